@@ -1,0 +1,152 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [depguard, errorlint, nilerr, bodyclose, copyloopvar, unconvert, unparam, misspell, revive, gocritic, nolintlint, usestdlibvars]
+  settings:
+    errcheck:
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    gocritic:
+      disabled-checks: [ifElseChain]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # The floors of docs/architecture.md: a package imports from its own floor or below.
+    depguard:
+      rules:
+        jobs:
+          files: ['**/internal/{workflow,audit,debate,team}/**', '!$test']
+          deny:
+            - pkg: github.com/lingflow/lingflow/internal/cli
+            - pkg: github.com/lingflow/lingflow/internal/hook
+            - pkg: github.com/lingflow/lingflow/internal/mcpserver
+            - pkg: github.com/lingflow/lingflow/internal/web
+            - pkg: github.com/lingflow/lingflow/internal/setup
+        judges:
+          files: ['**/internal/{gate,agent,report,trace}/**', '!$test']
+          deny:
+            - pkg: github.com/lingflow/lingflow/internal/cli
+            - pkg: github.com/lingflow/lingflow/internal/hook
+            - pkg: github.com/lingflow/lingflow/internal/mcpserver
+            - pkg: github.com/lingflow/lingflow/internal/web
+            - pkg: github.com/lingflow/lingflow/internal/setup
+            - pkg: github.com/lingflow/lingflow/internal/workflow
+            - pkg: github.com/lingflow/lingflow/internal/audit
+            - pkg: github.com/lingflow/lingflow/internal/debate
+            - pkg: github.com/lingflow/lingflow/internal/team
+        checks:
+          files: ['**/internal/check/**', '!$test']
+          deny:
+            - pkg: github.com/lingflow/lingflow/internal/cli
+            - pkg: github.com/lingflow/lingflow/internal/hook
+            - pkg: github.com/lingflow/lingflow/internal/mcpserver
+            - pkg: github.com/lingflow/lingflow/internal/web
+            - pkg: github.com/lingflow/lingflow/internal/setup
+            - pkg: github.com/lingflow/lingflow/internal/workflow
+            - pkg: github.com/lingflow/lingflow/internal/audit
+            - pkg: github.com/lingflow/lingflow/internal/debate
+            - pkg: github.com/lingflow/lingflow/internal/team
+            - pkg: github.com/lingflow/lingflow/internal/gate
+            - pkg: github.com/lingflow/lingflow/internal/agent
+            - pkg: github.com/lingflow/lingflow/internal/report
+            - pkg: github.com/lingflow/lingflow/internal/trace
+        engines:
+          files: ['**/internal/{resolve,flow,testmodel,testrun,mutate,durable,compress,schedule,factor,spec,expression,redact}/**', '!$test']
+          deny:
+            - pkg: github.com/lingflow/lingflow/internal/cli
+            - pkg: github.com/lingflow/lingflow/internal/hook
+            - pkg: github.com/lingflow/lingflow/internal/mcpserver
+            - pkg: github.com/lingflow/lingflow/internal/web
+            - pkg: github.com/lingflow/lingflow/internal/setup
+            - pkg: github.com/lingflow/lingflow/internal/workflow
+            - pkg: github.com/lingflow/lingflow/internal/audit
+            - pkg: github.com/lingflow/lingflow/internal/debate
+            - pkg: github.com/lingflow/lingflow/internal/team
+            - pkg: github.com/lingflow/lingflow/internal/gate
+            - pkg: github.com/lingflow/lingflow/internal/agent
+            - pkg: github.com/lingflow/lingflow/internal/report
+            - pkg: github.com/lingflow/lingflow/internal/trace
+            - pkg: github.com/lingflow/lingflow/internal/check
+        front-ends:
+          files: ['**/internal/{lang,project}/**', '!$test']
+          deny:
+            - pkg: github.com/lingflow/lingflow/internal/cli
+            - pkg: github.com/lingflow/lingflow/internal/hook
+            - pkg: github.com/lingflow/lingflow/internal/mcpserver
+            - pkg: github.com/lingflow/lingflow/internal/web
+            - pkg: github.com/lingflow/lingflow/internal/setup
+            - pkg: github.com/lingflow/lingflow/internal/workflow
+            - pkg: github.com/lingflow/lingflow/internal/audit
+            - pkg: github.com/lingflow/lingflow/internal/debate
+            - pkg: github.com/lingflow/lingflow/internal/team
+            - pkg: github.com/lingflow/lingflow/internal/gate
+            - pkg: github.com/lingflow/lingflow/internal/agent
+            - pkg: github.com/lingflow/lingflow/internal/report
+            - pkg: github.com/lingflow/lingflow/internal/trace
+            - pkg: github.com/lingflow/lingflow/internal/check
+            - pkg: github.com/lingflow/lingflow/internal/resolve
+            - pkg: github.com/lingflow/lingflow/internal/flow
+            - pkg: github.com/lingflow/lingflow/internal/testmodel
+            - pkg: github.com/lingflow/lingflow/internal/testrun
+            - pkg: github.com/lingflow/lingflow/internal/mutate
+            - pkg: github.com/lingflow/lingflow/internal/durable
+            - pkg: github.com/lingflow/lingflow/internal/compress
+            - pkg: github.com/lingflow/lingflow/internal/schedule
+            - pkg: github.com/lingflow/lingflow/internal/factor
+            - pkg: github.com/lingflow/lingflow/internal/spec
+            - pkg: github.com/lingflow/lingflow/internal/expression
+            - pkg: github.com/lingflow/lingflow/internal/redact
+        ground:
+          files: ['**/internal/{ir,finding,policy,repo,sandbox,journal,tokens,layout,strictyaml,userconfig,parallel,terminal,version,cache}/**', '!$test']
+          deny:
+            - pkg: github.com/lingflow/lingflow/internal/cli
+            - pkg: github.com/lingflow/lingflow/internal/hook
+            - pkg: github.com/lingflow/lingflow/internal/mcpserver
+            - pkg: github.com/lingflow/lingflow/internal/web
+            - pkg: github.com/lingflow/lingflow/internal/setup
+            - pkg: github.com/lingflow/lingflow/internal/workflow
+            - pkg: github.com/lingflow/lingflow/internal/audit
+            - pkg: github.com/lingflow/lingflow/internal/debate
+            - pkg: github.com/lingflow/lingflow/internal/team
+            - pkg: github.com/lingflow/lingflow/internal/gate
+            - pkg: github.com/lingflow/lingflow/internal/agent
+            - pkg: github.com/lingflow/lingflow/internal/report
+            - pkg: github.com/lingflow/lingflow/internal/trace
+            - pkg: github.com/lingflow/lingflow/internal/check
+            - pkg: github.com/lingflow/lingflow/internal/resolve
+            - pkg: github.com/lingflow/lingflow/internal/flow
+            - pkg: github.com/lingflow/lingflow/internal/testmodel
+            - pkg: github.com/lingflow/lingflow/internal/testrun
+            - pkg: github.com/lingflow/lingflow/internal/mutate
+            - pkg: github.com/lingflow/lingflow/internal/durable
+            - pkg: github.com/lingflow/lingflow/internal/compress
+            - pkg: github.com/lingflow/lingflow/internal/schedule
+            - pkg: github.com/lingflow/lingflow/internal/factor
+            - pkg: github.com/lingflow/lingflow/internal/spec
+            - pkg: github.com/lingflow/lingflow/internal/expression
+            - pkg: github.com/lingflow/lingflow/internal/redact
+            - pkg: github.com/lingflow/lingflow/internal/lang
+            - pkg: github.com/lingflow/lingflow/internal/project
+        checks-stand-alone:
+          files: ['**/internal/check/**', '!$test']
+          deny:
+            - pkg: github.com/lingflow/lingflow/internal/check/syntax$
+            - pkg: github.com/lingflow/lingflow/internal/check/secrets$
+            - pkg: github.com/lingflow/lingflow/internal/check/security$
+            - pkg: github.com/lingflow/lingflow/internal/check/papertest$
+            - pkg: github.com/lingflow/lingflow/internal/check/tamper$
+            - pkg: github.com/lingflow/lingflow/internal/check/cleanup$
+            - pkg: github.com/lingflow/lingflow/internal/check/architecture$
+            - pkg: github.com/lingflow/lingflow/internal/check/design$
+        one-door-to-processes:
+          files: ['**/internal/**', '!**/internal/{repo,sandbox,testenv}/**', '!$test']
+          deny:
+            - {pkg: os/exec, desc: start processes through package sandbox}
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/lingflow/lingflow]

@@ -1,0 +1,68 @@
+// Package check says what a check is. Each check is a plain value in a package
+// of its own, and knows nothing of who runs it.
+package check
+
+import (
+	"context"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/policy"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/repo"
+)
+
+// Check is a named group of rules. It sets one or more of File, Tree and Change.
+// The gate applies suppressions, drops repeats, and with a base keeps only the
+// findings of File and Tree that are new.
+type Check struct {
+	Name string
+	// Rules each have a page, docs/rules/ID.md, with wrong and right code.
+	Rules []*finding.Rule
+
+	// File returns a judge of single files, which is called concurrently. Its result
+	// is cached, so it may depend only on the policy, the file, and what the file
+	// reaches through package resolve. A finding may lie in another file.
+	File func(*Pass) (func(*project.Source) Result, error)
+	// Tree judges what only the whole project shows. It is never cached, and does
+	// not run on a partial project.
+	Tree func(context.Context, *Pass) (Result, error)
+	// Change judges the difference between two versions, and runs only with a base.
+	Change func(ctx context.Context, before, after *Pass, change repo.Change) (Result, error)
+}
+
+// Pass is one version of a project, to be judged under a policy.
+type Pass struct {
+	Project *project.Project
+	Policy  *policy.Policy
+	// Files are the text files to judge, sorted by path. Vendored, generated and
+	// minified ones are left out, though Project can still read them.
+	Files []*project.Source
+}
+
+// Result is what a check found, and what it could not tell.
+type Result struct {
+	Findings  []finding.Finding
+	Examined  []finding.Examined
+	Unchecked []finding.Unchecked
+	// NotChecked names, in a sentence each, what this check could not cover.
+	NotChecked []string
+	// Details are a check's figures and reports, shown under its name. Only Tree
+	// and Change may set them.
+	Details Details
+}
+
+// Details marshals to JSON, and says itself in a few lines of plain text.
+type Details interface {
+	Summary() []string
+}
+
+// Add appends another result to r.
+func (r *Result) Add(other Result) {
+	r.Findings = append(r.Findings, other.Findings...)
+	r.Examined = append(r.Examined, other.Examined...)
+	r.Unchecked = append(r.Unchecked, other.Unchecked...)
+	r.NotChecked = append(r.NotChecked, other.NotChecked...)
+	if other.Details != nil {
+		r.Details = other.Details
+	}
+}

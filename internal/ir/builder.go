@@ -1,0 +1,77 @@
+package ir
+
+import (
+	"slices"
+	"strings"
+)
+
+// Builder makes a [File] from nodes opened and closed in pre-order. The setters
+// act on the node that is open.
+type Builder struct {
+	file *File
+	pool strings.Builder
+	open int32
+}
+
+// NewBuilder starts a file with its Module open. sizeHint is the expected
+// number of nodes.
+func NewBuilder(path string, language Language, text *Text, sizeHint int) *Builder {
+	file := &File{Text: text, Path: path, Language: language, nodes: make([]record, 1, sizeHint+1)}
+	file.nodes[0] = record{kind: Module, span: Span{0, uint32(len(text.Source))}}
+	return &Builder{file: file}
+}
+
+// Open starts a child of the open node.
+func (b *Builder) Open(kind Kind, role Role, span Span) {
+	b.file.nodes = append(b.file.nodes, record{kind: kind, role: role, span: span, parent: b.open})
+	b.open = int32(len(b.file.nodes) - 1)
+}
+
+// Close ends the open node.
+func (b *Builder) Close() {
+	r := &b.file.nodes[b.open]
+	r.after = int32(len(b.file.nodes))
+	b.open = r.parent
+}
+
+// Leaf adds a childless node whose text is its source.
+func (b *Builder) Leaf(kind Kind, role Role, span Span) {
+	b.Open(kind, role, span)
+	b.TextAt(span)
+	b.Close()
+}
+
+// TextAt sets the text to a part of the source.
+func (b *Builder) TextAt(span Span) {
+	r := &b.file.nodes[b.open]
+	r.text, r.inPool = span, false
+}
+
+// SetText sets a text that the source does not hold verbatim.
+func (b *Builder) SetText(text string) {
+	r := &b.file.nodes[b.open]
+	r.text.Start, r.inPool = uint32(b.pool.Len()), true
+	b.pool.WriteString(text)
+	r.text.End = uint32(b.pool.Len())
+}
+
+// Mark adds modifiers.
+func (b *Builder) Mark(flags Flag) { b.file.nodes[b.open].flags |= flags }
+
+// Comment records a comment. Call it in source order.
+func (b *Builder) Comment(span Span) { b.file.Comments = append(b.file.Comments, span) }
+
+// Fail records a syntax error.
+func (b *Builder) Fail(span Span, message string) {
+	b.file.Errors = append(b.file.Errors, SyntaxError{span, message})
+}
+
+// Finish closes the Module and returns the file.
+func (b *Builder) Finish() *File {
+	b.Close()
+	b.file.pool = b.pool.String()
+	if nodes := b.file.nodes; cap(nodes)-len(nodes) > len(nodes)/8 {
+		b.file.nodes = slices.Clone(nodes)
+	}
+	return b.file
+}

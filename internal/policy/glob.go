@@ -1,0 +1,38 @@
+package policy
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Glob is a pattern of paths from the project's root. "*" stays within a name,
+// "**" crosses folders, and a folder stands for all that is in it.
+type Glob string
+
+// UnmarshalText reads a pattern as people type it: with backslashes, or with a
+// leading "./" or "/", or a trailing "/".
+func (g *Glob) UnmarshalText(text []byte) error {
+	pattern := strings.TrimPrefix(path.Clean(strings.ReplaceAll(string(text), `\`, "/")), "/")
+	if len(text) == 0 || !doublestar.ValidatePattern(pattern) {
+		return fmt.Errorf("%q is not a path pattern such as src/** or **/*.py", text)
+	}
+	*g = Glob(pattern)
+	return nil
+}
+
+// Globs is a set of patterns.
+type Globs []Glob
+
+// Match reports whether any pattern covers a file.
+func (g Globs) Match(file string) bool {
+	return slices.ContainsFunc(g, func(glob Glob) bool { return Match(string(glob), file) })
+}
+
+// Match reports whether a [Glob] covers a file.
+func Match(pattern, file string) bool {
+	return pattern == "." || pattern == file || strings.HasPrefix(file, pattern+"/") || doublestar.MatchUnvalidated(pattern+"/**", file)
+}

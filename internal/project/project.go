@@ -1,0 +1,59 @@
+// Package project is a tree of files that are read and parsed on first use, once.
+package project
+
+import (
+	"sync"
+
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/repo"
+)
+
+// Project gives every reader the same [Source] for a path. It is safe for
+// concurrent use.
+type Project struct {
+	repo.Tree
+	// Partial is set where there is no time to look at every file, as in a hook.
+	// Readers then follow references, and never call List.
+	Partial bool
+
+	sources sync.Map // path to *Source
+	shared  sync.Map // key to func() any
+	twin    *Project
+	changed map[string]bool
+}
+
+// New returns the project of a tree.
+func New(tree repo.Tree) *Project { return &Project{Tree: tree} }
+
+// Before returns the project as it was in base. Files that the change leaves
+// alone are shared, and so parsed once for both.
+func (p *Project) Before(base repo.Tree, change repo.Change) *Project {
+	changed := map[string]bool{}
+	for _, path := range change.Paths() {
+		changed[path] = true
+	}
+	return &Project{Tree: base, Partial: p.Partial, twin: p, changed: changed}
+}
+
+// Source returns the file at path. Nothing is read yet, and it need not exist.
+func (p *Project) Source(path string) *Source {
+	if p.twin != nil && !p.changed[path] {
+		return p.twin.Source(path)
+	}
+	source, known := p.sources.Load(path)
+	if !known {
+		source, _ = p.sources.LoadOrStore(path, &Source{Path: path, Language: layout.Language(path), tree: p.Tree})
+	}
+	return source.(*Source)
+}
+
+// Shared returns the project's one value of type T, which the first caller
+// builds. It is how checks share an engine, such as the index of names.
+func Shared[T any](p *Project, build func() T) T {
+	key := (*T)(nil)
+	get, known := p.shared.Load(key)
+	if !known {
+		get, _ = p.shared.LoadOrStore(key, sync.OnceValue(build))
+	}
+	return get.(func() T)()
+}

@@ -1,0 +1,66 @@
+package project
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lang"
+	"github.com/lingflow/lingflow/internal/repo"
+)
+
+// Source is one file of a project, of any type.
+type Source struct {
+	Path     string
+	Language ir.Language // "" unless it is a subject language
+
+	tree    repo.Tree
+	read    sync.Once
+	text    *ir.Text
+	err     error
+	binary  bool
+	parse   sync.Once
+	lowered *ir.File
+}
+
+// Text returns the decoded content. It is empty for a file that is binary or
+// could not be read, which the gate reports for all checks.
+func (s *Source) Text() *ir.Text {
+	s.read.Do(s.load)
+	return s.text
+}
+
+// Err returns why the file could not be read.
+func (s *Source) Err() error {
+	s.read.Do(s.load)
+	return s.err
+}
+
+// Binary reports whether the file is not text.
+func (s *Source) Binary() bool {
+	s.read.Do(s.load)
+	return s.binary
+}
+
+// IR returns the lowered file, or nil if it is not in a subject language.
+func (s *Source) IR() *ir.File {
+	if s.Language == "" {
+		return nil
+	}
+	s.parse.Do(func() { s.lowered = lang.Parse(s.Path, s.Language, s.Text()) })
+	return s.lowered
+}
+
+// sniffSize is how far git itself looks for a NUL to tell binary from text.
+const sniffSize = 8000
+
+func (s *Source) load() {
+	var raw []byte
+	raw, s.err = s.tree.Read(s.Path)
+	// A NUL in a comment must not turn source code into a file that nobody reads.
+	s.binary = s.Language == "" && strings.Contains(repo.Decode(raw[:min(len(raw), sniffSize)]), "\x00")
+	if s.binary {
+		raw = nil
+	}
+	s.text = ir.NewText(repo.Decode(raw))
+}

@@ -1,0 +1,237 @@
+package repo
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+)
+
+// Checkout is the [Tree] of a folder on disk: tracked files, and untracked ones
+// that are not ignored. Until List is called, Has and Dir look at the disk and
+// so see ignored files too.
+type Checkout struct {
+	Root string // absolute
+	Git  *Git   // nil outside a repository
+
+	root    func() (*os.Root, error)
+	listing atomic.Pointer[listing]
+}
+
+// Open returns the checkout of the project that holds dir: its git repository,
+// or else dir itself. It starts no process.
+func Open(dir string) (*Checkout, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+		return nil, err
+	}
+	for root := dir; ; root = filepath.Dir(root) {
+		if gitDir := filepath.Join(root, ".git"); isGitDir(gitDir) {
+			return NewCheckout(root, NewGit(gitDir, root)), nil
+		}
+		if root == filepath.Dir(root) {
+			return NewCheckout(dir, nil), nil
+		}
+	}
+}
+
+func isGitDir(dir string) bool {
+	info, err := os.Stat(dir)
+	if err == nil && info.IsDir() {
+		_, err = os.Stat(filepath.Join(dir, "HEAD"))
+	}
+	return err == nil
+}
+
+// NewCheckout returns the checkout at root. git may be nil.
+func NewCheckout(root string, git *Git) *Checkout {
+	return &Checkout{Root: root, Git: git, root: sync.OnceValues(func() (*os.Root, error) { return os.OpenRoot(root) })}
+}
+
+// Rel returns a path on disk as a path in the tree, and whether it lies inside.
+// The file need not exist.
+func (c *Checkout) Rel(file string) (string, bool) {
+	file, err := filepath.Abs(file)
+	if err != nil {
+		return "", false
+	}
+	rel, err := filepath.Rel(c.Root, resolveLinks(file))
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+func resolveLinks(file string) string {
+	if resolved, err := filepath.EvalSymlinks(file); err == nil || file == filepath.Dir(file) {
+		return resolved
+	}
+	return filepath.Join(resolveLinks(filepath.Dir(file)), filepath.Base(file))
+}
+
+// Ignores reports whether the repository ignores a path.
+func (c *Checkout) Ignores(ctx context.Context, file string) bool {
+	if c.Git == nil || file == "." {
+		return false
+	}
+	_, err := c.Git.Run(ctx, "check-ignore", "--quiet", "--", file)
+	return err == nil
+}
+
+// Include adds files to the list although they are ignored.
+func (c *Checkout) Include(files ...string) error {
+	paths, err := c.List()
+	if err == nil && len(files) > 0 {
+		c.listing.Store(newListing(union(paths, files)))
+	}
+	return err
+}
+
+// List implements [Tree].
+func (c *Checkout) List() ([]string, error) {
+	if known := c.listing.Load(); known != nil {
+		return known.paths, nil
+	}
+	paths, err := c.list(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	c.listing.CompareAndSwap(nil, newListing(union(paths, nil)))
+	return paths, nil
+}
+
+func (c *Checkout) list(ctx context.Context) ([]string, error) {
+	git := c.Git
+	if git == nil {
+		scratch, err := emptyGitDir()
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(scratch)
+		git = NewGit(scratch, c.Root)
+	}
+	paths, err := git.Records(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	if err != nil {
+		return nil, err
+	}
+	if c.Git != nil {
+		paths = slices.DeleteFunc(paths, func(file string) bool {
+			_, err := os.Lstat(filepath.Join(c.Root, file))
+			return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+		})
+	}
+	paths, err = c.enterNestedRepositories(ctx, paths)
+	return union(paths, nil), err
+}
+
+// enterNestedRepositories replaces each untracked repository, which git lists as
+// "folder/", with its files.
+func (c *Checkout) enterNestedRepositories(ctx context.Context, paths []string) ([]string, error) {
+	var all []string
+	for _, file := range paths {
+		if !strings.HasSuffix(file, "/") {
+			all = append(all, file)
+			continue
+		}
+		inner, err := NewCheckout(filepath.Join(c.Root, file), nil).list(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range inner {
+			all = append(all, file+name)
+		}
+	}
+	return all, nil
+}
+
+// emptyGitDir makes the least that git takes for a repository, so that git can
+// apply ignore patterns to a folder that is none.
+func emptyGitDir() (string, error) {
+	dir, err := os.MkdirTemp("", "lingflow-git-")
+	if err != nil {
+		return "", err
+	}
+	return dir, errors.Join(
+		os.Mkdir(filepath.Join(dir, "objects"), 0o700),
+		os.Mkdir(filepath.Join(dir, "refs"), 0o700),
+		os.WriteFile(filepath.Join(dir, "HEAD"), []byte("ref: refs/heads/main\n"), 0o600))
+}
+
+// Has implements [Tree].
+func (c *Checkout) Has(file string) bool {
+	if known := c.listing.Load(); known != nil {
+		return known.Has(file)
+	}
+	root, err := c.root()
+	if err != nil {
+		return false
+	}
+	info, err := root.Lstat(file)
+	return err == nil && !info.IsDir()
+}
+
+// Dir implements [Tree].
+func (c *Checkout) Dir(folder string) (files, folders []string) {
+	if known := c.listing.Load(); known != nil {
+		return known.Dir(folder)
+	}
+	root, err := c.root()
+	if err != nil {
+		return nil, nil
+	}
+	entries, _ := fs.ReadDir(root.FS(), folder) // a missing folder is an empty one
+	for _, entry := range entries {
+		switch child := path.Join(folder, entry.Name()); {
+		case entry.Name() == ".git":
+		case entry.IsDir():
+			folders = append(folders, child)
+		default:
+			files = append(files, child)
+		}
+	}
+	return files, folders
+}
+
+// Stat describes a file without following a link, and never leaves the tree.
+func (c *Checkout) Stat(file string) (fs.FileInfo, error) {
+	root, err := c.root()
+	if err != nil {
+		return nil, err
+	}
+	return root.Lstat(file)
+}
+
+// Read implements [Tree]. It follows no link and never waits on a pipe.
+func (c *Checkout) Read(file string) ([]byte, error) {
+	info, err := c.Stat(file)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir(), info.Mode()&fs.ModeSymlink != 0:
+		return nil, ErrLink
+	case !info.Mode().IsRegular():
+		return nil, ErrNotRegular
+	case info.Size() > MaxFileSize:
+		return nil, ErrTooLarge
+	}
+	root, _ := c.root() // Stat opened it
+	opened, err := root.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	content := make([]byte, info.Size())
+	size, err := io.ReadFull(opened, content)
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		err = nil // it shrank meanwhile
+	}
+	return content[:size], err
+}

@@ -1,0 +1,202 @@
+// Package strictyaml reads the YAML files that users write. Every error names
+// the file, the line and the valid choices.
+package strictyaml
+
+import (
+	"encoding"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/lingflow/lingflow/internal/repo"
+)
+
+// Error is a fault at one line of a file.
+type Error struct {
+	File    string
+	Line    int
+	Message string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message) }
+
+// Line, embedded in a struct or as one of its fields, receives the line on which
+// the struct's mapping starts.
+type Line int
+
+// Validator is a type that checks itself once it is decoded. Its error is given
+// the line of the value.
+type Validator interface{ Validate() error }
+
+// Decode reads a YAML or JSON file into out, which is a pointer. What the file
+// leaves out keeps its value.
+//
+// Keys are the `yaml` tags of a struct's fields. The tag `choices:"a,b"` limits a
+// string, in any case, and `required:"true"` demands a key. One value stands for
+// a list of one. Types may implement [encoding.TextUnmarshaler] and [Validator];
+// a field of type [yaml.Node] keeps its part for [DecodeNode].
+func Decode(file string, raw []byte, out any) error {
+	decoder := yaml.NewDecoder(strings.NewReader(repo.Decode(raw)))
+	var document, extra yaml.Node
+	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		return nil
+	} else if err != nil {
+		return syntaxError(file, err)
+	}
+	if err := decoder.Decode(&extra); err != nil && !errors.Is(err, io.EOF) {
+		return syntaxError(file, err)
+	}
+	if len(extra.Content) > 0 && !isNull(extra.Content[0]) {
+		return &Error{file, extra.Content[0].Line, "a second document starts here; the file holds only one"}
+	}
+	if len(document.Content) == 0 {
+		return nil
+	}
+	return DecodeNode(file, document.Content[0], out)
+}
+
+// DecodeNode is Decode for a part of a file.
+func DecodeNode(file string, node *yaml.Node, out any) error {
+	d := decoder{file: file}
+	return d.value(node, reflect.ValueOf(out).Elem(), "the file", "")
+}
+
+func syntaxError(file string, err error) error {
+	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
+		return &Error{file, max(load.Mark.Line, 1), "not valid YAML: " + load.Message}
+	}
+	return fmt.Errorf("%s: %w", file, err)
+}
+
+// maxValues stops a small file whose aliases unfold without end.
+const maxValues = 2_000_000
+
+type decoder struct {
+	file   string
+	values int
+}
+
+func (d *decoder) fail(node *yaml.Node, format string, args ...any) error {
+	return &Error{d.file, node.Line, fmt.Sprintf(format, args...)}
+}
+
+func isNull(node *yaml.Node) bool {
+	return node.Kind == 0 || (node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null")
+}
+
+func (d *decoder) value(node *yaml.Node, out reflect.Value, name, choices string) error {
+	if d.values++; d.values > maxValues {
+		return d.fail(node, "the file holds more than %d values", maxValues)
+	}
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	if isNull(node) {
+		return nil
+	}
+	if out.Kind() == reflect.Pointer {
+		if out.IsNil() {
+			out.Set(reflect.New(out.Type().Elem()))
+		}
+		out = out.Elem()
+	}
+	if err := d.fill(node, out, name, choices); err != nil {
+		return err
+	}
+	if validator, ok := out.Addr().Interface().(Validator); ok {
+		if err := validator.Validate(); err != nil {
+			return d.fail(node, "%v", err)
+		}
+	}
+	return nil
+}
+
+func (d *decoder) fill(node *yaml.Node, out reflect.Value, name, choices string) error {
+	switch target := out.Addr().Interface().(type) {
+	case *yaml.Node:
+		*target = *node
+		return nil
+	case encoding.TextUnmarshaler:
+		if node.Kind != yaml.ScalarNode {
+			return d.fail(node, "%s must be a single value", name)
+		}
+		if err := target.UnmarshalText([]byte(strings.TrimSpace(node.Value))); err != nil {
+			return d.fail(node, "%s: %v", name, err)
+		}
+		return nil
+	}
+	switch out.Kind() {
+	case reflect.Struct:
+		return d.structure(node, out, name)
+	case reflect.Map:
+		return d.mapping(node, out, name, choices)
+	case reflect.Slice:
+		return d.list(node, out, name, choices)
+	case reflect.String:
+		return d.text(node, out, name, choices)
+	}
+	fractional := out.CanInt() && node.ShortTag() == "!!float" && out.Type().PkgPath() != "time"
+	if fractional || node.Decode(out.Addr().Interface()) != nil {
+		return d.fail(node, "%s must be %s, not %s", name, expected(out), shown(node))
+	}
+	return nil
+}
+
+func (d *decoder) text(node *yaml.Node, out reflect.Value, name, choices string) error {
+	if node.Kind != yaml.ScalarNode {
+		return d.fail(node, "%s must be text, not %s; quote it if it holds \": \" or starts with a bracket", name, shown(node))
+	}
+	if choices == "" {
+		out.SetString(node.Value)
+		return nil
+	}
+	valid := strings.Split(choices, ",")
+	index := slices.IndexFunc(valid, func(choice string) bool { return strings.EqualFold(choice, strings.TrimSpace(node.Value)) })
+	if index < 0 {
+		return d.fail(node, "%s cannot be %q; choose from %s", name, node.Value, strings.Join(valid, ", "))
+	}
+	out.SetString(valid[index])
+	return nil
+}
+
+func (d *decoder) list(node *yaml.Node, out reflect.Value, name, choices string) error {
+	items := node.Content
+	if node.Kind != yaml.SequenceNode {
+		items = []*yaml.Node{node}
+	}
+	items = slices.DeleteFunc(slices.Clone(items), isNull)
+	out.Set(reflect.MakeSlice(out.Type(), len(items), len(items)))
+	for index, item := range items {
+		if err := d.value(item, out.Index(index), "an item of "+name, choices); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func expected(out reflect.Value) string {
+	switch {
+	case out.Type().PkgPath() == "time":
+		return "a duration such as 90s or 10m"
+	case out.Kind() == reflect.Bool:
+		return "true or false"
+	case out.CanFloat():
+		return "a number"
+	}
+	return "a whole number"
+}
+
+func shown(node *yaml.Node) string {
+	switch node.Kind {
+	case yaml.MappingNode:
+		return "keys with values"
+	case yaml.SequenceNode:
+		return "a list"
+	}
+	return fmt.Sprintf("%q", node.Value)
+}
