@@ -1,0 +1,39 @@
+// Package redact finds credentials in text, and masks them.
+package redact
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Text masks the credentials in a log or in an agent's output.
+func Text(text string) string { return File("", text) }
+
+// File masks every credential that a file holds. Lines, and the number of code
+// points on each, stay as they are.
+func File(path, text string) string { return mask(text, Scan(path, text)) }
+
+func mask(text string, secrets []Secret) string {
+	if len(secrets) == 0 {
+		return text
+	}
+	var masked strings.Builder
+	masked.Grow(len(text))
+	done := 0
+	for _, secret := range secrets {
+		start := max(secret.Start, done)
+		if start >= secret.End {
+			continue
+		}
+		masked.WriteString(text[done:start])
+		for _, r := range text[start:secret.End] {
+			if !unicode.IsSpace(r) {
+				r = '*'
+			}
+			masked.WriteRune(r)
+		}
+		done = secret.End
+	}
+	masked.WriteString(text[done:])
+	return masked.String()
+}
