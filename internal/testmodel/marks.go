@@ -1,0 +1,224 @@
+package testmodel
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// MarkKind says what a mark does to a test.
+type MarkKind uint8
+
+// The kinds of mark.
+const (
+	// Skip keeps the test from running.
+	Skip MarkKind = iota + 1
+	// ExpectFailure turns the test's failure into a pass.
+	ExpectFailure
+	// Only keeps the other tests from running.
+	Only
+)
+
+// Mark is a decorator, modifier, option or call that changes whether a test counts.
+type Mark struct {
+	Kind MarkKind
+	Node ir.Node
+	// Conditional is set when the mark holds only sometimes, or for one row or subtest.
+	Conditional bool
+}
+
+// Silences reports whether the marked test can never fail a run.
+func (m Mark) Silences() bool { return m.Kind != Only && !m.Conditional }
+
+// namedMark reads a mark from the name that its framework gives it.
+func namedMark(name string, node ir.Node) (Mark, bool) {
+	mark := Mark{Kind: Skip, Node: node}
+	condition := node.Argument(0, "condition")
+	switch {
+	case oneOf(name, "skip", "todo", "fixme", "xit", "xtest", "xspecify", "xdescribe", "xcontext", "Disabled", "Ignore", "nottest"):
+	case oneOf(name, "only", "fit", "fdescribe"):
+		mark.Kind = Only
+	case oneOf(name, "expectedFailure", "failing", "fails", "fail", "ExpectedToFail"):
+		mark.Kind = ExpectFailure
+	case name == "xfail":
+		mark.Kind, mark.Conditional = ExpectFailure, condition.OK() && !isLiterally(condition, true)
+	case oneOf(name, "skipif", "skipIf", "assumeFalse"):
+		mark.Conditional = !isLiterally(condition, true)
+	case oneOf(name, "skipUnless", "runIf", "assumeTrue"):
+		mark.Conditional = !isLiterally(condition, false)
+	case hasPrefix(name, "Disabled", "Enabled", "skip_", "skipIf", "skipUnless", "assumeThat", "assumeNotNull", "importorskip"):
+		mark.Conditional = true
+	default:
+		return mark, false
+	}
+	return mark, true
+}
+
+func isLiterally(node ir.Node, truth bool) bool {
+	switch node.Kind() {
+	case ir.Bool:
+		return (node.Text() == "true") == truth
+	case ir.Number:
+		return (node.Text() != "0") == truth
+	case ir.Unary:
+		return node.Text() == "!" && isLiterally(node.Child(ir.Value), !truth)
+	}
+	return false
+}
+
+func decoratorMarks(node ir.Node) []Mark {
+	var marks []Mark
+	for d := range node.Each(ir.Decorator) {
+		marks = append(marks, expressionMarks(d)...)
+		if isLiterally(d.Argument(-1, "enabled"), false) {
+			marks = append(marks, Mark{Kind: Skip, Node: d})
+		}
+		for pair := range d.Find(ir.Pair) {
+			if pair.Text() != "marks" {
+				continue
+			}
+			for _, mark := range expressionMarks(pair.Child(ir.Value)) {
+				mark.Conditional = true
+				marks = append(marks, mark)
+			}
+		}
+	}
+	return marks
+}
+
+// expressionMarks reads a mark, a list of them, or a module's variable that holds one.
+func expressionMarks(node ir.Node) (marks []Mark) {
+	if node.Kind() == ir.List {
+		for item := range node.Each(ir.Item) {
+			marks = append(marks, expressionMarks(item)...)
+		}
+		return marks
+	}
+	if node.Kind() == ir.Name {
+		for item := range node.File().Root().Children() {
+			if value := item.Child(ir.Value); item.Kind() == ir.Assign && item.Child(ir.Target).Text() == node.Text() {
+				if mark, ok := namedMark(LastName(value), value); ok {
+					mark.Node = node
+					return []Mark{mark}
+				}
+			}
+		}
+	}
+	if mark, ok := namedMark(LastName(node), node); ok {
+		return []Mark{mark}
+	}
+	return nil
+}
+
+// scopeMarks reads the statements of a module or class that mark all its tests.
+func scopeMarks(block ir.Node) []Mark {
+	var marks []Mark
+	for item := range block.Children() {
+		switch name := item.Child(ir.Target).Text(); {
+		case item.Kind() == ir.Assign && name == "pytestmark":
+			marks = append(marks, expressionMarks(item.Child(ir.Value))...)
+		case item.Kind() == ir.Assign && name == "__test__" && isLiterally(item.Child(ir.Value), false):
+			marks = append(marks, Mark{Kind: Skip, Node: item})
+		case item.Kind() == ir.Call, item.Kind() == ir.If, item.Kind() == ir.Throw:
+			marks = append(marks, callMarks(item, block)...)
+		case item.Kind() == ir.Func && (oneOf(item.Text(), "setUp", "setUpClass", "setUpModule", "setup_method", "setup_class") ||
+			decorator(item, "Before", "BeforeEach", "BeforeAll", "BeforeClass").OK()):
+			marks = append(marks, bodyMarks(item)...)
+		}
+	}
+	return marks
+}
+
+// guardMarks reads a constant condition around a test's declaration.
+func guardMarks(test, scope ir.Node) []Mark {
+	for node := test; node.OK() && node != scope; node = node.Parent() {
+		if node.Role() == ir.Then && isLiterally(node.Parent().Child(ir.Test), false) {
+			return []Mark{{Kind: Skip, Node: node.Parent()}}
+		}
+	}
+	return nil
+}
+
+// chainMarks reads it.skip(...), it.skipIf(c)(...) and test("x", {skip: true}, ...).
+func chainMarks(call ir.Node, chain []string) []Mark {
+	var marks []Mark
+	for _, name := range chain {
+		if mark, ok := namedMark(name, call.Child(ir.Callee)); ok {
+			marks = append(marks, mark)
+		}
+	}
+	for arg := range call.Each(ir.Arg) {
+		for option := range arg.Each(ir.Item) {
+			value := option.Child(ir.Value)
+			if mark, ok := namedMark(option.Text(), option); ok && option.Kind() == ir.Pair && !isLiterally(value, false) {
+				mark.Conditional = value.Kind() != ir.String && !isLiterally(value, true)
+				marks = append(marks, mark)
+			}
+		}
+	}
+	return marks
+}
+
+func bodyMarks(fn ir.Node) []Mark {
+	body := fn.Child(ir.Body)
+	return callMarks(body, body)
+}
+
+// callMarks finds the calls under node that skip the running test. Those that are
+// not plain statements of block are conditional.
+func callMarks(node, block ir.Node) (marks []Mark) {
+	node.Walk(func(call ir.Node) bool {
+		if call.Kind() != ir.Call {
+			return true
+		}
+		name := LastName(call)
+		if isTestWord(name) || isSuiteWord(name) {
+			return block.Parent().Parent().Kind() != ir.Call || !isSuiteWord(LastName(block.Parent().Parent()))
+		}
+		mark, ok := Mark{Kind: Skip, Node: call}, isSkipCall(call)
+		if hasPrefix(name, "assume") {
+			mark, ok = namedMark(name, call)
+		}
+		if ok {
+			statement := call
+			if slices.Contains([]ir.Kind{ir.Throw, ir.Return}, call.Parent().Kind()) {
+				statement = call.Parent()
+			}
+			mark.Conditional = mark.Conditional || statement.Parent() != block
+			marks = append(marks, mark)
+		}
+		return true
+	})
+	return marks
+}
+
+func isSkipCall(call ir.Node) bool {
+	callee := call.Child(ir.Callee)
+	object := callee.Child(ir.Object)
+	switch callee.Text() {
+	case "skipTest", "SkipTest", "SkipNow", "Skipf":
+		return true
+	case "Skip":
+		return LastName(object) == "T" || isHandle(object)
+	case "skip", "xfail", "todo":
+		return object.Kind() == ir.This || object.Text() == "pytest" || isHandle(object) ||
+			(callee.Kind() == ir.Name && call.File().Language == ir.Python && call.Role() == ir.Item)
+	case "abort":
+		return object.Text() == "Assumptions"
+	}
+	return false
+}
+
+// isHandle reports whether a name is the first parameter of an enclosing function
+// that a runner calls with its test context.
+func isHandle(name ir.Node) bool {
+	for fn := name.Enclosing(ir.Func); name.Kind() == ir.Name && fn.OK(); fn = fn.Enclosing(ir.Func) {
+		param := fn.Child(ir.Parameter)
+		if param.Text() == name.Text() {
+			return strings.HasPrefix(param.Child(ir.Type).Text(), "testing.") ||
+				(fn.File().Language == ir.JavaScript && isTestWord(LastName(fn.Parent())))
+		}
+	}
+	return false
+}

@@ -1,0 +1,157 @@
+// Package testmodel knows what tests are: which ones a file declares, and what
+// each of them checks.
+package testmodel
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+)
+
+// Framework is what a test is written for.
+type Framework string
+
+// The frameworks. A JavaScript file that imports none counts as Jest, or as Mocha
+// if it imports chai or assert; only the project can say which runner it uses.
+const (
+	Pytest   Framework = "pytest"
+	Unittest Framework = "unittest"
+	Jest     Framework = "jest"
+	Vitest   Framework = "vitest"
+	Mocha    Framework = "mocha"
+	NodeTest Framework = "node:test"
+	GoTest   Framework = "go"
+	Testify  Framework = "testify"
+	JUnit4   Framework = "junit4"
+	JUnit5   Framework = "junit5"
+)
+
+// Test is one test as it is written. Its subtests and table rows are part of it.
+type Test struct {
+	// Node declares the test: a Func, or in JavaScript the Call of it or test.
+	Node ir.Node
+	// Func holds the body. It is absent for a test that has none, or that is given
+	// something other than a function literal.
+	Func ir.Node
+	Path string
+	// Line and EndLine are inclusive, and take in decorators.
+	Line, EndLine int
+	// Name is the function's name, or the title. A computed part of a title is "%s".
+	Name string
+	// Suites are the enclosing classes or describe blocks, outermost first. A method
+	// of a testify suite has its receiver's type.
+	Suites    []string
+	Framework Framework
+	// Skipped is set when the test never runs, or is expected to fail.
+	Skipped bool
+	// Marks are all that skip or focus the test, its suites' and its file's included.
+	Marks []Mark
+}
+
+// Tests returns the tests that a file declares, in order. It reads no other file.
+func Tests(file *ir.File) []Test {
+	if file == nil || !MayHoldTests(file.Path) {
+		return nil
+	}
+	var tests []Test
+	switch file.Language {
+	case ir.Python:
+		tests = pythonTests(file)
+	case ir.JavaScript:
+		tests = scriptTests(file)
+	case ir.Go:
+		tests = goTests(file)
+	case ir.Java:
+		tests = javaTests(file)
+	}
+	for i := range tests {
+		t := &tests[i]
+		span := t.Span()
+		t.Path, t.Line, t.EndLine = file.Path, file.LineOf(span.Start), file.LineOf(max(span.End, 1)-1)
+		t.Marks = append(t.Marks, bodyMarks(t.Func)...)
+		t.Skipped = slices.ContainsFunc(t.Marks, Mark.Silences)
+	}
+	return tests
+}
+
+// MayHoldTests reports whether [Tests] looks into a file, from its path alone.
+func MayHoldTests(path string) bool {
+	if strings.Contains("/"+path, "/testdata/") || layout.Language(path) == "" {
+		return false
+	}
+	return layout.IsTest(path)
+}
+
+// FullName joins the suites and the name, for people to read.
+func (t Test) FullName() string {
+	separator := "."
+	if t.Node.Kind() == ir.Call {
+		separator = " > "
+	}
+	return strings.Join(append(slices.Clone(t.Suites), t.Name), separator)
+}
+
+// Span returns where the test stands, with its decorators.
+func (t Test) Span() ir.Span {
+	span := t.Node.Span()
+	if first := t.Node.Child(ir.Decorator); first.OK() {
+		span.Start = min(span.Start, first.Span().Start)
+	}
+	return span
+}
+
+// Dotted returns the names of a chain such as a.b(x).c, as "a.b.c".
+func Dotted(node ir.Node) string {
+	switch node.Kind() {
+	case ir.Name, ir.This, ir.TypeName:
+		return node.Text()
+	case ir.Member:
+		return Dotted(node.Child(ir.Object)) + "." + node.Text()
+	case ir.Call, ir.Template:
+		return Dotted(node.Child(ir.Callee))
+	case ir.Index:
+		return Dotted(node.Child(ir.Object))
+	case ir.Await, ir.Cast:
+		return Dotted(node.Child(ir.Value))
+	}
+	return ""
+}
+
+// LastName returns the last name of a chain such as a.b(x).c.
+func LastName(node ir.Node) string {
+	for node.Kind() == ir.Call || node.Kind() == ir.Template {
+		node = node.Child(ir.Callee)
+	}
+	switch node.Kind() {
+	case ir.Name, ir.Member, ir.TypeName:
+		return lastPart(node.Text())
+	}
+	return ""
+}
+
+func lastPart(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
+
+func decorator(node ir.Node, names ...string) ir.Node {
+	for d := range node.Each(ir.Decorator) {
+		if slices.Contains(names, LastName(d)) {
+			return d
+		}
+	}
+	return ir.Node{}
+}
+
+func oneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }
+
+func hasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+func hasSuffix(text string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
