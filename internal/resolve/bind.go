@@ -1,0 +1,390 @@
+package resolve
+
+import (
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// binder ties the names of one file to their variables.
+type binder struct {
+	*unit
+	python bool
+	locals map[slot]int32
+	outer  map[slot]ir.Node // Python's global and nonlocal, to the Outer statement
+	scopes []ir.Node        // those around the node being visited
+	used   []bool           // by node, whether it is a scope that holds a name
+}
+
+func (u *unit) bindNames() {
+	u.bound, u.members = make([]int32, u.file.Len()), map[slot]int32{}
+	b := binder{
+		unit: u, python: u.file.Language == ir.Python, used: make([]bool, u.file.Len()),
+		locals: make(map[slot]int32, u.file.Len()/24), outer: map[slot]ir.Node{},
+	}
+	b.visit(b.declare)
+	var fields []ir.Node
+	b.visit(func(node ir.Node) {
+		if node.Kind() == ir.Name && u.bound[node.ID()] == 0 {
+			b.use(node)
+		} else if node.Kind() == ir.Member {
+			fields = append(fields, node)
+		}
+	})
+	b.bindFields(fields)
+}
+
+func (b *binder) visit(each func(ir.Node)) {
+	b.scopes = append(b.scopes[:0], b.file.Root())
+	end := b.file.Len()
+	for id := 1; id < b.file.Len(); id++ {
+		node := b.file.Node(id)
+		for id >= end {
+			b.scopes = b.scopes[:len(b.scopes)-1]
+			end = after(b.innermost())
+		}
+		each(node)
+		if b.opensScope(node) {
+			b.scopes, end = append(b.scopes, node), after(node)
+		}
+	}
+}
+
+func after(node ir.Node) int { return node.ID() + node.Size() }
+
+func (b *binder) innermost() ir.Node { return b.scopes[len(b.scopes)-1] }
+
+func (b *binder) opensScope(node ir.Node) bool {
+	switch node.Kind() {
+	case ir.Func, ir.Class, ir.Comprehension:
+		return true
+	case ir.Block:
+		parent := node.Parent().Kind()
+		return !b.python && parent != ir.Func && parent != ir.Class && (parent != ir.Case || b.file.Language == ir.Go)
+	case ir.If:
+		return b.file.Language == ir.Go
+	case ir.Loop, ir.ForEach, ir.Switch, ir.Catch, ir.With, ir.TypeName:
+		return !b.python
+	case ir.Case:
+		return b.file.Language == ir.Go
+	}
+	return false
+}
+
+// function returns the nearest scope that is a function, a class or the module.
+func (b *binder) function() ir.Node {
+	for index := len(b.scopes) - 1; index > 0; index-- {
+		if kind := b.scopes[index].Kind(); kind == ir.Func || kind == ir.Class {
+			return b.scopes[index]
+		}
+	}
+	return b.file.Root()
+}
+
+func (b *binder) declare(node ir.Node) {
+	switch node.Kind() {
+	case ir.Func, ir.Class:
+		b.declareDefinition(node)
+	case ir.Param:
+		if node.Text() != "" {
+			b.define(b.innermost(), node.Text(), node, 0)
+		}
+	case ir.Import:
+		b.declareImport(node)
+	case ir.Export:
+		b.export(node.Child(ir.Key).Text(), node)
+	case ir.Name:
+		b.declareTarget(node)
+	}
+}
+
+func (b *binder) declareDefinition(node ir.Node) {
+	name, scope := node.Text(), b.innermost()
+	switch {
+	case name == "" || node.Parent().Kind() == ir.Pair:
+	case node.Child(ir.Receiver).OK():
+		b.define(b.file.Root(), methodName(node), node, 0)
+	case node.Role() == ir.Item || node.Parent().Kind() == ir.Export:
+		b.define(scope, name, node, 0)
+	default: // an expression's name is seen only from within
+		if node.Kind() == ir.Func {
+			b.define(node, name, node, 0)
+		}
+	}
+}
+
+// methodName returns "Type.Method" for a Go method.
+func methodName(method ir.Node) string {
+	return method.Child(ir.Receiver).Child(ir.Type).Text() + "." + method.Text()
+}
+
+func (b *binder) declareImport(node ir.Node) {
+	target := node.Child(ir.Target)
+	name := target.Text()
+	switch {
+	case node.Child(ir.Key).Text() == "*" && !target.OK(), name == ".":
+		b.wildcards = append(b.wildcards, node)
+		return
+	case !target.OK() && b.file.Language == ir.Go:
+		name = goPackageName(node.Text())
+	case !target.OK():
+		return
+	}
+	number := b.define(b.function(), name, node, 0)
+	if target.OK() {
+		b.bound[target.ID()] = number
+	}
+}
+
+func (b *binder) export(name string, node ir.Node) {
+	if name == "*" {
+		b.wildcards = append(b.wildcards, node)
+		return
+	}
+	if b.exports == nil {
+		b.exports = map[string][]ir.Node{}
+	}
+	b.exports[name] = append(b.exports[name], node)
+}
+
+func (b *binder) declareTarget(name ir.Node) {
+	by, scope := binderOf(name), b.innermost()
+	switch kind := by.Kind(); {
+	case !by.OK() && !name.Has(ir.Declares), kind == ir.Import, kind == ir.Delete:
+	case kind == ir.Outer:
+		b.outer[slot{scope: int32(scope.ID()), name: name.Text()}] = by
+	case b.python:
+		if kind == ir.Assign {
+			scope = b.function()
+		}
+		b.definePython(scope, name)
+	case by.Has(ir.Hoisted):
+		b.define(b.function(), name.Text(), name, 0)
+	case kind == ir.Assign && !by.Has(ir.Declares) && scope.Kind() != ir.Class, kind == ir.ForEach && !by.Has(ir.Declares) && !name.Has(ir.Declares):
+	default:
+		b.define(scope, name.Text(), name, b.visibleFrom(scope, by))
+	}
+}
+
+func (b *binder) definePython(scope, name ir.Node) {
+	switch b.outer[slot{scope: int32(scope.ID()), name: name.Text()}].Text() {
+	case "global":
+		b.define(b.file.Root(), name.Text(), name, 0)
+	case "":
+		b.define(scope, name.Text(), name, 0)
+	}
+}
+
+// visibleFrom keeps "x := x" and earlier statements from seeing a new local.
+func (b *binder) visibleFrom(scope, by ir.Node) int {
+	if b.file.Language == ir.JavaScript || scope.Kind() == ir.Module || scope.Kind() == ir.Class {
+		return 0
+	}
+	if value := by.Child(ir.Value); value.OK() {
+		return after(value)
+	}
+	return by.ID()
+}
+
+func (b *binder) table(scope ir.Node) map[slot]int32 {
+	if kind := scope.Kind(); kind == ir.Module || kind == ir.Class || kind == ir.TypeName {
+		return b.members
+	}
+	return b.locals
+}
+
+func (b *binder) define(scope ir.Node, name string, def ir.Node, visibleFrom int) int32 {
+	if scope.Kind() == ir.Func && b.file.Language != ir.JavaScript {
+		visibleFrom = max(visibleFrom, scope.Child(ir.Body).ID()) // not in defaults, types and decorators
+	}
+	b.used[scope.ID()] = true
+	number := b.defineIn(b.table(scope), scope, name, def, visibleFrom)
+	if def.Kind() == ir.Param && def.Has(ir.Field) && def.Enclosing(ir.Class).OK() {
+		b.members[slot{scope: int32(def.Enclosing(ir.Class).ID()), name: name}] = number
+	}
+	return number
+}
+
+func (b *binder) defineIn(table map[slot]int32, scope ir.Node, name string, def ir.Node, visibleFrom int) int32 {
+	key := slot{int32(scope.ID()), def.Kind() == ir.Func && b.file.Language == ir.Java, name}
+	number := table[key]
+	if number == 0 {
+		b.variables = append(b.variables, &Variable{Name: name, Scope: scope, visibleFrom: visibleFrom})
+		number = int32(len(b.variables))
+		table[key] = number
+	}
+	b.addDef(number, def)
+	return number
+}
+
+func (b *binder) addDef(number int32, def ir.Node) {
+	variable := b.numbered(number)
+	variable.Defs = append(variable.Defs, def)
+	b.bound[def.ID()] = number
+}
+
+func (b *binder) use(name ir.Node) {
+	if b.file.Language == ir.Java && isCalled(name) {
+		return
+	}
+	number := b.lookup(name)
+	if by := binderOf(name).Kind(); by != ir.Assign && by != ir.ForEach {
+		b.bound[name.ID()] = number
+	} else if number != 0 {
+		b.addDef(number, name)
+	} else if b.file.Language == ir.JavaScript { // an implicit global
+		b.define(b.file.Root(), name.Text(), name, 0)
+	}
+}
+
+// isCalled reports whether a Name or Member is the method of a call.
+func isCalled(node ir.Node) bool {
+	return node.Role() == ir.Callee && !node.Parent().Has(ir.New) && node.Parent().Role() != ir.Decorator
+}
+
+func (b *binder) lookup(name ir.Node) int32 {
+	key := slot{name: name.Text()}
+	for index := len(b.scopes) - 1; index >= 0; index-- {
+		scope := b.scopes[index]
+		key.scope = int32(scope.ID())
+		if b.python && len(b.outer) > 0 && b.outer[key].Text() == "global" {
+			return b.members[slot{name: key.name}]
+		}
+		if !b.used[scope.ID()] || !b.sees(name, scope) {
+			continue
+		}
+		if number := b.table(scope)[key]; number != 0 && name.ID() >= b.numbered(number).visibleFrom {
+			return number
+		}
+	}
+	return 0
+}
+
+func (b *binder) sees(name, scope ir.Node) bool {
+	switch scope.Kind() {
+	case ir.Class:
+		if !b.python {
+			return b.file.Language == ir.Java
+		}
+		// A Python class's names are seen by its own statements, but not by the one that sets them.
+		method, assign := name.Enclosing(ir.Func, ir.Class), name.Enclosing(ir.Assign)
+		return scope.Child(ir.Body).Contains(name) && (method == scope || (classOf(method) == scope && !method.Child(ir.Body).Contains(name))) &&
+			assign.Child(ir.Target).Text() != name.Text()
+	case ir.Comprehension:
+		return !scope.First().Child(ir.Value).Contains(name)
+	}
+	return scope.Kind() != ir.TypeName
+}
+
+// bindFields ties this.x and self.x to their class, and takes JavaScript's
+// assignments to exports, prototypes and objects as definitions of members.
+func (b *binder) bindFields(members []ir.Node) {
+	for _, member := range members {
+		if binderOf(member).Kind() != ir.Assign {
+			continue
+		}
+		if name, ok := b.commonExport(member); ok {
+			b.export(name, member)
+		} else if owner := b.ownerOf(member.Child(ir.Object)); owner.OK() && (b.file.Language != ir.Java || b.member(owner, member.Text(), false) != nil) {
+			b.defineIn(b.members, owner, member.Text(), member, 0)
+		}
+	}
+	for _, member := range members {
+		if owner := b.selfOf(member.Child(ir.Object)); owner.OK() && b.bound[member.ID()] == 0 && !isCalled(member) {
+			b.bound[member.ID()] = b.members[slot{scope: int32(owner.ID()), name: member.Text()}]
+		}
+	}
+}
+
+// commonExport returns the name that a CommonJS target exports.
+func (b *binder) commonExport(member ir.Node) (string, bool) {
+	if b.file.Language != ir.JavaScript {
+		return "", false
+	}
+	if isModuleExports(member) {
+		return wholeModule, true
+	}
+	object := member.Child(ir.Object)
+	return member.Text(), isModuleExports(object) || (object.Kind() == ir.Name && object.Text() == "exports")
+}
+
+func isModuleExports(node ir.Node) bool {
+	return node.Kind() == ir.Member && node.Text() == "exports" && node.Child(ir.Object).Text() == "module"
+}
+
+// ownerOf returns the Class, Func or Map of this file that gains a member when one of object's is set.
+func (b *binder) ownerOf(object ir.Node) ir.Node {
+	if self := b.selfOf(object); self.OK() || b.file.Language != ir.JavaScript {
+		return self
+	}
+	return b.objectNamed(object)
+}
+
+// objectNamed returns the Class, Func or Map that a JavaScript name, or its prototype, starts as.
+func (u *unit) objectNamed(object ir.Node) ir.Node {
+	if object.Kind() == ir.Member && object.Text() == "prototype" {
+		object = object.Child(ir.Object)
+	}
+	if object.Kind() != ir.Name || u.variable(object) == nil {
+		return ir.Node{}
+	}
+	def := u.variable(object).Defs[0]
+	for def.Kind() == ir.Name || def.Kind() == ir.Member {
+		if def = Assigned(def); def.Kind() != ir.Assign {
+			break
+		}
+		def = def.Child(ir.Target)
+	}
+	if kind := def.Kind(); kind == ir.Class || kind == ir.Func || kind == ir.Map {
+		return def
+	}
+	return ir.Node{}
+}
+
+// selfOf returns the Class, Func or Map that "this", or Python's first parameter, belongs to.
+func (u *unit) selfOf(node ir.Node) ir.Node {
+	switch {
+	case node.Kind() == ir.This && node.Text() == "this":
+		return u.thisOf(node)
+	case node.Kind() == ir.Name && u.file.Language == ir.Python && u.variable(node) != nil:
+		return pythonSelf(u.variable(node).Defs[0])
+	}
+	return ir.Node{}
+}
+
+func (u *unit) thisOf(node ir.Node) ir.Node {
+	around := node.Enclosing(ir.Func, ir.Class)
+	for around.Kind() == ir.Func && (around.Has(ir.Arrow) || classOf(around).OK()) {
+		around = around.Enclosing(ir.Func, ir.Class)
+	}
+	switch parent := around.Parent(); {
+	case around.Kind() != ir.Func:
+	case parent.Kind() == ir.Pair:
+		return parent.Parent()
+	case parent.Kind() == ir.Assign && parent.Child(ir.Target).Kind() == ir.Member:
+		if owner := u.objectNamed(parent.Child(ir.Target).Child(ir.Object)); owner.OK() {
+			return owner
+		}
+	case around.Role() == ir.Arg: // whoever calls back chooses "this"
+		return ir.Node{}
+	}
+	return around
+}
+
+// pythonSelf returns the Class whose method has param as its self or cls.
+func pythonSelf(param ir.Node) ir.Node {
+	method := param.Parent()
+	if param.Kind() != ir.Param || param.Has(ir.Rest) || method.Child(ir.Parameter) != param || decorated(method, "staticmethod") {
+		return ir.Node{}
+	}
+	return classOf(method)
+}
+
+func decorated(function ir.Node, suffix string) bool {
+	for decorator := range function.Each(ir.Decorator) {
+		if strings.HasSuffix(decorator.Text(), suffix) {
+			return true
+		}
+	}
+	return false
+}

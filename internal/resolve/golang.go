@@ -1,0 +1,148 @@
+package resolve
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// goSpelling returns an import path without its major version.
+func goSpelling(importPath string) string {
+	parts := slices.DeleteFunc(strings.Split(importPath, "/"), isMajorVersion)
+	for index, part := range parts {
+		if dot := strings.LastIndexByte(part, '.'); dot > 0 && isMajorVersion(part[dot+1:]) {
+			parts[index] = part[:dot]
+		}
+	}
+	return strings.Join(parts, "/")
+}
+
+func isMajorVersion(part string) bool {
+	return len(part) > 1 && part[0] == 'v' && strings.Trim(part[1:], "0123456789") == ""
+}
+
+// goPackageName guesses a package's name from its path, as goimports does.
+func goPackageName(importPath string) string {
+	name := strings.TrimPrefix(path.Base(goSpelling(importPath)), "go-")
+	if end := strings.IndexAny(name, "-."); end > 0 {
+		return name[:end]
+	}
+	return name
+}
+
+// goModule is a module of the project.
+type goModule struct{ path, folder string }
+
+func (q *query) goImport(node ir.Node) Refs {
+	var best goModule
+	for _, module := range q.goModules(node) {
+		if len(module.path) > len(best.path) && strings.HasPrefix(node.Text()+"/", module.path+"/") {
+			best = module
+		}
+	}
+	if best.path == "" {
+		return external(goSpelling(node.Text()))
+	}
+	return Refs{{Kind: Module, Name: goSpelling(node.Text()), Path: path.Join(best.folder, node.Text()[len(best.path):])}}
+}
+
+// goModules returns the modules above a file, and those that they or a workspace point to.
+func (q *query) goModules(from ir.Node) []goModule {
+	var modules []goModule
+	for _, folder := range upwards(folderOf(from)) {
+		for _, other := range append([]string{folder}, q.goWorkspace(from, folder)...) {
+			modules = append(modules, q.goModulesIn(from, other)...)
+		}
+	}
+	return modules
+}
+
+func (q *query) goModulesIn(from ir.Node, folder string) []goModule {
+	return parsed(q.Index, from, path.Join(folder, "go.mod"), func(text string) []goModule {
+		modules := []goModule{{modfile.ModulePath([]byte(text)), folder}}
+		if file, err := modfile.Parse("go.mod", []byte(text), nil); err == nil {
+			for _, replace := range file.Replace {
+				if target := path.Join(folder, replace.New.Path); strings.HasPrefix(replace.New.Path, ".") && !strings.HasPrefix(target, "..") {
+					modules = append(modules, goModule{replace.Old.Path, target})
+				}
+			}
+		}
+		return modules
+	})
+}
+
+func (q *query) goWorkspace(from ir.Node, folder string) []string {
+	return parsed(q.Index, from, path.Join(folder, "go.work"), func(text string) []string {
+		var folders []string
+		if file, err := modfile.ParseWork("go.work", []byte(text), nil); err == nil {
+			for _, use := range file.Use {
+				folders = append(folders, path.Join(folder, use.Path))
+			}
+		}
+		return folders
+	})
+}
+
+func (q *query) goGlobal(at ir.Node, name string) Refs {
+	if isGoBuiltin(name) {
+		return external(name)
+	}
+	if found := q.goMember(at, folderOf(at), at.File().Root().Text(), name); found != nil {
+		return found
+	}
+	var found Refs
+	for _, wildcard := range q.unit(at.File()).wildcards {
+		found = found.with(q.goImport(wildcard).each(func(ref Ref) Refs { return q.member(at, ref, name, false) }))
+	}
+	if found == nil {
+		found = q.goPackageNamed(at, name)
+	}
+	if found == nil {
+		return external(name)
+	}
+	return found
+}
+
+// goPackageNamed finds an imported package of the project that is not named after its folder.
+func (q *query) goPackageNamed(at ir.Node, name string) Refs {
+	for imports := range at.File().Root().Children() {
+		if imports.Kind() != ir.Imports {
+			continue
+		}
+		for node := range imports.Children() {
+			if module := q.goImport(node); module[0].Kind == Module && len(q.declaringIn(at, module[0].Path, "package "+name, name)) > 0 {
+				return module
+			}
+		}
+	}
+	return nil
+}
+
+func isGoBuiltin(name string) bool {
+	switch name {
+	case "string", "int", "int32", "int64", "uint", "uint8", "uint32", "uint64", "byte", "rune", "bool", "float64", "error",
+		"len", "cap", "make", "new", "append", "panic", "_":
+		return true
+	}
+	return false
+}
+
+// goMember finds a package-level name, or "Type.Method", in a folder. Files for
+// several platforms may each define it. A pkg of "" is the one that others import.
+func (q *query) goMember(from ir.Node, folder, pkg, name string) Refs {
+	var found Refs
+	for _, file := range q.declaringIn(from, folder, name, lastName(name)) {
+		test := strings.HasSuffix(file.Path, "_test.go")
+		if declared := file.Root().Text(); declared != pkg && (pkg != "" || strings.HasSuffix(declared, "_test") || declared == "main") {
+			continue
+		}
+		if !test || (from.OK() && folderOf(from) == folder && strings.HasSuffix(from.File().Path, "_test.go")) {
+			found = found.with(storedIn(q.unit(file).member(file.Root(), name, false)))
+		}
+	}
+	return found
+}

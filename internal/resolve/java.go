@@ -1,0 +1,131 @@
+package resolve
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// javaElementGetters are the methods of java.util's containers that return an element.
+var javaElementGetters = []string{"get", "getOrDefault", "next", "nextElement", "orElse", "orElseThrow", "orElseGet", "poll", "peek", "pop", "getFirst", "getLast"}
+
+// javaLang lists the commonest of the names that need no import.
+var javaLang = []string{
+	"String", "Object", "System", "Math", "StrictMath", "Integer", "Long", "Short", "Byte", "Double", "Float", "Boolean", "Character",
+	"Number", "Void", "Class", "ClassLoader", "Enum", "Record", "Thread", "ThreadLocal", "Runnable", "Runtime", "Process", "ProcessBuilder",
+	"StringBuilder", "StringBuffer", "CharSequence", "Comparable", "Iterable", "AutoCloseable", "Cloneable", "Throwable", "Exception",
+	"Error", "AssertionError", "RuntimeException", "IllegalArgumentException", "IllegalStateException", "NullPointerException",
+	"UnsupportedOperationException", "NumberFormatException", "InterruptedException", "SecurityException", "ClassNotFoundException",
+	"IndexOutOfBoundsException", "ClassCastException", "ArithmeticException", "Override", "Deprecated", "SuppressWarnings", "FunctionalInterface",
+}
+
+func (q *query) javaImport(node ir.Node, key string) Refs {
+	outer := q.javaQualified(node, node.Text())
+	if key == "*" {
+		return outer
+	}
+	return outer.each(func(ref Ref) Refs {
+		return q.member(node, ref, key, false).with(q.member(node, ref, key, node.Has(ir.Static)))
+	}).orUnknown()
+}
+
+// javaQualified returns the package or class with a full name.
+func (q *query) javaQualified(from ir.Node, dotted string) Refs {
+	head, rest, _ := strings.Cut(dotted, ".")
+	refs := external(head)
+	for rest != "" {
+		head, rest, _ = strings.Cut(rest, ".")
+		refs = q.load(refs.each(func(outer Ref) Refs { return q.member(from, outer, head, false) }))
+	}
+	return refs
+}
+
+// javaGlobal looks up a method, an inherited member or a class by its simple name.
+func (q *query) javaGlobal(at ir.Node, name string) Refs {
+	method := at.Kind() == ir.Name && isCalled(at)
+	isType := !method && (at.Kind() == ir.TypeName || at.Role() == ir.Callee || at.Role() == ir.Decorator || (capitalised(name) && strings.ToUpper(name) != name))
+	var guesses Refs
+	for class := at.Enclosing(ir.Class); class.OK() && at.Role() != ir.Base; class = class.Enclosing(ir.Class) {
+		found := q.classMember(at, Ref{Kind: Class, Node: class}, name, method).known()
+		if len(found) > 0 && found[0].Kind == stored {
+			return found
+		}
+		if method {
+			guesses = guesses.with(found)
+		}
+	}
+	u := q.unit(at.File())
+	if variable := u.member(at.File().Root(), name, false); variable != nil {
+		return storedIn(variable)
+	}
+	if !method && capitalised(name) {
+		if class := q.javaClass(at, at.File().Root().Text(), name); class != nil {
+			return class
+		}
+		if slices.Contains(javaLang, name) {
+			return external("java.lang." + name)
+		}
+	}
+	if !method && !capitalised(name) && (at.Role() == ir.Object || isType) { // a package or a primitive
+		return external(name)
+	}
+	for _, wildcard := range u.wildcards {
+		found := q.javaQualified(wildcard, wildcard.Text()).each(func(outer Ref) Refs { return q.member(at, outer, name, method) }).known()
+		if len(found) > 0 && found[0].Kind == stored {
+			return found
+		}
+		if wildcard.Has(ir.Static) != isType || (!method && at.Role() == ir.Object) {
+			guesses = guesses.with(found)
+		}
+	}
+	if guesses == nil {
+		return external(name)
+	}
+	return guesses
+}
+
+// javaClass finds a top-level class of the project: beside the asking file's own
+// sources if it is there, and else anywhere.
+func (q *query) javaClass(from ir.Node, pkg, name string) Refs {
+	if strings.HasPrefix(pkg, "java.") || strings.HasPrefix(pkg, "javax.") {
+		return nil
+	}
+	own := from.File().Root().Text()
+	root := strings.TrimSuffix(folderOf(from), strings.ReplaceAll(own, ".", "/"))
+	folders := []string{path.Join(root, strings.ReplaceAll(pkg, ".", "/"))}
+	if pkg == own {
+		folders[0] = folderOf(from)
+	}
+	if main := strings.Replace(folders[0], "src/test/", "src/main/", 1); main != folders[0] {
+		folders = append(folders, main)
+	}
+	for _, folder := range folders {
+		if file := q.file(from, path.Join(folder, name+".java")); file != nil && file.Root().Text() == pkg {
+			return q.javaClassIn(file, name)
+		}
+	}
+	if files := q.declaring(from, "class", pkg+"."+name); len(files) > 0 {
+		return q.javaClassIn(nearest(from.File(), files), name)
+	}
+	return nil
+}
+
+func (q *query) javaClassIn(file *ir.File, name string) Refs {
+	if variable := q.unit(file).member(file.Root(), name, false); variable != nil && variable.Defs[0].Kind() == ir.Class {
+		return storedIn(variable)
+	}
+	return nil
+}
+
+// nearest returns the file whose path starts most like from's.
+func nearest(from *ir.File, files []*ir.File) *ir.File {
+	shared := func(file *ir.File) (length int) {
+		for length < min(len(file.Path), len(from.Path)) && file.Path[length] == from.Path[length] {
+			length++
+		}
+		return length
+	}
+	return slices.MaxFunc(files, func(a, b *ir.File) int { return shared(a) - shared(b) })
+}

@@ -1,0 +1,131 @@
+package resolve
+
+import (
+	"path"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// wholeModule is the name under which "module.exports = x" is kept.
+const wholeModule = "="
+
+func (q *query) javaScriptImport(node ir.Node, key string) Refs {
+	if key == "" || key == "*" {
+		return q.required(node, node.Text())
+	}
+	return q.javaScriptModule(node, node.Text()).each(func(module Ref) Refs { return q.member(node, module, key, false) }).orUnknown()
+}
+
+// required returns what require gives for a module.
+func (q *query) required(from ir.Node, specifier string) Refs {
+	return q.javaScriptModule(from, specifier).each(func(module Ref) Refs {
+		if module.Kind != Module {
+			return Refs{module}
+		}
+		whole := q.load(q.exportedAs(module.Node, wholeModule))
+		if whole == nil || len(q.unit(module.Node.File()).exports) > 1 {
+			return whole.with(Refs{module})
+		}
+		return whole
+	})
+}
+
+// ownExports returns "module.exports" or "exports.name" as the module itself reads it.
+func (q *query) ownExports(from ir.Node, object, name string) Refs {
+	if object == "exports" {
+		return q.exported(from.File().Root(), name)
+	}
+	return Refs{{Kind: Module, Node: from.File().Root()}}
+}
+
+// exported returns what a module exports under a name.
+func (q *query) exported(module ir.Node, name string) Refs {
+	return q.remember(question{module, memberOfModule, name}, func() Refs {
+		u := q.unit(module.File())
+		if found := q.exportedAs(module, name); found != nil {
+			return found
+		}
+		if variable := u.member(module, name, false); variable != nil && (variable.Defs[0].Has(ir.Exported) || binderOf(variable.Defs[0]).Has(ir.Exported)) {
+			return storedIn(variable)
+		}
+		whole := q.exportedAs(module, wholeModule)
+		if name == "default" && whole != nil {
+			return whole
+		} else if name == "default" {
+			return Refs{{Kind: Module, Node: module}}
+		}
+		found := q.load(whole).each(func(object Ref) Refs { return q.member(module, object, name, false) })
+		for _, wildcard := range u.wildcards {
+			more := q.javaScriptModule(wildcard, wildcard.Text()).each(func(inner Ref) Refs { return q.member(wildcard, inner, name, false) })
+			if len(more) > 0 && more[0].Kind > External {
+				return more
+			}
+			found = found.with(more)
+		}
+		return found
+	})
+}
+
+// exportedAs returns what a module's export statements and assignments give under a name.
+func (q *query) exportedAs(module ir.Node, name string) Refs {
+	var found Refs
+	for _, export := range q.unit(module.File()).exports[name] {
+		found = found.with(q.remember(question{node: export, aspect: originOfImport}, func() Refs {
+			switch {
+			case export.Kind() == ir.Member:
+				return q.denote(Assigned(export))
+			case export.Text() != "":
+				return q.javaScriptImport(export, export.Child(ir.Value).Text())
+			}
+			return q.denote(export.Child(ir.Value))
+		}))
+	}
+	return found
+}
+
+func (q *query) javaScriptModule(from ir.Node, specifier string) Refs {
+	relative := strings.HasPrefix(specifier, ".")
+	stems := []string{path.Join(folderOf(from), specifier)}
+	if !relative {
+		stems = q.aliased(from, specifier)
+	}
+	for _, stem := range stems {
+		if file := q.javaScriptFile(from, stem); file != nil {
+			return Refs{{Kind: Module, Node: file.Root()}}
+		}
+	}
+	if relative {
+		return unknown
+	}
+	return external(strings.TrimPrefix(specifier, "node:"))
+}
+
+var javaScriptExtensions = []string{".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts"}
+
+// javaScriptFile finds the file that a path means with or without its extension, or a folder's index.
+func (q *query) javaScriptFile(from ir.Node, stem string) *ir.File {
+	if file := q.file(from, stem); file != nil {
+		return file
+	}
+	if extension := path.Ext(stem); strings.HasSuffix(extension, "js") || extension == ".jsx" { // TypeScript names its output
+		stem = strings.TrimSuffix(stem, extension)
+	}
+	for _, candidate := range []string{stem, path.Join(stem, "index")} {
+		for _, extension := range javaScriptExtensions {
+			if file := q.file(from, candidate+extension); file != nil {
+				return file
+			}
+		}
+	}
+	return nil
+}
+
+// moduleStem returns the last word of a specifier that would import a path.
+func moduleStem(file string) string {
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	if stem == "index" {
+		return path.Base(path.Dir(file))
+	}
+	return stem
+}

@@ -1,0 +1,165 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// member looks a name up in a value, for the code at from. It is nothing if the
+// value is known not to have it. method chooses between Java's two kinds of name.
+func (q *query) member(from ir.Node, object Ref, name string, method bool) Refs {
+	if q.exhausted() {
+		return nil
+	}
+	q.consultFile(from, object.Node.File())
+	switch object.Kind {
+	case External:
+		return q.externalMember(from, object, name)
+	case Module:
+		return q.moduleMember(from, object, name)
+	case Class, Instance, Function:
+		return q.classMember(from, object, name, method)
+	case Literal:
+		if object.Node.Kind() == ir.Map && object.Node.File().Language == ir.JavaScript {
+			return q.entry(object.Node, name)
+		}
+		return external(typeOf(object) + "." + name)
+	}
+	return unknown
+}
+
+func (q *query) externalMember(from ir.Node, object Ref, name string) Refs {
+	var language ir.Language
+	if from.OK() {
+		language = from.File().Language
+	}
+	switch language {
+	case ir.JavaScript:
+		switch {
+		case object.Name == "window", object.Name == "globalThis", object.Name == "global":
+			return external(name)
+		case name == "default":
+			return Refs{object}
+		case object.Name == "module" && name == "exports", object.Name == "exports":
+			return q.ownExports(from, object.Name, name)
+		}
+	case ir.Python:
+		if object.Name == "builtins" {
+			return external(name)
+		}
+	case ir.Java:
+		if !object.Value && capitalised(name) && !capitalised(lastName(object.Name)) {
+			if class := q.javaClass(from, object.Name, name); class != nil {
+				return class
+			}
+		}
+	}
+	return external(object.Name + "." + name)
+}
+
+// entry returns what an object literal holds under a key.
+func (q *query) entry(object ir.Node, key string) Refs {
+	found := storedIn(q.unit(object.File()).member(object, key, false))
+	for item := range object.Each(ir.Item) {
+		if item.Kind() == ir.Pair && item.Text() == key {
+			found = found.with(q.denote(item.Child(ir.Value)))
+		} else if item.Kind() == ir.Spread {
+			found = found.with(q.remember(question{item, memberOfModule, key}, func() Refs {
+				return q.value(item.Child(ir.Value)).each(func(spread Ref) Refs { return q.member(item, spread, key, false) }).known()
+			}))
+		}
+	}
+	return found
+}
+
+// classMember returns the nearest definition of a member, and all of a Java method's overloads.
+func (q *query) classMember(from ir.Node, object Ref, name string, method bool) Refs {
+	class := object.Node
+	overloaded := method && class.File().Language == ir.Java
+	found := q.ownMember(from, class, name, method)
+	if found != nil && !overloaded {
+		return found
+	}
+	if object.Kind == Function && (name == "bind" || name == "call" || name == "apply") {
+		return external("Function." + name)
+	}
+	var inherited Refs
+	for _, ancestor := range q.ancestors(class) {
+		if ancestor.Kind != Class {
+			inherited = inherited.with(q.member(from, ancestor, name, method))
+			continue
+		}
+		if found = found.with(q.ownMember(from, ancestor.Node, name, method)); found != nil && !overloaded {
+			break
+		}
+	}
+	if found != nil {
+		return found
+	}
+	if class.File().Language == ir.Go {
+		return q.embedded(class, name).with(inherited)
+	}
+	return inherited
+}
+
+// embedded returns the Go field that is named after its type.
+func (q *query) embedded(class ir.Node, name string) Refs {
+	for base := range class.Each(ir.Base) {
+		if lastName(base.Text()) == name {
+			return q.typed(base)
+		}
+	}
+	return nil
+}
+
+func (q *query) ownMember(from, class ir.Node, name string, method bool) Refs {
+	q.consultFile(from, class.File())
+	found := storedIn(q.unit(class.File()).member(class, name, method))
+	if found == nil && class.File().Language == ir.Go && class.Kind() == ir.Class {
+		return q.goMember(from, folderOf(class), class.File().Root().Text(), class.Text()+"."+name)
+	}
+	return found
+}
+
+func (q *query) moduleMember(from ir.Node, module Ref, name string) Refs {
+	if module.Node.OK() && module.Node.File().Language == ir.JavaScript {
+		return q.exported(module.Node, name)
+	}
+	if from.OK() && from.File().Language == ir.Go {
+		return q.goMember(from, module.Path, "", name)
+	}
+	return q.pythonMember(from, module, name)
+}
+
+// imported returns what an Import brings in, with variables left unread.
+func (q *query) imported(node ir.Node) Refs {
+	key := node.Child(ir.Key).Text()
+	switch node.File().Language {
+	case ir.Python:
+		return q.pythonImport(node, key)
+	case ir.JavaScript:
+		return q.javaScriptImport(node, key)
+	case ir.Go:
+		return q.goImport(node)
+	}
+	return q.javaImport(node, key)
+}
+
+// pastImports replaces each variable that only imports another with that one.
+func (q *query) pastImports(refs Refs) Refs {
+	return refs.each(func(ref Ref) Refs {
+		if ref.Kind != stored || !isImport(ref.Node) {
+			return Refs{ref}
+		}
+		return q.remember(question{node: ref.Node, aspect: originOfImport}, func() Refs { return q.pastImports(q.bound(ref.Node)) })
+	})
+}
+
+func isImport(def ir.Node) bool {
+	source := binderOf(def).Child(ir.Value)
+	for slices.Contains([]ir.Kind{ir.Member, ir.Await}, source.Kind()) {
+		source = source.First()
+	}
+	return def.Kind() == ir.Import || (source.Kind() == ir.Call && source.Child(ir.Callee).Text() == "require")
+}

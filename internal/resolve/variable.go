@@ -1,0 +1,154 @@
+package resolve
+
+import (
+	"sync"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// Variable is anything with a name: a local, parameter, global, field, function,
+// class or import. There is one for each, so pointers can be compared.
+type Variable struct {
+	Name string
+	// Scope is the Module, Class, Func or smaller construct that the name belongs to.
+	Scope ir.Node
+	// Defs are the places in Scope's file that bind it, at least one: a Param, Func,
+	// Class or Import, a Name that is a target, or a Member that is one (self.x = 1).
+	Defs []ir.Node
+
+	visibleFrom int // the first node that can see it
+}
+
+// Local reports whether the variable lives in a function's call.
+func (v *Variable) Local() bool {
+	return v.Scope.Kind() == ir.Func || (v.Scope.Kind() != ir.Class && v.Scope.Enclosing(ir.Func).OK())
+}
+
+// Uses returns the Names in the variable's own file that read it, and for a field
+// the Members of this or self.
+func (x *Index) Uses(variable *Variable) []ir.Node {
+	file := variable.Scope.File()
+	bound := x.unit(file).bound
+	number := bound[variable.Defs[0].ID()]
+	var uses []ir.Node
+	for id, end := variable.Scope.ID(), variable.Scope.ID()+variable.Scope.Size(); id < end; id++ {
+		if bound[id] == number && reads(file.Node(id)) {
+			uses = append(uses, file.Node(id))
+		}
+	}
+	return uses
+}
+
+func reads(node ir.Node) bool {
+	if node.Kind() != ir.Name && node.Kind() != ir.Member {
+		return false
+	}
+	binder := binderOf(node)
+	return !binder.OK() || (binder.Kind() == ir.Assign && binder.Text() != "=")
+}
+
+// Assigned returns the expression that one of [Variable.Defs] gives to its
+// variable as a whole. It is absent for a parameter, an unpacking, "+=" and the like.
+func Assigned(def ir.Node) ir.Node {
+	parent := def.Parent()
+	switch {
+	case def.Role() == ir.Target && parent.Kind() == ir.Assign && parent.Text() == "=":
+		return parent.Child(ir.Value)
+	case parent.Kind() == ir.List && parent.Role() == ir.Target:
+		if values := Assigned(parent); values.Kind() == ir.List && values.Count(ir.Item) == parent.Count(ir.Item) {
+			if value := values.Nth(ir.Item, position(def)); value.Kind() != ir.Spread {
+				return value
+			}
+		}
+	}
+	return ir.Node{}
+}
+
+// position returns a node's index among its siblings in the same role.
+func position(node ir.Node) int {
+	index := 0
+	for sibling := range node.Parent().Each(node.Role()) {
+		if sibling == node {
+			break
+		}
+		index++
+	}
+	return index
+}
+
+// binderOf returns the construct that binds a target, or the absent node if the
+// node is not a target or a part of one's pattern.
+func binderOf(node ir.Node) ir.Node {
+	for {
+		parent := node.Parent()
+		switch kind, role := parent.Kind(), node.Role(); {
+		case role == ir.Target && kind == ir.Assign:
+			if outer := binderOf(parent); outer.OK() { // a default within a pattern
+				return outer
+			}
+			if parent.Text() == "<-" {
+				return ir.Node{}
+			}
+			return parent
+		case role == ir.Target, role == ir.Key && kind == ir.ForEach:
+			return parent
+		case role == ir.Item && (kind == ir.List || kind == ir.Map), role == ir.Value && (kind == ir.Pair || kind == ir.Spread):
+			node = parent
+		default:
+			return ir.Node{}
+		}
+	}
+}
+
+// unit is what is known about one file.
+type unit struct {
+	file *ir.File
+
+	bind      sync.Once
+	bound     []int32 // by node, 1 + the index of its variable
+	variables []*Variable
+	members   map[slot]int32 // the names of the module, its classes and its objects
+	wildcards []ir.Node      // Imports and Exports of "*"
+	exports   map[string][]ir.Node
+
+	mu      sync.RWMutex
+	answers map[question]answer
+
+	consultedMu sync.Mutex
+	consulted   map[string]struct{}
+}
+
+// slot is a name within a scope. Java's methods have names apart from its fields.
+type slot struct {
+	scope  int32
+	method bool
+	name   string
+}
+
+func (x *Index) unit(file *ir.File) *unit {
+	u := x.unbound(file)
+	u.bind.Do(u.bindNames)
+	return u
+}
+
+func (x *Index) unbound(file *ir.File) *unit {
+	found, known := x.units.Load(file)
+	if !known {
+		found, _ = x.units.LoadOrStore(file, &unit{file: file, consulted: map[string]struct{}{}})
+		x.byPath.Store(file.Path, found)
+	}
+	return found.(*unit)
+}
+
+func (u *unit) variable(node ir.Node) *Variable { return u.numbered(u.bound[node.ID()]) }
+
+func (u *unit) member(scope ir.Node, name string, method bool) *Variable {
+	return u.numbered(u.members[slot{int32(scope.ID()), method && u.file.Language == ir.Java, name}])
+}
+
+func (u *unit) numbered(number int32) *Variable {
+	if number == 0 {
+		return nil
+	}
+	return u.variables[number-1]
+}
