@@ -1,0 +1,121 @@
+package secrets
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/redact"
+)
+
+var (
+	// Folders of documents, sample data and translations.
+	illustrationFolders = []string{
+		"doc", "docs", "docs_src", "documentation", "examples", "_examples", "samples", "fixtures", "fixture", "mocks", "testing",
+		"test-data", "test_data", "testutil", "testutils", "test-utils", "test_utils", "testsuite", "spec", "cassettes", "stories",
+		"locale", "locales", "i18n", "l10n", "lang", "langs", "translations",
+	}
+	// Parts of a file's name, between dots, dashes and underscores.
+	illustrationParts = []string{
+		"example", "examples", "sample", "template", "dist", "stories", "fixture", "fixtures", "mock", "mocks", "test", "testing",
+		"md", "mdx", "markdown", "rst", "adoc", "po", "pot", "xlf", "arb", "snap", "lock", "readme", "changelog", "openapi", "swagger",
+	}
+)
+
+// isIllustration reports whether a file shows credentials and does not use them.
+// Real projects keep throw-away keys and sample tokens in such files.
+func isIllustration(file string) bool {
+	folder, base := path.Split(strings.ToLower(file))
+	parts := strings.FieldsFunc(base, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
+	return containsAny(strings.Split(folder, "/"), illustrationFolders) || containsAny(parts, illustrationParts)
+}
+
+func containsAny(names, wanted []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(wanted, name) })
+}
+
+// isInUse reports whether code really has what the lexical scan saw. Documentation
+// within code is full of look-alikes.
+func isInUse(file *project.Source, secret redact.Secret, span ir.Span) bool {
+	tree := file.IR()
+	if tree == nil {
+		return true
+	}
+	node := innermost(tree, span.Start)
+	if node.Kind() != ir.String {
+		return len(tree.Errors) > 0 && !isInComment(tree, span.Start)
+	}
+	if node.Role() == ir.Doc || node.Parent().Kind() == ir.Block || node.Parent().Kind() == ir.Module {
+		return false
+	}
+	if secret.Kind == redact.PrivateKey {
+		return true
+	}
+	if isDescription(node) {
+		return false
+	}
+	if secret.Kind != redact.Named || secret.Form == redact.Embedded || strings.Contains(node.Text(), "${") {
+		return true
+	}
+	// A name and a value that both lie within one string are a sample, or a message.
+	if lead := tree.Source[node.Span().Start:span.Start]; strings.Contains(lead, secret.Name) {
+		return false
+	}
+	return !isPrefix(node) && (secret.Form != redact.Paired || isSettingCall(node.Enclosing(ir.Call, ir.List, ir.Map)))
+}
+
+func innermost(tree *ir.File, offset uint32) ir.Node {
+	var found ir.Node
+	tree.Root().Walk(func(node ir.Node) bool {
+		span := node.Span()
+		holds := span.Start <= offset && offset < span.End
+		if holds {
+			found = node
+		}
+		return holds || node.Kind() == ir.Module
+	})
+	return found
+}
+
+func isInComment(tree *ir.File, offset uint32) bool {
+	return slices.ContainsFunc(tree.Comments, func(comment ir.Span) bool { return comment.Start <= offset && offset < comment.End })
+}
+
+// isDescription reports whether a string is shown to people as help.
+func isDescription(node ir.Node) bool {
+	for holder := node.Enclosing(ir.Pair, ir.Assign); holder.OK(); holder = holder.Enclosing(ir.Pair, ir.Assign) {
+		name := holder.Text()
+		if holder.Kind() == ir.Assign {
+			name = holder.Child(ir.Target).Text()
+		}
+		if hasAny(name, "example", "placeholder", "description", "help", "usage", "hint", "documentation", "sample") {
+			return true
+		}
+		if holder.Kind() == ir.Assign {
+			break
+		}
+	}
+	return false
+}
+
+// isPrefix reports whether a string only opens a value that is computed.
+func isPrefix(node ir.Node) bool {
+	parent := node.Parent()
+	return parent.Kind() == ir.Template && parent.Count(ir.Item) > 1 ||
+		parent.Kind() == ir.Binary && parent.Text() == "+" && parent.Child(ir.Right).Kind() != ir.String
+}
+
+// isSettingCall reports whether a call gets or sets a value by name, as opposed
+// to listing two names.
+func isSettingCall(call ir.Node) bool {
+	callee := call.Child(ir.Callee)
+	return call.Kind() == ir.Call && (hasAny(callee.Source(), "env", "config", "setting", "propert", "header", "default") ||
+		slices.Contains([]string{"get", "set", "put", "add", "getstring", "string"}, strings.ToLower(callee.Text())))
+}
+
+func hasAny(name string, parts ...string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
+}

@@ -1,0 +1,93 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+)
+
+// role is what a name says of its value.
+type role uint8
+
+const (
+	noRole     role = iota
+	anyKey          // "key" alone names far more than credentials
+	token           // made by a machine, though lexers and parsers have tokens too
+	apiKey          // made by a machine
+	password        // may be chosen by a person
+	signingKey      // whoever knows it forges sessions, however it reads
+)
+
+const (
+	credentialWords list = "key token secret password pat"
+	// publicWords, anywhere in a name, say that the value is not kept secret.
+	publicWords list = "public pub publishable anon site example sample fake dummy mock test testing demo placeholder " +
+		"hash hashed encrypted sha digest checksum fingerprint search algolia docsearch invalid wrong redacted masked existing"
+	// labelWords open the name of a message, field or switch that concerns a credential.
+	labelWords list = "is has use show hide enter confirm forgot forgotten reset change edit update missing require required " +
+		"label msg message err error prop property param field header attr column col key pref action type kind event " +
+		"url path route icon prompt allow enable disable no bad incorrect weak empty generate create delete get list env option opt flag"
+	// suffixWords follow a credential's name without changing what it is.
+	suffixWords list = "value val str string text plain plaintext raw hex base b bytes prod production live dev staging default fallback"
+	ownerWords  list = "db database mysql postgres postgresql pg mongo mongodb redis smtp mail email ftp sftp ssh ldap admin root " +
+		"master rabbitmq amqp mqtt oracle sql jdbc datasource proxy keystore truststore bind superuser"
+)
+
+// name is an identifier or a setting's key.
+type name struct {
+	text  string
+	words []string
+	role  role
+}
+
+func readName(text string) name {
+	parts := words(text)
+	for len(parts) > 1 && suffixWords.has(parts[len(parts)-1]) {
+		parts = parts[:len(parts)-1]
+	}
+	n := name{text: text, words: parts}
+	if len(parts) > 0 {
+		n.role = roleOf(parts)
+	}
+	return n
+}
+
+func roleOf(parts []string) role {
+	const (
+		signers   list = "jwt session cookie signing sign hmac csrf encryption encrypt aes cipher crypto flask django app token auth nextauth"
+		keyOwners list = "api access private auth client consumer account master admin app application license subscription service shared storage webhook"
+	)
+	last, previous := parts[len(parts)-1], ""
+	if len(parts) > 1 {
+		previous = parts[len(parts)-2]
+	}
+	switch {
+	case last == "secretkey", last == "jwtsecret", last == "key" && previous == "secret",
+		last == "secret" && signers.has(previous), last == "key" && list("jwt signing hmac encryption aes").has(previous):
+		return signingKey
+	case list("password passwd passphrase secret").closes(last), last == "requirepass":
+		return password
+	case last == "pass" || last == "pwd":
+		if previous == "" || ownerWords.has(previous) || list("user auth store key default").has(previous) {
+			return password
+		}
+	case list("dbpass dbpwd storepass keypass").has(last):
+		return password
+	case list("apikey accesskey privatekey authkey").closes(last), last == "key" && keyOwners.has(previous),
+		last == "token" && list("api auth access bot bearer refresh admin secret").has(previous):
+		return apiKey
+	case strings.HasSuffix(last, "token"), list("auth authorization credential credentials").has(last):
+		return token
+	case last == "key":
+		return anyKey
+	}
+	return noRole
+}
+
+func (n name) isPublic() bool { return slices.ContainsFunc(n.words, publicWords.has) }
+
+func (n name) isLabel() bool {
+	own := words(n.text[strings.LastIndexByte(n.text, '.')+1:])
+	return len(own) > 1 && labelWords.has(own[0]) && own[1] != "store"
+}
+
+func (n name) hasOwner() bool { return slices.ContainsFunc(n.words, ownerWords.has) }

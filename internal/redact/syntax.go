@@ -1,0 +1,46 @@
+package redact
+
+import (
+	"path"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/layout"
+)
+
+// syntax is how a kind of file writes its values.
+type syntax uint8
+
+const (
+	prose    syntax = iota // logs and documents: anything may stand in them
+	subject                // a subject language: values are quoted, and the check has a parser
+	quoted                 // other languages, JSON and XML
+	settings               // name = value or name: value, to the end of the line
+	shell                  // NAME=value, to the next space
+	spaced                 // name value
+)
+
+func syntaxOf(file string) syntax {
+	const (
+		settingsFiles list = ".yaml .yml .ini .cfg .cnf .properties .env .npmrc .pypirc .s3cfg .boto .gemrc .my.cnf .service credentials"
+		shellFiles    list = ".sh .bash .zsh .envrc .bashrc .zshrc .profile .bash_profile .bat .cmd .mk makefile procfile"
+		spacedFiles   list = "netrc .conf dockerfile containerfile .yarnrc .msmtprc"
+		proseFiles    list = ".md .mdx .markdown .rst .txt .adoc .log"
+	)
+	base := lower(path.Base(file))
+	switch {
+	case layout.Language(file) != "":
+		return subject
+	case file == "" || proseFiles.closes(base):
+		return prose
+	case spacedFiles.closes(base) || strings.HasPrefix(base, "dockerfile"):
+		return spaced
+	case settingsFiles.closes(base) || strings.HasPrefix(base, ".env"):
+		return settings
+	case shellFiles.closes(base):
+		return shell
+	}
+	return quoted
+}
+
+// isCode reports whether a bare word is a variable, not a value.
+func (s syntax) isCode() bool { return s == subject || s == quoted }

@@ -1,0 +1,67 @@
+package redact
+
+import (
+	"path"
+	"strings"
+)
+
+// findURLs reads the password of scheme://user:password@host.
+func (s *scanner) findURLs() {
+	each(s.text, "://", func(at int) {
+		start := at + len("://")
+		rest := s.after(start, 300)
+		authority := rest[:span(rest, func(b byte) bool { return b > ' ' && b != '/' && b != '\\' && !isQuote(b) })]
+		sign := strings.LastIndexByte(authority, '@')
+		if sign < 0 {
+			return
+		}
+		user, password, _ := strings.Cut(authority[:sign], ":")
+		if len(password) < 3 || isReference(password) || strings.ContainsAny(password, "<>[](){}") {
+			return
+		}
+		host := lower(authority[sign+1:])
+		host = host[:span(host, inName)]
+		scheme := words(s.before(at, 24))
+		if len(scheme) == 0 {
+			return
+		}
+		s.add(Secret{
+			Start: start + len(user) + 1, End: start + sign, Kind: InURL, Name: scheme[len(scheme)-1],
+			Harmless: isPlaceholder(password) || isSampleLogin(user, password, host),
+		})
+	})
+}
+
+// isSampleLogin reports whether a login is an illustration, or the stock one of a
+// service on the developer's own machine.
+func isSampleLogin(user, password, host string) bool {
+	const sampleHosts list = "example.com example.org example.net .example .test .invalid"
+	const sampleWords list = "pass passwd password pwd secret mypass mypassword bar token x-oauth-basic key pswd"
+	if generated(password) {
+		return false
+	}
+	if sampleWords.has(strings.TrimRight(lower(password), "0123456789")) && !some(password, isDigit) {
+		return true
+	}
+	local := !strings.Contains(host, ".") || list("127.0.0.1 0.0.0.0 host.docker.internal").has(host)
+	if local || sampleHosts.closes(host) {
+		return password == user || stockPasswords.has(lower(password)) || isWords(password) || list("host hostname server").has(host)
+	}
+	return false
+}
+
+// findPgpass reads PostgreSQL's host:port:database:user:password.
+func (s *scanner) findPgpass() {
+	if base := path.Base(s.path); base != ".pgpass" && base != "pgpass.conf" {
+		return
+	}
+	offset := 0
+	for line := range strings.Lines(s.text) {
+		entry := strings.TrimRight(line, "\r\n")
+		if fields := strings.SplitN(entry, ":", 5); len(fields) == 5 && entry[0] != '#' && fields[4] != "" {
+			end := offset + len(entry)
+			s.add(Secret{Start: end - len(fields[4]), End: end, Kind: Named, Name: "password", Harmless: isPlaceholder(fields[4])})
+		}
+		offset += len(line)
+	}
+}
