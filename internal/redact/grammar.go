@@ -80,7 +80,7 @@ func (c *cursor) afterName(start int, isKey bool) (value, bool) {
 		return c.literal(Compared)
 	case c.take("|| ?? or"):
 		return c.literal(Fallback)
-	case isKey && c.pos == end && c.take(","):
+	case isKey && c.pos == end && c.opensCall(start-1) && c.take(","):
 		c.skip(breaks)
 		c.take("default=")
 		return c.literal(Paired)
@@ -104,6 +104,12 @@ func (c *cursor) afterName(start int, isKey bool) (value, bool) {
 		return c.literal(Assigned)
 	}
 	return value{}, false
+}
+
+// opensCall reports whether the string at an offset is a call's first argument.
+func (s *scanner) opensCall(at int) bool {
+	lead, opens := strings.CutSuffix(strings.TrimRight(s.text[max(0, at-80):at], breaks), "(")
+	return opens && lead != "" && isAlnum(lead[len(lead)-1])
 }
 
 // isDirective reports whether the name at start opens a "name value" entry.

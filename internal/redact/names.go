@@ -21,7 +21,8 @@ const (
 	credentialWords list = "key token secret password pat"
 	// publicWords, anywhere in a name, say that the value is not kept secret.
 	publicWords list = "public pub publishable anon site example sample fake dummy mock test testing demo placeholder " +
-		"hash hashed encrypted sha digest checksum fingerprint search algolia docsearch invalid wrong redacted masked existing"
+		"hash hashed encrypted sha digest checksum fingerprint search algolia docsearch invalid wrong redacted masked existing " +
+		"page pagination continuation cursor idempotency"
 	// labelWords open the name of a message, field or switch that concerns a credential.
 	labelWords list = "is has use show hide enter confirm forgot forgotten reset change edit update missing require required " +
 		"label msg message err error prop property param field header attr column col key pref action type kind event " +

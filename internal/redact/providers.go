@@ -92,8 +92,11 @@ func (s *scanner) matchFormat(f *format, window string, offset, runStart, runEnd
 			continue
 		}
 		secret := Secret{Start: offset + start, End: offset + end, Kind: Shaped, Name: f.id}
+		rest := span(s.text[secret.End:], func(b byte) bool { return isAlnum(b) || b == '_' || b == '-' })
+		_, onlyPrefix := m.pattern.LiteralPrefix()
+		secret.End += rest // a key may be longer than its pattern
 		switch {
-		case s.inEncodedData(secret.Start, secret.End):
+		case onlyPrefix && rest == 0, s.inEncodedData(secret.Start, secret.End):
 			continue
 		case f.id == "jwt":
 			secret.Harmless = isSampleToken(value)

@@ -104,7 +104,8 @@ func (s *scanner) fits(n name, v value) bool {
 	if random {
 		return true
 	}
-	if n.isLabel() || s.isInComment(v.start) || !s.syntax.isCode() && stockPasswords.has(lower(text)) {
+	if n.isLabel() || s.isInComment(v.start) || strings.HasPrefix(s.path, ".github/workflows/") || // its services are thrown away
+		slices.Contains(strings.Split(s.path, "/"), text) || !s.syntax.isCode() && stockPasswords.has(lower(text)) {
 		return false
 	}
 	if isWords(text) {
@@ -184,7 +185,8 @@ func (s *scanner) isSigningSetting(n name, v value) bool {
 	}
 	if setting := strings.TrimPrefix(n.text, "app."); strings.HasSuffix(s.path, ".py") &&
 		(setting == "SECRET_KEY" || setting == "JWT_SECRET_KEY" || n.text == "app.secret_key") {
-		return !strings.EqualFold(text, setting) || s.at(v.start-len(s.before(v.start, 200))) != ' '
+		inClass := s.at(v.start-len(s.before(v.start, 200))) == ' '
+		return !inClass || !isEcho(n, text) || isLower(text[0]) && text != "secret_key"
 	}
 	isName := isWords(text) && (isUpper(text[0]) || strings.ContainsAny(text, ".:") || isEcho(n, text) && lower(text) != "secret")
 	isSetting := n.words[0] != "secret" && list("jwt session cookie signing hmac encryption").in(lower(n.text))

@@ -15,21 +15,24 @@ var (
 	illustrationFolders = []string{
 		"doc", "docs", "docs_src", "documentation", "examples", "_examples", "samples", "fixtures", "fixture", "mocks", "testing",
 		"test-data", "test_data", "testutil", "testutils", "test-utils", "test_utils", "testsuite", "spec", "cassettes", "stories",
-		"locale", "locales", "i18n", "l10n", "lang", "langs", "translations",
+		"locale", "locales", "i18n", "l10n", "translations",
 	}
-	// Parts of a file's name, between dots, dashes and underscores.
-	illustrationParts = []string{
-		"example", "examples", "sample", "template", "dist", "stories", "fixture", "fixtures", "mock", "mocks", "test", "testing",
-		"md", "mdx", "markdown", "rst", "adoc", "po", "pot", "xlf", "arb", "snap", "lock", "readme", "changelog", "openapi", "swagger",
-	}
+	// Words in a file's name.
+	illustrationWords = []string{"example", "examples", "sample", "fixture", "fixtures", "fake", "mock", "mocks", "test", "openapi", "swagger"}
+	// Extensions, last or not.
+	illustrationExtensions = []string{"template", "dist", "stories", "md", "mdx", "markdown", "rst", "adoc", "po", "pot", "xlf", "arb", "snap", "lock"}
 )
 
 // isIllustration reports whether a file shows credentials and does not use them.
 // Real projects keep throw-away keys and sample tokens in such files.
-func isIllustration(file string) bool {
-	folder, base := path.Split(strings.ToLower(file))
-	parts := strings.FieldsFunc(base, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
-	return containsAny(strings.Split(folder, "/"), illustrationFolders) || containsAny(parts, illustrationParts)
+func isIllustration(file *project.Source) bool {
+	folder, base := path.Split(strings.ToLower(file.Path))
+	words := strings.FieldsFunc(base, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
+	// The policy knows the tests of subject languages only.
+	isOtherTest := file.Language == "" && (strings.Contains(folder, ".tests/") || strings.Contains(file.Path, "Test."))
+	return isOtherTest || containsAny(strings.Split(folder, "/"), illustrationFolders) ||
+		containsAny(words, illustrationWords) || containsAny(strings.Split(base, ".")[1:], illustrationExtensions) ||
+		strings.HasPrefix(base, "readme") || strings.HasPrefix(base, "changelog")
 }
 
 func containsAny(names, wanted []string) bool {
@@ -41,7 +44,7 @@ func containsAny(names, wanted []string) bool {
 func isInUse(file *project.Source, secret redact.Secret, span ir.Span) bool {
 	tree := file.IR()
 	if tree == nil {
-		return true
+		return !strings.Contains(file.Text().Source[:span.Start], "\n#[cfg(test)]") // Rust keeps tests at a file's end
 	}
 	node := innermost(tree, span.Start)
 	if node.Kind() != ir.String {
@@ -63,7 +66,7 @@ func isInUse(file *project.Source, secret redact.Secret, span ir.Span) bool {
 	if lead := tree.Source[node.Span().Start:span.Start]; strings.Contains(lead, secret.Name) {
 		return false
 	}
-	return !isPrefix(node) && (secret.Form != redact.Paired || isSettingCall(node.Enclosing(ir.Call, ir.List, ir.Map)))
+	return !isPrefix(node) && (secret.Form != redact.Paired || isSettingCall(node.Enclosing(ir.Call)))
 }
 
 func innermost(tree *ir.File, offset uint32) ir.Node {
@@ -111,8 +114,8 @@ func isPrefix(node ir.Node) bool {
 // to listing two names.
 func isSettingCall(call ir.Node) bool {
 	callee := call.Child(ir.Callee)
-	return call.Kind() == ir.Call && (hasAny(callee.Source(), "env", "config", "setting", "propert", "header", "default") ||
-		slices.Contains([]string{"get", "set", "put", "add", "getstring", "string"}, strings.ToLower(callee.Text())))
+	return hasAny(callee.Source(), "env", "config", "setting", "propert", "header", "default") ||
+		slices.Contains([]string{"get", "set", "put", "add", "getstring", "string"}, strings.ToLower(callee.Text()))
 }
 
 func hasAny(name string, parts ...string) bool {

@@ -43,19 +43,16 @@ var (
 
 func judge(file *project.Source, isTest bool) check.Result {
 	var result check.Result
-	text := file.Text()
+	text, isReal := file.Text(), !isTest && !isIllustration(file)
 	for _, secret := range redact.Scan(file.Path, text.Source) {
-		if secret.Harmless || secret.Kind != redact.Live && (isTest || isIllustration(file.Path)) {
-			continue
-		}
 		span := ir.Span{Start: uint32(secret.Start), End: uint32(secret.End)}
-		if secret.Kind != redact.Live && !isInUse(file, secret, span) {
+		if secret.Harmless || secret.Kind != redact.Live && (!isReal || !isInUse(file, secret, span)) {
 			continue
 		}
 		rule, message := describe(secret)
 		result.Findings = append(result.Findings, rule.In(finding.In(file.Path, text, span), message))
 	}
-	if !isTest && !isIllustration(file.Path) {
+	if isReal {
 		result.Examined = examined(file)
 	}
 	return result

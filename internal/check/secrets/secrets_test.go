@@ -1,0 +1,70 @@
+package secrets_test
+
+import (
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/lingflow/lingflow/internal/check/checktest"
+	"github.com/lingflow/lingflow/internal/check/secrets"
+	"github.com/lingflow/lingflow/internal/redact"
+)
+
+// fixtures fills in the random parts of testdata, so that no key is committed.
+func fixtures(t *testing.T, lineEnding string) string {
+	t.Helper()
+	const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+	random, folder := rand.New(rand.NewPCG(3, 4)), t.TempDir()
+	archives, _ := filepath.Glob("testdata/*.txtar")
+	for _, archive := range archives {
+		for path, text := range checktest.Load(t, archive) {
+			text = regexp.MustCompile(`«\d+»`).ReplaceAllStringFunc(text, func(mark string) string {
+				size, _ := strconv.Atoi(strings.Trim(mark, "«»"))
+				key := make([]byte, size)
+				for i := range key {
+					key[i] = alphabet[random.IntN(len(alphabet))]
+				}
+				return string(key)
+			})
+			path = filepath.Join(folder, path)
+			if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+				t.Fatal(err)
+			}
+			if err := os.WriteFile(path, []byte(strings.ReplaceAll(text, "\n", lineEnding)), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	return folder
+}
+
+func TestFixtures(t *testing.T) {
+	checktest.Run(t, secrets.Check, fixtures(t, "\n"))
+	checktest.Run(t, secrets.Check, fixtures(t, "\r\n"))
+}
+
+func TestWhatIsFoundIsMaskedAndNeverQuoted(t *testing.T) {
+	files := checktest.Load(t, fixtures(t, "\n"))
+	found := checktest.Judge(t, secrets.Check, files).Findings
+	if len(found) == 0 {
+		t.Fatal("no findings")
+	}
+	for _, f := range found {
+		cut := func(text string) string {
+			return string([]rune(strings.Split(text, "\n")[f.Line-1])[f.Column-1 : f.EndColumn-1])
+		}
+		if f.EndLine != f.Line {
+			continue
+		}
+		if masked := cut(redact.File(f.Path, files[f.Path])); strings.Trim(masked, "* ") != "" {
+			t.Errorf("%s:%d shows %q", f.Path, f.Line, masked)
+		}
+		if secret := cut(files[f.Path]); secret != "secret" && strings.Contains(f.Message, secret) {
+			t.Errorf("%s:%d: the message quotes the secret: %s", f.Path, f.Line, f.Message)
+		}
+	}
+}
