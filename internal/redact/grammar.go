@@ -173,7 +173,11 @@ func (c *cursor) assigned(tight bool) (value, bool) {
 		return value{}, false
 	}
 	if c.syntax != settings || tight && strings.Contains(strings.TrimLeft(c.before(sign, 200), " \t-"), " ") {
-		return c.until(breaks+"\"'`;&,", Assigned)
+		if c.take("Bearer Basic") {
+			c.skip(blanks)
+		}
+		v, found := c.until(breaks+"\"'`;&,", Assigned)
+		return v, found && !strings.ContainsAny(c.text[v.start:v.end], "([") // code that a log quotes
 	}
 	v, found := c.until("\r\n", Assigned)
 	text, _, _ := strings.Cut(c.text[v.start:v.end], " #")

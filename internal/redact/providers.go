@@ -60,6 +60,9 @@ func (s *scanner) matchFormats(start, end int) {
 	// A few formats go on past a byte that ends a run, such as a colon or an at sign.
 	to := end + span(s.after(end, 2*nameReach), func(b byte) bool { return inKey(b) || b == '@' || b == ':' || b == '%' })
 	window := s.text[from:min(to+1, len(s.text))]
+	if s.at(start-1) == '\\' { // the run opens with the letter of an escape, as in JSON logs
+		window = s.text[from:start] + " " + window[start-from+1:]
+	}
 	index := keywords()
 	var tried []*format
 	for i := 0; i+1 < len(window); i++ {
@@ -100,6 +103,8 @@ func (s *scanner) matchFormat(f *format, window string, offset, runStart, runEnd
 			continue
 		case f.id == "jwt":
 			secret.Harmless = isSampleToken(value)
+		case strings.HasPrefix(value, "ASIA"): // names a session that lasts hours, and is common in recordings
+			secret.Harmless = isMadeUp(value) || s.isPublishable(secret)
 		case f.identifies(value):
 			secret.Kind = Live
 			secret.Harmless = m.isExample(value) || isMadeUp(value) || s.isPublishable(secret)
@@ -162,6 +167,10 @@ func (s *scanner) isPublishable(secret Secret) bool {
 	const clientUses list = "authdomain firebaseapp.com messagingsenderid firebaseconfig maps.googleapis.com/maps/api/js " +
 		"com.google.android.geo next_public_ vite_ react_app_ expo_public_"
 	const clientFiles list = "google-services.json GoogleService-Info.plist firebase_options.dart"
+	const signedURLs list = "X-Amz-Credential= &AWSAccessKeyId= ?AWSAccessKeyId="
+	if signedURLs.closes(s.text[:secret.Start]) {
+		return true
+	}
 	return secret.Name == "gcp-api-key" && (clientFiles.has(path.Base(s.path)) || clientUses.in(s.around(secret.Start, 300)))
 }
 

@@ -40,7 +40,7 @@ func isSampleLogin(user, password, host string) bool {
 	if generated(password) {
 		return false
 	}
-	if sampleWords.has(strings.TrimRight(lower(password), "0123456789")) && !some(password, isDigit) {
+	if sampleWords.has(lower(password)) || isWords(password) && !some(password, isLower) {
 		return true
 	}
 	local := !strings.Contains(host, ".") || list("127.0.0.1 0.0.0.0 host.docker.internal").has(host)

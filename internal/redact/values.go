@@ -190,6 +190,7 @@ func (s *scanner) isSigningSetting(n name, v value) bool {
 	}
 	isName := isWords(text) && (isUpper(text[0]) || strings.ContainsAny(text, ".:") || isEcho(n, text) && lower(text) != "secret")
 	isSetting := n.words[0] != "secret" && list("jwt session cookie signing hmac encryption").in(lower(n.text))
+	isName = isName || strings.Count(s.around(v.start, 300), text+string(s.at(v.end))) > 2 // a table of settings' types or groups
 	return isSetting && !isName && !isPlaceholder(text) && (!strings.Contains(text, " ") || isLower(text[0]) && strings.Count(text, " ") < 3)
 }
 

@@ -32,7 +32,7 @@ func isIllustration(file *project.Source) bool {
 	isOtherTest := file.Language == "" && (strings.Contains(folder, ".tests/") || strings.Contains(file.Path, "Test."))
 	return isOtherTest || containsAny(strings.Split(folder, "/"), illustrationFolders) ||
 		containsAny(words, illustrationWords) || containsAny(strings.Split(base, ".")[1:], illustrationExtensions) ||
-		strings.HasPrefix(base, "readme") || strings.HasPrefix(base, "changelog")
+		strings.HasPrefix(base, "readme") || strings.HasPrefix(base, "changelog") || base == "metadata" || base == "pkg-info"
 }
 
 func containsAny(names, wanted []string) bool {
