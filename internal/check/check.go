@@ -21,10 +21,12 @@ type Check struct {
 
 	// File returns a judge of single files, which is called concurrently. Its result
 	// is cached, so it may depend only on the policy, the file, and what the file
-	// reaches through package resolve. A finding may lie in another file.
+	// reaches through package resolve.
 	File func(*Pass) (func(*project.Source) Result, error)
-	// Tree judges what only the whole project shows. It is never cached, and does
-	// not run on a partial project.
+	// Follows is set if File's findings can lie in files other than the one judged.
+	Follows bool
+	// Tree judges what only the whole project shows. It is never cached, so it
+	// works from [Pass.Facts] and parses little. It does not run on a partial project.
 	Tree func(context.Context, *Pass) (Result, error)
 	// Change judges the difference between two versions, and runs only with a base.
 	Change func(ctx context.Context, before, after *Pass, change repo.Change) (Result, error)
@@ -37,6 +39,8 @@ type Pass struct {
 	// Files are the text files to judge, sorted by path. Vendored, generated and
 	// minified ones are left out, though Project can still read them.
 	Files []*project.Source
+	// Facts holds, for Tree, the [Result.Facts] that File gave for each of Files.
+	Facts [][]byte
 }
 
 // Result is what a check found, and what it could not tell.
@@ -46,6 +50,9 @@ type Result struct {
 	Unchecked []finding.Unchecked
 	// NotChecked names, in a sentence each, what this check could not cover.
 	NotChecked []string
+	// Facts is what File hands on to Tree, in the check's own encoding. It may
+	// depend on nothing but the file and the policy.
+	Facts []byte
 	// Details are a check's figures and reports, shown under its name. Only Tree
 	// and Change may set them.
 	Details Details

@@ -1,5 +1,113 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
 
-func gateCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/report"
+	"github.com/lingflow/lingflow/internal/terminal"
+)
+
+func gateCommands() []*cobra.Command { return []*cobra.Command{checkCommand()} }
+
+type checkOptions struct {
+	gate.Options
+	format, output, failOn string
+	all                    bool
+}
+
+func checkCommand() *cobra.Command {
+	var o checkOptions
+	command := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Judge a tree or a change: security, honest tests, the team's principles",
+		Long: "Judge a tree or a change, with no model, account or network.\n\n" +
+			"Exit status: 0 approve, 1 reject, 2 could not check, 3 review by a person.",
+		Example: "  lingflow check\n  lingflow check --base main --tests\n  lingflow check --format sarif -o lingflow.sarif",
+		RunE: func(command *cobra.Command, paths []string) error {
+			if command.Flags().Changed("base") && o.Base == "" {
+				return errors.New("--base is empty; name a branch or commit")
+			}
+			o.Paths = paths
+			return o.run(command)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&o.Base, "base", "", "judge the change since the merge base with `REF`, untracked files included")
+	flags.BoolVar(&o.Staged, "staged", false, "judge what is staged for the next commit")
+	flags.StringSliceVar(&o.Only, "only", nil, "run only these `CHECKS`: "+strings.Join(gate.CheckNames(), ", "))
+	flags.BoolVar(&o.Tests.Run, "tests", false, "run the project's tests in the sandbox, with coverage")
+	flags.BoolVar(&o.Tests.Mutate, "mutate", false, "also mutate the code, to see whether the tests notice")
+	flags.BoolVar(&o.Tests.AllowNetwork, "allow-network", false, "let the tests use the network")
+	flags.BoolVar(&o.Tests.NoSandbox, "no-sandbox", false, "run the tests without the sandbox")
+	flags.StringVar(&o.ConfigDir, "config", "", "read the policy from `DIR` in place of .lingflow")
+	flags.BoolVar(&o.NoCache, "no-cache", false, "neither read nor write the cache")
+	flags.StringSliceVar(&o.Accept, "accept", nil, "accept the review with this `ID`")
+	flags.BoolVar(&o.all, "all", false, fmt.Sprintf("show every finding in text, not only the worst %d", report.DefaultLimit))
+	flags.StringVarP(&o.output, "output", "o", "", "write the result to `FILE`, and the text summary to stderr")
+	choiceFlag(command, &o.failOn, "fail-on", "the mildest decision that exits with a failure", "review", "reject")
+	formatFlag(command, &o.format, "sarif")
+	command.MarkFlagsMutuallyExclusive("staged", "tests")
+	command.MarkFlagsMutuallyExclusive("staged", "mutate")
+	return command
+}
+
+func (o *checkOptions) run(command *cobra.Command) error {
+	for index, name := range o.Only {
+		o.Only[index] = strings.TrimSpace(name)
+	}
+	progress := terminal.NewProgress(command.ErrOrStderr())
+	o.Progress = progress.Update
+	verdict, err := gate.Check(command.Context(), o.Options)
+	progress.Done()
+	if err != nil {
+		return err
+	}
+	if err := o.print(command, verdict); err != nil {
+		return err
+	}
+	if verdict.Decision == gate.Review && len(o.Accept) > 0 && !slices.Contains(o.Accept, "") {
+		fmt.Fprintln(command.ErrOrStderr(), "lingflow: --accept names another review; the code or the policy has changed since")
+	}
+	switch {
+	case verdict.Decision == gate.Reject:
+		return statusRejected
+	case verdict.Decision == gate.Review && o.failOn == "review":
+		return statusWaiting
+	}
+	return nil
+}
+
+func (o *checkOptions) print(command *cobra.Command, verdict *gate.Verdict) error {
+	if o.output == "" || o.output == "-" {
+		return o.render(command.OutOrStdout(), verdict)
+	}
+	var rendered bytes.Buffer
+	if err := o.render(&rendered, verdict); err != nil {
+		return err
+	}
+	if err := os.WriteFile(o.output, rendered.Bytes(), 0o666); err != nil {
+		return err
+	}
+	return report.Text(command.ErrOrStderr(), verdict, report.DefaultLimit)
+}
+
+func (o *checkOptions) render(out io.Writer, verdict *gate.Verdict) error {
+	switch {
+	case o.format == "json":
+		return writeJSON(out, verdict)
+	case o.format == "sarif":
+		return report.SARIF(out, verdict, nil)
+	case o.all:
+		return report.Text(out, verdict, 0)
+	}
+	return report.Text(out, verdict, report.DefaultLimit)
+}

@@ -26,6 +26,8 @@ type Finding struct {
 	// Before and After show what a change did, where that is the finding.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`
+	// Principle is the id of the team's own principle that the finding breaks.
+	Principle string `json:"principle,omitempty"`
 	// Scope names the enclosing definition, and tells equal lines apart.
 	Scope string `json:"scope,omitempty"`
 	// Fingerprint survives moved lines and renamed files. It is set by the gate.
@@ -66,6 +68,29 @@ func In(path string, text *ir.Text, span ir.Span) Place {
 func position(text *ir.Text, offset uint32) (line, column int) {
 	line = text.LineOf(offset)
 	return line, utf8.RuneCountInString(text.Source[text.LineSpan(line).Start:offset]) + 1
+}
+
+// Text returns what stands at the place: whole lines where it has no columns,
+// and the whole file where it has no line.
+func (p Place) Text(text *ir.Text) string {
+	if p.Line == 0 {
+		return text.Source
+	}
+	first, last := text.LineSpan(p.Line), text.LineSpan(max(p.EndLine, p.Line))
+	if p.Column == 0 || p.EndColumn == 0 {
+		return text.Source[first.Start:last.End]
+	}
+	start := offsetOf(text, first, p.Column)
+	return text.Source[start:max(start, offsetOf(text, last, p.EndColumn))]
+}
+
+func offsetOf(text *ir.Text, line ir.Span, column int) uint32 {
+	for offset := range text.Slice(line) {
+		if column--; column == 0 {
+			return line.Start + uint32(offset)
+		}
+	}
+	return line.End
 }
 
 // ScopeOf returns the dotted names of the classes and functions around a node.

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/lingflow/lingflow/internal/strictyaml"
 )
@@ -45,6 +43,14 @@ type Principle struct {
 	BuiltIn bool `json:"built_in,omitempty"`
 }
 
+// Title returns the id, with the name if that says more.
+func (p *Principle) Title() string {
+	if p.Name == p.ID {
+		return p.ID
+	}
+	return p.ID + " (" + p.Name + ")"
+}
+
 // Ban forbids calls or imports, by the names that they resolve to.
 type Ban struct {
 	Calls   []string `yaml:"call"`
@@ -58,19 +64,6 @@ func (b *Ban) Validate() error {
 	if len(b.Calls)+len(b.Imports) == 0 {
 		return errors.New("forbid names nothing; give it call or import")
 	}
-	return nil
-}
-
-// CWE is a weakness's number, written 89 or CWE-89.
-type CWE int
-
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (c *CWE) UnmarshalText(text []byte) error {
-	number, err := strconv.Atoi(strings.TrimLeft(strings.TrimPrefix(strings.ToUpper(string(text)), "CWE"), "-_: "))
-	if err != nil || number < 1 {
-		return fmt.Errorf("%q is not a CWE such as CWE-89 or a list such as [CWE-77, CWE-78]", text)
-	}
-	*c = CWE(number)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"crypto/sha256"
 	"strings"
 	"sync"
 
@@ -19,6 +20,8 @@ type Source struct {
 	text    *ir.Text
 	err     error
 	binary  bool
+	head    string
+	hash    Hash
 	parse   sync.Once
 	lowered *ir.File
 }
@@ -42,6 +45,21 @@ func (s *Source) Binary() bool {
 	return s.binary
 }
 
+// Head returns the first few bytes, which tell a binary file's type.
+func (s *Source) Head() string {
+	s.read.Do(s.load)
+	return s.head
+}
+
+// Hash identifies a file's bytes.
+type Hash [sha256.Size]byte
+
+// Hash returns the hash of the file's bytes.
+func (s *Source) Hash() Hash {
+	s.read.Do(s.load)
+	return s.hash
+}
+
 // IR returns the lowered file, or nil if it is not in a subject language.
 func (s *Source) IR() *ir.File {
 	if s.Language == "" {
@@ -54,9 +72,12 @@ func (s *Source) IR() *ir.File {
 // sniffSize is how far git itself looks for a NUL to tell binary from text.
 const sniffSize = 8000
 
+const headSize = 8
+
 func (s *Source) load() {
 	var raw []byte
 	raw, s.err = s.tree.Read(s.Path)
+	s.head, s.hash = string(raw[:min(len(raw), headSize)]), sha256.Sum256(raw)
 	// A NUL in a comment must not turn source code into a file that nobody reads.
 	s.binary = s.Language == "" && strings.Contains(repo.Decode(raw[:min(len(raw), sniffSize)]), "\x00")
 	if s.binary {

@@ -14,6 +14,8 @@ type FileChange struct {
 	Old, New string
 	// Submodule is set when New is one.
 	Submodule bool
+	// Object is git's id of the new content, where git has recorded it.
+	Object string
 }
 
 // Path returns where the file is now, or where it was.
@@ -38,4 +40,22 @@ func (c Change) Paths() []string {
 
 func (c Change) sort() {
 	slices.SortFunc(c, func(a, b FileChange) int { return strings.Compare(a.Path(), b.Path()) })
+}
+
+// With returns the change from base once files are written on top of it.
+func (c Change) With(base Tree, files map[string]string) Change {
+	c = slices.Clone(c)
+	for path := range files {
+		index := slices.IndexFunc(c, func(file FileChange) bool { return file.Path() == path })
+		switch {
+		case index >= 0:
+			c[index].New = path
+		case base.Has(path):
+			c = append(c, FileChange{Old: path, New: path})
+		default:
+			c = append(c, FileChange{New: path})
+		}
+	}
+	c.sort()
+	return c
 }

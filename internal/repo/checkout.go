@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -234,4 +235,26 @@ func (c *Checkout) Read(file string) ([]byte, error) {
 		err = nil // it shrank meanwhile
 	}
 	return content[:size], err
+}
+
+// Identify returns a string that changes with the content of what Read refuses:
+// a link's target, a submodule's commit, or the hash of a very large file.
+func (c *Checkout) Identify(file string) string {
+	info, err := c.Stat(file)
+	if err != nil {
+		return ""
+	}
+	full := filepath.Join(c.Root, file)
+	var identity string
+	switch { // what cannot be identified is told from all else by its empty answer
+	case info.IsDir():
+		identity, _ = NewGit(filepath.Join(full, ".git"), full).Run(context.Background(), "rev-parse", "HEAD")
+	case info.Mode().IsRegular() && c.Git != nil:
+		identity, _ = c.Git.Run(context.Background(), "hash-object", "--no-filters", "--", file)
+	case info.Mode().IsRegular():
+		identity = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	default:
+		identity, _ = os.Readlink(full)
+	}
+	return identity
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -128,7 +129,7 @@ func (g *Git) Diff(ctx context.Context, from, to string) (Change, error) {
 // rawDiff runs git diff with the given sides.
 func (g *Git) rawDiff(ctx context.Context, sides ...string) (Change, error) {
 	rows, err := g.Records(ctx, slices.Concat(
-		[]string{"diff", "--raw", "-z", "--find-renames", "--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules=dirty"},
+		[]string{"diff", "--raw", "--no-abbrev", "-z", "--find-renames", "--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules=dirty"},
 		sides, []string{"--"})...)
 	if err != nil {
 		return nil, err
@@ -137,6 +138,9 @@ func (g *Git) rawDiff(ctx context.Context, sides ...string) (Change, error) {
 	for len(rows) >= 2 {
 		header := strings.Fields(rows[0]) // :old-mode new-mode old-id new-id status
 		file := FileChange{Old: rows[1], New: rows[1], Submodule: header[1] == modeSubmodule}
+		if strings.Trim(header[3], "0") != "" {
+			file.Object = header[3]
+		}
 		rows = rows[2:]
 		switch header[4][0] {
 		case 'A':
@@ -150,4 +154,18 @@ func (g *Git) rawDiff(ctx context.Context, sides ...string) (Change, error) {
 	}
 	change.sort()
 	return change, nil
+}
+
+// Staged opens the tree that a commit would record now. Inside a git hook, that
+// is the index which git names.
+func (g *Git) Staged(ctx context.Context) (*Commit, error) {
+	indexed := g
+	if index := os.Getenv("GIT_INDEX_FILE"); index != "" {
+		indexed = NewGit(g.Dir, g.WorkTree, append(slices.Clone(g.Env), "GIT_INDEX_FILE="+index)...)
+	}
+	id, err := indexed.Run(ctx, "write-tree")
+	if err != nil {
+		return nil, err
+	}
+	return g.Commit(ctx, id)
 }

@@ -93,7 +93,9 @@ func Judge(t testing.TB, c check.Check, files map[string]string) check.Result {
 		judge, err := c.File(pass)
 		must(t, err)
 		for _, file := range pass.Files {
-			all.Add(judge(file))
+			result := judge(file)
+			pass.Facts = append(pass.Facts, result.Facts)
+			all.Add(result)
 		}
 	}
 	if c.Tree != nil {

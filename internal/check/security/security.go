@@ -10,7 +10,7 @@ import (
 )
 
 // Check is the security check.
-var Check = check.Check{Name: "security", Rules: slices.Concat(flowRules, constructRules), File: start}
+var Check = check.Check{Name: "security", Rules: slices.Concat(flowRules, constructRules), File: start, Follows: true}
 
 type judge = func(*project.Source) check.Result
 

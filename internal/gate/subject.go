@@ -1,0 +1,253 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/policy"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/repo"
+)
+
+// Subject is an opened project, ready to be judged. Close it when done.
+type Subject struct {
+	Options  Options
+	Checkout *repo.Checkout
+	Project  *project.Project
+	Policy   *policy.Policy
+	// Paths are Options.Paths within the project. None means all of it.
+	Paths []string
+
+	// Before is the project at the base, or nil without one.
+	Before *project.Project
+	// BaseID is the base's commit or tree.
+	BaseID string
+	Change repo.Change
+
+	changed map[string]repo.FileChange // by FileChange.Path
+	commits []*repo.Commit
+}
+
+// Open finds the project, its change and its policy.
+func Open(ctx context.Context, options Options) (*Subject, error) {
+	s := &Subject{Options: options}
+	if err := s.locate(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.openTrees(ctx); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close ends the processes that read commits.
+func (s *Subject) Close() {
+	for _, commit := range s.commits {
+		commit.Close()
+	}
+}
+
+// InScope reports whether a file lies within the paths that were asked for.
+func (s *Subject) InScope(file string) bool {
+	return len(s.Paths) == 0 || slices.ContainsFunc(s.Paths, func(path string) bool {
+		return file == path || (strings.HasPrefix(file, path) && file[len(path)] == '/')
+	})
+}
+
+func (s *Subject) locate(ctx context.Context) error {
+	dir := cmp.Or(s.Options.Dir, ".")
+	if git := s.Options.Git; git != nil {
+		dir = git.WorkTree
+	}
+	targets, err := existing(dir, s.Options.Paths)
+	if err != nil {
+		return err
+	}
+	if s.Checkout, err = s.checkoutOf(ctx, dir, targets); err != nil {
+		return err
+	}
+	for _, target := range targets {
+		path, inside := s.Checkout.Rel(target)
+		if !inside {
+			return fmt.Errorf("%s lies outside the project at %s; check one project at a time", target, s.Checkout.Root)
+		}
+		s.Paths = append(s.Paths, path)
+	}
+	if slices.Contains(s.Paths, ".") {
+		s.Paths = nil
+	}
+	return nil
+}
+
+func existing(dir string, paths []string) ([]string, error) {
+	var targets []string
+	for _, path := range paths {
+		target := path
+		if !filepath.IsAbs(path) {
+			target = filepath.Join(dir, path)
+		}
+		if _, err := os.Stat(target); errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s: no such file or folder", path)
+		} else if err != nil {
+			return nil, err
+		}
+		targets = append(targets, target)
+	}
+	return targets, nil
+}
+
+// checkoutOf picks the project: the repository around what was asked for, or
+// else the plain folder. A folder that a repository ignores is no part of it.
+func (s *Subject) checkoutOf(ctx context.Context, dir string, targets []string) (*repo.Checkout, error) {
+	if git := s.Options.Git; git != nil {
+		return repo.NewCheckout(git.WorkTree, git), nil
+	}
+	folder, err := commonFolder(dir, targets)
+	if err != nil {
+		return nil, err
+	}
+	checkout, err := repo.Open(folder)
+	if err != nil {
+		return nil, err
+	}
+	if inner, _ := checkout.Rel(folder); checkout.Ignores(ctx, inner) {
+		return repo.NewCheckout(filepath.Join(checkout.Root, inner), nil), nil
+	}
+	if checkout.Git == nil && !slices.ContainsFunc(s.Options.Paths, func(path string) bool { return !filepath.IsLocal(path) }) {
+		return repo.Open(dir)
+	}
+	return checkout, nil
+}
+
+func commonFolder(dir string, targets []string) (string, error) {
+	common := ""
+	for _, target := range targets {
+		folder, err := filepath.Abs(target)
+		if err != nil {
+			return "", err
+		}
+		if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+			folder = filepath.Dir(folder)
+		}
+		for common = cmp.Or(common, folder); ; common = filepath.Dir(common) {
+			if rel, err := filepath.Rel(common, folder); err != nil || filepath.IsLocal(rel) {
+				break
+			}
+		}
+	}
+	return cmp.Or(common, dir), nil
+}
+
+func (s *Subject) openTrees(ctx context.Context) error {
+	options, git := s.Options, s.Checkout.Git
+	if options.Base == "" && !options.Staged {
+		s.Project = project.New(withOverlay(s.Checkout, options.Overlay))
+		if err := s.loadPolicy(s.Project); err != nil {
+			return err
+		}
+		return s.includeNamedFiles()
+	}
+	if git == nil {
+		return fmt.Errorf("%s is not in a git repository, so it has no change to judge; leave out --base and --staged", s.Checkout.Root)
+	}
+	base, err := s.openBase(ctx)
+	if err != nil {
+		return err
+	}
+	tree, change, err := s.openChange(ctx, base)
+	if err != nil {
+		return err
+	}
+	s.Project = project.New(withOverlay(tree, options.Overlay))
+	s.setBase(base, change.With(base, options.Overlay))
+	return s.loadPolicy(base) // so that a change cannot loosen its own gate
+}
+
+func withOverlay(tree repo.Tree, files map[string]string) repo.Tree {
+	if len(files) == 0 {
+		return tree
+	}
+	return repo.Overlay(tree, files)
+}
+
+// includeNamedFiles judges a file that was asked for by name even if it is ignored.
+func (s *Subject) includeNamedFiles() error {
+	return s.Checkout.Include(filter(s.Paths, func(path string) bool {
+		info, err := s.Checkout.Stat(path)
+		return err == nil && !info.IsDir()
+	})...)
+}
+
+func (s *Subject) openBase(ctx context.Context) (base *repo.Commit, err error) {
+	if s.BaseID = s.Options.Base; !s.Options.ExactBase {
+		if s.BaseID, err = s.Checkout.Git.MergeBase(ctx, cmp.Or(s.Options.Base, "HEAD")); err != nil {
+			return nil, err
+		}
+	}
+	if base, err = s.Checkout.Git.Commit(ctx, s.BaseID); err == nil {
+		s.commits = append(s.commits, base)
+	}
+	return base, err
+}
+
+func (s *Subject) openChange(ctx context.Context, base *repo.Commit) (repo.Tree, repo.Change, error) {
+	if !s.Options.Staged {
+		if err := s.includeNamedFiles(); err != nil {
+			return nil, nil, err
+		}
+		change, err := s.Checkout.ChangeSince(ctx, base)
+		return s.Checkout, change, err
+	}
+	staged, err := s.Checkout.Git.Staged(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	s.commits = append(s.commits, staged)
+	change, err := s.Checkout.Git.Diff(ctx, base.ID, staged.ID)
+	return staged, change, err
+}
+
+func (s *Subject) setBase(base repo.Tree, change repo.Change) {
+	s.Before, s.Change = s.Project.Before(base, change), change
+	s.changed = make(map[string]repo.FileChange, len(change))
+	for _, file := range change {
+		s.changed[file.Path()] = file
+	}
+}
+
+func (s *Subject) loadPolicy(tree repo.Tree) (err error) {
+	switch {
+	case s.Options.Policy != nil:
+		s.Policy = s.Options.Policy
+	case s.Options.ConfigDir != "":
+		s.Policy, err = policy.LoadDir(s.Options.ConfigDir)
+	default:
+		if s.Policy, err = policy.Load(tree); err != nil && s.BaseID != "" {
+			err = fmt.Errorf("%w\nThat is the policy at the base, %.12s. To judge a change that mends it, add --config .lingflow", err, s.BaseID)
+		}
+	}
+	return err
+}
+
+// oldPath returns where a file was at the base, or "" if it is new.
+func (s *Subject) oldPath(path string) string {
+	if file, changed := s.changed[path]; changed {
+		return file.Old
+	}
+	return path
+}
+
+// touches reports whether the verdict answers for a file's content: any file in
+// scope, or with a base any that changed.
+func (s *Subject) touches(path string) bool {
+	_, changed := s.changed[path]
+	return (changed || s.Before == nil) && s.InScope(path)
+}
