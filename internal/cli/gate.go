@@ -16,11 +16,14 @@ import (
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
-func gateCommands() []*cobra.Command { return []*cobra.Command{checkCommand()} }
+func gateCommands() []*cobra.Command { return []*cobra.Command{checkCommand(), explainCommand()} }
+
+var verdictFormats = []string{"text", "json", "sarif", "markdown", "html", "github", "gitlab"}
 
 type checkOptions struct {
 	gate.Options
 	format, output, failOn string
+	reports                []string
 	all                    bool
 }
 
@@ -53,8 +56,9 @@ func checkCommand() *cobra.Command {
 	flags.StringSliceVar(&o.Accept, "accept", nil, "accept the review with this `ID`")
 	flags.BoolVar(&o.all, "all", false, fmt.Sprintf("show every finding in text, not only the worst %d", report.DefaultLimit))
 	flags.StringVarP(&o.output, "output", "o", "", "write the result to `FILE`, and the text summary to stderr")
+	flags.StringArrayVar(&o.reports, "report", nil, "also write `FORMAT=FILE`; may be repeated")
 	choiceFlag(command, &o.failOn, "fail-on", "the mildest decision that exits with a failure", "review", "reject")
-	formatFlag(command, &o.format, "sarif")
+	choiceFlag(command, &o.format, "format", "how to print the result", verdictFormats...)
 	command.MarkFlagsMutuallyExclusive("staged", "tests")
 	command.MarkFlagsMutuallyExclusive("staged", "mutate")
 	return command
@@ -63,6 +67,11 @@ func checkCommand() *cobra.Command {
 func (o *checkOptions) run(command *cobra.Command) error {
 	for index, name := range o.Only {
 		o.Only[index] = strings.TrimSpace(name)
+	}
+	for _, extra := range o.reports {
+		if format, file, _ := strings.Cut(extra, "="); file == "" || !slices.Contains(verdictFormats, format) {
+			return fmt.Errorf("--report %s is not FORMAT=FILE; choose a format from %s", extra, strings.Join(verdictFormats, ", "))
+		}
 	}
 	progress := terminal.NewProgress(command.ErrOrStderr())
 	o.Progress = progress.Update
@@ -87,26 +96,45 @@ func (o *checkOptions) run(command *cobra.Command) error {
 }
 
 func (o *checkOptions) print(command *cobra.Command, verdict *gate.Verdict) error {
+	for _, extra := range o.reports {
+		format, file, _ := strings.Cut(extra, "=")
+		if err := o.save(file, format, verdict); err != nil {
+			return err
+		}
+	}
 	if o.output == "" || o.output == "-" {
-		return o.render(command.OutOrStdout(), verdict)
+		return o.render(command.OutOrStdout(), o.format, verdict)
 	}
-	var rendered bytes.Buffer
-	if err := o.render(&rendered, verdict); err != nil {
+	if err := o.save(o.output, o.format, verdict); err != nil {
 		return err
 	}
-	if err := os.WriteFile(o.output, rendered.Bytes(), 0o666); err != nil {
-		return err
-	}
-	return report.Text(command.ErrOrStderr(), verdict, report.DefaultLimit)
+	return o.render(command.ErrOrStderr(), "text", verdict)
 }
 
-func (o *checkOptions) render(out io.Writer, verdict *gate.Verdict) error {
-	switch {
-	case o.format == "json":
+func (o *checkOptions) save(file, format string, verdict *gate.Verdict) error {
+	var rendered bytes.Buffer
+	if err := o.render(&rendered, format, verdict); err != nil {
+		return err
+	}
+	return os.WriteFile(file, rendered.Bytes(), 0o666)
+}
+
+func (o *checkOptions) render(out io.Writer, format string, verdict *gate.Verdict) error {
+	switch format {
+	case "json":
 		return writeJSON(out, verdict)
-	case o.format == "sarif":
+	case "sarif":
 		return report.SARIF(out, verdict, nil)
-	case o.all:
+	case "markdown":
+		return report.Markdown(out, verdict)
+	case "html":
+		return report.HTML(out, verdict)
+	case "github":
+		return report.GitHub(out, verdict)
+	case "gitlab":
+		return report.GitLab(out, verdict)
+	}
+	if o.all {
 		return report.Text(out, verdict, 0)
 	}
 	return report.Text(out, verdict, report.DefaultLimit)

@@ -152,3 +152,44 @@ func Headline(v *gate.Verdict) string {
 	}
 	return headline
 }
+
+func itemLine(item finding.Unchecked) string {
+	return strings.TrimPrefix(item.Path+": "+item.Reason, ": ")
+}
+
+// Standing returns "1 violated, 4 satisfied, 20 not applicable".
+func Standing(rows []gate.Compliance) string {
+	order := []gate.Status{gate.Violated, gate.NotChecked, gate.Satisfied, gate.NotApplicable}
+	rows = slices.SortedStableFunc(slices.Values(rows), func(a, b gate.Compliance) int {
+		return slices.Index(order, a.Status) - slices.Index(order, b.Status)
+	})
+	return tally(rows, func(row gate.Compliance) string { return strings.ReplaceAll(string(row.Status), "_", " ") })
+}
+
+// Evidence says what a principle's status rests on.
+func Evidence(v *gate.Verdict, row gate.Compliance) string {
+	var places []string
+	switch row.Status {
+	case gate.Violated:
+		for _, f := range v.Findings {
+			if slices.Contains(row.Violations, f.Fingerprint) {
+				places = append(places, Location(f.Place))
+			}
+		}
+		return "broken at " + some(places, 5)
+	case gate.NotChecked:
+		return "no rule; a question for the reviewer"
+	case gate.NotApplicable:
+		return "no place where it could be broken was found"
+	}
+	if row.Examined == 0 {
+		return "nothing that it forbids is used"
+	}
+	for _, place := range row.Places[:min(len(row.Places), 5)] {
+		places = append(places, Location(place))
+	}
+	if row.Examined > len(places) {
+		return fmt.Sprintf("examined %s and %d more", strings.Join(places, ", "), row.Examined-len(places))
+	}
+	return "examined " + strings.Join(places, ", ")
+}

@@ -147,7 +147,7 @@ func printDecision(p *terminal.Printer, v *gate.Verdict, most int) {
 	for _, failing := range v.Failing() {
 		p.Wrap("  ", p.Paint(terminal.Bold, failing.Name+":")+" "+terminal.Safe(failing.Reason))
 		for _, item := range failing.Items[:min(most, len(failing.Items))] {
-			p.Wrap("    ", terminal.Safe(strings.TrimPrefix(item.Path+": "+item.Reason, ": ")))
+			p.Wrap("    ", terminal.Safe(itemLine(item)))
 		}
 		if len(failing.Items) > most {
 			p.Line("    … and %d more", len(failing.Items)-most)
