@@ -1,0 +1,64 @@
+// Package tokens counts tokens exactly as tiktoken does, for OpenAI's o200k_base
+// and cl100k_base vocabularies. For other models a count is an estimate.
+package tokens
+
+import (
+	"strings"
+	"sync"
+)
+
+// Encoding is a vocabulary and its way of splitting text. It is safe for concurrent use.
+type Encoding struct {
+	Name  string
+	split func(text string) int // the length of the first piece
+	once  sync.Once
+	table table
+}
+
+// The encodings. Each loads its table on first use.
+var (
+	O200k  = &Encoding{Name: "o200k_base", split: splitO200k}
+	Cl100k = &Encoding{Name: "cl100k_base", split: splitCl100k}
+)
+
+// Count returns the number of o200k_base tokens in text.
+func Count(text string) int { return O200k.Count(text) }
+
+// ForModel returns the encoding for a model's or an encoding's name, and whether
+// it is that model's own.
+func ForModel(model string) (encoding *Encoding, exact bool) {
+	model = strings.TrimPrefix(strings.ToLower(model), "openai:")
+	for _, family := range []struct {
+		encoding *Encoding
+		prefixes []string
+	}{
+		{O200k, []string{"o200k", "gpt-4o", "chatgpt-4o", "gpt-4.1", "gpt-4.5", "gpt-5", "gpt-oss", "o1", "o3", "o4"}},
+		{Cl100k, []string{"cl100k", "gpt-4", "gpt-3.5", "gpt-35", "text-embedding-3", "text-embedding-ada-002"}},
+	} {
+		for _, prefix := range family.prefixes {
+			if strings.HasPrefix(model, prefix) {
+				return family.encoding, true
+			}
+		}
+	}
+	return O200k, false
+}
+
+// Count returns the number of tokens in text. Special tokens count as plain text.
+func (e *Encoding) Count(text string) int {
+	e.once.Do(func() { e.table = loadTable(e.Name) })
+	count := 0
+	for text != "" {
+		size := e.split(text)
+		switch piece := text[:size]; {
+		case size == 1 || e.table.rank(piece) != noRank:
+			count++
+		case size <= shortPiece:
+			count += e.table.mergeShort(piece)
+		default:
+			count += e.table.mergeLong(piece)
+		}
+		text = text[size:]
+	}
+	return count
+}
