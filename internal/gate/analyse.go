@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/lingflow/lingflow/internal/check"
@@ -22,7 +23,8 @@ type analysis struct {
 	// byFile has, for each of the pass's files, one result for each check.
 	byFile [][]check.Result
 	// whole has one result for each check.
-	whole []check.Result
+	whole  []check.Result
+	ledger ledger
 }
 
 // outcome is what the gates need beyond the verdict's own fields.
@@ -75,8 +77,8 @@ func withParseErrors(checks []check.Check) []check.Check {
 
 type judge = func(*project.Source) check.Result
 
-func (s *Subject) judgeProject(ctx context.Context, checks []check.Check, a *analysis) (err error) {
-	if a.byFile, err = s.judgeFiles(ctx, checks, a.pass, a.pass.Files); err != nil {
+func (s *Subject) judgeProject(ctx context.Context, checks []check.Check, a *analysis) error {
+	if err := s.judgeWithCache(ctx, checks, a); err != nil {
 		return err
 	}
 	return s.judgeWhole(ctx, checks, a, func(int) bool { return true })
@@ -136,16 +138,17 @@ func (s *Subject) judgeWhole(ctx context.Context, checks []check.Check, a *analy
 }
 
 // judgeBase finds out which findings the base had. It judges only the files that
-// changed or that give a finding now; any other has nothing to be compared with.
+// changed, and those that give a finding now and that the change can reach.
 func (s *Subject) judgeBase(ctx context.Context, checks []check.Check, now *analysis) (*analysis, error) {
 	results := map[string][]check.Result{}
 	var again []*project.Source
+	reached := sync.OnceValue(func() map[string]bool { return now.ledger.reach(s.changedPathsAndKeys()) })
 	for index, file := range now.pass.Files {
 		if _, changed := s.changed[file.Path]; changed {
 			continue
 		}
 		results[file.Path] = now.byFile[index]
-		if slices.ContainsFunc(now.byFile[index], func(result check.Result) bool { return len(result.Findings) > 0 }) {
+		if slices.ContainsFunc(now.byFile[index], func(result check.Result) bool { return len(result.Findings) > 0 }) && reached()[file.Path] {
 			again = append(again, file)
 		}
 	}
@@ -170,6 +173,14 @@ func (s *Subject) judgeBase(ctx context.Context, checks []check.Check, now *anal
 		before.byFile = append(before.byFile, results[file.Path])
 	}
 	return before, s.judgeWhole(ctx, checks, before, func(index int) bool { return len(now.whole[index].Findings) > 0 })
+}
+
+func (s *Subject) changedPathsAndKeys() []string {
+	causes := s.Change.Paths()
+	for _, file := range s.Change.Paths() {
+		causes = append(causes, differing(declaresNow(s.Before, file), declaresNow(s.Project, file))...)
+	}
+	return causes
 }
 
 func (s *Subject) judgeChange(ctx context.Context, checks []check.Check, before *check.Pass, now *analysis) ([]finding.Finding, error) {

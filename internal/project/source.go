@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lang"
@@ -23,7 +24,7 @@ type Source struct {
 	head    string
 	hash    Hash
 	parse   sync.Once
-	lowered *ir.File
+	lowered atomic.Pointer[ir.File]
 }
 
 // Text returns the decoded content. It is empty for a file that is binary or
@@ -65,9 +66,12 @@ func (s *Source) IR() *ir.File {
 	if s.Language == "" {
 		return nil
 	}
-	s.parse.Do(func() { s.lowered = lang.Parse(s.Path, s.Language, s.Text()) })
-	return s.lowered
+	s.parse.Do(func() { s.lowered.Store(lang.Parse(s.Path, s.Language, s.Text())) })
+	return s.lowered.Load()
 }
+
+// Parsed reports whether IR would return at once.
+func (s *Source) Parsed() bool { return s.lowered.Load() != nil }
 
 // sniffSize is how far git itself looks for a NUL to tell binary from text.
 const sniffSize = 8000

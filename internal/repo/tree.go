@@ -37,6 +37,6 @@ type Tree interface {
 // Decode turns a file's bytes into text. It honours and drops a byte-order mark,
 // and replaces what is not UTF-8 with U+FFFD.
 func Decode(raw []byte) string {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw) // it replaces, and never fails
-	return string(text)
+	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(raw)) // it replaces, and never fails
+	return text
 }
