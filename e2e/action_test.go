@@ -1,0 +1,64 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/lingflow/lingflow/internal/testenv"
+)
+
+func TestOnlyAnotherMaintainerAcceptsAReviewInTheAction(t *testing.T) {
+	t.Parallel()
+	bin, scratch := t.TempDir(), t.TempDir()
+	if output, err := exec.Command("go", "build", "-o", bin, "../action/accepted").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	var reviews atomic.Value
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var asked struct{ Variables struct{ Number int } }
+		if json.NewDecoder(r.Body).Decode(&asked) != nil || asked.Variables.Number != 7 || r.Header.Get("Authorization") != "Bearer dummy" {
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+		fmt.Fprintf(w, `{"data":{"repository":{"pullRequest":{"author":{"login":"author"},"latestOpinionatedReviews":{"nodes":[%s]}}}}}`, reviews.Load())
+	}))
+	defer api.Close()
+	dir := testenv.Repository(t, map[string]string{"app.py": "print(1)\n"})
+	testenv.Write(t, dir, map[string]string{"deploy.sh": "true\n"})
+	script, _ := filepath.Abs("../action/check.sh")
+	summary := filepath.Join(scratch, "summary.md")
+	run := func(review string) (int, string) {
+		reviews.Store(review)
+		step := exec.Command("bash", script)
+		step.Dir, step.Env = dir, append(testenv.Environment(t.TempDir()), "PATH="+bin+":"+os.Getenv("PATH"),
+			"RUNNER_TEMP="+scratch, "GITHUB_STEP_SUMMARY="+summary, "GITHUB_GRAPHQL_URL="+api.URL, "GITHUB_REPOSITORY=team/shop",
+			"PULL_REQUEST=7", "INPUT_TOKEN=dummy", "INPUT_BASE=main", "INPUT_TESTS=false", "INPUT_MUTATE=false", "INPUT_FAIL_ON=review")
+		output, _ := step.CombinedOutput()
+		return step.ProcessState.ExitCode(), string(output)
+	}
+
+	status, log := run("")
+	written, _ := os.ReadFile(summary)
+	id := regexp.MustCompile(`r-[0-9a-f]{32}`).Find(written)
+	if status != 3 || id == nil || !strings.Contains(log, "\n::warning file=deploy.sh,line=1,") {
+		t.Fatalf("exit status %d\n%s\n%s", status, log, written)
+	}
+	for review, want := range map[string]int{
+		`"state":"APPROVED","author":{"login":"lead"},"editor":null`:               0,
+		`"state":"APPROVED","author":{"login":"author"}`:                           3,
+		`"state":"APPROVED","author":{"login":"lead"},"editor":{"login":"author"}`: 3,
+		`"state":"CHANGES_REQUESTED","author":{"login":"lead"}`:                    3,
+	} {
+		if status, log := run(fmt.Sprintf(`{%s,"body":"Fine: %s"}`, review, id)); status != want {
+			t.Errorf("%s: exit status %d, want %d\n%s", review, status, want, log)
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/gate"
+)
+
+func sampleVerdict(count int) *gate.Verdict {
+	sink := finding.Place{Path: "源码/a b.py", Line: 9, Column: 17, EndLine: 9, EndColumn: 21, Source: "\t结果 = db.execute(text)"}
+	steps := []finding.Step{{Place: finding.Place{Path: "view.py", Line: 3}, Note: "request data"}, {Place: sink, Note: "the query"}}
+	f := finding.Finding{
+		Check: "security", Rule: "own-rule", Severity: finding.Critical, CWE: []int{89}, Place: sink,
+		Message: "Request data reaches a query.", Fix: "Use a placeholder.", Flow: steps, Related: steps[:1], Fingerprint: "0123",
+	}
+	v := &gate.Verdict{
+		Decision: gate.Reject, Risk: 50, Checks: []string{"security"},
+		Gates:      []gate.Gate{{Name: "risk", Decision: gate.Reject, Reason: "risk 50 is 50 or more"}},
+		Unchecked:  []finding.Unchecked{{Path: "old.py", Reason: "syntax error at line 3"}},
+		NotChecked: []string{"the tests were not run"},
+		Suppressed: []gate.Suppressed{{Finding: f, Reason: "internal"}},
+		Files:      gate.Files{Checked: 2, Skipped: map[string]int{"vendored": 4}},
+	}
+	for range count {
+		v.Findings = append(v.Findings, f)
+	}
+	return v
+}
+
+func TestText(t *testing.T) {
+	var out strings.Builder
+	if err := Text(&out, sampleVerdict(3), 1); err != nil {
+		t.Fatal(err)
+	}
+	want := `源码/a b.py:9  critical  own-rule (CWE-89)
+  Request data reaches a query.
+     9 | 结果 = db.execute(text)
+       |                  ^^^^
+  Path: view.py:3  request data
+        源码/a b.py:9  the query
+  See:  view.py:3  request data
+  Fix:  Use a placeholder.
+
+… and 2 more (2 critical). --all shows them.
+To judge only what a change adds, use --base, as in: lingflow check --base main
+
+Checked 2 files; skipped 4 vendored; 1 finding suppressed.
+
+REJECT, risk 50
+  risk: risk 50 is 50 or more
+Not checked:
+  - the tests were not run
+`
+	if out.String() != want {
+		t.Errorf("got:\n%s\nwant:\n%s", &out, want)
+	}
+}
+
+func sarifOf(t *testing.T, v *gate.Verdict) *sarif.Report {
+	t.Helper()
+	var out bytes.Buffer
+	if err := SARIF(&out, v, nil); err != nil {
+		t.Fatal(err)
+	}
+	decoder := json.NewDecoder(&out)
+	decoder.DisallowUnknownFields()
+	var log sarif.Report
+	if err := decoder.Decode(&log); err != nil {
+		t.Fatal(err)
+	}
+	return &log
+}
+
+func TestSARIFFollowsItsSchema(t *testing.T) {
+	if err := sarifOf(t, sampleVerdict(1)).Validate(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestMarkdownTextStaysText(t *testing.T) {
+	for text, want := range map[string]string{
+		"a|b <img> [x](y) `c` *d*": "a\\|b \\<img\\> \\[x\\](y) \\`c\\` \\*d\\*",
+		"@team see http://x":       "@<!---->team see http:<!---->//x",
+		"1. one\n# two":            `1\. one\\n\# two`,
+	} {
+		if got := MarkdownText(text); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
