@@ -3,10 +3,16 @@ package report
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/xeipuuv/gojsonschema"
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
@@ -62,24 +68,44 @@ Not checked:
 	}
 }
 
-func sarifOf(t *testing.T, v *gate.Verdict) *sarif.Report {
+// sarifSchema returns the OASIS schema, which go-sarif carries but does not export.
+func sarifSchema(t *testing.T) string {
 	t.Helper()
-	var out bytes.Buffer
-	if err := SARIF(&out, v, nil); err != nil {
+	dir, err := exec.Command("go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath()).Output()
+	if err != nil {
 		t.Fatal(err)
 	}
-	decoder := json.NewDecoder(&out)
-	decoder.DisallowUnknownFields()
-	var log sarif.Report
-	if err := decoder.Decode(&log); err != nil {
+	source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), "schema.go"))
+	if err != nil {
 		t.Fatal(err)
 	}
-	return &log
+	return strings.Split(string(source), "`")[1]
 }
 
 func TestSARIFFollowsItsSchema(t *testing.T) {
-	if err := sarifOf(t, sampleVerdict(1)).Validate(); err != nil {
-		t.Error(err)
+	var out strings.Builder
+	if err := SARIF(&out, sampleVerdict(1), nil); err != nil {
+		t.Fatal(err)
+	}
+	result, err := gojsonschema.Validate(gojsonschema.NewStringLoader(sarifSchema(t)), gojsonschema.NewStringLoader(out.String()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, fault := range result.Errors() {
+		t.Error(fault)
+	}
+}
+
+func TestSARIFKeepsWithinGitHubsLimit(t *testing.T) {
+	var out bytes.Buffer
+	var log struct {
+		Runs []struct{ Results []struct{} }
+	}
+	if err := errors.Join(SARIF(&out, sampleVerdict(sarifMaxResults+2), nil), json.Unmarshal(out.Bytes(), &log)); err != nil {
+		t.Fatal(err)
+	}
+	if got := len(log.Runs[0].Results); got != 25_000 || !strings.Contains(out.String(), "2 lesser findings did not fit") {
+		t.Errorf("%d results, or no word of the rest", got)
 	}
 }
 
