@@ -1,0 +1,175 @@
+package compress
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Result is a compressed conversation.
+type Result struct {
+	// Messages are in their order. Calls and their results are kept or dropped
+	// together, arguments stay JSON, and thinking is dropped if anything is cut.
+	Messages      []Message
+	Before, After int // tokens in o200k_base
+}
+
+// Saved returns the share of tokens that was saved.
+func (r Result) Saved() float64 { return 1 - float64(r.After)/float64(max(r.Before, 1)) }
+
+// PinnedError says that what is never cut does not fit.
+type PinnedError struct{ Pinned, Budget int }
+
+func (e *PinnedError) Error() string {
+	return fmt.Sprintf("the system messages and the task are never cut, and need %d tokens: that is over the budget of %d", e.Pinned, e.Budget)
+}
+
+// TargetSaving is the share of tokens that [ByTiers] saves, unless what it must keep is more.
+const TargetSaving = 0.4
+
+// Compress is [ToBudget], or [ByTiers] for a budget of 0.
+func Compress(messages []Message, budget int) (Result, error) {
+	if budget == 0 {
+		return ByTiers(messages), nil
+	}
+	return ToBudget(messages, budget)
+}
+
+// ToBudget lets lines compete across messages for a number of tokens.
+func ToBudget(messages []Message, budget int) (Result, error) {
+	result := takeApart(messages).toBudget(budget)
+	if result.After > budget {
+		return Result{}, &PinnedError{Pinned: result.After, Budget: budget}
+	}
+	return result, nil
+}
+
+func (h *history) toBudget(budget int) Result {
+	if before := h.size(extent{0, len(h.messages)}); before <= budget {
+		return unchanged(h.messages, before)
+	}
+	s := newSelection(h, budget)
+	s.keepNewest()
+	s.fill(true)
+	return s.within(budget)
+}
+
+// ByTiers cuts each message by its score, and further if that saves too little.
+func ByTiers(messages []Message) Result {
+	const leastQuota = 30 // a message this short cannot be halved and still say something
+	h := takeApart(messages)
+	before := h.size(extent{0, len(messages)})
+	budget := int(float64(before) * (1 - TargetSaving))
+	s := newSelection(h, budget)
+	for index, score := range s.scores {
+		switch {
+		case score.Value > keepAbove:
+			s.keepMessage(index)
+		case score.Value > halveAbove:
+			s.quota[index] = max(score.Tokens/2, leastQuota)
+		case score.Value >= dropBelow:
+			s.quota[index] = max(score.Tokens/5, leastQuota)
+		default:
+			s.quota[index] = 0
+		}
+	}
+	s.steps = nil // what is kept so far outranks the target
+	if rest := before - (budget - s.room); rest <= leastQuota {
+		return unchanged(messages, before)
+	} else if s.room <= 0 { // the target is out of reach, and dropping all the rest would not reach it
+		budget, s.room = before, rest
+	}
+	s.keepNewest()
+	for _, index := range s.turnsByScore() {
+		if !s.open[index] && s.bestScore(index) >= dropBelow && s.affords(choice{int32(index), true}) {
+			s.openTurn(index)
+		}
+	}
+	s.fill(false)
+	if result := s.within(budget); result.After < before {
+		return result
+	}
+	return unchanged(messages, before)
+}
+
+func unchanged(messages []Message, size int) Result {
+	messages = slices.Clone(messages)
+	for index := range messages {
+		message := &messages[index]
+		message.Origin, message.Parts = index, slices.Clone(message.Parts)
+		for at := range message.Parts {
+			message.Parts[at].Origin = at
+		}
+	}
+	return Result{Messages: messages, Before: size, After: size}
+}
+
+func (h *history) size(messages extent) int {
+	size := 0
+	for _, tokens := range h.sizes[messages.first:messages.end] {
+		size += tokens
+	}
+	return size
+}
+
+// keepNewest keeps the newest turn whole if it fits. If not, it must be cut
+// anyway, and its lines compete with the rest.
+func (s *selection) keepNewest() {
+	index := len(s.turns) - 1
+	for index >= 0 && s.turns[index].pinned {
+		index--
+	}
+	if index < 0 || s.messages[s.turns[index].messages.first].Role == Note {
+		return
+	}
+	fits := s.size(s.turns[index].messages)+markerCost <= s.room
+	if !s.open[index] && (fits || s.affords(choice{int32(index), true})) {
+		s.openTurn(index)
+	}
+	if fits {
+		s.keepAll(s.turns[index].lines)
+	}
+}
+
+func (s *selection) keepMessage(message int) {
+	index, _ := slices.BinarySearchFunc(s.turns, message, func(t turn, message int) int { return cmp.Compare(t.messages.end-1, message) })
+	if !s.open[index] {
+		s.openTurn(index)
+	}
+	for _, p := range s.passages[s.turns[index].passages.first:s.turns[index].passages.end] {
+		if p.message == message {
+			s.keepAll(p.lines)
+		}
+	}
+}
+
+func (s *selection) bestScore(turn int) int {
+	messages := s.turns[turn].messages
+	return slices.MaxFunc(s.scores[messages.first:messages.end], func(a, b Score) int { return cmp.Compare(a.Value, b.Value) }).Value
+}
+
+func (s *selection) turnsByScore() []int {
+	order := make([]int, len(s.turns))
+	for index := range order {
+		order[index] = index
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(s.bestScore(b), s.bestScore(a)), cmp.Compare(b, a)) })
+	return order
+}
+
+// within counts the real result, since tokens can join across lines, and takes
+// back the last choices until it fits.
+func (s *selection) within(budget int) Result {
+	for {
+		messages := s.assemble()
+		after := Tokens(messages)
+		if last := len(messages) - 1; after > budget && len(s.steps) == 0 && last >= 0 && messages[last].Origin == Added {
+			messages = messages[:last] // there is no room even to mark the cut
+			after = Tokens(messages)
+		}
+		if after <= budget || len(s.steps) == 0 {
+			return Result{Messages: messages, Before: s.size(extent{0, len(s.messages)}), After: after}
+		}
+		s.undo(after - budget)
+	}
+}

@@ -1,0 +1,261 @@
+package compress
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/lingflow/lingflow/internal/tokens"
+)
+
+// history is a conversation taken apart: turns hold passages, which hold lines,
+// which mention terms. Each level is one array, and a parent holds a range of it.
+type history struct {
+	messages []Message
+	sizes    []int // tokens, by message
+	turns    []turn
+	passages []passage
+	lines    []line
+	vocabulary
+}
+
+type extent struct{ first, end int }
+
+// turn is the messages that stand or fall together: calls and their results.
+type turn struct {
+	messages, passages, lines extent
+	pinned, hasCall           bool
+	frame                     int // tokens, with all that can be cut cut
+}
+
+// passage is a text of a part, or one string of a call's arguments.
+type passage struct {
+	text          string
+	turn, message int
+	part          int
+	voice         voice
+	intact        bool // never cut while its turn is kept
+	media         bool // stands for the part's images
+	lines         extent
+}
+
+// voice says where a passage comes from.
+type voice uint8
+
+const (
+	instructed voice = iota // by the user, the system or a note
+	said                    // by the assistant
+	written                 // by the assistant, in a call
+	observed                // in a tool's output
+)
+
+// line is what is kept or cut: a line of text, or a sentence of a long one.
+type line struct {
+	text     string // with its line ending, and the blank lines after it
+	passage  int32
+	cost     int32
+	wording  int32 // shared by lines that say the same
+	mentions struct{ first, end int32 }
+	worth    float32 // apart from its terms
+	failure  bool
+}
+
+func takeApart(messages []Message) *history {
+	h := &history{messages: messages, sizes: make([]int, len(messages))}
+	size := 0
+	for index, message := range messages {
+		h.sizes[index] = message.Tokens(tokens.O200k)
+		size += h.sizes[index]
+	}
+	h.lines, h.vocabulary = make([]line, 0, size/8), newVocabulary(size)
+	pinned := pinnedCount(messages)
+	for first := 0; first < len(messages); {
+		end := turnEnd(messages, first)
+		h.addTurn(extent{first, end}, first < pinned || messages[first].Role == System)
+		first = end
+	}
+	return h
+}
+
+// pinnedCount returns how many messages set the task: all before the first answer.
+func pinnedCount(messages []Message) int {
+	for index, message := range messages {
+		if message.Role != System && message.Role != User || message.has(Output) {
+			return index
+		}
+	}
+	return len(messages)
+}
+
+func turnEnd(messages []Message, first int) int {
+	waiting := map[string]bool{}
+	for index := first; ; index++ {
+		for _, part := range messages[index].Parts {
+			switch part.Kind {
+			case Call:
+				waiting[part.ID] = true
+			case Output:
+				delete(waiting, part.ID)
+			}
+		}
+		if index+1 == len(messages) {
+			return index + 1
+		}
+		// Transcripts split one answer over several messages, and may put results between them.
+		current, next := messages[index], messages[index+1]
+		sameAnswer := next.Role == Assistant && (len(waiting) > 0 || current.Role == Assistant && !current.has(Call) && next.has(Call))
+		if !sameAnswer && !next.has(Output) {
+			return index + 1
+		}
+	}
+}
+
+func (h *history) addTurn(messages extent, pinned bool) {
+	t := turn{messages: messages, pinned: pinned, passages: extent{first: len(h.passages)}, lines: extent{first: len(h.lines)}}
+	for index := messages.first; index < messages.end; index++ {
+		t.hasCall = t.hasCall || h.messages[index].has(Call)
+		t.frame += Message{Role: h.messages[index].Role}.Tokens(tokens.O200k)
+		for at, part := range h.messages[index].Parts {
+			t.frame += h.addPart(passage{turn: len(h.turns), message: index, part: at, intact: pinned}, part)
+		}
+	}
+	t.passages.end, t.lines.end = len(h.passages), len(h.lines)
+	h.turns = append(h.turns, t)
+}
+
+// addPart adds a part's passages, and returns its share of the frame.
+func (h *history) addPart(p passage, part Part) (frame int) {
+	role := h.messages[p.message].Role
+	switch {
+	case part.Kind == Thinking:
+		return 0
+	case part.Kind == Call:
+		p.voice = written
+		return tokens.Count(part.Name) + tokens.Count(rewriteArguments(part.Text, func(text string, intact bool) string {
+			p.text, p.intact = text, intact
+			return h.addPassage(p)
+		}))
+	case part.Kind == Output:
+		p.voice = observed
+	case part.Kind == Opaque:
+		p.voice, p.intact = observed, true
+	case role == Assistant:
+		p.voice = said
+	}
+	p.text = part.Text
+	frame = tokens.Count(h.addPassage(p))
+	if part.Media > 0 {
+		p.text, p.media, p.lines = "", true, extent{len(h.lines), len(h.lines) + 1}
+		h.lines = append(h.lines, line{passage: int32(len(h.passages)), cost: int32(part.Media)})
+		h.passages = append(h.passages, p)
+	}
+	return frame
+}
+
+// addPassage returns what is left of the passage when all that can be cut is.
+func (h *history) addPassage(p passage) string {
+	const tooShortToCut = 16
+	p.intact = p.intact || len(p.text) <= tooShortToCut
+	p.lines.first = len(h.lines)
+	for rest := p.text; rest != ""; {
+		size := lineSize(rest)
+		if h.messages[p.message].Role == Note {
+			size = max(size, fencedSize(rest))
+		} else if stop := strings.Index(rest[:size], ". "); p.voice == said && stop >= shortestSentence {
+			size = stop + len(". ")
+		}
+		l := line{text: unpadded(rest[:size]), passage: int32(len(h.passages))}
+		if l.cost = int32(tokens.Count(l.text)); p.voice == written {
+			l.cost = int32(tokens.Count(escape(l.text)))
+		}
+		l.failure = p.voice == observed && isFailure(l.text)
+		h.read(&l, &p)
+		h.lines = append(h.lines, l)
+		rest = rest[size:]
+	}
+	p.lines.end = len(h.lines)
+	h.passages = append(h.passages, p)
+	if p.intact {
+		return p.text
+	}
+	return Marker
+}
+
+// The most and the fewest bytes into which a line is broken.
+const longestLine, shortestSentence = 240, 24
+
+// lineSize returns the length of the first line of text, with the blank lines after it.
+func lineSize(text string) int {
+	size := strings.IndexByte(text[:min(len(text), longestLine)], '\n') + 1
+	if size == 0 {
+		if len(text) <= longestLine {
+			return len(text)
+		}
+		return sentenceSize(text)
+	}
+	for {
+		blank := len(text) - len(strings.TrimLeft(text[size:], " \t\r"))
+		if blank == len(text) || text[blank] != '\n' {
+			return size
+		}
+		size = blank + 1
+	}
+}
+
+// unpadded drops the spaces that align a viewer's line number.
+func unpadded(line string) string {
+	number := strings.TrimLeft(line, " ")
+	if code := strings.TrimLeft(number, "0123456789"); code != number && hasPrefix(code, "\t", "→") {
+		return number
+	}
+	return line
+}
+
+// sentenceSize finds the best place to break a line that is too long.
+func sentenceSize(text string) int {
+	window := text[shortestSentence:longestLine]
+	for _, stop := range [...]string{". ", "。", `\n`, "; ", "；", "},", ", ", "，", ",", " "} {
+		if at := strings.LastIndex(window, stop); at >= 0 {
+			return shortestSentence + at + len(stop)
+		}
+	}
+	size := longestLine
+	for size > shortestSentence && !utf8.RuneStart(text[size]) {
+		size--
+	}
+	return size
+}
+
+// fencedSize returns the length of the fenced code block that opens text, or 0.
+// Half a block would turn the rest of a Markdown file into code.
+func fencedSize(text string) int {
+	size, fence := 0, ""
+	for line := range strings.Lines(text) {
+		size += len(line)
+		if fence = Fence(fence, line); fence == "" {
+			if size == len(line) {
+				return 0
+			}
+			break
+		}
+	}
+	return size
+}
+
+// Fence returns the Markdown code fence that is open after a line, given the one
+// that was open before it.
+func Fence(open, line string) string {
+	line = strings.TrimSpace(line)
+	if open != "" {
+		if strings.HasPrefix(line, open) && strings.Trim(line, open[:1]) == "" {
+			return ""
+		}
+		return open
+	}
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return ""
+	}
+	if info := strings.TrimLeft(line, line[:1]); !strings.Contains(info, "`") {
+		return line[:len(line)-len(info)]
+	}
+	return ""
+}

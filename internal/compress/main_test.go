@@ -1,0 +1,9 @@
+package compress
+
+import (
+	"testing"
+
+	"github.com/lingflow/lingflow/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.WithOwnCache(m) }

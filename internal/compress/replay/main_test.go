@@ -1,0 +1,9 @@
+package replay
+
+import (
+	"testing"
+
+	"github.com/lingflow/lingflow/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.WithOwnCache(m) }

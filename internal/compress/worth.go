@@ -1,0 +1,65 @@
+package compress
+
+import (
+	"math"
+	"strings"
+)
+
+// Worth is measured in names that will be needed and are kept.
+const (
+	plainWordShare = 0.01 // a plain word against a name
+	wordingWorth   = 0.5  // a line that will be needed word for word
+	failureWorth   = 0.1
+	rulingWorth    = 0.03
+	requestWorth   = 3 // a line of what the user asked for later on
+	headingWorth   = 1
+	mediaWorth     = 2
+	tokenWorth     = 1e-5 // lets spare room be filled, by the best messages first
+	newestBoost    = 2    // for a newest turn that is too large to keep whole
+)
+
+// hedged flattens a forecast a little, since no conversation is quite like those it was fitted on.
+func hedged(chance float32) float32 { return float32(math.Pow(float64(chance), 0.85)) }
+
+// appraise sets the worth of every term and line.
+func (h *history) appraise(scores []Score) {
+	f := newForecast(h)
+	var scratch features
+	for id := range h.terms {
+		scratch = f.describeTerm(scratch, id)
+		if h.terms[id].worth = hedged(termModel.chance(scratch)); h.terms[id].shape == plainWord {
+			h.terms[id].worth *= plainWordShare
+		}
+	}
+	reuse := make([]float32, len(h.wordings))
+	for id, w := range h.wordings {
+		if len(w.text) >= shortestWording {
+			scratch = f.describeWording(scratch, id)
+			reuse[id] = wordingWorth * hedged(wordingModel.chance(scratch))
+		}
+	}
+	for index := range h.lines {
+		l := &h.lines[index]
+		p := &h.passages[l.passage]
+		l.worth = reuse[l.wording] + f.meaning(l, p)*float32(scores[p.message].Value)/50
+	}
+}
+
+// meaning is what a line is worth for what it tells, though it is never quoted again.
+func (f *forecast) meaning(l *line, p *passage) float32 {
+	const shortRequest = 400 // tokens; more is pasted material
+	isNote := f.messages[p.message].Role == Note
+	switch {
+	case p.media:
+		return mediaWorth * f.fade(int32(p.turn), 2)
+	case isNote && strings.HasPrefix(l.text, "#"):
+		return headingWorth
+	case p.voice == instructed && (isRuling(l.text) || !isNote && f.sizes[p.message] <= shortRequest):
+		return requestWorth
+	case p.voice == said && isRuling(l.text):
+		return rulingWorth
+	case p.voice == observed && l.failure:
+		return failureWorth * f.fade(int32(p.turn), 8)
+	}
+	return 0
+}
