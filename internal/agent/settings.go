@@ -1,0 +1,43 @@
+package agent
+
+import (
+	"cmp"
+	"time"
+)
+
+// Settings is the "agents" section of the user's configuration.
+type Settings struct {
+	// Default is the backend of every role that Roles leaves out.
+	Default string            `yaml:"default"`
+	Roles   map[string]string `yaml:"roles"`
+	// Timeout is how long one request to a role may take.
+	Timeout time.Duration `yaml:"timeout"`
+	// IdleTimeout is how long a model or an agent host may stay silent.
+	IdleTimeout time.Duration `yaml:"idle_timeout"`
+	// MaxTurns is how many times a role may call its model for one request.
+	MaxTurns uint16 `yaml:"max_turns"`
+	// Retries is how often a failing provider is tried again.
+	Retries *uint8 `yaml:"retries"`
+	// Models holds what lingflow cannot know about a model, by its name.
+	Models map[string]Model `yaml:"models"`
+}
+
+// Model says where a model is served and what it costs.
+type Model struct {
+	BaseURL string `yaml:"base_url"`
+	// KeyEnv names the variable that holds the key.
+	KeyEnv string `yaml:"key_env"`
+	// API picks one of OpenAI's two protocols.
+	API             string `yaml:"api" choices:"chat,responses"`
+	MaxOutputTokens uint32 `yaml:"max_output_tokens"`
+	Price           *Price `yaml:"price"`
+}
+
+// WithDefaults fills in what the user left out.
+func (s Settings) WithDefaults() Settings {
+	s.Timeout = cmp.Or(max(s.Timeout, 0), 30*time.Minute)
+	s.IdleTimeout = cmp.Or(max(s.IdleTimeout, 0), 10*time.Minute)
+	s.MaxTurns = cmp.Or(s.MaxTurns, 100)
+	s.Retries = cmp.Or(s.Retries, new(uint8(6)))
+	return s
+}

@@ -1,0 +1,149 @@
+// Package sandbox runs programs that lingflow does not trust: a project's code,
+// and coding agents.
+//
+// Each command gets a supervisor, which is the running binary started again. It
+// builds the command's view of the machine, watches its limits, and ends it and
+// its children when lingflow ends. Any binary that links this package can do so.
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"time"
+)
+
+// Command is a program and what it may touch. All paths are absolute.
+type Command struct {
+	// Args holds the program and its arguments. A bare name is looked up on the command's PATH.
+	Args []string
+	// Dir is the working directory, as the command sees it. It is shown read-only
+	// unless Writable or Binds cover it. The default is the private temp.
+	Dir string
+	// Env holds NAME=value pairs, which are added to the profile's environment.
+	Env     []string
+	Profile Profile
+
+	// Writable paths must exist.
+	Writable []string
+	// Readable paths stay visible where the profile would hide them. Missing ones are skipped.
+	Readable []string
+	// Protected paths are read-only even inside a writable folder. Missing ones are skipped.
+	Protected []string
+	// Binds show one path at another. Outer targets are mounted before inner ones.
+	Binds []Bind
+	// Project, usually the path of the user's checkout, names a private cache that
+	// outlives the command. Without it, caches are thrown away.
+	Project string
+
+	Limits  Limits
+	Options Options
+
+	Stdin io.Reader
+	// Stdout and Stderr take the output as it comes, in place of [Result]. They may be one writer.
+	Stdout, Stderr io.Writer
+}
+
+// Profile is a kind of program, and decides what it sees.
+type Profile int
+
+const (
+	// ProjectCode gets a cleared environment, an empty home with the user's
+	// toolchains in it, and a loopback of its own.
+	ProjectCode Profile = iota
+	// Agent keeps the user's environment and network, and reads all but lingflow's own folders.
+	Agent
+)
+
+// Bind shows Source at Target, which is created if it is missing.
+//
+// Where [Options.CanMount] is false, a missing Target becomes a symbolic link
+// while the command runs, and one that exists only redirects Dir.
+type Bind struct {
+	Source, Target string
+	Writable       bool
+	// Throwaway accepts writes and drops them when the command ends, which gives
+	// runners room for caches among installed dependencies. Where the system has no
+	// overlay file system, the bind is read-only.
+	Throwaway bool
+}
+
+// Options loosen the sandbox. They come from flags, never from a repository, and
+// add to the user's configuration.
+type Options struct {
+	AllowNetwork bool `json:"allow_network,omitempty"`
+	Disabled     bool `json:"disabled,omitempty"`
+}
+
+// Limits end a command that goes too far. Zero means the user's setting, or else the default.
+type Limits struct {
+	Time      time.Duration
+	Memory    int64 // bytes, over all processes
+	Processes int
+	Output    int64 // bytes, over stdout and stderr
+}
+
+// Limit names one of [Limits].
+type Limit string
+
+// The limits that a command can exceed.
+const (
+	TimeLimit    Limit = "time"
+	MemoryLimit  Limit = "memory"
+	ProcessLimit Limit = "processes"
+	OutputLimit  Limit = "output"
+)
+
+// Result tells how a command ended.
+type Result struct {
+	// ExitCode is 128 plus the number of a signal that ended the command.
+	ExitCode int
+	// Exceeded is the limit that ended the command, if one did. ExitCode is then not 0.
+	Exceeded       Limit
+	Stdout, Stderr []byte
+	Duration       time.Duration
+}
+
+var (
+	// ErrUnavailable says that the system lacks a required protection. The message has the cause and the remedy.
+	ErrUnavailable = errors.New("the sandbox is not available")
+	// ErrNotFound says that the program does not exist, or cannot be executed.
+	ErrNotFound = errors.New("cannot start the program")
+)
+
+// Run runs a command to its end. A failing exit status or an exceeded limit is a
+// result; an error says that the command did not start, or that ctx ended it.
+func Run(ctx context.Context, command Command) (Result, error) {
+	process, err := start(ctx, command, nil, nil)
+	if err != nil {
+		return Result{}, err
+	}
+	return process.Wait()
+}
+
+// Start starts a helper that is spoken to through [Process.Stdin] and
+// [Process.Stdout], in place of the command's own. It has no time limit unless it
+// sets one. The caller must call [Process.Close].
+func Start(ctx context.Context, command Command) (*Process, error) {
+	childIn, stdin, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer childIn.Close()
+	stdout, childOut, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, stdin.Close())
+	}
+	defer childOut.Close()
+	process, err := start(ctx, command, childIn, childOut)
+	if err != nil {
+		return nil, errors.Join(err, stdin.Close(), stdout.Close())
+	}
+	process.Stdin, process.Stdout = stdin, stdout
+	return process, nil
+}
+
+// LookPath finds a program on the user's PATH, and runs nothing.
+func LookPath(name string) (string, error) { return exec.LookPath(name) }
