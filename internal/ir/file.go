@@ -29,6 +29,8 @@ type Span struct{ Start, End uint32 }
 type SyntaxError struct {
 	Span
 	Message string
+	// Limit says that the file may be valid, but is past a limit and was not read.
+	Limit bool
 }
 
 // File is one lowered source file.
@@ -36,8 +38,8 @@ type File struct {
 	*Text
 	Path     string
 	Language Language
-	Comments []Span // in order, markers included
-	Errors   []SyntaxError
+	Comments []Span        // in order, markers included
+	Errors   []SyntaxError // in order
 
 	nodes []record
 	pool  string // node texts that are not a part of the source
@@ -105,9 +107,14 @@ func (t *Text) Line(line int) string { return t.Slice(t.LineSpan(line)) }
 
 func (t *Text) lineStarts() []uint32 {
 	t.once.Do(func() {
-		t.starts = make([]uint32, 1, strings.Count(t.Source, "\n")+1)
+		// Lines are git's, except in a file whose only line ending is a lone CR.
+		ending := "\n"
+		if !strings.Contains(t.Source, ending) {
+			ending = "\r"
+		}
+		t.starts = make([]uint32, 1, strings.Count(t.Source, ending)+1)
 		for offset := 0; ; {
-			next := strings.IndexByte(t.Source[offset:], '\n')
+			next := strings.IndexByte(t.Source[offset:], ending[0])
 			if next < 0 {
 				return
 			}

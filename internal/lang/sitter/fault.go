@@ -1,0 +1,55 @@
+package sitter
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// describeFault says what is wrong in a tree whose input fits the grammar up to offset.
+func (t *tree) describeFault(offset uint32) (ir.Span, string) {
+	var open []Node // brackets
+	var last Node
+	for n := range t.root().Descendants() {
+		flags := n.record().flags
+		if n.Size() > 1 || flags&trivia != 0 {
+			continue
+		}
+		if flags&missing != 0 && !n.Named() && n.Span().Start <= offset {
+			return n.Span(), fmt.Sprintf("expected %q", n.Type())
+		}
+		if strings.TrimSpace(n.Source()) == "" {
+			continue
+		}
+		if n.Span().End > offset {
+			return t.unexpected(n, last, open)
+		}
+		last = n
+		switch n.Type() {
+		case "(", "[", "{", "${":
+			open = append(open, n)
+		case ")", "]", "}":
+			open = open[:max(len(open)-1, 0)]
+		}
+	}
+	if len(open) > 0 {
+		return neverClosed(open[len(open)-1])
+	}
+	end := uint32(len(strings.TrimRight(t.source[:offset], " \t\r\n")))
+	return ir.Span{Start: end, End: end}, "unexpected end of file"
+}
+
+// unexpected blames a token, unless it starts a line: then the fault is more likely
+// that the line before is unfinished.
+func (t *tree) unexpected(token, last Node, open []Node) (ir.Span, string) {
+	word := fmt.Sprintf("%.20q", strings.Fields(token.Source())[0])
+	if token.Named() && !strings.HasSuffix(token.Type(), "identifier") && !token.Is("ERROR") {
+		word = "literal" // its text may be a secret
+	}
+	return token.Span(), "unexpected " + word
+}
+
+func neverClosed(bracket Node) (ir.Span, string) {
+	return bracket.Span(), fmt.Sprintf("%q is never closed", bracket.Type())
+}

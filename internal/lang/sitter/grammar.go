@@ -1,0 +1,170 @@
+// Package sitter is what the front ends built on tree-sitter share: parsing under
+// limits, syntax errors, and the rules that lower one grammar's tree to [ir].
+package sitter
+
+import (
+	"strings"
+	"sync"
+	"unsafe"
+
+	treesitter "github.com/tree-sitter/go-tree-sitter"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// Rule lowers a node, in a role, to any number of ir nodes.
+type Rule func(l *Lowerer, n Node, role ir.Role)
+
+// Rules holds the rule for each type of named node. A key may list several types,
+// apart by spaces. A type with no rule becomes [ir.Other].
+type Rules map[string]Rule
+
+// Grammar is a tree-sitter language with its rules.
+type Grammar struct {
+	language unsafe.Pointer
+	types    []string // by symbol
+	fields   []string // by field id
+	rules    []Rule   // by symbol
+}
+
+// The binding's own allocator calls back into Go for every node.
+var allocator sync.Once
+
+// NewGrammar indexes rules by symbol. It panics on a rule given twice.
+func NewGrammar(language unsafe.Pointer, sets ...Rules) *Grammar {
+	allocator.Do(installAllocator)
+	byType := make(Rules, 256)
+	for _, rules := range sets {
+		for types, rule := range rules {
+			for typ := range strings.FieldsSeq(types) {
+				if byType[typ] != nil {
+					panic("two rules for " + typ)
+				}
+				byType[typ] = rule
+			}
+		}
+	}
+	names := treesitter.NewLanguage(language)
+	g := &Grammar{language: language}
+	for symbol := range uint16(names.NodeKindCount()) {
+		typ := names.NodeKindForId(symbol)
+		g.types, g.rules = append(g.types, typ), append(g.rules, byType[typ])
+	}
+	for field := range uint16(names.FieldCount() + 1) {
+		g.fields = append(g.fields, names.FieldNameForId(field))
+	}
+	return g
+}
+
+// FrontEnd lowers one dialect of a language.
+type FrontEnd struct {
+	Language ir.Language
+	// Grammars are tried in order, until one accepts the file.
+	Grammars []func() *Grammar
+	// Mask overwrites valid syntax that the grammar lacks with syntax that it has.
+	// It is called only for a file that did not parse, whose tree is root. Spans
+	// and texts still come from the file as written.
+	Mask func(input []byte, root Node)
+}
+
+// maxMaskRounds bounds the reparsing of a file in which one gap hides another.
+const maxMaskRounds = 3
+
+// Parse lowers a file.
+func (f FrontEnd) Parse(path string, text *ir.Text) *ir.File {
+	t, fault := f.bestTree(text.Source)
+	defer t.free()
+	if t.refusal != nil {
+		return ir.Refused(path, f.Language, text, *t.refusal)
+	}
+	l := &Lowerer{Builder: ir.NewBuilder(path, f.Language, text, len(t.nodes)/2), Source: text.Source, Broken: t.broken}
+	if t.broken {
+		l.Fail(t.describeFault(fault))
+	}
+	t.takeComments(l.Builder)
+	if root := t.root(); root.Is("ERROR") {
+		l.Children(root, ir.Item)
+	} else {
+		l.Lower(root, ir.Item)
+	}
+	return l.Finish()
+}
+
+// bestTree returns the first tree without errors, or else the one whose grammar
+// got furthest, and how far that was.
+func (f FrontEnd) bestTree(source string) (best *tree, fault uint32) {
+	input := plain(source)
+	var broken []*tree
+	defer func() {
+		for _, t := range broken {
+			if t != best {
+				t.free()
+			}
+		}
+	}()
+	for _, grammar := range f.Grammars {
+		t := f.parseMasked(grammar(), source, input)
+		if !t.broken || t.refusal != nil {
+			return t, 0
+		}
+		broken = append(broken, t)
+	}
+	for _, t := range broken {
+		if offset := t.lastGoodOffset(); best == nil || offset > fault {
+			best, fault = t, offset
+		}
+	}
+	return best, fault
+}
+
+func (f FrontEnd) parseMasked(g *Grammar, source, input string) *tree {
+	t := g.parse(source, input)
+	for round := 0; round < maxMaskRounds && t.broken && t.refusal == nil && f.Mask != nil; round++ {
+		masked := []byte(t.input)
+		if f.Mask(masked, t.root()); string(masked) == t.input {
+			break
+		}
+		t.free()
+		t = g.parse(source, string(masked))
+	}
+	return t
+}
+
+// plain replaces, in place, the bytes that grammars misread: a lone CR ends a line
+// in all these languages, and a NUL in a string or comment does not end the file.
+func plain(source string) string {
+	if !strings.Contains(source, "\x00") && strings.Count(source, "\r") == strings.Count(source, "\r\n") {
+		return source
+	}
+	input := []byte(source)
+	for i, c := range input {
+		if c == 0 {
+			input[i] = 1
+		} else if c == '\r' && !strings.HasPrefix(source[i:], "\r\n") {
+			input[i] = '\n'
+		}
+	}
+	return string(input)
+}
+
+// takeComments records the comments, and takes those that trail a node, as they do
+// a Python block, out of its span.
+func (t *tree) takeComments(b *ir.Builder) {
+	for id := range uint32(len(t.nodes)) {
+		n := Node{t, id}
+		if n.record().flags&trivia == 0 {
+			continue
+		}
+		end := n.Span().End
+		if strings.HasSuffix(n.Type(), "comment") {
+			b.Comment(ir.Span{Start: n.Span().Start, End: end - uint32(len(n.Source())-len(strings.TrimRight(n.Source(), "\r")))})
+		}
+		for above := n.Parent(); above.id > 1 && above.Span().End == end; above = above.Parent() {
+			codeEnd := above.Span().Start
+			for child := range above.All() {
+				codeEnd = child.Span().End
+			}
+			above.record().span.End = codeEnd
+		}
+	}
+}
