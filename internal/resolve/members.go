@@ -163,3 +163,33 @@ func isImport(def ir.Node) bool {
 	}
 	return def.Kind() == ir.Import || (source.Kind() == ir.Call && source.Child(ir.Callee).Text() == "require")
 }
+
+// ImportedBy returns the project's files that an Import, a re-export or a call of
+// require names. A Go package is a folder, and gives none.
+func (x *Index) ImportedBy(node ir.Node) []*ir.File {
+	var files []*ir.File
+	for _, ref := range x.ask(func(q *query) Refs { return q.importedModules(node) }) {
+		if ref.Node.OK() && !slices.Contains(files, ref.Node.File()) {
+			files = append(files, ref.Node.File())
+		}
+	}
+	return files
+}
+
+func (q *query) importedModules(node ir.Node) Refs {
+	switch {
+	case !node.OK():
+		return nil
+	case node.Kind() == ir.Call && node.File().Language == ir.JavaScript:
+		return q.javaScriptModule(node, node.Child(ir.Arg).Text())
+	case node.Kind() == ir.Call:
+		return q.value(node)
+	case node.Kind() != ir.Import && node.Kind() != ir.Export:
+		return nil
+	case node.File().Language == ir.JavaScript:
+		return q.javaScriptModule(node, node.Text())
+	case node.File().Language == ir.Python:
+		return q.pythonModule(node, node.Text()).with(q.imported(node))
+	}
+	return q.imported(node)
+}

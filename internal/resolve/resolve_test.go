@@ -1,0 +1,212 @@
+package resolve_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/lingflow/lingflow/internal/check/checktest"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// A fixture's line ends in "calls: a, b" for the callees of its outermost call,
+// or in "constant: text" for the value of that call's first argument.
+var expectation = regexp.MustCompile(`(?:#|//) (calls|constant): (.*)$`)
+
+type probe struct {
+	path, question, want string
+	line                 int
+}
+
+func (p probe) ask(files *project.Project) string {
+	index := resolve.Of(files)
+	for call := range files.Source(p.path).IR().Root().Find(ir.Call) {
+		if call.Line() != p.line {
+			continue
+		}
+		if p.question == "constant" {
+			if constant, ok := index.Constant(call.Child(ir.Arg)); ok {
+				return constant.Text
+			}
+			return "?"
+		}
+		var names []string
+		for _, ref := range index.Callees(call) {
+			switch ref.Kind {
+			case resolve.External:
+				names = append(names, ref.Name)
+			case resolve.Unknown:
+				names = append(names, "?")
+			default:
+				names = append(names, fmt.Sprintf("%s:%d", filepath.Base(ref.Node.File().Path), ref.Node.Line()))
+			}
+		}
+		return strings.Join(names, ", ")
+	}
+	return "no call"
+}
+
+func eachFixture(t *testing.T, test func(*testing.T, map[string]string, []probe)) {
+	fixtures, _ := filepath.Glob("testdata/*.txtar")
+	for _, fixture := range fixtures {
+		files := checktest.Load(t, fixture)
+		var probes []probe
+		for path, text := range files {
+			for at, line := range strings.Split(text, "\n") {
+				if found := expectation.FindStringSubmatch(line); found != nil {
+					probes = append(probes, probe{path, found[1], found[2], at + 1})
+				}
+			}
+		}
+		slices.SortStableFunc(probes, func(a, b probe) int { return strings.Compare(a.path, b.path) })
+		t.Run(filepath.Base(fixture), func(t *testing.T) { test(t, files, probes) })
+	}
+}
+
+func TestAnswersHoldInAnyOrderAndAtOnce(t *testing.T) {
+	eachFixture(t, func(t *testing.T, files map[string]string, probes []probe) {
+		for seed := uint64(0); seed < 10 && !t.Failed(); seed++ {
+			shared := project.New(repo.Memory(files))
+			var askers sync.WaitGroup
+			for _, at := range rand.New(rand.NewPCG(seed, 0)).Perm(len(probes)) {
+				askers.Go(func() {
+					if p := probes[at]; p.ask(shared) != p.want {
+						t.Errorf("%s:%d: got %s, want %s", p.path, p.line, p.ask(shared), p.want)
+					}
+				})
+			}
+			askers.Wait()
+		}
+	})
+}
+
+// Taking away a file changes no answer that does not depend on it or its keys.
+func TestDependenciesAreSound(t *testing.T) {
+	eachFixture(t, func(t *testing.T, files map[string]string, probes []probe) {
+		for gone := range files {
+			rest := map[string]string{}
+			for path, text := range files {
+				if path != gone {
+					rest[path] = text
+				}
+			}
+			changed := []string{gone}
+			if file := project.New(repo.Memory(files)).Source(gone).IR(); file != nil {
+				changed = append(changed, resolve.Declares(file)...)
+			}
+			for _, p := range probes {
+				with, without := project.New(repo.Memory(files)), project.New(repo.Memory(rest))
+				if p.path != gone && p.ask(with) != p.ask(without) && (!reaches(with, p.path, changed) || !reaches(without, p.path, changed)) {
+					t.Errorf("%s:%d changes with %s, but does not depend on it", p.path, p.line, gone)
+				}
+			}
+		}
+	})
+}
+
+func reaches(files *project.Project, from string, changed []string) bool {
+	closure := []string{from}
+	for at := 0; at < len(closure); at++ {
+		for _, dependency := range resolve.Of(files).Dependencies(closure[at]) {
+			if !slices.Contains(closure, dependency) {
+				closure = append(closure, dependency)
+			}
+		}
+	}
+	return slices.ContainsFunc(closure, func(dependency string) bool { return slices.Contains(changed, dependency) })
+}
+
+// watched is a tree that notes what is read, and cannot be listed if it is partial.
+type watched struct {
+	repo.Tree
+	t       *testing.T
+	partial bool
+	read    sync.Map
+}
+
+func (w *watched) Read(path string) ([]byte, error) {
+	w.read.Store(path, true)
+	return w.Tree.Read(path)
+}
+
+func (w *watched) List() ([]string, error) {
+	if w.partial {
+		w.t.Error("a partial project was listed")
+	}
+	return w.Tree.List()
+}
+
+func TestPartialProjectIsNeverListed(t *testing.T) {
+	eachFixture(t, func(t *testing.T, files map[string]string, probes []probe) {
+		partial := project.New(&watched{Tree: repo.Memory(files), t: t, partial: true})
+		partial.Partial = true
+		for _, p := range probes {
+			if got := p.ask(partial); !strings.HasPrefix(p.want, got) { // overriders in other files are not seen
+				t.Errorf("%s:%d: got %s, want %s", p.path, p.line, got, p.want)
+			}
+		}
+	})
+}
+
+func TestSeededFilesAreNotParsedToFindCallers(t *testing.T) {
+	files := map[string]string{
+		"lib.py":   "def run(): pass\n",
+		"user.py":  "from lib import run as go\ngo()\n",
+		"other.py": "def idle(): print()\n",
+	}
+	keys := map[string][]string{}
+	for path := range files {
+		keys[path] = resolve.Declares(project.New(repo.Memory(files)).Source(path).IR())
+	}
+	tree := &watched{Tree: repo.Memory(files)}
+	warm := project.New(tree)
+	resolve.Of(warm).Seed(keys)
+	callers := resolve.Of(warm).Callers(warm.Source("lib.py").IR().Root().First())
+	if len(callers) != 1 || callers[0].Source() != "go()" {
+		t.Errorf("got %d callers, want only go()", len(callers))
+	}
+	if _, read := tree.read.Load("other.py"); read {
+		t.Error("other.py was read")
+	}
+}
+
+func TestUsesFollowScopes(t *testing.T) {
+	for path, source := range map[string]string{
+		"a.py":   "def f(x):\n  def g():\n    nonlocal x\n    use(x)\n  def h(x): other(x)\n  other([x for x in y])\n  use(x)\n",
+		"a.js":   "function f(x) { { let x; other(x) } [1].map(() => use(x)); try {} catch (x) { other(x) } use(x) }",
+		"a.go":   "package a\nfunc f(x int) { if x := use(x); ok { other(x) }; for _, x := range use(x) { other(x) } }",
+		"A.java": "class A { int x; void f(int x) { use(x); other(this.x); run(() -> use(x)); x(); } void g() { other(x); } }",
+	} {
+		files := project.New(repo.Memory(map[string]string{path: source}))
+		index := resolve.Of(files)
+		for param := range files.Source(path).IR().Root().Find(ir.Param) {
+			var takers []string
+			for _, use := range index.Uses(index.Variable(param)) {
+				takers = append(takers, use.Parent().Child(ir.Callee).Text())
+			}
+			if !slices.Equal(takers, []string{"use", "use"}) {
+				t.Errorf("%s: x is given to %q", path, takers)
+			}
+			break
+		}
+	}
+}
+
+func TestTangledCodeEndsInUnknown(t *testing.T) {
+	var source strings.Builder
+	for n := range 60 {
+		fmt.Fprintf(&source, "v%d = v%d.a() or v%d.b() or v%d\n", n, (n+1)%60, (n+2)%60, (n+7)%60)
+	}
+	files := project.New(repo.Memory(map[string]string{"a.py": source.String()}))
+	if refs := resolve.Of(files).Resolve(files.Source("a.py").IR().Root().First().Child(ir.Target)); refs.Known() {
+		t.Errorf("got %v", refs)
+	}
+}
