@@ -1,0 +1,147 @@
+// Package routes finds the entry points of web applications: their methods, paths,
+// handlers and the middleware in front of them.
+package routes
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// Any is the method of a route that takes all, or whose methods are not known.
+const Any = "ANY"
+
+// Route is one method and path that a file declares.
+type Route struct {
+	Method string // in capitals; QUERY or MUTATION for a GraphQL resolver
+	// Path is as the framework writes it, after the prefixes that the same file gives.
+	Path string
+	// Node is the decorator, call or definition that declares it.
+	Node ir.Node
+	// Handler is the Func that answers, perhaps in another file. It is absent if unknown.
+	Handler ir.Node
+	// Router identifies the application, blueprint, group or class that it belongs to.
+	Router ir.Node
+	// Guards are its own decorators, middleware, wrappers and dependencies.
+	Guards []ir.Node
+	// Inherited are those of its router or class.
+	Inherited []ir.Node
+}
+
+// Reads reports whether the route's method is one that changes nothing.
+func (r Route) Reads() bool { return r.Method == "GET" || r.Method == "HEAD" || r.Method == "QUERY" }
+
+// In returns the routes that a file declares, in source order.
+func In(index *resolve.Index, file *ir.File) []Route {
+	f := finder{Index: index, file: file}
+	f.uses = sync.OnceValue(f.findUses)
+	for id := range file.Len() {
+		switch node := file.Node(id); node.Kind() {
+		case ir.Func:
+			f.decorated(node)
+		case ir.Class:
+			f.viewClass(node, node, "", nil)
+		case ir.Call:
+			f.registered(node)
+		}
+	}
+	if file.Language == ir.JavaScript {
+		f.nextRoutes()
+	}
+	slices.SortStableFunc(f.routes, func(a, b Route) int { return a.Node.ID() - b.Node.ID() })
+	return f.routes
+}
+
+type finder struct {
+	*resolve.Index
+	file   *ir.File
+	routes []Route
+	uses   func() []ir.Node // the calls that add middleware to a router, or mount one
+}
+
+func (f *finder) add(route Route, methods ...string) {
+	if len(methods) == 0 {
+		methods = []string{Any}
+	}
+	for _, route.Method = range methods {
+		f.routes = append(f.routes, route)
+	}
+}
+
+// verb returns the HTTP method that a word such as "get" or "POST" names.
+func verb(word string) (string, bool) {
+	for _, method := range [...]string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"} {
+		if strings.EqualFold(word, method) {
+			return method, true
+		}
+	}
+	return Any, strings.EqualFold(word, "all") || word == "Any"
+}
+
+// verbs returns the methods that a list of strings or constants names.
+func verbs(list ir.Node) []string {
+	var methods []string
+	list.Walk(func(node ir.Node) bool {
+		for word := range strings.FieldsFuncSeq(node.Text(), func(r rune) bool { return r == ',' || r == ':' }) {
+			if method, ok := verb(strings.TrimPrefix(word, "Method")); ok && node.Kind() != ir.Pair {
+				methods = append(methods, method)
+			}
+		}
+		return true
+	})
+	return methods
+}
+
+// text returns a constant string, or the first of a list of them.
+func (f *finder) text(expr ir.Node) (string, bool) {
+	if expr.Kind() == ir.List {
+		expr = expr.Child(ir.Item)
+	}
+	constant, _ := f.Constant(expr)
+	if constant.Kind != ir.String {
+		return "", false
+	}
+	return constant.Text, true
+}
+
+// join returns a prefix and a path with one slash before each.
+func join(prefix, path string) string {
+	if prefix = strings.Trim(prefix, "/"); prefix != "" && path != "" {
+		prefix += "/"
+	}
+	return "/" + prefix + strings.TrimPrefix(path, "/")
+}
+
+// nameOf returns the last name of a decorator or of what a call calls.
+func nameOf(node ir.Node) string {
+	if node.Kind() == ir.Call {
+		node = node.Child(ir.Callee)
+	}
+	return node.Text()[strings.LastIndexByte(node.Text(), '.')+1:]
+}
+
+// option returns a call's keyword argument, or the entry of one of its object literals.
+func option(call ir.Node, keys ...string) ir.Node {
+	for arg := range call.Each(ir.Arg) {
+		for _, pair := range append(slices.Collect(arg.Each(ir.Item)), arg) {
+			if pair.Kind() == ir.Pair && slices.Contains(keys, pair.Text()) {
+				return pair.Child(ir.Value)
+			}
+		}
+	}
+	return ir.Node{}
+}
+
+// items returns a list's items, or else the expression itself.
+func items(expr ir.Node) []ir.Node {
+	if expr.Kind() == ir.List {
+		return slices.Collect(expr.Each(ir.Item))
+	}
+	if expr.OK() {
+		return []ir.Node{expr}
+	}
+	return nil
+}
