@@ -2,12 +2,9 @@ package security
 
 import (
 	"github.com/lingflow/lingflow/internal/check"
-	"github.com/lingflow/lingflow/internal/finding"
-	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/check/security/construct"
 )
 
-var constructRules []*finding.Rule
+var constructRules = construct.Rules
 
-func startConstructs(*check.Pass) (judge, error) {
-	return func(*project.Source) check.Result { return check.Result{} }, nil
-}
+func startConstructs(pass *check.Pass) (judge, error) { return construct.Start(pass) }

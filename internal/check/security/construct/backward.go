@@ -1,0 +1,244 @@
+package construct
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// reencoders are the words in the names of calls that keep a value's content, in another form.
+const reencoders = "encode decode bytes bytearray buffer from str string strip trim lower upper lowercase normalize format sprintf concat " +
+	"join append hex fromhex unhexlify b urlsafe base to utf byte array uint parse ljust pad copy value secret"
+
+func reencodes(call ir.Node) bool {
+	callee := call.Child(ir.Callee)
+	if callee.Kind() == ir.TypeName && !call.Has(ir.New) {
+		return true
+	}
+	w := wordsOf(lastPart(callee.Text()))
+	return len(w) > 0 && !slices.ContainsFunc(w, func(word string) bool { return !among(word, reencoders+" get char case space of") }) && !slices.Equal(w, words{"get"})
+}
+
+// ingredients visits an expression and what it is put together from within its
+// function: operands, local variables' values, and what re-encoding calls take.
+func (s *scan) ingredients(expr ir.Node, visit func(ir.Node)) {
+	seen := map[ir.Node]bool{}
+	var walk func(ir.Node)
+	walk = func(node ir.Node) {
+		if !node.OK() || seen[node] || len(seen) > maxVisits {
+			return
+		}
+		seen[node] = true
+		visit(node)
+		switch node.Kind() {
+		case ir.Name:
+			for _, def := range s.localDefs(node) {
+				if def.Kind() == ir.Param {
+					walk(def)
+				} else if def.Parent().Kind() == ir.Assign {
+					walk(def.Parent().Child(ir.Value))
+				} else {
+					walk(resolve.Assigned(def))
+				}
+			}
+		case ir.Call:
+			if reencodes(node) {
+				walk(node.Child(ir.Callee).Child(ir.Object))
+				for arg := range node.Each(ir.Arg) {
+					walk(arg)
+				}
+			}
+		case ir.Binary, ir.Template, ir.List, ir.Pair, ir.Cast, ir.Await, ir.Spread, ir.Slice, ir.Choice, ir.Unary:
+			for child := range node.Children() {
+				if child.Role() != ir.Test {
+					walk(child)
+				}
+			}
+		}
+	}
+	walk(expr)
+}
+
+func (s *scan) localDefs(name ir.Node) []ir.Node {
+	if variable := s.Variable(name); variable != nil && variable.Scope.File() == name.File() {
+		return variable.Defs
+	}
+	return nil
+}
+
+// origins returns the expressions that a value may start as, through variables,
+// fields, defaults, returns and arguments, in any file.
+func (s *scan) origins(expr ir.Node) []ir.Node {
+	t := tracer{scan: s, seen: map[ir.Node]bool{}}
+	t.trace(expr)
+	return t.found
+}
+
+type tracer struct {
+	*scan
+	seen  map[ir.Node]bool
+	found []ir.Node
+	calls []ir.Node // those whose results are being traced
+}
+
+func (t *tracer) trace(node ir.Node) {
+	if !node.OK() || t.seen[node] || len(t.seen) > maxVisits {
+		return
+	}
+	t.seen[node] = true
+	switch node.Kind() {
+	case ir.Name, ir.Member:
+		t.variable(node)
+	case ir.Index:
+		for _, literal := range t.Resolve(node).Nodes(resolve.Literal) {
+			t.trace(literal)
+		}
+	case ir.Cast, ir.Await, ir.Unary:
+		t.trace(node.Child(ir.Value))
+	case ir.Slice:
+		t.trace(node.Child(ir.Object))
+	case ir.Choice:
+		t.trace(node.Child(ir.Then))
+		t.trace(node.Child(ir.Else))
+	case ir.Binary:
+		if among(node.Text(), "|| ?? *") {
+			t.trace(node.Child(ir.Left))
+		}
+		if among(node.Text(), "|| ??") {
+			t.trace(node.Child(ir.Right))
+		} else if _, ok := t.Constant(node); ok {
+			t.found = append(t.found, node)
+		}
+	case ir.Call:
+		t.call(node)
+	case ir.Func: // a callback that supplies the value
+		t.results(node)
+	default:
+		t.found = append(t.found, node)
+	}
+}
+
+func (t *tracer) variable(expr ir.Node) {
+	variables := t.Definitions(expr)
+	if variables == nil {
+		for _, literal := range t.Resolve(expr).Nodes(resolve.Literal) {
+			t.trace(literal)
+		}
+	}
+	for _, variable := range variables {
+		for _, def := range variable.Defs {
+			t.annotatedDefault(def)
+			switch value := resolve.Assigned(def); {
+			case def.Kind() == ir.Param:
+				t.parameter(def)
+			case def.Kind() == ir.Func:
+				t.results(def)
+			case value.OK():
+				t.trace(value)
+			case def.File().Language == ir.Go && def == def.Parent().First(): // key, err := decode(...)
+				t.trace(resolve.Assigned(def.Parent()))
+			default: // const { KEY = "default" } = process.env
+				t.trace(def.Parent().Child(ir.Value))
+			}
+		}
+	}
+}
+
+// annotatedDefault finds the default in Spring's @Value("${name:default}").
+func (t *tracer) annotatedDefault(def ir.Node) {
+	if def.Kind() != ir.Param {
+		def = def.Parent()
+	}
+	for annotation := range def.Each(ir.Decorator) {
+		text := annotation.Child(ir.Arg)
+		if _, fallback, _ := strings.Cut(text.Text(), ":"); annotation.Child(ir.Callee).Text() == "Value" && len(fallback) > 1 && !strings.ContainsAny(fallback, "$#") {
+			t.found = append(t.found, text)
+		}
+	}
+}
+
+func (t *tracer) parameter(param ir.Node) {
+	t.trace(param.Child(ir.Value))
+	calls := t.calls[max(0, len(t.calls)-1):]
+	if len(calls) == 0 {
+		calls = t.Callers(param.Parent())
+	}
+	outer := t.calls
+	t.calls = t.calls[:max(0, len(t.calls)-1):max(0, len(t.calls)-1)]
+	for _, call := range calls {
+		if !t.policy.IsTest(call.File().Path) {
+			t.trace(argumentFor(param, call))
+		}
+	}
+	t.calls = outer
+}
+
+func (t *tracer) call(call ir.Node) {
+	callee := call.Child(ir.Callee)
+	functions := t.Targets(call).Nodes(resolve.Function)
+	for _, function := range functions {
+		t.calls = append(t.calls, call)
+		t.results(function)
+		t.calls = t.calls[:len(t.calls)-1]
+	}
+	switch method, receiver := wordsOf(callee.Text()), callee.Child(ir.Object); {
+	case functions != nil:
+	case isLookup(call):
+		t.found = append(t.found, call)
+		t.trace(call.Argument(1, "default"))
+	case method.any("field") || slices.Equal(method, words{"or", "else"}):
+		t.trace(call.Argument(0, "default"))
+	case among(callee.Text(), "Or"):
+		t.trace(call.Nth(ir.Arg, call.Count(ir.Arg)-1))
+	case !reencodes(call) || method.any("join format sprintf concat append"):
+	case receiver.OK() && !t.isLibrary(receiver):
+		t.trace(receiver)
+	default:
+		t.trace(call.Child(ir.Arg))
+	}
+}
+
+// results traces a function's first results.
+func (t *tracer) results(function ir.Node) {
+	for exit := range function.Find(ir.Return) {
+		value := exit.Child(ir.Value)
+		if value.Has(ir.Tuple) {
+			value = value.First()
+		}
+		if exit.Enclosing(ir.Func) == function {
+			t.trace(value)
+		}
+	}
+}
+
+// isLibrary reports whether a call's receiver is a module, a class or a codec, rather than the data.
+func (t *tracer) isLibrary(receiver ir.Node) bool {
+	ref := t.Resolve(receiver)[0]
+	return ref.Kind == resolve.External && (mentions(ref.Name, "coder") || (!ref.Value && !mentions(ref.Name, "env") && t.Origin(receiver).Kind() != ir.Binary))
+}
+
+// isLookup reports whether a call reads a setting by name, perhaps with a default.
+func isLookup(call ir.Node) bool {
+	method := call.Child(ir.Callee).Text()
+	return call.Child(ir.Arg).OK() && (among(method, "get getenv getProperty getOrDefault getString setdefault config env") ||
+		(method == "str" && call.Child(ir.Callee).Child(ir.Object).Text() == "env"))
+}
+
+// literals returns the non-empty strings and arrays of numbers that a value may be.
+func (s *scan) literals(expr ir.Node) []ir.Node {
+	var found []ir.Node
+	for _, origin := range s.origins(expr) {
+		first := origin.Child(ir.Item)
+		switch constant, _ := s.Constant(origin); {
+		case constant.Kind == ir.String && constant.Text != "":
+			found = append(found, origin)
+		case origin.Kind() == ir.List && first.Kind() == ir.String && len(first.Text()) > 1: // a list of keys
+			found = append(found, first)
+		case origin.Kind() == ir.List && origin.Count(ir.Item) >= 8 && first.Kind() != ir.Name && first.Kind() != ir.Index:
+			found = append(found, origin)
+		}
+	}
+	return found
+}

@@ -1,0 +1,127 @@
+package construct
+
+import (
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strictyaml"
+)
+
+//go:embed data/*.yaml
+var data embed.FS
+
+// entry is a fact about a library. data/README.md describes its fields.
+type entry struct {
+	Rule    string   `yaml:"rule" required:"true"`
+	Test    string   `yaml:"test"`
+	Call    []string `yaml:"call"`
+	Value   []string `yaml:"value"`
+	Set     []string `yaml:"set"`
+	On      []string `yaml:"on"`
+	Arg     []string `yaml:"arg"`
+	Is      []string `yaml:"is"`
+	Default string   `yaml:"default"`
+	Below   int64    `yaml:"below"`
+	Say     string   `yaml:"say"`
+
+	rule *finding.Rule
+}
+
+// catalog holds one language's entries, by the last part of each of their names.
+type catalog struct {
+	calls, values, settings map[string][]*entry
+}
+
+var catalogs = map[ir.Language]func() *catalog{
+	ir.Python: lazily(ir.Python), ir.JavaScript: lazily(ir.JavaScript), ir.Go: lazily(ir.Go), ir.Java: lazily(ir.Java),
+}
+
+func lazily(language ir.Language) func() *catalog {
+	return sync.OnceValue(func() *catalog {
+		c := &catalog{map[string][]*entry{}, map[string][]*entry{}, map[string][]*entry{}}
+		for _, name := range []string{"any", string(language)} {
+			if err := c.read("data/" + name + ".yaml"); err != nil {
+				panic(err) // the data is embedded, and tested
+			}
+		}
+		return c
+	})
+}
+
+func (c *catalog) read(file string) error {
+	text, err := data.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	var content struct {
+		Entries []entry `yaml:"entries"`
+	}
+	if err := strictyaml.Decode(file, text, &content); err != nil {
+		return err
+	}
+	for at := range content.Entries {
+		e := &content.Entries[at]
+		known := slices.IndexFunc(Rules, func(rule *finding.Rule) bool { return rule.ID == e.Rule })
+		if known < 0 || testNamed(e.Test) == nil {
+			return fmt.Errorf("%s: unknown rule %q or test %q", file, e.Rule, e.Test)
+		}
+		e.rule = Rules[known]
+		e.Call, e.Value, e.Set, e.On = e.file(c.calls, e.Call), e.file(c.values, e.Value), e.file(c.settings, e.Set), expandAll(e.On)
+	}
+	return nil
+}
+
+// file puts the entry in a table under its patterns, and returns them expanded.
+func (e *entry) file(table map[string][]*entry, patterns []string) []string {
+	patterns = expandAll(patterns)
+	for _, pattern := range patterns {
+		if last := lastPart(pattern); !slices.Contains(table[last], e) {
+			table[last] = append(table[last], e)
+		}
+	}
+	return patterns
+}
+
+// expandAll writes out the alternatives in patterns such as "a.(b|c).d".
+func expandAll(patterns []string) []string {
+	var all []string
+	for _, pattern := range patterns {
+		bar := strings.IndexByte(pattern, '|')
+		if bar < 0 {
+			all = append(all, pattern)
+			continue
+		}
+		start, end := strings.LastIndexByte(pattern[:bar], '('), bar+strings.IndexByte(pattern[bar:], ')')
+		for choice := range strings.SplitSeq(pattern[start+1:end], "|") {
+			all = append(all, expandAll([]string{pattern[:start] + choice + pattern[end+1:]})...)
+		}
+	}
+	return all
+}
+
+func lastPart(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
+
+// matches reports whether a name fits a pattern, in which "*" is any text.
+func matches(pattern, name string) bool {
+	prefix, rest, wild := strings.Cut(pattern, "*")
+	if !wild || !strings.HasPrefix(name, prefix) {
+		return pattern == name
+	}
+	for at := len(prefix); at <= len(name); at++ {
+		if matches(rest, name[at:]) {
+			return true
+		}
+	}
+	return false
+}
+
+func matchesAny(patterns, names []string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return matches(pattern, name) })
+	})
+}

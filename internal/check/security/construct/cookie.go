@@ -1,0 +1,61 @@
+package construct
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// judgeCookie reports a cookie that carries a session and is never given a flag.
+func (s *scan) judgeCookie(at site) {
+	name, ok := s.Constant(at.value)
+	if !ok {
+		name.Text = nameOf(at.value)
+	}
+	w := wordsOf(name.Text)
+	if !w.any("session sessionid sid token auth jwt remember login jsessionid") || w.any("csrf xsrf") || s.isBlank(at.node) {
+		return
+	}
+	for rule, flag := range map[*finding.Rule]string{insecureCookie: "Secure", scriptReadableCookie: "HttpOnly"} {
+		if rule != at.rule {
+			s.examine(rule, at.node)
+		}
+		if !s.maySet(at.node, flag) {
+			s.report(rule, at.node, "This cookie carries a session or token, and is set without "+flag+".")
+		}
+	}
+}
+
+// isBlank reports whether a cookie is being deleted.
+func (s *scan) isBlank(cookie ir.Node) bool {
+	value := s.argument(cookie, []string{"1", "value", "Value"})
+	constant, ok := s.Constant(value)
+	return !value.OK() || (ok && (constant.Kind == ir.Null || constant.Text == ""))
+}
+
+// maySet reports whether a cookie's flag is named near it, or may be among options that cannot be seen.
+func (s *scan) maySet(cookie ir.Node, flag string) (set bool) {
+	scopes := []ir.Node{bodyAround(cookie)}
+	if options := s.Origin(cookie.Nth(ir.Arg, 2)); options.Kind() == ir.Map {
+		scopes = append(scopes, options)
+	} else if options.OK() && options.Kind() != ir.Pair {
+		return true
+	}
+	if variable := s.Variable(cookie.Parent().Child(ir.Target)); variable != nil && isStatic(cookie) {
+		set = slices.ContainsFunc(s.Uses(variable), func(use ir.Node) bool {
+			return use.Role() == ir.Arg && s.Targets(use.Parent()).Nodes(resolve.Function) != nil
+		})
+	}
+	for _, scope := range scopes {
+		scope.Walk(func(node ir.Node) bool {
+			kind := node.Kind()
+			set = set || ((kind == ir.Pair || kind == ir.Member) && mentions(node.Text(), strings.ToLower(flag))) ||
+				(kind == ir.Spread && (cookie.Contains(node) || scope.Kind() == ir.Map))
+			return !set
+		})
+	}
+	return set
+}

@@ -1,0 +1,66 @@
+package construct
+
+import (
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// judgeOrigin reports CORS that lets any origin in, by a wildcard or by echoing the request's.
+func (s *scan) judgeOrigin(at site) {
+	echoed := s.echoesOrigin(at.value) && !optional(at.node) && !s.checksOrigin(at)
+	if !echoed && (!s.holds(at) || (!at.value.OK() && hasHiddenOptions(at.node))) {
+		return
+	}
+	// Browsers refuse credentials with a literal "*" in the header; libraries echo the origin instead.
+	s.reportOrigin(at, echoed || !strings.EqualFold(at.name, "Access-Control-Allow-Origin"))
+}
+
+func (s *scan) reportOrigin(at site, echoed bool) {
+	if echoed && !forDevelopment(s.file) && !optional(at.node) && s.allowsCredentials(bodyAround(at.node)) {
+		s.report(at.rule, at.node, "Any origin may read responses, with the user's cookies.")
+		return
+	}
+	s.reportAs(finding.Low, at.rule, at.node, "Any origin may read responses, which is right only for public data.")
+}
+
+func hasHiddenOptions(call ir.Node) bool {
+	for range call.Find(ir.Spread) {
+		return true
+	}
+	return false
+}
+
+func (s *scan) echoesOrigin(value ir.Node) bool {
+	value = s.Origin(value)
+	if value.Kind() == ir.Binary && value.Text() == "||" {
+		value = value.Child(ir.Left)
+	}
+	return value.Kind() != ir.Name && wordsOf(nameOf(value)).ends("origin") && mentions(value.Source(), "header meta req")
+}
+
+// checksOrigin reports whether the function tests the origin before it echoes it.
+func (s *scan) checksOrigin(at site) bool {
+	for branch := range bodyAround(at.node).Find(ir.If) {
+		if mentions(branch.Child(ir.Test).Source(), "origin") {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *scan) allowsCredentials(scope ir.Node) (allowed bool) {
+	scope.Walk(func(node ir.Node) bool {
+		key, value := settingAt(node)
+		if key == "" && node.Kind() == ir.Call {
+			key, value = node.Child(ir.Callee).Text(), node.Child(ir.Arg)
+		}
+		if wordsOf(key).ends("credentials") {
+			constant, _ := s.Constant(value)
+			allowed = allowed || strings.EqualFold(constant.Text, "true")
+		}
+		return !allowed
+	})
+	return allowed
+}

@@ -1,0 +1,6 @@
+entries:
+  - {rule: permissive-cors, test: origin, set: [Access-Control-Allow-Origin, access-control-allow-origin], is: ["*", "null"]}
+  - rule: tls-verification-off
+    set: [NODE_TLS_REJECT_UNAUTHORIZED, PYTHONHTTPSVERIFY]
+    is: ["0"]
+    say: This switches off certificate checks for the whole process.

@@ -1,0 +1,140 @@
+package construct
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// maxHelpers is how many functions deep a password is followed to a hash.
+const maxHelpers = 3
+
+func (s *scan) checkPassword(node ir.Node) {
+	switch node.Kind() {
+	case ir.Call:
+		s.checkPasswordHash(node)
+		s.checkPasswordStore(node)
+		if callee := node.Child(ir.Callee); callee.Text() == "equals" {
+			s.checkPasswordComparison(node, callee.Child(ir.Object), node.Child(ir.Arg))
+		}
+	case ir.Assign:
+		s.checkPasswordEntry(node)
+	case ir.Binary:
+		if among(node.Text(), "== !=") {
+			s.checkPasswordComparison(node, node.Child(ir.Left), node.Child(ir.Right))
+		}
+	}
+}
+
+func (s *scan) checkPasswordHash(call ir.Node) {
+	if !s.takesPassword(call) || !slices.ContainsFunc(s.hashed(call, maxHelpers), s.isPassword) {
+		return
+	}
+	s.examine(weakPasswordHash, call)
+	if s.isStretched(call) {
+		return
+	}
+	// These protocols fix their hash, and send the digest rather than store it.
+	if around := wordsOf(finding.ScopeOf(call)); around.any("pwned breached breach hibp scram scramble apop cram ntlm challenge radius") ||
+		around.pair("digest", "auth authentication header") || mentions(bodyAround(call).Source(), "pwnedpasswords") {
+		s.reportAs(finding.Low, weakPasswordHash, call, "A password goes through a fast hash, which is right only where a protocol demands it.")
+		return
+	}
+	s.report(weakPasswordHash, call, "A password goes through a fast hash.")
+}
+
+// takesPassword is the cheap test before a call is resolved.
+func (s *scan) takesPassword(call ir.Node) bool {
+	for arg := range call.Each(ir.Arg) {
+		if s.isPassword(arg) {
+			return true
+		}
+	}
+	return false
+}
+
+// isPassword reports whether a value is made from a password: by its name, or as
+// the first parameter of a function that is named for hashing one.
+func (s *scan) isPassword(expr ir.Node) (found bool) {
+	s.ingredients(expr, func(node ir.Node) { found = found || namesPassword(nameOf(node)) || isPasswordParameter(node) })
+	return found
+}
+
+func isPasswordParameter(param ir.Node) bool {
+	if param.Kind() != ir.Param {
+		return false
+	}
+	function := wordsOf(resolve.CalledAs(param.Parent()))
+	return function.any(passwordWords) && function.any("hash encrypt encode digest make set md sha") &&
+		!function.any("reset token file") && among(strings.ToLower(param.Text()), "p s str text value input raw plain plaintext data secret")
+}
+
+// hashed returns the arguments that a call puts through a fast hash, itself or in a
+// helper. A helper that knows its parameter for a password is reported on its own.
+func (s *scan) hashed(call ir.Node, depth int) []ir.Node {
+	for _, at := range s.sitesAt(call) {
+		if at.Test == "digest-input" && at.Arg != nil {
+			return []ir.Node{at.value}
+		}
+		if at.Test == "digest" || at.Test == "digest-input" { // all but the algorithm
+			return slices.DeleteFunc(slices.Collect(call.Each(ir.Arg)), func(arg ir.Node) bool { return arg == at.value })
+		}
+	}
+	if data := s.writtenToDigest(call); data != nil || depth == 0 {
+		return data
+	}
+	var args []ir.Node
+	for _, function := range s.Targets(call).Nodes(resolve.Function) {
+		for inner := range function.Find(ir.Call) {
+			for _, data := range s.hashed(inner, depth-1) {
+				if s.isPassword(data) || s.isStretched(inner) {
+					continue
+				}
+				s.ingredients(data, func(node ir.Node) {
+					if node.Kind() == ir.Param && node.Parent() == function {
+						args = append(args, argumentFor(node, call))
+					}
+				})
+			}
+		}
+	}
+	return args
+}
+
+// writtenToDigest returns the data of Go's io.WriteString(hash, data) and its like.
+func (s *scan) writtenToDigest(call ir.Node) []ir.Node {
+	if !among(call.Child(ir.Callee).Text(), "WriteString Fprint Fprintf") {
+		return nil
+	}
+	args := slices.Collect(call.Each(ir.Arg))
+	if len(args) > 1 && slices.ContainsFunc(s.sitesAt(s.Origin(args[0])), func(at site) bool { return at.Test == "digest" }) {
+		return args[1:]
+	}
+	return nil
+}
+
+// hashesPassword reports whether a digest is one that weak-password-hash speaks of.
+func (s *scan) hashesPassword(digest ir.Node) bool {
+	for call := range bodyAround(digest).Find(ir.Call) {
+		if s.takesPassword(call) && slices.ContainsFunc(s.hashed(call, 0), s.isPassword) {
+			return true
+		}
+	}
+	return false
+}
+
+// isStretched reports whether a fast hash only prepares the input of a slow one.
+func (s *scan) isStretched(call ir.Node) (stretched bool) {
+	visit := func(to landing) bool {
+		stretched = stretched || (to.called && slices.ContainsFunc(s.sitesAt(to.node), func(at site) bool { return at.Test == "slow-hash" }))
+		return !stretched
+	}
+	s.follow(call, visit)
+	if receiver := call.Child(ir.Callee).Child(ir.Object); receiver.Kind() == ir.Name && s.Variable(receiver) != nil && s.Variable(receiver).Local() {
+		s.followFilled(receiver, visit)
+	}
+	return stretched
+}

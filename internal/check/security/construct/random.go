@@ -1,0 +1,63 @@
+package construct
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// judgeRandom reports an ordinary generator's output that becomes a secret.
+func (s *scan) judgeRandom(at site) {
+	if s.isSecureGenerator(at.node.Child(ir.Callee).Child(ir.Object)) || s.picksFromSecrets(at.node) {
+		return
+	}
+	start := at.node
+	if at.Arg != nil { // it fills its argument
+		start = at.value
+	}
+	var secret, cookie landing
+	visit := func(to landing) bool {
+		switch w := wordsOf(to.name); {
+		case secret.node.OK() || s.policy.IsTest(to.node.File().Path) || w.any("sleep timeout delay jitter backoff interval duration"):
+			return false
+		case namesUnguessable(to.name) && (!to.called || !w.any("get find check verify validate")):
+			secret = to
+		case w.any("cookie") && !cookie.node.OK():
+			cookie = to
+		}
+		return true
+	}
+	if at.Arg != nil {
+		s.followFilled(start, visit)
+	} else {
+		s.follow(start, visit)
+	}
+	if secret.node.OK() {
+		s.report(weakRandom, at.node, fmt.Sprintf("A predictable random value goes into %s.", secret.name), step(secret.node, "becomes a secret here"))
+	} else if cookie.node.OK() {
+		s.reportAs(finding.Medium, weakRandom, at.node, "A predictable random value goes into a cookie.", step(cookie.node, "put in a cookie here"))
+	}
+}
+
+// isSecureGenerator reports whether a generator of the ordinary type is, or may be, a secure one.
+func (s *scan) isSecureGenerator(generator ir.Node) bool {
+	if s.file.Language != ir.Java {
+		return false
+	}
+	origin := s.Origin(generator)
+	if variable := s.Variable(origin); variable != nil && variable.Defs[0].Kind() == ir.Param {
+		return true
+	}
+	return mentions(origin.Source(), "secure") || slices.ContainsFunc(s.Resolve(origin).Names(), func(name string) bool { return mentions(name, "secure") })
+}
+
+// picksFromSecrets reports whether a call only chooses among secrets that exist, as a pool of API keys does.
+func (s *scan) picksFromSecrets(call ir.Node) bool {
+	pool := call.Child(ir.Arg)
+	if index := call.Enclosing(ir.Index); index.Child(ir.Key).Contains(call) {
+		pool = index.Child(ir.Object)
+	}
+	return wordsOf(nameOf(pool)).any("tokens keys secrets passwords vocab vocabulary pool candidates")
+}

@@ -1,0 +1,156 @@
+package construct
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// site is a place where an entry applies.
+type site struct {
+	*entry
+	node  ir.Node // the call, value or setting
+	value ir.Node // the argument or the value that is set, if any
+	name  string  // what node refers to
+}
+
+// sitesAt returns the entries that apply to a call, a Go literal or a named value.
+func (s *scan) sitesAt(node ir.Node) []site {
+	table, subject := s.catalog.calls, node
+	switch node.Kind() {
+	case ir.Call:
+		subject = node.Child(ir.Callee)
+	case ir.Map:
+		subject = node.Child(ir.Type)
+	default:
+		table = s.catalog.values
+	}
+	entries := table[s.spelled(subject, node.Kind() == ir.Call)]
+	if len(entries) == 0 {
+		return nil
+	}
+	names := s.namesOf(subject)
+	var sites []site
+	for _, e := range entries {
+		if at := slices.IndexFunc(names, func(name string) bool {
+			return matchesAny(e.Call, []string{name}) || matchesAny(e.Value, []string{name})
+		}); at >= 0 {
+			sites = append(sites, site{e, node, s.argument(node, e.Arg), names[at]})
+		}
+	}
+	return sites
+}
+
+// spelled returns the last part of what an expression refers to, and looks in no
+// other file unless a variable is called.
+func (s *scan) spelled(expr ir.Node, called bool) string {
+	if !expr.OK() || expr.Kind() == ir.Member || expr.Kind() == ir.TypeName || !called || isStatic(expr) {
+		return lastPart(expr.Text())
+	}
+	if variable := s.Variable(expr); variable != nil {
+		if def := variable.Defs[0]; def.Kind() == ir.Func || def.Kind() == ir.Class || def.Kind() == ir.Param {
+			return ""
+		} else if key := def.Child(ir.Key).Text(); key != "" && key != "default" && key != "*" {
+			return key
+		}
+	}
+	for _, name := range s.Resolve(expr).Names() {
+		return lastPart(name)
+	}
+	return ""
+}
+
+func isStatic(node ir.Node) bool {
+	return node.File().Language == ir.Go || node.File().Language == ir.Java
+}
+
+// namesOf returns an expression's external names. A member of something unknown is "?.member".
+func (s *scan) namesOf(expr ir.Node) []string {
+	refs := s.Resolve(expr)
+	names := refs.Names()
+	if !refs.Known() && expr.Kind() == ir.Member {
+		names = append(names, "?."+expr.Text())
+	}
+	return names
+}
+
+// argument returns the first that a call has of: positions, keywords, and options such as "2.algorithms".
+func (s *scan) argument(call ir.Node, selectors []string) ir.Node {
+	for _, selector := range selectors {
+		head, option, _ := strings.Cut(selector, ".")
+		position, err := strconv.Atoi(head)
+		if err != nil {
+			position = -1
+		}
+		found := call.Argument(position, head)
+		if call.Kind() == ir.Map {
+			found = entryOf(call, head)
+		}
+		if option != "" {
+			found = entryOf(s.Origin(found), option)
+		}
+		if found.OK() {
+			return found
+		}
+	}
+	return ir.Node{}
+}
+
+func entryOf(object ir.Node, key string) ir.Node {
+	for item := range object.Each(ir.Item) {
+		if item.Kind() == ir.Pair && item.Text() == key {
+			return item.Child(ir.Value)
+		}
+	}
+	return ir.Node{}
+}
+
+func (s *scan) checkUse(node ir.Node) {
+	for _, at := range s.sitesAt(node) {
+		s.judge(at)
+	}
+}
+
+func (s *scan) judge(at site) {
+	s.examine(at.rule, at.node)
+	testNamed(at.Test)(s, at)
+}
+
+// testNamed returns the code behind an entry's "test".
+func testNamed(name string) func(*scan, site) {
+	switch name {
+	case "":
+		return (*scan).judgeSwitch
+	case "cipher":
+		return (*scan).judgeCipher
+	case "digest":
+		return (*scan).judgeDigest
+	case "digest-input", "slow-hash":
+		return func(*scan, site) {} // read by checkPassword
+	case "below":
+		return (*scan).judgeSize
+	case "literal":
+		return (*scan).judgeLiteral
+	case "random":
+		return (*scan).judgeRandom
+	case "cookie":
+		return (*scan).judgeCookie
+	case "origin":
+		return (*scan).judgeOrigin
+	case "unverified":
+		return (*scan).judgeUnverified
+	case "accepts-all":
+		return (*scan).judgeCallback
+	case "first":
+		return (*scan).judgeFirst
+	case "lacks":
+		return (*scan).judgeLack
+	case "disables":
+		return (*scan).judgeDisabling
+	case "sent":
+		return (*scan).judgeSent
+	}
+	return nil
+}
