@@ -1,13 +1,58 @@
 package security
 
 import (
+	"fmt"
+
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/flow"
+	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/project"
 )
 
-var flowRules []*finding.Rule
+func startFlows(pass *check.Pass) (judge, error) {
+	engine, err := flow.New(pass.Project, pass.Policy)
+	if err != nil {
+		return nil, err
+	}
+	return func(file *project.Source) (result check.Result) {
+		if file.Language == "" || pass.Policy.IsTest(file.Path) {
+			return result
+		}
+		analysis := engine.Analyse(file.IR())
+		for _, found := range analysis.Flows {
+			if !pass.Policy.IsTest(found.Path) {
+				result.Findings = append(result.Findings, FlowFinding(found))
+			}
+		}
+		for _, sink := range analysis.Sinks {
+			result.Examined = append(result.Examined, finding.Examined{CWE: FlowRule(sink.Class).CWE[0], Path: sink.Path, Line: sink.Line})
+		}
+		if analysis.CutShort != "" {
+			result.Unchecked = []finding.Unchecked{{Path: file.Path, Reason: "data flow was not followed in full: " + analysis.CutShort}}
+		}
+		return result
+	}, nil
+}
 
-func startFlows(*check.Pass) (judge, error) {
-	return func(*project.Source) check.Result { return check.Result{} }, nil
+// FlowFinding words a flow. Only request data has its rule's full severity.
+func FlowFinding(found flow.Flow) finding.Finding {
+	class := flowClassOf(found.Class)
+	data := "Request data from " + found.Source
+	switch found.Origin {
+	case model.Archive:
+		data = "An archive's entry name from " + found.Source
+	case model.Local:
+		data = "Input from " + found.Source
+	case model.Parameter:
+		data = "The parameter " + found.Source
+	case model.Stored:
+		data = "A value of unknown origin, given to " + found.Source + ","
+	}
+	result := class.rule.In(found.Place, fmt.Sprintf("%s %s.", data, fmt.Sprintf(class.effect, found.Name)))
+	result.Flow, result.Scope = found.Steps, found.Scope
+	if found.Origin > model.Archive {
+		result.Severity = min(result.Severity, finding.Medium)
+	}
+	return result
 }

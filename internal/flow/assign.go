@@ -1,0 +1,275 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+func (m *machine) evalAssign(node ir.Node) *value {
+	written, target := node.Child(ir.Type), node.Child(ir.Target)
+	if !node.Child(ir.Value).OK() {
+		for name := range target.Find(ir.Name) {
+			m.assign(name, m.declared(written))
+		}
+		return unknown
+	}
+	v := m.typed(m.eval(node.Child(ir.Value)), written)
+	switch operator := strings.TrimSuffix(node.Text(), "="); {
+	case operator == "<-":
+		for _, o := range m.materialize(m.eval(target), target).objects {
+			m.push(o, v, false)
+		}
+		return v
+	case operator != "" && operator != ":":
+		v = m.operate(operator, m.eval(target), v, node)
+	case m.language == ir.Go && target.Kind() == ir.List && node.Child(ir.Value).Kind() != ir.List:
+		v = m.results(v, target.Count(ir.Item))
+	}
+	for target := range node.Each(ir.Target) {
+		m.assign(target, v)
+	}
+	return v
+}
+
+// declared returns the value of a variable that is declared without one.
+func (m *machine) declared(written ir.Node) *value {
+	if m.language == ir.Go {
+		return m.zero(written)
+	}
+	return m.typed(harmless, written)
+}
+
+// results returns what Go assigns to several names from one expression. A library's
+// call, a lookup and an assertion give their data first, and their verdict last.
+func (m *machine) results(v *value, count int) *value {
+	if slices.ContainsFunc(v.objects, func(o *object) bool { return o.several }) {
+		return v
+	}
+	all := make([]*value, count)
+	for i := range all {
+		all[i] = v
+	}
+	all[count-1] = &value{checks: v.checks}
+	return m.newList(all...)
+}
+
+func (m *machine) assign(target ir.Node, v *value) {
+	if m.dead {
+		return
+	}
+	if v.unset {
+		v = v.clone()
+		v.unset = false
+	}
+	switch target.Kind() {
+	case ir.Name, ir.Param:
+		m.assignName(target, v)
+	case ir.Member:
+		m.assignMember(target, textValue(target.Text()), v)
+	case ir.Index:
+		m.assignMember(target, m.eval(target.Child(ir.Key)), v)
+	case ir.List, ir.Map:
+		m.unpack(target, v, m.assign)
+	case ir.Assign:
+		m.assign(target.Child(ir.Target), join(v, m.eval(target.Child(ir.Value))).loosened())
+	case ir.Unary:
+		for _, o := range m.eval(target.Child(ir.Value)).objects {
+			if o.shape == pointer {
+				m.set(o.target, v)
+			} else {
+				m.mergeInto(o, v)
+			}
+		}
+	case ir.Slice:
+		for _, o := range m.eval(target.Child(ir.Object)).objects {
+			m.shuffle(o)
+			m.push(o, m.element(v, target), false)
+		}
+	case ir.Cast, ir.Spread:
+		m.assign(target.Child(ir.Value), v)
+	}
+}
+
+func (m *machine) assignName(target ir.Node, v *value) {
+	variable := m.index.Variable(target)
+	if variable == nil {
+		return
+	}
+	if m.models.Assignments.Has(variable.Name) && !target.Parent().Has(ir.Declares) && m.language == ir.JavaScript {
+		m.checkAssignment(target, []string{""}, variable.Name, v)
+	}
+	if len(v.labels) > 0 && target.Kind() == ir.Name {
+		v = moved(v, target, assignedTo)
+	}
+	if !m.isOwnField(variable) || target.Kind() == ir.Param {
+		m.set(m.cellOf(variable), v)
+		return
+	}
+	self := m.this(target)
+	for _, o := range self.objects {
+		m.store(o, variable.Name, v, len(self.objects) == 1)
+	}
+}
+
+func (m *machine) assignMember(target ir.Node, key, v *value) {
+	place := target.Child(ir.Object)
+	owner := deref(m.eval(place))
+	name, constant := key.key()
+	m.checkStore(target, owner, key, v)
+	if constant && len(owner.labels) > 0 { // the untrusted part is overwritten
+		safe := model.All
+		for _, l := range m.flat(v).labels {
+			safe &= l.safe
+		}
+		m.vouch(factsAbout(labelled(partOf(owner.labels, name)), safe))
+	}
+	if len(v.labels)+len(key.labels)+len(v.objects) > 0 {
+		owner = m.materialize(owner, place)
+	}
+	for _, o := range owner.objects {
+		if holders := m.sharedHolders(o, name); constant && len(holders) > 0 {
+			m.set(m.cellOf(holders[0]), v)
+		} else {
+			m.put(o, key, v, len(owner.objects) == 1)
+		}
+	}
+}
+
+// sharedHolders returns the variables behind a member of a module or class.
+func (m *machine) sharedHolders(o *object, name string) []*resolve.Variable {
+	if o.ref.Kind != resolve.Module && o.ref.Kind != resolve.Class {
+		return nil
+	}
+	return m.index.Holders(o.ref, name, false)
+}
+
+// put stores a value in a container.
+func (m *machine) put(o *object, key, v *value, sure bool) {
+	name, constant := key.key()
+	if at, isIndex := key.integer(); isIndex && o.shape == list {
+		size, known := o.size()
+		if constant = at >= 0; known && at >= size {
+			m.set(&o.length, numberValue(float64(at+1)))
+		}
+	}
+	if constant {
+		m.store(o, name, v, sure)
+		return
+	}
+	m.scatter(o, v)
+	if o.shape == list {
+		m.set(&o.length, unknown)
+	} else if len(key.labels) > 0 || !key.fixed {
+		m.set(&o.keys, join(o.keys.value, m.flat(key).loosened()))
+	}
+}
+
+// materialize returns a value with an object to write into. A library's value
+// gets one on the first write, which is put back where the value came from.
+func (m *machine) materialize(v *value, place ir.Node) *value {
+	if len(v.objects) > 0 {
+		return v
+	}
+	v = v.loosened().clone()
+	v.objects = []*object{{shape: opaque}}
+	switch place.Kind() {
+	case ir.Name:
+		if variable := m.variableOf(place); variable != nil {
+			m.assignName(place, v)
+		}
+	case ir.Member:
+		if holder := place.Child(ir.Object); holder.Kind() != ir.Call {
+			for _, o := range m.materialize(m.eval(holder), holder).objects {
+				m.store(o, place.Text(), v, true)
+			}
+		}
+	}
+	return v
+}
+
+// unpack gives each part of a pattern its part of a value.
+func (m *machine) unpack(pattern ir.Node, v *value, give func(ir.Node, *value)) {
+	position, afterRest := 0, false
+	var taken []string
+	for item := range pattern.Each(ir.Item) {
+		switch {
+		case item.Kind() == ir.Spread:
+			give(item.Child(ir.Value), m.remainder(pattern, v, position, taken))
+			afterRest = true
+		case item.Kind() == ir.Pair && item.Text() != "":
+			give(item.Child(ir.Value), settled(m.member(v, item.Text(), item)))
+			taken = append(taken, item.Text())
+		case item.Kind() == ir.Pair:
+			give(item.Child(ir.Value), m.element(v, item))
+		case afterRest:
+			give(item, m.lookUp(v, numberValue(float64(position-pattern.Count(ir.Item))), item))
+		default:
+			give(item, m.lookUp(v, numberValue(float64(position)), item))
+		}
+		position++
+	}
+}
+
+func (m *machine) remainder(pattern ir.Node, v *value, position int, taken []string) *value {
+	if pattern.Kind() == ir.Map {
+		rest := &object{shape: dictionary}
+		m.mergeInto(rest, v)
+		for _, name := range taken {
+			m.store(rest, name, harmless, true)
+		}
+		return objectValue(rest)
+	}
+	after := pattern.Count(ir.Item) - position - 1
+	if all, known := items(v); known && position+after <= len(all) {
+		return m.newList(all[position : len(all)-after]...)
+	}
+	return m.listOf(m.element(v, pattern))
+}
+
+func (m *machine) delete(target ir.Node) {
+	switch target.Kind() {
+	case ir.Name:
+		m.assign(target, harmless)
+	case ir.Member:
+		m.removeKey(m.eval(target.Child(ir.Object)), textValue(target.Text()))
+	case ir.Index:
+		m.removeKey(m.eval(target.Child(ir.Object)), m.eval(target.Child(ir.Key)))
+	}
+}
+
+// removeKey takes an entry out of a container, by its key, its position or its value.
+func (m *machine) removeKey(owner, key *value) {
+	if len(owner.objects) != 1 {
+		return
+	}
+	o := owner.objects[0]
+	if o.shape != list {
+		if name, constant := key.key(); constant {
+			m.store(o, name, harmless, true)
+		}
+		return
+	}
+	all, known := items(owner)
+	at, byPosition := key.integer()
+	if !byPosition {
+		at = slices.IndexFunc(all, func(element *value) bool { return sameData(element, key) })
+	} else if at < 0 {
+		at += len(all)
+	}
+	if known && at >= 0 && at < len(all) {
+		m.refill(o, slices.Delete(all, at, at+1))
+	} else {
+		m.shuffle(o)
+	}
+}
+
+func sameData(a, b *value) bool {
+	if a.exact || b.exact {
+		return a.exact == b.exact && a.text == b.text && a.number == b.number
+	}
+	return len(a.labels) == 1 && len(b.labels) == 1 && a.labels[0].datum == b.labels[0].datum && a.text == b.text
+}

@@ -1,0 +1,312 @@
+package flow
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// runEntry runs a function as a framework, or a caller outside the project, would.
+func (m *machine) runEntry(target *object, handler *model.Handler) {
+	f := m.newFrame(target)
+	function := f.function
+	f.entry, f.handler = true, handler
+	if owner := m.index.Owner(function); owner.OK() && f.self == nil {
+		f.self = objectValue(&object{ref: resolve.Ref{Kind: resolve.Instance, Node: owner}, open: true, scope: target.scope})
+	}
+	library := handler == nil && m.survey(function).library && m.isPublic(function)
+	m.invoke(f, func() {
+		for decorator := range function.Each(ir.Decorator) {
+			if decorator.Kind() == ir.Call && m.models.Marks.Has(decorator.Child(ir.Callee).Text()) {
+				c := m.prepare(decorator)
+				m.name(c, nil)
+				m.applyMarks(c)
+			}
+		}
+		m.bindReceiver(f)
+		for param := range function.Each(ir.Parameter) {
+			if f.self != nil && takesSelf(function) && param == function.Child(ir.Parameter) {
+				m.assign(param, f.self)
+			} else {
+				m.bindParameter(f, param, m.parameter(param, handler, library))
+			}
+		}
+	})
+}
+
+// isPublic reports whether a function's callers may lie out of our sight. One that is
+// private and used in its file gets its parameters from those uses.
+func (m *machine) isPublic(function ir.Node) bool {
+	name := resolve.CalledAs(function)
+	if name == "" && function.Parent().Kind() != ir.Export {
+		return false
+	}
+	switch m.language {
+	case ir.Python:
+		if !strings.HasPrefix(name, "_") && !function.Enclosing(ir.Func).OK() {
+			return true
+		}
+	case ir.JavaScript:
+		if m.exported(function, name) {
+			return true
+		}
+	default:
+		if function.Has(ir.Exported) {
+			return true
+		}
+	}
+	return !m.calledInFile(name) && !function.Enclosing(ir.Func).OK()
+}
+
+func (m *machine) exported(function ir.Node, name string) bool {
+	parent := function.Parent()
+	if function.Has(ir.Private) || strings.HasPrefix(name, "_") {
+		return false
+	}
+	if function.Has(ir.Exported) || parent.Has(ir.Exported) || parent.Kind() == ir.Export || parent.Kind() == ir.Pair ||
+		parent.Parent().Kind() == ir.Class || parent.Child(ir.Target).Kind() == ir.Member {
+		return true
+	}
+	variable := m.index.Variable(function)
+	if variable == nil {
+		variable = m.index.Variable(parent.Child(ir.Target))
+	}
+	return variable != nil && slices.ContainsFunc(m.index.Uses(variable), func(use ir.Node) bool { return use.Role() == ir.Value })
+}
+
+// parameter returns what an outside caller passes.
+func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool) *value {
+	if source := m.models.Parameters[param.Text()]; source != nil {
+		return labelled(m.enterAt(source, param))
+	}
+	declared := m.index.Resolve(param.Child(ir.Type))
+	if source := m.annotatedSource(param); source != nil {
+		return m.withType(labelled(m.enterAt(source, param)), declared)
+	}
+	plain := m.withType(unknown, declared)
+	switch role := m.roleOf(param, handler); {
+	case role == model.Input && !m.isCarrier(plain):
+		return m.withType(labelled(m.enterAt(&model.Source{}, param)), declared)
+	case role != model.Skip && role != model.Input && !m.isCarrier(plain):
+		return m.sourced(m.external(role, false), param)
+	case library && !m.isCarrier(plain) && holdsText(plain):
+		data := m.withType(labelled(m.enterAt(&model.Source{Origin: model.Parameter}, param)), declared)
+		if param.Has(ir.Rest) && param.Has(ir.Named) { // the keywords are the programmer's
+			return objectValue(&object{shape: dictionary, rest: cell{value: data}})
+		}
+		return data
+	}
+	return m.sourced(plain, param)
+}
+
+// holdsText reports whether a value of a declared type may hold a caller's text: it is no library's handle.
+func holdsText(v *value) bool {
+	return len(v.names) == 0 || slices.ContainsFunc(v.names, func(name string) bool { return name == textType || name == collectionType })
+}
+
+const collectionType = "collection"
+
+func (m *machine) isCarrier(v *value) bool {
+	return slices.ContainsFunc(v.names, func(name string) bool { return m.models.Carriers[name] })
+}
+
+func (m *machine) enterAt(source *model.Source, param ir.Node) []label {
+	labels := m.enter(source, param.File().Path+"#"+strconv.Itoa(param.ID()), param)
+	labels[0].datum.name = param.Text()
+	return labels
+}
+
+func (m *machine) annotatedSource(param ir.Node) *model.Source {
+	for decorator := range param.Each(ir.Decorator) {
+		if source, found := lookUp(m, &m.models.Annotations, calleeOf(decorator)); found {
+			return source
+		}
+	}
+	return nil
+}
+
+func calleeOf(decorator ir.Node) ir.Node {
+	if decorator.Kind() == ir.Call {
+		return decorator.Child(ir.Callee)
+	}
+	return decorator
+}
+
+// lookUp finds the entry for what a name or member resolves to.
+func lookUp[T any](m *machine, index *model.Index[T], node ir.Node) (entry T, found bool) {
+	_, last := model.Split(node.Text())
+	if !index.Has(last) {
+		return entry, false
+	}
+	return index.First(m.staticOwners(node, last), last)
+}
+
+func (m *machine) staticOwners(node ir.Node, last string) []string {
+	var owners []string
+	if node.Kind() != ir.Member {
+		owners = []string{model.NoReceiver}
+	}
+	for _, name := range m.index.Resolve(node).Names() {
+		if owner, member := model.Split(name); member == last && owner != "" {
+			owners = append(owners, m.spell(owner))
+		} else if member == last {
+			owners = append(owners, "")
+		}
+	}
+	return owners
+}
+
+// roleOf returns what a handler's parameter is: input, a type, or nothing.
+func (m *machine) roleOf(param ir.Node, handler *model.Handler) string {
+	if handler == nil || len(handler.Parameters) == 0 {
+		return model.Skip
+	}
+	position := slices.Index(ownParameters(param.Parent()), param)
+	role := handler.Parameters[len(handler.Parameters)-1]
+	switch {
+	case position < 0:
+		return model.Skip
+	case position < len(handler.Parameters):
+		role = handler.Parameters[position]
+	case role != model.Input && role != model.Routed:
+		return model.Skip
+	}
+	switch {
+	case role == model.Routed && inRoute(handler.Routes, param.Text()):
+		return model.Input
+	case role == model.Routed || (role == model.Input && m.excepted(param, handler.Except)):
+		return model.Skip
+	}
+	return role
+}
+
+// excepted reports whether a parameter is something that the framework supplies, by its name, type, default or annotation.
+func (m *machine) excepted(param ir.Node, patterns []string) bool {
+	found := false
+	matches := func(node ir.Node) bool {
+		_, last := model.Split(node.Text())
+		found = found || slices.ContainsFunc(patterns, func(pattern string) bool { return model.Glob(pattern, last) })
+		return !found
+	}
+	param.Walk(matches)
+	if written := param.Child(ir.Type); m.language == ir.Python && written.OK() { // an alias of an annotated type
+		for _, variable := range m.index.Definitions(written) {
+			resolve.Assigned(variable.Defs[0]).Walk(matches)
+		}
+		found = found || strings.Contains(written.Source(), "Depends(")
+	}
+	return found
+}
+
+func ownParameters(function ir.Node) []ir.Node {
+	params := slices.Collect(function.Each(ir.Parameter))
+	if takesSelf(function) && len(params) > 0 {
+		return params[1:]
+	}
+	return params
+}
+
+// handlerOf returns the kind of handler that a function is by its own looks, or nil.
+func (m *machine) handlerOf(function ir.Node) *model.Handler {
+	c := &call{node: function}
+	for decorator := range function.Each(ir.Decorator) {
+		callee := calleeOf(decorator)
+		if _, last := model.Split(callee.Text()); m.models.Decorators.Has(last) {
+			for handler := range m.models.Decorators.Find(m.staticOwners(callee, last), last) {
+				if m.applies(handler.When, handler.Unless, c) {
+					return routedBy(handler, slices.Collect(function.Each(ir.Decorator))...)
+				}
+			}
+		}
+	}
+	for _, handler := range m.models.Conventions {
+		if m.followsConvention(function, handler) && m.applies(handler.When, handler.Unless, c) {
+			return handler
+		}
+	}
+	return nil
+}
+
+// routedBy returns a handler with the routes that some calls give as their first argument.
+func routedBy(handler *model.Handler, calls ...ir.Node) *model.Handler {
+	own := *handler
+	for _, call := range calls {
+		own.Routes += call.Child(ir.Arg).Text() + " "
+	}
+	return &own
+}
+
+// inRoute reports whether a route captures text, not a number, under a name: as <name>, <path:name> or (?P<name>...).
+func inRoute(routes, name string) bool {
+	for _, opener := range []string{"<", "<path:", "<string:", "<str:"} {
+		if _, pattern, found := strings.Cut(routes, opener+name+">"); found {
+			return !strings.HasPrefix(pattern, `\d`) && !strings.HasPrefix(pattern, "[0-9]")
+		}
+	}
+	return false
+}
+
+func (m *machine) followsConvention(function ir.Node, handler *model.Handler) bool {
+	matchesAny := func(patterns []string, text string) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool { return model.Glob(pattern, text) })
+	}
+	if len(handler.Method) > 0 && !matchesAny(handler.Method, resolve.CalledAs(function)) {
+		return false
+	}
+	skipped := 0
+	if takesSelf(function) {
+		skipped = 1
+	}
+	for i, names := range handler.Signature {
+		if param := function.Nth(ir.Parameter, i+skipped); !param.OK() || !matchesAny(names, param.Text()) {
+			return false
+		}
+	}
+	if len(handler.Base) == 0 {
+		return true
+	}
+	owner := m.index.Owner(function)
+	return owner.OK() && slices.ContainsFunc(m.index.Supertypes(owner).Names(), func(name string) bool { return matchesAny(handler.Base, name) })
+}
+
+// register runs the functions that a call hands to a framework.
+func (m *machine) register(c *call, handler *model.Handler) {
+	for _, arg := range c.all() {
+		m.reachFunctions(arg, 2, func(target *object) {
+			function := target.function()
+			if m.served[function] || (target.scope == nil && m.handlerOf(function) != nil && !slices.Contains(handler.Parameters, model.Routed)) {
+				return // it is an entry point of its own file
+			}
+			m.served[function], target.called = true, true
+			before := m.fork()
+			m.runEntry(target, routedBy(shifted(handler, function), c.node))
+			m.rewind(before)
+		})
+	}
+}
+
+// shifted allows for an error handler, whose first parameter is the error.
+func shifted(handler *model.Handler, function ir.Node) *model.Handler {
+	if !strings.HasPrefix(function.Child(ir.Parameter).Text(), "err") {
+		return handler
+	}
+	own := *handler
+	own.Parameters = append([]string{model.Skip}, handler.Parameters...)
+	return &own
+}
+
+func (m *machine) reachFunctions(v *value, depth int, visit func(*object)) {
+	for _, o := range v.objects {
+		if o.function().Child(ir.Body).OK() {
+			visit(o)
+		} else if contents := o.contents(); o.container() && depth > 0 && contents != nil {
+			for _, f := range o.fields {
+				m.reachFunctions(or(f.cell.value, unknown), depth-1, visit)
+			}
+		}
+	}
+}

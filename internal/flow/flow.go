@@ -1,0 +1,82 @@
+// Package flow follows untrusted data to the places where it is dangerous, in every
+// subject language.
+//
+// It runs the functions that mention a source or a sink on abstract values: labels
+// of untrusted data, constants, and objects with fields. A call into the project is
+// followed with the values that it is given, until the function's summary can answer
+// for it; a call into a library does what package model says. A branch that constants
+// rule out is not taken, and a test that vouches for data holds on its branch.
+package flow
+
+import (
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/policy"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// Engine analyses the files of one project. It is safe for concurrent use.
+type Engine struct {
+	index  *resolve.Index
+	models *model.Library
+}
+
+// New returns an engine with the built-in models and those of the policy.
+func New(p *project.Project, rules *policy.Policy) (*Engine, error) {
+	models, err := model.Load(rules)
+	return &Engine{index: resolve.Of(p), models: models}, err
+}
+
+// Analyse returns the flows that start in a file, wherever they end. The result
+// depends only on the file and on what package resolve records for it.
+func (e *Engine) Analyse(file *ir.File) Result {
+	m := newMachine(file, e.index, e.models.For(file.Language))
+	m.runFile()
+	m.result.CutShort = m.cutShort
+	return m.result
+}
+
+// Result is what starts in one file. Another file's result may name the same sink;
+// the one with the greater State, or the lesser Origin, is the truth about it.
+type Result struct {
+	Flows []Flow
+	// Sinks are those in the file, and those elsewhere that its data reaches.
+	Sinks []Sink
+	// CutShort says which bound kept a part of the file from being followed, if any did.
+	CutShort string
+}
+
+// Flow is untrusted data that reaches a sink.
+type Flow struct {
+	Sink
+	Origin model.Origin
+	Source string // as the code names it
+	Scope  string // the definition around the sink
+	Steps  []finding.Step
+}
+
+// Sink is a place where data is interpreted.
+type Sink struct {
+	finding.Place
+	Name  string      `json:"name"` // as the code spells it
+	Class model.Class `json:"class"`
+	State State       `json:"state"`
+}
+
+// State is the worst that is known to reach a sink.
+type State uint8
+
+// The states, from the best.
+const (
+	Constant State = iota
+	Sanitized
+	Unknown
+	Tainted
+)
+
+func (s State) String() string { return [...]string{"constant", "sanitized", "unknown", "tainted"}[s] }
+
+// MarshalText writes the state's name.
+func (s State) MarshalText() ([]byte, error) { return []byte(s.String()), nil }

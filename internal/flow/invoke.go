@@ -1,0 +1,408 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// summary is what a function has been seen to do with one kind of input. After a
+// few calls it answers for the function, which keeps the work linear in the code.
+type summary struct {
+	runs   int
+	active int
+	passes bool        // data that is passed in comes out in the result
+	safe   model.Class // what that data has then been made safe for
+	own    []label     // the data that the function's own sources put in its result
+}
+
+// summaryKey tells inputs apart by which arguments hold data, and how dangerous it is.
+type summaryKey struct {
+	function ir.Node
+	tainted  uint32
+	safe     model.Class
+	origin   model.Origin
+}
+
+// noData is the origin of a call's data when it has none.
+const noData = model.Stored
+
+// Bounds on which calls are followed.
+const (
+	smallFunction = 160 // nodes
+	maxIdle       = 3   // calls in a row without data
+	libraryDepth  = 4   // calls that a library's parameter is followed through
+)
+
+func (m *machine) callObject(target *object, c *call) *value {
+	switch {
+	case target.shape == resolver:
+		m.set(target.target, join(target.target.value, joinAll(c.args)))
+		return unknown
+	case target.ref.Kind == resolve.Class:
+		return m.construct(target, c)
+	case c.node.Has(ir.New) && m.language == ir.JavaScript: // a function as a constructor
+		self := objectValue(&object{ref: resolve.Ref{Kind: resolve.Instance, Node: target.ref.Node, Exact: true}})
+		m.follow(&object{ref: target.ref, scope: target.scope, self: self}, c)
+		target.called = true
+		return self
+	}
+	return m.follow(target, c)
+}
+
+func (m *machine) construct(class *object, c *call) *value {
+	if m.language == ir.Go { // a conversion
+		return m.withType(nth(c.args, 0), resolve.Refs{{Kind: resolve.Instance, Node: class.ref.Node}})
+	}
+	o := &object{ref: resolve.Ref{Kind: resolve.Instance, Node: class.ref.Node, Exact: true}, scope: class.scope}
+	if body := c.node.Child(ir.Body); body.Kind() == ir.Class {
+		o = m.anonymous(body)
+	}
+	self := &value{objects: []*object{o}, truth: yes}
+	if constructor := m.constructor(class.ref, c); constructor.OK() {
+		m.follow(&object{ref: resolve.Ref{Kind: resolve.Function, Node: constructor}, scope: class.scope, self: self}, c)
+	} else {
+		m.fillFields(o, c)
+		m.checkConstruction(class.ref.Node, c)
+	}
+	return self
+}
+
+func (m *machine) anonymous(class ir.Node) *object {
+	m.closure(class, m.frame)
+	return &object{ref: resolve.Ref{Kind: resolve.Instance, Node: class, Exact: true}, scope: m.frame}
+}
+
+func (m *machine) constructor(class resolve.Ref, c *call) ir.Node {
+	if m.language == ir.Java && c.node.Has(ir.New) {
+		return first(m.index.Callees(c.node).Nodes(resolve.Function))
+	}
+	for _, candidate := range append([]ir.Node{class.Node}, m.index.Supertypes(class.Node).Nodes(resolve.Class)...) {
+		for member := range candidate.Child(ir.Body).Each(ir.Item) {
+			if member.Kind() == ir.Func && member.Has(ir.Constructor) && member.Child(ir.Body).OK() {
+				return member
+			}
+		}
+	}
+	return ir.Node{}
+}
+
+func first[T any](items []T) (item T) {
+	if len(items) > 0 {
+		return items[0]
+	}
+	return item
+}
+
+// fillFields does what a generated constructor does, as a data class's or a record's.
+func (m *machine) fillFields(o *object, c *call) {
+	var names []string
+	for member := range o.ref.Node.Child(ir.Body).Each(ir.Item) {
+		if member.Kind() == ir.Assign && !member.Has(ir.Static) {
+			names = append(names, member.Child(ir.Target).Text())
+		}
+	}
+	for i, arg := range c.args {
+		if i < len(names) {
+			m.store(o, names[i], arg, true)
+		} else {
+			m.scatter(o, m.flat(arg))
+		}
+	}
+	if c.named != nil {
+		m.mergeInto(o, c.named)
+	}
+}
+
+// carries returns the most exposed origin of the data that a call is given.
+func (m *machine) carries(c *call) model.Origin { return m.inputs(ir.Node{}, c.receiver, c).origin }
+
+func (m *machine) inputs(function ir.Node, self *value, c *call) summaryKey {
+	key := summaryKey{function: function, safe: model.All, origin: noData}
+	for i, v := range append(c.all(), or(self, unknown)) {
+		m.reach(v, func(part *value) {
+			for _, l := range part.labels {
+				key.tainted, key.safe, key.origin = key.tainted|1<<(i%32), key.safe&l.safe, min(key.origin, l.datum.origin)
+			}
+			if slices.ContainsFunc(part.names, func(name string) bool { return m.models.Carriers[name] }) && part == v {
+				key.tainted, key.origin = key.tainted|1<<(i%32), model.Request
+			}
+		})
+	}
+	return key
+}
+
+// follow calls one of the project's functions, or answers from its summary.
+func (m *machine) follow(target *object, c *call) *value {
+	function := target.function()
+	target.called = true
+	if len(target.bound) > 0 {
+		extended := *c
+		extended.args = slices.Concat(target.bound, c.args)
+		c = &extended
+	}
+	key := m.inputs(function, target.self, c)
+	if !m.worthFollowing(target, c, key) {
+		return m.skip(c, target.self, key)
+	}
+	s := m.summaries[key]
+	if s == nil {
+		s = &summary{safe: model.All}
+		m.summaries[key] = s
+	}
+	if s.active > 1 || s.runs >= allowedRuns(function) {
+		return m.summarised(s, c, target.self)
+	}
+	given := m.flatAll(append(c.all(), or(target.self, unknown))).labels
+	s.runs++
+	s.active++
+	f := m.newFrame(target)
+	if key.origin == noData && target.scope == nil {
+		f.idle = m.frame.idle + 1
+	}
+	result := m.invoke(f, func() { m.bindArguments(f, c) })
+	s.active--
+	s.learn(m.flat(result).labels, given)
+	return result
+}
+
+func allowedRuns(function ir.Node) int {
+	if function.Size() <= smallFunction {
+		return 40
+	}
+	return 4
+}
+
+func (m *machine) worthFollowing(target *object, c *call, key summaryKey) bool {
+	function := target.function()
+	switch {
+	case m.frame.depth >= maxDepth:
+		if key.origin == model.Request && key.safe != model.All {
+			m.cutShort = "request data passes through more nested calls than the limit allows"
+		}
+		return false
+	case key.origin < model.Local:
+		return true
+	case m.thrifty():
+		return false
+	case target.scope != nil || slices.ContainsFunc(c.args, callable):
+		return m.frame.depth < 2*libraryDepth || m.frame.idle == 0
+	case key.origin != noData && key.safe&libraryClasses != libraryClasses:
+		return m.frame.depth <= libraryDepth
+	}
+	return m.frame.idle < maxIdle && (function.Size() <= smallFunction || m.survey(function).source)
+}
+
+// skip stands for a call that is not followed.
+func (m *machine) skip(c *call, self *value, key summaryKey) *value {
+	for _, v := range append(c.all(), or(self, unknown)) {
+		m.blur(v)
+	}
+	if key.origin == model.Request {
+		return m.flatAll(c.all())
+	}
+	return unknown
+}
+
+func (s *summary) learn(result, given []label) {
+	for _, l := range result {
+		if slices.ContainsFunc(given, func(g label) bool { return g.datum.root() == l.datum.root() }) {
+			s.passes, s.safe = true, s.safe&l.safe
+		} else {
+			s.own = joinLabels(s.own, []label{l})
+		}
+	}
+}
+
+func (d *datum) root() *datum {
+	for d.parent != nil {
+		d = d.parent
+	}
+	return d
+}
+
+func (m *machine) summarised(s *summary, c *call, self *value) *value {
+	labels := s.own
+	given := m.flatAll(append(c.all(), or(self, unknown))).labels
+	if s.passes {
+		labels = joinLabels(labels, madeSafe(given, s.safe))
+	}
+	return labelled(labels)
+}
+
+func (m *machine) newFrame(target *object) *frame {
+	f := &frame{
+		function: target.function(), outer: target.scope, caller: m.frame, depth: m.frame.depth + 1,
+		variables: map[*resolve.Variable]*cell{},
+	}
+	if !f.function.Has(ir.Arrow) || m.language == ir.Python {
+		f.self = target.self
+	}
+	if f.function.Child(ir.Decorator).OK() {
+		f.handler = m.handlerOf(f.function)
+	}
+	return f
+}
+
+// invoke runs a function's body in a frame, once bind has given it its parameters.
+func (m *machine) invoke(f *frame, bind func()) *value {
+	m.frame = f
+	f.exits = m.fork()
+	bind()
+	m.run(f.function.Child(ir.Body))
+	if !m.dead {
+		f.result = join(f.result, m.withShown(m.namedResults(), f.exits))
+	}
+	m.merge(f.exits)
+	m.finish(f)
+	f.finished, m.frame = true, f.caller
+	if f.yielded != nil {
+		return m.listOf(f.yielded)
+	}
+	return or(f.result, unknown)
+}
+
+// finish runs what a function leaves behind: its deferred calls, and the functions
+// that it made for others to call.
+func (m *machine) finish(f *frame) {
+	dead := m.dead
+	m.dead, f.exits = false, nil
+	for _, c := range slices.Backward(f.deferred) {
+		m.dispatch(c)
+		m.dead = false
+	}
+	for i := 0; f.entry && i < len(f.closures); i++ {
+		m.runLeftover(f.closures[i])
+	}
+	m.dead = dead
+}
+
+func (m *machine) runLeftover(o *object) {
+	node := o.ref.Node
+	if variable := m.index.Variable(node); o.called || (variable != nil && node.Role() == ir.Item && node.Kind() == ir.Func &&
+		!node.Child(ir.Decorator).OK() && len(m.index.Uses(variable)) == 0) {
+		return
+	}
+	o.called = true
+	for _, function := range outermost(node) {
+		if handler := m.handlerOf(function); handler != nil || m.survey(function).worthRunning() || m.survey(function).calls {
+			before := m.fork()
+			m.runEntry(&object{ref: resolve.Ref{Kind: resolve.Function, Node: function}, scope: o.scope}, handler)
+			m.rewind(before)
+		}
+	}
+}
+
+// takesSelf reports whether a Python function's first parameter is its receiver.
+func takesSelf(function ir.Node) bool {
+	return function.File().Language == ir.Python && function.Parent().Parent().Kind() == ir.Class && !decoratedWith(function, "staticmethod")
+}
+
+func decoratedWith(function ir.Node, name string) bool {
+	for decorator := range function.Each(ir.Decorator) {
+		if strings.HasSuffix(decorator.Text(), name) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *machine) bindArguments(f *frame, c *call) {
+	args := c.args
+	onClass := f.self != nil && len(f.self.objects) > 0 && f.self.objects[0].ref.Kind == resolve.Class
+	if takesSelf(f.function) && f.self != nil && (!onClass || decoratedWith(f.function, "classmethod")) {
+		args = append([]*value{f.self}, args...)
+	}
+	m.bindReceiver(f)
+	var taken []string
+	for param := range f.function.Each(ir.Parameter) {
+		var v *value
+		switch {
+		case param.Has(ir.Rest) && param.Has(ir.Named):
+			v = m.restOfNamed(c.named, taken)
+		case param.Has(ir.Rest):
+			v, args = m.restOfArguments(args, c.more), nil
+		case len(args) > 0 && !param.Has(ir.Named):
+			v, args = args[0], args[1:]
+		default:
+			v, taken = m.byName(param, c), append(taken, param.Text())
+		}
+		if len(v.labels) > 0 {
+			v = moved(moved(v, c.node, passed), param, assignedTo)
+		}
+		m.bindParameter(f, param, m.typed(v, scalarType(param)))
+	}
+}
+
+func scalarType(param ir.Node) ir.Node {
+	if param.Has(ir.Rest) || (param.File().Language != ir.Go && param.File().Language != ir.Java) {
+		return ir.Node{} // elsewhere nothing enforces a declared type
+	}
+	return param.Child(ir.Type)
+}
+
+func (m *machine) bindReceiver(f *frame) {
+	if receiver := f.function.Child(ir.Receiver); receiver.OK() && f.self != nil {
+		m.assign(receiver, m.typed(f.self, receiver.Child(ir.Type)))
+	}
+	for result := range f.function.Each(ir.Result) {
+		if result.Text() != "" {
+			m.assign(result, m.zero(result.Child(ir.Type)))
+		}
+	}
+}
+
+func (m *machine) bindParameter(f *frame, param ir.Node, v *value) {
+	if pattern := param.Child(ir.Target); pattern.OK() {
+		m.assign(pattern, v)
+		return
+	}
+	m.assign(param, v)
+	if param.Has(ir.Field) && f.self != nil {
+		for _, o := range f.self.objects {
+			m.store(o, param.Text(), v, true)
+		}
+	}
+}
+
+func (m *machine) byName(param ir.Node, c *call) *value {
+	v := c.more
+	if c.named != nil {
+		given := m.field(c.named.objects[0], param.Text(), c.named)
+		if c.named.objects[0].find(param.Text()) != nil {
+			return or(given, unknown)
+		}
+		v = join(v, given)
+	}
+	if fallback := param.Child(ir.Value); fallback.OK() {
+		return join(v, m.eval(fallback))
+	}
+	return or(v, m.typed(unknown, param.Child(ir.Type)))
+}
+
+func (m *machine) restOfArguments(args []*value, more *value) *value {
+	if m.language == ir.Java && len(args) == 1 && isList(args[0]) {
+		return args[0]
+	}
+	rest := m.newList(args...)
+	if more != nil {
+		m.push(rest.objects[0], more, false)
+	}
+	return rest
+}
+
+func (m *machine) restOfNamed(named *value, taken []string) *value {
+	rest := &object{shape: dictionary}
+	if named != nil {
+		m.mergeInto(rest, named)
+	}
+	for _, name := range taken {
+		if c := rest.find(name); c != nil {
+			m.set(c, nil)
+		}
+	}
+	return objectValue(rest)
+}

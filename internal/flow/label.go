@@ -1,0 +1,174 @@
+package flow
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// datum is one piece of untrusted data, such as a request's query or one field of
+// it. A guard vouches for a datum, and so for every copy and part of it.
+type datum struct {
+	origin  model.Origin
+	name    string // of the parameter, where that is the origin
+	parent  *datum
+	parts   map[string]*datum
+	host    bool // it is the host of the URL that its parent is
+	vouched cell // the classes that guards have ruled out on this path
+}
+
+func newDatum(origin model.Origin, name string, parent *datum) *datum {
+	d := &datum{origin: origin, name: name, parent: parent}
+	d.vouched.datum = d
+	return d
+}
+
+func (d *datum) part(key string) *datum {
+	if d.parts[key] == nil {
+		if d.parts == nil {
+			d.parts = map[string]*datum{}
+		}
+		name := d.name
+		if isIdentifier(key) {
+			name = key
+		}
+		d.parts[key] = newDatum(d.origin, name, d)
+	}
+	return d.parts[key]
+}
+
+func (d *datum) safe() model.Class {
+	var safe model.Class
+	for ; d != nil; d = d.parent {
+		safe |= classesIn(d.vouched.value)
+	}
+	return safe
+}
+
+func classesIn(v *value) model.Class {
+	if v == nil {
+		return 0
+	}
+	return model.Class(v.number)
+}
+
+// label says that a value holds a datum, and in what condition.
+type label struct {
+	datum *datum
+	trace *step
+	safe  model.Class
+	flags labelFlags
+}
+
+type labelFlags uint8
+
+const (
+	built      labelFlags = 1 << iota // it was put together with other text
+	leading                           // it may be at the start of its text
+	normalized                        // it is a path with no ".." left in it
+	counted                           // it was made a number
+	selected                          // it only chose the value, as a key
+)
+
+// step is one move of a datum, linked to the move before.
+type step struct {
+	node     ir.Node
+	kind     stepKind
+	previous *step
+}
+
+type stepKind uint8
+
+const (
+	entered stepKind = iota
+	assignedTo
+	passed
+	returned
+)
+
+const maxLabels = 12
+
+func joinLabels(a, b []label) []label {
+	if len(a) == 0 {
+		return b
+	}
+	if len(b) == 0 {
+		return a
+	}
+	joined := slices.Clone(a)
+	for _, l := range b {
+		at := slices.IndexFunc(joined, func(other label) bool { return other.datum == l.datum })
+		if at < 0 {
+			joined = append(joined, l)
+		} else {
+			joined[at] = joined[at].merged(l)
+		}
+	}
+	if len(joined) > maxLabels {
+		slices.SortStableFunc(joined, func(a, b label) int { return a.mildness() - b.mildness() })
+		joined = joined[:maxLabels]
+	}
+	return joined
+}
+
+func (l label) merged(other label) label {
+	if other.mildness() < l.mildness() {
+		l.trace = other.trace
+	}
+	const either = built | leading
+	l.safe &= other.safe
+	l.flags = l.flags&other.flags | (l.flags|other.flags)&either
+	return l
+}
+
+// mildness orders labels from the most dangerous.
+func (l label) mildness() int {
+	return int(l.datum.origin)<<8 + bits.OnesCount32(uint32(l.safe&model.All))
+}
+
+func relabel(labels []label, change func(*label)) []label {
+	labels = slices.Clone(labels)
+	for i := range labels {
+		change(&labels[i])
+	}
+	return labels
+}
+
+func madeSafe(labels []label, classes model.Class) []label {
+	return relabel(labels, func(l *label) { l.safe |= classes })
+}
+
+func flagged(labels []label, flags labelFlags) []label {
+	return relabel(labels, func(l *label) { l.flags |= flags })
+}
+
+func asNumber(labels []label) []label {
+	return relabel(labels, func(l *label) { l.safe, l.flags = l.safe|model.All, l.flags|counted })
+}
+
+// partOf returns the labels of one part of a labelled value.
+func partOf(labels []label, key string) []label {
+	return relabel(labels, func(l *label) { l.datum = l.datum.part(key) })
+}
+
+// moved returns the value with a step added to its labels' traces.
+func moved(v *value, node ir.Node, kind stepKind) *value {
+	return v.withLabels(relabel(v.labels, func(l *label) { l.trace = &step{node, kind, l.trace} }))
+}
+
+// settled returns the value with what guards have shown so far written into its
+// labels, where it survives a join with paths that hold other values.
+func settled(v *value) *value {
+	if !slices.ContainsFunc(v.labels, func(l label) bool { return l.datum.safe()&^l.safe != 0 }) {
+		return v
+	}
+	return v.withLabels(relabel(v.labels, func(l *label) {
+		if safe := l.datum.safe(); safe&model.All == model.All {
+			l.safe, l.flags = l.safe|safe, l.flags&^counted
+		} else {
+			l.safe |= safe
+		}
+	}))
+}

@@ -1,0 +1,381 @@
+package flow
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// callLibrary applies the models to a call that we cannot follow.
+func (m *machine) callLibrary(c *call) *value {
+	if m.language == ir.JavaScript && c.name == "require" && c.receiver == nil {
+		return m.static(m.index.Resolve(c.node))
+	}
+	m.applyMarks(c)
+	if handler, found := m.models.Registrations.First(c.owners, c.name); found && m.detached == 0 && m.applies(handler.When, handler.Unless, c) {
+		m.register(c, handler)
+	}
+	sunk := m.checkCall(c)
+	result := m.propagate(c, sunk)
+	if classes, found := m.models.Sanitizers.First(c.owners, c.name); found {
+		result = m.sanitized(c, result, classes)
+	}
+	if guard, found := m.models.Guards.First(c.owners, c.name); found {
+		result = m.guarded(c, result, guard)
+	}
+	return m.fromSource(c, m.named(c, result))
+}
+
+func (m *machine) applyMarks(c *call) {
+	for mark := range m.models.Marks.Find(c.owners, c.name) {
+		if m.applies(mark.When, mark.Unless, c) {
+			if m.marks[mark.Name] == nil {
+				m.marks[mark.Name] = &cell{}
+			}
+			m.set(m.marks[mark.Name], trueValue)
+		}
+	}
+}
+
+// named gives a call's result the name of the call, unless it is something known better.
+func (m *machine) named(c *call, result *value) *value {
+	if len(result.names) > 0 || result.kind != anything || (len(result.objects) > 0 && result.objects[0].shape != opaque) {
+		return result
+	}
+	result = result.clone()
+	result.static = false
+	for _, owner := range c.owners {
+		if owner != model.NoReceiver {
+			result.names = union(result.names, []string{m.memberName(owner, c.name)}, maxNames)
+		}
+	}
+	if common, found := m.models.Types.First(c.owners, c.name); found && len(result.names) == 0 {
+		result.names = []string{common}
+	}
+	return result
+}
+
+func (m *machine) fromSource(c *call, result *value) *value {
+	source, found := m.models.Sources.First(c.owners, c.name)
+	if !found || m.anyHolds(source.Unless, c) || (c.receiver != nil && len(c.receiver.labels) > 0 && source.Into == nil && len(result.labels) > 0) {
+		return result
+	}
+	labels := partOf(m.enter(source, c.name, c.node), callKey(c))
+	if source.Into == nil {
+		return settled(result.loosened().withLabels(labels))
+	}
+	for _, slot := range source.Into {
+		m.fill(c, slot, labelled(labels))
+	}
+	return result
+}
+
+// callKey names a call's result as a part of its receiver, so that equal calls give the same datum.
+func callKey(c *call) string {
+	if len(c.args) == 0 {
+		return c.name + "()"
+	}
+	if key, constant := c.args[0].key(); constant {
+		return c.name + "(" + key + ")"
+	}
+	return c.name + "#" + strconv.Itoa(c.node.ID())
+}
+
+// fill writes data into the argument that a call is given to fill.
+func (m *machine) fill(c *call, slot model.Slot, data *value) {
+	for position := slot.Position; position < len(c.args); position++ {
+		target, place := c.receiver, c.receiverNode()
+		if position >= 0 {
+			target, place = c.args[position], c.argNodes[position]
+		}
+		if target == nil {
+			return
+		}
+		for _, o := range m.materialize(target, place).objects {
+			if o.shape == pointer {
+				m.set(o.target, m.asDeclared(data, o.target.value))
+			} else {
+				m.mergeInto(o, data)
+				m.set(&o.length, unknown)
+			}
+		}
+		if !slot.Onward {
+			return
+		}
+	}
+}
+
+func (m *machine) asDeclared(data, old *value) *value {
+	if old != nil && old.kind == numeric {
+		return &value{kind: numeric, labels: asNumber(data.labels)}
+	}
+	return data
+}
+
+func (m *machine) sanitized(c *call, result *value, classes model.Class) *value {
+	labels := result.labels
+	if len(labels) == 0 {
+		labels = m.flatAll(c.all()).labels
+	}
+	clean := &value{fixed: result.fixed, labels: relabel(labels, func(l *label) {
+		l.safe, l.flags = l.safe|classes, l.flags&^counted
+	})}
+	return clean
+}
+
+func (m *machine) guarded(c *call, result *value, guard *model.Guard) *value {
+	var facts []fact
+	for _, slot := range guard.Args {
+		for _, arg := range m.slot(c, slot) {
+			facts = append(facts, factsAbout(arg, guard.Class)...)
+		}
+	}
+	switch guard.Passes {
+	case model.PassesByReturning:
+		m.vouch(facts)
+		return settled(result)
+	case model.PassesWithNoError:
+		result = result.loosened().clone()
+		result.checks = &checks{ifFalse: facts}
+		return result
+	}
+	return &value{kind: boolean, checks: &checks{ifTrue: facts}}
+}
+
+// slot returns the values that a call has in one of its parts.
+func (m *machine) slot(c *call, slot model.Slot) []*value {
+	var found []*value
+	switch {
+	case slot.Position == model.Receiver && c.receiver != nil:
+		found = []*value{c.receiver}
+	case slot.Position == model.Receiver || (slot.Position == model.ByKeyword && c.named == nil):
+	case slot.Keyword == model.AnyKeyword:
+		found = []*value{c.named}
+	case slot.Position == model.ByKeyword:
+		if given := c.named.objects[0].find(slot.Keyword); given != nil && given.value != nil {
+			found = []*value{given.value}
+		}
+	case slot.Onward:
+		found = slices.Clip(c.args[min(slot.Position, len(c.args)):])
+		if c.more != nil {
+			found = append(found, c.more)
+		}
+	case slot.Position < len(c.args):
+		found = c.args[slot.Position : slot.Position+1]
+	case c.more != nil:
+		found = []*value{c.more}
+	}
+	if slot.Property == "" {
+		return found
+	}
+	var properties []*value
+	for _, v := range found {
+		for _, o := range v.objects {
+			if property := m.field(o, slot.Property, v); property != nil {
+				properties = append(properties, property)
+			}
+		}
+	}
+	return properties
+}
+
+func (m *machine) slots(c *call, slots []model.Slot) []*value {
+	var all []*value
+	for _, slot := range slots {
+		all = append(all, m.slot(c, slot)...)
+	}
+	return all
+}
+
+// propagate returns a library call's result, and does what it does to its arguments.
+func (m *machine) propagate(c *call, sunk bool) *value {
+	owners := c.owners
+	if !c.onInstance() {
+		owners = append(slices.Clip(owners), model.NoReceiver)
+	}
+	if rule, found := m.models.Propagators.First(owners, c.name); found && (!sunk || !slices.Contains([]model.Op{model.Write, model.Append, model.Put, model.Get}, rule.Op)) {
+		if result := m.apply(rule, c); result != nil {
+			return result
+		}
+	}
+	if result := m.generated(c); result != nil {
+		return result
+	}
+	returned := m.runCallbacks(c)
+	for _, v := range c.all() {
+		m.blur(v)
+	}
+	if sunk {
+		return unknown
+	}
+	return join(m.byDefault(c), returned).loosened()
+}
+
+// byDefault says that a function's result is made of its arguments, and a method's
+// of its receiver. A method's arguments mostly choose its result, as a query's do.
+func (m *machine) byDefault(c *call) *value {
+	r := c.receiver
+	switch {
+	case !c.onInstance() || (m.language == ir.Java && c.node.Child(ir.Callee).Kind() == ir.Name && len(c.owners) > 0):
+		if body := c.node.Child(ir.Body); body.Kind() == ir.Class {
+			return objectValue(m.anonymous(body))
+		}
+		made := m.flatAll(c.all())
+		made.fixed = false
+		return made
+	case len(r.objects) > 0 && (r.objects[0].container() || r.objects[0].text.value != nil):
+		m.blur(r)
+		return labelled(m.flat(r).labels)
+	}
+	made := &value{labels: partOf(r.labels, callKey(c)), fixed: r.fixed && r.kind == textual}
+	if len(made.labels) > 0 && (m.language == ir.Java || m.language == ir.Go) {
+		made.text = r.text
+	}
+	return made
+}
+
+// generated stands for the getters and setters that a project's class has without spelling them out.
+func (m *machine) generated(c *call) *value {
+	r := c.receiver
+	if r == nil || !slices.ContainsFunc(r.objects, func(o *object) bool { return o.ref.Kind == resolve.Instance }) || (m.language != ir.Java && m.language != ir.Go) {
+		return nil
+	}
+	if name, found := accessor(c.name, "set"); found && len(c.args) == 1 {
+		for _, o := range r.objects {
+			m.store(o, name, c.args[0], len(r.objects) == 1)
+		}
+		return r
+	}
+	name, found := accessor(c.name, "get")
+	if !found {
+		name = c.name
+	}
+	if holders := m.index.Holders(r.objects[0].ref, name, false); len(c.args) == 0 && len(holders) > 0 && holders[0].Defs[0].Kind() != ir.Func {
+		return settled(m.withType(m.property(r, name), m.index.Resolve(holders[0].Defs[0])))
+	}
+	return nil
+}
+
+// runCallbacks runs the functions that a library is handed, on the data that it has.
+func (m *machine) runCallbacks(c *call) *value {
+	var returned, data *value
+	for _, arg := range c.all() {
+		for _, target := range m.callbacksIn(arg) {
+			function := target.function()
+			if m.served[function] || (function.OK() && m.handlerOf(function) != nil) {
+				continue
+			}
+			if data == nil {
+				data = unknown
+				if c.onInstance() {
+					data = labelled(partOf(c.receiver.labels, callKey(c)))
+				}
+			}
+			if target.scope == nil && len(data.labels) == 0 && target.self == nil {
+				continue
+			}
+			m.perhaps(func() {
+				result := m.callObject(target, &call{node: c.node, more: data})
+				returned = join(returned, labelled(m.flat(result).labels))
+			})
+		}
+	}
+	return returned
+}
+
+// callbacksIn returns the functions in an argument, and the methods of an anonymous class.
+func (m *machine) callbacksIn(arg *value) []*object {
+	var targets []*object
+	for _, o := range arg.objects {
+		switch class := o.ref.Node; {
+		case o.shape == resolver || o.function().Child(ir.Body).OK():
+			targets = append(targets, o)
+		case o.ref.Kind == resolve.Instance && m.language == ir.Java && o.ref.Exact:
+			for _, method := range outermost(class) {
+				if class.Text() == "" || method.Text() == "run" || method.Text() == "call" {
+					targets = append(targets, &object{ref: resolve.Ref{Kind: resolve.Function, Node: method}, scope: o.scope, self: objectValue(o)})
+				}
+			}
+		}
+	}
+	return targets
+}
+
+func (m *machine) applies(when, unless []model.Condition, c *call) bool {
+	return !slices.ContainsFunc(when, func(condition model.Condition) bool { return !m.holds(condition, c) }) && !m.anyHolds(unless, c)
+}
+
+func (m *machine) anyHolds(conditions []model.Condition, c *call) bool {
+	return slices.ContainsFunc(conditions, func(condition model.Condition) bool { return m.holds(condition, c) })
+}
+
+func (m *machine) holds(condition model.Condition, c *call) bool {
+	return slices.ContainsFunc(condition.Values, func(wanted string) bool {
+		switch {
+		case condition.Test == model.Marked:
+			return m.marks[wanted] != nil && m.marks[wanted].value != nil
+		case c == nil:
+			return false
+		case condition.Test == model.InFile:
+			return m.fileHolds(c.node.File(), wanted)
+		case condition.Test == model.Annotated:
+			return annotated(c.node, wanted)
+		case condition.Test == model.Looks:
+			return m.looks(wanted, c)
+		}
+		return slices.ContainsFunc(m.slot(c, condition.Slot), func(v *value) bool { return spelledAs(v, wanted) })
+	})
+}
+
+type fileText struct {
+	file *ir.File
+	text string
+}
+
+func (m *machine) fileHolds(file *ir.File, text string) bool {
+	found, known := m.texts[fileText{file, text}]
+	if !known {
+		found = strings.Contains(file.Source, text)
+		m.texts[fileText{file, text}] = found
+	}
+	return found
+}
+
+// annotated reports whether the function or class around a node has a decorator whose text holds a word.
+func annotated(node ir.Node, word string) bool {
+	for ; node.OK(); node = node.Enclosing(ir.Func, ir.Class) {
+		for decorator := range node.Each(ir.Decorator) {
+			if strings.Contains(decorator.Source(), word) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func spelledAs(v *value, pattern string) bool {
+	pattern = strings.ToLower(pattern)
+	matches := func(text string) bool { return model.Glob(pattern, strings.ToLower(text)) }
+	return matches(outline(v)) || (v.kind == boolean && matches(v.text)) || slices.ContainsFunc(v.names, matches)
+}
+
+func (m *machine) looks(look string, c *call) bool {
+	if look == "slow-pattern" {
+		return slices.ContainsFunc(append(c.all(), or(c.receiver, unknown)), func(v *value) bool {
+			return (v.kind == regular || v.kind == textual) && strings.Contains(v.text, ")") && backtracks(parsePattern(v))
+		})
+	}
+	return slices.ContainsFunc(c.args[:min(len(c.args), 2)], func(v *value) bool {
+		switch v = m.flat(v); look {
+		case "sql":
+			return looksLikeSQL(v.text)
+		case "html":
+			return looksLikeHTML(v.text)
+		}
+		return slices.ContainsFunc(v.labels, func(l label) bool { return l.flags&built != 0 })
+	})
+}

@@ -1,0 +1,286 @@
+package flow
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+func (m *machine) evalMember(node ir.Node) *value {
+	owner := deref(m.eval(node.Child(ir.Object)))
+	v := m.member(owner, node.Text(), node)
+	switch {
+	case len(v.labels) > 0 && len(owner.labels) > 0 && m.language != ir.Python:
+		v = m.withType(v, m.index.Resolve(node))
+	case len(v.labels)+len(v.objects) == 0 && !v.fixed && m.namesSomething(node):
+		v = m.sourced(join(v, m.static(m.index.Resolve(node))), node)
+	}
+	return settled(v)
+}
+
+// namesSomething reports whether a member is worth resolving when its owner's value does not tell what it is.
+func (m *machine) namesSomething(node ir.Node) bool {
+	return m.models.Sources.Has(node.Text()) || m.language == ir.Java
+}
+
+// member reads a named part of a value, as written at node.
+func (m *machine) member(owner *value, name string, node ir.Node) *value {
+	v := m.property(owner, name)
+	if getters := slices.DeleteFunc(slices.Clone(v.objects), func(o *object) bool { return !isGetter(o.function()) }); len(getters) > 0 {
+		return m.callBack(&value{objects: getters}, node)
+	}
+	if len(v.labels) > 0 && m.models.Propagators.Has(name) {
+		if rule, found := m.models.Propagators.First(owner.names, name); found {
+			v = m.readAs(rule.Op, v)
+		}
+	}
+	if len(owner.labels) > 0 {
+		return v
+	}
+	return m.sourced(v, node)
+}
+
+// readAs applies the operations that some libraries offer as properties.
+func (m *machine) readAs(op model.Op, v *value) *value {
+	switch op {
+	case model.Host:
+		for _, l := range v.labels {
+			l.datum.host = l.datum.parent != nil
+		}
+		v = v.clone()
+		v.checks = &checks{ifFalse: hostFacts(v)}
+	case model.Length:
+		v = &value{kind: numeric, labels: asNumber(v.labels)}
+	}
+	return v
+}
+
+func isGetter(function ir.Node) bool {
+	if function.Has(ir.Accessor) {
+		return !function.Child(ir.Parameter).OK()
+	}
+	return strings.HasSuffix(function.Child(ir.Decorator).Text(), "property")
+}
+
+// property returns what a value holds under a constant key.
+func (m *machine) property(owner *value, name string) *value {
+	var v *value
+	for _, o := range owner.objects {
+		v = join(v, m.field(o, name, owner))
+	}
+	if len(owner.objects) > 0 && len(owner.labels)+len(owner.names) == 0 {
+		if v == nil && !owner.fixed {
+			return unknown
+		}
+		return or(v, harmless)
+	}
+	if v != nil && len(owner.labels) == 0 && len(v.names) > 0 {
+		return v
+	}
+	part := &value{labels: partOf(owner.labels, name), static: owner.static, fixed: owner.fixed && len(owner.names) == 0}
+	for _, ownerName := range owner.names {
+		part.names = union(part.names, []string{m.memberName(ownerName, name)}, maxNames)
+	}
+	return join(v, part)
+}
+
+// field returns one object's field, or nil if it has none.
+func (m *machine) field(o *object, name string, owner *value) *value {
+	c := o.find(name)
+	if c != nil && c.value != nil && !c.value.unset {
+		return c.value
+	}
+	if o.shape == list && name == "length" {
+		return or(o.length.value, unknown)
+	}
+	var v *value
+	if c != nil {
+		v = c.value
+	}
+	if rest := o.rest.value; rest != nil {
+		v = join(v, rest.withLabels(partOf(rest.labels, name)).loosened())
+	}
+	if o.ref.Kind != resolve.Unknown {
+		v = join(v, m.bind(m.declaredField(o, name), o, owner))
+	}
+	return v
+}
+
+// declaredField returns what an object's class or module gives it under a name.
+func (m *machine) declaredField(o *object, name string) *value {
+	if c := o.find(name); c != nil && c.initial != nil {
+		return c.initial
+	}
+	var v *value
+	holders := m.index.Holders(o.ref, name, false)
+	for _, variable := range holders {
+		if shared := m.statics[variable]; o.ref.Kind != resolve.Instance && o.ref.Kind != resolve.Literal ||
+			isStatic(variable) || (shared != nil && shared.value != nil) {
+			return m.read(variable)
+		}
+		defs := variable.Defs
+		if !o.open {
+			defs = slices.DeleteFunc(slices.Clone(defs), func(def ir.Node) bool { return setByMethod(def, variable) })
+		}
+		if len(defs) > 0 {
+			v = join(v, m.initialField(o, variable, defs))
+		}
+	}
+	if len(holders) == 0 {
+		if refs := m.index.Member(o.ref, name); len(refs) > 0 {
+			v = m.static(refs)
+		}
+	}
+	if v != nil {
+		if c := o.cell(name); c != nil {
+			c.initial = v
+		}
+	}
+	return v
+}
+
+func (m *machine) initialField(o *object, variable *resolve.Variable, defs []ir.Node) *value {
+	def := defs[0]
+	switch assigned := resolve.Assigned(def); {
+	case def.Kind() == ir.Func && o.scope != nil:
+		return m.closure(def, o.scope)
+	case o.open || len(defs) > 1 || def.Kind() == ir.Func || def.Kind() == ir.Class:
+	case assigned.OK(): // a new object's own copy
+		return m.detach(func() *value {
+			m.frame.outer = o.scope
+			return m.typed(m.eval(assigned), def.Parent().Child(ir.Type))
+		})
+	case m.language == ir.Go && def.Parent().Child(ir.Type).OK():
+		return m.detach(func() *value { return m.zero(def.Parent().Child(ir.Type)) })
+	}
+	return m.initialValue(variable, defs)
+}
+
+func setByMethod(def ir.Node, variable *resolve.Variable) bool {
+	function := def.Enclosing(ir.Func)
+	return function.OK() && (variable.Scope.Kind() != ir.Class || variable.Scope.Contains(function))
+}
+
+// bind ties the methods in a value to the object that they were read from.
+func (m *machine) bind(v *value, o *object, owner *value) *value {
+	if v == nil || o.ref.Kind == resolve.Module || !callable(v) {
+		return v
+	}
+	self := owner
+	if len(owner.objects) > 1 {
+		self = owner.clone()
+		self.objects = []*object{o}
+	}
+	v = v.clone()
+	v.objects = slices.Clone(v.objects)
+	for i, method := range v.objects {
+		if method.function().OK() && method.self == nil {
+			v.objects[i] = &object{ref: method.ref, scope: method.scope, self: self}
+		}
+	}
+	return v
+}
+
+func (m *machine) evalIndex(node ir.Node) *value {
+	owner, key := deref(m.eval(node.Child(ir.Object))), m.eval(node.Child(ir.Key))
+	return settled(m.lookUp(owner, key, node))
+}
+
+// lookUp returns what a container holds under a key.
+func (m *machine) lookUp(owner, key *value, node ir.Node) *value {
+	if callable(owner) && m.language == ir.Go { // type arguments
+		return owner
+	}
+	if at, known := key.integer(); known {
+		if text, constant := owner.constantText(); constant && at >= 0 && at < len(text) && isASCII(text) {
+			return textValue(text[at : at+1])
+		}
+		if elements, known := items(owner); known && at < 0 && -at <= len(elements) {
+			return elements[len(elements)+at]
+		} else if at < 0 {
+			return m.element(owner, node)
+		}
+	}
+	if name, known := key.key(); known {
+		if m.language == ir.JavaScript && key.kind == textual {
+			return m.member(owner, name, node)
+		}
+		v := m.property(owner, name)
+		if len(v.names) > 0 && len(owner.names) > 0 {
+			v = v.clone()
+			v.names = owner.names
+		}
+		return v
+	}
+	v := m.element(owner, node).clone()
+	if len(key.labels) > 0 && len(m.flat(owner).labels) == 0 {
+		v.checks = &checks{ifTrue: factsAbout(key, model.All&^model.Prototype)}
+	}
+	if m.language == ir.JavaScript && key.kind != numeric {
+		v.labels = joinLabels(v.labels, chosenBy(key))
+	}
+	return v
+}
+
+// chosenBy returns the labels of a value that untrusted data picked by its key,
+// which may have picked the prototype.
+func chosenBy(key *value) []label {
+	var labels []label
+	for _, l := range key.labels {
+		if l.safe&model.Prototype == 0 && l.flags&selected == 0 && l.datum.origin == model.Request {
+			l.datum, l.safe, l.flags = l.datum.part(selection), model.All&^model.Prototype, selected
+			labels = append(labels, l)
+		}
+	}
+	return labels
+}
+
+// selection names what a datum picked, as a part of it.
+const selection = "[picked]"
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > 127 })
+}
+
+// element returns any one of the things in a value, as taken out at node.
+func (m *machine) element(owner *value, node ir.Node) *value {
+	key := "[" + strconv.Itoa(node.ID()) + "]"
+	if index := node.Child(ir.Key); node.Kind() == ir.Index && index.Kind() == ir.Name {
+		key = "[" + index.Text() + "]"
+	}
+	var v *value
+	for _, o := range owner.objects {
+		v = join(join(v, o.contents()), o.text.value)
+	}
+	if len(owner.labels)+len(owner.names) > 0 || len(owner.objects) == 0 || (v == nil && !owner.fixed) {
+		v = join(v, &value{labels: partOf(owner.labels, key), names: owner.names, fixed: owner.fixed})
+	}
+	return or(v, harmless).loosened()
+}
+
+// iterate returns what a loop over a value is given.
+func (m *machine) iterate(over *value, node ir.Node) *value {
+	if !slices.ContainsFunc(over.objects, func(o *object) bool { return o.shape == dictionary }) {
+		return m.element(over, node)
+	}
+	switch m.language {
+	case ir.Python:
+		return m.keysOf(over)
+	case ir.JavaScript:
+		return m.newList(m.keysOf(over), m.element(over, node))
+	}
+	return m.element(over, node)
+}
+
+func (m *machine) keysOf(owner *value) *value {
+	keys := &value{labels: partOf(owner.labels, "[key]"), fixed: owner.fixed}
+	for _, o := range owner.objects {
+		keys = join(keys, o.keys.value)
+	}
+	keys = keys.withLabels(madeSafe(keys.labels, textOnly))
+	return keys.loosened()
+}

@@ -1,0 +1,30 @@
+# "number" and "text" are each language's own types, under the names that its models give them.
+propagators:
+  - call: number
+    op: number
+  - call: text
+    op: text
+  - call: .(toString|trim|strip|toLowerCase|toUpperCase|intern|valueOf)
+    op: text
+  - call: .(length|size|hashCode)
+    op: length
+  - call: .(host|hostname|netloc|origin|Host|Hostname|getHost|getAuthority)
+    op: host
+  - call: .(equals|equalsIgnoreCase|contentEquals)
+    op: equals
+  - call: .(contains|containsKey|includes|has|indexOf|lastIndexOf|hasOwnProperty)
+    op: contains
+  - call: .(startsWith|startswith)
+    op: starts-with
+  - call: .(endsWith|endswith)
+    op: ends-with
+  - call: .charAt
+    op: char-at
+  - call: .clear
+    op: clear
+  - call: .(keys|keySet)
+    op: keys
+  - call: .values
+    op: values
+  - call: .(items|entries|entrySet)
+    op: entries

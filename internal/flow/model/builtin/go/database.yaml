@@ -1,0 +1,42 @@
+types:
+  - name: database/sql.(Open|OpenDB|Tx|Conn) sql.DB.(Begin|BeginTx|Conn|Beginx|MustBegin|BeginTxx) database/sql.DB
+      github.com/jmoiron/sqlx.(DB|Tx|Open|Connect|MustConnect|MustOpen|NewDb)
+    is: sql.DB
+  - name: (gorm.io/gorm|github.com/jinzhu/gorm).(DB|Open) gorm.DB.(Model|Table|Where|Or|Not|Select|Order|Group|Having|Joins|Preload|Limit|Offset|Debug|Begin|Session|WithContext|Unscoped)
+    is: gorm.DB
+sinks:
+  - class: sql
+    call: sql.DB.(Query|QueryRow|Exec|Prepare|Queryx|QueryRowx|MustExec|NamedExec|NamedQuery|Preparex)
+      gorm.DB.(Raw|Exec|Where|Or|Not|Select|Order|Group|Having|Joins|Table|Distinct|Pluck) gorm.io/gorm.Expr
+      github.com/Masterminds/squirrel.Expr github.com/Masterminds/squirrel.*.(Where|OrderBy|From|Having|Suffix|Join)
+      (xorm.io|github.com/go-xorm)/xorm.*.(SQL|Where|Query|Exec|OrderBy|And|Or) github.com/*beego*/orm.*.Raw
+      github.com/uptrace/bun.*.(Where|OrderExpr|NewRaw) github.com/doug-martin/goqu.L
+    form: text
+  - class: sql
+    call: sql.DB.(QueryContext|QueryRowContext|ExecContext|PrepareContext|QueryxContext|QueryRowxContext|NamedExecContext|Get|Select)
+      github.com/jackc/pgx*.(Query|QueryRow|Exec) gorm.DB.(First|Find|Last|Take|Delete)
+    args: 1
+    form: text
+  - class: sql
+    call: sql.DB.(GetContext|SelectContext)
+    args: 2
+    form: text
+  - class: sql
+    call: .(Query|QueryRow|Exec|Prepare|Raw|Queryx|MustExec)
+    form: text
+    when: looks=sql 0=*
+    unless: 0=context.*
+  - class: sql
+    call: .(QueryContext|QueryRowContext|ExecContext|PrepareContext)
+    args: 1
+    form: text
+    when: looks=sql
+  - class: nosql
+    call: go.mongodb.org/mongo-driver/mongo.*.(Find|FindOne|UpdateOne|UpdateMany|DeleteOne|DeleteMany)
+    args: 1
+    form: keys
+  - class: nosql
+    key: $where
+sanitizers:
+  - class: sql
+    call: github.com/lib/pq.(QuoteIdentifier|QuoteLiteral)

@@ -1,0 +1,84 @@
+types:
+  - name: github.com/gin-gonic/gin.Context
+    is: gin.Context
+  - name: github.com/labstack/echo.Context
+    is: echo.Context
+  - name: github.com/gofiber/fiber.Ctx
+    is: fiber.Ctx
+  - name: github.com/(astaxie/beego|beego/beego/server/web|beego/beego).Controller
+    is: beego.Controller
+  - name: beego.Controller.Ctx github.com/*beego*/context.Context
+    is: beego.Context
+  - name: (gin|echo|beego).Context.Request
+    is: net/http.Request
+  - name: gin.Context.Writer echo.Context.Response beego.Context.ResponseWriter
+    is: net/http.ResponseWriter
+  - name: net/http.DefaultClient
+    is: net/http.Client
+sources:
+  - name: net/http.Request.(URL|Header|Body|Form|PostForm|MultipartForm|FormValue|PostFormValue|PathValue|FormFile|Cookie|Cookies|Referer|UserAgent|RequestURI)
+      gin.Context.(Query|DefaultQuery|GetQuery|QueryArray|QueryMap|Param|Params|PostForm|DefaultPostForm|GetPostForm|PostFormArray|GetHeader|Cookie|GetRawData|FormFile)
+      echo.Context.(QueryParam|QueryParams|QueryString|Param|FormValue|FormParams|FormFile|Cookie)
+      fiber.Ctx.(Query|Queries|Params|FormValue|FormFile|Body|Get|Cookies|OriginalURL)
+      beego.Controller.(GetString|GetStrings|Input|GetFile) beego.Context.GetCookie beego.Context.Input.(Param|Query|Header|Cookie|RequestBody)
+      github.com/gorilla/mux.Vars github.com/go-chi/chi.URLParam github.com/julienschmidt/httprouter.Params.ByName
+  - name: gin.Context.(Bind|BindJSON|BindQuery|BindUri|BindXML|ShouldBind|ShouldBindJSON|ShouldBindQuery|ShouldBindUri|ShouldBindXML|ShouldBindWith)
+      echo.Context.Bind fiber.Ctx.(BodyParser|QueryParser|ParamsParser) beego.Controller.(ParseForm|BindJSON)
+    into: 0
+marks:
+  - mark: not-html
+    call: net/http.ResponseWriter.Header.(Set|Add) gin.Context.Header
+    when: 0=content-type
+    unless: 1=*html*|*svg*
+sinks:
+  - class: xss
+    call: net/http.ResponseWriter.(Write|WriteString) beego.Context.WriteString beego.Context.Output.Body
+    unless: mark=not-html
+  - class: xss
+    call: fmt.(Fprintf|Fprint|Fprintln) io.WriteString
+    args: 1+
+    when: 0=net/http.ResponseWriter
+    unless: mark=not-html
+  - class: xss
+    call: text/template.*.(Execute|ExecuteTemplate)
+    args: 1+
+    when: 0=net/http.ResponseWriter
+    unless: mark=not-html
+  - class: xss
+    call: echo.Context.(HTML|HTMLBlob)
+    args: 1
+  - class: xss
+    call: gin.Context.Data
+    args: 2
+    when: 1=*html*
+  - class: xss
+    call: fiber.Ctx.(SendString|Send)
+    when: looks=html
+  - class: redirect
+    call: net/http.Redirect
+    args: 2
+  - class: redirect
+    call: (gin|echo|beego).Context.Redirect
+    args: 1
+  - class: redirect
+    call: fiber.Ctx.Redirect beego.Controller.Redirect
+  - class: redirect
+    call: net/http.ResponseWriter.Header.Set
+    args: 1
+    when: 0=location
+  - class: path
+    call: net/http.ServeFile
+    args: 2
+  - class: path
+    call: (gin|echo).Context.(File|FileAttachment|Attachment) fiber.Ctx.(SendFile|Download) beego.Context.Output.Download
+  - class: path
+    call: gin.Context.SaveUploadedFile fiber.Ctx.SaveFile beego.Controller.SaveToFile
+    args: 1
+  - class: ssrf
+    call: net/http.(Get|Head|Post|PostForm) net/http.Client.(Get|Head|Post|PostForm) github.com/go-resty/resty.*.(Get|Post)
+  - class: ssrf
+    call: net/http.NewRequest net.(Dial|DialTimeout)
+    args: 1
+  - class: ssrf
+    call: net/http.NewRequestWithContext
+    args: 2

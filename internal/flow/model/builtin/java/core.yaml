@@ -1,0 +1,211 @@
+types:
+  - name: int long short byte double float boolean java.lang.(Integer|Long|Short|Byte|Double|Float|Boolean) java.math.(BigDecimal|BigInteger)
+      java.util.(UUID|Date) java.time.(LocalDate|LocalDateTime|Instant)
+    is: number
+  - name: java.lang.(String|CharSequence)
+    is: text
+  - name: java.util.(List|Map|Set|Collection|Optional) []
+    is: collection
+  - name: jakarta
+    is: javax
+  - name: java.lang.Runtime.getRuntime
+    is: java.lang.Runtime
+  - name: org.apache.commons.(lang3|text)
+    is: org.apache.commons.lang
+sources:
+  - name: java.util.(zip.ZipEntry|jar.JarEntry).getName org.apache.commons.compress.*Entry.getName
+    origin: archive
+sinks:
+  - class: command
+    call: java.lang.Runtime.exec
+    args: 0 1
+    unless: 0=collection
+  - class: command
+    call: java.lang.Runtime.exec
+    form: argv
+    when: 0=collection
+  - class: command
+    call: java.lang.Runtime.exec
+    args: 1
+    when: 0=collection
+  - class: command
+    call: java.lang.ProcessBuilder java.lang.ProcessBuilder.command java.lang.ProcessBuilder.*.command
+    args: 0+
+    form: argv
+  - class: command
+    call: org.apache.commons.exec.CommandLine.parse com.jcraft.jsch.ChannelExec.setCommand
+  - class: code
+    call: javax.script.*.eval groovy.lang.GroovyShell.(evaluate|parse|run) groovy.util.Eval.me org.springframework.expression.*.(parseExpression|parseRaw)
+      ognl.Ognl.(getValue|parseExpression) org.mvel2.MVEL.(eval|compileExpression) javax.el.ELProcessor.eval bsh.Interpreter.eval
+      org.apache.commons.jexl*.(createExpression|createScript) javax.naming.(Context|InitialContext).lookup
+  - class: template
+    call: freemarker.template.Template freemarker.cache.StringTemplateLoader.putTemplate
+    args: 1
+  - class: template
+    call: org.apache.velocity.*.evaluate
+    args: 3
+  - class: path
+    call: java.io.File
+    args: 0 1
+    form: text
+  - class: path
+    call: java.io.(FileInputStream|FileOutputStream|FileReader|FileWriter|RandomAccessFile) java.util.zip.ZipFile
+      java.nio.file.Files.(readAllBytes|readAllLines|readString|lines|write|writeString|newInputStream|newOutputStream|newBufferedReader|newBufferedWriter)
+      java.nio.file.Files.(delete|deleteIfExists|createFile|createDirectory|createDirectories|list|walk|move)
+      org.springframework.core.io.(FileSystemResource|ClassPathResource|UrlResource) .transferTo
+    form: text
+  - class: path
+    call: java.nio.file.Files.(copy|move)
+    args: 1
+    form: text
+  - class: deserialization
+    call: java.io.ObjectInputStream java.beans.XMLDecoder com.thoughtworks.xstream.XStream.fromXML com.caucho.hessian.io.(HessianInput|Hessian2Input)
+      org.apache.commons.lang.SerializationUtils.deserialize org.springframework.util.SerializationUtils.deserialize
+    unless: file=setObjectInputFilter|allowTypes
+  - class: deserialization
+    call: org.yaml.snakeyaml.Yaml.(load|loadAll)
+    unless: file=SafeConstructor
+  - class: xxe
+    call: javax.xml.parsers.*.parse org.xml.sax.*.parse javax.xml.stream.*.(createXMLStreamReader|createXMLEventReader) org.dom4j.io.SAXReader.read
+      org.(jdom|jdom2).input.SAXBuilder.build javax.xml.transform.*.transform org.apache.commons.digester*.parse
+    unless: file=disallow-doctype-decl|external-general-entities|ACCESS_EXTERNAL_DTD|SUPPORT_DTD|IS_SUPPORTING_EXTERNAL_ENTITIES
+  - class: xpath
+    call: javax.xml.xpath.XPath.(evaluate|compile) javax.xml.xpath.*.newXPath.(evaluate|compile) org.dom4j.*.(selectNodes|selectSingleNode)
+  - class: ldap
+    call: javax.naming.*.search org.springframework.ldap.core.LdapTemplate.search
+    args: 0 1
+  - class: regex
+    call: java.util.regex.Pattern.(compile|matches) text.(matches|replaceAll|replaceFirst)
+  - class: regex
+    call: .matcher
+    when: looks=slow-pattern
+  - class: regex
+    call: text.matches
+    args: self
+    when: looks=slow-pattern
+  - class: log
+    call: org.(slf4j|apache.logging.log4j|apache.log4j).*.(info|warn|error|fatal) java.util.logging.Logger.(info|warning|severe)
+    args: 0+
+    form: text
+  - class: ssrf
+    call: java.net.URL.(openConnection|openStream|getContent) java.net.URI.*.(openConnection|openStream)
+    args: self
+  - class: ssrf
+    call: org.springframework.web.client.RestTemplate.(getForObject|getForEntity|postForObject|postForEntity|exchange|execute)
+      org.springframework.web.*Client*.uri java.net.http.HttpRequest.newBuilder java.net.http.HttpRequest.*.uri okhttp3.Request.Builder.url
+      org.apache.(http|hc).*.(HttpGet|HttpPost|HttpPut|HttpDelete) org.jsoup.Jsoup.connect java.net.Socket
+sanitizers:
+  - class: xss
+    call: org.owasp.encoder.Encode.(forHtml|forHtmlContent|forHtmlAttribute|forJavaScript|forXml) .(encodeForHTML|encodeForHTMLAttribute|encodeForJavaScript)
+      org.springframework.web.util.HtmlUtils.(htmlEscape|htmlEscapeDecimal|htmlEscapeHex) org.jsoup.Jsoup.clean org.owasp.html.*.sanitize
+      org.apache.commons.lang.StringEscapeUtils.(escapeHtml|escapeHtml3|escapeHtml4|escapeXml|escapeXml10|escapeXml11|escapeEcmaScript)
+  - class: xss header log path ssrf redirect template
+    call: java.net.URLEncoder.encode .encodeForURL
+  - class: sql
+    call: .encodeForSQL org.apache.commons.lang.StringEscapeUtils.escapeSql
+  - class: ldap
+    call: .(encodeForLDAP|encodeForDN) org.springframework.ldap.support.LdapEncoder.(filterEncode|nameEncode)
+  - class: xpath
+    call: .encodeForXPath
+  - class: command
+    call: .encodeForOS
+  - class: path
+    call: org.apache.commons.io.FilenameUtils.(getName|getBaseName|getExtension) java.io.File.getName java.nio.file.*.getFileName
+  - class: regex
+    call: java.util.regex.Pattern.quote
+guards:
+  - call: number.(parseInt|parseLong|parseDouble|fromString)
+    class: all
+    passes: returns
+  - call: org.apache.commons.lang.StringUtils.(isNumeric|isAlphanumeric|isAlpha)
+    class: all
+propagators:
+  - call: number.(parseInt|parseLong|parseShort|parseByte|parseDouble|parseFloat|parseBoolean|valueOf|fromString) java.lang.Math.(min|max|abs)
+    op: number
+  - call: text.valueOf java.util.(Arrays|Objects).toString .(getBytes|toCharArray)
+    op: text
+  - call: java.util.Objects.requireNonNull java.util.Optional.(of|ofNullable) collection.(ofNullable|copyOf) java.util.Arrays.(stream|copyOf)
+      java.util.Collections.(unmodifiableList|unmodifiableSet|unmodifiableMap|list) .(stream|iterator|toArray|toList|clone|distinct|sorted)
+      java.util.concurrent.CompletableFuture.completedFuture
+    op: same
+  - call: text.format java.text.MessageFormat.format .formatted
+    op: format
+  - call: text.join
+    op: join
+  - call: java.nio.file.Paths.get java.nio.file.Path.of java.nio.file.*.(resolve|resolveSibling)
+    op: join-path
+  - call: .(normalize|toRealPath|getCanonicalPath|getCanonicalFile)
+    op: normalize
+  - call: .concat
+    op: concat
+  - call: .replace
+    op: replace
+  - call: .replaceAll
+    op: replace-pattern
+  - call: java.util.regex.Pattern.compile
+    op: compile
+  - call: .(matches|matcher)
+    op: match-full
+  - call: java.util.regex.Pattern.matches
+    op: match-full
+    from: 1 0
+  - call: java.util.Objects.equals
+    op: equals
+  - call: java.net.URLDecoder.decode
+    from: 0
+    restores: all
+  - call: java.util.Base64.*.(decode|encode|encodeToString) .(readValue|readTree|fromJson|orElse|replaceFirst)
+    from: self 0
+  - call: java.lang.(StringBuilder|StringBuffer) java.io.(StringWriter|ByteArrayOutputStream)
+    op: builder
+  - call: .(append|write)
+    op: write
+  - call: .read
+    from: self
+    to: 0
+  - call: java.lang.System.arraycopy
+    from: 0
+    to: 2
+  - call: java.util.Arrays.asList collection.of java.util.stream.Stream.of java.util.Collections.(singletonList|singleton)
+    op: list
+  - call: java.util.(ArrayList|LinkedList|Vector|Stack|ArrayDeque|HashSet|LinkedHashSet|TreeSet) java.util.concurrent.CopyOnWriteArrayList
+    op: collect
+  - call: java.util.(HashMap|LinkedHashMap|TreeMap|Hashtable) java.util.concurrent.ConcurrentHashMap
+    op: dict
+  - call: .(add|addLast|offer|push|addElement)
+    op: append
+  - call: .(addFirst|insert)
+    op: prepend
+  - call: .(addAll|putAll)
+    op: extend
+  - call: .(get|getOrDefault|getProperty|elementAt)
+    op: get
+  - call: .(put|putIfAbsent|set|setProperty|addAttribute|addObject)
+    op: put
+  - call: .(pop|removeLast)
+    op: pop
+  - call: .(poll|take|removeFirst)
+    op: shift
+  - call: .remove
+    op: remove
+  - call: java.util.Collections.(sort|reverse|shuffle) .sort
+    op: shuffle
+  - call: .(next|nextElement|peek|getFirst|getLast|findFirst|findAny)
+    op: element
+  - call: .(map|flatMap|forEach|ifPresent|anyMatch|allMatch|reduce)
+    op: map
+  - call: .filter
+    op: filter
+  - call: .(thenApply|thenAccept|thenCompose|thenApplyAsync|thenAcceptAsync)
+    op: then
+  - call: java.util.concurrent.CompletableFuture.(supplyAsync|runAsync) .submit
+    op: run
+    from: 0
+  - call: .(getMethod|getDeclaredMethod)
+    op: attribute
+  - call: .invoke
+    op: call
+  - call: java.lang.System.exit
+    op: stop
+  - call: java.lang.System.(getProperty|getenv) java.nio.file.Files.(exists|size|createTempFile) java.io.File.createTempFile
+    op: clean

@@ -1,0 +1,59 @@
+types:
+  - name: javax.servlet.ServletRequest javax.servlet.http.(HttpServletRequest|HttpServletRequestWrapper) org.springframework.web.context.request.WebRequest
+      org.springframework.web.multipart.MultipartHttpServletRequest org.springframework.web.context.request.*.getRequest
+    is: web.Request
+  - name: javax.servlet.ServletResponse javax.servlet.http.HttpServletResponse
+    is: web.Response
+  - name: javax.servlet.http.HttpSession web.Request.getSession
+    is: web.Session
+sources:
+  - name: web.Request.(getParameter|getParameterValues|getParameterMap|getParameterNames|getHeader|getHeaders|getHeaderNames|getCookies)
+      web.Request.(getQueryString|getInputStream|getReader|getPart|getParts|getPathInfo|getFile)
+      org.springframework.web.multipart.MultipartFile.(getOriginalFilename|getInputStream|getBytes) javax.ws.rs.core.UriInfo.(getQueryParameters|getPathParameters)
+  - name: web.Request.(getRequestURI|getRequestURL|getServletPath)
+    safe: redirect ssrf header
+  - annotation: org.springframework.web.bind.annotation.(RequestParam|PathVariable|RequestBody|RequestHeader|CookieValue|ModelAttribute|RequestPart|MatrixVariable)
+      javax.ws.rs.(QueryParam|PathParam|FormParam|HeaderParam|CookieParam|MatrixParam|BeanParam)
+handlers:
+  - decorator: org.springframework.web.bind.annotation.(RequestMapping|GetMapping|PostMapping|PutMapping|PatchMapping|DeleteMapping)
+    parameters: input
+    except: Model ModelMap Principal Authentication AuthenticationPrincipal HttpSession *Response BindingResult Errors Locale RedirectAttributes
+      Pageable SessionAttribute RequestAttribute Value
+    when: annotated=RestController|ResponseBody
+    unless: annotated=JSON|json|PLAIN|text/plain
+    returns: xss
+  - decorator: org.springframework.web.bind.annotation.(RequestMapping|GetMapping|PostMapping|PutMapping|PatchMapping|DeleteMapping)
+    parameters: input
+    except: Model ModelMap Principal Authentication AuthenticationPrincipal HttpSession *Response BindingResult Errors Locale RedirectAttributes
+      Pageable SessionAttribute RequestAttribute Value
+    returns: redirect
+  - decorator: javax.ws.rs.(GET|POST|PUT|PATCH|DELETE)
+    parameters: input
+    except: Context Suspended Auth
+marks:
+  - mark: not-html
+    call: web.Response.setContentType
+    unless: 0=*html*|*svg*
+sinks:
+  - class: xss
+    call: web.Response.(getWriter|getOutputStream).(print|println|write|printf|format|append) javax.servlet.jsp.JspWriter.(print|println|write)
+    args: 0+
+    unless: mark=not-html
+  - class: redirect
+    call: web.Response.sendRedirect org.springframework.web.servlet.view.RedirectView javax.ws.rs.core.Response.(seeOther|temporaryRedirect)
+  - class: redirect
+    call: web.Response.(setHeader|addHeader)
+    args: 1
+    when: 0=location
+  - class: redirect
+    call: org.springframework.web.servlet.ModelAndView
+    when: 0=redirect:*
+  - class: header
+    call: web.Response.(setHeader|addHeader)
+    args: 0 1
+    unless: 0=location
+  - class: path
+    call: web.Request.getRequestDispatcher
+  - class: trust-boundary
+    call: web.Session.(setAttribute|putValue)
+    args: 0 1

@@ -1,0 +1,39 @@
+sinks:
+  - class: sql
+    call: (pg|mysql|mysql2|mysql2/promise|mssql|oracledb|sequelize|typeorm|mariadb|pg-promise).*.(query|execute|any|one|none|many)
+      (sqlite3|better-sqlite3|sqlite).*.(run|get|all|each|exec|prepare) knex.raw knex.*.raw sequelize.literal sequelize.*.literal
+      .($queryRawUnsafe|$executeRawUnsafe|whereRaw|orWhereRaw|havingRaw|orderByRaw|joinRaw|groupByRaw) drizzle-orm.sql.raw
+      .sequelize.(query|literal) @prisma/client.Prisma.raw
+    args: 0 0.text 0.sql
+    form: text
+  - class: sql
+    call: .(query|execute|exec|run|get|all|each|prepare|raw|unsafe|any|one|none|many|oneOrNone)
+    args: 0 0.text 0.sql
+    form: text
+    when: looks=sql
+  - class: sql
+    call: .createQueryBuilder.(where|orderBy) .createQueryBuilder.*.(where|andWhere|orWhere|having|orderBy) .(andWhere|orWhere)
+    form: text
+    when: looks=built
+  - class: nosql
+    call: .(findOne|findOneAndUpdate|findOneAndDelete|findOneAndRemove|updateOne|updateMany|deleteOne|deleteMany|countDocuments)
+      (mongoose|mongodb|marsdb|nedb).*.(find|update|remove|count|aggregate|exists) .collection.(find|update|remove)
+    unless: 0.where=* file=sequelize|typeorm|@prisma
+  - class: code
+    key: $where
+  - class: mass-assignment
+    call: (mongoose|sequelize).*.(create|build|insertMany) mongoose.model
+    form: keys
+    unless: 1.fields=*
+  - class: mass-assignment
+    call: .(findByIdAndUpdate|findOneAndUpdate) mongoose.*.updateOne
+    args: 1 1.$set
+    form: keys
+  - class: mass-assignment
+    call: (@prisma/client).*.(create|update)
+    args: 0.data
+    form: keys
+sanitizers:
+  - class: sql
+    call: (mysql|mysql2|sqlstring).(escape|escapeId) (mysql|mysql2|mysql2/promise|sequelize).*.(escape|escapeId)
+      .(escapeId|escapeLiteral|escapeIdentifier) pg-format pg-format.(ident|literal) (mysql|mysql2|sqlstring).format

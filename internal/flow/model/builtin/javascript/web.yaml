@@ -1,0 +1,103 @@
+types:
+  - name: express.Request http.IncomingMessage fastify.FastifyRequest next.NextApiRequest next/server.NextRequest
+      web.Context.(request|req) web.Request.(raw|req)
+    is: web.Request
+  - name: express.Response http.ServerResponse fastify.FastifyReply next.NextApiResponse web.Context.(response|res)
+      web.Response.(status|code|raw)
+    is: web.Response
+  - name: koa.(Context|ParameterizedContext)
+    is: web.Context
+  - name: web.(Request|Context).session
+    is: web.Session
+  - name: document.location
+    is: location
+sources:
+  - name: web.Request.(body|query|payload|json|formData|text|files|on) web.Context.query
+  - name: web.Request.(params|param|headers|header|get|cookies|nextUrl) web.Context.(params|headers|header|get|querystring)
+      web.Context.cookies.get web.Request.file.(originalname|name|buffer) next/headers.(headers|cookies)
+    safe: nosql
+  - name: web.(Request|Context).(url|originalUrl|path)
+    safe: nosql redirect
+  - name: location.(hash|search) document.(referrer|URL|documentURI) next/navigation.(useSearchParams|useParams) next/router.useRouter.query
+      (react-router|react-router-dom).(useSearchParams|useParams|useLocation) vue-router.useRoute.(query|params)
+      @angular/router.ActivatedRoute.(queryParams|params) @angular/router.ActivatedRoute.snapshot.(queryParams|params)
+    safe: nosql ssrf log mass-assignment path
+  - name: location.href
+    safe: nosql ssrf log mass-assignment path redirect
+  - annotation: (@nestjs/common|routing-controllers).(Body|Query|UploadedFile) (@nestjs/graphql|type-graphql).(Args|Arg)
+  - annotation: (@nestjs/common|routing-controllers).(Param|Headers|QueryParam)
+    safe: nosql
+handlers:
+  - signature: req|request|_req res|response|reply|resp|h|_res
+    parameters: web.Request web.Response
+  - signature: err|error req|request res|response
+    parameters: skip web.Request web.Response
+  - signature: ctx
+    parameters: web.Context
+    when: file=koa|ctx.body|ctx.request
+  - method: GET POST PUT PATCH DELETE
+    parameters: web.Request input
+  - method: getServerSideProps
+    parameters: web.Context
+  - signature: parent|root|obj|_|_parent|_root args|input|
+    parameters: skip input skip
+    when: file=Query|Mutation|graphql|GraphQL
+  - signature: req
+    parameters: web.Request
+    unless: file=http.request(|https.request(|XMLHttpRequest|ClientRequest
+  - call: (express|fastify|restify).(get|post|put|patch|delete|all|use) (express|fastify|restify).*.(get|post|put|patch|delete|all|use)
+      (http|https|http2).createServer
+    parameters: web.Request web.Response
+  - call: (koa|koa-router|@koa/router).(get|post|put|patch|delete|all|use)
+    parameters: web.Context
+  - call: .(get|post|put|patch|delete|all)
+    parameters: web.Request web.Response
+    when: 0=/* file=express|fastify|router.|app.
+    unless: file=axios|supertest|jQuery|$.get|$.post|$http
+marks:
+  - mark: not-html
+    call: web.Response.(setHeader|set|header)
+    when: 0=content-type 1=*json*|text/plain*
+  - mark: not-html
+    call: web.Response.(type|contentType)
+    when: 0=*json*|text|txt|text/plain*
+  - mark: not-html
+    call: web.Response.writeHead
+    when: 1.Content-Type=*json*|text/plain*
+sinks:
+  - class: xss
+    call: web.Response.(send|write|end) web.Response.*.send
+    form: text
+    unless: mark=not-html
+  - class: xss
+    set: web.Context.body
+    form: text
+    when: looks=html
+  - class: xss
+    call: web.(Response|Context).(render|view)
+    args: 0 1
+    form: view
+  - class: xss
+    set: .(innerHTML|outerHTML|srcdoc)
+  - class: xss
+    call: document.(write|writeln) jquery.(html|append|prepend|after|before|replaceWith) jquery.*.(html|append|prepend)
+      .(bypassSecurityTrustHtml|bypassSecurityTrustScript|createContextualFragment)
+  - class: xss
+    call: .insertAdjacentHTML
+    args: 1
+  - class: xss
+    key: __html
+  - class: redirect
+    call: web.(Response|Context).(redirect|location) next/server.NextResponse.redirect next/navigation.redirect location.(assign|replace)
+    args: 0+
+    form: text
+  - class: redirect
+    set: location location.href window.location document.location
+  - class: path
+    call: web.Response.(sendFile|sendfile|download)
+    unless: 1+.root=*
+  - class: header
+    call: web.Response.(setHeader|set|header)
+    form: text
+  - class: trust-boundary
+    set: web.Session.[]

@@ -1,0 +1,40 @@
+sinks:
+  - class: sql
+    call: .(execute|executemany|executescript|exec_driver_sql|execute_sql|mogrify|copy_expert)
+    args: 0 sql query statement operation
+    form: text
+  - class: sql
+    call: sqlalchemy.(text|literal_column|DDL) sqlalchemy.*.(text|literal_column) flask_sqlalchemy.*.text .objects.raw .objects.*.raw
+      django.db.models.*.RawSQL peewee.SQL pandas.(read_sql|read_sql_query) (psycopg|psycopg2).sql.SQL duckdb.(sql|query)
+    args: 0 sql raw_query
+    form: text
+  - class: sql
+    call: .objects.extra .objects.*.extra
+    args: 0 where select tables order_by
+  - class: sql
+    call: .(query|raw|sql|fetch|fetchrow|fetchval|fetch_all|fetch_one|exec|run|text|from_statement|prepare|execute_query)
+    form: text
+    when: looks=sql
+  - class: sql
+    call: .query.(filter|order_by|having) .query.*.(filter|order_by|having)
+    form: text
+    when: looks=built
+  - class: nosql
+    call: .(find_one|find_one_and_update|find_one_and_delete|find_one_and_replace|update_one|update_many|delete_one|delete_many|count_documents)
+      (pymongo|motor|flask_pymongo).*.(find|aggregate|remove|distinct)
+    args: 0 filter
+  - class: nosql
+    key: $where
+  - class: mass-assignment
+    call: .objects.(create|update|update_or_create|get_or_create) .objects.*.update django.db.models.Model flask_sqlalchemy.*.Model
+    args: keywords
+    form: keys
+sanitizers:
+  - class: sql
+    call: (psycopg|psycopg2).sql.(Identifier|Literal|Placeholder) (pymysql|MySQLdb).escape_string pymysql.converters.escape_string
+      .(quote_name|quote_ident|quote_identifier) psycopg2.extensions.(quote_ident|adapt)
+propagators:
+  - call: (psycopg|psycopg2).sql.SQL.(format|join) sqlalchemy.(select|insert|update|delete|and_|or_|bindparam) sqlalchemy.*.(select|insert|update|delete)
+      sqlmodel.select django.shortcuts.(get_object_or_404|get_list_or_404) django.contrib.auth.authenticate
+      .objects.(get|filter|exclude|create|values) .query.(get|filter|filter_by) .session.(add|get)
+    op: clean

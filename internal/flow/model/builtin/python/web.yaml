@@ -1,0 +1,123 @@
+types:
+  - name: (flask|quart|bottle).request flask.globals.request (flask|werkzeug|werkzeug.wrappers|flask.wrappers).Request connexion.request
+    is: flask.request
+  - name: django.http.HttpRequest django.http.request.HttpRequest django.core.handlers.wsgi.WSGIRequest rest_framework.request.Request
+      (fastapi|fastapi.requests|starlette.requests|aiohttp.web|sanic|falcon).Request (fastapi|starlette.websockets).WebSocket
+      (django|rest_framework|aiohttp).*.request tornado.web.RequestHandler.request
+    is: web.Request
+  - name: (flask|quart).session web.Request.session
+    is: web.Session
+  - name: requests.(Session|session) httpx.(Client|AsyncClient) aiohttp.ClientSession urllib3.PoolManager
+      tornado.httpclient.(AsyncHTTPClient|HTTPClient)
+    is: web.Client
+  - name: http.server.(SimpleHTTPRequestHandler|CGIHTTPRequestHandler) BaseHTTPServer.BaseHTTPRequestHandler
+    is: http.server.BaseHTTPRequestHandler
+  - name: tornado.websocket.WebSocketHandler
+    is: tornado.web.RequestHandler
+sources:
+  - name: flask.request.(args|form|values|cookies|headers|files|query_string|referrer|user_agent|view_args|query|forms|params)
+      web.Request.(GET|POST|COOKIES|FILES|META|headers|cookies|query_params|path_params|match_info|query|query_string|rel_url|form|post|args|params|arguments|files)
+      tornado.web.RequestHandler.(get_argument|get_arguments|get_query_argument|get_body_argument|get_cookie|path_args|path_kwargs)
+      http.server.BaseHTTPRequestHandler.(path|headers|rfile|requestline) cgi.FieldStorage
+    safe: nosql
+  - name: flask.request.(json|get_json|data|get_data|stream|body) flask_restful.reqparse.RequestParser.parse_args
+      web.Request.(body|data|json|text|read|media|stream|receive_text|receive_json)
+  - name: flask.request.(url|full_path|base_url) web.Request.(path|path_info|get_full_path|uri|url)
+    safe: nosql redirect ssrf
+  - name: flask.request.path
+    safe: nosql redirect ssrf
+    unless: mark=fixed-path
+handlers:
+  - decorator: .(get|post|put|patch|delete|api_route|websocket)
+    parameters: input
+    except: Depends Security Session AsyncSession Response BackgroundTasks *Dep CurrentUser
+    when: file=fastapi|ninja annotated=HTMLResponse
+    returns: xss
+  - decorator: .(get|post|put|patch|delete|api_route|websocket)
+    parameters: input
+    except: Depends Security Session AsyncSession Response BackgroundTasks *Dep CurrentUser
+    when: file=fastapi|ninja
+  - decorator: .(route|view|get|post|put|patch|delete)
+    parameters: web.Request routed
+    when: file=aiohttp|sanic|starlette
+  - decorator: .(route|get|post|put|patch|delete) bottle.(route|get|post)
+    parameters: routed
+    returns: xss
+  - call: .add_url_rule
+    parameters: routed
+    returns: xss
+  - call: django.urls.(path|re_path) django.conf.urls.url
+    parameters: web.Request routed
+  - decorator: strawberry.(field|mutation) cherrypy.expose
+    parameters: input
+    except: info root Info
+  - method: resolve_* mutate mutate_and_get_payload
+    parameters: input
+    except: info root parent obj _ cls
+    when: file=graphene|ariadne|graphql
+  - base: flask_restful.Resource flask_restx.Resource flask.views.MethodView tornado.*Handler
+    method: get post put patch delete on_message
+    parameters: input
+    except: id *_id current_user user
+  - signature: request
+    method: get post put patch delete
+    parameters: web.Request input
+    except: pk id *_id format
+  - signature: request
+    parameters: web.Request
+  - signature: req resp|res
+    parameters: web.Request
+  - method: lambda_handler
+    parameters: input skip
+marks:
+  - mark: fixed-path
+    call: .route
+    unless: 0=*<*
+  - mark: not-html
+    call: .(set_header|send_header)
+    when: 0=content-type 1=*json*|text/plain*
+sinks:
+  - class: xss
+    call: (flask|quart).(make_response|Response) werkzeug.wrappers.Response django.http.(HttpResponse|HttpResponseBadRequest|HttpResponseNotFound|HttpResponseForbidden)
+      (fastapi|starlette).responses.HTMLResponse sanic.response.html
+    args: 0 content response
+    form: text
+    unless: mimetype=*json*|text/plain*|*octet*|text/csv content_type=*json*|text/plain*|*octet*|text/csv
+  - class: xss
+    call: aiohttp.web.Response (fastapi|fastapi.responses|starlette.responses).Response
+    args: 0 text body content
+    when: keywords=*html*
+  - class: xss
+    call: (markupsafe|flask|jinja2).Markup django.utils.safestring.(mark_safe|SafeString) django.utils.html.(format_html|mark_safe)
+  - class: xss
+    call: tornado.web.RequestHandler.(write|finish) http.server.BaseHTTPRequestHandler.wfile.write
+    form: text
+    unless: mark=not-html
+  - class: xss
+    call: (flask|quart).render_template aiohttp_jinja2.render_template tornado.web.RequestHandler.render django.template.loader.render_to_string
+      django.shortcuts.render_to_response .TemplateResponse
+    args: 0+ keywords context
+    form: view
+  - class: xss
+    call: django.shortcuts.render django.template.response.TemplateResponse .TemplateResponse
+    args: 1 2 context
+    form: view
+  - class: redirect
+    call: (flask|quart|bottle|werkzeug.utils|django.shortcuts|sanic.response).redirect django.http.(HttpResponseRedirect|HttpResponsePermanentRedirect)
+      (fastapi|starlette).responses.RedirectResponse aiohttp.web.(HTTPFound|HTTPSeeOther|HTTPMovedPermanently) tornado.web.RequestHandler.redirect
+    args: 0 url location
+  - class: path
+    call: flask.(send_file|send_from_directory) (fastapi|starlette).responses.FileResponse aiohttp.web.FileResponse
+      flask.request.files.save flask.request.files.*.save
+    args: 0 path
+    form: text
+  - class: header
+    call: http.server.BaseHTTPRequestHandler.send_header
+    args: 0 1
+  - class: trust-boundary
+    set: web.Session.[]
+propagators:
+  - call: (flask|quart).(url_for|jsonify|render_template|flash) django.urls.(reverse|reverse_lazy) django.http.JsonResponse
+      django.shortcuts.render django.template.loader.render_to_string (fastapi|starlette).responses.(JSONResponse|PlainTextResponse)
+      aiohttp.web.json_response flask.(Response|make_response|send_from_directory)
+    op: clean

@@ -1,0 +1,150 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// report gathers a file's result, with each sink once.
+type report struct {
+	result         Result
+	flowAt, sinkAt map[sinkKey]int
+}
+
+type sinkKey struct {
+	path  string
+	span  ir.Span
+	class model.Class
+}
+
+// site is where a sink is written.
+type site struct {
+	path string
+	text *ir.Text
+	span ir.Span
+	name string
+	node ir.Node // absent in a template
+}
+
+// arrive records that a value reaches a sink.
+func (m *machine) arrive(node ir.Node, classes model.Class, v *value) {
+	at := site{path: node.File().Path, text: node.File().Text, span: node.Span(), node: node}
+	for class := range classes.Each() {
+		m.record(at, class, v)
+	}
+}
+
+func (m *machine) record(at site, class model.Class, v *value) {
+	if m.dead || m.detached > 0 {
+		return
+	}
+	state := Unknown
+	if v.fixed && len(v.labels) == 0 {
+		state = Constant
+	}
+	var worst *label
+	for i, l := range v.labels {
+		switch {
+		case dangerous(l, class):
+			if state = Tainted; worst == nil || l.datum.origin < worst.datum.origin {
+				worst = &v.labels[i]
+			}
+		case l.safe&class != 0 && state != Tainted:
+			state = Sanitized
+		}
+	}
+	key := sinkKey{at.path, at.span, class}
+	if at.path == m.file.Path || len(v.labels) > 0 {
+		m.list(key, at, state)
+	}
+	if worst != nil {
+		m.addFlow(key, at, *worst)
+	}
+}
+
+func (r *report) list(key sinkKey, at site, state State) {
+	index, seen := r.sinkAt[key]
+	if !seen {
+		index, r.sinkAt[key] = len(r.result.Sinks), len(r.result.Sinks)
+		r.result.Sinks = append(r.result.Sinks, Sink{Place: finding.In(at.path, at.text, at.span), Name: at.shownName(), Class: key.class})
+	}
+	r.result.Sinks[index].State = max(r.result.Sinks[index].State, state)
+}
+
+func (r *report) addFlow(key sinkKey, at site, l label) {
+	index, seen := r.flowAt[key]
+	if seen && r.result.Flows[index].Origin <= l.datum.origin {
+		return
+	}
+	if !seen {
+		index, r.flowAt[key] = len(r.result.Flows), len(r.result.Flows)
+		r.result.Flows = append(r.result.Flows, Flow{})
+	}
+	sink := r.result.Sinks[r.sinkAt[key]]
+	steps, source := stepsOf(l.trace)
+	r.result.Flows[index] = Flow{
+		Sink: sink, Origin: l.datum.origin, Source: source, Scope: finding.ScopeOf(at.node),
+		Steps: append(steps, finding.Step{Place: sink.Place, Note: "reaches " + sink.Name}),
+	}
+}
+
+// maxSteps bounds a shown path, which keeps its two ends.
+const maxSteps = 16
+
+func stepsOf(trace *step) (steps []finding.Step, source string) {
+	var moves []*step
+	for ; trace != nil; trace = trace.previous {
+		moves = append(moves, trace)
+	}
+	slices.Reverse(moves)
+	moves = slices.CompactFunc(moves, func(a, b *step) bool { return a.node.File() == b.node.File() && a.node.Line() == b.node.Line() })
+	if len(moves) > maxSteps {
+		moves = slices.Delete(moves, maxSteps/2, len(moves)-maxSteps/2)
+	}
+	for _, move := range moves {
+		name := nameOf(move.node)
+		note := [...]string{"enters as " + name, "is held in " + name, "is passed to " + name, "is returned"}[move.kind]
+		steps = append(steps, finding.Step{Place: finding.At(move.node), Note: note})
+	}
+	return steps, nameOf(moves[0].node)
+}
+
+func (s site) shownName() string {
+	if s.name != "" {
+		return s.name
+	}
+	return nameOf(s.node)
+}
+
+// nameOf spells a node by its names alone, so that no literal, which may be a secret, is shown.
+func nameOf(node ir.Node) string {
+	const maxParts = 3
+	var parts []string
+	for node.OK() && len(parts) < maxParts {
+		switch node.Kind() {
+		case ir.Return:
+			return "the response"
+		case ir.Call, ir.Element:
+			node = node.Child(ir.Callee)
+		case ir.Assign:
+			node = node.Child(ir.Target)
+		case ir.Index:
+			node = node.Child(ir.Object)
+		case ir.Member:
+			parts, node = append(parts, node.Text()), node.Child(ir.Object)
+		case ir.Name, ir.Param, ir.This, ir.Pair, ir.TypeName, ir.Func:
+			parts, node = append(parts, node.Text()), ir.Node{}
+		default:
+			node = ir.Node{}
+		}
+	}
+	slices.Reverse(parts)
+	if name := strings.Join(parts, "."); name != "" {
+		return name
+	}
+	return "a value"
+}

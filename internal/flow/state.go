@@ -1,0 +1,152 @@
+package flow
+
+// cell is a place that holds a value: a variable, a field or an element.
+type cell struct {
+	value *value
+	// initial is what the cell held before the analysis wrote it, worked out on first use.
+	initial *value
+	frame   *frame // set for a local variable
+	datum   *datum // set where the value is the classes that a guard has ruled out
+
+	stamp   int
+	pending *value
+	ends    int
+}
+
+type change struct {
+	cell  *cell
+	value *value
+}
+
+// state is the cells' values on the path being followed. Writes are logged, so
+// that a branch can be undone at the cost of what it changed.
+type state struct {
+	trail []change // the values that were overwritten
+	dead  bool     // no path reaches this point
+	stamp int
+	work  int
+}
+
+// fork gathers the paths that leave one point and meet at another.
+type fork struct {
+	mark int
+	ends [][]change
+}
+
+func (s *state) set(c *cell, v *value) {
+	if c.value != v {
+		s.trail = append(s.trail, change{c, c.value})
+		c.value = v
+	}
+}
+
+func (s *state) fork() *fork { return &fork{mark: len(s.trail)} }
+
+// keep records the current path as one that reaches the fork's meeting point.
+func (s *state) keep(f *fork) {
+	if !s.dead {
+		f.ends = append(f.ends, s.changes(f))
+	}
+}
+
+// leave is keep for a path that goes nowhere else.
+func (s *state) leave(f *fork) {
+	s.keep(f)
+	s.dead = true
+}
+
+func (s *state) changes(f *fork) []change {
+	s.stamp++
+	s.work += (len(s.trail) - f.mark) / 16
+	var changes []change
+	for _, old := range s.trail[f.mark:] {
+		if c := old.cell; c.stamp != s.stamp && !c.frame.gone() {
+			c.stamp = s.stamp
+			changes = append(changes, change{c, c.value})
+		}
+	}
+	return changes
+}
+
+// rewind returns to the point at which the fork was made.
+func (s *state) rewind(f *fork) {
+	for i := len(s.trail) - 1; i >= f.mark; i-- {
+		s.trail[i].cell.value = s.trail[i].value
+	}
+	s.trail, s.dead = s.trail[:f.mark], false
+}
+
+// merge joins the current path with those kept, and reports whether the result
+// holds anything that the fork's starting point did not.
+func (s *state) merge(f *fork) (grown bool) {
+	s.keep(f)
+	s.rewind(f)
+	s.dead = len(f.ends) == 0
+	s.stamp++
+	var cells []*cell
+	for _, end := range f.ends {
+		s.work += len(end) / 4
+		for _, change := range end {
+			if c := change.cell; c.stamp != s.stamp {
+				c.stamp, c.pending, c.ends = s.stamp, change.value, 1
+				cells = append(cells, c)
+			} else {
+				c.pending = c.meet(c.pending, change.value)
+				c.ends++
+			}
+		}
+	}
+	for _, c := range cells {
+		if c.ends < len(f.ends) {
+			c.pending = c.meet(c.value, c.pending)
+		}
+		grown = grown || (c.datum == nil && !covers(c.value, c.pending))
+		s.set(c, c.pending)
+	}
+	f.ends = nil
+	return grown
+}
+
+// meet returns what a cell holds where two paths meet.
+func (c *cell) meet(a, b *value) *value {
+	switch {
+	case a == b:
+		return a
+	case c.datum != nil:
+		return numberValue(float64(classesIn(a) & classesIn(b)))
+	case a == nil || b == nil:
+		partial := or(a, b).loosened().clone()
+		partial.unset = true
+		return partial
+	}
+	return join(a, b)
+}
+
+// everHeld returns a path on which each cell holds any value that it has had since
+// the fork, which is where an exception may leave it.
+func (s *state) everHeld(f *fork) []change {
+	changes := s.changes(f)
+	for _, change := range changes {
+		change.cell.pending = change.value
+	}
+	for _, old := range s.trail[f.mark:] {
+		if c := old.cell; c.stamp == s.stamp {
+			c.pending = c.meet(c.pending, old.value)
+		}
+	}
+	for i := range changes {
+		changes[i].value = changes[i].cell.pending
+	}
+	return changes
+}
+
+// perhaps runs code that may or may not run.
+func (s *state) perhaps(run func()) {
+	if s.dead {
+		return
+	}
+	f := s.fork()
+	s.keep(f)
+	run()
+	s.merge(f)
+}

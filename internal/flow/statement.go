@@ -1,0 +1,345 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// jumpTarget is a statement that break, continue or goto may name.
+type jumpTarget struct {
+	label     string
+	labelOnly bool // an unlabelled break passes it by
+	breaks    *fork
+	continues *fork
+	gotos     *fork
+	result    *value // of a switch that is an expression
+}
+
+// catch is a try statement that is being run.
+type catch struct {
+	throws *fork
+	thrown *value
+}
+
+func (m *machine) run(node ir.Node) {
+	if m.dead || !node.OK() || !m.spend() {
+		return
+	}
+	m.nesting++
+	switch node.Kind() {
+	case ir.Block, ir.Module:
+		m.runBlock(node)
+	case ir.If:
+		m.runIf(node)
+	case ir.Loop, ir.ForEach:
+		m.runLoop(node)
+	case ir.Try:
+		m.runTry(node)
+	case ir.Return:
+		m.runReturn(node)
+	case ir.Throw:
+		m.throw(m.eval(node.Child(ir.Value)))
+	case ir.Jump:
+		m.runJump(node)
+	case ir.Labeled:
+		m.runLabeled(node)
+	default:
+		m.runSimple(node)
+	}
+	m.nesting--
+}
+
+func (m *machine) runSimple(node ir.Node) {
+	switch node.Kind() {
+	case ir.With:
+		for item := range node.Each(ir.Item) {
+			m.eval(item)
+		}
+		m.run(node.Child(ir.Body))
+	case ir.Assert:
+		m.assume(m.eval(node.Child(ir.Test)), true)
+	case ir.Delete:
+		for target := range node.Each(ir.Target) {
+			m.delete(target)
+		}
+	case ir.Defer:
+		if call := node.Child(ir.Value); node.Text() == "defer" && call.Kind() == ir.Call {
+			m.frame.deferred = append(m.frame.deferred, m.prepare(call))
+		} else {
+			m.perhaps(func() { m.eval(call) })
+		}
+	case ir.Func, ir.Class:
+		if variable := m.index.Variable(node); variable != nil && variable.Local() {
+			m.set(m.cellOf(variable), m.closure(node, m.frame))
+		}
+	case ir.Imports, ir.Import, ir.Outer, ir.Pass:
+	default:
+		m.eval(node)
+	}
+}
+
+func (m *machine) runBlock(block ir.Node) {
+	height := len(m.frame.jumps)
+	if m.language == ir.Go {
+		for item := range block.Each(ir.Item) {
+			if item.Kind() == ir.Labeled {
+				m.frame.jumps = append(m.frame.jumps, &jumpTarget{label: item.Text(), gotos: m.fork()})
+			}
+		}
+	}
+	ahead := m.frame.jumps[height:]
+	for item := range block.Each(ir.Item) {
+		if len(ahead) > 0 && item.Kind() == ir.Labeled {
+			m.merge(ahead[0].gotos)
+			ahead = ahead[1:]
+		}
+		m.run(item)
+	}
+	m.frame.jumps = m.frame.jumps[:height]
+}
+
+func (m *machine) runIf(node ir.Node) {
+	m.run(node.Child(ir.Init))
+	m.branch(m.eval(node.Child(ir.Test)), func() { m.run(node.Child(ir.Then)) }, func() { m.run(node.Child(ir.Else)) })
+}
+
+// branch follows each way that a test leaves open, with what the test shows there.
+func (m *machine) branch(test *value, then, otherwise func()) {
+	switch {
+	case m.dead:
+	case test.truth == yes:
+		m.assume(test, true)
+		then()
+	case test.truth == no:
+		m.assume(test, false)
+		otherwise()
+	default:
+		f := m.fork()
+		m.assume(test, true)
+		then()
+		m.keep(f)
+		m.rewind(f)
+		m.assume(test, false)
+		otherwise()
+		m.merge(f)
+	}
+}
+
+func (m *machine) runLabeled(node ir.Node) {
+	target := &jumpTarget{label: node.Text(), labelOnly: true, breaks: m.fork()}
+	m.within(target, func() { m.run(node.Child(ir.Body)) })
+	m.merge(target.breaks)
+}
+
+func (m *machine) within(target *jumpTarget, run func()) {
+	f := m.frame
+	f.jumps = append(f.jumps, target)
+	run()
+	f.jumps = f.jumps[:len(f.jumps)-1]
+}
+
+func (m *machine) runJump(node ir.Node) {
+	label := node.Child(ir.Key).Text()
+	for _, target := range slices.Backward(m.frame.jumps) {
+		way := target.gotos
+		switch node.Text() {
+		case "break":
+			way = target.breaks
+		case "continue":
+			way = target.continues
+		}
+		if way != nil && (target.label == label || (label == "" && !target.labelOnly)) {
+			m.leave(way)
+			return
+		}
+	}
+}
+
+func (m *machine) runLoop(node ir.Node) {
+	m.run(node.Child(ir.Init))
+	var over *value
+	if node.Kind() == ir.ForEach {
+		over = m.eval(node.Child(ir.Value))
+	}
+	if m.dead {
+		return
+	}
+	target := &jumpTarget{label: labelOf(node), breaks: m.fork()}
+	done := m.fork()
+	passes := max(1, 3-len(m.frame.jumps)/2-m.frame.depth/4)
+	m.within(target, func() {
+		for pass := 0; ; pass++ {
+			again := m.fork()
+			m.keep(again)
+			m.runPass(node, over, target, done, pass == 0)
+			if ended := m.dead; !m.merge(again) || ended || pass+1 >= passes {
+				if ended || (over == nil && isForever(node.Child(ir.Test))) {
+					m.dead = ended || len(target.breaks.ends) > 0
+				} else if over == nil {
+					m.assume(m.eval(node.Child(ir.Test)).loosened(), false)
+				}
+				return
+			}
+		}
+	})
+	m.merge(done)
+	m.run(node.Child(ir.Else))
+	m.merge(target.breaks)
+}
+
+func isForever(test ir.Node) bool {
+	return !test.OK() || (test.Kind() == ir.Bool && test.Text() == "true")
+}
+
+func labelOf(loop ir.Node) string {
+	parent := loop.Parent()
+	if parent.Kind() == ir.Block {
+		parent = parent.Parent()
+	}
+	if parent.Kind() == ir.Labeled {
+		return parent.Text()
+	}
+	return ""
+}
+
+func (m *machine) runPass(node ir.Node, over *value, target *jumpTarget, done *fork, first bool) {
+	if over != nil {
+		if elements, known := items(over); !known || len(elements) == 0 {
+			m.keep(done)
+		}
+		m.bindLoop(node, over)
+	} else if test := node.Child(ir.Test); test.OK() && (!first || !node.Has(ir.BodyFirst)) {
+		m.branch(m.eval(test), func() {}, func() { m.leave(done) })
+	}
+	target.continues = m.fork()
+	m.run(node.Child(ir.Body))
+	m.merge(target.continues)
+	m.run(node.Child(ir.Post))
+}
+
+func (m *machine) bindLoop(loop ir.Node, over *value) {
+	key, target := loop.Child(ir.Key), loop.Child(ir.Target)
+	switch {
+	case key.OK() && !target.OK() && m.language == ir.Go && !m.indexed(loop.Child(ir.Value), over):
+		m.assign(key, m.element(over, loop)) // a channel
+	case key.OK() && m.language == ir.Go && m.declaredAs(loop.Child(ir.Value), "[]"):
+		m.assign(key, &value{kind: numeric})
+	case key.OK():
+		m.assign(key, m.keysOf(over))
+	}
+	if target.OK() {
+		m.assign(target, m.typed(m.iterate(over, loop), loop.Child(ir.Type)))
+	}
+}
+
+// indexed reports whether ranging over a Go value yields keys rather than elements.
+func (m *machine) indexed(node ir.Node, over *value) bool {
+	return !m.declaredAs(node, "chan") && !slices.ContainsFunc(over.objects, func(o *object) bool { return o.shape == opaque })
+}
+
+func (m *machine) runTry(node ir.Node) {
+	finally := node.Child(ir.Finally)
+	after := m.fork()
+	c := &catch{throws: m.fork()}
+	handled := node.Child(ir.Handler).OK()
+	if handled {
+		m.catches = append(m.catches, c)
+	}
+	m.run(node.Child(ir.Body))
+	if handled {
+		m.catches = m.catches[:len(m.catches)-1]
+	}
+	interrupted := append(c.throws.ends, m.everHeld(after))
+	m.run(node.Child(ir.Else))
+	for handler := range node.Each(ir.Handler) {
+		m.leave(after)
+		m.merge(&fork{mark: after.mark, ends: interrupted})
+		m.assign(handler.Child(ir.Target), or(c.thrown, unknown).loosened())
+		m.run(handler.Child(ir.Body))
+	}
+	m.merge(after)
+	if m.dead && finally.OK() {
+		m.merge(&fork{mark: after.mark, ends: interrupted})
+		m.run(finally)
+		m.dead = true
+	}
+	m.run(finally)
+}
+
+func (m *machine) throw(thrown *value) {
+	if len(m.catches) > 0 {
+		c := m.catches[len(m.catches)-1]
+		c.thrown = join(c.thrown, thrown)
+		m.keep(c.throws)
+	}
+	m.dead = true
+}
+
+func (m *machine) runReturn(node ir.Node) {
+	f, expression := m.frame, node.Child(ir.Value)
+	if f.exits == nil {
+		return
+	}
+	var result *value
+	switch {
+	case !expression.OK():
+		result = m.namedResults()
+	case expression.Has(ir.Tuple) && expression.Kind() == ir.List && m.language == ir.Go:
+		var results []*value
+		for item := range expression.Each(ir.Item) {
+			results = append(results, m.leaving(m.eval(item), node))
+		}
+		result = m.newResults(results)
+	default:
+		result = m.eval(expression)
+	}
+	if m.dead {
+		return
+	}
+	if f.handler != nil && f.handler.Returns != 0 {
+		result = m.respond(node, f.handler, result)
+	}
+	f.result = join(f.result, m.leaving(result, node))
+	m.leave(f.exits)
+}
+
+// leaving returns a function's result, which vouches for what was shown on the way to it.
+func (m *machine) leaving(result *value, node ir.Node) *value {
+	return m.withShown(moved(settled(result), node, returned), m.frame.exits)
+}
+
+func (m *machine) namedResults() *value {
+	var results []*value
+	for result := range m.frame.function.Each(ir.Result) {
+		if variable := m.index.Variable(result); variable != nil {
+			results = append(results, m.leaving(or(m.cellOf(variable).value, harmless), result))
+		}
+	}
+	switch len(results) {
+	case 0:
+		return nothing
+	case 1:
+		return results[0]
+	}
+	return m.newResults(results)
+}
+
+func (m *machine) evalYield(node ir.Node) *value {
+	v := m.eval(node.Child(ir.Value))
+	if node.Has(ir.Implicit) {
+		for _, target := range slices.Backward(m.frame.jumps) {
+			if target.continues == nil && target.breaks != nil && !target.labelOnly {
+				target.result = join(target.result, v)
+				m.leave(target.breaks)
+				break
+			}
+		}
+		return v
+	}
+	if node.Has(ir.Rest) {
+		v = m.iterate(v, node)
+	}
+	m.frame.yielded = join(m.frame.yielded, v)
+	return unknown
+}

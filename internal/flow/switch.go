@@ -1,0 +1,115 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+func (m *machine) evalSwitch(node ir.Node) *value {
+	m.run(node.Child(ir.Init))
+	subject := trueValue
+	if expression := node.Child(ir.Value); expression.OK() {
+		subject = m.eval(expression)
+	}
+	cases := slices.Collect(node.Each(ir.Item))
+	tests := make([]*value, len(cases)) // nil for the default
+	for i, clause := range cases {
+		for pattern := range clause.Each(ir.Pattern) {
+			tests[i] = either(tests[i], m.matches(pattern, subject, node))
+		}
+	}
+	if m.dead {
+		return unknown
+	}
+	target := &jumpTarget{breaks: m.fork()}
+	m.within(target, func() { m.runCases(node, cases, tests, subject, target.breaks) })
+	m.merge(target.breaks)
+	return or(target.result, unknown)
+}
+
+func (m *machine) runCases(node ir.Node, cases []ir.Node, tests []*value, subject *value, out *fork) {
+	var all, earlier *value
+	for i, test := range tests {
+		if !cases[i].Child(ir.Test).OK() {
+			all = either(all, test)
+		}
+	}
+	entry, exhaustive := &fork{mark: out.mark}, false
+	for i, clause := range cases {
+		m.rewind(out)
+		guard := clause.Child(ir.Test)
+		if tests[i] == nil {
+			m.assume(or(all, falseValue), false)
+			exhaustive = exhaustive || !guard.OK()
+		} else {
+			m.assume(or(earlier, falseValue), false)
+			m.assume(tests[i], true)
+		}
+		m.assign(node.Child(ir.Target), subject)
+		for pattern := range clause.Each(ir.Pattern) {
+			m.capture(pattern, subject)
+		}
+		if guard.OK() {
+			m.assume(m.eval(guard), true)
+		} else {
+			earlier = either(earlier, tests[i])
+		}
+		m.merge(entry)
+		m.run(clause.Child(ir.Body))
+		if clause.Has(ir.FallsThrough) && i+1 < len(cases) {
+			m.leave(entry)
+		} else {
+			m.leave(out)
+		}
+	}
+	if !exhaustive {
+		m.rewind(out)
+		m.assume(or(all, falseValue), false)
+	}
+}
+
+// matches returns whether a pattern fits the subject, as a test.
+func (m *machine) matches(pattern ir.Node, subject *value, node ir.Node) *value {
+	if !node.Child(ir.Value).OK() {
+		if test := m.eval(pattern); pattern.Kind() != ir.Assign && pattern.Text() != "<-" {
+			return test
+		}
+		return unknown // a case of Go's select
+	}
+	switch pattern.Kind() {
+	case ir.String, ir.Number, ir.Bool, ir.Null, ir.Member, ir.Name, ir.Unary:
+		if pattern.Has(ir.Declares) || node.Child(ir.Target).OK() {
+			return unknown
+		}
+		return m.equal(subject, m.eval(pattern))
+	case ir.Binary:
+		if pattern.Text() == "|" && m.language == ir.Python {
+			return either(m.matches(pattern.Child(ir.Left), subject, node), m.matches(pattern.Child(ir.Right), subject, node))
+		}
+		return m.equal(subject, m.eval(pattern))
+	}
+	return unknown
+}
+
+// capture binds the names in a pattern.
+func (m *machine) capture(pattern ir.Node, subject *value) {
+	switch pattern.Kind() {
+	case ir.List, ir.Map:
+		m.unpack(pattern, subject, m.capture)
+	case ir.Call:
+		for arg := range pattern.Each(ir.Arg) {
+			if arg.Kind() == ir.Pair {
+				m.capture(arg.Child(ir.Value), m.property(subject, arg.Text()))
+			} else {
+				m.capture(arg, m.flat(subject))
+			}
+		}
+	default:
+		for name := range pattern.Find(ir.Name) {
+			if name.Has(ir.Declares) {
+				m.assign(name, subject)
+			}
+		}
+	}
+}

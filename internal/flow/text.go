@@ -1,0 +1,206 @@
+package flow
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+)
+
+// hole stands in a text's outline for a part that is not constant.
+const hole = "\x00"
+
+// outline returns a value's constant parts, with holes for the others.
+func outline(v *value) string {
+	if key, known := v.key(); known {
+		return key
+	}
+	if v.text == "" || v.kind == boolean {
+		return hole
+	}
+	return v.text
+}
+
+// concat returns the text made of the parts, in order.
+func (m *machine) concat(parts ...*value) *value {
+	parts = slices.DeleteFunc(slices.Clone(parts), func(part *value) bool { return part.exact && part.kind == textual && part.text == "" })
+	result := &value{kind: textual, exact: true, fixed: true}
+	var text strings.Builder
+	for i, part := range parts {
+		part = m.flat(part)
+		shown := outline(part)
+		if len(part.labels) > 0 {
+			own, _, _ := strings.Cut(shown, hole)
+			result.labels = joinLabels(result.labels, placed(part.labels, text.String()+own, i > 0, len(parts) > 1))
+		}
+		result.exact, result.fixed = result.exact && part.exact, result.fixed && part.fixed
+		if part.truth == yes && part.kind == textual {
+			result.truth = yes
+		}
+		if room := maxText - text.Len(); len(shown) > room {
+			shown, result.exact = shown[:room], false
+		}
+		text.WriteString(shown)
+	}
+	if result.text = text.String(); result.exact {
+		result.truth = truthOf(result.text != "")
+	}
+	return result
+}
+
+// placed returns labels as they are once their data stands in a text, after before.
+func placed(labels []label, before string, preceded, combined bool) []label {
+	safe := textOnly
+	if fixesHost(before) {
+		safe |= destinations
+	}
+	return relabel(labels, func(l *label) {
+		l.safe |= safe
+		if preceded {
+			l.flags &^= leading
+			l.safe |= model.Prototype
+		}
+		if combined {
+			l.flags |= built
+		}
+	})
+}
+
+// fixesHost reports whether a URL that starts so goes to the same host, whatever follows.
+func fixesHost(start string) bool {
+	start = strings.TrimPrefix(start, redirectPrefix)
+	if strings.ContainsAny(start, "?#") {
+		return true
+	}
+	if _, rest, absolute := strings.Cut(start, "//"); absolute {
+		return strings.Contains(rest, "/")
+	}
+	return len(start) > 1 && strings.Contains(start, "/") && !strings.HasSuffix(start, ":/")
+}
+
+// redirectPrefix makes a view's name a redirect, in Java's web frameworks.
+const redirectPrefix = "redirect:"
+
+// format fills a format's placeholders: those of printf, or else those in braces.
+func (m *machine) format(format *value, args []*value, named *value, printf bool) *value {
+	if format.text == "" {
+		return m.concat(format, m.flatAll(append(slices.Clone(args), named)))
+	}
+	parts, next := []*value{}, 0
+	if !format.exact {
+		parts = append(parts, &value{labels: format.labels, fixed: format.fixed, kind: textual, exact: len(format.labels) == 0 && format.fixed})
+	}
+	for rest := format.text; ; {
+		before, placeholder, after := cutPlaceholder(rest, printf)
+		parts = append(parts, textValue(before))
+		if placeholder == "" {
+			break
+		}
+		name := strings.TrimLeft(placeholder, "{%([")
+		name = name[:max(0, strings.IndexAny(name, "})]:!.[$"))]
+		arg := harmless
+		switch position, err := strconv.Atoi(name); {
+		case printf && err == nil && strings.ContainsAny(placeholder, "[$"):
+			arg = nth(args, position-1)
+		case !printf && err == nil:
+			arg = nth(args, position)
+		case isIdentifier(name):
+			arg = m.property(named, name)
+		default:
+			arg, next = nth(args, next), next+1
+		}
+		if printf && strings.ContainsAny(placeholder[len(placeholder)-1:], "dfxXeg") {
+			arg = &value{labels: asNumber(m.flat(arg).labels), fixed: arg.fixed}
+		}
+		parts, rest = append(parts, arg.loosened()), after
+	}
+	if len(format.text) >= maxText || !format.exact {
+		parts = append(parts, m.flatAll(args[min(next, len(args)):]))
+	}
+	return m.concat(parts...).loosened()
+}
+
+func nth(args []*value, position int) *value {
+	switch {
+	case position >= 0 && position < len(args):
+		return args[position]
+	case len(args) > 0:
+		return args[len(args)-1] // it may be a list that is spread
+	}
+	return harmless
+}
+
+func cutPlaceholder(text string, printf bool) (before, placeholder, after string) {
+	for at := 0; at+1 < len(text); at++ {
+		opener := text[at]
+		if (printf && opener != '%') || (!printf && opener != '{') {
+			continue
+		}
+		if text[at+1] == opener || (printf && text[at+1] == 'n') {
+			at++
+			continue
+		}
+		end := strings.IndexByte(text[at:], '}')
+		if printf {
+			end = 0
+			if text[at+1] == '(' {
+				end = max(0, strings.IndexByte(text[at:], ')'))
+			}
+			verb := strings.IndexFunc(text[at+end:], unicode.IsLetter)
+			if end += verb; verb < 0 {
+				break
+			}
+		}
+		if end > 0 {
+			return text[:at], text[at : at+end+1], text[at+end+1:]
+		}
+	}
+	return text, "", ""
+}
+
+func isIdentifier(text string) bool {
+	return text != "" && !unicode.IsDigit(rune(text[0])) &&
+		!strings.ContainsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// looksLikeSQL reports whether a text opens a statement or holds a clause.
+func looksLikeSQL(text string) bool {
+	if len(text) < len("drop x") || !strings.Contains(text, " ") {
+		return false
+	}
+	first, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\r\n("+hole), " ")
+	first, _, _ = strings.Cut(first, "\n")
+	if len(first) > len("truncate") {
+		return false
+	}
+	has := func(words ...string) bool {
+		for word := range strings.FieldsSeq(rest) {
+			if slices.ContainsFunc(words, func(wanted string) bool { return strings.EqualFold(word, wanted) }) {
+				return true
+			}
+		}
+		return false
+	}
+	switch upper := strings.ToUpper(first); upper {
+	case "SELECT", "DELETE", "MATCH":
+		return first == upper || has("from")
+	case "INSERT", "REPLACE", "MERGE":
+		return has("into")
+	case "UPDATE":
+		return first == upper || has("set")
+	case "CREATE", "DROP", "ALTER", "TRUNCATE":
+		return has("table", "index", "view", "database", "schema", "user")
+	case "WITH":
+		return has("select")
+	case "FROM":
+		return has("where")
+	}
+	return false
+}
+
+func looksLikeHTML(text string) bool {
+	_, tag, found := strings.Cut(text, "<")
+	return found && tag != "" && (unicode.IsLetter(rune(tag[0])) || tag[0] == '/' || tag[0] == '!')
+}

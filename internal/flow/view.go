@@ -1,0 +1,138 @@
+package flow
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/flow/view"
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// template is a file of a template language, with the files that it includes.
+type template struct {
+	outputs []rawOutput
+}
+
+type rawOutput struct {
+	site
+	reads [][]string
+}
+
+// checkView reports the data that a template writes without escaping it.
+// args are the template's name, then the values that it is given.
+func (m *machine) checkView(c *call, args []*value) {
+	name, constant := args[0].constantText()
+	if !constant || m.detached > 0 {
+		return
+	}
+	for _, output := range m.template(c.node, name).outputs {
+		for _, read := range output.reads {
+			if shown := m.shown(args[1:], read); shown != nil {
+				m.record(output.site, model.XSS, m.asOutput(shown, c.node))
+			}
+		}
+	}
+}
+
+// shown returns what a template reads by a dotted name, or nil if it is given nothing by that name.
+func (m *machine) shown(contexts []*value, read []string) *value {
+	var found *value
+	for _, context := range contexts {
+		for _, o := range context.objects {
+			found = join(found, m.field(o, read[0], context))
+		}
+		if len(context.labels) > 0 {
+			found = join(found, labelled(partOf(context.labels, read[0])))
+		}
+	}
+	for _, part := range read[1:] {
+		if found == nil {
+			break
+		}
+		if part == view.Element {
+			found = m.element(found, ir.Node{})
+		} else {
+			found = m.property(found, part)
+		}
+	}
+	return found
+}
+
+// asOutput counts a value of unknown provenance as stored data, which somebody once typed.
+func (m *machine) asOutput(v *value, render ir.Node) *value {
+	v = m.flat(v)
+	if v.fixed || v.kind == numeric || len(v.labels) > 0 {
+		return moved(v, render, passed)
+	}
+	return labelled(m.enter(&model.Source{Origin: model.Stored}, "stored", render))
+}
+
+func (m *machine) template(from ir.Node, name string) *template {
+	key := path.Dir(from.File().Path) + " " + name
+	if m.templates[key] == nil {
+		m.templates[key] = &template{}
+		m.addTemplate(m.templates[key], from, name, "", map[string]bool{})
+	}
+	return m.templates[key]
+}
+
+func (m *machine) addTemplate(t *template, from ir.Node, name, beside string, seen map[string]bool) {
+	const maxIncluded = 32
+	for _, file := range templatePaths(from.File().Path, name, beside, m.language) {
+		source := m.index.Consult(from, file)
+		if source == nil {
+			continue
+		}
+		if seen[file] || len(seen) >= maxIncluded {
+			return
+		}
+		seen[file] = true
+		parsed := view.Read(file, source.Text().Source, m.language)
+		for _, output := range parsed.Outputs {
+			at := site{path: file, text: source.Text(), span: output.Span, name: "unescaped output"}
+			t.outputs = append(t.outputs, rawOutput{at, output.Reads})
+		}
+		for _, included := range parsed.Includes {
+			m.addTemplate(t, from, included, path.Dir(file), seen)
+		}
+		return
+	}
+}
+
+// templatePaths returns where frameworks look for a template, from the code's folder upwards.
+func templatePaths(from, name, beside string, language ir.Language) []string {
+	names, homes := []string{name}, []string{"templates"}
+	switch language {
+	case ir.JavaScript:
+		homes = []string{"views", "app/views", "src/views", "templates", "."}
+		if path.Ext(name) == "" {
+			names = []string{name + ".ejs", name + ".hbs", name + ".handlebars", name + ".pug", name + ".njk", name + ".html"}
+		}
+	case ir.Java:
+		homes, names = []string{"resources/templates"}, []string{name + ".html"}
+	}
+	var folders []string
+	if beside != "" {
+		folders = []string{beside}
+	}
+	for folder := path.Dir(from); ; folder = path.Dir(folder) {
+		for _, home := range homes {
+			folders = append(folders, path.Join(folder, home))
+		}
+		if folder == "." {
+			break
+		}
+	}
+	if app, _, nested := strings.Cut(name, "/"); nested && language == ir.Python {
+		folders = append(folders, path.Join(path.Dir(path.Dir(from)), app, "templates"))
+	}
+	var paths []string
+	for _, folder := range folders {
+		for _, name := range names {
+			paths = append(paths, path.Join(folder, name))
+		}
+	}
+	return slices.Compact(paths)
+}
