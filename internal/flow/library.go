@@ -19,6 +19,7 @@ func (m *machine) callLibrary(c *call) *value {
 	if handler, found := m.models.Registrations.First(c.owners, c.name); found && m.detached == 0 && m.applies(handler.When, handler.Unless, c) {
 		m.register(c, handler)
 	}
+	m.checkMapper(c)
 	sunk := m.checkCall(c)
 	result := m.propagate(c, sunk)
 	if classes, found := m.models.Sanitizers.First(c.owners, c.name); found {
