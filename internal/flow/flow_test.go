@@ -1,0 +1,143 @@
+package flow_test
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/lingflow/lingflow/internal/check"
+	"github.com/lingflow/lingflow/internal/check/checktest"
+	"github.com/lingflow/lingflow/internal/flow"
+)
+
+func engineOf(t testing.TB, pass *check.Pass) *flow.Engine {
+	t.Helper()
+	engine, err := flow.New(pass.Project, pass.Policy)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return engine
+}
+
+func analyse(t testing.TB, file string, files map[string]string) flow.Result {
+	t.Helper()
+	pass := checktest.NewPass(t, files)
+	return engineOf(t, pass).Analyse(pass.Project.Source(file).IR())
+}
+
+const imports = "import os, shlex\nfrom flask import request\n"
+
+func TestInventorySaysWhatReachesEachSink(t *testing.T) {
+	result := analyse(t, "a.py", map[string]string{"a.py": imports + `def view():
+    os.system("ls")
+    os.system("ls " + shlex.quote(request.args["a"]))
+    os.system(load_setting())
+    os.system("ls " + request.args["a"])
+`})
+	var got []string
+	for _, sink := range result.Sinks {
+		got = append(got, fmt.Sprint(sink.Line, " ", sink.Name, " ", sink.Class, " ", sink.State))
+	}
+	want := []string{"4 os.system command constant", "5 os.system command sanitized", "6 os.system command unknown", "7 os.system command tainted"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestPathRunsFromSourceToSinkAcrossFiles(t *testing.T) {
+	result := analyse(t, "a.py", map[string]string{
+		"a.py": imports + "from b import greet\ndef view():\n    name = request.args['s3cret']\n    greet(name)\n",
+		"b.py": "import os\ndef greet(who):\n    line = 'echo ' + who\n    os.system(line)\n",
+	})
+	if len(result.Flows) != 1 {
+		t.Fatalf("got %d flows", len(result.Flows))
+	}
+	var got []string
+	for _, step := range result.Flows[0].Steps {
+		got = append(got, fmt.Sprint(step.Path, ":", step.Line, " ", step.Note))
+	}
+	want := []string{"a.py:5 enters as request.args", "a.py:6 is passed to greet", "b.py:2 is held in who", "b.py:3 is held in line", "b.py:4 reaches os.system"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestResultsDoNotDependOnOrder(t *testing.T) {
+	for _, fixture := range []string{"python_engine", "python_web", "go", "java", "javascript"} {
+		files := checktest.Load(t, "../check/security/testdata/flows/"+fixture+".txtar")
+		shared := checktest.NewPass(t, files)
+		engine := engineOf(t, shared)
+		var group sync.WaitGroup
+		for path := range maps.Keys(files) {
+			if file := shared.Project.Source(path).IR(); file != nil {
+				alone := analyse(t, path, files)
+				group.Go(func() {
+					if !reflect.DeepEqual(alone, engine.Analyse(file)) {
+						t.Errorf("%s: %s differs when other files are analysed too", fixture, path)
+					}
+				})
+			}
+		}
+		group.Wait()
+	}
+}
+
+// chain returns functions f0 to fN, each of which calls the next as body says.
+func chain(length int, body string) map[string]string {
+	var code strings.Builder
+	code.WriteString(imports + "def view():\n    f0(request.args['a'])\n")
+	for i := range length {
+		fmt.Fprintf(&code, "def f%d(x):\n    %s\n", i, strings.ReplaceAll(body, "next", fmt.Sprint("f", i+1)))
+	}
+	fmt.Fprintf(&code, "def f%d(cmd):\n    os.system(cmd)\n", length)
+	return map[string]string{"a.py": code.String()}
+}
+
+func TestSummariesKeepDoublingCallsLinear(t *testing.T) {
+	result := analyse(t, "a.py", chain(40, "return next(x) + next(x)"))
+	if len(result.Flows) != 1 || result.CutShort != "" {
+		t.Errorf("got %d flows, cut short by %q", len(result.Flows), result.CutShort)
+	}
+}
+
+func TestABoundThatIsHitIsReported(t *testing.T) {
+	if result := analyse(t, "a.py", chain(60, "next(x)")); !strings.Contains(result.CutShort, "nested calls") {
+		t.Errorf("cut short by %q", result.CutShort)
+	}
+}
+
+func TestLongAndDeepCodeIsFollowed(t *testing.T) {
+	var loops strings.Builder
+	for depth := range 40 {
+		fmt.Fprintf(&loops, "%sfor i%d in range(9):\n", strings.Repeat(" ", depth+1), depth)
+	}
+	for name, body := range map[string]string{
+		"sum":      " os.system(x" + strings.Repeat(" + 'a'", 5000) + ")",
+		"branches": strings.Repeat(" if load(): x = x + 'a'\n", 3000) + " os.system(x)",
+		"loops":    loops.String() + strings.Repeat(" ", 41) + "x = x + 'a'; os.system(x)",
+	} {
+		result := analyse(t, "a.py", map[string]string{"a.py": imports + "def view():\n x = request.args['a']\n" + body + "\n"})
+		if len(result.Flows) != 1 || result.CutShort != "" {
+			t.Errorf("%s: got %d flows, cut short by %q", name, len(result.Flows), result.CutShort)
+		}
+	}
+}
+
+// FuzzAnalyse holds that no text, however broken, makes the engine panic.
+func FuzzAnalyse(f *testing.F) {
+	for _, fixture := range []string{"python_engine", "python_web", "go", "java", "javascript"} {
+		for path, text := range checktest.Load(f, "../check/security/testdata/flows/"+fixture+".txtar") {
+			f.Add(path, text)
+		}
+	}
+	f.Fuzz(func(t *testing.T, path, text string) {
+		path = "a" + path[max(0, strings.LastIndexByte(path, '.')):]
+		if slices.Contains([]string{"a.py", "a.go", "a.java", "a.js", "a.jsx", "a.ts"}, path) {
+			analyse(t, path, map[string]string{path: text})
+		}
+	})
+}
