@@ -34,6 +34,15 @@ func (c *call) all() []*value {
 	return all
 }
 
+func (c *call) loosened() *call {
+	loose := *c
+	loose.args = slices.Clone(c.args)
+	for i, arg := range c.args {
+		loose.args[i] = arg.loosened()
+	}
+	return &loose
+}
+
 // onInstance reports whether the receiver is a value rather than a module or class.
 func (c *call) onInstance() bool { return c.receiver != nil && !c.receiver.static }
 

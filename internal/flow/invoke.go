@@ -157,6 +157,9 @@ func (m *machine) follow(target *object, c *call) *value {
 		return m.summarised(s, c, target.self)
 	}
 	given := m.flatAll(append(c.all(), or(target.self, unknown))).labels
+	if s.active > 0 { // this call stands for every deeper one, so its constants may be any
+		c = c.loosened()
+	}
 	s.runs++
 	s.active++
 	f := m.newFrame(target)

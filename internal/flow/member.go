@@ -281,6 +281,6 @@ func (m *machine) keysOf(owner *value) *value {
 	for _, o := range owner.objects {
 		keys = join(keys, o.keys.value)
 	}
-	keys = keys.withLabels(madeSafe(keys.labels, textOnly))
+	keys = keys.withLabels(madeSafe(keys.labels, model.NoSQL))
 	return keys.loosened()
 }
