@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -35,6 +36,7 @@ const largestConversation = 256 << 20
 
 // readConversation reads the file that args names, or else standard input.
 func readConversation(command *cobra.Command, args []string) (*chat.Document, error) {
+	var raw bytes.Buffer
 	name, input := "standard input", command.InOrStdin()
 	if len(args) > 0 && args[0] != "-" {
 		file, err := os.Open(args[0])
@@ -42,18 +44,20 @@ func readConversation(command *cobra.Command, args []string) (*chat.Document, er
 			return nil, err
 		}
 		defer file.Close()
+		if info, err := file.Stat(); err == nil && info.Size() <= largestConversation {
+			raw.Grow(int(info.Size()) + bytes.MinRead)
+		}
 		name, input = args[0], file
 	} else if terminal.IsTerminal(input) {
 		return nil, errors.New("name a file, or pipe a conversation in")
 	}
-	raw, err := io.ReadAll(io.LimitReader(input, largestConversation+1))
-	if err != nil {
+	if _, err := raw.ReadFrom(io.LimitReader(input, largestConversation+1)); err != nil {
 		return nil, err
 	}
-	if len(raw) > largestConversation {
+	if raw.Len() > largestConversation {
 		return nil, fmt.Errorf("%s is over the limit of %d MB", name, largestConversation>>20)
 	}
-	document, err := chat.Parse(repo.Decode(raw))
+	document, err := chat.Parse(repo.Decode(raw.Bytes()))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

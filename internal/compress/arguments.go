@@ -46,9 +46,3 @@ func appendValue(out []byte, value gjson.Result, depth int, intact bool, rewrite
 	}
 	return append(out, closing)
 }
-
-// escape returns text as it stands within a JSON string.
-func escape(text string) string {
-	quoted := jsontext.Quote(text)
-	return quoted[1 : len(quoted)-1]
-}

@@ -160,9 +160,18 @@ func (s *selection) turnsByScore() []int {
 // within counts the real result, since tokens can join across lines, and takes
 // back the last choices until it fits.
 func (s *selection) within(budget int) Result {
+	counts := map[string]int{} // most texts are the same in the next round
+	count := func(text string) int {
+		if _, known := counts[text]; !known {
+			counts[text] = s.counter.Count(text)
+		}
+		return counts[text]
+	}
 	for {
-		messages := s.assemble()
-		after := Tokens(messages)
+		messages, after := s.assemble(), 0
+		for _, message := range messages {
+			after += message.cost(count)
+		}
 		if last := len(messages) - 1; after > budget && len(s.steps) == 0 && last >= 0 && messages[last].Origin == Added {
 			messages = messages[:last] // there is no room even to mark the cut
 			after = Tokens(messages)

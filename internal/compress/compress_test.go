@@ -60,7 +60,7 @@ func allText(messages []Message) string {
 
 func checkSound(t *testing.T, given []Message, result Result) {
 	t.Helper()
-	if result.After != Tokens(result.Messages) || allText(result.Messages[:2]) != allText(given[:2]) {
+	if result.Before != Tokens(given) || result.After != Tokens(result.Messages) || allText(result.Messages[:2]) != allText(given[:2]) {
 		t.Fatalf("a wrong count, or a changed task: %+v", result.Messages[:2])
 	}
 	waiting, last := "", -1

@@ -1,14 +1,52 @@
 package compress
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
+
+// cues finds any of many phrases in one pass, by their first two bytes.
+type cues struct {
+	phrases []string
+	opens   [256][256 / 8]uint8
+}
+
+func newCues(phrases ...string) func() *cues {
+	return sync.OnceValue(func() *cues {
+		c := &cues{phrases: phrases}
+		for _, phrase := range phrases {
+			c.opens[phrase[0]][phrase[1]/8] |= 1 << (phrase[1] % 8)
+		}
+		return c
+	})
+}
+
+func (c *cues) in(text string) bool {
+	for at := 0; at+1 < len(text); at++ {
+		if first, second := text[at], text[at+1]; c.opens[first][second/8]&(1<<(second%8)) != 0 {
+			for _, phrase := range c.phrases {
+				if phrase[0] == first && strings.HasPrefix(text[at:], phrase) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+var (
+	// "rror" serves both cases, and opens with a rarer pair than either.
+	failureCues = newCues("rror:", "rror[", "rror TS", "ERROR", "Exception:", "Exception in", "FAIL", "Traceback (", "panic:", "panicked",
+		"fatal", "FATAL", "CRITICAL", "AssertionError", "Segmentation fault", "DATA RACE", "not found", "No such file",
+		"denied", "timed out", "failed", "Failed", "Caused by", "Killed", "npm ERR", "undefined:", "错误", "失败", "异常")
+	rulingCues = newCues("must", "never", "always", "do not", "don't", "required", "important", "decided", "decision", "root cause",
+		"the fix", "todo", "必须", "不要", "不得", "禁止", "务必", "决定", "根本原因", "注意")
+)
 
 // isFailure reports whether a line of output tells of something that went wrong.
 func isFailure(line string) bool {
 	line = strings.TrimSpace(line)
-	return hasPrefix(line, "E  ", "not ok", "●", "✗", "✕", "✖", "×", "Caused by", "Killed", "npm ERR", "undefined:") ||
-		contains(line, "Error:", "error:", "error[", "error TS", " error ", "ERROR", "Exception:", "Exception in", "FAIL", "Traceback (", "panic:",
-			"panicked", "fatal", "FATAL", "CRITICAL", "AssertionError", "Segmentation fault", "DATA RACE", "not found", "No such file",
-			"denied", "timed out", " failed", "Failed", "错误", "失败", "异常") ||
+	return hasPrefix(line, "E  ", "not ok", "●", "✗", "✕", "✖", "×") || failureCues().in(line) || strings.Contains(line, " error ") ||
 		strings.HasSuffix(line, "Error") && !strings.Contains(line, " ")
 }
 
@@ -35,8 +73,7 @@ func isDiagnostic(line string) bool {
 
 // isRuling reports whether a line of prose lays down a rule or a decision.
 func isRuling(line string) bool {
-	return contains(strings.ToLower(line), "must", "never", "always", "do not", "don't", "required", "important", "decided",
-		"decision", "root cause", "the fix", "todo", "必须", "不要", "不得", "禁止", "务必", "决定", "根本原因", "注意")
+	return rulingCues().in(strings.ToLower(line))
 }
 
 func contains(text string, parts ...string) bool {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"path"
 	"strings"
+	"sync"
 )
 
 // Two logistic models forecast what the assistant will use in its next turns: one
@@ -172,7 +173,20 @@ func isIndented(line, wording string) bool {
 	return strings.HasSuffix(lead, "  ") || strings.HasSuffix(lead, "\t\t") || lead == "\t"
 }
 
-func log1p(count int32) float32 { return float32(math.Log1p(float64(count))) }
+var smallLogs = sync.OnceValue(func() (logs *[1024]float32) {
+	logs = new([1024]float32)
+	for count := range logs {
+		logs[count] = float32(math.Log1p(float64(count)))
+	}
+	return logs
+})
+
+func log1p(count int32) float32 {
+	if logs := smallLogs(); int(count) < len(logs) {
+		return logs[count]
+	}
+	return float32(math.Log1p(float64(count)))
+}
 
 func flag(set bool) float32 {
 	if set {

@@ -2,7 +2,6 @@ package compress
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/lingflow/lingflow/internal/tokens"
 )
@@ -16,6 +15,7 @@ type history struct {
 	passages []passage
 	lines    []line
 	vocabulary
+	counter *tokens.Counter
 }
 
 type extent struct{ first, end int }
@@ -56,17 +56,17 @@ type line struct {
 	wording  int32 // shared by lines that say the same
 	mentions struct{ first, end int32 }
 	worth    float32 // apart from its terms
-	failure  bool
 }
 
 func takeApart(messages []Message) *history {
-	h := &history{messages: messages, sizes: make([]int, len(messages))}
-	size := 0
-	for index, message := range messages {
-		h.sizes[index] = message.Tokens(tokens.O200k)
-		size += h.sizes[index]
+	h := &history{messages: messages, sizes: make([]int, len(messages)), counter: tokens.O200k.NewCounter()}
+	lines := 0
+	for _, message := range messages {
+		for _, part := range message.Parts {
+			lines += strings.Count(part.Text, "\n") + len(part.Text)/longestLine
+		}
 	}
-	h.lines, h.vocabulary = make([]line, 0, size/8), newVocabulary(size)
+	h.lines, h.vocabulary = make([]line, 0, lines), newVocabulary(lines)
 	pinned := pinnedCount(messages)
 	for first := 0; first < len(messages); {
 		end := turnEnd(messages, first)
@@ -113,7 +113,8 @@ func (h *history) addTurn(messages extent, pinned bool) {
 	t := turn{messages: messages, pinned: pinned, passages: extent{first: len(h.passages)}, lines: extent{first: len(h.lines)}}
 	for index := messages.first; index < messages.end; index++ {
 		t.hasCall = t.hasCall || h.messages[index].has(Call)
-		t.frame += Message{Role: h.messages[index].Role}.Tokens(tokens.O200k)
+		h.sizes[index] = Message{Role: h.messages[index].Role}.Tokens(tokens.O200k)
+		t.frame += h.sizes[index]
 		for at, part := range h.messages[index].Parts {
 			t.frame += h.addPart(passage{turn: len(h.turns), message: index, part: at, intact: pinned}, part)
 		}
@@ -122,15 +123,18 @@ func (h *history) addTurn(messages extent, pinned bool) {
 	h.turns = append(h.turns, t)
 }
 
-// addPart adds a part's passages, and returns its share of the frame.
+// addPart adds a part's passages and its size, and returns its share of the frame.
 func (h *history) addPart(p passage, part Part) (frame int) {
 	role := h.messages[p.message].Role
+	h.sizes[p.message] += part.Media
 	switch {
 	case part.Kind == Thinking:
+		h.sizes[p.message] += h.counter.Count(part.Text)
 		return 0
 	case part.Kind == Call:
 		p.voice = written
-		return tokens.Count(part.Name) + tokens.Count(rewriteArguments(part.Text, func(text string, intact bool) string {
+		h.sizes[p.message] += h.counter.Count(part.Name) + h.counter.Count(part.Text)
+		return h.counter.Count(part.Name) + h.counter.Count(rewriteArguments(part.Text, func(text string, intact bool) string {
 			p.text, p.intact = text, intact
 			return h.addPassage(p)
 		}))
@@ -142,7 +146,7 @@ func (h *history) addPart(p passage, part Part) (frame int) {
 		p.voice = said
 	}
 	p.text = part.Text
-	frame = tokens.Count(h.addPassage(p))
+	frame = h.counter.Count(h.addPassage(p))
 	if part.Media > 0 {
 		p.text, p.media, p.lines = "", true, extent{len(h.lines), len(h.lines) + 1}
 		h.lines = append(h.lines, line{passage: int32(len(h.passages)), cost: int32(part.Media)})
@@ -156,18 +160,22 @@ func (h *history) addPassage(p passage) string {
 	const tooShortToCut = 16
 	p.intact = p.intact || len(p.text) <= tooShortToCut
 	p.lines.first = len(h.lines)
+	h.counter.Start(p.text)
 	for rest := p.text; rest != ""; {
 		size := lineSize(rest)
 		if h.messages[p.message].Role == Note {
 			size = max(size, fencedSize(rest))
-		} else if stop := strings.Index(rest[:size], ". "); p.voice == said && stop >= shortestSentence {
-			size = stop + len(". ")
+		} else if p.voice == said {
+			size = firstSentence(rest[:size])
 		}
 		l := line{text: unpadded(rest[:size]), passage: int32(len(h.passages))}
-		if l.cost = int32(tokens.Count(l.text)); p.voice == written {
-			l.cost = int32(tokens.Count(escape(l.text)))
+		cost := h.counter.CountTo(len(p.text) - len(rest) + size)
+		if p.voice == written { // JSON's escapes cost about a token each
+			cost += strings.Count(l.text, "\n") + strings.Count(l.text, `"`)/2
+		} else {
+			h.sizes[p.message] += cost
 		}
-		l.failure = p.voice == observed && isFailure(l.text)
+		l.cost = int32(max(1, cost-min(2, size-len(l.text))))
 		h.read(&l, &p)
 		h.lines = append(h.lines, l)
 		rest = rest[size:]
@@ -178,84 +186,4 @@ func (h *history) addPassage(p passage) string {
 		return p.text
 	}
 	return Marker
-}
-
-// The most and the fewest bytes into which a line is broken.
-const longestLine, shortestSentence = 240, 24
-
-// lineSize returns the length of the first line of text, with the blank lines after it.
-func lineSize(text string) int {
-	size := strings.IndexByte(text[:min(len(text), longestLine)], '\n') + 1
-	if size == 0 {
-		if len(text) <= longestLine {
-			return len(text)
-		}
-		return sentenceSize(text)
-	}
-	for {
-		blank := len(text) - len(strings.TrimLeft(text[size:], " \t\r"))
-		if blank == len(text) || text[blank] != '\n' {
-			return size
-		}
-		size = blank + 1
-	}
-}
-
-// unpadded drops the spaces that align a viewer's line number.
-func unpadded(line string) string {
-	number := strings.TrimLeft(line, " ")
-	if code := strings.TrimLeft(number, "0123456789"); code != number && hasPrefix(code, "\t", "→") {
-		return number
-	}
-	return line
-}
-
-// sentenceSize finds the best place to break a line that is too long.
-func sentenceSize(text string) int {
-	window := text[shortestSentence:longestLine]
-	for _, stop := range [...]string{". ", "。", `\n`, "; ", "；", "},", ", ", "，", ",", " "} {
-		if at := strings.LastIndex(window, stop); at >= 0 {
-			return shortestSentence + at + len(stop)
-		}
-	}
-	size := longestLine
-	for size > shortestSentence && !utf8.RuneStart(text[size]) {
-		size--
-	}
-	return size
-}
-
-// fencedSize returns the length of the fenced code block that opens text, or 0.
-// Half a block would turn the rest of a Markdown file into code.
-func fencedSize(text string) int {
-	size, fence := 0, ""
-	for line := range strings.Lines(text) {
-		size += len(line)
-		if fence = Fence(fence, line); fence == "" {
-			if size == len(line) {
-				return 0
-			}
-			break
-		}
-	}
-	return size
-}
-
-// Fence returns the Markdown code fence that is open after a line, given the one
-// that was open before it.
-func Fence(open, line string) string {
-	line = strings.TrimSpace(line)
-	if open != "" {
-		if strings.HasPrefix(line, open) && strings.Trim(line, open[:1]) == "" {
-			return ""
-		}
-		return open
-	}
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return ""
-	}
-	if info := strings.TrimLeft(line, line[:1]); !strings.Contains(info, "`") {
-		return line[:len(line)-len(info)]
-	}
-	return ""
 }

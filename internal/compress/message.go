@@ -63,15 +63,17 @@ const (
 const messageOverhead = 4
 
 // Tokens returns what a message costs in an encoding.
-func (m Message) Tokens(encoding *tokens.Encoding) int {
-	count := messageOverhead
+func (m Message) Tokens(encoding *tokens.Encoding) int { return m.cost(encoding.Count) }
+
+func (m Message) cost(count func(text string) int) int {
+	total := messageOverhead
 	if m.Role == Note {
-		count = 0
+		total = 0
 	}
 	for _, part := range m.Parts {
-		count += encoding.Count(part.Name) + encoding.Count(part.Text) + part.Media
+		total += count(part.Name) + count(part.Text) + part.Media
 	}
-	return count
+	return total
 }
 
 // Tokens returns what messages cost in o200k_base.

@@ -64,7 +64,7 @@ func (h *history) observe(t *traits, p *passage) {
 				t.repeated++
 			}
 		}
-		t.failure = t.failure || l.failure
+		t.failure = t.failure || p.voice == observed && h.wordings[l.wording].failure
 		t.ruling = t.ruling || p.voice <= said && isRuling(l.text)
 		for _, id := range h.termsOf(l) {
 			t.words++

@@ -1,8 +1,6 @@
 package compress
 
 import (
-	"cmp"
-	"container/heap"
 	"math"
 	"slices"
 )
@@ -22,7 +20,8 @@ type selection struct {
 	salvaged            []int  // tokens of its frame that a closed turn has paid for, by turn
 	quoted              []bool // whether a line is kept, by passage
 	steps               []step
-	offers              offers
+	offers              queue
+	candidates          []candidate // scratch for turnRate
 }
 
 // step is a line that was kept or a turn that was opened, for undoing.
@@ -159,12 +158,13 @@ func (s *selection) gain(at int) float32 {
 
 func (s *selection) lineRate(at int) float32 { return s.gain(at) / max(float32(s.cost(at)), 0.1) }
 
+type candidate struct{ gain, cost float32 }
+
 // turnRate is the best rate at which a closed turn can be had: its frame with its best lines.
 func (s *selection) turnRate(index int) float32 {
-	type candidate struct{ gain, cost float32 }
 	t := &s.turns[index]
 	var frame candidate
-	var lines []candidate
+	lines := s.candidates[:0]
 	for at := t.lines.first; at < t.lines.end; at++ {
 		if s.passageOf(at).intact {
 			frame.gain += s.gain(at)
@@ -173,15 +173,18 @@ func (s *selection) turnRate(index int) float32 {
 		}
 	}
 	frame.cost = float32(max(1, t.frame-s.salvaged[index]))
-	lines = slices.DeleteFunc(lines, func(c candidate) bool { return c.gain*frame.cost <= frame.gain*c.cost })
-	slices.SortFunc(lines, func(a, b candidate) int { return cmp.Compare(b.gain/b.cost, a.gain/a.cost) })
-	for _, c := range lines {
-		if c.gain*frame.cost <= frame.gain*c.cost {
-			break
+	s.candidates = lines
+	rate := frame.gain / frame.cost
+	for range 4 { // each round drops the lines that pull the rate down
+		sum := frame
+		for _, c := range lines {
+			if c.gain > rate*c.cost {
+				sum.gain, sum.cost = sum.gain+c.gain, sum.cost+c.cost
+			}
 		}
-		frame.gain, frame.cost = frame.gain+c.gain, frame.cost+c.cost
+		rate = sum.gain / sum.cost
 	}
-	return frame.gain / frame.cost
+	return rate
 }
 
 func (s *selection) rate(c choice) float32 {
@@ -191,7 +194,7 @@ func (s *selection) rate(c choice) float32 {
 	return s.lineRate(int(c.index))
 }
 
-func (s *selection) offer(c choice) { heap.Push(&s.offers, offer{c, s.rate(c)}) }
+func (s *selection) offer(c choice) { s.offers.push(c, stepOf(s.rate(c))) }
 
 func (s *selection) offerLines(lines extent) {
 	for at := lines.first; at < lines.end; at++ {
@@ -212,13 +215,16 @@ func (s *selection) fill(mayOpen bool) {
 			s.offer(choice{int32(index), true})
 		}
 	}
-	for len(s.offers) > 0 && s.room > 0 {
-		best := heap.Pop(&s.offers).(offer)
-		if !s.affords(best.choice) {
+	for s.room > 0 {
+		best, offered, found := s.offers.pop()
+		if !found {
+			return
+		}
+		if !s.affords(best) {
 			continue
 		}
-		if rate := s.rate(best.choice); rate < 0.95*best.rate {
-			heap.Push(&s.offers, offer{best.choice, rate})
+		if step := stepOf(s.rate(best)); step < offered {
+			s.offers.push(best, step)
 			continue
 		}
 		at := int(best.index)
@@ -254,26 +260,4 @@ func (s *selection) undo(tokens int) {
 			s.kept[last.index] = false
 		}
 	}
-}
-
-type offer struct {
-	choice
-	rate float32
-}
-
-// offers is a heap with the best rate on top, and among equals the newest.
-type offers []offer
-
-func (o offers) Len() int      { return len(o) }
-func (o offers) Swap(i, j int) { o[i], o[j] = o[j], o[i] }
-func (o *offers) Push(x any)   { *o = append(*o, x.(offer)) }
-
-func (o offers) Less(i, j int) bool {
-	return o[i].rate > o[j].rate || o[i].rate == o[j].rate && o[i].index > o[j].index
-}
-
-func (o *offers) Pop() any {
-	last := (*o)[len(*o)-1]
-	*o = (*o)[:len(*o)-1]
-	return last
 }

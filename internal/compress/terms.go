@@ -35,7 +35,8 @@ type term struct {
 // wording is a line without its number and indentation.
 type wording struct {
 	usage
-	text string
+	text    string
+	failure bool
 }
 
 type shape uint8
@@ -47,10 +48,11 @@ const (
 	filePath
 )
 
-func newVocabulary(tokens int) vocabulary {
+func newVocabulary(lines int) vocabulary {
 	return vocabulary{
-		mentions: make([]int32, 0, tokens/2), wordings: make([]wording, 1, tokens/16+1), // wording 0 is that of media
-		termIDs: make(map[string]int32, tokens/64), wordingIDs: make(map[string]int32, tokens/16),
+		terms:    make([]term, 0, lines/4),
+		mentions: make([]int32, 0, lines*5), wordings: make([]wording, 1, lines/2+1), // wording 0 is that of media
+		termIDs: make(map[string]int32, lines/4), wordingIDs: make(map[string]int32, lines/2),
 	}
 }
 
@@ -66,7 +68,7 @@ func (h *history) read(l *line, p *passage) {
 	id, known := h.wordingIDs[text]
 	if !known {
 		id = int32(len(h.wordings))
-		h.wordingIDs[text], h.wordings = id, append(h.wordings, wording{text: text})
+		h.wordingIDs[text], h.wordings = id, append(h.wordings, wording{text: text, failure: isFailure(text)})
 	}
 	l.wording = id
 	note(&h.wordings[id].usage)
@@ -112,8 +114,8 @@ func bare(text string) string {
 	if lead < len(text) && (text[lead] == ':' || text[lead] == '-') && strings.Contains(text[:lead], ".") {
 		rest = text[lead+1:]
 	}
-	number := strings.TrimLeft(rest, "0123456789")
-	if number == rest {
+	number := skipDigits(rest)
+	if len(number) == len(rest) {
 		return text
 	}
 	for _, separator := range [...]string{"\t", ":", "-", "→", "|"} {
@@ -124,11 +126,20 @@ func bare(text string) string {
 	return text
 }
 
+func skipDigits(text string) string {
+	for text != "" && isDigit(text[0]) {
+		text = text[1:]
+	}
+	return text
+}
+
 func isUpper(b byte) bool { return 'A' <= b && b <= 'Z' }
 func isLower(b byte) bool { return 'a' <= b && b <= 'z' }
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 func inWord(b byte) bool  { return isLower(b|0x20) || isDigit(b) || b == '_' }
-func inPath(b byte) bool  { return inWord(b) || b == '/' || b == '.' || b == '-' }
+func inPath(b byte) bool  { return inWord(b) || '-' <= b && b <= '/' }
+
+const shortestWord = 3
 
 // eachTerm visits the words and paths of a text. Scripts written without spaces
 // give pairs of characters.
@@ -143,10 +154,17 @@ func eachTerm(text string, visit func(string)) {
 				visit(text[at : end+more])
 			}
 		case inWord(b):
-			for end < len(text) && inPath(text[end]) {
+			for end < len(text) && inWord(text[end]) {
 				end++
 			}
-			eachWord(strings.TrimRight(text[at:end], "./-"), visit)
+			if end+1 < len(text) && inPath(text[end]) && inPath(text[end+1]) {
+				for end < len(text) && inPath(text[end]) {
+					end++
+				}
+				eachWord(strings.TrimRight(text[at:end], "./-"), visit)
+			} else if end-at >= shortestWord && !isDigit(b) {
+				visit(text[at:end])
+			}
 		default:
 			end++
 		}
@@ -156,7 +174,6 @@ func eachTerm(text string, visit func(string)) {
 
 // eachWord visits the words of a path or a dotted name, and a path as a whole too.
 func eachWord(run string, visit func(string)) {
-	const shortestWord = 3
 	if isPath(run) {
 		visit(run)
 	}

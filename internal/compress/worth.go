@@ -19,7 +19,7 @@ const (
 )
 
 // hedged flattens a forecast a little, since no conversation is quite like those it was fitted on.
-func hedged(chance float32) float32 { return float32(math.Pow(float64(chance), 0.85)) }
+func hedged(chance float32) float32 { return float32(math.Exp(0.85 * math.Log(float64(chance)))) }
 
 // appraise sets the worth of every term and line.
 func (h *history) appraise(scores []Score) {
@@ -58,7 +58,7 @@ func (f *forecast) meaning(l *line, p *passage) float32 {
 		return requestWorth
 	case p.voice == said && isRuling(l.text):
 		return rulingWorth
-	case p.voice == observed && l.failure:
+	case p.voice == observed && f.wordings[l.wording].failure:
 		return failureWorth * f.fade(int32(p.turn), 8)
 	}
 	return 0

@@ -13,11 +13,9 @@ const stockPasswords list = "postgres root admin mysql guest test testing dev de
 func isReference(value string) bool {
 	const marks list = "${ {{ $( #{ <% %( %s %v %d %q {} {0} {% process.env os.environ :// arn:"
 	const openings list = "ENC( ENC[ !vault !secret !Ref vault: env: file: secret: ref+ @Microsoft. projects/ AQICAH"
-	if marks.in(value) && !(len(value) >= 32 && generated(value) && !strings.Contains(value, "://") && !strings.ContainsAny(value, "{:")) || openings.opens(value) {
-		return true
-	}
-	first, last := value[0], value[len(value)-1]
-	if strings.Contains("<> {} [] %% @@ ## () $$", string([]byte{first, last})) && len(value) > 2 || first == '_' && last == '_' {
+	const brackets list = "<> {} [] %% @@ ## () $$ __"
+	byChance := len(value) >= 32 && generated(value) && !strings.ContainsAny(value, "{:") // Django's keys are full of punctuation
+	if marks.in(value) && !byChance || openings.opens(value) || brackets.has(value[:1]+value[len(value)-1:]) {
 		return true
 	}
 	variable := strings.TrimLeft(value, "$")

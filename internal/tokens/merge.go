@@ -8,6 +8,17 @@ import (
 // shortPiece is the longest piece for which a quadratic merge beats a heap.
 const shortPiece = 96
 
+// count returns the number of tokens in a piece.
+func (t *table) count(piece string) int {
+	switch {
+	case t.rank(piece) != noRank:
+		return 1
+	case len(piece) <= shortPiece:
+		return t.mergeShort(piece)
+	}
+	return t.mergeLong(piece)
+}
+
 // mergeShort joins the neighbours of lowest rank until none can be joined, and
 // returns how many parts are left.
 func (t *table) mergeShort(piece string) int {

@@ -85,7 +85,27 @@ func skip(text string, at int, classes class) int {
 	return at
 }
 
+// plainWord is a short cut for the commonest piece: small ASCII letters, after at
+// most one other character. It returns 0 where the full rules are needed.
+func plainWord(text string) int {
+	if len(text) < 2 || text[1]-'a' >= 26 || text[0] >= utf8.RuneSelf || class(asciiClasses[text[0]])&(number|newline) != 0 {
+		return 0
+	}
+	for end := 2; end < len(text); end++ {
+		if b := text[end]; b-'a' >= 26 {
+			if b >= utf8.RuneSelf || b == '\'' {
+				break
+			}
+			return end
+		}
+	}
+	return 0
+}
+
 func splitO200k(text string) int {
+	if end := plainWord(text); end > 0 {
+		return end
+	}
 	first, size := classAt(text, 0)
 	start := 0
 	if first&(space|symbol) != 0 {
@@ -120,6 +140,9 @@ func casedWord(text string, at int) int {
 func splitCl100k(text string) int {
 	if size := contraction(text); size > 0 {
 		return size
+	}
+	if end := plainWord(text); end > 0 && text[end]-'A' >= 26 {
+		return end
 	}
 	first, size := classAt(text, 0)
 	start := 0

@@ -29,6 +29,7 @@ const (
 	slotSize     = 16
 	headSize     = 8
 	slotsSize    = slotSize << slotBits
+	goldenRatio  = 0x9E3779B97F4A7C15 // spreads a key over the high bits
 	noRank       = math.MaxUint32
 )
 
@@ -49,7 +50,7 @@ func (t *table) find(token string) (slot []byte, entry uint32) {
 	if len(token) > headSize {
 		hash ^= headOf(token[len(token)-headSize:]) * 31
 	}
-	for index := (hash * 0x9E3779B97F4A7C15) >> (64 - slotBits); ; index = (index + 1) % (1 << slotBits) {
+	for index := (hash * goldenRatio) >> (64 - slotBits); ; index = (index + 1) % (1 << slotBits) {
 		slot = t.data[index*slotSize:][:slotSize]
 		entry = le.Uint32(slot[8:])
 		if entry == 0 || le.Uint64(slot) == head && int(entry&0xFF) == len(token) &&

@@ -9,10 +9,11 @@ import (
 
 // Encoding is a vocabulary and its way of splitting text. It is safe for concurrent use.
 type Encoding struct {
-	Name  string
-	split func(text string) int // the length of the first piece
-	once  sync.Once
-	table table
+	Name     string
+	split    func(text string) int // the length of the first piece
+	once     sync.Once
+	table    table
+	counters sync.Pool
 }
 
 // The encodings. Each loads its table on first use.
@@ -46,19 +47,13 @@ func ForModel(model string) (encoding *Encoding, exact bool) {
 
 // Count returns the number of tokens in text. Special tokens count as plain text.
 func (e *Encoding) Count(text string) int {
-	e.once.Do(func() { e.table = loadTable(e.Name) })
-	count := 0
-	for text != "" {
-		size := e.split(text)
-		switch piece := text[:size]; {
-		case size == 1 || e.table.rank(piece) != noRank:
-			count++
-		case size <= shortPiece:
-			count += e.table.mergeShort(piece)
-		default:
-			count += e.table.mergeLong(piece)
-		}
-		text = text[size:]
+	if text == "" {
+		return 0
 	}
-	return count
+	counter, pooled := e.counters.Get().(*Counter)
+	if !pooled {
+		counter = e.NewCounter()
+	}
+	defer e.counters.Put(counter)
+	return counter.Count(text)
 }

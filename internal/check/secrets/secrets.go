@@ -59,14 +59,14 @@ func judge(file *project.Source, isTest bool) check.Result {
 }
 
 func describe(secret redact.Secret) (*finding.Rule, string) {
-	switch {
-	case secret.Kind == redact.Live:
+	switch secret.Kind {
+	case redact.Live:
 		return liveCredential, fmt.Sprintf("This is a credential in the %s format.", secret.Name)
-	case secret.Kind == redact.PrivateKey:
+	case redact.PrivateKey:
 		return privateKey, "This is an unencrypted private key."
-	case secret.Kind == redact.InURL:
+	case redact.InURL:
 		return hardcodedCredential, "This connection URL holds a password."
-	case secret.Kind == redact.Shaped:
+	case redact.Shaped:
 		return hardcodedCredential, fmt.Sprintf("This value has the shape of a credential (%s).", secret.Name)
 	}
 	name := redact.Text(secret.Name)

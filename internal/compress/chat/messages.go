@@ -19,7 +19,8 @@ const mediaTokens = 1500
 // one reader serves both.
 type stored struct {
 	compress.Message
-	raw string
+	raw    string
+	fields []jsontext.Field
 	// By part: the JSON that it was read from, and where that stands.
 	sources []source
 }
@@ -82,8 +83,11 @@ func parseRequest(request gjson.Result) (*Document, error) {
 }
 
 func readMessage(value gjson.Result) (stored, error) {
-	m := stored{raw: value.Raw}
-	fields := value.Map()
+	m := stored{raw: value.Raw, fields: jsontext.Fields(value)}
+	fields := map[string]gjson.Result{}
+	for _, field := range m.fields {
+		fields[field.Key.Str] = field.Value
+	}
 	switch role := fields["role"].Str; role {
 	case "system", "developer":
 		m.Role = compress.System
@@ -188,29 +192,29 @@ func write(all []stored, message compress.Message) string {
 		return m.raw
 	}
 	hasBlocks := slices.ContainsFunc(m.sources, func(s source) bool { return s.place == contentBlock })
-	raw := jsontext.Set(m.raw, "reasoning_content", "")
+	edits := map[string]string{"reasoning_content": "", "tool_calls": ""}
 	var blocks, calls []string
 	for _, part := range message.Parts {
 		switch {
 		case part.Origin == compress.Added && hasBlocks:
 			blocks = append(blocks, textBlock(part.Text))
 		case part.Origin == compress.Added:
-			raw = jsontext.Set(raw, "content", jsontext.Quote(part.Text))
+			edits["content"] = jsontext.Quote(part.Text)
 		case m.sources[part.Origin].place == contentBlock:
 			blocks = append(blocks, m.rewrite(part))
 		case m.sources[part.Origin].place == toolCall:
 			calls = append(calls, m.rewrite(part))
 		default:
-			raw = jsontext.Set(raw, "content", m.rewrite(part))
+			edits["content"] = m.rewrite(part)
 		}
 	}
 	if hasBlocks {
-		raw = jsontext.Set(raw, "content", jsontext.Array(blocks))
+		edits["content"] = jsontext.Array(blocks)
 	}
-	if calls == nil {
-		return jsontext.Set(raw, "tool_calls", "")
+	if calls != nil {
+		edits["tool_calls"] = jsontext.Array(calls)
 	}
-	return jsontext.Set(raw, "tool_calls", jsontext.Array(calls))
+	return jsontext.Edit(m.fields, edits)
 }
 
 // rewrite returns the JSON that a part was read from, with the part's new text.
@@ -219,6 +223,8 @@ func (m *stored) rewrite(part compress.Part) string {
 	switch old := m.Parts[part.Origin]; {
 	case part == old:
 		return from.raw
+	case from.place == wholeContent && strings.HasPrefix(from.raw, `"`):
+		return jsontext.Quote(part.Text)
 	case from.place == wholeContent:
 		return unflatten(gjson.Parse(from.raw), part)
 	case from.place == toolCall:

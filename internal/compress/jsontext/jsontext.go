@@ -4,6 +4,8 @@ package jsontext
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -22,18 +24,39 @@ func Quote(text string) string {
 // Array joins JSON values into an array.
 func Array(items []string) string { return "[" + strings.Join(items, ",") + "]" }
 
-// Set returns an object with a key set to a JSON value, or removed if that is "".
-func Set(object, key, value string) string {
+// Field is a member of an object.
+type Field struct{ Key, Value gjson.Result }
+
+// Fields returns an object's members in order.
+func Fields(object gjson.Result) []Field {
+	var fields []Field
+	for key, value := range object.ForEach {
+		fields = append(fields, Field{key, value})
+	}
+	return fields
+}
+
+// Edit returns an object with keys set to JSON values, or removed where a value is "".
+func Edit(fields []Field, edits map[string]string) string {
 	var members []string
-	for name, old := range gjson.Parse(object).ForEach {
-		if name.Str != key {
-			members = append(members, name.Raw+":"+old.Raw)
-		} else if value != "" {
-			members, value = append(members, name.Raw+":"+value), ""
+	for _, field := range fields {
+		value, edited := edits[field.Key.Str]
+		if !edited {
+			value = field.Value.Raw
+		}
+		if value != "" {
+			members = append(members, field.Key.Raw+":"+value)
 		}
 	}
-	if value != "" {
-		members = append(members, Quote(key)+":"+value)
+	for _, key := range slices.Sorted(maps.Keys(edits)) {
+		if edits[key] != "" && !slices.ContainsFunc(fields, func(field Field) bool { return field.Key.Str == key }) {
+			members = append(members, Quote(key)+":"+edits[key])
+		}
 	}
 	return "{" + strings.Join(members, ",") + "}"
+}
+
+// Set is [Edit] for one key.
+func Set(object, key, value string) string {
+	return Edit(Fields(gjson.Parse(object)), map[string]string{key: value})
 }
