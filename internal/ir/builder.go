@@ -113,3 +113,6 @@ func (b *Builder) Finish() *File {
 	}
 	return b.file
 }
+
+// TooDeep reports that the file will be refused, so that a front end may stop early.
+func (b *Builder) TooDeep() bool { return b.tooDeep != 0 }

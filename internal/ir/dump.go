@@ -71,7 +71,7 @@ var roleNames = [...]string{
 	Object: "object", Key: "key", Left: "left", Right: "right", Test: "test", Then: "then",
 	Else: "else", Body: "body", Init: "init", Post: "post", Parameter: "parameter", Result: "result",
 	Receiver: "receiver", Decorator: "decorator", Base: "base", Handler: "handler", Finally: "finally",
-	Pattern: "pattern", Doc: "doc",
+	Pattern: "pattern", Doc: "doc", Mention: "mention",
 }
 
 var flagNames = [...]string{

@@ -207,6 +207,9 @@ const (
 	Pattern
 	// Doc is a Python docstring. Other documentation is among [File.Comments].
 	Doc
+	// Mention is a TypeName that only counts as a use of its names: a type argument
+	// or bound, or what a Java method throws or a class permits. Any node may have some.
+	Mention
 )
 
 // Flag is a set of a node's modifiers.

@@ -3,6 +3,9 @@ package lang
 
 import (
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lang/golang"
+	"github.com/lingflow/lingflow/internal/lang/java"
+	"github.com/lingflow/lingflow/internal/lang/javascript"
 	"github.com/lingflow/lingflow/internal/lang/python"
 )
 
@@ -12,6 +15,12 @@ func Parse(path string, language ir.Language, text *ir.Text) *ir.File {
 	switch language {
 	case ir.Python:
 		return python.Parse(path, text)
+	case ir.JavaScript:
+		return javascript.Parse(path, text)
+	case ir.Go:
+		return golang.Parse(path, text)
+	case ir.Java:
+		return java.Parse(path, text)
 	}
 	return ir.Refused(path, language, text, ir.SyntaxError{Message: "no front end for " + string(language)})
 }

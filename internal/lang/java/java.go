@@ -1,0 +1,25 @@
+// Package java lowers Java to [ir].
+package java
+
+import (
+	"sync"
+
+	grammar "github.com/tree-sitter/tree-sitter-java/bindings/go"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lang/sitter"
+)
+
+type (
+	lowerer = sitter.Lowerer
+	node    = sitter.Node
+)
+
+var java = sync.OnceValue(func() *sitter.Grammar {
+	return sitter.NewGrammar(grammar.Language(), declarationRules(), statementRules(), expressionRules(), typeRules())
+})
+
+// Parse lowers a Java file.
+func Parse(path string, text *ir.Text) *ir.File {
+	return sitter.FrontEnd{Language: ir.Java, Grammars: []func() *sitter.Grammar{java}}.Parse(path, text)
+}
