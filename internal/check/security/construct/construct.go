@@ -98,15 +98,22 @@ func forDevelopment(file *ir.File) bool {
 	return wordsOf(strings.ReplaceAll(file.Path, "/", " ")).any("dev development local testing example examples sample samples docs")
 }
 
-// optional reports whether a statement runs only under a condition, such as a switch
-// that the operator sets. Python's test for the main module is no condition.
+// switchFragments are found in the conditions by which an operator opts in to something unsafe.
+const switchFragments = "secure verif valid debug dev prod env local test tls ssl cert trust skip allow disable ignore config cfg setting opt flag mode"
+
+// optional reports whether code runs only under a condition that reads like an operator's switch.
 func optional(node ir.Node) bool {
-	around := node.Enclosing(ir.If, ir.Case, ir.Choice, ir.Func)
-	if around.Kind() == ir.If {
-		test := around.Child(ir.Test)
-		return !around.Child(ir.Init).Contains(node) && !test.Contains(node) && !strings.Contains(test.Source(), "__main__")
+	around := node.Enclosing(ir.If, ir.Switch, ir.Choice, ir.Func)
+	for ; around.OK() && around.Kind() != ir.Func; around = around.Enclosing(ir.If, ir.Switch, ir.Choice, ir.Func) {
+		condition := around.Child(ir.Test)
+		if around.Kind() == ir.Switch {
+			condition = around.Child(ir.Value)
+		}
+		if !condition.Contains(node) && mentions(condition.Source(), switchFragments) {
+			return true
+		}
 	}
-	return around.OK() && around.Kind() != ir.Func
+	return false
 }
 
 // bodyAround returns the function that holds a node, or else its file.

@@ -9,7 +9,7 @@ import (
 
 // judgeOrigin reports CORS that lets any origin in, by a wildcard or by echoing the request's.
 func (s *scan) judgeOrigin(at site) {
-	echoed := s.echoesOrigin(at.value) && !optional(at.node) && !s.checksOrigin(at)
+	echoed := s.echoesOrigin(at.value) && !s.checksOrigin(at)
 	if !echoed && (!s.holds(at) || (!at.value.OK() && hasHiddenOptions(at.node))) {
 		return
 	}

@@ -52,7 +52,7 @@ func (s *scan) credentialIn(expr ir.Node) (found ir.Node) {
 
 // judgeSent reports a stack trace, or the server's own secrets, that reach a response.
 func (s *scan) judgeSent(at site) {
-	if optional(at.node) && mentions(at.node.Enclosing(ir.If, ir.Case, ir.Choice).Child(ir.Test).Source(), "debug dev prod env") {
+	if optional(at.node) {
 		return
 	}
 	if at.Arg != nil { // it writes to its argument

@@ -116,7 +116,8 @@ func (s *scan) holds(at site) bool {
 		if constant, ok := s.Constant(value); ok {
 			return constant.Kind != ir.Null && slices.ContainsFunc(at.Is, func(want string) bool { return strings.EqualFold(want, constant.Text) })
 		}
-		return matchesAny(slices.DeleteFunc(expandAll(at.Is), func(want string) bool { return want == "*" }), s.Resolve(value).Names())
+		refs := s.Resolve(value) // a parameter's default is not all that it may be
+		return refs.Known() && matchesAny(slices.DeleteFunc(expandAll(at.Is), func(want string) bool { return want == "*" }), refs.Names())
 	})
 }
 
