@@ -139,7 +139,7 @@ func (t *tracer) variable(expr ir.Node) {
 				t.trace(value)
 			case def.File().Language == ir.Go && def == def.Parent().First(): // key, err := decode(...)
 				t.trace(resolve.Assigned(def.Parent()))
-			default: // const { KEY = "default" } = process.env
+			case def.Parent().Text() == "=": // const { KEY = "default" } = process.env
 				t.trace(def.Parent().Child(ir.Value))
 			}
 		}

@@ -99,7 +99,7 @@ func forDevelopment(file *ir.File) bool {
 }
 
 // switchFragments are found in the conditions by which an operator opts in to something unsafe.
-const switchFragments = "secure verif valid debug dev prod env local test tls ssl cert trust skip allow disable ignore config cfg setting opt flag mode"
+const switchFragments = "secure verif valid debug dev prod env local test tls ssl cert host trust skip allow disable ignore config cfg setting opt flag mode"
 
 // optional reports whether code runs only under a condition that reads like an operator's switch.
 func optional(node ir.Node) bool {
