@@ -24,7 +24,10 @@ func (q *query) required(from ir.Node, specifier string) Refs {
 			return Refs{module}
 		}
 		whole := q.load(q.exportedAs(module.Node, wholeModule))
-		if whole == nil || len(q.unit(module.Node.File()).exports) > 1 {
+		switch {
+		case len(whole) == 0 || whole[0].Node.Kind() == ir.Map: // its members are looked up through the module
+			return Refs{module}
+		case len(q.unit(module.Node.File()).exports) > 1:
 			return whole.with(Refs{module})
 		}
 		return whole

@@ -97,8 +97,8 @@ func (q *query) classMember(from ir.Node, object Ref, name string, method bool) 
 	if found != nil {
 		return found
 	}
-	if class.File().Language == ir.Go {
-		return q.embedded(class, name).with(inherited)
+	if field := q.embedded(class, name); field != nil {
+		return field
 	}
 	return inherited
 }
@@ -106,7 +106,7 @@ func (q *query) classMember(from ir.Node, object Ref, name string, method bool) 
 // embedded returns the Go field that is named after its type.
 func (q *query) embedded(class ir.Node, name string) Refs {
 	for base := range class.Each(ir.Base) {
-		if lastName(base.Text()) == name {
+		if class.File().Language == ir.Go && lastName(base.Text()) == name {
 			return q.typed(base)
 		}
 	}
