@@ -18,6 +18,7 @@ func (m *machine) runEntry(target *object, handler *model.Handler) {
 	if owner := m.index.Owner(function); owner.OK() && f.self == nil {
 		f.self = objectValue(&object{ref: resolve.Ref{Kind: resolve.Instance, Node: owner}, open: true, scope: target.scope})
 	}
+	m.exposed = m.exposed || handler != nil
 	library := handler == nil && m.survey(function).library && m.isPublic(function)
 	m.invoke(f, func() {
 		for decorator := range function.Each(ir.Decorator) {
@@ -94,7 +95,9 @@ func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool)
 	case role != model.Skip && role != model.Input && !m.isCarrier(plain):
 		return m.sourced(m.external(role, false), param)
 	case library && !m.isCarrier(plain) && holdsText(plain):
-		data := m.withType(labelled(m.enterAt(&model.Source{Origin: model.Parameter}, param)), declared)
+		labels := m.enterAt(&model.Source{Origin: model.Parameter}, param)
+		labels[0].datum.relayed = m.calledInFile(resolve.CalledAs(param.Parent()))
+		data := m.withType(labelled(labels), declared)
 		if param.Has(ir.Rest) && param.Has(ir.Named) { // the keywords are the programmer's
 			return objectValue(&object{shape: dictionary, rest: cell{value: data}})
 		}

@@ -191,12 +191,12 @@ func (m *machine) worthFollowing(target *object, c *call, key summaryKey) bool {
 		return true
 	case m.thrifty():
 		return false
-	case target.scope != nil || slices.ContainsFunc(c.args, callable):
+	case target.scope != nil || (m.exposed && slices.ContainsFunc(c.args, callable)):
 		return m.frame.depth < 2*libraryDepth || m.frame.idle == 0
 	case key.origin != noData && key.safe&libraryClasses != libraryClasses:
-		return m.frame.depth <= libraryDepth
+		return m.frame.depth <= libraryDepth && (m.survey(function).library || (function.Size() <= smallFunction && m.frame.depth <= 2))
 	}
-	return m.frame.idle < maxIdle && (function.Size() <= smallFunction || m.survey(function).source)
+	return m.frame.idle < maxIdle && ((m.exposed && function.Size() <= smallFunction) || m.survey(function).source)
 }
 
 // skip stands for a call that is not followed.

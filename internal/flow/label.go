@@ -15,6 +15,9 @@ type datum struct {
 	name    string // of the parameter, where that is the origin
 	parent  *datum
 	parts   map[string]*datum
+	// relayed marks the parameter of a function that its own file calls. If it is
+	// only handed on, those calls decide what reaches the sink.
+	relayed bool
 	host    bool // it is the host of the URL that its parent is
 	vouched cell // the classes that guards have ruled out on this path
 }

@@ -323,5 +323,6 @@ func (m *machine) enter(source *model.Source, name string, node ir.Node) []label
 	if m.sources[name] == nil {
 		m.sources[name] = newDatum(source.Origin, "", nil)
 	}
+	m.exposed = m.exposed || source.Origin < model.Local
 	return []label{{datum: m.sources[name], trace: &step{node: node}, safe: source.Safe, flags: leading}}
 }

@@ -217,7 +217,7 @@ func dangerous(l label, class model.Class) bool {
 	if class&libraryClasses == 0 || meantToRun(l, class) {
 		return false
 	}
-	return class != model.SQL || l.flags&built != 0
+	return l.flags&built != 0 || (class != model.SQL && !l.datum.root().relayed)
 }
 
 // meantToRun reports whether a parameter's name says that it is the query, command or code itself.

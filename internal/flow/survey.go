@@ -191,8 +191,8 @@ func (m *machine) isSourceName(node ir.Node) bool {
 func (m *machine) resolvesToSource(node ir.Node) bool {
 	return slices.ContainsFunc(m.index.Resolve(node).Names(), func(name string) bool {
 		name = m.spell(name)
-		_, found := m.models.Sources.Named(name)
-		return found || m.models.Carriers[name]
+		source, found := m.models.Sources.Named(name)
+		return (found && source.Origin != model.Local) || m.models.Carriers[name]
 	})
 }
 
