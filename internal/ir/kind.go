@@ -1,11 +1,12 @@
 package ir
 
 // Kind says what a node is. The comment on each kind is the contract between
-// front ends and their readers: its text, then its children by [Role], in
-// source order. "?" marks an optional child and "*" a repeated one.
+// front ends and their readers: its text, then its children by [Role].
+// Those of one role are in source order. "?" marks an optional child and "*" a repeated one.
 //
 // Parentheses, and other syntax that changes no value, leave no node. An
-// expression used as a statement stands directly in its Block.
+// expression used as a statement stands directly in its Block. A child's span
+// lies within its parent's; siblings that share a type, as in Java's int a, b, overlap.
 type Kind uint8
 
 // The kinds of node.
@@ -21,22 +22,26 @@ const (
 	// "./db", "net/http"; in Java all before the last dot). Key?: a Label for the
 	// member taken from it, "default" or "*"; absent for the module itself.
 	// Target?: the Name that is bound; absent for a wildcard, a bare side effect,
-	// or a Go import without an alias. See [Dotted] and [TypeOnly].
+	// or a Go import without an alias. Go's blank import binds "_", and
+	// JavaScript's "* as x" is the module itself. See [Dotted] and [TypeOnly].
 	Import
 	// Export is a JavaScript export that is not a declaration with [Exported].
 	// Text: the module that it re-exports from, if any. Key: a Label for the
 	// exported name, "default" or "*". Value?: the expression, or a Label for the
-	// member of that module.
+	// member of that module. "export = x" exports "default", and a named default
+	// declaration is followed by an [Implicit] Export of its name.
 	Export
 	// Class is a class, interface, enum, record or Go type declaration. Text: its
 	// name. Decorator*, Base* (supertypes; Go's embedded or underlying type), Arg*
 	// (Python's class keywords), Doc?, Body: a Block of Func, Assign (fields) and
-	// Class. See [Abstract].
+	// Class. A type alias is one with a Base, and a TypeScript namespace one whose
+	// Body holds any statement. See [Abstract].
 	Class
 	// Func is a function, method or lambda. Text: its name, if it has one.
 	// Decorator*, Receiver? (Go: a Param), Parameter*, Result* (a Param each,
 	// named or not), Doc?, Body?: a Block. An expression body is a Block that
-	// holds one Return flagged [Implicit].
+	// holds one Return flagged [Implicit]. An initialiser block, and the constructor
+	// of a record's components, are Implicit Funcs. Key?: a computed name.
 	Func
 	// Param is a parameter. Text: its name. Decorator*, Target? (a destructuring
 	// pattern), Type?, Value? (the default). See [Rest], [Named] and [Field].
@@ -45,7 +50,9 @@ const (
 	// pointers or optionality ("http.Request", "List"), or "[]", "map", "chan",
 	// "func", "|" or "" for a type with no name. Arg*: its type arguments,
 	// elements or alternatives. An inline struct, interface or object type has
-	// Body as a Class does. Python annotations are lowered to it as well.
+	// Body as a Class does. Python annotations are lowered to it as well: "T | None"
+	// is T, but Optional[T] keeps its name and has T as Arg. What is no type, such as
+	// Annotated's Depends(f), is an expression among the Args. Value?: a Go array's length.
 	TypeName
 
 	// Block is a list of statements. Item*.
@@ -55,14 +62,14 @@ const (
 	// Decorator*, Target+ (several for a = b = v), Type?, Value?. Several values
 	// on one side are one List flagged [Tuple]. A target is a Name, Member, Index,
 	// or a List or Map of targets, where a default is an Assign and the rest a
-	// Spread. Go's ch <- v has the text "<-". See [Declares].
+	// Spread. Go's ch <- v has the text "<-". Arg?: a Go field's tag. See [Declares].
 	Assign
 	// Return has Value?.
 	Return
 	// If has Init?, Test, Then and Else? (Blocks; else-if is a Block of one If).
 	If
 	// Loop is while, do and the three-part for. Init?, Test?, Post?, Body, Else?.
-	// See [BodyFirst].
+	// An Init or Post of several parts is a Block. See [BodyFirst].
 	Loop
 	// ForEach has Key? (Go's first range variable; the variable of JavaScript's
 	// for-in), Target?, Type?, Value, Body, Else?. See [Declares].
@@ -71,7 +78,8 @@ const (
 	// Target? (the name that Go's type switch binds), Value?, Item*: Cases.
 	Switch
 	// Case has Pattern* (none for the default), Test? (a guard) and Body. A name
-	// that a pattern captures is a Name flagged [Declares]. See [FallsThrough].
+	// that a pattern captures is a Name flagged [Declares]. A class or record
+	// pattern is a Call, and one with a name or a type an Assign. See [FallsThrough].
 	Case
 	// Try has Body, Handler* (Catches), Else?, Finally?. Java's resources are a
 	// With inside Body.
@@ -138,7 +146,7 @@ const (
 	// Binary has Left and Right. Text: the operator as written, except that and/or
 	// are "&&"/"||", === and !== are "==" and "!=", and Python's chain a < b < c
 	// is a "&&" of comparisons. The Right of "instanceof" is a TypeName, and
-	// Java's pattern variable is Target?.
+	// Java's pattern variable is Target?, or its record pattern Pattern?.
 	Binary
 	// Unary has Value. Text: the operator, with "!" for not; also "&", "*", "<-",
 	// "typeof" and "void".
@@ -146,7 +154,7 @@ const (
 	// Choice is the conditional expression. Test, Then, Else.
 	Choice
 	// List is a list, array, tuple or set. Type?, Item*. A Go composite literal
-	// without keys is one, whatever its type.
+	// without keys is one, whatever its type. Arg*: the sizes of Java's new T[n].
 	List
 	// Map is a dict or object, or a Go composite literal with keys or of a named
 	// type with no elements. Type?, Item*: Pairs and Spreads. A method is a Pair

@@ -2,6 +2,8 @@
 package lang
 
 import (
+	"fmt"
+
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lang/golang"
 	"github.com/lingflow/lingflow/internal/lang/java"
@@ -9,9 +11,15 @@ import (
 	"github.com/lingflow/lingflow/internal/lang/python"
 )
 
+// MaxSize is the size in bytes of the largest file that is parsed.
+const MaxSize = 16 << 20
+
 // Parse lowers a file in a subject language. It always returns a file; what could
 // not be understood, or is past a limit, is among its Errors.
 func Parse(path string, language ir.Language, text *ir.Text) *ir.File {
+	if len(text.Source) > MaxSize {
+		return ir.Refused(path, language, text, ir.SyntaxError{Limit: true, Message: fmt.Sprintf("larger than the limit of %d MiB", MaxSize>>20)})
+	}
 	switch language {
 	case ir.Python:
 		return python.Parse(path, text)

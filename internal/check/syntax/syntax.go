@@ -1,7 +1,45 @@
-// Package syntax reports source that does not parse.
+// Package syntax reports source that does not parse, or that reads otherwise than it runs.
 package syntax
 
-import "github.com/lingflow/lingflow/internal/check"
+import (
+	"fmt"
+
+	"github.com/lingflow/lingflow/internal/check"
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/project"
+)
 
 // Check is the syntax check.
-var Check = check.Check{Name: "syntax"}
+var Check = check.Check{
+	Name:  "syntax",
+	Rules: []*finding.Rule{syntaxError, bidiControl},
+	File:  func(*check.Pass) (func(*project.Source) check.Result, error) { return judge, nil },
+}
+
+var syntaxError = &finding.Rule{
+	ID:       "syntax-error",
+	Title:    "Syntax error",
+	Severity: finding.Medium,
+	Why:      "A file that does not parse cannot run, and no other check can vouch for it.",
+	Fix:      "Correct the syntax; the language's own compiler may say more.",
+}
+
+func judge(source *project.Source) check.Result {
+	file := source.IR()
+	if file == nil {
+		return check.Result{}
+	}
+	result := check.Result{Findings: reordered(file)}
+	if len(file.Errors) == 0 {
+		return result
+	}
+	first := file.Errors[0]
+	reason := first.Message
+	if !first.Limit {
+		place := finding.In(file.Path, file.Text, first.Span)
+		reason = fmt.Sprintf("syntax error at line %d", place.Line)
+		result.Findings = append(result.Findings, syntaxError.In(place, "Syntax error: "+first.Message+"."))
+	}
+	result.Unchecked = []finding.Unchecked{{Path: file.Path, Reason: reason}}
+	return result
+}

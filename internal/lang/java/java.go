@@ -21,5 +21,5 @@ var java = sync.OnceValue(func() *sitter.Grammar {
 
 // Parse lowers a Java file.
 func Parse(path string, text *ir.Text) *ir.File {
-	return sitter.FrontEnd{Language: ir.Java, Grammars: []func() *sitter.Grammar{java}}.Parse(path, text)
+	return sitter.FrontEnd{Language: ir.Java, Grammars: []func() *sitter.Grammar{java}, Mask: mask}.Parse(path, text)
 }

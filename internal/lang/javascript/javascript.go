@@ -31,7 +31,7 @@ func grammar(language unsafe.Pointer) *sitter.Grammar {
 
 // Parse lowers a file in the dialect that its extension names.
 func Parse(file string, text *ir.Text) *ir.File {
-	frontEnd := sitter.FrontEnd{Language: ir.JavaScript}
+	frontEnd := sitter.FrontEnd{Language: ir.JavaScript, Mask: mask}
 	switch extension := path.Ext(file); {
 	case extension == ".ts" || extension == ".mts" || extension == ".cts":
 		frontEnd.Grammars = append(frontEnd.Grammars, typescript)

@@ -103,15 +103,19 @@ func parameters(l *lowerer, function node) {
 	}
 }
 
-// typeAlias lowers "type A = B" as a Class with a Base. The grammar also takes
-// "type(x).y = z" for one, which masking repairs before lowering.
+// typeAlias lowers "type A = B" as a Class with a Base.
 func typeAlias(l *lowerer, n node, role ir.Role) {
 	name := n.Field("left").First()
 	if name.Is("generic_type") {
 		name = name.First()
 	}
 	if !name.Is("identifier") {
-		l.Other(n, role)
+		// The grammar takes "type(x).y = z" for an alias.
+		l.Open(ir.Assign, role, n.Span())
+		l.SetText("=")
+		l.Lower(name, ir.Target)
+		l.Lower(n.Field("right").First(), ir.Value)
+		l.Close()
 		return
 	}
 	l.Open(ir.Class, role, n.Span())

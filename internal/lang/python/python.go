@@ -21,5 +21,5 @@ var python = sync.OnceValue(func() *sitter.Grammar {
 
 // Parse lowers a Python file.
 func Parse(path string, text *ir.Text) *ir.File {
-	return sitter.FrontEnd{Language: ir.Python, Grammars: []func() *sitter.Grammar{python}}.Parse(path, text)
+	return sitter.FrontEnd{Language: ir.Python, Grammars: []func() *sitter.Grammar{python}, Mask: mask}.Parse(path, text)
 }

@@ -10,7 +10,7 @@ import (
 // describeFault says what is wrong in a tree whose input fits the grammar up to offset.
 func (t *tree) describeFault(offset uint32) (ir.Span, string) {
 	var open []Node // brackets
-	var last Node
+	last := Node{t, 0}
 	for n := range t.root().Descendants() {
 		flags := n.record().flags
 		if n.Size() > 1 || flags&trivia != 0 {
@@ -23,7 +23,7 @@ func (t *tree) describeFault(offset uint32) (ir.Span, string) {
 			continue
 		}
 		if n.Span().End > offset {
-			return t.unexpected(n, last, open)
+			return t.blame(last, n)
 		}
 		last = n
 		switch n.Type() {
@@ -40,9 +40,18 @@ func (t *tree) describeFault(offset uint32) (ir.Span, string) {
 	return ir.Span{Start: end, End: end}, "unexpected end of file"
 }
 
-// unexpected blames a token, unless it starts a line: then the fault is more likely
-// that the line before is unfinished.
-func (t *tree) unexpected(token, last Node, open []Node) (ir.Span, string) {
+// blame places the fault at a token, or, if that starts a line, at the end of an
+// unfinished line before it.
+func (t *tree) blame(last, token Node) (ir.Span, string) {
+	span, message := unexpected(token)
+	gap := t.input[min(last.Span().End, span.Start):span.Start]
+	if token.Named() && last.OK() && strings.Contains(gap, "\n") && !strings.Contains(";{}", last.Type()) {
+		return last.Span(), message + " after this line"
+	}
+	return span, message
+}
+
+func unexpected(token Node) (ir.Span, string) {
 	word := fmt.Sprintf("%.20q", strings.Fields(token.Source())[0])
 	if token.Named() && !strings.HasSuffix(token.Type(), "identifier") && !token.Is("ERROR") {
 		word = "literal" // its text may be a secret

@@ -1,0 +1,40 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lingflow/lingflow/internal/check/checktest"
+	"github.com/lingflow/lingflow/internal/finding"
+)
+
+func TestBrokenFileIsReportedOnceAndUnchecked(t *testing.T) {
+	result := checktest.Judge(t, Check, map[string]string{"old.py": "a = 1\n\nprint 'a'\nprint 'b'\n", "ok.py": "a = 1\n", "a.txt": "("})
+	want := []finding.Unchecked{{Path: "old.py", Reason: "syntax error at line 3"}}
+	if len(result.Findings) != 1 || result.Findings[0].Line != 3 || !slices.Equal(result.Unchecked, want) {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestFilePastALimitIsUncheckedButNotBlamed(t *testing.T) {
+	result := checktest.Judge(t, Check, map[string]string{"deep.js": strings.Repeat("[", 11_000) + strings.Repeat("]", 11_000)})
+	if len(result.Findings) != 0 || len(result.Unchecked) != 1 || !strings.Contains(result.Unchecked[0].Reason, "limit") {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestBidiControls(t *testing.T) {
+	for source, want := range map[string]int{
+		"/*\u202e } \u2066if (admin)\u2069 \u2066 */ go();": 1,
+		"/* leave \u2067 */ go();":                          1,
+		"s = 'שלום \u202e';":                                1,
+		"s = '\u202bשלום\u202c'; // مرحبا":                  0,
+		"s = '\u202a+1 555 0100\u202c'; // — “quoted”":      0,
+		`s = '\u202e';`:                                     0,
+	} {
+		if got := checktest.Judge(t, Check, map[string]string{"a.js": source}).Findings; len(got) != want {
+			t.Errorf("%+q: got %+v, want %d findings", source, got, want)
+		}
+	}
+}

@@ -1,0 +1,11 @@
+package java
+
+import "github.com/lingflow/lingflow/internal/lang/sitter"
+
+// mask hides valid Java that the grammar rejects.
+var mask = sitter.Gaps(
+	`(?m)^\s*import\s+(module\s)\s*\w`, "",
+	`((?:@[\w.]+\s*)+)\.\.\.`, "", // String @Nullable ... names
+	`\bcase\s+(final\s)`, "",
+	`(?:\bcase|\binstanceof)\s+((?:\w+\.)+)[A-Z]\w*\(`, "", // a qualified record pattern
+)

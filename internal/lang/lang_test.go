@@ -1,0 +1,112 @@
+package lang
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden trees")
+
+func tours(t testing.TB) map[string]string {
+	sources := map[string]string{}
+	for _, name := range []string{"tour.py", "tour.js", "tour.ts", "tour.go", "Tour.java"} {
+		raw, err := os.ReadFile(filepath.Join("testdata", "golden", name+".txt"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		sources[name] = string(raw)
+	}
+	return sources
+}
+
+func TestGoldenTreesWithEveryLineEnding(t *testing.T) {
+	for name, source := range tours(t) {
+		golden := filepath.Join("testdata", "golden", name+".ir")
+		if *update {
+			_ = os.WriteFile(golden, []byte(parse(name, source).Root().String()), 0o644) // the read below tells
+		}
+		want, _ := os.ReadFile(golden)
+		for _, ending := range []string{"\n", "\r\n", "\r"} {
+			file := parse(name, strings.ReplaceAll(source, "\n", ending))
+			requireValid(t, file)
+			if diff := cmp.Diff(string(want), file.Root().String()); diff != "" || file.LineCount() != strings.Count(source, "\n") {
+				t.Errorf("%s with %q has %d lines:\n%s", name, ending, file.LineCount(), diff)
+			}
+		}
+	}
+}
+
+func TestValidCodeThatGrammarsLack(t *testing.T) {
+	for name, source := range map[string]string{
+		"default.py":  "def f[T=int, *Ts=*tuple[int]](x=1): pass\n",
+		"dedent.py":   "def f():\n    (a.\nb)\n    return 1\n",
+		"chain.py":    "if a: pass\n" + strings.Repeat("elif a: pass\n", 3000),
+		"using.js":    "{ using r = f(); await using s = g(); }",
+		"flow.js":     "// @flow\ntype A = {| a: ?string |};\nconst f = (x: number) => <b>{x}</b>;",
+		"sum.js":      "x = a" + strings.Repeat(" + a", 9000),
+		"star.ts":     "export type * from 'a';\ninterface A<in out T> {}",
+		"Module.java": "import module java.base;\nclass A { void f(String @N ... a) {} }",
+	} {
+		requireValid(t, parse(name, source))
+	}
+}
+
+func TestBrokenCodeFailsOnItsThirdLine(t *testing.T) {
+	for name, source := range map[string]string{
+		"colon.py":  "a = 1\n\ndef f(:\n    pass\n",
+		"indent.py": "a = 1\nb = 2\n  c = 3\n",
+		"empty.py":  "a = 1\n\nif a:\nb = 2\n",
+		"octal.py":  "\n\na = 0777\n",
+		"a.js":      "function f() {\n  g();\n  let = = 2;\n}\n",
+		"open.ts":   "let a;\n\nf(1,\n",
+		"a.go":      "package a\n\nfunc f( {\n}\n",
+		"A.java":    "class A {\n void f() {\n  int a = 1\n  g();\n }\n}\n",
+	} {
+		if file := parse(name, source); len(file.Errors) == 0 || file.LineOf(file.Errors[0].Start) != 3 {
+			t.Errorf("%s: got %v", name, file.Errors)
+		}
+	}
+}
+
+func TestDeepNestingIsRefused(t *testing.T) {
+	deep := strings.Repeat("f(", 11_000) + strings.Repeat(")", 11_000)
+	for name, source := range map[string]string{"a.py": deep, "a.ts": deep, "a.go": "package a\nvar a = " + deep, "A.java": "class A { int a = " + deep + "; }"} {
+		if file := parse(name, source); len(file.Errors) != 1 || !file.Errors[0].Limit || file.Len() != 1 {
+			t.Errorf("%s: got %v", name, file.Errors)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for name, source := range tours(f) {
+		for cut := 0; cut < len(source); cut += 37 {
+			f.Add(name, source[:cut]+source[min(cut+5, len(source)):])
+		}
+	}
+	f.Fuzz(func(t *testing.T, name, source string) {
+		file := parse(name, source)
+		for id := range file.Len() {
+			if n := file.Node(id); len(n.Source()) > len(source) || n.Size() < 1 {
+				t.Fatalf("bad node %s %q", n.Kind(), n.Text())
+			}
+		}
+		_ = file.Root().String() // reads every text
+	})
+}
+
+func BenchmarkParse(b *testing.B) {
+	for name, source := range tours(b) {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(source)))
+			b.ReportAllocs()
+			for b.Loop() {
+				parse(name, source)
+			}
+		})
+	}
+}
