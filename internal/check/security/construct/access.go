@@ -14,7 +14,7 @@ const (
 		"reset verify confirm activate health healthz healthcheck ready readyz live livez ping status version metrics index home about contact " +
 		"static assets public docs swagger openapi robots favicon sitemap webhook webhooks hook captcha subscribe unsubscribe terms privacy error known"
 	privilegeWords = "admin staff superuser role roles permission permissions perm authority policy acl rbac owner ownership scope scopes can access secured"
-	loadMethods    = "get get_or_404 get_object_or_404 filter filter_by findById findByPk findOne findUnique findFirst findByIdAndUpdate " +
+	loadMethods    = "get get_or_404 get_object_or_404 filter filter_by find findById findByPk findOne findUnique findFirst findByIdAndUpdate " +
 		"findByIdAndDelete findByIdAndRemove find_one deleteOne delete_one destroy deleteById getById getOne getReferenceById First Take Delete"
 )
 
@@ -80,7 +80,7 @@ func (s *scan) checkSiblings(route routes.Route, all []routes.Route) {
 
 func isPublic(route routes.Route) bool {
 	w := wordsOf(route.Path + " " + route.Handler.Text())
-	return route.Path == "/" || w.any(publicWords) || w.pair("sign log", "in up out") || (route.Method == "POST" && wordsOf(route.Path).ends("users user sessions session")) ||
+	return route.Path == "/" || w.any(publicWords) || mentions(route.Path, "login forgot reset") || w.pair("sign log", "in up out") || (route.Method == "POST" && wordsOf(route.Path).ends("users user sessions session")) ||
 		slices.ContainsFunc(route.Guards, func(guard ir.Node) bool { return wordsOf(guardName(guard)).any("public anonymous permit any optional") })
 }
 
@@ -144,7 +144,7 @@ func (s *scan) loads(call ir.Node) bool {
 		return true
 	}
 	return among(callee.Text(), loadMethods) &&
-		(!among(callee.Text(), "get filter Delete") || wordsOf(callee.Child(ir.Object).Source()).any("objects query db session"))
+		(!among(callee.Text(), "get filter find Delete") || wordsOf(callee.Child(ir.Object).Source()).any("objects query db session"))
 }
 
 func (s *scan) holdsRequestID(arg, handler ir.Node) (found bool) {

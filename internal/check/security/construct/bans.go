@@ -43,7 +43,7 @@ func (s *scan) checkBan(principle policy.Principle, ban policy.Ban) {
 }
 
 func (s *scan) reportBan(principle policy.Principle, node ir.Node, deed string) {
-	found := teamPrinciple.At(anchor(node), strings.TrimSpace(fmt.Sprintf("%s forbids %s. %s", principle.ID, deed, principle.Constraint)))
+	found := findingAt(teamPrinciple, node, strings.TrimSpace(fmt.Sprintf("%s forbids %s. %s", principle.ID, deed, principle.Constraint)))
 	found.Principle, found.Fix = principle.ID, principle.Pattern
 	for _, cwe := range principle.CWE {
 		found.CWE = append(found.CWE, int(cwe))

@@ -5,8 +5,6 @@
 package construct
 
 import (
-	"strings"
-
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
@@ -41,7 +39,6 @@ type scan struct {
 }
 
 func (s *scan) run() {
-	passwords := mentionsPasswords(s.file)
 	for id := range s.file.Len() {
 		node := s.file.Node(id)
 		switch node.Kind() {
@@ -58,10 +55,8 @@ func (s *scan) run() {
 			s.checkUse(node)
 		}
 		s.checkSetting(node)
-		if passwords {
-			s.checkPassword(node)
-		}
 	}
+	s.checkPasswords()
 	s.checkRoutes()
 }
 
@@ -76,26 +71,36 @@ func (s *scan) report(rule *finding.Rule, node ir.Node, message string, related 
 }
 
 func (s *scan) reportAs(severity finding.Severity, rule *finding.Rule, node ir.Node, message string, related ...finding.Step) {
-	found := rule.At(anchor(node), message)
+	found := findingAt(rule, node, message)
 	found.Severity, found.Related = severity, related
 	s.result.Findings = append(s.result.Findings, found)
 }
 
-// anchor returns the node to underline: never a whole function or class.
-func anchor(node ir.Node) ir.Node {
-	if body := node.Child(ir.Body); node.Kind() == ir.Call && body.OK() {
-		return node.Child(ir.Callee)
+// findingAt underlines a node, but of a chain of calls over several lines only the last link.
+func findingAt(rule *finding.Rule, node ir.Node, message string) finding.Finding {
+	found := rule.At(node, message)
+	if callee := node.Child(ir.Callee); callee.Kind() == ir.Member && found.EndLine > found.Line {
+		link := ir.Span{Start: callee.Span().End - uint32(len(callee.Text())), End: node.Span().End}
+		found.Place = finding.In(node.File().Path, node.File().Text, link)
 	}
-	return node
+	return found
 }
 
 func step(node ir.Node, note string) finding.Step {
 	return finding.Step{Place: finding.At(node), Note: note}
 }
 
-// forDevelopment reports whether a file's path says that it is not what runs in production.
-func forDevelopment(file *ir.File) bool {
-	return wordsOf(strings.ReplaceAll(file.Path, "/", " ")).any("dev development local testing example examples sample samples docs")
+// forDevelopment reports whether a node's path or class says that it is not what runs in production.
+func forDevelopment(node ir.Node) bool {
+	path := wordsOf(node.File().Path)
+	samples := path.any("examples samples docs") || (len(path) > 0 && among(path[0], "example sample")) // not Java's com/example
+	return samples || (path.any("dev development local testing") && path.any("settings config configuration conf env server")) ||
+		inSettingsFor(node, "dev development local test testing")
+}
+
+// inSettingsFor reports whether a node is in a class such as DevConfig.
+func inSettingsFor(node ir.Node, purposes string) bool {
+	return wordsOf(node.Enclosing(ir.Class).Text()).pair(purposes, "config configuration settings")
 }
 
 // switchFragments are found in the conditions by which an operator opts in to something unsafe.

@@ -18,7 +18,7 @@ func (s *scan) judgeOrigin(at site) {
 }
 
 func (s *scan) reportOrigin(at site, echoed bool) {
-	if echoed && !forDevelopment(s.file) && !optional(at.node) && s.allowsCredentials(bodyAround(at.node)) {
+	if echoed && !forDevelopment(at.node) && !optional(at.node) && s.allowsCredentials(bodyAround(at.node)) {
 		s.report(at.rule, at.node, "Any origin may read responses, with the user's cookies.")
 		return
 	}

@@ -81,6 +81,9 @@ func (s *scan) judgeDigest(at site) {
 	for arg := range at.node.Each(ir.Arg) {
 		s.ingredients(arg, func(node ir.Node) { around = append(around, wordsOf(nameOf(node))...) })
 	}
+	if comparison := at.node.Parent(); comparison.Kind() == ir.Binary {
+		around = append(around, wordsOf(nameOf(comparison.Child(ir.Left))+" "+nameOf(comparison.Child(ir.Right)))...)
+	}
 	s.follow(at.node, func(to landing) bool {
 		if !to.called {
 			around = append(around, wordsOf(to.name)...)
@@ -126,7 +129,7 @@ func (s *scan) judgeLiteral(at site) {
 			if literal.Kind() != ir.List || !mentions(bodyAround(at.node).Source(), "rand nextbytes") { // an array may be filled later
 				s.report(fixedIV, at.node, "The IV is the same for every message.")
 			}
-		case wordsOf(literal.Enclosing(ir.Class).Text()).any("test testing"):
+		case inSettingsFor(literal, "test testing"):
 		case at.node.Contains(literal):
 			s.report(hardcodedKey, literal, "This literal is a signing or encryption key.")
 		default:

@@ -12,6 +12,36 @@ import (
 // maxHelpers is how many functions deep a password is followed to a hash.
 const maxHelpers = 3
 
+// checkPasswords judges the functions, and the statements outside any, that name a password.
+func (s *scan) checkPasswords() {
+	for id := 1; id < s.file.Len(); id++ {
+		node := s.file.Node(id)
+		if !mayNamePassword(node.Text()) {
+			continue
+		}
+		for around := node; around.Parent().OK(); around = around.Parent() {
+			if around.Kind() == ir.Func || (around.Parent().Kind() == ir.Module && around.Kind() != ir.Class) {
+				node = around
+			}
+		}
+		node.Walk(func(inner ir.Node) bool {
+			s.checkPassword(inner)
+			return true
+		})
+		id = node.ID() + node.Size() - 1
+	}
+}
+
+// mayNamePassword is asked of every node, so it rules out most without allocating.
+func mayNamePassword(text string) bool {
+	for _, fragment := range [...]string{"ass", "ASS", "pw", "Pw", "PW", "密码", "口令"} {
+		if strings.Contains(text, fragment) {
+			return wordsOf(text).any(passwordWords + " pass")
+		}
+	}
+	return false
+}
+
 func (s *scan) checkPassword(node ir.Node) {
 	switch node.Kind() {
 	case ir.Call:
@@ -90,11 +120,8 @@ func (s *scan) hashed(call ir.Node, depth int) []ir.Node {
 	for _, function := range s.Targets(call).Nodes(resolve.Function) {
 		for inner := range function.Find(ir.Call) {
 			for _, data := range s.hashed(inner, depth-1) {
-				if s.isPassword(data) || s.isStretched(inner) {
-					continue
-				}
 				s.ingredients(data, func(node ir.Node) {
-					if node.Kind() == ir.Param && node.Parent() == function {
+					if node.Kind() == ir.Param && node.Parent() == function && !s.isPassword(data) && !s.isStretched(inner) {
 						args = append(args, argumentFor(node, call))
 					}
 				})

@@ -13,7 +13,7 @@ func (s *scan) judgeRandom(at site) {
 	if s.isSecureGenerator(at.node.Child(ir.Callee).Child(ir.Object)) || s.picksFromSecrets(at.node) {
 		return
 	}
-	if wordsOf(finding.ScopeOf(at.node)).any("boundary fake faker mock dummy simulate benchmark fuzz") {
+	if wordsOf(finding.ScopeOf(at.node)).any("boundary fake faker mock dummy simulate fuzz") {
 		return // a MIME boundary's "token" need only be unlikely
 	}
 	start := at.node

@@ -129,7 +129,7 @@ func (s *scan) judgeSwitch(at site) {
 	}
 	severity := at.rule.Severity
 	if at.rule != weakCipher && at.rule != weakKey && at.rule != weakPasswordHash && at.rule != plaintextPassword {
-		if optional(at.node) || forDevelopment(s.file) || wordsOf(at.node.Enclosing(ir.Class).Text()).any("dev development local test testing") {
+		if optional(at.node) || forDevelopment(at.node) {
 			if at.rule == debugMode {
 				return
 			}

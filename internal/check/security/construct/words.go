@@ -116,8 +116,6 @@ func namesPassword(name string) bool {
 	return (w.ends(passwordWords) || (w.ends("pass") && (len(w) == 1 || w.any("user new old plain raw u login admin")))) && !w.any(derivedWords)
 }
 
-func mentionsPasswords(file *ir.File) bool { return mentions(file.Source, "pass pw 密码 口令") }
-
 // namesCredential reports whether a name is that of something that must stay secret.
 // A bare "token" is more often a lexer's or a model's.
 func namesCredential(name string) bool {
@@ -138,8 +136,8 @@ func namesUnguessable(name string) bool {
 		"fake mock dummy type position pos page cancel cancellation vocab pad eos word") {
 		return false
 	}
-	return w.any("token secret password passwd passphrase passcode pwd otp nonce salt csrf xsrf apikey sessionid captcha 令牌 密码 验证码 密钥") ||
-		w.ends("iv") || w.pair("session reset", "id key link") || w.pair("api private encryption signing access auth aes hmac license", "key") ||
+	return w.any("token secret password passwd passphrase passcode pwd otp nonce salt apikey sessionid captcha 令牌 密码 验证码 密钥") ||
+		w.ends("iv csrf xsrf") || w.pair("session reset", "id key link") || w.pair("api private encryption signing access auth aes hmac license", "key") ||
 		w.pair("verification verify reset auth authorization confirm confirmation activation invite invitation sms recovery backup login security pin mfa fa", "code codes pin") ||
 		w.pair("generate gen new", "pin")
 }
