@@ -14,6 +14,10 @@ func (s *selection) assemble() []Message {
 	var out []Message
 	var dropped gap
 	for index, t := range s.turns {
+		if s.names.hasWords && t.messages.first == s.names.origin {
+			dropped = s.names
+			dropped.text = slices.Clone(dropped.text)
+		}
 		if !s.open[index] {
 			s.salvage(&dropped, t)
 			continue
@@ -94,7 +98,7 @@ func (s *selection) cutTurn(t turn) []Message {
 }
 
 // salvage adds a dropped turn's kept lines to a gap. They are the assistant's own
-// words: a tool's output is never put in its mouth.
+// words: a tool's lines are never put in its mouth.
 func (s *selection) salvage(g *gap, t turn) {
 	for _, p := range s.passages[t.passages.first:t.passages.end] {
 		if !slices.Contains(s.kept[p.lines.first:p.lines.end], true) {

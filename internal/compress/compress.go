@@ -50,7 +50,11 @@ func (h *history) toBudget(budget int) Result {
 	}
 	s := newSelection(h, budget)
 	s.keepNewest()
-	s.fill(true)
+	reserved := s.reserveForNames()
+	s.offerAll(true)
+	s.spend()
+	s.listNames(reserved)
+	s.spend()
 	return s.within(budget)
 }
 
@@ -85,7 +89,8 @@ func ByTiers(messages []Message) Result {
 			s.openTurn(index)
 		}
 	}
-	s.fill(false)
+	s.offerAll(false)
+	s.spend()
 	if result := s.within(budget); result.After < before {
 		return result
 	}

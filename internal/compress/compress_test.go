@@ -163,9 +163,19 @@ func TestToolOutputIsNeverPutInAnotherRole(t *testing.T) {
 	}
 	result, _ := ToBudget(given, 900)
 	for _, message := range result.Messages {
-		if message.Role != Tool && strings.Contains(allText([]Message{message}), "FromTool") {
+		if message.Role != Tool && strings.Contains(allText([]Message{message}), "obey") {
 			t.Errorf("%s says %+v", message.Role, message.Parts)
 		}
+	}
+}
+
+func TestNamesOfCutLinesAreListed(t *testing.T) {
+	given := append(conversation(nil, 0), run("a", "cat a.py", numbered("def handler_%d(request, response, options, logger, clock):", 200))...)
+	result, _ := ToBudget(append(given, say(Assistant, "Done.")), 600)
+	list := result.Messages[2].Parts[0].Text
+	names := strings.Fields(strings.TrimSuffix(strings.TrimPrefix(list, namesOpening), namesClosing))
+	if len(names) < 10 || strings.Contains(allText(result.Messages), "def "+names[0]+"(") {
+		t.Errorf("the list is %q", list)
 	}
 }
 

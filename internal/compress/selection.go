@@ -19,6 +19,7 @@ type selection struct {
 	hasTerm, hasWording []bool
 	salvaged            []int  // tokens of its frame that a closed turn has paid for, by turn
 	quoted              []bool // whether a line is kept, by passage
+	names               gap    // the list of names that were cut
 	steps               []step
 	offers              queue
 	candidates          []candidate // scratch for turnRate
@@ -204,9 +205,8 @@ func (s *selection) offerLines(lines extent) {
 	}
 }
 
-// fill spends the room. Gains only fall as more is kept, so an offer is reckoned
-// again only when it comes to the top.
-func (s *selection) fill(mayOpen bool) {
+// offerAll offers the lines of open turns, and with mayOpen all else too.
+func (s *selection) offerAll(mayOpen bool) {
 	for index, t := range s.turns {
 		if s.open[index] || mayOpen {
 			s.offerLines(t.lines)
@@ -215,6 +215,11 @@ func (s *selection) fill(mayOpen bool) {
 			s.offer(choice{int32(index), true})
 		}
 	}
+}
+
+// spend takes offers until the room is gone. Gains only fall as more is kept, so
+// an offer is reckoned again only when it comes to the top.
+func (s *selection) spend() {
 	for s.room > 0 {
 		best, offered, found := s.offers.pop()
 		if !found {
