@@ -46,9 +46,12 @@ func TestValidCodeThatGrammarsLack(t *testing.T) {
 		"default.py":  "def f[T=int, *Ts=*tuple[int]](x=1): pass\n",
 		"dedent.py":   "def f():\n    (a.\nb)\n    return 1\n",
 		"chain.py":    "if a: pass\n" + strings.Repeat("elif a: pass\n", 3000),
+		"comments.py": "def f():\n  a\n" + strings.Repeat("  # old = code(that, was, commented, out)\n", 1500) + "  b\n",
 		"using.js":    "{ using r = f(); await using s = g(); }",
 		"flow.js":     "// @flow\ntype A = {| a: ?string |};\nconst f = (x: number) => <b>{x}</b>;",
 		"sum.js":      "x = a" + strings.Repeat(" + a", 9000),
+		"calls.ts":    "interface A {\n  // one\n  <T>(a: T): B<T> & C<T>\n  <T, U>(a: U): T\n}",
+		"amp.jsx":     "<a href=\"?a=1&b\">Q&A</a>",
 		"star.ts":     "export type * from 'a';\ninterface A<in out T> {}",
 		"Module.java": "import module java.base;\nclass A { void f(String @N ... a) {} }",
 	} {

@@ -13,9 +13,9 @@ var mask = sitter.Gaps(
 	`(import\(\s*["'][^"'\n]*["']\s*\)\.)[\w$.]+\s*(?:<|\[\])`, "", // an imported type
 	"[\\w$](<[\\w$.,|\\[\\] ]+>)`", "", // type arguments of a tag
 	`<[\w.]+\s[^<>]*?=["'][^"'<>\n]*?(&)[^&]`, "_", // a bare ampersand in JSX
-	`>[^<>{}()=;&|]*(&)[^<>{}()=;&|]*<`, "_",
+	`(&)[^<>{}()=;&|]*</`, "_",
 	// Overloaded call signatures with no semicolon between them.
-	`(?m)[\w>\]}]\r?(\n)(?:\s*(?:/\*(?:[^*]|\*[^/])*\*/|//.*\n))*[ \t]+<\s*(?:const\s+)?[A-Z]\w*(?:\s+extends\s|,|\s+=\s|>\()`, ";",
+	`(?m)^[^/\n]*[\w>\]}]\r?(\n)(?:\s*(?:/\*(?:[^*]|\*[^/])*\*/|//.*\n))*[ \t]+<\s*(?:const\s+)?[A-Z]\w*(?:\s+extends\s|,|\s+=\s|>\()`, ";",
 	// Flow's exact objects, opaque types and variance.
 	`\{(\|)`, "", `(\|)\}`, "", `\b(opaque)\s+type\b`, "", `(?m)^\s+([+-])[\w$]+\??:\s`, "",
 )

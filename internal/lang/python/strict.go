@@ -17,7 +17,7 @@ func rejected(message string) sitter.Rule {
 
 func printStatement(l *lowerer, n node, role ir.Role) {
 	// "print >> f, x" and "print (a) % b" are expressions too.
-	if rest := strings.TrimLeft(strings.TrimPrefix(n.Source(), "print"), " \t"); rest == "" || !strings.Contains(">([-+*", rest[:1]) {
+	if rest := strings.TrimLeft(strings.TrimPrefix(n.Source(), "print"), " \t"); rest == "" || !strings.ContainsAny(rest[:1], ">([-+*") {
 		l.Reject(n, "print is a function in Python 3")
 	}
 	l.Other(n, role)

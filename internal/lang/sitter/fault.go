@@ -45,7 +45,7 @@ func (t *tree) describeFault(offset uint32) (ir.Span, string) {
 func (t *tree) blame(last, token Node) (ir.Span, string) {
 	span, message := unexpected(token)
 	gap := t.input[min(last.Span().End, span.Start):span.Start]
-	if token.Named() && last.OK() && strings.Contains(gap, "\n") && !strings.Contains(";{}", last.Type()) {
+	if token.Named() && last.OK() && strings.Contains(gap, "\n") && !strings.ContainsAny(last.Type(), ";{}") {
 		return last.Span(), message + " after this line"
 	}
 	return span, message

@@ -9,7 +9,7 @@
 
 // The lexer is fed in pieces, so that reading the same text again counts as work.
 // Progress is reported every hundred parser steps.
-enum { PIECE = 1024, WORK_PER_REPORT = 1000 };
+enum { PIECE = 1024, BYTES_PER_WORK = 32, WORK_PER_REPORT = 1000 };
 
 typedef struct {
   const char *source;
@@ -29,7 +29,7 @@ static const char *read_piece(void *payload, uint32_t offset, TSPoint point, uin
   job *j = payload;
   uint32_t left = offset < j->length && !spent(j) ? j->length - offset : 0;
   *size = left < PIECE ? left : PIECE;
-  j->work += *size;
+  j->work += *size / BYTES_PER_WORK;
   return left ? j->source + offset : "";
 }
 

@@ -17,7 +17,7 @@ typedef enum { LF_PARSED, LF_BROKEN, LF_TOO_DEEP, LF_TOO_COSTLY } lf_status;
 
 typedef struct {
   uint32_t depth;
-  uint64_t work;   // roughly, in bytes read by the lexer
+  uint64_t work;   // ten to a parser step, and one to 32 bytes read by the lexer
   uint64_t memory; // in bytes
 } lf_limits;
 

@@ -12,7 +12,7 @@ import (
 )
 
 // The cost of a parse is counted, not timed, so that every machine gives the same
-// verdict. Work is roughly in bytes read by the lexer, and ten to a parser step.
+// verdict. The base covers Python's scanner, which is quadratic in a run of comments.
 const (
 	baseWork    = 4 << 20
 	workPerByte = 100
