@@ -1,0 +1,226 @@
+package testrun
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+)
+
+// Runner is a way to run tests.
+type Runner string
+
+// The runners.
+const (
+	Pytest   Runner = "pytest"
+	GoTest   Runner = "go"
+	Jest     Runner = "jest"
+	Vitest   Runner = "vitest"
+	Mocha    Runner = "mocha"
+	NodeTest Runner = "node"
+	Maven    Runner = "maven"
+	Gradle   Runner = "gradle"
+	// AnyCommand is a project's own command, which writes JUnit XML.
+	AnyCommand Runner = "command"
+	// NoRunner is a folder in which the project wants nothing run.
+	NoRunner Runner = "none"
+)
+
+// Language returns the language that a runner tests, or "" if it may be any.
+func (r Runner) Language() ir.Language {
+	switch r {
+	case Pytest:
+		return ir.Python
+	case GoTest:
+		return ir.Go
+	case Jest, Vitest, Mocha, NodeTest:
+		return ir.JavaScript
+	case Maven, Gradle:
+		return ir.Java
+	}
+	return ""
+}
+
+// Package is a part of a project with a runner of its own.
+type Package struct {
+	Dir    string `json:"dir"`
+	Runner Runner `json:"runner"`
+}
+
+// Name tells the package from every other, as in "web (vitest)".
+func (p Package) Name() string { return fmt.Sprintf("%s (%s)", p.Dir, p.Runner) }
+
+// Owner returns the package whose tests judge a file: the nearest of its language.
+func Owner(packages []Package, file string) (Package, bool) {
+	var owner Package
+	found := false
+	for _, candidate := range packages {
+		language := candidate.Runner.Language()
+		if within(candidate.Dir, file) && (language == "" || language == layout.Language(file)) &&
+			(!found || owner.Dir == "." || len(candidate.Dir) > len(owner.Dir)) {
+			owner, found = candidate, true
+		}
+	}
+	return owner, found
+}
+
+// listFiles returns a workspace's own files.
+func listFiles(tree fs.FS) ([]string, error) {
+	var files []string
+	err := fs.WalkDir(tree, ".", func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case !entry.IsDir():
+			files = append(files, file)
+		case entry.Name() == ".git", layout.IsVendored(file + "/"), exists(tree, file+"/pyvenv.cfg"):
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return files, err
+}
+
+func exists(tree fs.FS, file string) bool {
+	_, err := fs.Stat(tree, file)
+	return err == nil
+}
+
+// IsSample reports whether a file is an example or a test's data, which needs no
+// tests of its own.
+func IsSample(file string) bool {
+	if strings.Contains("/"+file, "/src/") && layout.Language(file) == ir.Java {
+		file, _, _ = strings.Cut(file, "src/") // below lie package names, such as com/example
+		file += "x"
+	}
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		switch folder {
+		case "example", "examples", "_example", "_examples", "samples", "testdata", "fixtures", "__fixtures__", "docs", "doc":
+			return true
+		}
+	}
+	return false
+}
+
+// detect finds the packages of a workspace, each with its configuration.
+func detect(tree fs.FS, files []string, config Config) (map[Package]PackageConfig, error) {
+	found := fromManifests(tree, files)
+	for _, file := range files {
+		if _, owned := Owner(found, file); !owned && layout.HoldsTests(file) && !IsSample(file) {
+			if runner := looseRunner(tree, file); runner != "" {
+				found = append(found, Package{".", runner})
+			}
+		}
+	}
+	packages := map[Package]PackageConfig{}
+	for _, pkg := range found {
+		packages[pkg] = PackageConfig{}
+	}
+	for _, given := range config.Packages {
+		if err := configure(packages, given, tree); err != nil {
+			return nil, err
+		}
+	}
+	return packages, nil
+}
+
+func fromManifests(tree fs.FS, files []string) []Package {
+	files = slices.Clone(files)
+	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")) })
+	var found []Package
+	for _, file := range files {
+		pkg := Package{path.Dir(file), manifestRunner(tree, file)}
+		if pkg.Runner == "" || IsSample(file) || layout.IsTest(file) || isHidden(pkg.Dir) {
+			continue
+		}
+		// One Maven or Gradle build takes in the modules below it.
+		if !slices.ContainsFunc(found, func(other Package) bool {
+			return other.Runner.Language() == pkg.Runner.Language() &&
+				(other.Dir == pkg.Dir || (pkg.Runner.Language() == ir.Java && within(other.Dir, pkg.Dir)))
+		}) {
+			found = append(found, pkg)
+		}
+	}
+	return found
+}
+
+func isHidden(folder string) bool {
+	return folder != "." && strings.Contains("/"+folder, "/.")
+}
+
+func manifestRunner(tree fs.FS, file string) Runner {
+	switch path.Base(file) {
+	case "pyproject.toml", "setup.cfg", "pytest.ini", "pytest.toml", "tox.ini":
+		return Pytest
+	case "setup.py":
+		if strings.Contains(readText(tree, file), "setup(") && !exists(tree, path.Join(path.Dir(file), "__init__.py")) {
+			return Pytest
+		}
+	case "go.mod":
+		return GoTest
+	case "pom.xml":
+		return Maven
+	case "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts":
+		return Gradle
+	case "package.json":
+		runner, _ := readNodeManifest(tree, path.Dir(file)).runner()
+		return runner
+	}
+	return ""
+}
+
+// looseRunner returns the runner of a test file that no manifest accounts for.
+func looseRunner(tree fs.FS, file string) Runner {
+	switch layout.Language(file) {
+	case ir.Python:
+		return Pytest
+	case ir.JavaScript:
+		if strings.Contains(readText(tree, file), "node:test") {
+			return NodeTest
+		}
+	}
+	return ""
+}
+
+// configure applies one entry of testing.yaml to the packages in its folder.
+func configure(packages map[Package]PackageConfig, given PackageConfig, tree fs.FS) error {
+	given.Path = path.Clean(given.Path)
+	if !exists(tree, given.Path) {
+		return nil // the base, or the change, does not have it
+	}
+	runner := Runner(given.Runner)
+	if len(given.JUnit) > 0 {
+		runner = AnyCommand
+	}
+	if runner != "" {
+		maps.DeleteFunc(packages, func(pkg Package, _ PackageConfig) bool {
+			if runner == NoRunner {
+				return within(given.Path, pkg.Dir)
+			}
+			return pkg.Dir == given.Path && (runner == AnyCommand || pkg.Runner.Language() == runner.Language())
+		})
+		packages[Package{given.Path, runner}] = given
+		return nil
+	}
+	var here []Package
+	for pkg := range packages {
+		if pkg.Dir == given.Path {
+			here = append(here, pkg)
+			packages[pkg] = given
+		}
+	}
+	if given.Command != "" && len(here) != 1 {
+		return &EnvironmentError{given.Path, "it is not clear which runner its command starts",
+			"name the runner, or the junit report that the command writes, in " + path.Join(layout.PolicyDir, ConfigFile)}
+	}
+	if len(here) == 0 { // its setup and verify commands still apply
+		packages[Package{Dir: given.Path}] = given
+	}
+	return nil
+}

@@ -1,0 +1,37 @@
+package testrun
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/sandbox"
+)
+
+// borrowGoCache lets go read the user's build cache, and drops what it writes
+// there, if that cache already holds every dependency. The sandbox's own starts
+// empty, and filling it takes longer than most test suites do.
+func (u *unit) borrowGoCache(ctx context.Context) error {
+	if u.cacheChosen {
+		return nil
+	}
+	u.cacheChosen = true
+	cache := os.Getenv("GOCACHE")
+	if base, err := os.UserCacheDir(); cache == "" && err == nil {
+		cache = filepath.Join(base, "go-build")
+	}
+	if !filepath.IsAbs(cache) || !isDir(cache) || !u.session.Sandbox.CanMount() {
+		return nil
+	}
+	target := filepath.Join(u.session.scratch, "go-build")
+	u.binds, u.variables = []sandbox.Bind{{Source: cache, Target: target, Throwaway: true}}, []string{"GOCACHE=" + target}
+	const stale = `{{if and .Stale (or .Standard (and .Module (not .Module.Main)))}}{{.ImportPath}}{{end}}`
+	var missing strings.Builder
+	end, err := u.execute(ctx, process{stdout: &missing,
+		args: shell(`touch "$GOCACHE/lingflow" && go list -e -deps -test -f`, stale, "./...", "testing")})
+	if end.status != 0 || missing.Len() > 0 {
+		u.binds, u.variables = nil, nil
+	}
+	return err
+}

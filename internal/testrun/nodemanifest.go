@@ -1,0 +1,92 @@
+package testrun
+
+import (
+	"encoding/json"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// nodeManifest is what lingflow reads of a package.json.
+type nodeManifest struct {
+	Scripts         map[string]string `json:"scripts"`
+	Dependencies    map[string]string `json:"dependencies"`
+	DevDependencies map[string]string `json:"devDependencies"`
+	Workspaces      json.RawMessage   `json:"workspaces"`
+
+	monorepo bool
+	config   Runner // the runner that has a configuration file beside it
+}
+
+func readNodeManifest(tree fs.FS, dir string) nodeManifest {
+	var m nodeManifest
+	_ = json.Unmarshal([]byte(readText(tree, path.Join(dir, "package.json"))), &m) // the syntax check reports a broken one
+	m.monorepo = m.Workspaces != nil || exists(tree, path.Join(dir, "pnpm-workspace.yaml"))
+	entries, _ := fs.ReadDir(tree, dir)
+	for _, entry := range entries {
+		for prefix, runner := range map[string]Runner{"jest.config.": Jest, "vitest.config.": Vitest, "vitest.workspace.": Vitest, ".mocharc": Mocha} {
+			if strings.HasPrefix(entry.Name(), prefix) {
+				m.config = runner
+			}
+		}
+	}
+	return m
+}
+
+// version returns the version at which the package depends on another, or "".
+func (m nodeManifest) version(name string) string {
+	return m.Dependencies[name] + m.DevDependencies[name]
+}
+
+// runner returns the package's runner, and the command that starts it with the
+// project's own options.
+func (m nodeManifest) runner() (Runner, string) {
+	if runner, command := m.inScript("test", 0); runner != "" {
+		return runner, command
+	}
+	if m.config != "" {
+		return m.config, string(m.config)
+	}
+	for _, runner := range []Runner{Vitest, Jest, Mocha} {
+		if m.version(string(runner)) != "" && !m.monorepo { // a monorepo's root may hold it only for its members
+			return runner, string(runner)
+		}
+	}
+	return "", ""
+}
+
+var scriptPatterns = sync.OnceValue(func() (patterns struct{ step, other, wrapper, runner *regexp.Regexp }) {
+	patterns.step = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|[^&|;"'])+`)
+	patterns.other = regexp.MustCompile(`(?:^|\s)(?:npm|pnpm|yarn)\s+(?:run(?:-script)?\s+)?(?:-s\s+|--silent\s+)?([\w:.-]+)`)
+	patterns.wrapper = regexp.MustCompile(`(^|\s)(?:nyc|c8|npx)\s(?:.*?\s)??(_?mocha|jest|vitest|node|tsx)(\s|$)`)
+	patterns.runner = regexp.MustCompile(`(?:^|[\s/])(?:_?(jest|vitest|mocha)(?:\.[cm]?js)?|(react-scripts test)|(?:node|tsx)\s(?:.*\s)?(--test))(?:\s|$)`)
+	return patterns
+})
+
+const maxScriptDepth = 4
+
+// inScript finds the step of a script that starts a runner, through the scripts that it calls.
+func (m nodeManifest) inScript(name string, depth int) (Runner, string) {
+	patterns := scriptPatterns()
+	for _, step := range patterns.step.FindAllString(m.Scripts[name], -1) {
+		step = patterns.wrapper.ReplaceAllString(strings.TrimSpace(step), "$1$2$3") // lingflow measures coverage itself
+		if other := patterns.other.FindStringSubmatch(step); other != nil && m.Scripts[other[1]] != "" && depth < maxScriptDepth {
+			if runner, command := m.inScript(other[1], depth+1); runner != "" {
+				return runner, command
+			}
+			continue
+		}
+		switch match := patterns.runner.FindStringSubmatch(step); {
+		case match == nil, strings.HasPrefix(step, "echo "):
+		case match[2] != "":
+			return Jest, step
+		case match[3] != "":
+			return NodeTest, step
+		default:
+			return Runner(match[1]), step
+		}
+	}
+	return "", ""
+}
