@@ -7,7 +7,17 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/lingflow/lingflow/internal/layout"
 )
+
+// IsInstalled reports whether a file is part of an install, which a workspace
+// borrows and so need not hold.
+func IsInstalled(file string) bool {
+	folders := strings.Split(file, "/")
+	first := slices.IndexFunc(folders, func(name string) bool { return name == "node_modules" || name == ".venv" || name == "site-packages" })
+	return first >= 0 && !layout.IsTest(path.Join(path.Join(folders[:first]...), "file")) // a fixture may look like one
+}
 
 // borrowDependencies gives the workspace what an install left in the user's checkout.
 func (s *Session) borrowDependencies() error {
