@@ -119,7 +119,7 @@ func (f FrontEnd) bestTree(source string) (best *tree, fault uint32) {
 
 func (f FrontEnd) parseMasked(g *Grammar, source, input string) *tree {
 	t := g.parse(source, input)
-	for round := 0; round < maxMaskRounds && t.broken && t.refusal == nil && f.Mask != nil; round++ {
+	for round := 0; round < maxMaskRounds && t.worthMasking() && f.Mask != nil; round++ {
 		masked := []byte(t.input)
 		if f.Mask(masked, t.root()); string(masked) == t.input {
 			break
@@ -128,6 +128,23 @@ func (f FrontEnd) parseMasked(g *Grammar, source, input string) *tree {
 		t = g.parse(source, string(masked))
 	}
 	return t
+}
+
+// maxMaskedErrors tells code with gaps from noise, on which error recovery is too
+// slow to be repeated.
+const maxMaskedErrors = 1000
+
+func (t *tree) worthMasking() bool {
+	if !t.broken || t.refusal != nil {
+		return false
+	}
+	count := 0
+	for _, r := range t.nodes {
+		if r.symbol == errorSymbol {
+			count++
+		}
+	}
+	return count <= maxMaskedErrors
 }
 
 // plain replaces, in place, the bytes that grammars misread: a lone CR ends a line
