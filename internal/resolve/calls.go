@@ -37,7 +37,15 @@ func (x *Index) Callees(call ir.Node) Refs {
 // constructors and overriders. It asks no project-wide question, so it is the cheap
 // way to a call's external name.
 func (x *Index) Targets(call ir.Node) Refs {
-	return x.ask(func(q *query) Refs { return q.overloads(call, q.callable(call)) })
+	return x.ask(func(q *query) Refs { return q.overloads(call, q.callable(call)).each(withoutSignature) })
+}
+
+// withoutSignature makes Unknown of a function that is known only by its type.
+func withoutSignature(ref Ref) Refs {
+	if ref.Kind == External && ref.Name == "func" {
+		return unknown
+	}
+	return Refs{ref}
 }
 
 // Callers returns the Calls that may run a Func, in order of path and position.
@@ -127,7 +135,7 @@ func asClass(ref Ref) Refs {
 func (q *query) entered(call ir.Node, ref Ref) Refs {
 	switch ref.Kind {
 	case Function, External:
-		return Refs{ref}
+		return withoutSignature(ref)
 	case Instance:
 		if call.File().Language == ir.Python {
 			return q.load(q.member(call, ref, "__call__", true)).orUnknown()

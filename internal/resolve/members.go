@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
 )
@@ -97,10 +98,27 @@ func (q *query) classMember(from ir.Node, object Ref, name string, method bool) 
 	if found != nil {
 		return found
 	}
+	if overloaded && q.accessedField(from, object, name) != nil {
+		return nil // generated, rather than a library's
+	}
 	if field := q.embedded(class, name); field != nil {
 		return field
 	}
 	return inherited
+}
+
+// accessedField returns the project's field that a Java getter or setter would be named after.
+func (q *query) accessedField(from ir.Node, object Ref, accessor string) Refs {
+	for _, prefix := range []string{"get", "set", "is"} {
+		if rest, ok := strings.CutPrefix(accessor, prefix); ok && capitalised(rest) {
+			accessor = strings.ToLower(rest[:1]) + rest[1:]
+			break
+		}
+	}
+	if found := q.classMember(from, object, accessor, false); len(found) > 0 && found[0].Kind == stored {
+		return found
+	}
+	return nil
 }
 
 // embedded returns the Go field that is named after its type.

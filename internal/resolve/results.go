@@ -30,7 +30,21 @@ func (q *query) result(call ir.Node, index int) Refs {
 		case External:
 			return q.externalResult(call, ref, index)
 		}
-		return unknown
+		return q.generatedGetter(call).orUnknown()
+	})
+}
+
+// generatedGetter returns what a Java getter gives that is not written out: a record's, or Lombok's.
+func (q *query) generatedGetter(call ir.Node) Refs {
+	callee := call.Child(ir.Callee)
+	if call.File().Language != ir.Java || call.Child(ir.Arg).OK() {
+		return nil
+	}
+	return q.receivers(callee).each(func(object Ref) Refs {
+		if object.Kind != Instance {
+			return unknown
+		}
+		return q.load(q.accessedField(call, object, callee.Text()))
 	})
 }
 

@@ -11,7 +11,7 @@ import (
 const sequence = "[]"
 
 // wrappers are the types that say no more than their first argument does.
-var wrappers = []string{"Promise", "Awaited", "Readonly", "Partial", "Required", "NonNullable", "Annotated", "ClassVar", "Final", "Awaitable"}
+var wrappers = []string{"Promise", "Awaited", "Readonly", "Partial", "Required", "Omit", "Pick", "NonNullable", "Annotated", "ClassVar", "Final", "Awaitable"}
 
 // typed returns a value of a written type.
 func (q *query) typed(written ir.Node) Refs {
@@ -32,6 +32,10 @@ func (q *query) typed(written ir.Node) Refs {
 		return q.typed(written.Child(ir.Arg))
 	case written.Child(ir.Body).OK():
 		return Refs{{Kind: Instance, Node: written}}
+	case name == "string":
+		return externalValue(stringType(written.File().Language))
+	case name == sequence && written.File().Language == ir.JavaScript:
+		return Refs{{Kind: External, Value: true, Name: "Array", Node: written}}
 	case name == sequence, name == "map", name == "chan", name == "func":
 		return Refs{{Kind: External, Value: true, Name: name, Node: written}}
 	}
@@ -42,6 +46,9 @@ func (q *query) typed(written ir.Node) Refs {
 		return unknown
 	}
 	return q.named(written, name).each(instanceOf).each(func(ref Ref) Refs {
+		if ref.Kind == External && len(name) == 1 { // a type parameter
+			return unknown
+		}
 		if ref.Kind == External && written.Child(ir.Arg).OK() {
 			ref.Node = written
 		}

@@ -124,6 +124,16 @@ func (f *finder) pathOf(annotation ir.Node) string {
 	return written
 }
 
+// decoratedClass adds a class's own routes, under the path of Flask-RESTX's or aiohttp's decorator if it has one.
+func (f *finder) decoratedClass(class ir.Node) {
+	decorator := decoratorOf(class, "route", "view")
+	if written, ok := f.text(decorator.Child(ir.Arg)); ok {
+		f.viewClass(class, decorator, written, nil)
+	} else {
+		f.viewClass(class, class, "", nil)
+	}
+}
+
 // viewClass adds a class's methods that answer requests. Where the class is only
 // defined, not registered, that is done for those kinds that nothing registers by name.
 func (f *finder) viewClass(class, at ir.Node, written string, guards []ir.Node) (found bool) {

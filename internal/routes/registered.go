@@ -113,7 +113,7 @@ func (f *finder) onRouter(call ir.Node, name string) {
 		methods[0], _ = verb(word)
 		written = strings.TrimSpace(rest)
 	}
-	if !ok || (written != "" && written[0] != '/' && written != "*") {
+	if !ok || (written != "" && written[0] != '/' && written != "*" && !mentions(f.Resolve(router), "koa-router", "@koa/router")) {
 		return
 	}
 	if chained := call.Parent(); chained.Kind() == ir.Member && chained.Text() == "Methods" {

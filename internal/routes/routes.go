@@ -43,7 +43,7 @@ func In(index *resolve.Index, file *ir.File) []Route {
 		case ir.Func:
 			f.decorated(node)
 		case ir.Class:
-			f.viewClass(node, node, "", nil)
+			f.decoratedClass(node)
 		case ir.Call:
 			f.registered(node)
 		}

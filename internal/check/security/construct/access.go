@@ -140,7 +140,7 @@ func (s *scan) loadByID(handler ir.Node) ir.Node {
 // loads reports whether a call reaches a record, through an ORM or by SQL.
 func (s *scan) loads(call ir.Node) bool {
 	callee := call.Child(ir.Callee)
-	if among(callee.Text(), sqlMethods) && s.sqlOf(call).pair("where", "id") {
+	if runsSQL(call) && s.sqlOf(call).pair("where", "id") {
 		return true
 	}
 	return among(callee.Text(), loadMethods) &&

@@ -95,6 +95,7 @@ func (t *tracer) trace(node ir.Node) {
 		for _, literal := range t.Resolve(node).Nodes(resolve.Literal) {
 			t.trace(literal)
 		}
+		t.configured(node)
 	case ir.Cast, ir.Await, ir.Unary:
 		t.trace(node.Child(ir.Value))
 	case ir.Slice:
@@ -142,6 +143,16 @@ func (t *tracer) variable(expr ir.Node) {
 			case def.Parent().Text() == "=": // const { KEY = "default" } = process.env
 				t.trace(def.Parent().Child(ir.Value))
 			}
+		}
+	}
+}
+
+// configured traces what the same file stores under the key of config["KEY"].
+func (t *tracer) configured(read ir.Node) {
+	for assign := range read.File().Root().Find(ir.Assign) {
+		target := assign.Child(ir.Target)
+		if target.Kind() == ir.Index && nameOf(read) != "" && nameOf(target) == nameOf(read) && nameOf(target.First()) == nameOf(read.First()) {
+			t.trace(resolve.Assigned(target))
 		}
 	}
 }

@@ -123,7 +123,7 @@ func (s *scan) madeFor(generator ir.Node, algorithms []string) bool {
 func (s *scan) judgeLiteral(at site) {
 	for _, literal := range s.literals(at.value) {
 		switch {
-		case s.policy.IsTest(literal.File().Path) || isPublicKey(literal.Text()):
+		case s.policy.IsTest(literal.File().Path) || isPublicKey(literal):
 		case strings.EqualFold(literal.Text(), at.name): // a setting's name, as in an enumeration
 		case at.rule == fixedIV:
 			if literal.Kind() != ir.List || !mentions(bodyAround(at.node).Source(), "rand nextbytes") { // an array may be filled later
@@ -138,6 +138,7 @@ func (s *scan) judgeLiteral(at site) {
 	}
 }
 
-func isPublicKey(text string) bool {
-	return strings.Contains(text, "PUBLIC KEY-----") || strings.Contains(text, "BEGIN CERTIFICATE")
+func isPublicKey(literal ir.Node) bool {
+	return strings.Contains(literal.Text(), "PUBLIC KEY-----") || strings.Contains(literal.Text(), "BEGIN CERTIFICATE") ||
+		wordsOf(nameOf(literal.Enclosing(ir.Assign).Child(ir.Target))).pair("public pub", "key")
 }

@@ -64,16 +64,35 @@ func (s *scan) checkPasswordHash(call ir.Node) {
 		return
 	}
 	s.examine(weakPasswordHash, call)
-	if s.isStretched(call) {
+	if s.isStretched(call) || s.rehashesStored(call) {
 		return
 	}
 	// These protocols fix their hash, and send the digest rather than store it.
-	if around := wordsOf(finding.ScopeOf(call)); around.any("pwned breached breach hibp scram scramble apop cram ntlm challenge radius") ||
+	if around := wordsOf(finding.ScopeOf(call)); around.any("pwned breached breach hibp scram scramble apop cram ntlm challenge radius signature") ||
 		around.pair("digest", "auth authentication header") || mentions(bodyAround(call).Source(), "pwnedpasswords") {
 		s.reportAs(finding.Low, weakPasswordHash, call, "A password goes through a fast hash, which is right only where a protocol demands it.")
 		return
 	}
 	s.report(weakPasswordHash, call, "A password goes through a fast hash.")
+}
+
+// rehashesStored reports whether a call hashes a record's password field, which by then
+// holds a hash, for some other end: reset links and sessions are tied to it in this way.
+func (s *scan) rehashesStored(call ir.Node) bool {
+	typed := false
+	for arg := range call.Each(ir.Arg) {
+		s.ingredients(arg, func(node ir.Node) {
+			typed = typed || isPasswordParameter(node) || (namesPassword(nameOf(node)) && !isStoredPassword(node))
+		})
+	}
+	if typed || wordsOf(finding.ScopeOf(call)).any("register signup sign create save add insert store hash authenticate") {
+		return false
+	}
+	s.follow(call, func(to landing) bool {
+		typed = typed || wordsOf(to.name).any(passwordWords)
+		return to.node.File() == s.file
+	})
+	return !typed
 }
 
 // takesPassword is the cheap test before a call is resolved.

@@ -12,10 +12,8 @@ import (
 const (
 	hashingFragments = "hash crypt argon pbkdf encoder digest md5 sha1 sha256 sha512 set_password make_password"
 	storeWords       = "objects session db database repo repository collection prisma users user accounts account model models query store em manager"
-	sqlMethods       = "execute executemany exec Exec ExecContext query Query QueryRow QueryRowContext QueryContext run get all raw " +
-		"executeUpdate executeQuery update createQuery createNativeQuery prepareStatement queryForObject"
-	saveMethods = "create Create insert insert_one insertOne save Save add persist get_or_create update updateOne update_one InsertOne"
-	findMethods = "filter filter_by get findOne find_one findFirst"
+	saveMethods      = "create Create insert insert_one insertOne save Save add persist get_or_create update updateOne update_one InsertOne"
+	findMethods      = "filter filter_by get findOne find_one findFirst"
 )
 
 // checkPasswordStore reports a password that goes into a database, or is looked up in one, as it was typed.
@@ -23,13 +21,15 @@ func (s *scan) checkPasswordStore(call ir.Node) {
 	callee := call.Child(ir.Callee)
 	method, receiver := callee.Text(), callee.Child(ir.Object)
 	switch {
-	case !receiver.OK():
-	case among(method, sqlMethods) && s.namesPasswordColumn(call):
+	case runsSQL(call) && s.namesPasswordColumn(call):
 		s.judgeStored(call, s.boundTo(call), "A password goes to the database as it was typed.")
 	case !wordsOf(receiver.Source()).any(storeWords) || mentions(receiver.Source(), "service client api admin auth request"):
+	case !among(method, saveMethods+" "+findMethods):
+	case slices.ContainsFunc(s.Callees(call).Nodes(resolve.Function), func(own ir.Node) bool { return own.Child(ir.Body).OK() }):
+		// The project's own store is judged where it meets the database.
 	case among(method, saveMethods):
 		s.judgeStored(call, s.passwordFields(call), "A password is saved as it was typed.")
-	case among(method, findMethods):
+	default:
 		s.judgeStored(call, s.passwordFields(call), "A record is looked up by the password as it was typed, so that is how it is stored.")
 	}
 }
@@ -59,7 +59,7 @@ func isStoredPassword(expr ir.Node) bool {
 	if expr.Kind() == ir.Call {
 		record = expr.Child(ir.Callee).Child(ir.Object)
 	}
-	return namesPassword(nameOf(expr)) && wordsOf(nameOf(record)).ends("user account row record")
+	return namesPassword(nameOf(expr)) && wordsOf(nameOf(record)).ends("user u account row record")
 }
 
 func (s *scan) judgeStored(at ir.Node, values []ir.Node, message string) {
@@ -105,6 +105,10 @@ func (s *scan) isImportedModel(name ir.Node) bool {
 		def = def.Enclosing(ir.Assign).Child(ir.Value)
 	}
 	return slices.ContainsFunc(s.ImportedBy(def), func(file *ir.File) bool { return mentions(file.Source, hashingFragments) })
+}
+
+func runsSQL(call ir.Node) bool {
+	return wordsOf(call.Child(ir.Callee).Text()).any("execute executemany exec query run get all raw update prepare sql fetch fetchrow fetchone")
 }
 
 // sqlOf returns the words of the strings that a call is given.

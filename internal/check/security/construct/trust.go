@@ -6,22 +6,27 @@ import (
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
-// judgeUnverified reports the reading of a token's claims in a file that never verifies one.
+// judgeUnverified reports the reading of a token's claims without its signature. It counts
+// for less where the call can only decode, as a client's may, and where the file also verifies.
 func (s *scan) judgeUnverified(at site) {
 	if !s.holds(at) {
 		return
 	}
+	severity := at.rule.Severity
+	if at.Is == nil {
+		severity--
+	}
 	for call := range s.file.Root().Find(ir.Call) {
-		if s.verifiesToken(call) && !call.Contains(at.node) {
+		if !s.verifiesToken(call) || call.Contains(at.node) {
+			continue
+		}
+		if at.Is == nil || (bodyAround(at.node).Contains(call) && call.ID() > at.node.ID()) { // a peek, to choose the key
 			s.reportAs(finding.Low, at.rule, at.node, "The token is read unverified here; trust only the claims of the call that verifies it.")
 			return
 		}
+		severity = finding.Medium
 	}
-	if at.Is == nil { // a client may read its own token's expiry
-		s.reportAs(finding.Medium, at.rule, at.node, at.Say)
-	} else {
-		s.report(at.rule, at.node, at.Say)
-	}
+	s.reportAs(severity, at.rule, at.node, at.Say)
 }
 
 func (s *scan) verifiesToken(call ir.Node) bool {

@@ -136,7 +136,7 @@ func namesUnguessable(name string) bool {
 		"fake mock dummy type position pos page cancel cancellation vocab pad eos word") {
 		return false
 	}
-	return w.any("token secret password passwd passphrase passcode pwd otp nonce salt apikey sessionid captcha 令牌 密码 验证码 密钥") ||
+	return w.any("token secret password passwd passphrase passcode pwd otp nonce salt apikey sessionid 令牌 密码 验证码 密钥") ||
 		w.ends("iv csrf xsrf") || w.pair("session reset", "id key link") || w.pair("api private encryption signing access auth aes hmac license", "key") ||
 		w.pair("verification verify reset auth authorization confirm confirmation activation invite invitation sms recovery backup login security pin mfa fa", "code codes pin") ||
 		w.pair("generate gen new", "pin")

@@ -85,15 +85,15 @@ entries:
   - {rule: csrf-off, test: lacks, set: [MIDDLEWARE, MIDDLEWARE_CLASSES], on: [<settings>], default: django.contrib.sessions.middleware.SessionMiddleware, is: [csrf], say: "Sessions are on, but no CSRF middleware is listed."}
   - {rule: insecure-cookie, set: [secure], on: &cookies ["*.(set_cookie|set_signed_cookie|set_secure_cookie)"], is: ["false"], say: &plain The cookie is also sent over plain HTTP.}
   - {rule: insecure-cookie, set: [SESSION_COOKIE_SECURE, CSRF_COOKIE_SECURE, REMEMBER_COOKIE_SECURE, JWT_COOKIE_SECURE], is: ["false"], say: *plain}
-  - {rule: script-readable-cookie, set: [httponly], on: *cookies, is: ["false"], say: &readable Scripts can read the cookie.}
+  - {rule: script-readable-cookie, set: [httponly], is: ["false"], say: &readable Scripts can read the cookie.}
   - {rule: script-readable-cookie, set: [SESSION_COOKIE_HTTPONLY, REMEMBER_COOKIE_HTTPONLY], is: ["false"], say: *readable}
   - {rule: insecure-cookie, test: cookie, call: *cookies, arg: ["0", key, name]}
   - {rule: permissive-cors, test: origin, set: [allow_origins, allow_origin_regex], is: ["*", ".*"]}
   - {rule: permissive-cors, test: origin, set: [CORS_ALLOW_ALL_ORIGINS, CORS_ORIGIN_ALLOW_ALL], is: ["true"]}
   - {rule: permissive-cors, test: origin, set: [resources.origins, origins], on: ["flask_cors.*"], is: ["*"]}
   - {rule: permissive-cors, test: origin, call: ["flask_cors.(CORS|cross_origin)"], arg: [origins, resources], default: "*", is: ["*"]}
-  - {rule: debug-mode, set: [debug], on: ["(flask|quart).*", fastapi.FastAPI, "starlette.*.Starlette", "(tornado|aiohttp).web.Application", "(sanic|bottle|flask_socketio|connexion).*", "?.run"], is: ["true"], say: &debug Debug mode is always on.}
-  - {rule: debug-mode, set: [DEBUG], on: [<settings>, "(flask|quart).*"], is: ["true"], say: *debug}
+  - {rule: debug-mode, set: [debug], on: ["(flask.Flask|quart.Quart)*", fastapi.FastAPI, "starlette.*.Starlette", "(tornado|aiohttp).web.Application", "(sanic|bottle|flask_socketio|connexion).*", "?.run"], is: ["true"], say: &debug Debug mode is always on.}
+  - {rule: debug-mode, set: [DEBUG], on: [<settings>, "(flask|quart).*.config*", "?.config"], is: ["true"], say: *debug}
   - {rule: debug-mode, set: [evalex, use_debugger], on: ["werkzeug.*", "flask.*"], is: ["true"], say: *debug}
   - {rule: stack-trace-in-response, test: sent, call: ["traceback.(format_exc|format_exception|format_tb|format_stack)"], say: This stack trace is sent to the client.}
   - {rule: secret-in-response, test: sent, value: [os.environ, django.conf.settings.SECRET_KEY, "flask.*.secret_key"], say: The server's environment or key is sent to the client.}
