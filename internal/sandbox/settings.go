@@ -67,9 +67,12 @@ func loadSettings(options Options) (Settings, error) {
 
 // CanMount reports whether a [Bind] can cover a path that exists. It cannot on
 // macOS, or with the sandbox off.
-func (o Options) CanMount() bool {
+func (o Options) CanMount() bool { return hasMounts && o.Protects() }
+
+// Protects reports whether neither a flag nor the user's configuration has turned the sandbox off.
+func (o Options) Protects() bool {
 	settings, _ := loadSettings(o) // running a command reports a faulty configuration
-	return hasMounts && !settings.Disabled
+	return !settings.Disabled
 }
 
 const (

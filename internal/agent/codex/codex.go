@@ -1,0 +1,107 @@
+// Package codex is the backend that runs Codex headless.
+package codex
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/agent/host"
+)
+
+type backend struct {
+	program, model string
+	settings       agent.Settings
+}
+
+// Open is an [agent.Opener]. Without a model, Codex uses the user's own.
+func Open(model string, settings agent.Settings) (agent.Backend, error) {
+	program, err := host.Find("codex", "@openai/codex")
+	return backend{program, model, settings.WithDefaults()}, err
+}
+
+func (b backend) Ask(ctx context.Context, request agent.Request) (agent.Answer, error) {
+	session, err := host.Begin(ctx, request, b.settings)
+	if err != nil {
+		return agent.Answer{}, err
+	}
+	defer session.Close()
+	own := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(os.Getenv("HOME"), ".codex"))
+	model, err := b.configure(session, filepath.Join(own, "config.toml"))
+	if err != nil {
+		return agent.Answer{}, fmt.Errorf("%w: %w", agent.ErrSetup, err)
+	}
+	command := session.Command([]string{
+		b.program, "exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules", "--sandbox", sandboxMode(request), "-",
+	}, filepath.Join(own, "auth.json"))
+	command.Env = append(command.Env, "CODEX_HOME="+session.Dir)
+	// The prompt carries the schema, since --output-schema takes only OpenAI's strict subset.
+	command.Stdin = strings.NewReader(request.PromptWithSchema())
+
+	heard := &stream{request: session.Request}
+	result, err := session.Run(command, heard.hear)
+	answer := agent.Answer{Text: heard.text, Model: model, Usage: heard.usage.Priced(b.settings.Models[model].Price)}
+	return answer, cmp.Or(err, heard.failure(result))
+}
+
+// sandboxMode leaves the walls to lingflow's sandbox, inside which Codex's own cannot mount.
+func sandboxMode(request agent.Request) string {
+	switch {
+	case request.Sandbox.Protects():
+		return "danger-full-access"
+	case request.CanWrite == nil:
+		return "read-only"
+	}
+	return "workspace-write"
+}
+
+type table = map[string]any
+
+// loginKeys are the parts of the user's configuration that log in and pick a model.
+const loginKeys = `model model_provider model_providers model_reasoning_effort model_context_window model_verbosity service_tier oss_provider
+	openai_base_url chatgpt_base_url forced_login_method forced_chatgpt_workspace_id cli_auth_credentials_store analytics`
+
+// configure writes the session's config.toml, and returns the model's name if it is known.
+func (b backend) configure(s *host.Session, userFile string) (string, error) {
+	config := table{}
+	text, err := os.ReadFile(userFile)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	if err := toml.Unmarshal(text, &config); err != nil {
+		return "", fmt.Errorf("%s: %w", userFile, err)
+	}
+	maps.DeleteFunc(config, func(key string, _ any) bool { return !slices.Contains(strings.Fields(loginKeys), key) })
+	maps.Copy(config, table{
+		"developer_instructions": s.Request.System, "approval_policy": "never", "web_search": "disabled",
+		"check_for_update_on_startup": false, "project_doc_max_bytes": 0, "allow_login_shell": false,
+		"features": table{"hooks": false, "plugins": false, "apps": false, "multi_agent": false, "shell_tool": s.Request.Workspace != ""},
+		"skills":   table{"include_instructions": false},
+		// Codex loads a project's .codex folder only if it trusts the project.
+		"projects": table{cmp.Or(s.Request.Workspace, "/"): table{"trust_level": "untrusted"}},
+	})
+	if b.model != "" {
+		config["model"] = b.model
+	}
+	if s.HasTools() {
+		config["mcp_servers"] = table{"lingflow": table{
+			"url": s.URL + "/mcp", "http_headers": table{"Authorization": "Bearer " + s.Token}, "required": true,
+			"default_tools_approval_mode": "approve", "tool_timeout_sec": b.settings.Timeout.Seconds(),
+		}}
+	}
+	if text, err = toml.Marshal(config); err != nil {
+		return "", err
+	}
+	model, _ := config["model"].(string)
+	return model, os.WriteFile(filepath.Join(s.Dir, "config.toml"), text, 0o600)
+}

@@ -1,0 +1,136 @@
+// Package host holds what the backends for agent hosts, Claude Code and Codex, share.
+package host
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/sandbox"
+	"github.com/lingflow/lingflow/internal/userconfig"
+)
+
+// Find returns the full path of a host's program.
+func Find(name, npmPackage string) (string, error) {
+	program, err := sandbox.LookPath(name)
+	if err != nil {
+		return "", fmt.Errorf("%s is not on PATH; install it with: npm install -g %s", name, npmPackage)
+	}
+	return program, nil
+}
+
+// Session is one run of a host.
+type Session struct {
+	Request agent.Request
+	// Dir stands in for the host's own folder, so that a role cannot leave settings
+	// or hooks behind that would later run outside the sandbox.
+	Dir string
+	// URL and Token lead back to lingflow: "/mcp" has the tool that runs the tests, and "/write" judges a write.
+	URL, Token string
+
+	settings agent.Settings
+	ctx      context.Context
+	watchdog agent.Watchdog
+	testing  sync.Mutex
+	closers  []func()
+}
+
+// Begin prepares a session. The caller must close it.
+func Begin(ctx context.Context, request agent.Request, settings agent.Settings) (*Session, error) {
+	s := &Session{Request: request, settings: settings}
+	if progress := request.Progress; progress != nil {
+		var mutex sync.Mutex // the host's output and its calls to us arrive side by side
+		s.Request.Progress = func(event agent.Event) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			progress(event)
+		}
+	}
+	var stop func()
+	s.ctx, s.watchdog, stop = agent.Watch(ctx, settings.IdleTimeout,
+		fmt.Errorf("%w: it was silent for %s, and was stopped (agents.idle_timeout sets the limit)", agent.ErrHung, settings.IdleTimeout))
+	s.closers = append(s.closers, stop)
+	if err := errors.Join(s.makeDir(), s.serve()); err != nil {
+		s.Close()
+		return nil, fmt.Errorf("%w: %w", agent.ErrSetup, err)
+	}
+	return s, nil
+}
+
+// makeDir uses lingflow's cache, where no other agent can read.
+func (s *Session) makeDir() error {
+	cache, err := userconfig.CacheDir()
+	if err != nil {
+		return err
+	}
+	parent := filepath.Join(cache, "hosts")
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return err
+	}
+	s.Dir, err = os.MkdirTemp(parent, "")
+	s.closers = append(s.closers, func() { _ = os.RemoveAll(s.Dir) }) // what stays is only cache
+	return err
+}
+
+// Close ends what the session started.
+func (s *Session) Close() {
+	for _, closer := range s.closers {
+		closer()
+	}
+}
+
+// Command returns the host's command. logins are the files in which the host keeps
+// its login: they appear in Dir and stay writable, as a renewed token must be saved.
+func (s *Session) Command(args []string, logins ...string) sandbox.Command {
+	command := s.Request.Command(s.settings.Timeout, args...)
+	command.Writable = append(command.Writable, s.Dir)
+	for _, file := range logins {
+		if _, err := os.Stat(file); err == nil {
+			command.Binds = append(command.Binds, sandbox.Bind{Source: file, Target: filepath.Join(s.Dir, filepath.Base(file)), Writable: true})
+		}
+	}
+	return command
+}
+
+// Run runs the host, and hands each line that it prints to hear, whose error stops it.
+func (s *Session) Run(command sandbox.Command, hear func(line []byte) error) (sandbox.Result, error) {
+	ctx, stop := context.WithCancelCause(s.ctx)
+	defer stop(nil)
+	command.Stdout = &lines{each: func(line []byte) {
+		s.watchdog.Feed()
+		if err := hear(line); err != nil {
+			stop(err)
+		}
+	}}
+	return agent.RunProgram(ctx, command)
+}
+
+type lines struct {
+	pending []byte
+	each    func([]byte)
+}
+
+func (l *lines) Write(data []byte) (int, error) {
+	for piece := range bytes.Lines(data) {
+		if l.pending = append(l.pending, piece...); piece[len(piece)-1] == '\n' {
+			l.each(l.pending)
+			l.pending = nil
+		}
+	}
+	return len(data), nil
+}
+
+// NoResult is the error for a host that ended without saying how the work went.
+func NoResult(name string, result sandbox.Result, started bool) error {
+	kind := agent.ErrSetup
+	if started {
+		kind = agent.ErrFailed
+	}
+	return fmt.Errorf("%w: %s ended with exit status %d and no result: %s",
+		kind, name, result.ExitCode, agent.Shorten(string(bytes.TrimSpace(result.Stderr)), 2000))
+}
