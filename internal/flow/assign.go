@@ -104,12 +104,15 @@ func (m *machine) assignName(target ir.Node, v *value) {
 	}
 	if len(v.labels) > 0 && target.Kind() == ir.Name {
 		v = moved(v, target, assignedTo)
+		if len(v.labels) > 1 { // it may be any one of them, so a test of it must not vouch for them all
+			v.labels = derived(v.labels, "="+variable.Name)
+		}
 	}
 	if !m.isOwnField(variable) || target.Kind() == ir.Param {
 		m.set(m.cellOf(variable), v)
 		return
 	}
-	self := m.this(target)
+	self := m.holderOf(variable)
 	for _, o := range self.objects {
 		m.store(o, variable.Name, v, len(self.objects) == 1)
 	}
@@ -141,7 +144,7 @@ func (m *machine) assignMember(target ir.Node, key, v *value) {
 
 // sharedHolders returns the variables behind a member of a module or class.
 func (m *machine) sharedHolders(o *object, name string) []*resolve.Variable {
-	if o.ref.Kind != resolve.Module && o.ref.Kind != resolve.Class {
+	if o.scope != nil || (o.ref.Kind != resolve.Module && o.ref.Kind != resolve.Class) {
 		return nil
 	}
 	return m.index.Holders(o.ref, name, false)

@@ -56,11 +56,6 @@ func (m *machine) collected(o operation) *value {
 	if subject := o.at(0); len(o.operands) > 0 && subject.kind != numeric {
 		m.extend(all.objects[0], subject, o.node)
 	}
-	if strings.Contains(strings.ToLower(o.name), "s") && o.name != "list" && !strings.Contains(o.name, "List") { // a set, a slice or a sorted copy
-		if all, known := items(all); !known || len(all) > 1 {
-			return m.listOf(m.iterate(o.at(0), o.node))
-		}
-	}
 	return all
 }
 
@@ -132,7 +127,8 @@ func (m *machine) take(op model.Op, o operation) *value {
 
 func (m *machine) mutate(op model.Op, o operation) *value {
 	subject, given := o.at(0), o.after(0)
-	if len(subject.objects) == 0 && len(m.flatAll(append(slices.Clip(given), or(o.more, harmless))).labels) == 0 && op != model.Write {
+	tainted := len(m.flatAll(append(slices.Clip(given), or(o.more, harmless))).labels) > 0
+	if len(subject.objects) == 0 && !tainted && !slices.Contains(subject.names, viewModelType) {
 		m.runCallbacks(o.call)
 		return subject.loosened()
 	}
@@ -140,9 +136,6 @@ func (m *machine) mutate(op model.Op, o operation) *value {
 		subject = m.collected(operation{o.call, []*value{subject}, o.place})
 	}
 	if op == model.Write && len(subject.objects) == 0 {
-		if len(m.flatAll(given).labels) == 0 {
-			return subject.loosened()
-		}
 		before := m.flat(subject)
 		subject = m.materialize(subject, o.place)
 		m.set(&subject.objects[0].text, before)

@@ -196,6 +196,11 @@ func (m *machine) excepted(param ir.Node, patterns []string) bool {
 		return !found
 	}
 	param.Walk(matches)
+	for decorator := range param.Each(ir.Decorator) { // one that is no constraint asks a resolver of the project's for the value
+		found = found || !slices.ContainsFunc(m.index.Resolve(calleeOf(decorator)).Names(), func(name string) bool {
+			return strings.Contains(name, ".validation.") || strings.Contains(name, "swagger") || strings.HasSuffix(name, "Nullable")
+		})
+	}
 	if written := param.Child(ir.Type); m.language == ir.Python && written.OK() { // an alias of an annotated type
 		for _, variable := range m.index.Definitions(written) {
 			resolve.Assigned(variable.Defs[0]).Walk(matches)

@@ -34,7 +34,7 @@ func New(p *project.Project, rules *policy.Policy) (*Engine, error) {
 func (e *Engine) Analyse(file *ir.File) Result {
 	m := newMachine(file, e.index, e.models.For(file.Language))
 	m.runFile()
-	m.result.CutShort = m.cutShort
+	m.result.Flows, m.result.CutShort = withoutProbes(m.result.Flows), m.cutShort
 	return m.result
 }
 
@@ -54,6 +54,7 @@ type Flow struct {
 	Origin model.Origin
 	Source string // as the code names it
 	Scope  string // the definition around the sink
+	Probe  bool   // the sink only tells whether a file exists
 	Steps  []finding.Step
 }
 

@@ -35,7 +35,7 @@ func factsAbout(v *value, safe model.Class) []fact {
 		}
 		facts = append(facts, fact{l.datum, safe})
 		if l.datum.host {
-			facts = append(facts, fact{l.datum.parent, safe & destinations})
+			facts = append(facts, fact{l.datum.url(), safe & destinations})
 		}
 	}
 	return facts
@@ -124,10 +124,10 @@ func common(a, b []fact) []fact {
 }
 
 func negate(v *value) *value {
-	if v.truth != maybe && v.checks == nil && len(v.labels) == 0 {
+	if v.truth != maybe && v.checks == nil {
 		return boolValue(v.truth == no)
 	}
-	result := &value{kind: boolean, truth: v.truth.not(), fixed: v.fixed, labels: asNumber(v.labels)}
+	result := &value{kind: boolean, truth: v.truth.not(), fixed: v.fixed}
 	if v.checks != nil {
 		result.checks = &checks{v.checks.ifFalse, v.checks.ifTrue}
 	}

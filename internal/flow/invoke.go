@@ -57,13 +57,15 @@ func (m *machine) construct(class *object, c *call) *value {
 	if m.language == ir.Go { // a conversion
 		return m.withType(nth(c.args, 0), resolve.Refs{{Kind: resolve.Instance, Node: class.ref.Node}})
 	}
-	o := &object{ref: resolve.Ref{Kind: resolve.Instance, Node: class.ref.Node, Exact: true}, scope: class.scope}
+	o := &object{ref: resolve.Ref{Kind: resolve.Instance, Node: class.ref.Node, Exact: true}, scope: class.scope, class: class}
 	if body := c.node.Child(ir.Body); body.Kind() == ir.Class {
 		o = m.anonymous(body)
+	} else if node := class.ref.Node; m.language == ir.Java && o.scope == nil && node.Enclosing(ir.Class).OK() && !node.Has(ir.Static) {
+		o.scope = &frame{self: m.this(ir.Node{})} // an inner class sees the object that made it
 	}
 	self := &value{objects: []*object{o}, truth: yes}
 	if constructor := m.constructor(class.ref, c); constructor.OK() {
-		m.follow(&object{ref: resolve.Ref{Kind: resolve.Function, Node: constructor}, scope: class.scope, self: self}, c)
+		m.follow(&object{ref: resolve.Ref{Kind: resolve.Function, Node: constructor}, scope: o.scope, self: self}, c)
 	} else {
 		m.fillFields(o, c)
 		m.checkConstruction(class.ref.Node, c)
@@ -101,14 +103,14 @@ func first[T any](items []T) (item T) {
 func (m *machine) fillFields(o *object, c *call) {
 	var names []string
 	for member := range o.ref.Node.Child(ir.Body).Each(ir.Item) {
-		if member.Kind() == ir.Assign && !member.Has(ir.Static) {
+		if member.Kind() == ir.Assign && !member.Has(ir.Static) && member.Child(ir.Type).OK() {
 			names = append(names, member.Child(ir.Target).Text())
 		}
 	}
 	for i, arg := range c.args {
 		if i < len(names) {
 			m.store(o, names[i], arg, true)
-		} else {
+		} else if m.language != ir.Python || strings.HasSuffix(o.ref.Node.Text(), "Error") {
 			m.scatter(o, m.flat(arg))
 		}
 	}
@@ -146,6 +148,9 @@ func (m *machine) follow(target *object, c *call) *value {
 	}
 	key := m.inputs(function, target.self, c)
 	if !m.worthFollowing(target, c, key) {
+		for _, o := range or(target.self, unknown).objects {
+			o.open = o.open || function.Has(ir.Constructor) || c.node.Has(ir.New)
+		}
 		return m.skip(c, target.self, key)
 	}
 	s := m.summaries[key]

@@ -11,15 +11,17 @@ import (
 // datum is one piece of untrusted data, such as a request's query or one field of
 // it. A guard vouches for a datum, and so for every copy and part of it.
 type datum struct {
-	origin  model.Origin
-	name    string // of the parameter, where that is the origin
-	parent  *datum
-	parts   map[string]*datum
+	origin model.Origin
+	name   string // of the parameter, where that is the origin
+	parent *datum
+	how    string // set if it is made from its parent, rather than a part of it
+	parts  map[string]*datum
 	// relayed marks the parameter of a function that its own file calls. If it is
 	// only handed on, those calls decide what reaches the sink.
-	relayed bool
-	host    bool // it is the host of the URL that its parent is
-	vouched cell // the classes that guards have ruled out on this path
+	relayed  bool
+	host     bool // it is the host of the URL that its parent is
+	screened bool // its address was tested, which is how a request is kept out of a private network
+	vouched  cell // the classes that guards have ruled out on this path
 }
 
 func newDatum(origin model.Origin, name string, parent *datum) *datum {
@@ -45,9 +47,22 @@ func (d *datum) part(key string) *datum {
 func (d *datum) safe() model.Class {
 	var safe model.Class
 	for ; d != nil; d = d.parent {
-		safe |= classesIn(d.vouched.value)
+		if safe |= classesIn(d.vouched.value); d.screened {
+			safe |= model.SSRF
+		}
 	}
 	return safe
+}
+
+// screen marks the URL or host that a datum is a part of. It holds on every path,
+// since the test mostly stands in a loop over addresses that is never empty.
+func (d *datum) screen() {
+	for ; d.parent != nil; d = d.parent {
+		if d.host {
+			d.url().screened = true
+			return
+		}
+	}
 }
 
 func classesIn(v *value) model.Class {
@@ -154,6 +169,26 @@ func asNumber(labels []label) []label {
 // partOf returns the labels of one part of a labelled value.
 func partOf(labels []label, key string) []label {
 	return relabel(labels, func(l *label) { l.datum = l.datum.part(key) })
+}
+
+// derived returns the labels of what is made from data in some way. Checking it
+// does not check the data, unless the check is of its host.
+func derived(labels []label, how string) []label {
+	return relabel(labels, func(l *label) {
+		if l.datum.how != how {
+			l.datum = l.datum.part(how)
+			l.datum.how = how
+		}
+	})
+}
+
+// url returns the datum whose host this one is.
+func (d *datum) url() *datum {
+	d = d.parent
+	for d.how != "" {
+		d = d.parent
+	}
+	return d
 }
 
 // moved returns the value with a step added to its labels' traces.

@@ -32,6 +32,9 @@ func (m *machine) callLibrary(c *call) *value {
 }
 
 func (m *machine) applyMarks(c *call) {
+	if m.detached > 0 {
+		return
+	}
 	for mark := range m.models.Marks.Find(c.owners, c.name) {
 		if m.applies(mark.When, mark.Unless, c) {
 			if m.marks[mark.Name] == nil {
@@ -122,10 +125,9 @@ func (m *machine) sanitized(c *call, result *value, classes model.Class) *value 
 	if len(labels) == 0 {
 		labels = m.flatAll(c.all()).labels
 	}
-	clean := &value{fixed: result.fixed, labels: relabel(labels, func(l *label) {
+	return &value{fixed: result.fixed, labels: relabel(derived(labels, c.name+"()"), func(l *label) {
 		l.safe, l.flags = l.safe|classes, l.flags&^counted
 	})}
-	return clean
 }
 
 func (m *machine) guarded(c *call, result *value, guard *model.Guard) *value {
@@ -226,7 +228,7 @@ func (m *machine) byDefault(c *call) *value {
 			return objectValue(m.anonymous(body))
 		}
 		made := m.flatAll(c.all())
-		made.fixed = false
+		made.fixed, made.labels = false, derived(made.labels, c.name+"()")
 		return made
 	case len(r.objects) > 0 && (r.objects[0].container() || r.objects[0].text.value != nil):
 		m.blur(r)
@@ -325,6 +327,8 @@ func (m *machine) holds(condition model.Condition, c *call) bool {
 			return m.fileHolds(c.node.File(), wanted)
 		case condition.Test == model.Annotated:
 			return annotated(c.node, wanted)
+		case condition.Test == model.Called:
+			return model.Glob(wanted, strings.ToLower(calleeOf(c.receiverNode()).Text()))
 		case condition.Test == model.Looks:
 			return m.looks(wanted, c)
 		}

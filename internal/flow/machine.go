@@ -20,7 +20,7 @@ type machine struct {
 	// detached counts the evaluations under way that stand outside the path being
 	// followed, such as that of a global's initial value. They report nothing.
 	detached int
-	exposed bool // the current entry point has met request data
+	exposed  bool // the current entry point has met request data
 	nesting  int
 	limit    int    // the work at which the current entry point is given up
 	cutShort string // why a part of the file was not followed
@@ -91,6 +91,7 @@ func newMachine(file *ir.File, index *resolve.Index, models *model.Set) *machine
 // start runs an entry point, and then puts every cell back as it was.
 func (m *machine) start(run func()) {
 	clear(m.summaries)
+	clear(m.sources)
 	m.limit = m.work + maxWork
 	m.frame, m.exposed = &frame{}, false
 	before := m.fork()

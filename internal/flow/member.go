@@ -11,10 +11,13 @@ import (
 )
 
 func (m *machine) evalMember(node ir.Node) *value {
+	if m.language == ir.Java && node.Text() == "this" {
+		return m.this(node)
+	}
 	owner := deref(m.eval(node.Child(ir.Object)))
 	v := m.member(owner, node.Text(), node)
 	switch {
-	case len(v.labels) > 0 && len(owner.labels) > 0 && m.language != ir.Python:
+	case len(v.labels) > 0 && m.language != ir.Python:
 		v = m.withType(v, m.index.Resolve(node))
 	case len(v.labels)+len(v.objects) == 0 && !v.fixed && m.namesSomething(node):
 		v = m.sourced(join(v, m.static(m.index.Resolve(node))), node)
@@ -53,6 +56,11 @@ func (m *machine) readAs(op model.Op, v *value) *value {
 		}
 		v = v.clone()
 		v.checks = &checks{ifFalse: hostFacts(v)}
+	case model.Screen:
+		for _, l := range v.labels {
+			l.datum.screen()
+		}
+		v = &value{kind: boolean}
 	case model.Length:
 		v = &value{kind: numeric, labels: asNumber(v.labels)}
 	}
@@ -104,6 +112,9 @@ func (m *machine) field(o *object, name string, owner *value) *value {
 	if rest := o.rest.value; rest != nil {
 		v = join(v, rest.withLabels(partOf(rest.labels, name)).loosened())
 	}
+	if o.class != nil && o.class.find(name) != nil && o.class.find(name).value != nil {
+		return join(v, m.bind(o.class.find(name).value, o, owner))
+	}
 	if o.ref.Kind != resolve.Unknown {
 		v = join(v, m.bind(m.declaredField(o, name), o, owner))
 	}
@@ -118,8 +129,8 @@ func (m *machine) declaredField(o *object, name string) *value {
 	var v *value
 	holders := m.index.Holders(o.ref, name, false)
 	for _, variable := range holders {
-		if shared := m.statics[variable]; o.ref.Kind != resolve.Instance && o.ref.Kind != resolve.Literal ||
-			isStatic(variable) || (shared != nil && shared.value != nil) {
+		if shared := m.statics[variable]; (shared != nil && shared.value != nil) ||
+			(o.scope == nil && (isStatic(variable) || (o.ref.Kind != resolve.Instance && o.ref.Kind != resolve.Literal))) {
 			return m.read(variable)
 		}
 		defs := variable.Defs
@@ -162,7 +173,7 @@ func (m *machine) initialField(o *object, variable *resolve.Variable, defs []ir.
 
 func setByMethod(def ir.Node, variable *resolve.Variable) bool {
 	function := def.Enclosing(ir.Func)
-	return function.OK() && (variable.Scope.Kind() != ir.Class || variable.Scope.Contains(function))
+	return function.OK() && (variable.Scope.Contains(function) || variable.Scope.Kind() == ir.Map)
 }
 
 // bind ties the methods in a value to the object that they were read from.

@@ -18,7 +18,7 @@ func (m *machine) evalName(node ir.Node) *value {
 	case variable == nil:
 		return m.sourced(m.static(m.index.Resolve(node)), node)
 	case m.isOwnField(variable):
-		return m.property(m.this(node), variable.Name)
+		return settled(m.property(m.holderOf(variable), variable.Name))
 	}
 	return settled(m.read(variable))
 }
@@ -182,13 +182,14 @@ func (m *machine) static(refs resolve.Refs) *value {
 
 // The names that models give to the types with a meaning of their own.
 const (
-	numberType = "number"
-	textType   = "text"
+	numberType  = "number"
+	booleanType = "boolean"
+	textType    = "text"
 )
 
 func (m *machine) external(name string, static bool) *value {
 	v := &value{names: []string{name}, static: static}
-	if name == numberType && !static {
+	if (name == numberType || name == booleanType) && !static {
 		v.kind = numeric
 	}
 	return v
@@ -297,7 +298,7 @@ func (m *machine) zero(written ir.Node) *value {
 func (m *machine) this(node ir.Node) *value {
 	var self *value
 	for f := m.frame; f != nil; f = f.outer {
-		if self = join(self, f.self); self != nil && (m.language != ir.Java || node.Text() == "this") {
+		if self = join(self, f.self); self != nil && (m.language != ir.Java || node.Source() == "this") {
 			break
 		}
 	}
@@ -305,6 +306,18 @@ func (m *machine) this(node ir.Node) *value {
 		return m.static(m.index.Resolve(node))
 	}
 	return or(self, unknown)
+}
+
+// holderOf returns the nearest enclosing instance that has a field.
+func (m *machine) holderOf(variable *resolve.Variable) *value {
+	for f := m.frame; f != nil; f = f.outer {
+		if f.self != nil && (f.outer == nil || slices.ContainsFunc(f.self.objects, func(o *object) bool {
+			return slices.Contains(m.index.Holders(o.ref, variable.Name, false), variable)
+		})) {
+			return f.self
+		}
+	}
+	return objectValue(&object{ref: resolve.Ref{Kind: resolve.Instance, Node: variable.Scope}, open: true})
 }
 
 // sourced returns a library's value, labelled if the models name it as a source.

@@ -24,6 +24,7 @@ type object struct {
 	scope   *frame   // around a function or class
 	self    *value   // the receiver that a function is bound to
 	bound   []*value // and its leading arguments
+	class   *object  // of an instance that we saw made
 	called  bool
 	several bool // a list that is the results of a Go function
 	stamp   int

@@ -117,7 +117,7 @@ func (m *machine) textOp(op model.Op, o operation) *value {
 	case model.CharAt:
 		return m.lookUp(subject, o.at(1), o.node)
 	}
-	return m.readAs(op, labelled(partOf(subject.labels, "host")))
+	return m.readAs(op, labelled(partOf(m.flat(subject).labels, "host")))
 }
 
 func lengthOf(v *value) *value {
@@ -175,6 +175,9 @@ func (m *machine) path(o operation, normalizes bool) *value {
 	}
 	path := m.concat(parts...).loosened().clone()
 	path.kind = anything
+	if o.onInstance() { // a path's method gives a path
+		path.names = o.receiver.names
+	}
 	if normalizes {
 		if strings.HasPrefix(path.text, "/"+hole) || strings.HasPrefix(path.text, "//"+hole) {
 			if m.language == ir.Go { // Clean("/" + name) cannot climb above its root
@@ -203,6 +206,9 @@ func (m *machine) concatOp(o operation) *value {
 
 func (m *machine) replaceOp(o operation, isPattern bool) *value {
 	text, old, replacement := o.at(0), o.at(1), o.at(2)
+	if slices.ContainsFunc(text.objects, func(o *object) bool { return o.shape == dictionary }) {
+		return m.containerOp(model.Put, o)
+	}
 	if len(o.operands) > 3 && text.objects != nil { // a builder's range
 		return m.containerOp(model.Write, operation{o.call, []*value{text, o.at(3)}, o.place})
 	}
@@ -231,7 +237,7 @@ func (m *machine) testOp(op model.Op, o operation) *value {
 	case model.Contains:
 		result := m.contains(subject, other)
 		if strings.Contains(strings.ToLower(o.name), "index") || o.name == "find" { // a position, or -1
-			result = &value{kind: numeric, checks: result.checks, labels: result.labels}
+			result = &value{kind: numeric, checks: result.checks}
 			if len(other.labels) == 0 && result.checks != nil {
 				for _, inside := range insideFacts(subject) {
 					result.checks = &checks{ifFalse: append(slices.Clip(result.checks.ifFalse), fact{inside.datum, searchedPath})}
@@ -253,8 +259,15 @@ func (m *machine) testOp(op model.Op, o operation) *value {
 			m.vouch(inside)
 		}
 		return &value{checks: &checks{ifTrue: inside}, labels: m.flatAll(o.operands).labels}
+	case model.Matcher: // a pattern that holds its text
+		matcher := subject.withLabels(m.flat(other).labels).clone()
+		matcher.names, matcher.truth = []string{"java.util.regex.Matcher"}, maybe
+		return matcher
 	case model.Compile:
 		return &value{kind: regular, text: subject.text, exact: subject.exact, fixed: subject.fixed, truth: yes, number: float64(len(o.after(0)))}
+	}
+	if len(o.operands) == 1 {
+		subject, other = &value{kind: textual, labels: subject.labels}, subject
 	}
 	return matchTest(m.flat(subject), other, op != model.Match, op == model.MatchFull)
 }
@@ -276,7 +289,7 @@ func (m *machine) functionOp(op model.Op, o operation) *value {
 		m.later(subject, o, objectValue(settle), objectValue(settle))
 		return or(settle.target.value, unknown).loosened()
 	case model.Run:
-		if !callable(subject) {
+		if subject = (&value{objects: m.callbacksIn(subject)}); !callable(subject) {
 			return nil
 		}
 		return m.later(subject, o, o.after(0)...)

@@ -26,7 +26,7 @@ func (m *machine) evalBinary(node ir.Node) *value {
 		return join(left, m.eval(right))
 	case "instanceof":
 		m.assign(node.Child(ir.Target), m.typed(left, right))
-		return &value{kind: boolean, labels: asNumber(left.labels)}
+		return verdict(left, harmless)
 	}
 	result := m.operate(operator, left, m.eval(right), node)
 	if subject := node.Child(ir.Left); subject.Kind() == ir.Unary && subject.Text() == "typeof" {
@@ -186,7 +186,7 @@ func compare(operator string, left, right *value) *value {
 
 // verdict returns a boolean that depends on two values.
 func verdict(left, right *value) *value {
-	return &value{kind: boolean, fixed: left.fixed && right.fixed, labels: asNumber(joinLabels(left.labels, right.labels))}
+	return &value{kind: boolean, fixed: left.fixed && right.fixed}
 }
 
 func (m *machine) evalUnary(node ir.Node) *value {
@@ -243,7 +243,7 @@ func typeTest(subject *value, name string, equal bool) *value {
 	switch name {
 	case "string", textType:
 		safe = textOnly
-	case numberType, "boolean":
+	case numberType, booleanType:
 		safe = model.All
 	}
 	test := &value{kind: boolean, checks: &checks{ifTrue: factsAbout(subject, safe)}}

@@ -23,16 +23,24 @@ type sinkKey struct {
 
 // site is where a sink is written.
 type site struct {
-	path string
-	text *ir.Text
-	span ir.Span
-	name string
-	node ir.Node // absent in a template
+	path  string
+	text  *ir.Text
+	span  ir.Span
+	name  string
+	probe bool
+	node  ir.Node // absent in a template
 }
 
 // arrive records that a value reaches a sink.
 func (m *machine) arrive(node ir.Node, classes model.Class, v *value) {
-	at := site{path: node.File().Path, text: node.File().Text, span: node.Span(), node: node}
+	m.arriveAt(siteOf(node), classes, v)
+}
+
+func siteOf(node ir.Node) site {
+	return site{path: node.File().Path, text: node.File().Text, span: node.Span(), node: node}
+}
+
+func (m *machine) arriveAt(at site, classes model.Class, v *value) {
 	for class := range classes.Each() {
 		m.record(at, class, v)
 	}
@@ -87,9 +95,21 @@ func (r *report) addFlow(key sinkKey, at site, l label) {
 	sink := r.result.Sinks[r.sinkAt[key]]
 	steps, source := stepsOf(l.trace)
 	r.result.Flows[index] = Flow{
-		Sink: sink, Origin: l.datum.origin, Source: source, Scope: finding.ScopeOf(at.node),
+		Sink: sink, Origin: l.datum.origin, Source: source, Probe: at.probe, Scope: finding.ScopeOf(at.node),
 		Steps: append(steps, finding.Step{Place: sink.Place, Note: "reaches " + sink.Name}),
 	}
+}
+
+// withoutProbes drops each flow into a probe whose function also has a real use, which says more.
+func withoutProbes(flows []Flow) []Flow {
+	type function struct{ path, scope string }
+	used := map[function]bool{}
+	for _, f := range flows {
+		if f.Class == model.Path && !f.Probe {
+			used[function{f.Path, f.Scope}] = true
+		}
+	}
+	return slices.DeleteFunc(flows, func(f Flow) bool { return f.Probe && used[function{f.Path, f.Scope}] })
 }
 
 // maxSteps bounds a shown path, which keeps its two ends.

@@ -20,12 +20,14 @@ func (m *machine) checkCall(c *call) (sunk bool) {
 		if len(args) == 0 {
 			continue
 		}
-		sunk = sunk || sink.Class&^(model.Regex|model.Prototype|model.MassAssignment) != 0
+		sunk = sunk || sink.Form != model.FormProbe && sink.Class&^(model.Regex|model.Prototype|model.MassAssignment) != 0
 		if sink.Form == model.FormView {
 			m.checkView(c, args)
 			continue
 		}
-		m.arrive(c.node, sink.Class, m.seenBy(sink, args))
+		at := siteOf(c.node)
+		at.probe = sink.Form == model.FormProbe
+		m.arriveAt(at, sink.Class, m.seenBy(sink, args))
 		if sink.Class == model.Command && sink.Form == model.FormArgv {
 			m.checkShellScript(c.node, args)
 		}
@@ -50,7 +52,7 @@ func (m *machine) seenBy(sink *model.Sink, args []*value) *value {
 			arg = arg.withLabels(slices.DeleteFunc(slices.Clone(arg.labels), func(l label) bool {
 				return l.datum.origin != model.Request && (m.language != ir.Java || l.flags&built == 0)
 			}))
-		case model.FormText:
+		case model.FormText, model.FormProbe:
 			arg = m.textOf(arg)
 		case model.FormKeys:
 			arg = m.keysChosenIn(arg)
@@ -175,6 +177,9 @@ func (m *machine) respond(node ir.Node, handler *model.Handler, result *value) *
 		}
 	}
 	class := handler.Returns
+	if class == model.Redirect {
+		m.checkReturnedView(node, body)
+	}
 	if strings.HasPrefix(body.text, redirectPrefix) && class&model.Redirect != 0 {
 		class = model.Redirect
 	} else {

@@ -58,16 +58,18 @@ func (m *machine) runSimple(node ir.Node) {
 		}
 		m.run(node.Child(ir.Body))
 	case ir.Assert:
-		m.assume(m.eval(node.Child(ir.Test)), true)
+		if test := m.eval(node.Child(ir.Test)); m.language != ir.Java { // Java's are off unless asked for
+			m.assume(test, true)
+		}
 	case ir.Delete:
 		for target := range node.Each(ir.Target) {
 			m.delete(target)
 		}
 	case ir.Defer:
-		if call := node.Child(ir.Value); node.Text() == "defer" && call.Kind() == ir.Call {
-			m.frame.deferred = append(m.frame.deferred, m.prepare(call))
-		} else {
-			m.perhaps(func() { m.eval(call) })
+		c := m.prepare(node.Child(ir.Value))
+		m.frame.deferred = append(m.frame.deferred, c)
+		if node.Text() == "go" { // it may run at once, or after all that follows
+			m.perhaps(func() { m.dispatch(c) })
 		}
 	case ir.Func, ir.Class:
 		if variable := m.index.Variable(node); variable != nil && variable.Local() {

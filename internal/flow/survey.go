@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
@@ -37,6 +38,13 @@ func (m *machine) runFile() {
 			m.frame.function = root
 			m.run(root)
 		})
+	}
+	if m.language == ir.Python && strings.Contains(m.file.Source, "template") {
+		for text := range root.Find(ir.String) {
+			if namesView(text) {
+				m.start(func() { m.checkNamedView(text) })
+			}
+		}
 	}
 	for _, function := range functions {
 		if m.survey(function).worthRunning() && !m.served[function] {
@@ -222,7 +230,9 @@ func (m *machine) surveyCall(s *survey, node ir.Node) {
 		m.nameStatically(c, targets)
 	}
 	for sink := range m.models.Calls.Find(c.owners, c.name) {
-		if !slices.ContainsFunc(sink.When, func(when model.Condition) bool { return when.Test == model.Looks }) {
+		if !slices.ContainsFunc(sink.When, func(when model.Condition) bool {
+			return when.Test == model.Looks || (when.Test == model.Called && !m.holds(when, c))
+		}) {
 			s.sink, s.library = s.sink || sink.Class&^everyday != 0, s.library || sink.Class&libraryClasses != 0
 		}
 	}

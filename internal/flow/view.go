@@ -29,12 +29,44 @@ func (m *machine) checkView(c *call, args []*value) {
 	}
 	for _, output := range m.template(c.node, name).outputs {
 		for _, read := range output.reads {
-			if shown := m.shown(args[1:], read); shown != nil {
+			if shown := m.shown(args[1:], read); shown != nil && !rendersItself(read) {
 				m.record(output.site, model.XSS, m.asOutput(shown, c.node))
 			}
 		}
 	}
 }
+
+// rendersItself reports whether a name is that of a form, whose fields escape their own values.
+func rendersItself(read []string) bool {
+	name := strings.ToLower(read[0])
+	return strings.HasSuffix(name, "form") || strings.Contains(name, "csrf")
+}
+
+// checkNamedView reports a template that a framework renders, given only its name by a decorator or a class.
+func (m *machine) checkNamedView(name ir.Node) {
+	m.checkView(&call{node: name.Parent()}, []*value{textValue(name.Text()), unknown})
+}
+
+func namesView(text ir.Node) bool {
+	parent := text.Parent()
+	return parent.Child(ir.Target).Text() == "template_name" || parent.Text() == "template_name" ||
+		(parent.Role() == ir.Decorator && parent.Child(ir.Callee).Text() == "template")
+}
+
+// checkReturnedView reports the template that a Java handler names, which shows what it put in its model.
+func (m *machine) checkReturnedView(node ir.Node, name *value) {
+	args := []*value{name}
+	for _, c := range m.frame.cells {
+		if v := c.value; v != nil && len(v.objects) > 0 && slices.Contains(v.names, viewModelType) {
+			args = append(args, &value{objects: v.objects})
+		}
+	}
+	if len(args) > 1 {
+		m.checkView(&call{node: node}, args)
+	}
+}
+
+const viewModelType = "web.Model"
 
 // shown returns what a template reads by a dotted name, or nil if it is given nothing by that name.
 func (m *machine) shown(contexts []*value, read []string) *value {
@@ -43,7 +75,7 @@ func (m *machine) shown(contexts []*value, read []string) *value {
 		for _, o := range context.objects {
 			found = join(found, m.field(o, read[0], context))
 		}
-		if len(context.labels) > 0 {
+		if len(context.labels) > 0 || (len(context.objects) == 0 && !context.fixed && context.kind == anything) {
 			found = join(found, labelled(partOf(context.labels, read[0])))
 		}
 	}

@@ -51,7 +51,7 @@ func FlowFinding(found flow.Flow) finding.Finding {
 	}
 	result := class.rule.In(found.Place, fmt.Sprintf("%s %s.", data, fmt.Sprintf(class.effect, found.Name)))
 	result.Flow, result.Scope = found.Steps, found.Scope
-	if found.Origin > model.Archive {
+	if found.Origin > model.Archive || found.Probe {
 		result.Severity = min(result.Severity, finding.Medium)
 	}
 	return result

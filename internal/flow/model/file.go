@@ -93,7 +93,7 @@ type SinkEntry struct {
 	Set    Words  `yaml:"set"`
 	Key    Words  `yaml:"key"`
 	Args   Words  `yaml:"args"`
-	Form   string `yaml:"form" choices:"argv,text,keys,view"`
+	Form   string `yaml:"form" choices:"argv,text,keys,view,probe"`
 	When   Words  `yaml:"when"`
 	Unless Words  `yaml:"unless"`
 }

@@ -24,6 +24,7 @@ const (
 	ReplacePattern
 	CharAt
 	Normalize
+	Screen
 	Host
 	Equals
 	IsType
@@ -34,6 +35,7 @@ const (
 	Match
 	MatchStart
 	MatchFull
+	Matcher
 	Compile
 	Builder
 	Write
@@ -75,8 +77,8 @@ const (
 
 var opNames = []string{
 	"copy", "clean", "error", "stop", "same", "text", "number", "length", "format", "join", "join-path", "concat",
-	"replace", "replace-pattern", "char-at", "normalize", "host", "equals", "is-type", "contains", "starts-with", "ends-with",
-	"within", "match", "match-start", "match-full", "compile", "builder", "write", "list", "collect", "dict", "append",
+	"replace", "replace-pattern", "char-at", "normalize", "screen", "host", "equals", "is-type", "contains", "starts-with", "ends-with",
+	"within", "match", "match-start", "match-full", "matcher", "compile", "builder", "write", "list", "collect", "dict", "append",
 	"prepend", "extend", "get", "put", "pop", "shift", "remove", "clear", "shuffle", "keys", "values", "entries",
 	"enumerate", "zip", "element", "next", "merge", "map", "filter", "then", "catch", "promise", "run", "call",
 	"apply", "bind", "attribute", "set-attribute", "super", "new",

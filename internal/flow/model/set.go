@@ -85,10 +85,11 @@ type Sink struct {
 
 // The ways in which a sink reads its arguments, other than whole.
 const (
-	FormArgv = "argv" // a program and its arguments
-	FormText = "text" // only text counts, not what a container holds
-	FormKeys = "keys" // only the choice of keys counts
-	FormView = "view" // a template's name, then the values that it shows
+	FormArgv  = "argv"  // a program and its arguments
+	FormText  = "text"  // only text counts, not what a container holds
+	FormKeys  = "keys"  // only the choice of keys counts
+	FormProbe = "probe" // text, in a call that only tells whether something exists
+	FormView  = "view"  // a template's name, then the values that it shows
 )
 
 // Guard is a call that vouches for its arguments.

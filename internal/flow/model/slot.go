@@ -59,7 +59,7 @@ func parseSlot(text string) (Slot, error) {
 }
 
 // Condition is a test on a call: "SLOT=a|b", "mark=NAME", "file=TEXT",
-// "annotated=NAME", or "looks=sql".
+// "annotated=NAME", "receiver=NAME" or "looks=sql".
 type Condition struct {
 	Test   Test
 	Slot   Slot
@@ -76,10 +76,11 @@ const (
 	InFile
 	Annotated
 	Looks
+	Called
 )
 
 var (
-	testNames = []string{"", "mark", "file", "annotated", "looks"}
+	testNames = []string{"", "mark", "file", "annotated", "looks", "receiver"}
 	looks     = []string{"sql", "html", "built", "slow-pattern"}
 )
 

@@ -1,6 +1,6 @@
 # "number" and "text" are each language's own types, under the names that its models give them.
 propagators:
-  - call: number
+  - call: number boolean
     op: number
   - call: text
     op: text
@@ -10,6 +10,8 @@ propagators:
     op: length
   - call: .(host|hostname|netloc|origin|Host|Hostname|getHost|getAuthority)
     op: host
+  - call: .(is_private|is_global|IsPrivate|isSiteLocalAddress)
+    op: screen
   - call: .(equals|equalsIgnoreCase|contentEquals)
     op: equals
   - call: .(contains|containsKey|includes|has|indexOf|lastIndexOf|hasOwnProperty)

@@ -66,7 +66,7 @@ sanitizers:
   - class: ldap
     call: github.com/go-ldap/ldap.EscapeFilter
   - class: all
-    call: encoding/hex.EncodeToString crypto/(sha256|sha1|md5|sha512).(Sum|Sum256|Sum512) strconv.(Itoa|FormatInt|FormatBool|FormatUint)
+    call: encoding/hex.EncodeToString crypto/(sha256|sha1|md5|sha512).(Sum|Sum256|Sum512)
 guards:
   - call: strconv.(Atoi|ParseInt|ParseUint|ParseFloat|ParseBool) github.com/google/uuid.Parse net/netip.ParseAddr
     class: all
@@ -76,7 +76,7 @@ guards:
   - call: path/filepath.IsLocal io/fs.ValidPath
     class: path
 propagators:
-  - call: strconv.(Atoi|ParseInt|ParseUint|ParseFloat|ParseBool) github.com/google/uuid.(Parse|MustParse) time.Parse
+  - call: strconv.(Atoi|ParseInt|ParseUint|ParseFloat|ParseBool|Itoa|FormatInt|FormatUint|FormatBool) github.com/google/uuid.(Parse|MustParse) time.Parse
     op: number
   - call: len cap
     op: length

@@ -24,8 +24,11 @@ sinks:
   - class: sql
     call: .(Query|QueryRow|Exec|Prepare|Raw|Queryx|MustExec)
     form: text
-    when: looks=sql 0=*
-    unless: 0=context.*
+    when: looks=sql
+  - class: sql
+    call: .(Query|QueryRow|Exec|Raw)
+    form: text
+    when: receiver=*db|tx
   - class: sql
     call: .(QueryContext|QueryRowContext|ExecContext|PrepareContext)
     args: 1

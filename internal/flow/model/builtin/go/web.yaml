@@ -16,12 +16,14 @@ types:
   - name: net/http.DefaultClient
     is: net/http.Client
 sources:
-  - name: net/http.Request.(URL|Header|Body|Form|PostForm|MultipartForm|FormValue|PostFormValue|PathValue|FormFile|Cookie|Cookies|Referer|UserAgent|RequestURI)
-      gin.Context.(Query|DefaultQuery|GetQuery|QueryArray|QueryMap|Param|Params|PostForm|DefaultPostForm|GetPostForm|PostFormArray|GetHeader|Cookie|GetRawData|FormFile)
+  - name: net/http.Request.(URL|Body|Form|PostForm|MultipartForm|FormValue|PostFormValue|PathValue|FormFile)
+      gin.Context.(Query|DefaultQuery|GetQuery|QueryArray|QueryMap|Param|Params|PostForm|DefaultPostForm|GetPostForm|PostFormArray|Cookie|GetRawData|FormFile)
       echo.Context.(QueryParam|QueryParams|QueryString|Param|FormValue|FormParams|FormFile|Cookie)
       fiber.Ctx.(Query|Queries|Params|FormValue|FormFile|Body|Get|Cookies|OriginalURL)
       beego.Controller.(GetString|GetStrings|Input|GetFile) beego.Context.GetCookie beego.Context.Input.(Param|Query|Header|Cookie|RequestBody)
       github.com/gorilla/mux.Vars github.com/go-chi/chi.URLParam github.com/julienschmidt/httprouter.Params.ByName
+  - name: net/http.Request.(Header|Cookie|Cookies|Referer|UserAgent|RequestURI) gin.Context.GetHeader
+    safe: log
   - name: gin.Context.(Bind|BindJSON|BindQuery|BindUri|BindXML|ShouldBind|ShouldBindJSON|ShouldBindQuery|ShouldBindUri|ShouldBindXML|ShouldBindWith)
       echo.Context.Bind fiber.Ctx.(BodyParser|QueryParser|ParamsParser) beego.Controller.(ParseForm|BindJSON)
     into: 0

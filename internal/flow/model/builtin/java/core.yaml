@@ -6,6 +6,8 @@ types:
     is: text
   - name: java.util.(List|Map|Set|Collection|Optional) []
     is: collection
+  - name: java.io.File.(getParentFile|getAbsoluteFile) java.nio.file.*.toFile
+    is: java.io.File
   - name: jakarta
     is: javax
   - name: java.lang.Runtime.getRuntime
@@ -45,19 +47,28 @@ sinks:
     call: org.apache.velocity.*.evaluate
     args: 3
   - class: path
-    call: java.io.File
-    args: 0 1
+    call: java.io.File.(delete|createNewFile|mkdir|mkdirs|list|listFiles|renameTo)
+    args: self 0
     form: text
+  - class: path
+    call: java.io.File.(exists|isFile)
+    args: self
+    form: probe
   - class: path
     call: java.io.(FileInputStream|FileOutputStream|FileReader|FileWriter|RandomAccessFile) java.util.zip.ZipFile
       java.nio.file.Files.(readAllBytes|readAllLines|readString|lines|write|writeString|newInputStream|newOutputStream|newBufferedReader|newBufferedWriter)
       java.nio.file.Files.(delete|deleteIfExists|createFile|createDirectory|createDirectories|list|walk|move)
       org.springframework.core.io.(FileSystemResource|ClassPathResource|UrlResource) .transferTo
+      org.apache.commons.io.FileUtils.(readFileToString|readFileToByteArray|writeStringToFile|writeByteArrayToFile|openInputStream|forceDelete)
+      org.springframework.util.FileCopyUtils.copyToByteArray
     form: text
   - class: path
-    call: java.nio.file.Files.(copy|move)
+    call: java.nio.file.Files.(copy|move) org.springframework.util.FileCopyUtils.copy org.apache.commons.io.FileUtils.(copyFile|copyInputStreamToFile)
     args: 1
     form: text
+  - class: path
+    call: java.nio.file.Files.copy
+    when: 0=*Path*|java.io.File*
   - class: deserialization
     call: java.io.ObjectInputStream java.beans.XMLDecoder com.thoughtworks.xstream.XStream.fromXML com.caucho.hessian.io.(HessianInput|Hessian2Input)
       org.apache.commons.lang.SerializationUtils.deserialize org.springframework.util.SerializationUtils.deserialize
@@ -68,6 +79,11 @@ sinks:
   - class: xxe
     call: javax.xml.parsers.*.parse org.xml.sax.*.parse javax.xml.stream.*.(createXMLStreamReader|createXMLEventReader) org.dom4j.io.SAXReader.read
       org.(jdom|jdom2).input.SAXBuilder.build javax.xml.transform.*.transform org.apache.commons.digester*.parse
+    when: mark=new-xml-parser
+    unless: mark=no-entities
+  - class: xxe
+    call: javax.xml.parsers.*.parse javax.xml.stream.*.(createXMLStreamReader|createXMLEventReader)
+    when: file=.newInstance(
     unless: file=disallow-doctype-decl|external-general-entities|ACCESS_EXTERNAL_DTD|SUPPORT_DTD|IS_SUPPORTING_EXTERNAL_ENTITIES
   - class: xpath
     call: javax.xml.xpath.XPath.(evaluate|compile) javax.xml.xpath.*.newXPath.(evaluate|compile) org.dom4j.*.(selectNodes|selectSingleNode)
@@ -94,6 +110,14 @@ sinks:
     call: org.springframework.web.client.RestTemplate.(getForObject|getForEntity|postForObject|postForEntity|exchange|execute)
       org.springframework.web.*Client*.uri java.net.http.HttpRequest.newBuilder java.net.http.HttpRequest.*.uri okhttp3.Request.Builder.url
       org.apache.(http|hc).*.(HttpGet|HttpPost|HttpPut|HttpDelete) org.jsoup.Jsoup.connect java.net.Socket
+      org.apache.(http|hc).*.fluent.Request.(Get|Post|get|post) org.apache.commons.httpclient.methods.(GetMethod|PostMethod) cn.hutool.http.(HttpUtil|HttpRequest).(get|post)
+marks:
+  - mark: new-xml-parser
+    call: javax.xml.*.(newInstance|newFactory) org.xml.sax.helpers.XMLReaderFactory.createXMLReader org.dom4j.io.SAXReader
+      org.(jdom|jdom2).input.SAXBuilder org.apache.commons.digester*.Digester
+  - mark: no-entities
+    call: .(setFeature|setProperty|setAttribute)
+    when: 0=*disallow-doctype-decl|*external-general-entities|*ACCESS_EXTERNAL_DTD|*SUPPORT_DTD|*EXTERNAL_ENTITIES
 sanitizers:
   - class: xss
     call: org.owasp.encoder.Encode.(forHtml|forHtmlContent|forHtmlAttribute|forJavaScript|forXml) .(encodeForHTML|encodeForHTMLAttribute|encodeForJavaScript)
@@ -124,6 +148,8 @@ propagators:
     op: number
   - call: text.valueOf java.util.(Arrays|Objects).toString .(getBytes|toCharArray)
     op: text
+  - call: java.io.File.(toPath|getPath|getAbsolutePath|getAbsoluteFile|getParentFile) .(toFile|toAbsolutePath)
+    from: self
   - call: java.util.Objects.requireNonNull java.util.Optional.(of|ofNullable) collection.(ofNullable|copyOf) java.util.Arrays.(stream|copyOf)
       java.util.Collections.(unmodifiableList|unmodifiableSet|unmodifiableMap|list) .(stream|iterator|toArray|toList|clone|distinct|sorted)
       java.util.concurrent.CompletableFuture.completedFuture
@@ -132,19 +158,23 @@ propagators:
     op: format
   - call: text.join
     op: join
-  - call: java.nio.file.Paths.get java.nio.file.Path.of java.nio.file.*.(resolve|resolveSibling)
+  - call: java.io.File java.nio.file.Paths.get java.nio.file.Path.of java.nio.file.*.(resolve|resolveSibling)
     op: join-path
   - call: .(normalize|toRealPath|getCanonicalPath|getCanonicalFile)
     op: normalize
   - call: .concat
     op: concat
-  - call: .replace
+  - call: .replace org.apache.commons.lang.StringUtils.replace
     op: replace
   - call: .replaceAll
     op: replace-pattern
   - call: java.util.regex.Pattern.compile
     op: compile
-  - call: .(matches|matcher)
+  - call: .matcher
+    op: matcher
+  - call: java.util.regex.Matcher.find
+    op: match
+  - call: .matches
     op: match-full
   - call: java.util.regex.Pattern.matches
     op: match-full
@@ -168,7 +198,8 @@ propagators:
     to: 2
   - call: java.util.Arrays.asList collection.of java.util.stream.Stream.of java.util.Collections.(singletonList|singleton)
     op: list
-  - call: java.util.(ArrayList|LinkedList|Vector|Stack|ArrayDeque|HashSet|LinkedHashSet|TreeSet) java.util.concurrent.CopyOnWriteArrayList
+  - call: java.util.(ArrayList|LinkedList|Vector|Stack|ArrayDeque|HashSet|LinkedHashSet|TreeSet)
+      java.util.concurrent.(CopyOnWriteArrayList|LinkedBlockingQueue|ArrayBlockingQueue|ConcurrentLinkedQueue)
     op: collect
   - call: java.util.(HashMap|LinkedHashMap|TreeMap|Hashtable) java.util.concurrent.ConcurrentHashMap
     op: dict
@@ -201,6 +232,8 @@ propagators:
   - call: java.util.concurrent.CompletableFuture.(supplyAsync|runAsync) .submit
     op: run
     from: 0
+  - call: .start
+    op: run
   - call: .(getMethod|getDeclaredMethod)
     op: attribute
   - call: .invoke

@@ -6,12 +6,16 @@ types:
     is: web.Response
   - name: javax.servlet.http.HttpSession web.Request.getSession
     is: web.Session
+  - name: org.springframework.ui.(Model|ModelMap)
+    is: web.Model
 sources:
-  - name: web.Request.(getParameter|getParameterValues|getParameterMap|getParameterNames|getHeader|getHeaders|getHeaderNames|getCookies)
-      web.Request.(getQueryString|getInputStream|getReader|getPart|getParts|getPathInfo|getFile)
+  - name: web.Request.(getParameter|getParameterValues|getParameterMap|getParameterNames)
+      web.Request.(getInputStream|getReader|getPart|getParts|getPathInfo|getFile)
       org.springframework.web.multipart.MultipartFile.(getOriginalFilename|getInputStream|getBytes) javax.ws.rs.core.UriInfo.(getQueryParameters|getPathParameters)
+  - name: web.Request.(getHeader|getHeaders|getHeaderNames|getCookies|getQueryString)
+    safe: log header
   - name: web.Request.(getRequestURI|getRequestURL|getServletPath)
-    safe: redirect ssrf header
+    safe: redirect ssrf log header
   - annotation: org.springframework.web.bind.annotation.(RequestParam|PathVariable|RequestBody|RequestHeader|CookieValue|ModelAttribute|RequestPart|MatrixVariable)
       javax.ws.rs.(QueryParam|PathParam|FormParam|HeaderParam|CookieParam|MatrixParam|BeanParam)
 handlers:
@@ -30,6 +34,9 @@ handlers:
   - decorator: javax.ws.rs.(GET|POST|PUT|PATCH|DELETE)
     parameters: input
     except: Context Suspended Auth
+  - decorator: javax.websocket.OnMessage
+    parameters: input
+    except: Session
 marks:
   - mark: not-html
     call: web.Response.setContentType

@@ -124,7 +124,7 @@ propagators:
   - call: decodeURIComponent decodeURI unescape he.decode
     restores: all
   - call: Promise.(resolve|reject|all|race|any|allSettled) Object.(freeze|seal) structuredClone util.promisify .finally
-      express-async-handler
+      express-async-handler @angular/core.inject
     op: same
   - call: util.format sprintf-js.sprintf
     op: format
@@ -148,7 +148,7 @@ propagators:
     op: match
   - call: Object.hasOwn
     op: contains
-  - call: .(padStart|padEnd)
+  - call: .(padStart|padEnd|pipe)
     from: self 0+
   - call: Array Array.of
     op: list

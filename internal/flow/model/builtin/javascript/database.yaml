@@ -12,13 +12,17 @@ sinks:
     form: text
     when: looks=sql
   - class: sql
+    call: .(query|execute)
+    form: text
+    when: receiver=*db|*pool|con|*conn|*connection|*sequelize|*database
+  - class: sql
     call: .createQueryBuilder.(where|orderBy) .createQueryBuilder.*.(where|andWhere|orWhere|having|orderBy) .(andWhere|orWhere)
     form: text
     when: looks=built
   - class: nosql
     call: .(findOne|findOneAndUpdate|findOneAndDelete|findOneAndRemove|updateOne|updateMany|deleteOne|deleteMany|countDocuments)
       (mongoose|mongodb|marsdb|nedb).*.(find|update|remove|count|aggregate|exists) .collection.(find|update|remove)
-    unless: 0.where=* file=sequelize|typeorm|@prisma
+    unless: 0.where=* 0.include=* file=sequelize|typeorm|@prisma
   - class: code
     key: $where
   - class: mass-assignment

@@ -13,11 +13,13 @@ types:
     is: location
 sources:
   - name: web.Request.(body|query|payload|json|formData|text|files|on) web.Context.query
-  - name: web.Request.(params|param|headers|header|get|cookies|nextUrl) web.Context.(params|headers|header|get|querystring)
+  - name: web.Request.(params|param|cookies|nextUrl) web.Context.params
       web.Context.cookies.get web.Request.file.(originalname|name|buffer) next/headers.(headers|cookies)
     safe: nosql
+  - name: web.(Request|Context).(headers|header|get|querystring)
+    safe: nosql log
   - name: web.(Request|Context).(url|originalUrl|path)
-    safe: nosql redirect
+    safe: nosql redirect log
   - name: location.(hash|search) document.(referrer|URL|documentURI) next/navigation.(useSearchParams|useParams) next/router.useRouter.query
       (react-router|react-router-dom).(useSearchParams|useParams|useLocation) vue-router.useRoute.(query|params)
       @angular/router.ActivatedRoute.(queryParams|params) @angular/router.ActivatedRoute.snapshot.(queryParams|params)
@@ -42,6 +44,14 @@ handlers:
   - signature: parent|root|obj|_|_parent|_root args|input|
     parameters: skip input skip
     when: file=Query|Mutation|graphql|GraphQL
+  - call: .on
+    parameters: input
+    when: receiver=socket|ws file=socket.io|WebSocket
+    unless: 0=connect*|disconnect*|error|close file=socket.io-client
+  - signature: event
+    method: handler
+    parameters: input skip
+    when: file=statusCode
   - signature: req
     parameters: web.Request
     unless: file=http.request(|https.request(|XMLHttpRequest|ClientRequest
@@ -57,13 +67,15 @@ handlers:
 marks:
   - mark: not-html
     call: web.Response.(setHeader|set|header)
-    when: 0=content-type 1=*json*|text/plain*
+    when: 0=content-type
+    unless: 1=*html*|*svg*
   - mark: not-html
     call: web.Response.(type|contentType)
     when: 0=*json*|text|txt|text/plain*
   - mark: not-html
     call: web.Response.writeHead
-    when: 1.Content-Type=*json*|text/plain*
+    when: 1.Content-Type=*
+    unless: 1.Content-Type=*html*|*svg*
 sinks:
   - class: xss
     call: web.Response.(send|write|end) web.Response.*.send

@@ -1,6 +1,8 @@
 types:
-  - name: int float bool complex decimal.Decimal uuid.UUID datetime.(date|time) pydantic.(PositiveInt|UUID4) typing.Literal
+  - name: int float complex decimal.Decimal uuid.UUID datetime.(date|time) pydantic.(PositiveInt|UUID4) typing.Literal
     is: number
+  - name: bool
+    is: boolean
   - name: str bytes typing.(Text|AnyStr)
     is: text
   - name: typing.(List|Dict|Sequence|Mapping|Iterable|Tuple|Set) collections.abc.(Sequence|Mapping|Iterable)
@@ -41,17 +43,21 @@ sinks:
   - class: path
     call: open io.(open|FileIO) codecs.open aiofiles.open gzip.open bz2.open tarfile.open zipfile.ZipFile shelve.open
       os.(open|remove|unlink|rmdir|removedirs|mkdir|makedirs|listdir|scandir|walk|chmod|chown|truncate) shutil.rmtree
-      os.path.(exists|isfile) glob.glob linecache.getline fileinput.input pandas.(read_csv|read_excel)
+      glob.glob linecache.getline fileinput.input pandas.(read_csv|read_excel)
     args: 0 file path
     form: text
   - class: path
     call: os.(rename|replace|link|symlink) shutil.(copy|copy2|copyfile|copytree|move|unpack_archive)
     args: 0 1 src dst
   - class: path
-    call: pathlib.Path.(open|exists|is_file|unlink|rmdir|mkdir|touch|iterdir|glob|rename|chmod)
+    call: pathlib.Path.(open|unlink|rmdir|mkdir|touch|iterdir|glob|rename|chmod)
       .(read_text|read_bytes|write_text|write_bytes)
     args: self
     form: text
+  - class: path
+    call: os.path.(exists|isfile) pathlib.Path.(exists|is_file)
+    args: 0 self
+    form: probe
   - class: path
     call: tarfile.*.(extractall|extract)
     args: self
@@ -93,6 +99,12 @@ sinks:
     call: xml.dom.(minidom|pulldom).(parse|parseString) xml.sax.(parse|parseString) xml.sax.make_parser.(parse|feed)
       lxml.etree.(parse|fromstring|XML|iterparse) xml.etree.ElementTree.(parse|fromstring|XML)
     when: mark=external-entities
+  - class: xxe
+    call: lxml.etree.(parse|fromstring|XML)
+    when: 1=*XMLParser file=resolve_entities=True
+  - class: xxe
+    call: lxml.etree.(parse|fromstring|XML)
+    when: parser=*XMLParser file=resolve_entities=True
   - class: xpath
     call: .xpath lxml.etree.(XPath|ETXPath) elementpath.Selector (lxml|xml).etree.*.(find|findall|findtext|iterfind)
   - class: xpath
@@ -123,6 +135,10 @@ marks:
     call: lxml.etree.XMLParser
     when: load_dtd=true
     unless: resolve_entities=false
+  - mark: external-entities
+    call: lxml.etree.XMLParser
+    when: no_network=false
+    unless: resolve_entities=false
 sanitizers:
   - class: command
     call: (shlex|pipes).quote shlex.join
@@ -136,10 +152,12 @@ sanitizers:
     call: os.path.basename
   - class: all
     call: werkzeug.utils.secure_filename werkzeug.secure_filename django.utils.text.(slugify|get_valid_filename) slugify.slugify
-      .(hexdigest|hex|isoformat|strftime) hashlib.(md5|sha1|sha256|sha512|new) ipaddress.(ip_address|ip_network|IPv4Address)
+      .(hexdigest|hex|isoformat|strftime) hashlib.(md5|sha1|sha256|sha512|new)
       bson.ObjectId bson.objectid.ObjectId datetime.datetime.(strptime|fromisoformat)
   - class: path
     call: werkzeug.(utils|security).safe_join flask.safe_join django.utils._os.safe_join
+  - class: command sql code xss path log header
+    call: ipaddress.(ip_address|ip_network|IPv4Address) socket.gethostbyname
   - class: regex
     call: (re|regex).escape
   - class: ldap
@@ -163,7 +181,7 @@ propagators:
     op: number
   - call: len
     op: length
-  - call: .(lower|upper|casefold|lstrip|rstrip|title|capitalize|encode|decode|getvalue)
+  - call: .(lower|upper|casefold|lstrip|rstrip|title|capitalize|translate|encode|decode|getvalue)
     op: text
   - call: copy.(copy|deepcopy) .(copy|to_dict|dict|model_dump) asyncio.(create_task|ensure_future|run|wait_for|shield) iter
       .(run_until_complete|result) os.fspath
@@ -225,8 +243,10 @@ propagators:
     op: write
   - call: asyncio.gather
     op: list
-  - call: list tuple set frozenset sorted reversed collections.deque
+  - call: list tuple set frozenset collections.deque
     op: collect
+  - call: sorted reversed
+    op: values
   - call: dict collections.OrderedDict types.SimpleNamespace
     op: dict
   - call: .(append|add|put|put_nowait|set_result)
@@ -267,7 +287,7 @@ propagators:
   - call: filter
     op: filter
     from: 1 0
-  - call: asyncio.to_thread .(submit|add_task|call_soon) starlette.concurrency.run_in_threadpool
+  - call: asyncio.to_thread .(submit|add_task|call_soon|delay) starlette.concurrency.run_in_threadpool
     op: run
     from: 0+
   - call: .run_in_executor
@@ -287,5 +307,5 @@ propagators:
   - call: sys.exit exit quit os._exit (flask|quart|bottle|werkzeug.exceptions|flask_restful).abort
     op: stop
   - call: type hasattr id range print uuid.(uuid4|uuid5) os.getenv os.path.(getsize|isdir) bcrypt.hashpw hmac.new jwt.encode
-      werkzeug.security.generate_password_hash mimetypes.guess_type socket.gethostbyname importlib.import_module
+      werkzeug.security.generate_password_hash mimetypes.guess_type importlib.import_module
     op: clean

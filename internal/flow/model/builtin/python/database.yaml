@@ -1,8 +1,14 @@
 sinks:
   - class: sql
-    call: .(execute|executemany|executescript|exec_driver_sql|execute_sql|mogrify|copy_expert)
+    call: .(executemany|executescript|exec_driver_sql|execute_sql|mogrify|copy_expert) .(cursor|connect|engine).execute
+      (sqlite3|aiosqlite|psycopg|psycopg2|pymysql|MySQLdb|mysql|asyncpg|sqlalchemy|flask_sqlalchemy|pyodbc|django.db).*.execute
     args: 0 sql query statement operation
     form: text
+  - class: sql
+    call: .execute
+    args: 0 sql query statement operation
+    form: text
+    when: receiver=c|*cur|*cursor|*con|*conn|*connection|*db|*database|*session|*engine|*pool|tx
   - class: sql
     call: sqlalchemy.(text|literal_column|DDL) sqlalchemy.*.(text|literal_column) flask_sqlalchemy.*.text .objects.raw .objects.*.raw
       django.db.models.*.RawSQL peewee.SQL pandas.(read_sql|read_sql_query) (psycopg|psycopg2).sql.SQL duckdb.(sql|query)
@@ -12,7 +18,7 @@ sinks:
     call: .objects.extra .objects.*.extra
     args: 0 where select tables order_by
   - class: sql
-    call: .(query|raw|sql|fetch|fetchrow|fetchval|fetch_all|fetch_one|exec|run|text|from_statement|prepare|execute_query)
+    call: .(execute|query|raw|sql|fetch|fetchrow|fetchval|fetch_all|fetch_one|exec|run|text|from_statement|prepare|execute_query)
     form: text
     when: looks=sql
   - class: sql

@@ -15,15 +15,18 @@ types:
   - name: tornado.websocket.WebSocketHandler
     is: tornado.web.RequestHandler
 sources:
-  - name: flask.request.(args|form|values|cookies|headers|files|query_string|referrer|user_agent|view_args|query|forms|params)
-      web.Request.(GET|POST|COOKIES|FILES|META|headers|cookies|query_params|path_params|match_info|query|query_string|rel_url|form|post|args|params|arguments|files)
+  - name: flask.request.(args|form|values|cookies|files|view_args|query|forms|params)
+      web.Request.(GET|POST|COOKIES|FILES|cookies|query_params|path_params|match_info|query|query_string|rel_url|form|post|args|params|arguments|files)
       tornado.web.RequestHandler.(get_argument|get_arguments|get_query_argument|get_body_argument|get_cookie|path_args|path_kwargs)
       http.server.BaseHTTPRequestHandler.(path|headers|rfile|requestline) cgi.FieldStorage
+      wtforms*.(StringField|TextAreaField|TextField|PasswordField|HiddenField|SearchField|URLField|FileField).data django.forms.*.cleaned_data
     safe: nosql
+  - name: (flask.request|web.Request).(headers|META|referrer|user_agent|query_string)
+    safe: nosql log header
   - name: flask.request.(json|get_json|data|get_data|stream|body) flask_restful.reqparse.RequestParser.parse_args
-      web.Request.(body|data|json|text|read|media|stream|receive_text|receive_json)
+      web.Request.(body|data|json|text|read|media|stream|receive_text|receive_json) rest_framework.serializers.*.validated_data
   - name: flask.request.(url|full_path|base_url) web.Request.(path|path_info|get_full_path|uri|url)
-    safe: nosql redirect ssrf
+    safe: nosql redirect ssrf log
   - name: flask.request.path
     safe: nosql redirect ssrf
     unless: mark=fixed-path
@@ -51,6 +54,10 @@ handlers:
   - decorator: strawberry.(field|mutation) cherrypy.expose
     parameters: input
     except: info root Info
+  - decorator: .(on|event|tool|resource)
+    parameters: input
+    except: sid ctx context Context
+    when: file=socketio|FastMCP
   - method: resolve_* mutate mutate_and_get_payload
     parameters: input
     except: info root parent obj _ cls
@@ -82,7 +89,7 @@ sinks:
       (fastapi|starlette).responses.HTMLResponse sanic.response.html
     args: 0 content response
     form: text
-    unless: mimetype=*json*|text/plain*|*octet*|text/csv content_type=*json*|text/plain*|*octet*|text/csv
+    unless: mimetype=*json*|text/plain*|*octet*|text/csv content_type=*json*|text/plain*|*octet*|text/csv file=.mimetype
   - class: xss
     call: aiohttp.web.Response (fastapi|fastapi.responses|starlette.responses).Response
     args: 0 text body content
