@@ -1,0 +1,146 @@
+// Package spec reads a specification: a Markdown file whose front matter says what
+// kind of work it is, and whose criteria tests can claim.
+package spec
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/policy"
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/strictyaml"
+)
+
+// Dir is the folder of a project's specs.
+const Dir = "specs"
+
+// Kind says what a change must prove.
+type Kind string
+
+// The kinds.
+const (
+	Feature  Kind = "feature"
+	Fix      Kind = "fix"
+	Refactor Kind = "refactor"
+	Tests    Kind = "tests"
+	Chore    Kind = "chore"
+)
+
+// NeedsRed reports whether a test must fail before the code exists.
+func (k Kind) NeedsRed() bool { return k == Feature || k == Fix }
+
+// NeedsTests reports whether the work brings tests, one for each criterion.
+func (k Kind) NeedsTests() bool { return k.NeedsRed() || k == Tests }
+
+// FrontMatter is the part of a spec's front matter that lingflow reads. Other
+// keys belong to other tools.
+type FrontMatter struct {
+	Kind Kind `yaml:"kind" choices:"feature,fix,refactor,tests,chore" json:"kind"`
+	// Unlock opens paths that no role can otherwise write.
+	Unlock policy.Globs `yaml:"unlock" json:"unlock,omitempty"`
+}
+
+// Spec is one specification.
+type Spec struct {
+	Path string `json:"path"`
+	// Name is how tests refer to it: "refund" in refund/AC-1.
+	Name  string `json:"name"`
+	Title string `json:"title"`
+	FrontMatter
+	Criteria []Criterion `json:"criteria"`
+	// Questions are what the author could not decide.
+	Questions []string `json:"questions,omitempty"`
+	Text      string   `json:"text"`
+}
+
+// Criterion is one checkable statement.
+type Criterion struct {
+	ID   string `json:"id"`
+	Tag  string `json:"tag,omitempty"` // "boundary", "error" or ""
+	Text string `json:"text"`
+	Line int    `json:"line"`
+}
+
+// IsSpec reports whether a path is where a spec would be.
+func IsSpec(file string) bool {
+	return strings.HasPrefix(file, Dir+"/") && strings.EqualFold(path.Ext(file), ".md")
+}
+
+// NameOf returns the name of the spec at a path: that of the file, or for
+// spec.md that of its folder.
+func NameOf(file string) string {
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	if folder := path.Base(path.Dir(file)); strings.EqualFold(name, "spec") && folder != Dir && folder != "." && folder != "/" {
+		return folder
+	}
+	return name
+}
+
+// Parse reads the spec at a path. Errors name the line.
+func Parse(file string, raw []byte) (*Spec, error) {
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(repo.Decode(raw))
+	s := &Spec{Path: file, Name: NameOf(file), Text: text, FrontMatter: FrontMatter{Kind: Feature}}
+	lines := strings.Split(text, "\n")
+	start, err := s.readFrontMatter(lines)
+	if err != nil {
+		return nil, err
+	}
+	blocks := readBlocks(lines, start)
+	s.Title, s.Questions = titleOf(blocks), questionsOf(blocks)
+	s.Criteria, err = criteriaOf(file, blocks)
+	return s, err
+}
+
+// readFrontMatter returns the index of the first line after it.
+func (s *Spec) readFrontMatter(lines []string) (int, error) {
+	isFence := func(line string) bool { return strings.TrimSpace(line) == "---" }
+	open := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+	if open < 0 || !isFence(lines[open]) {
+		return 0, nil
+	}
+	length := slices.IndexFunc(lines[open+1:], isFence)
+	if length < 0 {
+		return 0, &strictyaml.Error{File: s.Path, Line: open + 1, Message: "the front matter that opens here is not closed by ---"}
+	}
+	end := open + 1 + length
+	var keys map[string]yaml.Node
+	if err := strictyaml.Decode(s.Path, []byte(strings.Join(lines[:end], "\n")), &keys); err != nil {
+		return 0, err
+	}
+	ours := &yaml.Node{Kind: yaml.MappingNode}
+	for key, value := range keys {
+		if key = strings.ToLower(key); key == "kind" || key == "unlock" {
+			ours.Content = append(ours.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key, Line: value.Line}, &value)
+		}
+	}
+	if err := strictyaml.DecodeNode(s.Path, ours, &s.FrontMatter); err != nil {
+		return 0, err
+	}
+	if index := slices.IndexFunc(s.Unlock, func(glob policy.Glob) bool { return layout.IsPolicy(string(glob)) }); index >= 0 {
+		return 0, &strictyaml.Error{File: s.Path, Line: open + 1, Message: fmt.Sprintf("unlock cannot open %s: no spec unlocks the policy", s.Unlock[index])}
+	}
+	return end + 1, nil
+}
+
+// Claims reports whether a test's claim, such as refund/AC-1, names a criterion
+// of this spec. A bare AC-1 counts only where bare is set.
+func (s *Spec) Claims(claim string, criterion Criterion, bare bool) bool {
+	name, id, qualified := strings.Cut(claim, "/")
+	if !qualified {
+		return bare && sameID(claim, criterion.ID)
+	}
+	return strings.EqualFold(name, s.Name) && sameID(id, criterion.ID)
+}
+
+func sameID(a, b string) bool { return canonicalID(a) == canonicalID(b) }
+
+// canonicalID makes AC-1, ac_1 and AC-001 one id.
+func canonicalID(id string) string {
+	digits := max(strings.IndexAny(id, "0123456789"), 0)
+	return strings.ToUpper(strings.TrimRight(id[:digits], "-_")) + strings.TrimLeft(id[digits:], "0")
+}
