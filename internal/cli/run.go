@@ -1,5 +1,209 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
 
-func runCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/lingflow/lingflow/internal/agent/backends"
+	"github.com/lingflow/lingflow/internal/sandbox"
+	"github.com/lingflow/lingflow/internal/terminal"
+	"github.com/lingflow/lingflow/internal/workflow"
+)
+
+func runCommands() []*cobra.Command {
+	return []*cobra.Command{
+		runCommand(), statusCommand(), approveCommand(), rejectCommand(), reviseCommand(), resumeCommand(), cancelCommand(), logCommand(),
+	}
+}
+
+const runStatuses = "Exit status: 0 approved, 1 rejected or cancelled, 2 could not do the job, 3 waiting for a person."
+
+// driveOptions are the flags of every command that carries a run on.
+type driveOptions struct {
+	agent    string
+	sandbox  sandbox.Options
+	budget   workflow.Budget
+	format   string
+	noPrompt bool
+}
+
+func (o *driveOptions) addFlags(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&o.agent, "agent", "", "the `BACKEND` for every role: claude, codex, anthropic:MODEL, openai:MODEL or cmd:PATH")
+	flags.BoolVar(&o.sandbox.AllowNetwork, "allow-network", false, "let the tests use the network")
+	flags.BoolVar(&o.sandbox.Disabled, "no-sandbox", false, "run agents and tests without the sandbox")
+	flags.BoolVar(&o.noPrompt, "no-prompt", false, "at a stop, exit instead of asking on the terminal")
+	formatFlag(command, &o.format)
+}
+
+func (o *driveOptions) addBudgetFlags(command *cobra.Command) {
+	command.Flags().Float64Var(&o.budget.USD, "budget", 0, "stop for a person once the run has spent this many `USD`")
+	command.Flags().Int64Var(&o.budget.Tokens, "token-budget", 0, "stop for a person once the run has spent this many `TOKENS`")
+	command.PreRunE = func(command *cobra.Command, _ []string) error {
+		flags := command.Flags()
+		if (flags.Changed("budget") && o.budget.USD == 0) || (flags.Changed("token-budget") && o.budget.Tokens == 0) {
+			return errors.New("a budget must be more than 0; leave the flag out for no limit")
+		}
+		return o.budget.Validate()
+	}
+}
+
+// openEngine returns the engine on the user's own runs.
+func openEngine() (*workflow.Engine, error) { return workflow.Open(backends.Choose) }
+
+func (o *driveOptions) open() (*workflow.Engine, error) {
+	engine, err := openEngine()
+	if err == nil {
+		engine.Agent, engine.Sandbox = o.agent, o.sandbox
+	}
+	return engine, err
+}
+
+func runCommand() *cobra.Command {
+	var drive driveOptions
+	var options workflow.Options
+	command := &cobra.Command{
+		Use:   "run TASK",
+		Short: "Take a task through spec, tests, code and review to a branch",
+		Long: "Take a task through spec, tests, code and review to the branch lingflow/RUN.\n" +
+			"Your checkout is not touched. The run stops for you at the spec and at the end.\n\n" + runStatuses,
+		Example: "  lingflow run \"Let users sign up by e-mail and password\" --agent claude\n" +
+			"  lingflow run \"Fix the typo in the greeting\" --workflow quick --unattended\n  lingflow run --spec specs/refund.md",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 1 {
+				return errors.New("the task is one argument; put it in quotes")
+			}
+			return nil
+		},
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				options.Task = args[0]
+			}
+			options.Budget = drive.budget
+			engine, err := drive.open()
+			if err != nil {
+				return err
+			}
+			id, err := engine.Create(command.Context(), options)
+			if err != nil {
+				return err
+			}
+			return drive.follow(command, engine, id)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.Workflow, "workflow", "", "a workflow's `NAME` or file: s-tdd-ee (the default), spec_driven_development, quick, or your own")
+	flags.StringArrayVar(&options.Require, "require", nil, "a `TEXT` that the spec must cover; may be repeated")
+	flags.StringVar(&options.Spec, "spec", "", "start from the spec in `FILE`")
+	flags.StringVar(&options.From, "from", "", "start from `REF`, and leave uncommitted work out")
+	flags.BoolVar(&options.IncludeUncommitted, "include-uncommitted", false, "start from a copy of the uncommitted work")
+	flags.BoolVar(&options.Unattended, "unattended", false, "skip the stops at the spec and at acceptance; no gate is waived")
+	drive.addFlags(command)
+	drive.addBudgetFlags(command)
+	return command
+}
+
+func resumeCommand() *cobra.Command {
+	var drive driveOptions
+	command := runSubcommand("resume RUN", "Carry on a run that failed or was cut off", func(command *cobra.Command, id string) error {
+		engine, err := drive.open()
+		if err != nil {
+			return err
+		}
+		run, err := engine.Load(command.Context(), id)
+		if err != nil {
+			return err
+		}
+		if drive.budget == (workflow.Budget{}) {
+			return drive.carryOn(command, engine, id, engine.Resume)
+		}
+		if run.State != workflow.Waiting || run.Stop.For != workflow.ForBudget {
+			return fmt.Errorf("run %s does not wait for a budget; leave the flag out", id)
+		}
+		return drive.decide(command, engine, id, workflow.Answer{Action: workflow.Approve, Stop: run.Stop.Number})
+	})
+	command.Long = "Carry on a run that failed or was cut off. No finished step is repeated.\n\n" + runStatuses
+	drive.addFlags(command)
+	drive.addBudgetFlags(command)
+	return command
+}
+
+// runSubcommand returns a command whose one argument is a run.
+func runSubcommand(use, short string, run func(command *cobra.Command, id string) error) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, ValidArgsFunction: completeRun,
+		Args: func(command *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fmt.Errorf("usage: %s\nList the runs with: lingflow status", command.UseLine())
+			}
+			return nil
+		},
+		RunE: func(command *cobra.Command, args []string) error { return run(command, runID(args[0])) },
+	}
+}
+
+// follow carries a run on. If another process is doing that, it waits for its turn.
+func (o *driveOptions) follow(command *cobra.Command, engine *workflow.Engine, id string) error {
+	return o.carryOn(command, engine, id, patiently(engine))
+}
+
+type resumer func(ctx context.Context, id string) (*workflow.Run, error)
+
+func patiently(engine *workflow.Engine) resumer {
+	return func(ctx context.Context, id string) (*workflow.Run, error) {
+		for {
+			if run, err := engine.Resume(ctx, id); !errors.Is(err, workflow.ErrHeld) || ctx.Err() != nil {
+				return run, err
+			}
+			time.Sleep(100 * time.Millisecond)
+		}
+	}
+}
+
+// carryOn runs to the next stop, and on a terminal asks there and goes on.
+func (o *driveOptions) carryOn(command *cobra.Command, engine *workflow.Engine, id string, resume resumer) error {
+	ctx := command.Context()
+	asker := newAsker(command, engine)
+	for {
+		run, err := showProgress(ctx, command.ErrOrStderr(), engine, id, resume)
+		if errors.Is(err, workflow.ErrHeld) || (err != nil && run == nil) {
+			return err
+		} else if err != nil {
+			return fmt.Errorf("%w\nNo finished step is lost. Once that is put right, go on with: lingflow resume %s", err, id)
+		}
+		if o.format == "json" {
+			return cmp.Or(writeJSON(command.OutOrStdout(), engine.StatusOf(ctx, run)), exitStatus(run))
+		}
+		view, err := engine.View(ctx, id)
+		if err != nil {
+			return err
+		}
+		out := terminal.NewPrinter(command.OutOrStdout())
+		printOutcome(out, view)
+		if run.State == workflow.Waiting && !o.noPrompt && asker.interactive() && asker.ask(ctx, run) {
+			resume = patiently(engine)
+			continue
+		}
+		if printNextCommands(out, &view.Status); out.Err() != nil {
+			return out.Err()
+		}
+		return exitStatus(run)
+	}
+}
+
+func exitStatus(run *workflow.Run) error {
+	switch run.State {
+	case workflow.Approved:
+		return nil
+	case workflow.Rejected, workflow.Cancelled:
+		return statusRejected
+	case workflow.Waiting:
+		return statusWaiting
+	}
+	return statusFailed
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"math"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/dbos-inc/dbos-transact-golang/dbos"
 	_ "github.com/dbos-inc/dbos-transact-golang/dbos/driver/sqlite" // registers the driver
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 const (
@@ -29,14 +32,14 @@ type SQLite string
 
 // Run implements [Engine].
 func (s SQLite) Run(ctx context.Context, id string, input json.RawMessage, fn Func) (json.RawMessage, error) {
-	engine, err := s.open()
+	ctx, abandon := context.WithCancelCause(ctx)
+	defer abandon(nil)
+	engine, err := s.open(faultWatch{slog.DiscardHandler, func(err error) { abandon(fmt.Errorf("writing %s: %w", s, err)) }})
 	if err != nil {
 		return nil, fmt.Errorf("opening %s: %w", s, err)
 	}
 	defer dbos.Shutdown(engine, shutdownTimeout) //nolint:errcheck // what it cuts off is taken up by the next Run
 
-	ctx, abandon := context.WithCancelCause(ctx)
-	defer abandon(nil)
 	workflow := func(flowCtx dbos.Context, input json.RawMessage) (json.RawMessage, error) {
 		// DBOS stores an error for good, except one that follows its shutdown.
 		flow := &Flow{ctx: flowCtx, park: func(err error) { abandon(err); <-flowCtx.Done() }}
@@ -58,7 +61,7 @@ func (s SQLite) Run(ctx context.Context, id string, input json.RawMessage, fn Fu
 	return await(ctx, handle)
 }
 
-func (s SQLite) open() (dbos.Context, error) {
+func (s SQLite) open(log slog.Handler) (dbos.Context, error) {
 	// With these DBOS would call its maker's service, or disown stored executions.
 	for _, name := range []string{"DBOS__CLOUD", "DBOS__APPVERSION", "DBOS__VMID"} {
 		if os.Getenv(name) != "" {
@@ -74,12 +77,34 @@ func (s SQLite) open() (dbos.Context, error) {
 		return nil, err
 	}
 	engine, err := dbos.NewContext(context.Background(), dbos.Config{
-		AppName: "lingflow", ApplicationVersion: applicationVersion, SQLiteSystemDB: database, Logger: slog.New(slog.DiscardHandler),
+		AppName: "lingflow", ApplicationVersion: applicationVersion, SQLiteSystemDB: database, Logger: slog.New(log),
 	})
 	if err != nil {
 		database.Close()
 	}
 	return engine, err
+}
+
+// faultWatch hears of the database's failures in DBOS's background work. DBOS only
+// logs those and tries again, which on a full disk would be for ever.
+type faultWatch struct {
+	slog.Handler
+	report func(error)
+}
+
+func (w faultWatch) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
+func (w faultWatch) WithAttrs([]slog.Attr) slog.Handler               { return w }
+
+func (w faultWatch) Handle(_ context.Context, record slog.Record) error {
+	for attribute := range record.Attrs {
+		err, _ := attribute.Value.Any().(error)
+		if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+			if code := failure.Code() & 0xff; code != sqlite3.SQLITE_BUSY && code != sqlite3.SQLITE_LOCKED {
+				w.report(failure)
+			}
+		}
+	}
+	return nil
 }
 
 func await(ctx context.Context, handle dbos.WorkflowHandle[json.RawMessage]) (json.RawMessage, error) {

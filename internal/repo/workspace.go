@@ -182,7 +182,7 @@ func (w *Workspace) untracked(ctx context.Context, enter func(folder string) boo
 			case !entry.IsDir() && !tracked.Has(name):
 				files = append(files, name)
 			case !entry.IsDir():
-			case holdsFolder(paths, name) || (!tracked.Has(name) && enter(name)):
+			case holdsFolder(paths, name) || enter(name):
 				pending = append(pending, name)
 			default:
 				folders = append(folders, name)

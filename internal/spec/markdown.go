@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -30,8 +31,8 @@ type block struct {
 var patterns = sync.OnceValue(func() (p struct{ heading, item, criterion, comment *regexp.Regexp }) {
 	p.heading = regexp.MustCompile(`^#{1,6}\s+(.*)`)
 	p.item = regexp.MustCompile(`^(?:[-*+•]|\d+[.)、])[\s\p{Zs}]+(?:\[[ xX]\]\s+)?(.*)`)
-	p.criterion = regexp.MustCompile("^[*_`\\[]*((?i:AC)-?\\d+(?:\\.\\d+)*[a-z]?|[A-Z]{1,5}-\\d+(?:\\.\\d+)*)" +
-		"[*_`\\]:：.)\\s\\p{Zs}]*(?:[\\[(【（]((?i:boundary|error))[\\])】）])?[*_:：—–\\s\\p{Zs}]*(.*)")
+	p.criterion = regexp.MustCompile("^[*_`\\[]*((?i:AC)-?|[A-Z]{1,5}-)(\\d+)" +
+		"[*_`\\]]*[*_:：.)\\s\\p{Zs}]*(?:[\\[(【（]((?i:boundary|error))[\\])】）])?[*_:：—–\\s\\p{Zs}]*(.*)")
 	p.comment = regexp.MustCompile(`(?s)<!--.*?-->`)
 	return p
 })
@@ -100,8 +101,8 @@ func questionsOf(blocks []block) []string {
 	return questions
 }
 
-// criteriaOf takes the items that open with AC-n. A spec without any is read as
-// spec-kit's, whose requirements have other ids, or as OpenSpec's.
+// criteriaOf takes the items that open with AC-n. In a spec without any, it numbers
+// spec-kit's requirements, or criteria with other ids, or OpenSpec's scenarios.
 func criteriaOf(file string, blocks []block) ([]Criterion, error) {
 	var own, requirements, others []Criterion
 	for _, b := range blocks {
@@ -109,14 +110,18 @@ func criteriaOf(file string, blocks []block) ([]Criterion, error) {
 		if b.kind != item || match == nil {
 			continue
 		}
-		criterion := Criterion{ID: match[1], Tag: strings.ToLower(match[2]), Text: match[3], Line: b.line}
-		switch prefix := strings.TrimRight(canonicalID(criterion.ID), "0123456789.abcdefghijklmnopqrstuvwxyz"); {
-		case prefix == "AC":
+		prefix, number := strings.ToUpper(strings.TrimSuffix(match[1], "-")), match[2]
+		criterion := Criterion{Tag: strings.ToLower(match[3]), Text: match[4], Line: b.line}
+		if prefix == "AC" {
+			criterion.ID = "AC-" + cmp.Or(strings.TrimLeft(number, "0"), "0")
 			own = append(own, criterion)
-		case prefix == "FR" || prefix == "REQ":
-			requirements = append(requirements, criterion)
-		case containsAny(b.section, "criteria", "验收"):
-			others = append(others, criterion)
+			continue
+		}
+		criterion.Text = match[1] + number + ": " + criterion.Text
+		if prefix == "FR" || prefix == "REQ" {
+			requirements = appendNumbered(requirements, criterion)
+		} else if containsAny(b.section, "criteria", "验收") {
+			others = appendNumbered(others, criterion)
 		}
 	}
 	for _, criteria := range [][]Criterion{own, requirements, others} {
@@ -127,14 +132,19 @@ func criteriaOf(file string, blocks []block) ([]Criterion, error) {
 	return scenariosOf(blocks), nil
 }
 
+func appendNumbered(criteria []Criterion, next Criterion) []Criterion {
+	next.ID = fmt.Sprintf("AC-%d", len(criteria)+1)
+	return append(criteria, next)
+}
+
 func checkUnique(file string, criteria []Criterion) error {
 	lines := map[string]int{}
 	for _, criterion := range criteria {
-		id := canonicalID(criterion.ID)
-		if first, repeated := lines[id]; repeated {
-			return &strictyaml.Error{File: file, Line: criterion.Line, Message: fmt.Sprintf("%s is already the id of the criterion at line %d", criterion.ID, first)}
+		if first, repeated := lines[criterion.ID]; repeated {
+			message := fmt.Sprintf("%s is already the id of the criterion at line %d; give each a whole number of its own", criterion.ID, first)
+			return &strictyaml.Error{File: file, Line: criterion.Line, Message: message}
 		}
-		lines[id] = criterion.Line
+		lines[criterion.ID] = criterion.Line
 	}
 	return nil
 }
@@ -144,7 +154,7 @@ func scenariosOf(blocks []block) []Criterion {
 	var criteria []Criterion
 	for _, b := range blocks {
 		if name, found := strings.CutPrefix(b.text, "Scenario:"); found && b.kind == heading {
-			criteria = append(criteria, Criterion{ID: fmt.Sprintf("AC-%d", len(criteria)+1), Text: strings.TrimSpace(name) + ":", Line: b.line})
+			criteria = appendNumbered(criteria, Criterion{Text: strings.TrimSpace(name) + ":", Line: b.line})
 		} else if b.kind == item && strings.HasPrefix(b.section, "scenario:") && len(criteria) > 0 {
 			criteria[len(criteria)-1].Text += " " + strings.ReplaceAll(b.text, "**", "")
 		}

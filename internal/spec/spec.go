@@ -60,6 +60,7 @@ type Spec struct {
 
 // Criterion is one checkable statement.
 type Criterion struct {
+	// ID has the form AC-1, however it was written.
 	ID   string `json:"id"`
 	Tag  string `json:"tag,omitempty"` // "boundary", "error" or ""
 	Text string `json:"text"`
@@ -125,22 +126,4 @@ func (s *Spec) readFrontMatter(lines []string) (int, error) {
 		return 0, &strictyaml.Error{File: s.Path, Line: open + 1, Message: fmt.Sprintf("unlock cannot open %s: no spec unlocks the policy", s.Unlock[index])}
 	}
 	return end + 1, nil
-}
-
-// Claims reports whether a test's claim, such as refund/AC-1, names a criterion
-// of this spec. A bare AC-1 counts only where bare is set.
-func (s *Spec) Claims(claim string, criterion Criterion, bare bool) bool {
-	name, id, qualified := strings.Cut(claim, "/")
-	if !qualified {
-		return bare && sameID(claim, criterion.ID)
-	}
-	return strings.EqualFold(name, s.Name) && sameID(id, criterion.ID)
-}
-
-func sameID(a, b string) bool { return canonicalID(a) == canonicalID(b) }
-
-// canonicalID makes AC-1, ac_1 and AC-001 one id.
-func canonicalID(id string) string {
-	digits := max(strings.IndexAny(id, "0123456789"), 0)
-	return strings.ToUpper(strings.TrimRight(id[:digits], "-_")) + strings.TrimLeft(id[digits:], "0")
 }

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/lingflow/lingflow/internal/terminal"
+	"github.com/lingflow/lingflow/internal/workflow"
+)
+
+// runProgress prints each step as it ends. On a terminal, one more line shows what is running.
+type runProgress struct {
+	stream io.Writer
+	out    *terminal.Printer
+	live   bool
+	width  int
+
+	mu       sync.Mutex
+	printed  int
+	active   string
+	since    time.Time
+	activity string
+	frame    int
+}
+
+// showProgress resumes a run, and shows its progress on a stream.
+func showProgress(ctx context.Context, stream io.Writer, engine *workflow.Engine, id string, resume resumer) (*workflow.Run, error) {
+	run, err := engine.Load(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	p := &runProgress{
+		stream: stream, out: terminal.NewPrinter(stream), width: nameWidth(run.Graph), printed: len(run.Records),
+		live: terminal.IsTerminal(stream) && os.Getenv("TERM") != "dumb", active: strings.Join(run.Active, ", "), since: time.Now(),
+	}
+	printHeading(p.out, run.ID, run.Title())
+	engine.Published, engine.Activity = p.publish, p.hear
+	defer p.animate()()
+	return resume(ctx, id)
+}
+
+// animate redraws the live line until the function that it returns is called.
+func (p *runProgress) animate() (stop func()) {
+	if !p.live {
+		return func() {}
+	}
+	done := make(chan struct{})
+	var drawing sync.WaitGroup
+	drawing.Go(func() {
+		for ticker := time.NewTicker(100 * time.Millisecond); ; {
+			select {
+			case <-done:
+				return
+			case <-ticker.C:
+				p.draw()
+			}
+		}
+	})
+	return func() {
+		close(done)
+		drawing.Wait()
+		p.erase()
+	}
+}
+
+func (p *runProgress) publish(run *workflow.Run) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.erase()
+	for _, record := range run.Records[min(p.printed, len(run.Records)):] {
+		if record.Outcome != workflow.Asked { // the stop says it better
+			printRecord(p.out, record, p.width)
+		}
+	}
+	p.printed, p.active, p.since, p.activity = len(run.Records), strings.Join(run.Active, ", "), time.Now(), ""
+}
+
+func (p *runProgress) hear(_, _, text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.activity, _, _ = strings.Cut(strings.TrimSpace(text), "\n")
+}
+
+func (p *runProgress) erase() {
+	if p.live {
+		fmt.Fprint(p.stream, "\r"+ansi.EraseEntireLine)
+	}
+}
+
+func (p *runProgress) draw() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.active == "" {
+		return
+	}
+	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+	p.frame = (p.frame + 1) % len(frames)
+	line := fmt.Sprintf("  %s %s  %s", p.out.Paint(terminal.Cyan, string(frames[p.frame])), padded(terminal.Safe(p.active), p.width),
+		p.out.Paint(terminal.Faint, time.Since(p.since).Round(time.Second).String()+"  "+p.activity))
+	width := terminal.NewPrinter(p.stream).Width // the window may have been resized
+	fmt.Fprint(p.stream, "\r"+ansi.Truncate(line, max(width-1, 20), "…")+ansi.EraseLineRight)
+}

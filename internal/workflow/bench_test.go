@@ -1,0 +1,66 @@
+package workflow_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/testenv"
+	"github.com/lingflow/lingflow/internal/workflow"
+)
+
+// cpu returns the time that this process and its ended children have used.
+func cpu() time.Duration {
+	var total time.Duration
+	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+		var usage syscall.Rusage
+		_ = syscall.Getrusage(who, &usage)
+		total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	return total
+}
+
+// BenchmarkOverhead runs a workflow of the default's shape on 10,000 files, with
+// agents, tests and checks that cost nothing, and compares each step with `git status`.
+func BenchmarkOverhead(b *testing.B) {
+	files := map[string]string{}
+	for index := range 10_000 {
+		files[fmt.Sprintf("part%d/folder%d/file%d.md", index/500, index/20, index)] = fmt.Sprintf("%01000d\n", index)
+	}
+	// Each step that runs tests or checks is given the clean checkout that they would get.
+	workflow.Register(workflow.StepType{Name: "idle", Run: func(ctx context.Context, step *workflow.Step) (workflow.Result, error) {
+		_, err := step.Workspace(ctx, step.Run.Tree)
+		return workflow.Result{}, err
+	}})
+	files[".lingflow/workflows/idle.yaml"] = `workflow: {steps: [{agent: principles}, {agent: coder}, {agent: idle}, {agent: coder},
+  {agent: idle}, {agent: idle}, {agent: coder}, {agent: idle}, {agent: idle}, {agent: idle}]}`
+	dir := testenv.Repository(b, files)
+	b.Setenv("XDG_STATE_HOME", b.TempDir())
+	b.Setenv("XDG_CONFIG_HOME", b.TempDir())
+	b.Setenv("XDG_CACHE_HOME", b.TempDir())
+	engine := openEngine(b, func(_ context.Context, request agent.Request) (agent.Answer, error) {
+		return agent.Answer{}, os.WriteFile(filepath.Join(request.Workspace, request.Step+".md"), []byte("Hello\n"), 0o644)
+	})
+	time.Sleep(time.Second) // or git would read every file that is as young as its index
+	testenv.Git(b, dir, "status")
+	const samples = 20
+	before := cpu()
+	for range samples {
+		testenv.Git(b, dir, "status")
+	}
+	status := (cpu() - before) / samples
+
+	steps, before := 0, cpu()
+	for b.Loop() {
+		steps += len(finish(b, engine, workflow.Options{Dir: dir, Task: "Write", Workflow: "idle", Unattended: true}).Records) - 1 // acceptance is skipped
+	}
+	step := (cpu() - before) / time.Duration(steps)
+	b.ReportMetric(float64(status.Microseconds())/1000, "cpu-ms/status")
+	b.ReportMetric(float64(step.Microseconds())/1000, "cpu-ms/step")
+	b.ReportMetric(float64(step)/float64(status), "status/step")
+}

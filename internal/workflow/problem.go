@@ -1,0 +1,88 @@
+package workflow
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Owner is a part of the work, and so whoever wrote it.
+type Owner string
+
+// The owners of a problem.
+const (
+	OwnerSpec  Owner = "spec"
+	OwnerTests Owner = "tests"
+	OwnerCode  Owner = "code"
+	// OwnerStep is the step that reports the problem: its own agent must try again.
+	OwnerStep Owner = "step"
+	// OwnerPerson has what no agent can put right.
+	OwnerPerson Owner = "person"
+)
+
+// Problem is one reason why work cannot go on.
+type Problem struct {
+	Owner   Owner  `json:"owner"`
+	Path    string `json:"path,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message"`
+	// Detail is further lines for the owner, such as a test's output.
+	Detail string `json:"detail,omitempty"`
+	// Key identifies the problem by its content, so that a waiver lasts as long as
+	// that content does. Without one, the waiver lasts as long as the tree.
+	Key string `json:"key,omitempty"`
+	// Hard problems cannot be waived.
+	Hard bool `json:"hard,omitempty"`
+	// Advice goes to its owner once, counts as no return, and then is only shown.
+	Advice bool `json:"advice,omitempty"`
+	// Rewrite lets the tester change tests although code exists.
+	Rewrite bool `json:"rewrite,omitempty"`
+}
+
+func (p Problem) String() string {
+	switch {
+	case p.Path == "":
+		return p.Message
+	case p.Line == 0:
+		return p.Path + ": " + p.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Message)
+}
+
+func (p Problem) keyAt(tree string) string {
+	if p.Key != "" {
+		return p.Key
+	}
+	return digest([]byte(tree + p.String()))
+}
+
+func digest(content []byte) string {
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:16])
+}
+
+// reasonOf returns problems as a few lines.
+func reasonOf(problems []Problem) string {
+	lines := make([]string, len(problems))
+	for index, problem := range problems {
+		lines[index] = problem.String()
+	}
+	return strings.Join(firstOf(lines, 10), "\n")
+}
+
+// firstOf cuts a long list short, and says so in its last item.
+func firstOf(items []string, most int) []string {
+	if len(items) <= most+1 {
+		return items
+	}
+	return append(items[:most:most], fmt.Sprintf("and %d more", len(items)-most))
+}
+
+// listOf returns the first few items, for a sentence.
+func listOf(items []string) string { return strings.Join(firstOf(items, 5), ", ") }
+
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}

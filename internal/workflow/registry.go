@@ -1,0 +1,68 @@
+package workflow
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/lingflow/lingflow/internal/expression"
+)
+
+// StepType is a kind of step, which a workflow file names as an agent.
+type StepType struct {
+	Name    string
+	Aliases []string
+	// Role is the agent that the step asks, if any. The budget is checked before it.
+	Role string
+	// Writes is the part of the work that the step owns, and whose problems return to it.
+	// A step without one runs again whenever the work before it changes.
+	Writes Owner
+	// Verb opens the subject of the step's commit.
+	Verb string
+	// Facts holds an example of each value that the step measures for conditions.
+	Facts expression.Values
+	// Skip, if set, returns why a run needs no such step, or "". It may read only the run.
+	Skip func(*Run) string
+	// Run does the step. Fault with the work is a result. An error fails the run
+	// resumably and uses no attempt, unless it is the agent's own failure.
+	Run func(context.Context, *Step) (Result, error)
+}
+
+// builtinSteps lists the step types that every engine has.
+func builtinSteps() []StepType {
+	return []StepType{
+		baseStep(), principlesStep(), specStep(), approvalStep(), testsStep(), consistencyStep(), redStep(), codeStep(),
+		securityStep(), gateStep(), reviewStep(), cleanupStep(), finalStep(), acceptanceStep(),
+	}
+}
+
+var registered sync.Map // of StepType, by name
+
+// Register adds a type of step for all runs of this program. It panics if the
+// type takes a built-in name, since no one may replace a gate.
+func Register(own StepType) {
+	for _, builtin := range builtinSteps() {
+		for _, name := range own.names() {
+			if name == "" || slices.Contains(builtin.names(), name) {
+				panic("lingflow: a step cannot be named \"" + name + "\"")
+			}
+		}
+	}
+	registered.Store(own.Name, own)
+}
+
+func (t StepType) names() []string { return append([]string{t.Name}, t.Aliases...) }
+
+// stepTypes are the built-in and the registered types, by name.
+type stepTypes map[string]StepType
+
+func knownSteps() stepTypes {
+	types := stepTypes{}
+	for _, stepType := range builtinSteps() {
+		types[stepType.Name] = stepType
+	}
+	for name, own := range registered.Range {
+		types[name.(string)] = own.(StepType)
+	}
+	return types
+}

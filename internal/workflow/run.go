@@ -1,0 +1,192 @@
+// Package workflow takes a task to a branch that is fit to merge. One interpreter
+// walks a graph of steps; agents write, the gate judges, and a person decides.
+package workflow
+
+import (
+	"slices"
+	"time"
+
+	"github.com/lingflow/lingflow/internal/expression"
+	"github.com/lingflow/lingflow/internal/journal"
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/sandbox"
+	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/workflow/graph"
+)
+
+// Format is the version of the runs that this release stores.
+const Format = 1
+
+// State is where a run stands.
+type State string
+
+// The states. A failed run could not do its job, and can be resumed.
+const (
+	Running   State = "running"
+	Waiting   State = "waiting"
+	Approved  State = "approved"
+	Rejected  State = "rejected"
+	Failed    State = "failed"
+	Cancelled State = "cancelled"
+)
+
+// Finished reports whether a run in this state can never go on.
+func (s State) Finished() bool { return s == Approved || s == Rejected || s == Cancelled }
+
+// Run is all that is stored of one run, apart from its journal and artifacts.
+type Run struct {
+	Format int    `json:"format"`
+	ID     string `json:"id"`
+	// Repository is the checkout that the run was started in, and Agent and Sandbox
+	// the flags that were given there. They are all that is particular to one machine.
+	Repository string          `json:"repository"`
+	Agent      string          `json:"agent,omitempty"`
+	Sandbox    sandbox.Options `json:"sandbox,omitzero"`
+	Plan       `json:"plan"`
+	Progress   `json:"progress"`
+	// Leg counts the durable executions. Each goes from one stop to the next.
+	Leg     int          `json:"leg"`
+	Journal journal.Head `json:"journal"`
+}
+
+// Branch returns the name of the run's branch.
+func (r *Run) Branch() string { return "lingflow/" + r.ID }
+
+// Plan is what is frozen when a run starts.
+type Plan struct {
+	Task    string      `json:"task"`
+	Require []string    `json:"require,omitempty"`
+	Graph   graph.Graph `json:"graph"`
+	// Policy holds the base's policy files.
+	Policy map[string]string `json:"policy"`
+	// GivenSpec is a spec that was written before the run.
+	GivenSpec  *spec.Spec    `json:"given_spec,omitempty"`
+	Base       string        `json:"base"`
+	BaseTree   string        `json:"base_tree"`
+	Unattended bool          `json:"unattended,omitempty"`
+	Author     repo.Identity `json:"author"`
+	Started    time.Time     `json:"started"`
+	// Allowance is the first budget, and what an approval at a budget stop adds.
+	Allowance Budget `json:"allowance,omitzero"`
+	// Trailers are added to each commit's message, as "Key: value".
+	Trailers []string `json:"trailers,omitempty"`
+}
+
+// Progress is the interpreter's whole state. It holds ids, and no path on disk.
+type Progress struct {
+	// Revision rises with each change, so that a replay publishes nothing twice.
+	Revision int       `json:"revision"`
+	State    State     `json:"state"`
+	Updated  time.Time `json:"updated"`
+	// Error is why the run failed.
+	Error string `json:"error,omitempty"`
+	Stop  *Stop  `json:"stop,omitempty"`
+	Stops int    `json:"stops"`
+	// Questions are the stops that steps have raised, and that are yet to be made.
+	Questions []Stop `json:"questions,omitempty"`
+	// Referred is set while the next stop is one for the security reviewers.
+	Referred bool `json:"referred,omitempty"`
+	// Active are the steps that are running.
+	Active []string `json:"active,omitempty"`
+
+	Layers []Layer `json:"layers,omitempty"`
+	// Tree is that of the last layer.
+	Tree    string                `json:"tree"`
+	Spec    *spec.Spec            `json:"spec,omitempty"`
+	Nodes   map[string]*NodeState `json:"nodes"`
+	Records []Record              `json:"records"`
+	// Facts are the latest values that conditions can read.
+	Facts expression.Values `json:"facts"`
+	// Artifacts gives the latest artifact of each name.
+	Artifacts map[string]string `json:"artifacts"`
+	// Waived are the keys of the problems that a person accepted.
+	Waived []string `json:"waived,omitempty"`
+	// Manifests are the dependency files that differ from the base's.
+	Manifests         []repo.Edit `json:"manifests,omitempty"`
+	ApprovedManifests []repo.Edit `json:"approved_manifests,omitempty"`
+	Budget            Budget      `json:"budget,omitzero"`
+}
+
+// NodeState is how far one step has come.
+type NodeState struct {
+	Done bool `json:"done,omitempty"`
+	// Attempts counts those that ended in a result, and Returns how often work came
+	// back since a person last had a say.
+	Attempts int `json:"attempts,omitempty"`
+	Returns  int `json:"returns,omitempty"`
+	// Feedback is what the next attempt must put right.
+	Feedback []Problem `json:"feedback,omitempty"`
+	// Settled is the tree for which the step need not run again.
+	Settled string `json:"settled,omitempty"`
+	// Advised is set once the step has sent work back that need not improve.
+	Advised bool `json:"advised,omitempty"`
+}
+
+// Head returns the commit that the run's branch is at.
+func (r *Run) Head() string {
+	if len(r.Layers) == 0 {
+		return r.Base
+	}
+	return r.Layers[len(r.Layers)-1].Commit
+}
+
+// Kind returns the kind of work. Without a spec it is a feature.
+func (r *Run) Kind() spec.Kind {
+	if r.Spec == nil {
+		return spec.Feature
+	}
+	return r.Spec.Kind
+}
+
+// Latest returns the last record of a step, or nil.
+func (r *Run) Latest(step string) *Record {
+	for index := range slices.Backward(r.Records) {
+		if r.Records[index].Name == step {
+			return &r.Records[index]
+		}
+	}
+	return nil
+}
+
+// Outcome is how an attempt ended.
+type Outcome string
+
+// The outcomes.
+const (
+	// Passed work stands.
+	Passed Outcome = "passed"
+	// Returned work went back to its author, at once or after a later step.
+	Returned Outcome = "returned"
+	// Faulted is a step that found fault with the work of others.
+	Faulted Outcome = "failed"
+	// Waived faults were accepted by a person, and Warned ones only noted.
+	Waived Outcome = "waived"
+	Warned Outcome = "warned"
+	// Asked is a step that waits for a person, and Declined one to which they said no.
+	Asked    Outcome = "waiting"
+	Declined Outcome = "declined"
+	Skipped  Outcome = "skipped"
+	// Errored is a step that could not do its job. It uses no attempt.
+	Errored Outcome = "error"
+)
+
+// Record is one attempt at one step.
+type Record struct {
+	Name    string  `json:"name"`
+	Attempt int     `json:"attempt"`
+	Outcome Outcome `json:"outcome"`
+	// Reason is why it did not pass, and Summary what it did.
+	Reason  string   `json:"reason"`
+	Summary string   `json:"summary,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+	// Decision is what a person said to it.
+	Decision string `json:"decision,omitempty"`
+	// Problems are what this step found.
+	Problems []Problem `json:"problems,omitempty"`
+	// Tree is what it wrote, or else what it judged.
+	Tree      string            `json:"tree,omitempty"`
+	Artifacts map[string]string `json:"artifacts,omitempty"`
+	Usage     []Usage           `json:"usage,omitempty"`
+	Started   time.Time         `json:"started,omitzero"`
+	Finished  time.Time         `json:"finished,omitzero"`
+}

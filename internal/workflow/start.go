@@ -1,0 +1,227 @@
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lingflow/lingflow/internal/expression"
+	"github.com/lingflow/lingflow/internal/policy"
+	"github.com/lingflow/lingflow/internal/redact"
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/workflow/graph"
+)
+
+// Options describe a new run.
+type Options struct {
+	// Dir is a folder in the repository. The default is the current one.
+	Dir string
+	// Task may be empty if Spec is given.
+	Task    string
+	Require []string
+	// Workflow is a name or a file, and Spec the file of an existing spec.
+	Workflow, Spec string
+	// From names the commit to start from. Without it, that is HEAD if nothing is uncommitted.
+	From               string
+	IncludeUncommitted bool
+	// Unattended skips the stops at the spec and at acceptance.
+	Unattended bool
+	Budget     Budget
+	// Trailers are added to each commit's message, as "Key: value".
+	Trailers []string
+}
+
+// Validate refuses a limit that is no amount.
+func (b Budget) Validate() error {
+	if !(b.USD >= 0) || math.IsInf(b.USD, 0) || b.Tokens < 0 {
+		return errors.New("a budget must be more than 0")
+	}
+	return nil
+}
+
+func (o Options) validate() error {
+	switch {
+	case strings.TrimSpace(o.Task) == "" && o.Spec == "":
+		return errors.New("say what to do, as in: lingflow run \"Let users sign up by e-mail\"")
+	case len(o.Task) > maxInput:
+		return fmt.Errorf("the task is larger than the limit of %d MiB", maxInput>>20)
+	case o.From != "" && o.IncludeUncommitted:
+		return errors.New("give --from or --include-uncommitted, not both")
+	}
+	return o.Budget.Validate()
+}
+
+// Create freezes a plan and stores it as a run. It runs nothing: [Engine.Resume] does.
+func (e *Engine) Create(ctx context.Context, options Options) (id string, err error) {
+	if err := options.validate(); err != nil {
+		return "", err
+	}
+	checkout, err := repo.Open(cmp.Or(options.Dir, "."))
+	if err != nil {
+		return "", err
+	}
+	if checkout.Git == nil {
+		return "", fmt.Errorf("%s is not in a git repository, and a run ends in a branch; make one with: git init", checkout.Root)
+	}
+	run := &Run{Format: Format, ID: newID(), Repository: checkout.Root, Sandbox: e.Sandbox, Leg: 1, Plan: Plan{
+		Task: strings.ToValidUTF8(strings.TrimSpace(options.Task), "\uFFFD"), Require: options.Require, Unattended: options.Unattended,
+		Started: time.Now(), Allowance: options.Budget, Trailers: options.Trailers,
+	}}
+	if err := e.plan(ctx, run, checkout, options); err != nil {
+		return "", err
+	}
+	run.Progress = Progress{
+		State: Running, Updated: run.Started, Tree: run.BaseTree, Budget: options.Budget, Records: []Record{},
+		Nodes: map[string]*NodeState{}, Artifacts: map[string]string{}, Facts: expression.Values{factKind: string(spec.Feature), factChangedFiles: 0.0},
+	}
+	for _, node := range run.Graph.Nodes {
+		run.Nodes[node.Name] = &NodeState{}
+	}
+	lease, err := e.Store.Hold(ctx, run.ID)
+	if err != nil {
+		return "", err
+	}
+	defer lease.Release()
+	frozen, _ := policy.New(run.Policy) // it was just read
+	return run.ID, lease.Save(ctx, run, newEntry("start", "start", IdentityAt(ctx, checkout.Root).String(), "started: "+run.Title(), map[string]any{
+		"task": redact.Text(run.Task), "base": run.Base, "policy": frozen.Digest(), "workflow": run.Graph, "unattended": run.Unattended,
+	}))
+}
+
+// plan settles all that can be wrong before anything runs.
+func (e *Engine) plan(ctx context.Context, run *Run, checkout *repo.Checkout, options Options) (err error) {
+	var known bool
+	if run.Author, known = checkout.Git.Identity(ctx); !known {
+		run.Author = fallbackAuthor
+	}
+	if run.Base, err = chooseBase(ctx, checkout, run, options); err != nil {
+		return err
+	}
+	if run.BaseTree, err = checkout.Git.TreeOf(ctx, run.Base); err != nil {
+		return err
+	}
+	base, err := checkout.Git.Commit(ctx, run.Base)
+	if err != nil {
+		return err
+	}
+	defer base.Close()
+	if err := run.freezePolicy(base, options.Workflow); err != nil {
+		return err
+	}
+	if options.Spec != "" {
+		if err := run.takeSpec(checkout, options.Spec); err != nil {
+			return err
+		}
+	}
+	return e.checkAgents(run)
+}
+
+// fallbackAuthor signs commits where git has no identity.
+var fallbackAuthor = repo.Identity{Name: "lingflow", Email: "lingflow@localhost"}
+
+func (r *Run) freezePolicy(base repo.Tree, workflow string) error {
+	frozen, err := policy.Load(base)
+	if err != nil {
+		return err
+	}
+	settings, err := loadSettings(frozen)
+	if err != nil {
+		return err
+	}
+	loaded, err := knownSteps().loadGraph(frozen, cmp.Or(workflow, settings.Workflow), workflow != "")
+	if err != nil {
+		return err
+	}
+	r.Policy, r.Graph = frozen.Files, *loaded
+	return nil
+}
+
+func (e *Engine) checkAgents(run *Run) error {
+	types := knownSteps()
+	asking := filter(run.Graph.Nodes, func(node graph.Node) bool { return types[node.Type].Role != "" })
+	if len(asking) == 0 {
+		return nil
+	}
+	roster, err := e.Choose(e.Agent)
+	if err != nil {
+		return err
+	}
+	for _, node := range asking {
+		if role := types[node.Type].Role; roster.Name(role) == "" {
+			return fmt.Errorf("no backend is chosen for the %s; pass --agent, or set agents.default in your configuration", role)
+		}
+	}
+	run.Agent = roster.Flag()
+	return nil
+}
+
+// takeSpec reads an existing spec. One from outside the repository is given a place in specs/.
+func (r *Run) takeSpec(checkout *repo.Checkout, file string) error {
+	if !r.Graph.Has(graph.Spec) {
+		return fmt.Errorf("the workflow %s has no analyst step, and so no place for --spec", r.Graph.Name)
+	}
+	raw, err := readInput(file)
+	if err != nil {
+		return err
+	}
+	at, inside := checkout.Rel(file)
+	if !inside || !strings.EqualFold(path.Ext(at), ".md") || lockOn(at) != "" {
+		at = path.Join(spec.Dir, spec.NameOf(filepath.ToSlash(file))+".md")
+	}
+	if r.GivenSpec, err = parseSpec(file, raw); err != nil {
+		return err
+	}
+	r.GivenSpec.Path, r.GivenSpec.Name = at, spec.NameOf(at)
+	r.Task = cmp.Or(r.Task, r.GivenSpec.Title, r.GivenSpec.Name)
+	return nil
+}
+
+func chooseBase(ctx context.Context, checkout *repo.Checkout, run *Run, options Options) (string, error) {
+	git := checkout.Git
+	from := cmp.Or(options.From, "HEAD")
+	base, err := git.Resolve(ctx, from)
+	if _, unknown := errors.AsType[*repo.UnknownRefError](err); unknown && from == "HEAD" {
+		base, err = rootCommit(ctx, git, run)
+	}
+	if err != nil || options.From != "" {
+		return base, err
+	}
+	uncommitted, err := git.Uncommitted(ctx)
+	if err != nil {
+		return "", err
+	}
+	for _, input := range []string{options.Spec, options.Workflow} { // these are read from disk anyway
+		if file, inside := checkout.Rel(input); inside && !options.IncludeUncommitted {
+			uncommitted = slices.DeleteFunc(uncommitted, func(other string) bool { return other == file })
+		}
+	}
+	if len(uncommitted) == 0 {
+		return base, nil
+	}
+	if !options.IncludeUncommitted {
+		return "", fmt.Errorf("a run starts from a commit, and there is uncommitted work: %s\n"+
+			"Pass --from HEAD to leave it out, or --include-uncommitted to start from a copy of it", listOf(uncommitted))
+	}
+	tree, err := git.WithFiles(ctx, base, uncommitted)
+	if err != nil {
+		return "", err
+	}
+	return git.WriteCommit(ctx, repo.NewCommit{Tree: tree, Parent: base, Message: "Include uncommitted work\n", Author: run.Author, Time: run.Started})
+}
+
+// rootCommit gives a repository without commits something to start from.
+func rootCommit(ctx context.Context, git *repo.Git, run *Run) (string, error) {
+	tree, err := git.EmptyTree(ctx)
+	if err != nil {
+		return "", err
+	}
+	return git.WriteCommit(ctx, repo.NewCommit{Tree: tree, Message: "Start the repository\n", Author: run.Author, Time: run.Started})
+}

@@ -1,0 +1,238 @@
+package workflow
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/expression"
+	"github.com/lingflow/lingflow/internal/policy"
+	"github.com/lingflow/lingflow/internal/redact"
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/workflow/graph"
+)
+
+// Result is what a step did and found.
+type Result struct {
+	// Summary is one line, and Notes are what a person should know at the next stop.
+	Summary string   `json:"summary,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+	// Edits become the step's commit, even if there are problems.
+	Edits    []repo.Edit       `json:"edits,omitempty"`
+	Problems []Problem         `json:"problems,omitempty"`
+	Facts    expression.Values `json:"facts,omitempty"`
+	// Spec becomes the run's.
+	Spec *spec.Spec `json:"spec,omitempty"`
+	// Ask stops the run for a person, with Question.
+	Ask      WaitingFor `json:"ask,omitempty"`
+	Question string     `json:"question,omitempty"`
+}
+
+// attempt is a step's checkpoint.
+type attempt struct {
+	Result
+	Error      string `json:"error,omitempty"`
+	OverBudget bool   `json:"over_budget,omitempty"`
+	// Judged is the tree that the step was given. Tree is set once its edits are committed.
+	Judged    string            `json:"judged"`
+	Tree      string            `json:"-"`
+	Artifacts map[string]string `json:"artifacts,omitempty"`
+	Usage     []Usage           `json:"usage,omitempty"`
+	Started   time.Time         `json:"started"`
+	Finished  time.Time         `json:"finished"`
+}
+
+// Step is one attempt at one node, as its type sees it. Its methods are safe for
+// concurrent use, but it has one workspace.
+type Step struct {
+	// Run is the run so far, and is only to be read.
+	Run     *Run
+	Node    graph.Node
+	Attempt int
+	// Feedback is what this attempt must put right.
+	Feedback []Problem
+	Policy   *policy.Policy
+	Git      *repo.Git
+
+	session *session
+	slot    int
+	budget  Budget
+	// drafting is the workspace that an agent is writing in.
+	drafting *repo.Workspace
+
+	mu        sync.Mutex
+	artifacts map[string]string
+	usage     []Usage
+	warnings  []string
+}
+
+func (i *interpreter) newStep(node graph.Node, slot, agents int) *Step {
+	state := i.node(node.Name)
+	return &Step{
+		Run: i.Run, Node: node, Attempt: state.Attempts + 1, Feedback: state.Feedback, Policy: i.policy, Git: i.git,
+		session: i.session, slot: slot, budget: i.Budget.share(i.Spent(), agents), artifacts: map[string]string{},
+	}
+}
+
+func (s *Step) stepType() StepType { return s.session.types[s.Node.Type] }
+
+// perform runs the step, and sorts the ways in which it can end.
+func (s *Step) perform(ctx context.Context) attempt {
+	s.session.worked.Store(true)
+	done := attempt{Judged: s.Run.Tree, Started: time.Now()}
+	result, err := s.call(ctx)
+	switch {
+	case ctx.Err() != nil: // whatever it found may be the doing of the interruption
+		done.Error = "interrupted"
+	case agent.UsesAttempt(err):
+		done.Result = s.fault(err.Error())
+	case err != nil:
+		done.Error, done.OverBudget = redact.Text(err.Error()), errors.Is(err, agent.ErrBudget)
+	default:
+		done.Result = result
+	}
+	done.Notes = append(done.Notes, s.warnings...)
+	done.redact()
+	done.Artifacts, done.Usage, done.Finished = s.artifacts, s.usage, time.Now()
+	return done
+}
+
+func (s *Step) call(ctx context.Context) (result Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // a checkpointed panic would end every later resume too
+			err = fmt.Errorf("the step crashed: %v", cause)
+		}
+	}()
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
+	return s.stepType().Run(ctx, s)
+}
+
+// fault is the result of an attempt that is thrown away. A writer that has
+// never written anything leaves nothing that a person could accept instead.
+func (s *Step) fault(messages ...string) Result {
+	var result Result
+	for _, message := range messages {
+		result.Problems = append(result.Problems, Problem{Owner: OwnerStep, Message: message, Hard: s.stepType().Writes != "" && !s.HasWritten()})
+	}
+	return result
+}
+
+// HasWritten reports whether an earlier attempt left a commit.
+func (s *Step) HasWritten() bool { return s.Run.layerOf(s.Node.Name) >= 0 }
+
+func (r *Result) redact() {
+	r.Summary, r.Question = redact.Text(r.Summary), redact.Text(r.Question)
+	for index, note := range r.Notes {
+		r.Notes[index] = redact.Text(note)
+	}
+	for index := range r.Problems {
+		problem := &r.Problems[index]
+		problem.Path, problem.Message = redact.Text(problem.Path), agent.Shorten(redact.Text(problem.Message), 2000)
+		problem.Detail = agent.Shorten(redact.Text(problem.Detail), 6000)
+	}
+}
+
+// Say tells whoever watches what the step is doing.
+func (s *Step) Say(text string) {
+	if listen := s.session.engine.Activity; listen != nil {
+		listen(s.Run.ID, s.Node.Name, redact.Text(text))
+	}
+}
+
+// warn adds a note to whatever result the step has.
+func (s *Step) warn(note string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.warnings = append(s.warnings, note)
+}
+
+// Workspace returns a clean checkout of a tree, which the step may write in.
+func (s *Step) Workspace(ctx context.Context, tree string) (*repo.Workspace, error) {
+	workspace, err := s.session.workspace(ctx, s.slot, tree)
+	if err == nil {
+		workspace.Touch()
+	}
+	return workspace, err
+}
+
+// Ask puts a request to the step's role, or to request.Role, and counts the cost.
+func (s *Step) Ask(ctx context.Context, request agent.Request) (agent.Answer, error) {
+	roster, err := s.session.roster()
+	if err != nil {
+		return agent.Answer{}, err
+	}
+	if request.Role == "" {
+		request.Role = s.stepType().Role
+	}
+	request.Step, request.Attempt, request.Checkout, request.Sandbox = s.Node.Name, s.Attempt, s.session.checkout, s.Run.Sandbox
+	request.Progress = func(event agent.Event) { s.Say(event.Text) }
+	s.mu.Lock()
+	request.Budget = agent.Budget(s.budget)
+	for _, used := range s.usage {
+		request.Budget = request.Budget.Less(used.Usage)
+	}
+	s.mu.Unlock()
+	answer, err := agent.Ask(ctx, roster, request)
+	answer.Text = redact.Text(answer.Text)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.usage = append(s.usage, Usage{request.Role, roster.Name(request.Role), answer.Model, answer.Usage})
+	return answer, err
+}
+
+// Attach stores a value as the run's latest artifact of that name. It must hold no secret.
+func (s *Step) Attach(ctx context.Context, name string, value any) error {
+	content, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.artifacts[name] = digest(content)
+	return s.session.lease.Attach(ctx, s.artifacts[name], content)
+}
+
+// Artifact reads the latest artifact of a name into out, which keeps its value if there is none.
+func (s *Step) Artifact(ctx context.Context, name string, out any) error {
+	s.mu.Lock()
+	ids := maps.Clone(s.Run.Artifacts)
+	maps.Copy(ids, s.artifacts)
+	s.mu.Unlock()
+	return s.session.engine.Artifact(ctx, s.Run.ID, ids[name], out)
+}
+
+// Artifact reads a run's artifact into out, by an id from a record. An empty id reads nothing.
+func (e *Engine) Artifact(ctx context.Context, run, id string, out any) error {
+	if id == "" {
+		return nil
+	}
+	content, err := e.Store.Artifact(ctx, run, id)
+	if err != nil {
+		return err
+	}
+	if digest(content) != id {
+		return fmt.Errorf("artifact %s of run %s was changed after it was stored", id, run)
+	}
+	return json.Unmarshal(content, out)
+}
+
+// pathsBy returns what the steps that own a part of the work have written.
+func (s *Step) pathsBy(owner Owner) []string {
+	var paths []string
+	for _, layer := range s.Run.Layers {
+		if node := s.Run.Graph.Node(layer.Step); node != nil && s.session.types[node.Type].Writes == owner {
+			paths = append(paths, layer.Paths...)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}

@@ -1,0 +1,57 @@
+package workflow
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/workflow/graph"
+)
+
+func codeStep() StepType {
+	return StepType{
+		Name: graph.Code, Aliases: []string{"coder", "ExecutionAgent"}, Role: "coder", Writes: OwnerCode, Verb: "Implement", Run: writeCode,
+		Skip: func(run *Run) string { return unlessKind(run, run.Kind() != spec.Tests) },
+	}
+}
+
+func writeCode(ctx context.Context, s *Step) (Result, error) {
+	prompt := s.NewPrompt()
+	if err := prompt.Files(ctx, s.pathsBy(OwnerTests)...); err != nil {
+		return Result{}, err
+	}
+	prompt.List("Files that were written so far, and are in the workspace", firstOf(s.pathsBy(OwnerCode), 50))
+	draft, err := s.Write(ctx, agent.Request{System: instructions("coder"), Prompt: prompt.String()})
+	if err != nil || len(draft.Problems) > 0 {
+		return draft.Result, err
+	}
+	if reason := disputeIn(draft.Said); reason != "" {
+		// Its edits are dropped: they were made for tests that it holds to be wrong.
+		return Result{Problems: []Problem{{Owner: OwnerTests, Rewrite: true, Hard: !s.HasWritten(), Message: "the coder disputes a test: " + reason}}}, nil
+	}
+	if len(draft.Edits) == 0 && !s.HasWritten() {
+		return s.didNothing(draft, "its word that the work is done is no evidence"), nil
+	}
+	return draft.Result, nil
+}
+
+// disputeIn returns what follows "DISPUTE:" at the start of a line, or the
+// "dispute" of an answer in JSON.
+func disputeIn(answer string) string {
+	var structured struct {
+		Dispute json.RawMessage `json:"dispute"`
+	}
+	if json.Unmarshal([]byte(answer), &structured) == nil && len(structured.Dispute) > len("false") {
+		return strings.Trim(string(structured.Dispute), `"`)
+	}
+	for line := range strings.Lines(answer) {
+		reason, found := strings.CutPrefix(strings.TrimLeft(line, "*_` \t"), "DISPUTE:")
+		reason = strings.Trim(reason, "*_` \t\r\n")
+		if found && reason != "" && !strings.EqualFold(strings.TrimSuffix(reason, "."), "none") {
+			return reason
+		}
+	}
+	return ""
+}

@@ -1,0 +1,159 @@
+package workflow
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/policy"
+	"github.com/lingflow/lingflow/internal/redact"
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/workflow/graph"
+)
+
+func principlesStep() StepType {
+	return StepType{Name: "principles", Aliases: []string{"ConstitutionalAgent"}, Run: func(_ context.Context, s *Step) (Result, error) {
+		var names []string
+		for _, principle := range s.Principles() {
+			names = append(names, principle.ID+" "+principle.Name)
+		}
+		if len(names) == 0 {
+			return Result{Summary: "none bears on the task"}, nil
+		}
+		return Result{Summary: listOf(names)}, nil
+	}}
+}
+
+func specStep() StepType {
+	return StepType{Name: graph.Spec, Aliases: []string{"analyst"}, Role: "analyst", Writes: OwnerSpec, Verb: "Specify", Run: writeSpec}
+}
+
+func writeSpec(ctx context.Context, s *Step) (Result, error) {
+	if s.Run.GivenSpec != nil && s.Run.Spec == nil {
+		return adoptGivenSpec(ctx, s)
+	}
+	prompt := s.NewPrompt()
+	if err := prompt.Files(ctx); err != nil {
+		return Result{}, err
+	}
+	draft, err := s.Write(ctx, agent.Request{System: instructions("analyst"), Prompt: prompt.String()})
+	switch {
+	case err != nil || len(draft.Problems) > 0:
+		return draft.Result, err
+	case len(draft.Edits) == 0 && s.Run.Spec != nil:
+		return draft.Result, nil
+	case len(draft.Edits) == 0:
+		return s.didNothing(draft, "it must write one Markdown file under "+spec.Dir+"/"), nil
+	case len(draft.Edits) > 1 || draft.Edits[0].Deleted():
+		return s.fault("the analyst must write exactly one spec, but changed " + listOf(pathsOf(draft.Edits))), nil
+	}
+	written, err := readSpec(ctx, s.Git, draft.Tree, draft.Edits[0].Path)
+	if err != nil {
+		result := s.fault("the spec cannot be used, and was thrown away: " + err.Error())
+		if written != nil {
+			result.Problems[0].Detail = written.Text
+		}
+		return result, nil
+	}
+	return Result{Edits: draft.Edits, Spec: written, Summary: describeSpec(written)}, nil
+}
+
+// didNothing is the result of a writer that ended without a change.
+func (s *Step) didNothing(draft Draft, duty string) Result {
+	message := fmt.Sprintf("the %s changed nothing; %s", s.stepType().Role, duty)
+	if len(draft.Notes) > 0 {
+		message += " (" + strings.Join(draft.Notes, "; ") + ")"
+	}
+	return s.fault(message)
+}
+
+func adoptGivenSpec(ctx context.Context, s *Step) (Result, error) {
+	given := s.Run.GivenSpec
+	result := Result{Spec: given, Summary: describeSpec(given) + ", as given"}
+	if committed, _ := readSpec(ctx, s.Git, s.Run.Tree, given.Path); committed != nil && committed.Text == given.Text { // or else it is written
+		return result, nil
+	}
+	edit, err := s.Git.WriteFile(ctx, given.Path, given.Text)
+	result.Edits = []repo.Edit{edit}
+	return result, err
+}
+
+func describeSpec(written *spec.Spec) string {
+	criteria := fmt.Sprintf("%d criteria", len(written.Criteria))
+	if len(written.Criteria) == 1 {
+		criteria = "1 criterion"
+	}
+	return fmt.Sprintf("%s: %s, %s", written.Path, written.Kind, criteria)
+}
+
+func readSpec(ctx context.Context, git *repo.Git, tree, file string) (*spec.Spec, error) {
+	files, err := git.Commit(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	defer files.Close()
+	raw, err := files.Read(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	return parseSpec(file, raw)
+}
+
+// parseSpec reads a spec that a run can work from. With an error it may still return the text.
+func parseSpec(file string, raw []byte) (*spec.Spec, error) {
+	if len(raw) > maxInput {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", file, maxInput>>20)
+	}
+	parsed, err := spec.Parse(file, []byte(redact.File(file, repo.Decode(raw))))
+	if err == nil && parsed.Kind.NeedsTests() && len(parsed.Criteria) == 0 {
+		err = fmt.Errorf("%s has no criterion; each is a list item that opens with an id, as in \"- AC-1 A refund is never more than was paid\"", file)
+	}
+	return parsed, err
+}
+
+func approvalStep() StepType {
+	return StepType{Name: graph.Approval, Run: askAboutSpec, Skip: func(run *Run) string {
+		switch {
+		case run.Spec == nil:
+			return "there is no spec"
+		case run.Unattended && len(run.Spec.Unlock) == 0:
+			return "the run is unattended"
+		}
+		return ""
+	}}
+}
+
+func askAboutSpec(_ context.Context, s *Step) (Result, error) {
+	current := s.Run.Spec
+	result := Result{Ask: ForSpec, Question: "Read the spec, and edit it if you like. No test or code is written until you approve it."}
+	if len(current.Unlock) > 0 {
+		result.Question += " It unlocks " + joinGlobs(current.Unlock) + ", which agents may then write with no further review."
+	}
+	musts := filter(s.Principles(), func(principle policy.Principle) bool { return principle.Level == policy.Must })
+	var uncited []string
+	for _, principle := range slices.DeleteFunc(musts, func(principle policy.Principle) bool { return strings.Contains(current.Text, principle.ID) }) {
+		uncited = append(uncited, principle.ID+" "+principle.Name)
+	}
+	if len(uncited) > 0 {
+		result.Notes = append(result.Notes, "the spec does not cite "+listOf(uncited))
+	}
+	return result, nil
+}
+
+func acceptanceStep() StepType {
+	return StepType{
+		Name: graph.Acceptance,
+		Run: func(context.Context, *Step) (Result, error) {
+			return Result{Ask: ForAcceptance, Question: "Every gate has passed or was waived. Read the change, and approve it to finish the branch."}, nil
+		},
+		Skip: func(run *Run) string {
+			if run.Unattended && !run.Referred {
+				return "the run is unattended"
+			}
+			return ""
+		},
+	}
+}

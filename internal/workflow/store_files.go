@@ -1,0 +1,199 @@
+package workflow
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/lingflow/lingflow/internal/durable"
+	"github.com/lingflow/lingflow/internal/journal"
+)
+
+// FileStore is a [Store] in the folder at this path, with a folder for each run.
+type FileStore string
+
+const (
+	runFile     = "run.json"
+	journalFile = "journal.jsonl"
+	stepsFile   = "steps.db"
+	lockFile    = "lock"
+)
+
+func (s FileStore) path(id string, names ...string) string {
+	return filepath.Join(append([]string{string(s), id}, names...)...)
+}
+
+// Load implements [Store].
+func (s FileStore) Load(_ context.Context, id string) (*Run, error) {
+	if !isID(id) {
+		return nil, ErrNoRun
+	}
+	file := s.path(id, runFile)
+	raw, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, ErrNoRun
+	} else if err != nil {
+		return nil, err
+	}
+	run, err := DecodeRun(raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	return run, nil
+}
+
+// DecodeRun reads a stored run, and refuses one of a newer format.
+func DecodeRun(raw []byte) (*Run, error) {
+	var run Run
+	err := json.Unmarshal(raw, &run)
+	if run.Format > Format {
+		return nil, fmt.Errorf("it was written by a newer lingflow (format %d); upgrade to use it", run.Format)
+	}
+	if err != nil || run.Format == 0 {
+		return nil, errors.Join(errors.New("it is damaged"), err)
+	}
+	return &run, nil
+}
+
+// List implements [Store].
+func (s FileStore) List(context.Context) ([]string, error) {
+	files, err := fs.Glob(os.DirFS(string(s)), "*/"+runFile)
+	for index, file := range files {
+		files[index] = strings.TrimSuffix(file, "/"+runFile)
+	}
+	return files, err
+}
+
+// Journal implements [Store].
+func (s FileStore) Journal(_ context.Context, id string) ([]journal.Entry, error) {
+	return journal.File(s.path(id, journalFile)).Read()
+}
+
+// Artifact implements [Store].
+func (s FileStore) Artifact(_ context.Context, id, artifact string) ([]byte, error) {
+	return os.ReadFile(s.path(id, "artifact-"+filepath.Base(artifact)))
+}
+
+func (s FileStore) decisionFile(id string, stop int) string {
+	return s.path(id, fmt.Sprintf("decision-%d.json", stop))
+}
+
+// Decide implements [Store].
+func (s FileStore) Decide(_ context.Context, id string, decision Decision) error {
+	raw, err := json.Marshal(decision)
+	if err == nil {
+		err = writeWhole(s.decisionFile(id, decision.Stop), raw, os.Link)
+	}
+	if errors.Is(err, fs.ErrExist) {
+		return ErrDecided
+	}
+	return err
+}
+
+// Decision implements [Store].
+func (s FileStore) Decision(_ context.Context, id string, stop int) (*Decision, error) {
+	raw, err := os.ReadFile(s.decisionFile(id, stop))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var decision Decision
+	return &decision, json.Unmarshal(raw, &decision)
+}
+
+// Hold implements [Store].
+func (s FileStore) Hold(ctx context.Context, id string) (Lease, error) {
+	if err := os.MkdirAll(s.path(id), 0o700); err != nil {
+		return nil, err
+	}
+	lock, err := os.OpenFile(s.path(id, lockFile), os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	// A reader's probe, or a process that was just killed, may hold it for a moment.
+	deadline := time.Now().Add(300 * time.Millisecond)
+	for {
+		err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+		switch {
+		case err == nil:
+			return &fileLease{durable.SQLite(s.path(id, stepsFile)), s, id, lock}, nil
+		case !errors.Is(err, syscall.EWOULDBLOCK):
+			return nil, errors.Join(fmt.Errorf("locking %s: %w", lock.Name(), err), lock.Close())
+		case time.Now().After(deadline) || ctx.Err() != nil:
+			return nil, errors.Join(ErrHeld, lock.Close())
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+// Held implements [Store].
+func (s FileStore) Held(_ context.Context, id string) bool {
+	lock, err := os.Open(s.path(id, lockFile))
+	if err != nil {
+		return false
+	}
+	defer lock.Close()
+	return syscall.Flock(int(lock.Fd()), syscall.LOCK_SH|syscall.LOCK_NB) != nil
+}
+
+type fileLease struct {
+	durable.SQLite
+	store FileStore
+	id    string
+	lock  *os.File
+}
+
+func (l *fileLease) Save(_ context.Context, run *Run, entries ...journal.Entry) error {
+	if len(entries) > 0 {
+		head, err := journal.File(l.store.path(l.id, journalFile)).Append(run.Journal, entries...)
+		if err != nil {
+			return err
+		}
+		run.Journal = head
+	}
+	raw, err := json.Marshal(run)
+	if err == nil {
+		err = writeWhole(l.store.path(l.id, runFile), raw, os.Rename)
+	}
+	if err == nil && run.State.Finished() {
+		for _, suffix := range []string{"", "-wal", "-shm"} {
+			_ = os.Remove(l.store.path(l.id, stepsFile+suffix)) // checkpoints that stay only take room
+		}
+	}
+	return err
+}
+
+func (l *fileLease) Attach(_ context.Context, artifact string, content []byte) error {
+	return writeWhole(l.store.path(l.id, "artifact-"+artifact), content, os.Rename)
+}
+
+func (l *fileLease) Release() { l.lock.Close() }
+
+// writeWhole puts all of content at file or none of it, even across a power cut.
+func writeWhole(file string, content []byte, place func(from, to string) error) error {
+	temporary, err := os.CreateTemp(filepath.Dir(file), ".new-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temporary.Name())
+	_, err = temporary.Write(content)
+	if err := errors.Join(err, temporary.Sync(), temporary.Close()); err != nil {
+		return err
+	}
+	if err := place(temporary.Name(), file); err != nil {
+		return err
+	}
+	folder, err := os.Open(filepath.Dir(file))
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
+}

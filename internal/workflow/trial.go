@@ -1,0 +1,148 @@
+package workflow
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/testrun"
+)
+
+// trial is a run's change with what its tests showed, now and on the base.
+type trial struct {
+	Judgement
+	versions
+	base *testrun.Result
+}
+
+func (t trial) green() bool { return len(t.Tests.NewFailures)+len(t.Tests.NewFaults) == 0 }
+
+func (t trial) summary() string {
+	summary := fmt.Sprintf("risk %d, %s", t.Risk, tally(t.Tests.Result))
+	if t.Tests.Coverage != nil {
+		summary += fmt.Sprintf(", %g%% covered", *t.Tests.Coverage)
+	}
+	if mutants := t.Tests.Mutants; mutants != nil && mutants.Killed+mutants.Survived > 0 {
+		summary += fmt.Sprintf(", %d of %d mutants killed", mutants.Killed, mutants.Killed+mutants.Survived)
+	}
+	return summary
+}
+
+// testProblems sorts by owner all that the tests hold against the change. While
+// any fails, the rest says little, and would only send the tester on an errand.
+func (s *Step) testProblems(t trial) []Problem {
+	if !t.green() {
+		return s.failures(t)
+	}
+	return slices.Concat(s.unreliable(t), t.uncovered(), s.dutiesOfKind(t), t.survivors())
+}
+
+// failures cannot be waived.
+func (s *Step) failures(t trial) []Problem {
+	var problems []Problem
+	owner := s.ownerOf("")
+	for _, test := range t.Tests.NewFailures {
+		problem := Problem{Owner: owner, Path: test.File, Message: nameOf(test) + " fails: " + gist(test.Message), Detail: test.Message, Hard: true, Rewrite: true}
+		if test.Broken && s.Run.changed(test.File) {
+			problem.Owner = OwnerTests
+		}
+		problems = append(problems, problem)
+	}
+	for _, fault := range t.Tests.NewFaults {
+		problems = append(problems, Problem{
+			Owner: owner, Path: fault.Scope, Message: "the tests here cannot run: " + gist(fault.Message), Detail: fault.Message, Hard: true, Rewrite: true,
+		})
+	}
+	return problems
+}
+
+// unreliable explains a tests gate that asks for review.
+func (s *Step) unreliable(t trial) []Problem {
+	failing, found := failingGate(t.Verdict, gate.GateTests)
+	if !found {
+		return nil
+	}
+	var problems []Problem
+	before := slices.Concat(idsOf(t.base.With(testrun.Flaky)), idsOf(t.base.With(testrun.Failed)))
+	for _, test := range t.Tests.Flaky {
+		problem := Problem{Owner: OwnerTests, Path: test.File, Detail: test.Message, Key: digest([]byte("flaky " + test.ID)), Rewrite: true,
+			Message: nameOf(test) + " is flaky: it failed, and passed when it was tried again"}
+		if slices.Contains(before, test.ID) {
+			continue // it was named at the base
+		} else if !s.Run.changed(test.File) {
+			problem.Owner = OwnerPerson // it may be the change's doing, or may always have been so
+		}
+		problems = append(problems, problem)
+	}
+	for _, test := range t.Tests.NoLongerRun {
+		if !wasRemoved(test) {
+			problem := Problem{Owner: s.ownerOf(""), Path: test.File, Rewrite: true, Message: test.ID + " ran on the base, and is now " + test.Reason}
+			if s.Run.changed(test.File) {
+				problem.Owner = OwnerTests
+			}
+			problems = append(problems, problem)
+		}
+	}
+	onlyOldFlakes := len(t.Tests.Flaky) > 0 && len(t.Tests.OldFaults) == 0 && t.Tests.Passed > 0
+	if len(problems) > 0 {
+		return problems
+	}
+	if !onlyOldFlakes && !t.hasNothingToTest() {
+		return []Problem{{Owner: OwnerPerson, Message: failing.Reason}}
+	}
+	excuse(t.Verdict, "as on the base", gate.GateTests)
+	return nil
+}
+
+func wasRemoved(test gate.Dropped) bool { return test.Reason == "removed" }
+
+// hasNothingToTest reports whether a project without tests had no code changed.
+func (t trial) hasNothingToTest() bool {
+	isSource := func(file string) bool { return layout.Language(file) != "" }
+	return len(t.base.Tests)+len(t.base.Faults)+len(t.Tests.Result.Tests) == 0 && !slices.ContainsFunc(t.change.Paths(), isSource)
+}
+
+func (t trial) uncovered() []Problem {
+	failing, found := failingGate(t.Verdict, gate.GateCoverage)
+	if !found {
+		return nil
+	}
+	if t.Tests.Coverage == nil { // no test can make up for a missing tool
+		return []Problem{{Owner: OwnerPerson, Message: failing.Reason}}
+	}
+	var files []string
+	for _, file := range t.Tests.Uncovered {
+		lines := make([]string, len(file.Lines))
+		for index, line := range file.Lines {
+			lines[index] = strconv.Itoa(line)
+		}
+		files = append(files, file.Path+" (lines "+strings.Join(firstOf(lines, 30), ", ")+")")
+	}
+	return []Problem{{Owner: OwnerTests, Message: failing.Reason + "; no test runs " + strings.Join(firstOf(files, 20), ", ")}}
+}
+
+func (t trial) survivors() []Problem {
+	if t.Tests.Mutants == nil {
+		return nil
+	}
+	var problems []Problem
+	for _, mutant := range t.Tests.Mutants.Survivors {
+		problems = append(problems, Problem{Owner: OwnerTests, Path: mutant.Path, Line: mutant.Line, Advice: true,
+			Message: fmt.Sprintf("no test notices if `%s` becomes `%s`", strings.TrimSpace(mutant.Before), strings.TrimSpace(mutant.After))})
+	}
+	return problems
+}
+
+func nameOf(test testrun.Test) string {
+	if test.Case == "" {
+		return test.Name
+	}
+	return test.Name + "[" + test.Case + "]"
+}
+
+func (r *Run) changed(file string) bool {
+	return slices.ContainsFunc(r.Layers, func(layer Layer) bool { return slices.Contains(layer.Paths, file) })
+}

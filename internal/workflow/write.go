@@ -1,0 +1,99 @@
+package workflow
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/terminal"
+)
+
+// Draft is what an agent wrote.
+type Draft struct {
+	// Result holds the edits, or else the problems for which they are rolled back.
+	Result
+	// Tree is the run's tree with the edits.
+	Tree string
+	Said string
+}
+
+// Write has the step's role work in a clean workspace, and checks what it changed
+// against the step's scope. One stray write rolls back all of it.
+func (s *Step) Write(ctx context.Context, request agent.Request) (Draft, error) {
+	workspace, err := s.Workspace(ctx, s.Run.Tree)
+	if err != nil {
+		return Draft{}, err
+	}
+	s.drafting = workspace
+	request.Workspace, request.CanWrite, request.RunTests = workspace.Root, s.CanWrite, s.tryTests
+	answer, err := s.Ask(ctx, request)
+	if err != nil {
+		return Draft{}, err
+	}
+	tree, ignored, err := workspace.Snapshot(ctx)
+	if err != nil {
+		return Draft{}, err
+	}
+	edits, err := s.Git.Edits(ctx, s.Run.Tree, tree)
+	if err != nil {
+		return Draft{}, err
+	}
+	if strays := s.strays(workspace, edits, ignored); len(strays) > 0 {
+		return Draft{Result: s.fault(firstOf(strays, 20)...), Tree: s.Run.Tree, Said: answer.Text}, nil
+	}
+	draft := Draft{Result: Result{Edits: edits, Summary: "changed nothing"}, Tree: tree, Said: answer.Text}
+	if len(edits) > 0 {
+		draft.Summary = "wrote " + listOf(pathsOf(edits))
+	}
+	if len(edits) > 5 {
+		draft.Summary = "wrote " + terminal.Count(len(edits), "file")
+	}
+	if code := filter(ignored, isLooseCode); len(code) > 0 {
+		draft.Notes = append(draft.Notes, "left out of the commit, and so of every gate, because the project ignores it: "+listOf(code))
+	}
+	return draft, nil
+}
+
+func (s *Step) strays(workspace *repo.Workspace, edits []repo.Edit, ignored []string) []string {
+	var strays []string
+	role := s.stepType().Role
+	for _, edit := range edits {
+		if err := s.CanWrite(edit.Path); err != nil {
+			strays = append(strays, fmt.Sprintf("the %s changed %s, but %v", role, edit.Path, err))
+		} else if edit.Link() && leadsOutside(workspace, edit.Path) {
+			strays = append(strays, fmt.Sprintf("the %s made %s a link that leads out of the project", role, edit.Path))
+		}
+	}
+	for _, file := range ignored {
+		if lock := lockOn(file); lock != "" && (layout.IsPolicy(file) || layout.IsCode(file)) && !layout.IsVendored(file) && !s.Run.Unlocked(file) {
+			strays = append(strays, fmt.Sprintf("the %s added the ignored file %s, but it is %s, which no role may write", role, file, lock))
+		}
+	}
+	return strays
+}
+
+func leadsOutside(workspace *repo.Workspace, link string) bool {
+	full := filepath.Join(workspace.Root, link)
+	target, err := os.Readlink(full)
+	if err != nil || filepath.IsAbs(target) || !filepath.IsLocal(filepath.Join(filepath.Dir(link), target)) {
+		return true
+	}
+	_, inside := workspace.Checkout().Rel(full) // through further links
+	return !inside
+}
+
+// isLooseCode reports whether an ignored file is code that no build or installer would have left.
+func isLooseCode(file string) bool {
+	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
+		switch path.Base(folder) {
+		case "build", "dist", "target", "out", "coverage", "htmlcov", ".next":
+			return false
+		}
+	}
+	return layout.IsCode(file) && !layout.IsVendored(file)
+}
