@@ -37,7 +37,8 @@ func Ask(ctx context.Context, backend Backend, request Request) (Answer, error) 
 		}
 		if answer.JSON, err = extract(said, schema, request.Validate); err == nil {
 			return answer, nil
-		} else if asked == maxAsks {
+		}
+		if asked == maxAsks {
 			return answer, fmt.Errorf("%w: asked %d times, it gave no usable answer: %w", ErrFailed, maxAsks, err)
 		}
 		request.Report(Notice, "asking again: "+err.Error())
@@ -90,8 +91,11 @@ func extract(text string, schema *jsonschema.Resolved, validate func(json.RawMes
 			err = schema.Validate(value)
 		}
 		if err == nil && validate != nil {
-			return object, validate(object)
-		} else if err == nil {
+			if err := validate(object); err != nil {
+				return nil, err
+			}
+		}
+		if err == nil {
 			return object, nil
 		}
 		// A draft or an example before the answer must not stand in for an answer that is faulty.

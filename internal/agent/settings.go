@@ -2,6 +2,10 @@ package agent
 
 import (
 	"cmp"
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
 	"time"
 )
 
@@ -30,6 +34,7 @@ type Model struct {
 	// API picks one of OpenAI's two protocols.
 	API             string `yaml:"api" choices:"chat,responses"`
 	MaxOutputTokens uint32 `yaml:"max_output_tokens"`
+	ContextTokens   uint32 `yaml:"context_tokens"`
 	Price           *Price `yaml:"price"`
 }
 
@@ -40,4 +45,22 @@ func (s Settings) WithDefaults() Settings {
 	s.MaxTurns = cmp.Or(s.MaxTurns, 100)
 	s.Retries = cmp.Or(s.Retries, new(uint8(6)))
 	return s
+}
+
+// Endpoint returns a model's address and key. The maker's variables, such as
+// OPENAI_API_KEY, apply unless the model has an address of its own: a key for one
+// server is never sent to another.
+func (m Model) Endpoint(maker, makersURL string) (address, key string, err error) {
+	address, variable := m.BaseURL, m.KeyEnv
+	if address == "" {
+		address, variable = cmp.Or(os.Getenv(maker+"_BASE_URL"), makersURL), cmp.Or(variable, maker+"_API_KEY")
+	}
+	if parsed, err := url.Parse(address); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return "", "", fmt.Errorf("the model's address must start with http:// or https://, in base_url or %s_BASE_URL", maker)
+	}
+	key = strings.TrimSpace(os.Getenv(variable))
+	if key == "" && (address == makersURL || m.KeyEnv != "") {
+		return "", "", fmt.Errorf("%s is not set", variable)
+	}
+	return address, key, nil
 }

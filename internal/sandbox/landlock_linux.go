@@ -22,7 +22,7 @@ func landlockABI() int {
 }
 
 // applyLandlock is a second wall behind the read-only mounts. It also stops what
-// they do not: writing to named pipes, and connecting to Unix sockets.
+// they do not: mounting, and connecting to a Unix socket that was made outside.
 func applyLandlock(mounts []mount) error {
 	abi := landlockABI()
 	if abi < abiRename {
@@ -51,7 +51,7 @@ func applyLandlock(mounts []mount) error {
 		}
 	}
 	for _, path := range writable {
-		if err := allowBeneath(ruleset, path, rules.HandledAccessFS); err != nil {
+		if err := allowBeneath(ruleset, path, rules.HandledAccessFS&^landlock.AccessFSResolveUnix); err != nil {
 			return err
 		}
 	}
@@ -65,7 +65,7 @@ func allowBeneath(ruleset int, path string, rights uint64) error {
 	}
 	defer unix.Close(file)
 	if !isFolder(file) {
-		rights &= landlock.AccessFSWriteFile | landlock.AccessFSTruncate | landlock.AccessFSResolveUnix
+		rights &= landlock.AccessFSWriteFile | landlock.AccessFSTruncate
 	}
 	return landlock.LandlockAddPathBeneathRule(ruleset, &landlock.PathBeneathAttr{AllowedAccess: rights, ParentFd: file}, 0)
 }

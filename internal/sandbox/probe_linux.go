@@ -8,7 +8,7 @@ import (
 
 func protections() []Protection {
 	abi := landlockABI()
-	sockets := Protection{"sockets", true, "Unix sockets outside the sandbox's own folders are closed"}
+	sockets := Protection{"sockets", true, "Unix sockets made outside the sandbox are closed"}
 	if abi < abiUnixSockets {
 		sockets = Protection{"sockets", false, fmt.Sprintf(
 			"sockets in /run are hidden, but those in visible folders are open: Landlock is at version %d, and closes them from %d", abi, abiUnixSockets)}

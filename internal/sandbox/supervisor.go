@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
 	"sync"
 	"syscall"
@@ -44,6 +45,8 @@ func supervise() {
 	if err != nil {
 		s.end(failure(err))
 	}
+	// A script's "kill 0" reaches us too, and must not end the command.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT)
 	pid, err := s.spawn()
 	if err != nil {
 		s.end(report{Failure: fmt.Sprintf("%s: %v", s.plan.Args[0], err), Fault: programFault})

@@ -7,9 +7,11 @@ import (
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/agent/anthropic"
 	"github.com/lingflow/lingflow/internal/agent/claude"
 	"github.com/lingflow/lingflow/internal/agent/codex"
 	"github.com/lingflow/lingflow/internal/agent/command"
+	"github.com/lingflow/lingflow/internal/agent/openai"
 )
 
 var registered sync.Map // of agent.Opener, by kind
@@ -20,7 +22,7 @@ func Register(kind string, opener agent.Opener) { registered.Store(strings.ToLow
 
 // Choose is [agent.Registry.Choose] over the built-in and the registered backends.
 func Choose(flag string) (*agent.Roster, error) {
-	registry := agent.Registry{"cmd": command.Open, "claude": claude.Open, "codex": codex.Open}
+	registry := agent.Registry{"cmd": command.Open, "claude": claude.Open, "codex": codex.Open, "anthropic": anthropic.Open, "openai": openai.Open}
 	for kind, opener := range registered.Range {
 		registry[kind.(string)] = opener.(agent.Opener)
 	}
