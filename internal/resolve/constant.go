@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,8 +26,8 @@ const (
 	maxConstantSize  = 1 << 16
 )
 
-// Constant returns the value of a literal, of a variable or field that is set only
-// once in the file that defines it, or of sums, products and templates of such.
+// Constant returns the value of a literal, of a variable that is set only once and is
+// not open to change from elsewhere, or of sums, products and templates of such.
 func (x *Index) Constant(expr ir.Node) (Constant, bool) {
 	folder := folder{Index: x}
 	value := folder.fold(expr)
@@ -87,7 +88,9 @@ func (f *folder) fold(expr ir.Node) Constant {
 	case ir.String, ir.Number, ir.Bool, ir.Null:
 		return Constant{expr.Kind(), expr.Text()}
 	case ir.Name, ir.Member:
-		return f.fold(f.onlyValue(expr))
+		if !slices.ContainsFunc(f.Definitions(expr), f.mayChangeUnseen) {
+			return f.fold(f.onlyValue(expr))
+		}
 	case ir.Cast:
 		return f.fold(expr.Child(ir.Value))
 	case ir.Unary:
@@ -106,6 +109,21 @@ func (f *folder) fold(expr ir.Node) Constant {
 		return joined
 	}
 	return Constant{}
+}
+
+// mayChangeUnseen reports whether code could set a variable without being among its
+// definitions: from another file, through an instance, or through a pointer.
+func (x *Index) mayChangeUnseen(variable *Variable) bool {
+	def := variable.Defs[0]
+	switch {
+	case binderOf(def).Has(ir.Constant):
+		return false
+	case def.File().Language == ir.Go:
+		return !variable.Local() || slices.ContainsFunc(x.Uses(variable), func(use ir.Node) bool {
+			return use.Parent().Kind() == ir.Unary && use.Parent().Text() == "&"
+		})
+	}
+	return variable.Scope.Kind() == ir.Class && !binderOf(def).Has(ir.Private) && variable.Name != strings.ToUpper(variable.Name)
 }
 
 func unary(operator string, operand Constant) Constant {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -171,19 +172,19 @@ func (x *Index) declaring(from ir.Node, topic, subject string) []*ir.File {
 }
 
 // declaringIn returns the Go files of a folder that declare a name. On a partial
-// project, files that do not mention word are not even parsed.
-func (x *Index) declaringIn(from ir.Node, folder, name, word string) []*ir.File {
+// project, only files whose text looks as if they do are parsed.
+func (x *Index) declaringIn(from ir.Node, folder, name string) []*ir.File {
 	subject := folder + " " + name
 	x.consult(from, key(ir.Go, "name", subject))
-	scope := folder
+	scope, tests := folder, from.OK() && isGoTest(from.File().Path)
 	if x.project.Partial {
-		scope = subject
+		scope = subject + " " + strconv.FormatBool(tests)
 	}
 	return x.files(from, fact(x, "name", scope, func() map[string][]string {
 		files, _ := x.project.Dir(folder)
 		if x.project.Partial {
 			files = slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-				return !strings.HasSuffix(file, ".go") || !strings.Contains(x.project.Source(file).Text().Source, word)
+				return !strings.HasSuffix(file, ".go") || (isGoTest(file) && !tests) || !mayDeclare(x.project.Source(file).Text().Source, name)
 			})
 		}
 		return x.filesBySubject(files, ir.Go, "name")

@@ -114,7 +114,7 @@ func (q *query) goPackageNamed(at ir.Node, name string) Refs {
 			continue
 		}
 		for node := range imports.Children() {
-			if module := q.goImport(node); module[0].Kind == Module && len(q.declaringIn(at, module[0].Path, "package "+name, name)) > 0 {
+			if module := q.goImport(node); module[0].Kind == Module && len(q.declaringIn(at, module[0].Path, "package "+name)) > 0 {
 				return module
 			}
 		}
@@ -135,14 +135,59 @@ func isGoBuiltin(name string) bool {
 // several platforms may each define it. A pkg of "" is the one that others import.
 func (q *query) goMember(from ir.Node, folder, pkg, name string) Refs {
 	var found Refs
-	for _, file := range q.declaringIn(from, folder, name, lastName(name)) {
-		test := strings.HasSuffix(file.Path, "_test.go")
+	for _, file := range q.declaringIn(from, folder, name) {
 		if declared := file.Root().Text(); declared != pkg && (pkg != "" || strings.HasSuffix(declared, "_test") || declared == "main") {
 			continue
 		}
-		if !test || (from.OK() && folderOf(from) == folder && strings.HasSuffix(from.File().Path, "_test.go")) {
+		if !isGoTest(file.Path) || (from.OK() && folderOf(from) == folder && isGoTest(from.File().Path)) {
 			found = found.with(storedIn(q.unit(file).member(file.Root(), name, false)))
 		}
 	}
 	return found
+}
+
+func isGoTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
+
+// mayDeclare reports whether a line of source could declare a package-level name,
+// or "Type.Method", with the keyword or the indent that stands before one.
+func mayDeclare(source, name string) bool {
+	receiver, word, isMethod := strings.Cut(name, ".")
+	if !isMethod {
+		word = name
+	}
+	for offset := 0; word != ""; offset += len(word) {
+		at := strings.Index(source[offset:], word)
+		if at < 0 {
+			break
+		}
+		offset += at
+		before, after := source[strings.LastIndexByte(source[:offset], '\n')+1:offset], source[offset+len(word):]
+		switch {
+		case after != "" && !strings.ContainsRune(" \t\r\n,([=", rune(after[0])), before != "" && !strings.ContainsRune(" \t,)", rune(before[len(before)-1])):
+		case isMethod:
+			if strings.HasPrefix(before, "func") && strings.Contains(before, receiver) {
+				return true
+			}
+		case strings.ContainsAny(before, "(=.:/") || strings.HasPrefix(before, "\t\t"):
+		case before == "" || (before[0] != ' ' && before[0] != '\t'):
+			return true
+		case !strings.HasPrefix(after, "(") && inGoGroup(source[:offset]):
+			return true
+		}
+	}
+	return false
+}
+
+// inGoGroup reports whether the last unindented line of source opens a group of declarations.
+func inGoGroup(source string) bool {
+	for end := strings.LastIndexByte(source, '\n'); end > 0; {
+		start := strings.LastIndexByte(source[:end], '\n') + 1
+		if line := source[start:end]; strings.HasPrefix(line, "func") || line == ")" || line == "}" {
+			return false
+		} else if strings.HasPrefix(line, "var") || strings.HasPrefix(line, "const") || strings.HasPrefix(line, "type") {
+			return strings.Contains(line, "(")
+		}
+		end = start - 1
+	}
+	return false
 }

@@ -36,8 +36,10 @@ const (
 )
 
 type answer struct {
-	refs Refs
-	cost int
+	refs       Refs
+	cost       int
+	outermost  bool // it holds only where no other question is open
+	unfinished bool // the steps ran out, so cost is only the least that it takes
 }
 
 func (x *Index) ask(work func(*query) Refs) Refs {
@@ -54,17 +56,15 @@ func (q *query) exhausted() bool {
 	return q.steps > maxSteps
 }
 
-// remember answers a question once. One that is already open adds nothing, and an
-// answer that was cut short in that way holds only for where it was asked.
+// remember answers a question once. One that is already open adds nothing, so an
+// answer that met such a cycle is kept only for when no other question is open.
 func (q *query) remember(asked question, work func() Refs) Refs {
 	if q.exhausted() {
 		return nil
 	}
-	u := q.unit(asked.node.File())
-	u.mu.RLock()
-	kept, known := u.answers[asked]
-	u.mu.RUnlock()
-	if known {
+	u, outermost := q.unit(asked.node.File()), len(q.open) == 0
+	kept, known := u.recall(asked)
+	if known && (outermost || !kept.outermost) && (!kept.unfinished || q.steps+kept.cost > maxSteps) {
 		q.steps += kept.cost
 		return kept.refs
 	}
@@ -78,13 +78,24 @@ func (q *query) remember(asked question, work func() Refs) Refs {
 	q.open = append(q.open, asked)
 	refs := work()
 	q.open = q.open[:len(q.open)-1]
-	if q.cycles == cycles && q.steps <= maxSteps {
-		u.mu.Lock()
-		if u.answers == nil {
-			u.answers = map[question]answer{}
-		}
-		u.answers[asked] = answer{refs, q.steps - steps}
-		u.mu.Unlock()
+	if unfinished := q.steps > maxSteps; outermost || (q.cycles == cycles && !unfinished) {
+		u.keep(asked, answer{refs, min(q.steps, maxSteps+1) - steps, q.cycles != cycles || unfinished, unfinished})
 	}
 	return refs
+}
+
+func (u *unit) recall(asked question) (answer, bool) {
+	u.mu.RLock()
+	defer u.mu.RUnlock()
+	kept, known := u.answers[asked]
+	return kept, known
+}
+
+func (u *unit) keep(asked question, found answer) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.answers == nil {
+		u.answers = map[question]answer{}
+	}
+	u.answers[asked] = found
 }

@@ -200,6 +200,29 @@ func TestUsesFollowScopes(t *testing.T) {
 	}
 }
 
+// Random variables that are made of each other get the same answers in every order.
+func TestCyclesDoNotMakeOrderMatter(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 15 {
+		count, source := 2+random.IntN(14), "import lib\n"
+		for n := range count {
+			source += fmt.Sprintf("v%d = v%d.a() or v%d or lib.m%d\n", n, random.IntN(count), random.IntN(count), n)
+		}
+		answers := func(order []int) []string {
+			files := project.New(repo.Memory(map[string]string{"a.py": source}))
+			all := make([]string, count)
+			for _, n := range order {
+				refs := resolve.Of(files).Resolve(files.Source("a.py").IR().Root().Nth(ir.Item, n+1).Child(ir.Target))
+				all[n] = fmt.Sprint(refs.Known(), refs.Names())
+			}
+			return all
+		}
+		if one, other := answers(random.Perm(count)), answers(random.Perm(count)); !slices.Equal(one, other) {
+			t.Fatalf("%s\n%q\n%q", source, one, other)
+		}
+	}
+}
+
 func TestTangledCodeEndsInUnknown(t *testing.T) {
 	var source strings.Builder
 	for n := range 60 {

@@ -115,8 +115,12 @@ func (q *query) results(function ir.Node, index int) Refs {
 			return declared
 		}
 		var returned Refs
+		gives := ir.Return
+		if decorated(function, "contextmanager") || decorated(function, "fixture") {
+			gives = ir.Yield
+		}
 		function.Child(ir.Body).Walk(func(node ir.Node) bool {
-			if value := node.Child(ir.Value); node.Kind() == ir.Return && value.OK() {
+			if value := node.Child(ir.Value); (node.Kind() == ir.Return || node.Kind() == gives) && value.OK() {
 				returned = returned.with(q.value(value))
 			}
 			return node.Kind() != ir.Func && node.Kind() != ir.Class && node.Kind() != ir.Return

@@ -114,6 +114,14 @@ func (q *query) bound(def ir.Node) Refs {
 			caught = caught.with(q.value(written).each(instanceOf))
 		}
 		return caught.orUnknown()
+	case ir.Switch: // Go's type switch
+		types := unknown
+		for branch := range parent.Each(ir.Item) {
+			for written := range branch.Each(ir.Pattern) {
+				types = types.with(q.typed(written))
+			}
+		}
+		return types
 	case ir.Binary:
 		return q.typed(parent.Child(ir.Right))
 	}

@@ -35,6 +35,9 @@ func (s *scan) ingredients(expr ir.Node, visit func(ir.Node)) {
 		switch node.Kind() {
 		case ir.Name:
 			for _, def := range s.localDefs(node) {
+				if len(seen) > maxVisits {
+					break
+				}
 				if def.Kind() == ir.Param {
 					walk(def)
 				} else if def.Parent().Kind() == ir.Assign {

@@ -35,6 +35,7 @@ type entry struct {
 // catalog holds one language's entries, by the last part of each of their names.
 type catalog struct {
 	calls, values, settings map[string][]*entry
+	digests                 map[string][]*entry // the calls that make or feed a fast hash
 }
 
 var catalogs = map[ir.Language]func() *catalog{
@@ -43,7 +44,7 @@ var catalogs = map[ir.Language]func() *catalog{
 
 func lazily(language ir.Language) func() *catalog {
 	return sync.OnceValue(func() *catalog {
-		c := &catalog{map[string][]*entry{}, map[string][]*entry{}, map[string][]*entry{}}
+		c := &catalog{map[string][]*entry{}, map[string][]*entry{}, map[string][]*entry{}, map[string][]*entry{}}
 		for _, name := range []string{"any", string(language)} {
 			if err := c.read("data/" + name + ".yaml"); err != nil {
 				panic(err) // the data is embedded, and tested
@@ -71,6 +72,12 @@ func (c *catalog) read(file string) error {
 			return fmt.Errorf("%s: unknown rule %q or test %q", file, e.Rule, e.Test)
 		}
 		e.rule = Rules[known]
+		if strings.HasPrefix(e.Test, "digest") {
+			e.Call = e.file(c.digests, e.Call)
+		}
+		if e.Test == "digest-input" { // of interest only where a password is
+			continue
+		}
 		e.Call, e.Value, e.Set, e.On = e.file(c.calls, e.Call), e.file(c.values, e.Value), e.file(c.settings, e.Set), expandAll(e.On)
 	}
 	return nil

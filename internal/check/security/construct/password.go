@@ -60,7 +60,7 @@ func (s *scan) checkPassword(node ir.Node) {
 }
 
 func (s *scan) checkPasswordHash(call ir.Node) {
-	if !s.takesPassword(call) || !slices.ContainsFunc(s.hashed(call, maxHelpers), s.isPassword) {
+	if !s.hashesAsPassword(call, maxHelpers) {
 		return
 	}
 	s.examine(weakPasswordHash, call)
@@ -76,6 +76,40 @@ func (s *scan) checkPasswordHash(call ir.Node) {
 	s.report(weakPasswordHash, call, "A password goes through a fast hash.")
 }
 
+// hashesAsPassword reports whether a call puts a password through a fast hash, as the
+// name of its input tells, or else that of its result.
+func (s *scan) hashesAsPassword(call ir.Node, depth int) bool {
+	if s.takesPassword(call) {
+		return slices.ContainsFunc(s.hashed(call, depth), s.isPassword)
+	}
+	return slices.ContainsFunc(s.hashed(call, 0), s.comesFromOutside) && s.becomesPassword(call)
+}
+
+func (s *scan) comesFromOutside(expr ir.Node) (found bool) {
+	s.ingredients(expr, func(node ir.Node) {
+		found = found || node.Kind() == ir.Param || (nameOf(node) != "" && wordsOf(node.Source()).any("request req"))
+	})
+	return found
+}
+
+// becomesPassword reports whether a digest is kept, within its function, under a name such as password_hash.
+func (s *scan) becomesPassword(call ir.Node) (found bool) {
+	s.followDigest(call, func(to landing) bool {
+		w := wordsOf(to.name)
+		found = found || (!to.called && to.node.Kind() != ir.Func && (w.ends(passwordWords) || w.pair(passwordWords, "hash digest")))
+		return to.node.Kind() != ir.Func && bodyAround(call).Contains(to.node)
+	})
+	return found
+}
+
+// followDigest follows a hashing call's result, and the local hash object that it updates.
+func (s *scan) followDigest(call ir.Node, visit func(landing) bool) {
+	s.follow(call, visit)
+	if receiver := call.Child(ir.Callee).Child(ir.Object); receiver.Kind() == ir.Name && s.Variable(receiver) != nil && s.Variable(receiver).Local() {
+		s.followFilled(receiver, visit)
+	}
+}
+
 // rehashesStored reports whether a call hashes a record's password field, which by then
 // holds a hash, for some other end: reset links and sessions are tied to it in this way.
 func (s *scan) rehashesStored(call ir.Node) bool {
@@ -88,7 +122,7 @@ func (s *scan) rehashesStored(call ir.Node) bool {
 	if typed || wordsOf(finding.ScopeOf(call)).any("register signup sign create save add insert store hash authenticate") {
 		return false
 	}
-	s.follow(call, func(to landing) bool {
+	s.followDigest(call, func(to landing) bool {
 		typed = typed || wordsOf(to.name).any(passwordWords)
 		return to.node.File() == s.file
 	})
@@ -116,27 +150,26 @@ func isPasswordParameter(param ir.Node) bool {
 	if param.Kind() != ir.Param {
 		return false
 	}
-	function := wordsOf(resolve.CalledAs(param.Parent()))
-	return function.any(passwordWords) && function.any("hash encrypt encode digest make set md sha") &&
+	function := wordsOf(finding.ScopeOf(param) + " " + resolve.CalledAs(param.Parent()))
+	return function.any(passwordWords) && function.any("hash hasher encrypt encode digest make set md sha") &&
 		!function.any("reset token file") && among(strings.ToLower(param.Text()), "p s str text value input raw plain plaintext data secret")
 }
 
 // hashed returns the arguments that a call puts through a fast hash, itself or in a
 // helper. A helper that knows its parameter for a password is reported on its own.
 func (s *scan) hashed(call ir.Node, depth int) []ir.Node {
-	for _, at := range s.sitesAt(call) {
+	if sites := s.sitesIn(s.catalog.digests, call, call.Child(ir.Callee)); sites != nil {
+		at := sites[0]
 		if at.Test == "digest-input" && at.Arg != nil {
 			return []ir.Node{at.value}
 		}
-		if at.Test == "digest" || at.Test == "digest-input" { // all but the algorithm
-			return slices.DeleteFunc(slices.Collect(call.Each(ir.Arg)), func(arg ir.Node) bool { return arg == at.value })
-		}
+		return slices.DeleteFunc(slices.Collect(call.Each(ir.Arg)), func(arg ir.Node) bool { return arg == at.value }) // all but the algorithm
 	}
 	if data := s.writtenToDigest(call); data != nil || depth == 0 {
 		return data
 	}
 	var args []ir.Node
-	for _, function := range s.Targets(call).Nodes(resolve.Function) {
+	for _, function := range s.Callees(call).Nodes(resolve.Function) {
 		for inner := range function.Find(ir.Call) {
 			for _, data := range s.hashed(inner, depth-1) {
 				s.ingredients(data, func(node ir.Node) {
@@ -165,7 +198,7 @@ func (s *scan) writtenToDigest(call ir.Node) []ir.Node {
 // hashesPassword reports whether a digest is one that weak-password-hash speaks of.
 func (s *scan) hashesPassword(digest ir.Node) bool {
 	for call := range bodyAround(digest).Find(ir.Call) {
-		if s.takesPassword(call) && slices.ContainsFunc(s.hashed(call, 0), s.isPassword) {
+		if s.hashesAsPassword(call, 0) {
 			return true
 		}
 	}
@@ -174,13 +207,9 @@ func (s *scan) hashesPassword(digest ir.Node) bool {
 
 // isStretched reports whether a fast hash only prepares the input of a slow one.
 func (s *scan) isStretched(call ir.Node) (stretched bool) {
-	visit := func(to landing) bool {
+	s.followDigest(call, func(to landing) bool {
 		stretched = stretched || (to.called && slices.ContainsFunc(s.sitesAt(to.node), func(at site) bool { return at.Test == "slow-hash" }))
 		return !stretched
-	}
-	s.follow(call, visit)
-	if receiver := call.Child(ir.Callee).Child(ir.Object); receiver.Kind() == ir.Name && s.Variable(receiver) != nil && s.Variable(receiver).Local() {
-		s.followFilled(receiver, visit)
-	}
+	})
 	return stretched
 }

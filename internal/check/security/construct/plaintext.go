@@ -24,7 +24,7 @@ func (s *scan) checkPasswordStore(call ir.Node) {
 	case runsSQL(call) && s.namesPasswordColumn(call):
 		s.judgeStored(call, s.boundTo(call), "A password goes to the database as it was typed.")
 	case !wordsOf(receiver.Source()).any(storeWords) || mentions(receiver.Source(), "service client api admin auth request"):
-	case !among(method, saveMethods+" "+findMethods):
+	case !among(method, saveMethods+" "+findMethods) || s.passwordFields(call) == nil:
 	case slices.ContainsFunc(s.Callees(call).Nodes(resolve.Function), func(own ir.Node) bool { return own.Child(ir.Body).OK() }):
 		// The project's own store is judged where it meets the database.
 	case among(method, saveMethods):

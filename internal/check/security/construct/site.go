@@ -18,15 +18,16 @@ type site struct {
 
 // sitesAt returns the entries that apply to a call, a Go literal or a named value.
 func (s *scan) sitesAt(node ir.Node) []site {
-	table, subject := s.catalog.calls, node
 	switch node.Kind() {
 	case ir.Call:
-		subject = node.Child(ir.Callee)
+		return s.sitesIn(s.catalog.calls, node, node.Child(ir.Callee))
 	case ir.Map:
-		subject = node.Child(ir.Type)
-	default:
-		table = s.catalog.values
+		return s.sitesIn(s.catalog.calls, node, node.Child(ir.Type))
 	}
+	return s.sitesIn(s.catalog.values, node, node)
+}
+
+func (s *scan) sitesIn(table map[string][]*entry, node, subject ir.Node) []site {
 	entries := table[s.spelled(subject, node.Kind() == ir.Call)]
 	if len(entries) == 0 {
 		return nil
@@ -54,6 +55,8 @@ func (s *scan) spelled(expr ir.Node, called bool) string {
 			return ""
 		} else if key := def.Child(ir.Key).Text(); key != "" && key != "default" && key != "*" {
 			return key
+		} else if def.Kind() == ir.Import && strings.HasPrefix(def.Text(), ".") {
+			return ""
 		}
 	}
 	for _, name := range s.Resolve(expr).Names() {
