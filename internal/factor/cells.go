@@ -1,0 +1,138 @@
+package factor
+
+import (
+	"encoding/csv"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// numberStyle is how a file writes numbers.
+type numberStyle struct{ decimal, grouping rune }
+
+var (
+	decimalPoint = numberStyle{'.', ','}
+	decimalComma = numberStyle{',', '.'}
+)
+
+// numberStyleOf reads on until a number can be read in only one way.
+func numberStyleOf(rows *csv.Reader, columns []column) (numberStyle, error) {
+	ambiguous := ""
+	for record, err := rows.Read(); err == nil; record, err = rows.Read() {
+		for _, c := range columns {
+			text := cell(record, c.index)
+			a, withPoint := decimalPoint.parse(text)
+			b, withComma := decimalComma.parse(text)
+			switch {
+			case withPoint && !withComma:
+				return decimalPoint, nil
+			case withComma && !withPoint:
+				return decimalComma, nil
+			case withPoint && a != b && strings.Contains(text, ","):
+				ambiguous = text
+			}
+		}
+	}
+	if ambiguous != "" {
+		return numberStyle{}, fmt.Errorf("the comma in %q could mark decimals or thousands; save the numbers with a decimal point and no separators", ambiguous)
+	}
+	return decimalPoint, nil
+}
+
+// parse reads a number as a spreadsheet shows it. A missing value is NaN.
+func (s numberStyle) parse(text string) (float64, bool) {
+	if value, err := strconv.ParseFloat(text, 64); err == nil && s == decimalPoint {
+		return value, !math.IsInf(value, 0)
+	}
+	switch strings.ToLower(text) {
+	case "", "nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "—":
+		return math.NaN(), true
+	}
+	scale := 1.0
+	if inner, bracketed := strings.CutPrefix(text, "("); bracketed && strings.HasSuffix(inner, ")") {
+		text, scale = strings.TrimSuffix(inner, ")"), -1
+	}
+	if number, percent := strings.CutSuffix(text, "%"); percent {
+		text, scale = number, scale*100
+	}
+	whole, fraction, _ := strings.Cut(strings.Map(plainDigit, text), string(s.decimal))
+	groups := strings.Split(whole, string(s.grouping))
+	if lead := strings.TrimLeft(groups[0], "+-"); len(groups) > 1 && (lead == "" || lead[0] == '0' || len(lead) > 3 ||
+		slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 })) {
+		return 0, false
+	}
+	if text = strings.Join(groups, ""); fraction != "" {
+		text += "." + fraction
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	return value / scale, err == nil && !math.IsInf(value, 0)
+}
+
+// plainDigit drops currency signs and the spaces or apostrophes that group digits.
+func plainDigit(r rune) rune {
+	switch {
+	case r == '−':
+		return '-'
+	case unicode.IsSpace(r), unicode.Is(unicode.Sc, r), r == '\'', r == '’':
+		return -1
+	}
+	return r
+}
+
+// dateStyles lists layouts that cannot be mistaken for each other, and may be mixed.
+var dateStyles = [][]string{
+	{"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2006年1月2日", "2-Jan-2006", "2-Jan-06", "2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006", "2.1.2006", "2.1.06"},
+	{"1/2/2006", "1/2/06", "1-2-2006"},
+	{"2/1/2006", "2/1/06", "2-1-2006"},
+}
+
+// asDates parses each distinct text. An empty one is the zero time.
+func (l *labels) asDates(file, name string) ([]time.Time, error) {
+	monthFirst, monthFault := l.parseDates(dateStyles[1])
+	dayFirst, dayFault := l.parseDates(dateStyles[2])
+	switch {
+	case monthFault >= 0 && dayFault >= 0:
+		id := max(monthFault, dayFault)
+		return nil, fmt.Errorf("%s:%d: %s is %q, which is not a date such as 2024-01-31", file, l.firstLines[id], name, l.texts[id])
+	case monthFault >= 0:
+		return dayFirst, nil
+	case dayFault < 0:
+		for id := range monthFirst {
+			if !monthFirst[id].Equal(dayFirst[id]) {
+				return nil, fmt.Errorf("%s:%d: %s %q could have the day or the month first; write it as 2024-01-31", file, l.firstLines[id], name, l.texts[id])
+			}
+		}
+	}
+	return monthFirst, nil
+}
+
+// parseDates returns the dates, or else the first text that fits no layout.
+func (l *labels) parseDates(ordered []string) (dates []time.Time, fault int) {
+	layouts := slices.Concat(dateStyles[0], ordered)
+	dates = make([]time.Time, len(l.texts))
+	for id, text := range l.texts {
+		if dates[id] = parseDate(text, layouts); dates[id].IsZero() && text != "" {
+			return nil, id
+		}
+	}
+	return dates, -1
+}
+
+func parseDate(text string, layouts []string) time.Time {
+	if clock := strings.IndexByte(text, ':'); clock > 0 {
+		text = text[:max(strings.LastIndexAny(text[:clock], " T"), 0)]
+	}
+	if serial, err := strconv.Atoi(text); err == nil && len(text) == len("45000") { // a spreadsheet's count of days
+		return time.Date(1899, time.December, 30+serial, 0, 0, 0, 0, time.UTC)
+	}
+	for _, layout := range layouts {
+		if date, err := time.Parse(layout, text); err == nil {
+			return date
+		}
+	}
+	return time.Time{}
+}

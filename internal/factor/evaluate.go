@@ -1,0 +1,154 @@
+package factor
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// SettingsFile is where a project's policy keeps its [Settings].
+const SettingsFile = "factor.yaml"
+
+// Settings are the vetoes' thresholds.
+type Settings struct {
+	MinDays        int     `yaml:"min_days"`
+	MaxTurnover    float64 `yaml:"max_turnover"` // a year; 2 is 200%
+	MaxInstability float64 `yaml:"max_ic_instability"`
+	MaxCorrelation float64 `yaml:"max_correlation"`
+	MaxDecay       float64 `yaml:"max_decay"`
+	RegimeWindow   int     `yaml:"regime_window"`
+	// PeriodsPerYear is 0 to take it from the dates.
+	PeriodsPerYear float64 `yaml:"periods_per_year"`
+	// Start is the backtest's first date; by default the file's.
+	Start string `yaml:"backtest_start"`
+	// Waive names the vetoes that may go without their data.
+	Waive []string `yaml:"waive" choices:"regime-flip,sample-size,monotonicity,turnover,ic-stability,look-ahead,redundancy,decay"`
+}
+
+// Defaults returns the default thresholds.
+func Defaults() Settings {
+	return Settings{MinDays: 250, MaxTurnover: 2, MaxInstability: 2, MaxCorrelation: 0.8, MaxDecay: 0.5, RegimeWindow: 120}
+}
+
+// Validate implements [strictyaml.Validator].
+func (s *Settings) Validate() error {
+	if _, err := time.Parse(time.DateOnly, s.Start); s.Start != "" && err != nil {
+		return fmt.Errorf("the backtest's start is %q, which is not a date such as 2024-01-31", s.Start)
+	}
+	if !(min(s.MaxTurnover, s.MaxInstability, s.MaxCorrelation, s.MaxDecay, s.PeriodsPerYear, float64(s.MinDays), float64(s.RegimeWindow-1)) >= 0) {
+		return errors.New("no threshold may be negative, and regime_window must be at least 1")
+	}
+	if s.MaxCorrelation > 1 {
+		return errors.New("max_correlation must be at most 1")
+	}
+	return nil
+}
+
+// Number is a figure that is null in JSON where there is none.
+type Number float64
+
+// MarshalJSON implements [json.Marshaler].
+func (n Number) MarshalJSON() ([]byte, error) {
+	if math.IsNaN(float64(n)) || math.IsInf(float64(n), 0) {
+		return []byte("null"), nil
+	}
+	return json.Marshal(float64(n))
+}
+
+// Evaluation is a factor's figures and vetoes.
+type Evaluation struct {
+	Vetoes []Veto `json:"vetoes"`
+	Days   int    `json:"days"`
+	Assets int    `json:"assets"`
+	MeanIC Number `json:"ic_mean"`
+	StdIC  Number `json:"ic_std"`
+	IR     Number `json:"ir"`
+	// Quintiles are mean returns a period, from the lowest factor values.
+	Quintiles []Number `json:"quintile_returns"`
+	// Turnover is the top quintile's, one way, a period.
+	Turnover Number `json:"turnover"`
+	// Unpriced counts values that were left out for want of a return, the last date's aside.
+	Unpriced int     `json:"unpriced"`
+	IC       []Dated `json:"ic"`
+}
+
+// Dated is one date's IC.
+type Dated struct {
+	Date  string  `json:"date"`
+	Value float64 `json:"value"`
+}
+
+// Evaluate measures a panel and applies the vetoes.
+func Evaluate(ctx context.Context, p *Panel, settings Settings) (*Evaluation, error) {
+	for _, name := range settings.Waive {
+		if !slices.Contains(vetoNames(), name) {
+			return nil, fmt.Errorf("there is no veto %q; choose from %s", name, strings.Join(vetoNames(), ", "))
+		}
+	}
+	days, err := p.measure(ctx)
+	if err := cmp.Or(err, settings.Validate()); err != nil {
+		return nil, err
+	}
+	start, _ := time.Parse(time.DateOnly, settings.Start) // validated; none is the zero time
+	first, _ := slices.BinarySearchFunc(p.Dates, start, time.Time.Compare)
+	regimes := p.regime
+	if regimes == nil {
+		regimes = trailingRegimes(days, settings.RegimeWindow)
+	}
+	j := judge{Panel: p, Settings: settings, dates: p.Dates[first:], days: days[first:], regimes: regimes[first:], start: start}
+	if err := j.summarise(); err != nil {
+		return nil, err
+	}
+	for _, v := range vetoes {
+		veto := v.apply(&j)
+		veto.Name, veto.Waived = v.name, veto.Result == NotEvaluated && slices.Contains(settings.Waive, v.name)
+		j.result.Vetoes = append(j.result.Vetoes, veto)
+	}
+	return &j.result, nil
+}
+
+// judge holds what the vetoes look at: the backtest's part of a measured panel.
+type judge struct {
+	*Panel
+	Settings
+	start   time.Time
+	dates   []time.Time
+	days    []day
+	regimes []int8
+	ic      []float64
+	result  Evaluation
+}
+
+func (j *judge) summarise() error {
+	e := &j.result
+	for index, d := range j.days {
+		if !math.IsNaN(d.ic) {
+			j.ic, e.IC = append(j.ic, d.ic), append(e.IC, Dated{j.dates[index].Format(time.DateOnly), d.ic})
+		}
+		if j.fromClose && index == len(j.days)-1 && d.hasFactor {
+			e.Days++ // its prices end the last return
+		} else {
+			e.Unpriced += d.unpriced
+		}
+	}
+	if len(j.ic) == 0 {
+		return errors.New("no date has two assets that differ in both factor and return, so there is no IC to judge")
+	}
+	average, deviation := stat.MeanStdDev(j.ic, nil)
+	e.Days += len(j.ic)
+	e.Assets, e.Turnover = j.Assets, Number(turnover(j.days))
+	e.MeanIC, e.StdIC, e.IR = Number(average), Number(deviation), Number(average/deviation)
+	sorted := slices.DeleteFunc(slices.Clone(j.days), func(d day) bool { return d.returns == nil })
+	for quintile := range quintiles {
+		e.Quintiles = append(e.Quintiles, Number(mean(series(sorted, func(d day) float64 { return d.returns[quintile] }))))
+	}
+	return nil
+}
