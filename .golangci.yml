@@ -51,7 +51,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/report
             - pkg: github.com/lingflow/lingflow/internal/trace
         engines:
-          files: ['**/internal/{resolve,routes,flow,testmodel,testrun,mutate,durable,compress,schedule,factor,spec,expression,redact}/**', '!$test']
+          files: ['**/internal/{resolve,citation,routes,flow,testmodel,testrun,mutate,durable,compress,schedule,factor,spec,expression,redact}/**', '!$test']
           deny:
             - pkg: github.com/lingflow/lingflow/internal/cli
             - pkg: github.com/lingflow/lingflow/internal/hook
@@ -85,6 +85,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/trace
             - pkg: github.com/lingflow/lingflow/internal/check
             - pkg: github.com/lingflow/lingflow/internal/resolve
+            - pkg: github.com/lingflow/lingflow/internal/citation
             - pkg: github.com/lingflow/lingflow/internal/routes
             - pkg: github.com/lingflow/lingflow/internal/flow
             - pkg: github.com/lingflow/lingflow/internal/testmodel
@@ -115,6 +116,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/trace
             - pkg: github.com/lingflow/lingflow/internal/check
             - pkg: github.com/lingflow/lingflow/internal/resolve
+            - pkg: github.com/lingflow/lingflow/internal/citation
             - pkg: github.com/lingflow/lingflow/internal/routes
             - pkg: github.com/lingflow/lingflow/internal/flow
             - pkg: github.com/lingflow/lingflow/internal/testmodel

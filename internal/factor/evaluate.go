@@ -65,7 +65,7 @@ func (n Number) MarshalJSON() ([]byte, error) {
 
 // Evaluation is a factor's figures and vetoes.
 type Evaluation struct {
-	Vetoes []Veto `json:"vetoes"`
+	Vetoes []Veto `json:"-"`
 	Days   int    `json:"days"`
 	Assets int    `json:"assets"`
 	MeanIC Number `json:"ic_mean"`
@@ -84,6 +84,19 @@ type Evaluation struct {
 type Dated struct {
 	Date  string  `json:"date"`
 	Value float64 `json:"value"`
+}
+
+// Periods returns the mean IC over at most count equal stretches, by their first dates.
+func (e *Evaluation) Periods(count int) []Dated {
+	var periods []Dated
+	for stretch := range slices.Chunk(e.IC, (len(e.IC)+count-1)/count) {
+		period := Dated{Date: stretch[0].Date}
+		for _, ic := range stretch {
+			period.Value += ic.Value / float64(len(stretch))
+		}
+		periods = append(periods, period)
+	}
+	return periods
 }
 
 // Evaluate measures a panel and applies the vetoes.

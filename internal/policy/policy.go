@@ -43,6 +43,18 @@ func Load(tree repo.Tree) (*Policy, error) {
 	return load(tree, layout.PolicyDir, layout.PolicyDir)
 }
 
+// Find reads the policy in configDir or, if that is "", that of the project around dir.
+func Find(dir, configDir string) (*Policy, error) {
+	if configDir != "" {
+		return LoadDir(configDir)
+	}
+	checkout, err := repo.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	return Load(checkout)
+}
+
 // LoadDir reads a policy folder on disk, or the one in a project's folder.
 func LoadDir(dir string) (*Policy, error) {
 	info, err := os.Stat(dir)

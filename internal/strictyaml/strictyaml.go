@@ -41,15 +41,16 @@ type Validator interface{ Validate() error }
 // a list of one. Types may implement [encoding.TextUnmarshaler] and [Validator];
 // a field of type [yaml.Node] keeps its part for [DecodeNode].
 func Decode(file string, raw []byte, out any) error {
-	decoder := yaml.NewDecoder(strings.NewReader(repo.Decode(raw)))
+	text := repo.Decode(raw)
+	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var document, extra yaml.Node
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil
 	} else if err != nil {
-		return syntaxError(file, err)
+		return syntaxError(file, text, err)
 	}
 	if err := decoder.Decode(&extra); err != nil && !errors.Is(err, io.EOF) {
-		return syntaxError(file, err)
+		return syntaxError(file, text, err)
 	}
 	if len(extra.Content) > 0 && !isNull(extra.Content[0]) {
 		return &Error{file, extra.Content[0].Line, "a second document starts here; the file holds only one"}
@@ -66,7 +67,10 @@ func DecodeNode(file string, node *yaml.Node, out any) error {
 	return d.value(node, reflect.ValueOf(out).Elem(), "the file", "")
 }
 
-func syntaxError(file string, err error) error {
+func syntaxError(file, text string, err error) error {
+	if strings.HasPrefix(strings.TrimSpace(text), "```") {
+		return &Error{file, 1, "the YAML stands in a Markdown code fence; delete the lines with ```"}
+	}
 	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
 		return &Error{file, max(load.Mark.Line, 1), "not valid YAML: " + load.Message}
 	}
