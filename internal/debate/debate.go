@@ -66,8 +66,12 @@ func (o *Outcome) Argue(ctx context.Context, backend agent.Backend, request agen
 		forErr, againstErr     error
 		both                   sync.WaitGroup
 	)
-	both.Go(func() { forUsage, forErr = advocateSide.ask(ctx, backend, request, rubric.Advocate, evidence, subject, advocate) })
-	both.Go(func() { againstUsage, againstErr = criticSide.ask(ctx, backend, request, rubric.Critic, evidence, subject, critic) })
+	both.Go(func() {
+		forUsage, forErr = advocateSide.ask(ctx, backend, request, rubric.Advocate, evidence, subject, advocate)
+	})
+	both.Go(func() {
+		againstUsage, againstErr = criticSide.ask(ctx, backend, request, rubric.Critic, evidence, subject, critic)
+	})
 	both.Wait()
 	if o.Usage = forUsage.Add(againstUsage); forErr != nil || againstErr != nil {
 		return errors.Join(forErr, againstErr)

@@ -60,7 +60,7 @@ func newICChart(e *factor.Evaluation) icChart {
 }
 
 type bar struct {
-	Name                    string
+	Name                      string
 	X, Y, Height, BasisPoints float64
 }
 
