@@ -37,7 +37,7 @@ func (o *debateOptions) bind(command *cobra.Command) {
 	flags.StringVar(&o.rubric, "rubric", "", "your own vetoes and briefs: a `NAME` in .lingflow/rubrics, or a file")
 	flags.StringVar(&o.config, "config", "", "read the policy from `DIR` in place of .lingflow")
 	flags.Float64Var(&o.request.Budget.USD, "budget", 0, "spend at most this many `USD`")
-	flags.BoolVar(&o.request.Sandbox.Off, "no-sandbox", false, "run the agent's program without the sandbox")
+	flags.BoolVar(&o.request.Sandbox.Disabled, "no-sandbox", false, "run the agent's program without the sandbox")
 	flags.StringVarP(&o.output, "output", "o", "", "write the result to `FILE`")
 	formatFlag(command, &o.format, "html")
 }

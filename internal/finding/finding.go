@@ -70,18 +70,21 @@ func position(text *ir.Text, offset uint32) (line, column int) {
 	return line, utf8.RuneCountInString(text.Source[text.LineSpan(line).Start:offset]) + 1
 }
 
-// Text returns what stands at the place: whole lines where it has no columns,
-// and the whole file where it has no line.
-func (p Place) Text(text *ir.Text) string {
+// Text returns what stands at the place.
+func (p Place) Text(text *ir.Text) string { return text.Slice(p.Span(text)) }
+
+// Span returns the place's bytes: whole lines where it has no columns, and the
+// whole file where it has no line.
+func (p Place) Span(text *ir.Text) ir.Span {
 	if p.Line == 0 {
-		return text.Source
+		return ir.Span{End: uint32(len(text.Source))}
 	}
 	first, last := text.LineSpan(p.Line), text.LineSpan(max(p.EndLine, p.Line))
 	if p.Column == 0 || p.EndColumn == 0 {
-		return text.Source[first.Start:last.End]
+		return ir.Span{Start: first.Start, End: last.End}
 	}
 	start := offsetOf(text, first, p.Column)
-	return text.Source[start:max(start, offsetOf(text, last, p.EndColumn))]
+	return ir.Span{Start: start, End: max(start, offsetOf(text, last, p.EndColumn))}
 }
 
 func offsetOf(text *ir.Text, line ir.Span, column int) uint32 {

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/check"
+	"github.com/lingflow/lingflow/internal/check/security"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/redact"
 )
@@ -21,7 +24,7 @@ func (s *Subject) settleFindings(verdict *Verdict, all, fresh []finding.Finding,
 			by.used = true
 		}
 	}
-	dresser := newDresser(s, rulesOf(append(slices.Clip(checks), suppressionCheck)))
+	dresser := newDresser(s, rulesOf(append(slices.Clip(checks), suppressionCheck)), all)
 	reported := once(append(filter(fresh, s.concerns), s.faultySuppressions(suppressions, checks)...))
 	for _, f := range reported {
 		dresser.dress(&f)
@@ -56,7 +59,22 @@ func once(findings []finding.Finding) []finding.Finding {
 	})
 	findings = slices.CompactFunc(findings, func(a, b finding.Finding) bool { return samePlace(a, b) == 0 })
 	slices.SortStableFunc(findings, finding.WorstFirst)
-	return findings
+
+	// One literal may be both a credential by its name and a key by its use.
+	checkAt := map[finding.Place]string{}
+	return filter(findings, func(f finding.Finding) bool {
+		if !isCredential(f) {
+			return true
+		}
+		line := finding.Place{Path: f.Path, Line: f.Line}
+		checkAt[line] = cmp.Or(checkAt[line], f.Check)
+		return checkAt[line] == f.Check
+	})
+}
+
+// isCredential reports whether a finding's place is a credential itself.
+func isCredential(f finding.Finding) bool {
+	return slices.ContainsFunc(f.CWE, policy.CWE(798).Includes)
 }
 
 // dresser fills in what the gate adds to a finding.
@@ -65,10 +83,17 @@ type dresser struct {
 	fixes    map[string]string
 	redacted map[*project.Source]*ir.Text
 	seen     map[string]int
+	// keys are literals that only data flow shows to be secret, by path.
+	keys map[string][]finding.Place
 }
 
-func newDresser(s *Subject, rules []Rule) *dresser {
-	d := &dresser{s, map[string]string{}, map[*project.Source]*ir.Text{}, map[string]int{}}
+func newDresser(s *Subject, rules []Rule, all []finding.Finding) *dresser {
+	d := &dresser{s, map[string]string{}, map[*project.Source]*ir.Text{}, map[string]int{}, map[string][]finding.Place{}}
+	for _, f := range all {
+		if f.Check == security.Check.Name && isCredential(f) {
+			d.keys[f.Path] = append(d.keys[f.Path], f.Place)
+		}
+	}
 	for _, rule := range rules {
 		d.fixes[rule.ID] = rule.Fix
 	}
@@ -123,7 +148,19 @@ func (d *dresser) text(path string) *ir.Text {
 		source = d.subject.Before.Source(path)
 	}
 	if d.redacted[source] == nil {
-		d.redacted[source] = ir.NewText(redact.File(path, source.Text().Source))
+		text := ir.NewText(redact.File(path, source.Text().Source))
+		for _, key := range d.keys[path] {
+			span := key.Span(text)
+			text = ir.NewText(text.Source[:span.Start] + strings.Map(masked, text.Slice(span)) + text.Source[span.End:])
+		}
+		d.redacted[source] = text
 	}
 	return d.redacted[source]
+}
+
+func masked(r rune) rune {
+	if strings.ContainsRune("\r\n\"'`", r) {
+		return r
+	}
+	return '*'
 }
