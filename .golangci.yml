@@ -51,7 +51,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/report
             - pkg: github.com/lingflow/lingflow/internal/trace
         engines:
-          files: ['**/internal/{resolve,citation,routes,flow,testmodel,testrun,mutate,durable,compress,schedule,factor,spec,expression,redact}/**', '!$test']
+          files: ['**/internal/{resolve,designtokens,citation,routes,flow,testmodel,testrun,mutate,durable,compress,schedule,factor,spec,expression,redact}/**', '!$test']
           deny:
             - pkg: github.com/lingflow/lingflow/internal/cli
             - pkg: github.com/lingflow/lingflow/internal/hook
@@ -85,6 +85,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/trace
             - pkg: github.com/lingflow/lingflow/internal/check
             - pkg: github.com/lingflow/lingflow/internal/resolve
+            - pkg: github.com/lingflow/lingflow/internal/designtokens
             - pkg: github.com/lingflow/lingflow/internal/citation
             - pkg: github.com/lingflow/lingflow/internal/routes
             - pkg: github.com/lingflow/lingflow/internal/flow
@@ -99,7 +100,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/expression
             - pkg: github.com/lingflow/lingflow/internal/redact
         ground:
-          files: ['**/internal/{ir,finding,policy,repo,sandbox,journal,tokens,layout,strictyaml,userconfig,parallel,terminal,version,cache}/**', '!$test']
+          files: ['**/internal/{ir,css,finding,policy,repo,sandbox,journal,tokens,layout,strictyaml,userconfig,parallel,terminal,version,cache}/**', '!$test']
           deny:
             - pkg: github.com/lingflow/lingflow/internal/cli
             - pkg: github.com/lingflow/lingflow/internal/hook
@@ -116,6 +117,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/trace
             - pkg: github.com/lingflow/lingflow/internal/check
             - pkg: github.com/lingflow/lingflow/internal/resolve
+            - pkg: github.com/lingflow/lingflow/internal/designtokens
             - pkg: github.com/lingflow/lingflow/internal/citation
             - pkg: github.com/lingflow/lingflow/internal/routes
             - pkg: github.com/lingflow/lingflow/internal/flow

@@ -1,0 +1,67 @@
+package designtokens
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/css"
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/project"
+)
+
+// readStylesheet returns Tailwind's @theme, and the custom properties that hold for a whole page.
+func readStylesheet(file *project.Source) []*Source {
+	sources := []*Source{newSource(file, Tailwind), newSource(file, CustomProperties)}
+	var verbatim [2]strings.Builder
+	for d := range css.Declarations(file.Text().Source) {
+		format, defines := FormatOf(d)
+		kind, written := KindOfVariable(d.Property, d.Value)
+		if !defines {
+			continue
+		}
+		verbatim[format-Tailwind].WriteString(d.Property + ": " + d.Value + ";\n")
+		if kind != "" {
+			place := finding.In(file.Path, file.Text(), ir.Span{Start: uint32(d.Offset), End: uint32(d.Offset + len(d.Value))})
+			sources[format-Tailwind].add(Token{Name: d.Property, Kind: kind, Written: written, Place: place, Step: format == Tailwind && d.Property == "--spacing"})
+		}
+	}
+	for index, source := range sources {
+		source.Verbatim = verbatim[index].String()
+	}
+	return sources
+}
+
+// FormatOf reports whether a declaration defines a token, and in which format.
+func FormatOf(d css.Declaration) (Format, bool) {
+	if !strings.HasPrefix(d.Property, "--") || len(d.Within) == 0 {
+		return 0, false
+	}
+	selector := d.Within[len(d.Within)-1]
+	if strings.HasPrefix(selector, "@theme") {
+		return Tailwind, true
+	}
+	global := func(part string) bool { return strings.Contains(selector, part) }
+	return CustomProperties, selector == "html" || selector == "body" || slices.ContainsFunc([]string{":root", ":host", "theme", ".dark", ".light"}, global) ||
+		slices.ContainsFunc(d.Within, func(outer string) bool { return strings.HasPrefix(outer, ":root") })
+}
+
+// KindOfVariable tells what a variable holds from its name and value, and returns
+// the value in a form that [Parse] reads.
+func KindOfVariable(name, value string) (Kind, string) {
+	if strings.Count(value, "%") == 2 && !strings.Contains(value, "(") && len(strings.Fields(value)) == 3 {
+		value = "hsl(" + value + ")" // kept bare so that a utility can add an opacity
+	}
+	lower := strings.ToLower(name)
+	_, isColour := Parse(Colour, value)
+	switch length := KindOfLength(name); {
+	case isColour, strings.HasPrefix(name, "--color-"):
+		return Colour, value
+	case length != "":
+		return length, value
+	case strings.Contains(lower, "font") && !strings.ContainsAny(value[:min(1, len(value))], "0123456789.") &&
+		!slices.ContainsFunc([]string{"weight", "style", "feature", "variation", "size", "colo"}, func(word string) bool { return strings.Contains(lower, word) }):
+		return Font, value
+	}
+	return "", value
+}
