@@ -30,9 +30,6 @@ func TestEveryFormatGivesTheSameJudgement(t *testing.T) {
 			got = append(got, judged)
 		}
 		want := []string{"The colour #1a73e9", "The spacing 13px", "The radius 5px", "The font size 15px", "The font Arial"}
-		if name == "root.css" {
-			want = want[1:] // a converted colour may round to either neighbour
-		}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}
