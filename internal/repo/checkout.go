@@ -3,17 +3,12 @@ package repo
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 )
 
 // Checkout is the [Tree] of a folder on disk: tracked files, and untracked ones
@@ -23,8 +18,8 @@ type Checkout struct {
 	Root string // absolute
 	Git  *Git   // nil outside a repository
 
-	root    func() (*os.Root, error)
-	listing atomic.Pointer[listing]
+	realFolders sync.Map // path to bool
+	listing     atomic.Pointer[listing]
 }
 
 // Open returns the checkout of the project that holds dir: its git repository,
@@ -57,7 +52,7 @@ func isGitDir(dir string) bool {
 
 // NewCheckout returns the checkout at root. git may be nil.
 func NewCheckout(root string, git *Git) *Checkout {
-	return &Checkout{Root: root, Git: git, root: sync.OnceValues(func() (*os.Root, error) { return os.OpenRoot(root) })}
+	return &Checkout{Root: root, Git: git}
 }
 
 // Rel returns a path on disk as a path in the tree, and whether it lies inside.
@@ -125,8 +120,8 @@ func (c *Checkout) list(ctx context.Context) ([]string, error) {
 	}
 	if c.Git != nil {
 		paths = slices.DeleteFunc(paths, func(file string) bool {
-			_, err := os.Lstat(filepath.Join(c.Root, file))
-			return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+			_, err := c.Stat(strings.TrimSuffix(file, "/"))
+			return errors.Is(err, os.ErrNotExist)
 		})
 	}
 	paths, err = c.enterNestedRepositories(ctx, paths)
@@ -164,97 +159,4 @@ func emptyGitDir() (string, error) {
 		os.Mkdir(filepath.Join(dir, "objects"), 0o700),
 		os.Mkdir(filepath.Join(dir, "refs"), 0o700),
 		os.WriteFile(filepath.Join(dir, "HEAD"), []byte("ref: refs/heads/main\n"), 0o600))
-}
-
-// Has implements [Tree].
-func (c *Checkout) Has(file string) bool {
-	if known := c.listing.Load(); known != nil {
-		return known.Has(file)
-	}
-	root, err := c.root()
-	if err != nil {
-		return false
-	}
-	info, err := root.Lstat(file)
-	return err == nil && !info.IsDir()
-}
-
-// Dir implements [Tree].
-func (c *Checkout) Dir(folder string) (files, folders []string) {
-	if known := c.listing.Load(); known != nil {
-		return known.Dir(folder)
-	}
-	root, err := c.root()
-	if err != nil {
-		return nil, nil
-	}
-	entries, _ := fs.ReadDir(root.FS(), folder) // a missing folder is an empty one
-	for _, entry := range entries {
-		switch child := path.Join(folder, entry.Name()); {
-		case entry.Name() == ".git":
-		case entry.IsDir():
-			folders = append(folders, child)
-		default:
-			files = append(files, child)
-		}
-	}
-	return files, folders
-}
-
-// Stat describes a file without following a link, and never leaves the tree.
-func (c *Checkout) Stat(file string) (fs.FileInfo, error) {
-	root, err := c.root()
-	if err != nil {
-		return nil, err
-	}
-	return root.Lstat(file)
-}
-
-// Read implements [Tree]. It follows no link and never waits on a pipe.
-func (c *Checkout) Read(file string) ([]byte, error) {
-	info, err := c.Stat(file)
-	switch {
-	case err != nil:
-		return nil, err
-	case info.IsDir(), info.Mode()&fs.ModeSymlink != 0:
-		return nil, ErrLink
-	case !info.Mode().IsRegular():
-		return nil, ErrNotRegular
-	case info.Size() > MaxFileSize:
-		return nil, ErrTooLarge
-	}
-	root, _ := c.root() // Stat opened it
-	opened, err := root.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer opened.Close()
-	content := make([]byte, info.Size())
-	size, err := io.ReadFull(opened, content)
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		err = nil // it shrank meanwhile
-	}
-	return content[:size], err
-}
-
-// Identify returns a string that changes with the content of what Read refuses:
-// a link's target, a submodule's commit, or the hash of a very large file.
-func (c *Checkout) Identify(file string) string {
-	info, err := c.Stat(file)
-	if err != nil {
-		return ""
-	}
-	full := filepath.Join(c.Root, file)
-	var identity string
-	switch { // what cannot be identified is told from all else by its empty answer
-	case info.IsDir():
-		identity, _ = NewGit(filepath.Join(full, ".git"), full).Run(context.Background(), "rev-parse", "HEAD")
-	case info.Mode().IsRegular() && c.Git != nil:
-		identity, _ = c.Git.Run(context.Background(), "hash-object", "--no-filters", "--", file)
-	case info.Mode().IsRegular():
-		identity = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-	default:
-		identity, _ = os.Readlink(full)
-	}
-	return identity
 }

@@ -5,6 +5,7 @@ package repo
 import (
 	"errors"
 	"fmt"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -35,8 +36,8 @@ type Tree interface {
 }
 
 // Decode turns a file's bytes into text. It honours and drops a byte-order mark,
-// and replaces what is not UTF-8 with U+FFFD.
+// and replaces what is not UTF-8 with U+FFFD. The text may share raw, which must not change.
 func Decode(raw []byte) string {
-	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(raw)) // it replaces, and never fails
+	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), unsafe.String(unsafe.SliceData(raw), len(raw))) // it replaces, and never fails
 	return text
 }

@@ -1,0 +1,34 @@
+package gate
+
+import (
+	"flag"
+	"testing"
+)
+
+var corpus = flag.String("corpus", "", "the project that the benchmarks check")
+
+// For profiles: go test -bench Cold -cpuprofile cpu.prof -corpus DIR
+func BenchmarkCold(b *testing.B) { benchmark(b, b.TempDir) }
+
+func BenchmarkWarm(b *testing.B) {
+	cache := b.TempDir()
+	benchmark(b, func() string { return cache })
+}
+
+func benchmark(b *testing.B, cacheDir func() string) {
+	if *corpus == "" {
+		b.Skip("needs -corpus")
+	}
+	check := func() {
+		b.Setenv("XDG_CACHE_HOME", cacheDir())
+		if _, err := Check(b.Context(), Options{Dir: *corpus}); err != nil {
+			b.Fatal(err)
+		}
+	}
+	if cacheDir() == cacheDir() {
+		check()
+	}
+	for b.Loop() {
+		check()
+	}
+}
