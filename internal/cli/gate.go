@@ -74,7 +74,7 @@ func (o *checkOptions) run(command *cobra.Command) error {
 		}
 	}
 	progress := terminal.NewProgress(command.ErrOrStderr())
-	o.Progress = progress.Update
+	o.Progress, o.Extra = progress.Update, gate.Registered()
 	verdict, err := gate.Check(command.Context(), o.Options)
 	progress.Done()
 	if err != nil {

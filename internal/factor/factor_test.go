@@ -3,6 +3,8 @@ package factor
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -200,4 +202,15 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("%d vetoes", len(e.Vetoes))
 		}
 	})
+}
+
+func TestSortedByOrdersLikeAComparison(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	values, rows := []float64{math.NaN(), 0, math.Copysign(0, -1)}, []int32{0, 1, 2}
+	for range 2000 {
+		values, rows = append(values, float64(random.IntN(7)-3)+random.NormFloat64()*math.Pow(10, -float64(random.IntN(16)))), append(rows, int32(len(rows)))
+	}
+	if got := pick(values, sortedBy(values, rows)); !slices.Equal(got, slices.Sorted(slices.Values(known(values)))) {
+		t.Errorf("got %v", got)
+	}
 }

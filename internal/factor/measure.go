@@ -96,24 +96,6 @@ func ranks(values []float64, order []int32) []float64 {
 	return result
 }
 
-// sortedBy returns the rows that have a value, in its order.
-func sortedBy(values []float64, rows []int32) []int32 {
-	type keyed struct {
-		value float64
-		row   int32
-	}
-	rows = present(values, rows)
-	pairs := make([]keyed, len(rows))
-	for index, row := range rows {
-		pairs[index] = keyed{values[row], row}
-	}
-	slices.SortFunc(pairs, func(a, b keyed) int { return cmp.Compare(a.value, b.value) })
-	for index, pair := range pairs {
-		rows[index] = pair.row
-	}
-	return rows
-}
-
 func present(values []float64, rows []int32) []int32 {
 	return slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return math.IsNaN(values[row]) })
 }

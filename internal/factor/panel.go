@@ -88,6 +88,7 @@ func newReader(name, text string) (*reader, error) {
 			r.header, _ = newCSV(line, delimiter).Read() // a line that does not parse is no header
 			if r.findColumns(); r.dates.index >= 0 && r.assets.index >= 0 && r.columnOf("factor") >= 0 {
 				r.csv = newCSV(rest, delimiter)
+				r.lines = make([]int32, 0, strings.Count(rest, "\n")+1)
 				return r, r.findNumbers(newCSV(rest, delimiter))
 			}
 		}
@@ -98,7 +99,8 @@ func newReader(name, text string) (*reader, error) {
 
 func newCSV(text string, delimiter rune) *csv.Reader {
 	r := csv.NewReader(strings.NewReader(text))
-	r.Comma, r.FieldsPerRecord, r.ReuseRecord, r.TrimLeadingSpace = delimiter, -1, true, delimiter != '\t'
+	r.Comma, r.FieldsPerRecord, r.ReuseRecord = delimiter, -1, true
+	r.TrimLeadingSpace = delimiter != '\t' && strings.Contains(text, ` "`) // costs time, and only quoted cells need it
 	return r
 }
 
@@ -129,6 +131,10 @@ func (r *reader) findNumbers(preview *csv.Reader) (err error) {
 			r.numeric = append(r.numeric, column{name: name, index: index})
 		}
 	}
+	for index := range r.numeric {
+		r.numeric[index].values = make([]float64, 0, cap(r.lines))
+	}
+	r.dates.rows, r.assets.rows = make([]int32, 0, cap(r.lines)), make([]int32, 0, cap(r.lines))
 	if r.numbers, err = numberStyleOf(preview, r.numeric); err != nil {
 		return fmt.Errorf("%s: %w", r.name, err)
 	}
@@ -146,7 +152,7 @@ func (r *reader) add(record []string, line int) error {
 	filled := func(text string) bool { return strings.TrimSpace(text) != "" }
 	date, asset := cell(record, r.dates.index), cell(record, r.assets.index)
 	switch {
-	case !slices.ContainsFunc(record, filled), strings.EqualFold(date, "date"): // an empty row, or the header again
+	case date == "" && !slices.ContainsFunc(record, filled), strings.EqualFold(date, "date"): // an empty row, or the header again
 		return nil
 	case len(record) > len(r.header) && slices.ContainsFunc(record[len(r.header):], filled):
 		return fmt.Errorf("the row has %d cells and the header %d; quote a value that holds %q", len(record), len(r.header), r.csv.Comma)
@@ -182,6 +188,14 @@ type labels struct {
 }
 
 func (l *labels) add(text string, line int) {
+	if count := len(l.rows); count > 0 { // a sorted file repeats a label, or goes on to the next
+		for id := l.rows[count-1]; id <= l.rows[count-1]+1 && int(id) < len(l.texts); id++ {
+			if l.texts[id] == text {
+				l.rows = append(l.rows, id)
+				return
+			}
+		}
+	}
 	id, known := l.ids[text]
 	if !known {
 		if l.ids == nil {
