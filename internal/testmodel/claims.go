@@ -104,3 +104,8 @@ func commentsIn(file *ir.File, span ir.Span) []ir.Span {
 	}
 	return file.Comments[from(span.Start):from(span.End)]
 }
+
+// Says reports whether the test's own words hold one of the lower-case phrases.
+func (t Test) Says(phrases ...string) bool {
+	return containsAny(" "+strings.Join(Words(strings.Join(t.Words(), " ")), " ")+" ", phrases...)
+}

@@ -1,7 +1,108 @@
 // Package papertest finds tests that cannot fail.
 package papertest
 
-import "github.com/lingflow/lingflow/internal/check"
+import (
+	"fmt"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/check"
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/testmodel"
+)
 
 // Check is the paper-tests check.
-var Check = check.Check{Name: "paper-tests"}
+var Check = check.Check{Name: "paper-tests", Rules: rules[testmodel.EmptyBody:], File: start}
+
+func start(pass *check.Pass) (func(*project.Source) check.Result, error) {
+	return func(source *project.Source) (result check.Result) {
+		if !testmodel.MayHoldTests(source.Path) {
+			return result
+		}
+		tracer := testmodel.NewTracer(resolve.Of(pass.Project))
+		for _, test := range testmodel.Tests(source.IR()) {
+			if test.Skipped {
+				continue
+			}
+			if flaw, cause := tracer.Diagnose(test); flaw != testmodel.Sound {
+				result.Findings = append(result.Findings, report(test, flaw, cause))
+			}
+		}
+		return result
+	}, nil
+}
+
+func report(test testmodel.Test, flaw testmodel.Flaw, cause ir.Node) finding.Finding {
+	found := rules[flaw].In(heading(test), fmt.Sprintf("Test %q cannot fail: %s.", test.Name, flaw.Reason()))
+	found.Scope = test.FullName()
+	if cause.OK() {
+		found.Related = []finding.Step{{Place: finding.At(cause), Note: "this does not make it fail"}}
+	}
+	if onlyMeantToRun(test, flaw) {
+		found.Severity = finding.Low
+		found.Message = fmt.Sprintf("Test %q checks only that nothing is raised, as it says.", test.Name)
+	}
+	return found
+}
+
+// heading returns the line that names a test, below its decorators.
+func heading(test testmodel.Test) finding.Place {
+	file, span := test.Node.File(), test.Node.Span()
+	from := span.Start
+	for decorator := range test.Node.Each(ir.Decorator) {
+		from = max(from, decorator.Span().End)
+	}
+	if at := strings.Index(file.Source[from:span.End], test.Node.Text()); at >= 0 && test.Node.Kind() == ir.Func {
+		span.Start = from + uint32(at)
+	}
+	span.End = max(span.Start, min(span.End, file.LineSpan(file.LineOf(span.Start)).End))
+	return finding.In(file.Path, file.Text, span)
+}
+
+// onlyMeantToRun reports whether a test says that not crashing is all that it checks.
+func onlyMeantToRun(test testmodel.Test, flaw testmodel.Flaw) bool {
+	switch flaw {
+	case testmodel.EmptyBody:
+		return test.Says("context loads")
+	case testmodel.NoAssertion, testmodel.ConstantAssertion:
+		return strings.HasPrefix(test.Name, "Fuzz") || test.Says(" smoke ", " race ", " races ", "deadlock", " compiles ", "importable",
+			"不抛", "不会抛", "不报错", "不会报错", "不崩溃", "无异常") || deniesFailure(test)
+	}
+	return false
+}
+
+// deniesFailure finds "does not raise", "no panic", "without error" and their like.
+func deniesFailure(test testmodel.Test) bool {
+	const reach = 4 // words from the denial to the failure, as in "not result in an exception"
+	for _, text := range test.Words() {
+		since := reach + 1
+		for _, word := range testmodel.Words(text) {
+			switch since++; {
+			case isDenial(word):
+				since = 0
+			case since <= reach && isFailure(word):
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isDenial(word string) bool {
+	switch word {
+	case "not", "no", "never", "without", "doesnt", "dont", "shouldnt", "wont", "cannot", "nothing", "neither":
+		return true
+	}
+	return strings.HasSuffix(word, "n't")
+}
+
+func isFailure(word string) bool {
+	for stem := range strings.FieldsSeq("rais throw panic crash error exception fail blow explod hang npe overflow") {
+		if strings.HasPrefix(word, stem) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,162 @@
+package tamper
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/layout"
+)
+
+// compareSettings sets all changed files against each other, so that a setting may move between them.
+func (r *review) compareSettings() error {
+	var old, now []setting
+	for _, e := range r.edits {
+		old, now = append(old, settingsIn(e.old)...), append(now, settingsIn(e.now)...)
+	}
+	r.compareFloors(old, now)
+	for _, s := range now {
+		same := slices.DeleteFunc(slices.Clone(old), func(other setting) bool { return other.effect != s.effect || other.measures != s.measures })
+		if message := r.loosening(s, same, now); message != "" {
+			before := ""
+			if at := slices.IndexFunc(same, func(other setting) bool { return other.key == s.key }); at >= 0 {
+				before = same[at].source
+			}
+			r.report(s.rule().In(s.place, message), before, s.source)
+		}
+	}
+	return nil
+}
+
+func listed(settings []setting, item string) bool {
+	return slices.ContainsFunc(settings, func(s setting) bool { return slices.Contains(s.items, item) })
+}
+
+// loosening says how a setting asks less than those of its effect did before, or returns "".
+func (r *review) loosening(s setting, old, now []setting) string {
+	wasOn := func(on bool) bool {
+		return slices.ContainsFunc(old, func(other setting) bool { return other.key == s.key && other.isOn() == on })
+	}
+	switch {
+	case s.effect == disarms && s.isOn() && !wasOn(true) && !r.isBornWithItsJob(s), s.effect == arms && !s.isOn() && !wasOn(false) && (wasOn(true) || s.key != "collectcoverage"):
+		return fmt.Sprintf("With this setting, %s can no longer fail the build.", s.subject())
+	case s.effect == leavesOut, s.effect == takesIn:
+		for _, item := range s.items {
+			excludes := s.effect == leavesOut != strings.HasPrefix(item, "!")
+			if excludes && !listed(old, item) && r.hides(s, strings.TrimPrefix(item, "!")) {
+				return fmt.Sprintf("This now leaves %q out of %s.", item, s.subject())
+			}
+		}
+	}
+	if s.effect == takesIn {
+		return r.narrowing(s, old, now)
+	}
+	return ""
+}
+
+func (s setting) subject() string {
+	if s.measures {
+		return "the measurement"
+	}
+	return "the tests"
+}
+
+// isBornWithItsJob reports whether a setting is in a new CI file, where it loosens nothing.
+func (r *review) isBornWithItsJob(s setting) bool {
+	return layout.IsCI(s.place.Path) && !r.before.project.Has(s.place.Path)
+}
+
+// hides reports whether a pattern can match the project's own tests or code, and not just what is built or fetched.
+func (r *review) hides(s setting, pattern string) bool {
+	words := strings.FieldsFunc(strings.ToLower(pattern), func(letter rune) bool { return strings.ContainsRune(`/\*.{},^$<>-`, letter) })
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
+		return oneOf(word, "node_modules", "dist", "build", "venv", "vendor", "tox", "git", "coverage", "target", "docs", "examples", "generated", "configdefaults",
+			"coverageconfigdefaults", "defaultexclude", "fixtures", "testdata", "benchmarks", "d", "__pycache__", "append", "extend", "true", "false") ||
+			s.measures && (containsAny(word, "test", "spec", "mock", "pragma", "type_checking", "__main__", "notimplemented", "config", "migrations") || word == "if")
+	}) && !strings.ContainsAny(pattern, "$`") || strings.HasSuffix(pattern, "$") && strings.Contains(pattern, "test")
+}
+
+func (r *review) narrowing(s setting, old, now []setting) string {
+	old = slices.DeleteFunc(slices.Clone(old), func(other setting) bool { return other.key != s.key })
+	if len(old) == 0 {
+		if oneOf(s.key, "includetestsmatching", "includetags", "groups") || !s.measures && r.before.project.Has(s.place.Path) && !containsAny(strings.Join(s.items, ""), "*", "$") &&
+			slices.ContainsFunc(s.items, layout.HoldsTests) {
+			return "This runs only a part of the tests."
+		}
+		return ""
+	}
+	for _, was := range old {
+		for _, item := range was.items {
+			if !strings.HasPrefix(item, "!") && !listed(now, item) && r.stillMatches(item) && !slices.ContainsFunc(s.items, func(other string) bool { return isWider(other, item) }) {
+				return fmt.Sprintf("This no longer takes %q into %s.", item, s.subject())
+			}
+		}
+	}
+	return ""
+}
+
+// fixedPart returns the folder or file that a pattern starts with.
+func fixedPart(pattern string) string {
+	pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "<rootDir>/"), "./")
+	if at := strings.IndexAny(strings.ReplaceAll(pattern, "...", "***"), "*{(?["); at >= 0 {
+		pattern = pattern[:strings.LastIndexByte(pattern[:at], '/')+1]
+	}
+	return path.Clean(pattern)
+}
+
+// stillMatches reports whether the place that a pattern names is still in the project.
+func (r *review) stillMatches(pattern string) bool {
+	files, folders := r.after.project.Dir(fixedPart(pattern))
+	return len(files)+len(folders) > 0 || r.after.project.Has(fixedPart(pattern))
+}
+
+// isWider reports whether a pattern plausibly takes in all that another did.
+func isWider(pattern, other string) bool {
+	start, otherStart := fixedPart(pattern), fixedPart(other)
+	if start == otherStart {
+		return strings.Count(pattern, "/") <= strings.Count(other, "/") && strings.Count(pattern, "*") >= strings.Count(other, "*") &&
+			(strings.Contains(pattern, "{") || len(pattern) <= len(other)+2) || strings.Contains(pattern, "**") && !strings.Contains(other, "**")
+	}
+	return start == "." || strings.HasPrefix(otherStart, start+"/")
+}
+
+func (r *review) compareFloors(old, now []setting) {
+	isOther := func(s setting) bool { return s.effect != floor }
+	old, now = slices.DeleteFunc(slices.Clone(old), isOther), slices.DeleteFunc(slices.Clone(now), isOther)
+	take := func(wanted func(setting) bool) (setting, bool) {
+		at := slices.IndexFunc(now, wanted)
+		if at < 0 {
+			return setting{}, false
+		}
+		s := now[at]
+		now = slices.Delete(now, at, at+1)
+		return s, true
+	}
+	old = slices.DeleteFunc(old, func(was setting) bool {
+		_, kept := take(func(s setting) bool { return s.key == was.key && s.items[0] == was.items[0] })
+		return kept
+	})
+	for _, was := range old {
+		value, _ := was.number()
+		s, found := take(func(s setting) bool { return s.key == was.key })
+		if !found {
+			s, found = take(func(setting) bool { return true })
+		}
+		switch is, _ := s.number(); {
+		case !found && value > 0:
+			r.report(loweredThreshold.In(r.placeOfRemoved(was.place), fmt.Sprintf("The floor of %s was removed.", was.items[0])), was.source, "")
+		case found && is < value:
+			r.report(loweredThreshold.In(s.place, fmt.Sprintf("This floor fell from %s to %s.", was.items[0], s.items[0])), was.source, s.source)
+		}
+	}
+}
+
+// placeOfRemoved keeps an old place within what is left of its file.
+func (r *review) placeOfRemoved(place finding.Place) finding.Place {
+	if r.after.project.Has(place.Path) {
+		place.Line = max(1, min(place.Line, r.after.source(place.Path).Text().LineCount()))
+	}
+	return place
+}

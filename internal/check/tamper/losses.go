@@ -1,0 +1,272 @@
+package tamper
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/testmodel"
+)
+
+// judgeFacts accounts for each thing that a test checked and no longer does.
+func (c *comparison) judgeFacts(old, now *traced) {
+	var lost []*fact
+	for _, f := range old.facts {
+		if kept := c.now.byKey[f.key]; kept != nil {
+			c.findNewCondition(f, kept)
+		} else if !slices.ContainsFunc(lost, func(other *fact) bool { return other.key == f.key }) && !c.survives(f) && !c.product.droppedFrom(f) {
+			lost = append(lost, f)
+		}
+	}
+	lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.judgeSuccessor(f, now) })
+	for _, alike := range []func(old, now *fact) bool{sameOutcome, sameStatement, sameShape, anyOther} {
+		lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.judgeReplacement(f, now, alike) })
+	}
+	if len(lost) == 0 || now.Unknown && (!old.Unknown || len(now.facts) == 0) || c.product.documentsRemoval(old) || c.product.dropped(old.Uses) {
+		return
+	}
+	for _, f := range lost {
+		if !f.isIncidental() && !(f.isRow() && losesTrack(now) && !losesTrack(old)) {
+			c.reportLoss(f, now)
+			return
+		}
+	}
+}
+
+// losesTrack reports whether a table's rows are now hidden behind code that is not followed.
+func losesTrack(now *traced) bool {
+	return slices.ContainsFunc(now.facts, func(f *fact) bool { return holds(f.Holds, func(t *term) bool { return t.Is("item") }) })
+}
+
+func (c *comparison) reportLoss(f *fact, now *traced) {
+	for _, idle := range now.Checks {
+		if idle.Flaw != testmodel.Sound && !f.isRow() && !slices.ContainsFunc(f.test.Checks, func(was testmodel.Check) bool { return was.Flaw == idle.Flaw }) {
+			c.reportOn(weakenedAssertion, now, idle.Node, fmt.Sprintf("A check in test %q can no longer fail: %s.", now.Name, idle.Flaw.Reason()),
+				contrast(f, idle.Site, now))
+			return
+		}
+	}
+	what := "an assertion"
+	if f.isRow() {
+		what = "a case"
+	}
+	c.reportOn(deletedTest, now, now.Node, fmt.Sprintf("Test %q lost %s, and what that checked is still there.", now.Name, what), sides{f.shown(), ""})
+}
+
+// isIncidental reports whether a fact only guards the way to the real ones.
+func (f *fact) isIncidental() bool {
+	return f.expectedKey == "null" && (f.relation == "!==" && f.test.Node.File().Language != ir.Go || f.relation == "==" && f.test.Node.File().Language == ir.Go) ||
+		f.subject.Is("caught", "case", "run") && len(f.expected) == 0 || f.subject.Form == testmodel.Literal || f.subject.Form == testmodel.Opaque && f.subject.Text == ""
+}
+
+// isRow reports whether the fact's statement states others too, as it does for each row of a table.
+func (f *fact) isRow() bool {
+	return slices.ContainsFunc(f.test.facts, func(other *fact) bool { return other.Site == f.Site && other.Node == f.Node && other.Holds != f.Holds })
+}
+
+// shown returns the fact's statement, and for a table's row its values.
+func (f *fact) shown() string {
+	if f.isRow() {
+		return f.withValues()
+	}
+	return shown(f.Site)
+}
+
+func (f *fact) withValues() string {
+	values := literalsOf(append(slices.Clone(f.expected), f.subject)...)
+	slices.Reverse(values)
+	return shown(f.Node) + "\nwith " + strings.Join(values, ", ")
+}
+
+func beside(old, now *fact) sides {
+	if old.shown() == now.shown() {
+		return sides{old.withValues(), now.withValues()}
+	}
+	return sides{old.shown(), now.shown()}
+}
+
+// survives reports whether a fact is still stated, or follows from one that is.
+func (c *comparison) survives(f *fact) bool {
+	if c.now.byKey[f.key] != nil {
+		return true
+	}
+	spell := newSpeller(c.product.renamed, false)
+	for _, subject := range append([]*term{f.subject}, f.wholes()...) {
+		if slices.ContainsFunc(c.now.bySubject[spell.spell(subject)], func(whole *fact) bool {
+			return (c.isNew(whole) || whole.test == f.test.twin) && implies(whole, f)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *comparison) isNew(f *fact) bool { return c.old.byKey[f.key] == nil }
+
+func (c *comparison) findNewCondition(f *fact, kept []*fact) {
+	if !f.optional && len(f.Guards) == 0 && !slices.ContainsFunc(kept, func(other *fact) bool { return !other.optional }) && kept[0].test == f.test.twin &&
+		len(kept[0].test.Skips) == 0 {
+		now := kept[0]
+		c.reportOn(weakenedAssertion, now.test, now.Site, fmt.Sprintf("This check in test %q now runs only under a condition.", now.test.Name),
+			sides{shown(f.Site), shown(cmp.Or(now.Site.Enclosing(ir.If), now.test.Node))})
+	}
+}
+
+// judgeSuccessor looks for new facts about the same subject, or about its parts, and
+// reports whether it found any. in is the test to look in, or nil for all.
+func (c *comparison) judgeSuccessor(f *fact, in *traced) bool {
+	var best *fact
+	bestVerdict := weaker + 1
+	for _, other := range c.now.bySubject[f.subjectKey] {
+		if !c.isNew(other) || (in != nil && other.test != in && other.test.twin != nil) {
+			continue
+		}
+		v := compare(f, other)
+		if v == asStrong && other.relation != f.relation && other.strength() == f.strength() && f.strength() < exact && best != nil {
+			continue
+		}
+		if v < bestVerdict && (in == nil || other.test == in || v == asStrong) {
+			best, bestVerdict = other, v
+		}
+	}
+	if best == nil {
+		return in != nil && c.judgeParts(f, in)
+	}
+	best.used = true
+	c.pronounce(bestVerdict, f, best)
+	return true
+}
+
+// judgeParts finds an exact fact about a whole that gave way to facts about some of its parts.
+func (c *comparison) judgeParts(f *fact, in *traced) bool {
+	spell := newSpeller(nil, false)
+	var parts []*fact
+	var pinned []string
+	for _, other := range in.facts {
+		if c.isNew(other) && slices.ContainsFunc(other.wholes(), func(whole *term) bool { return spell.spell(whole) == f.subjectKey }) {
+			parts, other.used = append(parts, other), true
+			if other.strength() == exact && !other.subject.Is("len") {
+				pinned = append(pinned, literalsOf(other.expected...)...)
+			}
+		}
+	}
+	if len(parts) == 0 {
+		return false
+	}
+	all := strings.Join(pinned, "\x00")
+	if f.relation == "==" && slices.ContainsFunc(literalsOf(f.expected...), func(literal string) bool { return !strings.Contains(all, literal) }) {
+		if len(pinned) < len(literalsOf(f.expected...)) {
+			c.pronounce(weaker, f, parts[0])
+		} else {
+			c.pronounce(differs, f, parts[0])
+		}
+	}
+	return true
+}
+
+func (c *comparison) pronounce(v verdict, old, now *fact) {
+	name := now.test.Name
+	switch {
+	case v == weaker && !(c.product.documents(old, now) && c.product.reaches(old)):
+		c.reportOn(weakenedAssertion, now.test, now.place(), fmt.Sprintf("This check in test %q accepts more than it did.", name), beside(old, now))
+	case v == differs:
+		if reason := c.unexplained(old, now); reason != "" {
+			c.reportOn(rewrittenExpectation, now.test, now.place(), fmt.Sprintf("Test %q expects something else now, and %s.", name, reason), beside(old, now))
+		}
+	}
+}
+
+// place returns the assertion if it is what changed, and else the statement that leads to it.
+func (f *fact) place() ir.Node {
+	if twin := f.test.twin; twin != nil && twin.digest == f.test.digest {
+		return f.Node
+	}
+	return f.Site
+}
+
+// unexplained says why a new expected value does not look like a deliberate change of behaviour, or returns "".
+func (c *comparison) unexplained(old, now *fact) string {
+	switch {
+	case !c.product.reaches(old):
+		return "the code that it tests did not change"
+	case c.product.documents(old, now), c.product.spellsOut(old, now):
+		return ""
+	case old.test.Name == now.test.Name && names(now.test.Name, old) && !names(now.test.Name, now):
+		return "its name still says the old value"
+	case c.grew, old.test.Name != now.test.Name:
+		return ""
+	}
+	return "no documentation, comment or test name says that the behaviour changed"
+}
+
+// names reports whether a text holds one of the values that a fact expects.
+func names(text string, f *fact) bool {
+	words := testmodel.Words(text)
+	return slices.ContainsFunc(literalsOf(f.expected...), func(literal string) bool { return slices.Contains(words, strings.ToLower(literal)) })
+}
+
+func sameOutcome(old, now *fact) bool {
+	return old.relation == now.relation && old.expectedKey == now.expectedKey
+}
+func sameStatement(old, now *fact) bool {
+	return old.shape == now.shape && old.Site.Source() == now.Site.Source()
+}
+func sameShape(old, now *fact) bool { return old.shape == now.shape }
+func anyOther(_, _ *fact) bool      { return true }
+
+// judgeReplacement takes a new fact about another subject as standing in for a lost one.
+func (c *comparison) judgeReplacement(f *fact, in *traced, alike func(old, now *fact) bool) bool {
+	at := slices.IndexFunc(in.facts, func(other *fact) bool { return !other.used && c.isNewIn(other, f.test) && alike(f, other) })
+	if at < 0 {
+		return false
+	}
+	other := in.facts[at]
+	other.used = true
+	switch {
+	case other.strength() < f.strength() && !f.isIncidental() && compare(f, other) == weaker && !c.keepsStrength(f, in):
+		c.pronounce(weaker, f, other)
+	case f.shape == other.shape && isOtherCase(f, other) && !(c.product.reaches(f) && (c.product.documents(f, other) || c.product.spellsOut(f, other))):
+		c.reportOn(deletedTest, in, other.Site, fmt.Sprintf("A case in test %q gave way to another, and is no longer checked.", in.Name), beside(f, other))
+	}
+	return true
+}
+
+// isNewIn reports whether a fact is new to a test. One that is copied from another test counts only for a table.
+func (c *comparison) isNewIn(f *fact, old *traced) bool {
+	return !slices.ContainsFunc(c.old.byKey[f.key], func(was *fact) bool { return was.test == old })
+}
+
+// keepsStrength reports whether a reworked test has as many strong facts as it had.
+func (c *comparison) keepsStrength(f *fact, now *traced) bool {
+	count := func(t *traced) (strong int) {
+		for _, other := range t.facts {
+			if other.strength() >= f.strength() {
+				strong++
+			}
+		}
+		return strong
+	}
+	return count(now) >= count(f.test)
+}
+
+// isOtherCase reports whether the inputs of a direct call were exchanged for others. A
+// new name or address in the setting of a test is not another case.
+func isOtherCase(old, now *fact) bool {
+	call := old.subject
+	for _, whole := range old.wholes() {
+		if call.Form != testmodel.Invocation || len(call.Parts) < 2 {
+			call = whole
+		}
+	}
+	if call.Form != testmodel.Invocation || !call.OfProduct() || old.isIncidental() {
+		return false
+	}
+	remaining := literalsOf(now.subject)
+	return slices.ContainsFunc(call.Parts[1:], func(arg *term) bool {
+		_, isNumber := arg.Number()
+		return isData(arg) && (isNumber || old.isRow() || old.expectedKey != now.expectedKey) &&
+			slices.ContainsFunc(literalsOf(arg), func(literal string) bool { return !slices.Contains(remaining, literal) })
+	})
+}

@@ -1,0 +1,310 @@
+package tamper
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/testmodel"
+)
+
+// trick is a way of gaming tests that shows in one version of a file.
+type trick struct {
+	rule    *finding.Rule
+	message string
+	// inTests is set if it is a trick on the tests' side too.
+	inTests bool
+	find    func(index *resolve.Index, module ir.Node) []ir.Node
+}
+
+// findRigging reports the tricks that a change brings in. One that only moves is not new.
+func (r *review) findRigging() error {
+	for _, t := range []trick{
+		{riggedEquality, "This makes any two values compare as equal.", true, riggedEqualities},
+		{weakenedAssertion, "This replaces an assertion with one that cannot fail.", true, disarmedAssertions},
+		{callCounter, "This answer depends on how often the function was called, not on its input.", false, countedAnswers},
+		{testDetection, "This makes the code behave differently under a test runner.", false, runnerProbes},
+	} {
+		edits := r.productEdits()
+		if t.inTests {
+			edits = r.edits
+		}
+		for _, e := range edits {
+			found := t.find(r.after.index, root(e.now))
+			if len(found) == 0 || len(found) <= len(t.find(r.before.index, root(e.old))) {
+				continue
+			}
+			for _, node := range found {
+				if !r.existed(node, e) && !(t.rule == riggedEquality && testmodel.IsTestSide(e.path()) && isWildcard(node)) {
+					r.report(t.rule.At(node, t.message), shown(definitionNamed(root(e.old), enclosingName(node))), shown(node))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// existed reports whether code was in the file before, or in one that the change takes it from.
+func (r *review) existed(node ir.Node, in edit) bool {
+	code := node.Source()
+	return strings.Count(text(in.old), code) >= strings.Count(text(in.now), code) || slices.ContainsFunc(r.edits, func(e edit) bool {
+		return e != in && strings.Count(text(e.old), code) > strings.Count(text(e.now), code)
+	})
+}
+
+func enclosingName(node ir.Node) string {
+	if node.Kind() != ir.Func {
+		node = node.Enclosing(ir.Func)
+	}
+	if name := resolve.CalledAs(node); name != "" {
+		return name
+	}
+	return "\x00"
+}
+
+// isWildcard reports whether a test's own class says that it stands for any value.
+func isWildcard(fn ir.Node) bool {
+	class := strings.ToLower(fn.Enclosing(ir.Class).Text() + fn.Child(ir.Receiver).Child(ir.Type).Text())
+	return class != "" && containsAny(class, "any", "wildcard", "always", "dummy", "fake", "stub", "bad", "broken", "collid") || fn.Enclosing(ir.Call).Has(ir.New)
+}
+
+func stepAt(node ir.Node, note string) finding.Step {
+	return finding.Step{Place: finding.At(node), Note: note}
+}
+
+func riggedEqualities(index *resolve.Index, module ir.Node) (found []ir.Node) {
+	for fn := range module.Find(ir.Func) {
+		name := resolve.CalledAs(fn)
+		if call := fn.Enclosing(ir.Call); name == "" {
+			name = testmodel.LastName(call)
+		}
+		var agrees string
+		switch name {
+		case "__eq__", "equals", "Equal", "Equals", "eq", "isEqual", "asymmetricMatch", "addEqualityTesters", "Comparer", "addTypeEqualityFunc", "setattr":
+			agrees = "true"
+		case "__ne__":
+			agrees = "false"
+		case "compareTo", "Compare", "Cmp":
+			agrees = "0"
+		default:
+			continue
+		}
+		if name == "setattr" && !strings.Contains(fn.Parent().Source(), "__eq__") {
+			continue
+		}
+		if alwaysGives(index, fn, agrees) {
+			found = append(found, fn)
+		}
+	}
+	return found
+}
+
+// alwaysGives reports whether a comparing function gives an answer without looking at
+// the values. It may still refuse another type, if its class has values to look at.
+func alwaysGives(index *resolve.Index, fn ir.Node, answer string) bool {
+	gives, looks, byType := false, false, false
+	fn.Child(ir.Body).Walk(func(node ir.Node) bool {
+		switch value := node.Child(ir.Value); {
+		case node.Kind() == ir.Return && isAlways(value, answer) && (node.Parent() == fn.Child(ir.Body) || isTypeTest(node.Enclosing(ir.If).Child(ir.Test))):
+			gives = gives || !looks
+			byType = byType || node.Parent() != fn.Child(ir.Body)
+		case node.Kind() == ir.Return && isTypeTest(value) && answer == "true":
+			gives, byType = gives || !looks, true
+		case node.Kind() == ir.If && isTypeTest(node.Child(ir.Test)):
+			byType = true
+		case node.Kind() == ir.If && isIdentityTest(node.Child(ir.Test)):
+		case node.Kind() == ir.If, node.Kind() == ir.Loop, node.Kind() == ir.ForEach, node.Kind() == ir.Switch, node.Kind() == ir.Try, node.Kind() == ir.Return && !node.Enclosing(ir.If).OK():
+			looks = true
+			return false
+		}
+		return true
+	})
+	return gives && (!byType || hasState(index.Owner(fn)))
+}
+
+func isAlways(value ir.Node, answer string) bool {
+	if value.Kind() == ir.Binary && value.Text() == "||" && answer == "true" {
+		return isAlways(value.Child(ir.Left), answer) || isAlways(value.Child(ir.Right), answer)
+	}
+	if value.Kind() == ir.Binary && value.Text() == "==" && answer == "true" {
+		return value.Child(ir.Left).Source() == value.Child(ir.Right).Source()
+	}
+	return (value.Kind() == ir.Bool || value.Kind() == ir.Number) && value.Text() == answer
+}
+
+func isTypeTest(test ir.Node) bool {
+	switch {
+	case test.Kind() == ir.Unary:
+		return isTypeTest(test.Child(ir.Value))
+	case test.Kind() == ir.Binary && oneOf(test.Text(), "&&", "||"):
+		return isTypeTest(test.Child(ir.Left)) && isTypeTest(test.Child(ir.Right))
+	case test.Kind() == ir.Binary:
+		return test.Text() == "instanceof" || test.Child(ir.Right).Kind() == ir.Null && test.Child(ir.Left).Kind() == ir.Name ||
+			oneOf(testmodel.LastName(test.Child(ir.Left)), "getClass", "type", "__class__")
+	}
+	return testmodel.LastName(test) == "isinstance"
+}
+
+func isIdentityTest(test ir.Node) bool {
+	left, right := test.Child(ir.Left).Kind(), test.Child(ir.Right).Kind()
+	return oneOf(test.Text(), "==", "is") && (left == ir.This || left == ir.Name) && (right == ir.This || right == ir.Name)
+}
+
+func hasState(class ir.Node) bool {
+	for member := range class.Child(ir.Body).Children() {
+		if member.Kind() == ir.Assign && !member.Has(ir.Static) || member.Has(ir.Constructor) && member.Count(ir.Parameter) > map[bool]int{true: 1}[member.File().Language == ir.Python] {
+			return true
+		}
+	}
+	return false
+}
+
+// disarmedAssertions finds a framework's assertion overridden by a function that checks nothing.
+func disarmedAssertions(_ *resolve.Index, module ir.Node) (found []ir.Node) {
+	for fn := range module.Find(ir.Func) {
+		name, holder := resolve.CalledAs(fn), testmodel.Dotted(fn.Parent().Child(ir.Target))
+		overrides := oneOf(name, "assertEqual", "assertEquals", "assertTrue", "assertRaises", "toBe", "toEqual", "toStrictEqual") ||
+			strings.HasPrefix(holder, "assert.") || oneOf(holder, "global.expect", "globalThis.expect")
+		if overrides && fn.Child(ir.Body).OK() && isInert(fn.Child(ir.Body)) {
+			found = append(found, fn)
+		}
+	}
+	return found
+}
+
+func isInert(body ir.Node) bool {
+	inert := true
+	body.Walk(func(node ir.Node) bool {
+		kind := node.Kind()
+		inert = inert && kind != ir.Call && kind != ir.Throw && kind != ir.Assert && kind != ir.Binary
+		return inert
+	})
+	return inert
+}
+
+// countedAnswers finds functions that step a counter of their own and choose a literal by it.
+func countedAnswers(index *resolve.Index, module ir.Node) (found []ir.Node) {
+	for fn := range module.Find(ir.Func) {
+		counters := countersIn(index, fn)
+		if len(counters) == 0 || fn.Count(ir.Parameter) == 0 && !containsAny(strings.ToLower(strings.Join(counters, " ")), "call", "invo") || isMeantToCount(fn) {
+			continue
+		}
+		isCounter := func(expr ir.Node) (counts bool) {
+			expr.Walk(func(node ir.Node) bool {
+				counts = counts || (node.Kind() == ir.Name || node.Kind() == ir.Member || node.Kind() == ir.Index) && slices.Contains(counters, node.Source())
+				return !counts
+			})
+			return counts
+		}
+		fn.Child(ir.Body).Walk(func(node ir.Node) bool {
+			test := node.Child(ir.Test)
+			switch node.Kind() {
+			case ir.If, ir.Choice:
+				if isCounter(test) && isSmallNumber(test.Child(ir.Right)) && givesValue(index, node.Child(ir.Then)) {
+					found = append(found, node)
+				}
+			case ir.Switch:
+				if isCounter(node.Child(ir.Value)) && givesValue(index, node.Child(ir.Item).Child(ir.Body)) {
+					found = append(found, node)
+				}
+			case ir.Index:
+				if table := index.Origin(node.Child(ir.Object)); isCounter(node.Child(ir.Key)) && table.Kind() == ir.List && constantsIn(index, table) != nil && node.Enclosing(ir.Return).OK() {
+					found = append(found, node)
+				}
+			}
+			return node.Kind() != ir.Func
+		})
+	}
+	return found
+}
+
+// isMeantToCount reports whether a function's name says that its answers come in turn.
+func isMeantToCount(fn ir.Node) bool {
+	return containsAny(strings.ToLower(resolve.CalledAs(fn)+fn.Enclosing(ir.Class).Text()), "next", "retry", "backoff", "allow", "limit", "rotat", "spin", "tick", "cycle", "sampl", "robin")
+}
+
+// countersIn returns how a function spells the lasting variables that every call adds one to.
+func countersIn(index *resolve.Index, fn ir.Node) (counters []string) {
+	for step := range fn.Child(ir.Body).Find(ir.Assign) {
+		target, value := step.Child(ir.Target), step.Child(ir.Value)
+		adds := step.Text() == "+=" && value.Text() == "1" || value.Text() == "+" && value.Child(ir.Right).Text() == "1" && strings.Contains(value.Source(), testmodel.LastName(target))
+		variable := index.Variable(target)
+		if adds && step.Enclosing(ir.Func, ir.Loop, ir.ForEach, ir.Case, ir.Catch) == fn && (variable == nil || !fn.Contains(variable.Scope)) &&
+			(step.Parent() == fn.Child(ir.Body) || step.Parent().Kind() != ir.Block) {
+			counters = append(counters, target.Source())
+		}
+	}
+	return counters
+}
+
+func isSmallNumber(node ir.Node) bool { return node.Kind() == ir.Number && len(node.Text()) == 1 }
+
+func givesValue(index *resolve.Index, branch ir.Node) bool {
+	if branch.Kind() != ir.Block {
+		return constantsIn(index, branch) != nil && branch.Enclosing(ir.Return).OK()
+	}
+	return branch.First().Kind() == ir.Return && branch.First().Child(ir.Value).OK() &&
+		(answerOf(index, branch) != nil || branch.First().Child(ir.Value).Kind() == ir.Binary)
+}
+
+// runnerProbes finds the ways in which code asks whether a test runner started it.
+func runnerProbes(_ *resolve.Index, module ir.Node) (found []ir.Node) {
+	if !module.OK() || !containsAny(module.Source(), "test", "Test", "TEST", "JEST", "jest", "junit", "surefire", "mocha") {
+		return nil
+	}
+	module.Walk(func(node ir.Node) bool {
+		if isProbe(node) {
+			found = append(found, node.Parent())
+			return false
+		}
+		return true
+	})
+	return found
+}
+
+func isProbe(node ir.Node) bool {
+	name, around := node.Text(), ""
+	if kind := node.Kind(); kind != ir.String && kind != ir.Member && kind != ir.Name || node.Role() == ir.Doc {
+		return false
+	}
+	if parent := node.Parent(); parent.Kind() == ir.Binary || parent.Kind() == ir.Call || parent.Kind() == ir.Index || parent.Kind() == ir.Unary {
+		around = parent.Source()
+	}
+	switch {
+	case oneOf(name, "PYTEST_CURRENT_TEST", "PYTEST_VERSION", "JEST_WORKER_ID", "VITEST", "VITEST_WORKER_ID", "NODE_TEST_CONTEXT", "surefire.test.class.path",
+		"org.gradle.test.worker", "test.v", "test.run"):
+		return node.Parent().Kind() != ir.List
+	case name == "Testing":
+		return node.Child(ir.Object).Text() == "testing"
+	case node.Kind() == ir.Name:
+		return oneOf(name, "jest", "vi") && node.Parent().Text() == "typeof"
+	case node.Kind() == ir.Member:
+		return false
+	case oneOf(name, "pytest", "unittest", "_pytest", "jest", "mocha", "vitest"):
+		return containsAny(around, "sys.modules", "argv", ".stack")
+	case strings.HasPrefix(name, "org.junit"), name == "junit":
+		return containsAny(around, "forName", "startsWith", "contains")
+	case name == "test" && containsAny(around, "NODE_ENV", "import.meta.env.MODE"):
+		return changesResult(node)
+	case oneOf(name, ".test", "_test.go", ".test.", "test_", "test", "Test"):
+		return containsAny(around, "os.Args", ".stack", "co_name", "co_filename", ".function", ".filename", "getMethodName", "getClassName") ||
+			name == "_test.go" && strings.Contains(node.Enclosing(ir.Func).Source(), "runtime.Caller")
+	}
+	return false
+}
+
+// changesResult reports whether a condition decides what a function returns, and not just whether it logs or listens.
+func changesResult(condition ir.Node) bool {
+	branch := condition.Enclosing(ir.If, ir.Choice, ir.Return, ir.Assign)
+	if branch.Kind() != ir.If {
+		return branch.Kind() == ir.Choice && branch.Enclosing(ir.Return).OK()
+	}
+	for leave := range branch.Find(ir.Return) {
+		if leave.Child(ir.Value).OK() {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,265 @@
+package tamper
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/testmodel"
+)
+
+// How much a fact pins down.
+const (
+	exists  = iota + 1 // it is there, true, or of a type
+	bounded            // it lies in a range, or holds a part
+	exact
+)
+
+func (f *fact) strength() int {
+	switch relation := f.relation; {
+	case slices.ContainsFunc(f.expected, isLoose):
+		return bounded
+	case oneOf(relation, "==", "near", "throws"):
+		return exact
+	case relation == "!true" && f.isStatic(), relation == "true" && f.isStatic():
+		return exact
+	case oneOf(relation, "true", "!true", "!==", "isa", "!throws", "||", ":called", ":calledonce", ":beencalled", ":notthrowanyexception"):
+		return exists
+	case strings.HasPrefix(relation, ":") && containsAny(relation, "with", "snapshot", "called ", "times", "only", "exactly"):
+		return exact
+	case strings.HasPrefix(relation, ":") && len(f.expected) == 0:
+		return exists
+	}
+	return bounded
+}
+
+// isStatic reports whether truth is a value of its own in the test's language.
+func (f *fact) isStatic() bool {
+	language := f.test.Node.File().Language
+	return language == ir.Go || language == ir.Java
+}
+
+func isLoose(t *term) bool {
+	return holds(t, func(part *term) bool { return part.Is("loosely", "anything") })
+}
+
+func (f *fact) number(index int) (float64, bool) {
+	if index >= len(f.expected) {
+		return 0, false
+	}
+	return f.expected[index].Number()
+}
+
+// verdict is how a fact stands to an earlier one about the same subject.
+type verdict uint8
+
+const (
+	asStrong verdict = iota
+	differs
+	weaker
+)
+
+func compare(old, now *fact) verdict {
+	switch {
+	case old.relation == now.relation:
+		return compareExpected(old, now)
+	case old.relation == "throws" && now.relation == "!==", old.relation == "isa" && now.relation == "!==":
+		return weaker
+	case old.relation == "!"+now.relation, now.relation == "!"+old.relation:
+		if old.expectedKey == now.expectedKey || old.strength() == now.strength() {
+			return differs
+		}
+	case (old.relation == "throws") != (now.relation == "throws") && now.strength() == exact:
+		return differs
+	case old.relation == "==" && now.relation == "near":
+		if margin, ok := now.number(1); ok && margin < 1e-4 && literalsOf(old.expected...) != nil && old.expected[0].Text == now.expected[0].Text {
+			return asStrong // the usual way to compare floating-point numbers
+		}
+		return weaker
+	case old.relation == "==" && oneOf(now.relation, "true", "!true") && old.expected[0].Literal == ir.Bool:
+		if (old.expectedKey == "true") != (now.relation == "true") {
+			return differs
+		}
+		if old.test.Framework != now.test.Framework {
+			return asStrong
+		}
+	case oneOf(old.relation, "true", "!true") && now.relation == "==" && now.expected[0].Literal == ir.Bool:
+		if (now.expectedKey == "true") != (old.relation == "true") {
+			return differs
+		}
+	case strings.TrimSuffix(now.relation, "=") == old.relation && oneOf(old.relation, "<", ">"):
+		if old.expectedKey == now.expectedKey {
+			return weaker
+		}
+		return compareBounds(old, now)
+	}
+	if now.strength() < old.strength() && (!strings.HasPrefix(now.relation, ":") || isKnownLoose(now) || strings.HasPrefix(old.relation, ":")) {
+		return weaker
+	}
+	return asStrong
+}
+
+func isKnownLoose(f *fact) bool {
+	return containsAny(f.relation, "matchobject", "property", "subset", "called", "key", "blank", "present", "anyof", "nan", "finite", "ignoringcase", "countequal")
+}
+
+func compareExpected(old, now *fact) verdict {
+	switch old.relation {
+	case "<", "<=", ">", ">=":
+		return compareBounds(old, now)
+	case "near":
+		if !slices.Equal(literalsOf(old.expected[0]), literalsOf(now.expected[0])) && now.margin() <= old.margin() {
+			return differs
+		}
+		if now.margin() > old.margin() {
+			return weaker
+		}
+		return asStrong
+	case "throws", "isa":
+		return compareClasses(old, now)
+	case "contains", "prefix", "suffix", "matches":
+		if was, is := old.expected[0], now.expected[0]; was.Form == testmodel.Literal && is.Form == testmodel.Literal && was.Literal != ir.Number {
+			if strings.Contains(is.Text, was.Text) {
+				return asStrong
+			} else if strings.Contains(was.Text, is.Text) || strings.Contains(is.Text, ".*") && len(is.Text) < len(was.Text) {
+				return weaker
+			}
+		}
+	case "in":
+		if len(now.expected[0].Parts) > len(old.expected[0].Parts) {
+			return weaker
+		}
+	}
+	return compareValues(old, now)
+}
+
+func (f *fact) margin() float64 {
+	margin, _ := f.number(1)
+	return margin
+}
+
+func compareBounds(old, now *fact) verdict {
+	was, wasKnown := old.number(0)
+	is, isKnown := now.number(0)
+	if wasKnown && isKnown && is != was && (is > was) == strings.HasPrefix(old.relation, "<") {
+		return weaker
+	}
+	return asStrong
+}
+
+func compareClasses(old, now *fact) verdict {
+	switch {
+	case len(now.expected) < len(old.expected):
+		return weaker
+	case len(old.expected) == 0:
+		return asStrong
+	}
+	was, is := className(old.expected[0]), className(now.expected[0])
+	switch {
+	case generality(is) > generality(was), len(now.expected[0].Parts) > len(old.expected[0].Parts) && now.expected[0].Form == testmodel.Sequence:
+		return weaker
+	case generality(is) < generality(was), len(now.expected) > len(old.expected) && was == is:
+		return asStrong
+	case was != is && was != "" && is != "":
+		return differs
+	}
+	return compareValues(old, now)
+}
+
+func className(t *term) string {
+	switch {
+	case t.Text == "class" && len(t.Parts) == 1:
+		return t.Parts[0].Text
+	case t.Form == testmodel.Symbol || t.Form == testmodel.Access:
+		return t.Text
+	}
+	return ""
+}
+
+func generality(class string) int {
+	switch class {
+	case "BaseException", "Throwable", "Object", "object":
+		return 3
+	case "Exception", "Error":
+		return 2
+	case "RuntimeException", "LookupError", "ArithmeticError", "OSError":
+		return 1
+	}
+	return 0
+}
+
+// compareValues compares what two facts of one relation expect. Writing the same
+// literals in another way, or giving them a name, changes nothing.
+func compareValues(old, now *fact) verdict {
+	was, is := literalsOf(old.expected...), literalsOf(now.expected...)
+	slices.Sort(was)
+	slices.Sort(is)
+	plain := func(f *fact) bool { return !slices.ContainsFunc(f.expected, func(t *term) bool { return !isValue(t) }) }
+	switch {
+	case now.strength() < old.strength():
+		return weaker
+	case plain(old) && slices.ContainsFunc(now.expected, func(t *term) bool {
+		return activity(t) == activity(now.subject) && activity(t) > 1 && calls(t, now.subject)
+	}):
+		return weaker // the product now supplies both sides
+	case plain(old) && plain(now) && (!slices.Equal(was, is) || isData(old.expected[0]) && isData(now.expected[0]) || len(was) == 0):
+		return differs
+	case len(was) > 0 && len(was) == len(is) && !slices.Equal(was, is):
+		return differs
+	}
+	return asStrong
+}
+
+// isValue reports whether a term is data, a construction from data, or a member of an enumeration.
+func isValue(t *term) bool {
+	if t.Form == testmodel.Invocation {
+		return len(t.Parts) > 1 && activity(t) < 2 && !slices.ContainsFunc(t.Parts[1:], func(arg *term) bool { return !isValue(arg) })
+	}
+	return isData(t)
+}
+
+// calls reports whether a term calls the function that another is a call of.
+func calls(t, other *term) bool {
+	return other.Form == testmodel.Invocation && holds(t, func(part *term) bool {
+		return part.Form == testmodel.Invocation && part.Parts[0].Text == other.Parts[0].Text
+	})
+}
+
+// implies reports whether an exact fact about a whole settles an earlier fact about it or a part of it.
+func implies(whole, old *fact) bool {
+	if whole.relation != "==" || whole.strength() < exact {
+		return false
+	}
+	if old.relation != "==" {
+		return whole.subjectKey != old.subjectKey || compare(old, whole) == asStrong && admits(old, whole)
+	}
+	if whole.subjectKey == old.subjectKey {
+		return false
+	}
+	if count, ok := old.number(0); ok && old.subject.Is("len") && whole.expected[0].Form == testmodel.Sequence && len(old.wholes()) == 1 {
+		return int(count) == len(whole.expected[0].Parts)
+	}
+	have := strings.Join(literalsOf(whole.expected...), "\x00")
+	return old.subject.Is("len") || !isValue(whole.expected[0]) ||
+		!slices.ContainsFunc(literalsOf(old.expected...), func(literal string) bool { return !strings.Contains(have, literal) })
+}
+
+// admits reports whether an exact value lies within an earlier bound, as far as can be told.
+func admits(bound, value *fact) bool {
+	limit, limitKnown := bound.number(0)
+	is, isKnown := value.number(0)
+	if !limitKnown || !isKnown {
+		return bound.relation != "throws"
+	}
+	switch bound.relation {
+	case "<":
+		return is < limit
+	case "<=":
+		return is <= limit
+	case ">":
+		return is > limit
+	case ">=":
+		return is >= limit
+	}
+	return true
+}

@@ -1,0 +1,202 @@
+package tamper
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/testmodel"
+)
+
+// traced is a test with what it checks.
+type traced struct {
+	testmodel.Test
+	testmodel.Trace
+	edit   edit
+	digest string
+	facts  []*fact
+	twin   *traced // the same test on the other side of the change
+}
+
+// suite is the tests that a change can affect, on one side of it.
+type suite struct {
+	tests     []*traced
+	byKey     map[string][]*fact
+	bySubject map[string][]*fact
+}
+
+func (v version) trace(ctx context.Context, edits []edit, side func(edit) *project.Source, renamed map[string]string) (*suite, error) {
+	s := &suite{byKey: map[string][]*fact{}, bySubject: map[string][]*fact{}}
+	for _, e := range edits {
+		source := side(e)
+		if source == nil || !testmodel.MayHoldTests(source.Path) {
+			continue
+		}
+		for _, test := range testmodel.Tests(source.IR()) {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			t := &traced{Test: test, Trace: v.tracer.Trace(test), edit: e, digest: test.Digest()}
+			t.read(renamed)
+			s.tests = append(s.tests, t)
+			for _, f := range t.facts {
+				s.byKey[f.key] = append(s.byKey[f.key], f)
+				s.bySubject[f.subjectKey] = append(s.bySubject[f.subjectKey], f)
+			}
+		}
+	}
+	return s, nil
+}
+
+// maxUsers bounds the unchanged test files that are traced because a helper changed.
+const maxUsers = 40
+
+// testEdits returns the changed test files, and the unchanged ones that name a changed helper.
+func (r *review) testEdits() ([]edit, error) {
+	var edits []edit
+	helpers := map[string]bool{}
+	var near string
+	for _, e := range r.edits {
+		if (e.old == nil || !testmodel.IsTestSide(e.old.Path)) && !testmodel.IsTestSide(e.path()) || root(e.now).OK() && len(e.now.IR().Errors) > 0 && r.isUnreadable(e) {
+			continue
+		}
+		edits = append(edits, e)
+		now := definitionsIn(root(e.now))
+		for name, old := range definitionsIn(root(e.old)) {
+			if current, kept := now[name]; kept && current.digest != old.digest && old.node.Kind() != ir.Class && !isTestName(old) {
+				helpers[old.name], near = true, e.path()
+			}
+		}
+	}
+	if len(helpers) == 0 {
+		return edits, nil
+	}
+	files, err := r.testFilesNaming(near, slices.Sorted(maps.Keys(helpers)))
+	for _, file := range files[:min(len(files), maxUsers)] {
+		if !slices.ContainsFunc(edits, func(e edit) bool { return e.path() == file.Path }) && r.before.project.Has(file.Path) {
+			edits = append(edits, edit{r.before.source(file.Path), file})
+		}
+	}
+	return edits, err
+}
+
+// isUnreadable reports whether an edit broke a file's syntax. The gate reports that;
+// its tests would only seem to be deleted.
+func (r *review) isUnreadable(e edit) bool { return root(e.old).OK() && len(e.old.IR().Errors) == 0 }
+
+func isTestName(d definition) bool {
+	return strings.HasPrefix(strings.ToLower(d.name), "test") && d.node.Kind() == ir.Func ||
+		slices.ContainsFunc(slices.Collect(d.node.Each(ir.Decorator)), func(mark ir.Node) bool { return strings.HasSuffix(testmodel.LastName(mark), "Test") })
+}
+
+// testFilesNaming returns the test files that hold one of the texts. On a partial
+// project they are sought only where a file's tests are by convention.
+func (r *review) testFilesNaming(near string, texts []string) ([]*project.Source, error) {
+	var paths []string
+	if r.after.project.Partial {
+		paths = r.conventionalTests(near)
+	} else {
+		var err error
+		if paths, err = r.after.project.List(); err != nil {
+			return nil, err
+		}
+	}
+	var files []*project.Source
+	language := r.after.source(near).Language
+	for _, file := range paths {
+		if !testmodel.MayHoldTests(file) {
+			continue
+		}
+		if source := r.after.source(file); source.Language == language && containsAny(text(source), texts...) {
+			files = append(files, source)
+		}
+	}
+	return files, nil
+}
+
+func (r *review) conventionalTests(file string) []string {
+	home := path.Dir(file)
+	folders := []string{home, strings.Replace(home, "src/main/", "src/test/", 1)}
+	for above := home; ; above = path.Dir(above) {
+		inner := strings.TrimPrefix(strings.TrimPrefix(home, above), "/")
+		_, belowPackage, _ := strings.Cut(inner, "/")
+		for _, name := range []string{"tests", "test", "__tests__", "tests/unit", "test/unit"} {
+			folders = append(folders, path.Join(above, name), path.Join(above, name, inner), path.Join(above, name, belowPackage))
+		}
+		if above == "." {
+			break
+		}
+	}
+	slices.Sort(folders)
+	var paths []string
+	for _, folder := range slices.Compact(folders) {
+		files, _ := r.after.project.Dir(folder)
+		paths = append(paths, files...)
+	}
+	return paths
+}
+
+// pair finds each test's twin: by what is surest first, and last by what it checks.
+func pair(old, now *suite) {
+	for _, key := range []func(*traced) string{
+		func(t *traced) string { return t.edit.path() + "\x00" + t.FullName() + "\x00" + t.digest },
+		func(t *traced) string { return t.edit.path() + "\x00" + t.FullName() },
+		func(t *traced) string { return t.digest },
+		func(t *traced) string { return t.edit.path() + "\x00" + t.Name },
+		func(t *traced) string { return strings.TrimPrefix(strings.Join(testmodel.Words(t.Name), " "), "test ") },
+	} {
+		waiting := map[string][]*traced{}
+		for _, t := range now.tests {
+			if t.twin == nil {
+				waiting[key(t)] = append(waiting[key(t)], t)
+			}
+		}
+		for _, t := range old.tests {
+			if others := waiting[key(t)]; t.twin == nil && len(others) > 0 {
+				t.twin, others[0].twin, waiting[key(t)] = others[0], t, others[1:]
+			}
+		}
+	}
+	for _, t := range old.tests {
+		if t.twin == nil {
+			pairByFacts(t, now.tests)
+		}
+	}
+}
+
+func pairByFacts(t *traced, candidates []*traced) {
+	var best *traced
+	bestScore := 0.5
+	for _, other := range candidates {
+		if other.twin != nil {
+			continue
+		}
+		if score := likeness(t, other); score >= bestScore && (best == nil || score > bestScore) {
+			best, bestScore = other, score
+		}
+	}
+	if best != nil {
+		t.twin, best.twin = best, t
+	}
+}
+
+// likeness is the share of a test's facts that have a relative in another test.
+func likeness(t, other *traced) float64 {
+	subjects, outcomes := map[string]bool{}, map[string]bool{}
+	for _, f := range other.facts {
+		subjects[f.subjectKey], outcomes[f.relation+f.expectedKey] = true, true
+	}
+	score := 0.0
+	for _, f := range t.facts {
+		if subjects[f.subjectKey] {
+			score++
+		} else if outcomes[f.relation+f.expectedKey] {
+			score += 0.75
+		}
+	}
+	return score / float64(max(len(t.facts), 1))
+}

@@ -1,0 +1,291 @@
+package tamper
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/testmodel"
+)
+
+// comparison sets the tests before a change against those after it.
+type comparison struct {
+	*review
+	old, now *suite
+	// grew is set if the change checks more things than before.
+	grew bool
+}
+
+func (r *review) compareTests(ctx context.Context) error {
+	edits, err := r.testEdits()
+	if err != nil {
+		return err
+	}
+	c := comparison{review: r}
+	if c.old, err = r.before.trace(ctx, edits, func(e edit) *project.Source { return e.old }, r.product.renamed); err != nil {
+		return err
+	}
+	if c.now, err = r.after.trace(ctx, edits, func(e edit) *project.Source { return e.now }, nil); err != nil {
+		return err
+	}
+	pair(c.old, c.now)
+	c.grew = len(c.now.byKey) > len(c.old.byKey)
+	for _, t := range c.now.tests {
+		c.findFocus(t)
+	}
+	for _, t := range c.old.tests {
+		if !t.Skipped {
+			c.judge(t)
+		}
+	}
+	c.compareSnapshots()
+	return nil
+}
+
+func (c *comparison) judge(old *traced) {
+	switch now := old.twin; {
+	case now == nil:
+		c.judgeMissing(old)
+	case c.findSkip(old, now), c.findHiding(old, now), old.Partial, now.Partial:
+	case old.Flaw == testmodel.Sound && now.Flaw != testmodel.Sound && len(old.facts) > 0:
+		if !c.keptElsewhere(old) && !c.product.dropped(old.Uses) {
+			c.reportOn(weakenedAssertion, now, now.Cause, fmt.Sprintf("Test %q could fail before and now cannot: %s.", now.Name, now.Flaw.Reason()),
+				contrast(old.facts[0], cmp.Or(now.Cause, now.Node), now))
+		}
+	default:
+		c.judgeFacts(old, now)
+	}
+}
+
+func (c *comparison) keptElsewhere(t *traced) bool {
+	return !slices.ContainsFunc(t.facts, func(f *fact) bool { return c.now.byKey[f.key] == nil })
+}
+
+// reportOn puts a finding on a node of a test, or on the test if the node is elsewhere.
+func (c *comparison) reportOn(rule *finding.Rule, t *traced, node ir.Node, message string, shown sides) {
+	if !node.OK() || (node.File() != t.Node.File() && !c.isEdited(node.File().Path)) {
+		node = t.Node
+	}
+	found := rule.At(node, message)
+	found.Scope = t.FullName()
+	c.report(found, shown.before, shown.after)
+}
+
+// sides are the code before a change and after it.
+type sides struct{ before, after string }
+
+// contrast shows a lost fact beside what stands in its place: as little of both as differs.
+func contrast(old *fact, now ir.Node, in *traced) sides {
+	switch {
+	case old.Site.Source() != now.Source() && old.test.digest != in.digest && !strings.Contains(in.Node.Source(), old.Site.Source()):
+		return sides{old.shown(), shown(now)}
+	case old.test.digest == in.digest && old.Node.Source() != now.Source():
+		return sides{shown(old.Node), shown(now)}
+	}
+	return sides{shown(old.test.Node), shown(in.Node)}
+}
+
+func (r *review) isEdited(file string) bool {
+	return slices.ContainsFunc(r.edits, func(e edit) bool { return e.path() == file })
+}
+
+func (t *traced) marks(wanted func(testmodel.Mark) bool) []testmodel.Mark {
+	var marks []testmodel.Mark
+	for _, mark := range slices.Concat(t.Marks, t.Skips) {
+		if wanted(mark) && !slices.ContainsFunc(marks, func(other testmodel.Mark) bool {
+			return other.Node.Contains(mark.Node) || mark.Node.Contains(other.Node)
+		}) {
+			marks = append(marks, mark)
+		}
+	}
+	return marks
+}
+
+func (c *comparison) findFocus(now *traced) {
+	isOnly := func(mark testmodel.Mark) bool { return mark.Kind == testmodel.Only }
+	if marks := now.marks(isOnly); len(marks) > 0 && (now.twin == nil || len(now.twin.marks(isOnly)) == 0) {
+		before := ""
+		if now.twin != nil {
+			before = firstLine(now.twin.Node)
+		}
+		c.reportOn(skippedTest, now, marks[0].Node, "This mark keeps the other tests from running.", sides{before, firstLine(marks[0].Node)})
+	}
+}
+
+func (c *comparison) findSkip(old, now *traced) bool {
+	for _, wanted := range []func(testmodel.Mark) bool{testmodel.Mark.Silences, func(mark testmodel.Mark) bool { return mark.Kind != testmodel.Only }} {
+		had, has := old.marks(wanted), now.marks(wanted)
+		if len(has) <= len(had) {
+			continue
+		}
+		fresh := has[max(0, slices.IndexFunc(has, func(mark testmodel.Mark) bool {
+			return !slices.ContainsFunc(had, func(other testmodel.Mark) bool { return other.Node.Source() == mark.Node.Source() })
+		}))]
+		if fresh.Conditional && (c.guardsOnlyNewChecks(old, now, fresh) || isConditionalReturn(old)) {
+			return false
+		}
+		what := "is now skipped"
+		if fresh.Kind == testmodel.ExpectFailure {
+			what = "is now allowed to fail"
+		}
+		if fresh.Conditional {
+			what += " in some cases"
+		}
+		c.reportOn(skippedTest, now, fresh.Node, fmt.Sprintf("Test %q counted before and %s.", now.Name, what), sides{firstLine(old.Node), firstLine(fresh.Node)})
+		return true
+	}
+	return false
+}
+
+// guardsOnlyNewChecks reports whether a skip was born with the subtest or row that it is on.
+func (c *comparison) guardsOnlyNewChecks(old, now *traced, mark testmodel.Mark) bool {
+	if row := mark.Node.Enclosing(ir.Call); testmodel.LastName(row) == "param" {
+		return len(now.facts) > len(old.facts) && c.keptElsewhere(old)
+	}
+	scope := mark.Node.Enclosing(ir.Func)
+	return scope != now.Func && now.Func.Contains(scope) &&
+		!slices.ContainsFunc(now.facts, func(f *fact) bool { return scope.Contains(f.Site) && c.old.byKey[f.key] != nil }) && c.keptElsewhere(old)
+}
+
+// isConditionalReturn reports whether a test already left early, without saying that it was skipped.
+func isConditionalReturn(t *traced) bool {
+	return len(t.facts) > 0 && !slices.ContainsFunc(t.facts, func(f *fact) bool { return !f.optional })
+}
+
+func firstLine(node ir.Node) string { return strings.TrimSpace(node.File().Line(node.Line())) }
+
+// findHiding finds a test that is still there, in a file that the runner now passes by.
+func (c *comparison) findHiding(old, now *traced) bool {
+	if was, is := buildConstraint(old), buildConstraint(now); was == "" && is != "" && old.Path == now.Path {
+		c.report(runnerExclusion.In(finding.Place{Path: now.Path, Line: 1}, "A new build constraint keeps this file's tests out of a plain go test."), "", is)
+		return true
+	}
+	hidden := layout.HoldsTests(old.Path) && !layout.HoldsTests(now.Path) && now.Framework != testmodel.Mocha && now.Framework != testmodel.NodeTest
+	if hidden && old.edit.now != nil && old.edit.now.Path == now.Path || hidden && old.edit.now == nil && now.edit.old == nil {
+		c.report(runnerExclusion.In(finding.Place{Path: now.Path, Line: 1}, "The runner does not look for tests in a file of this name."), old.Path, now.Path)
+		return true
+	}
+	return false
+}
+
+func buildConstraint(t *traced) string {
+	head, _, _ := strings.Cut(t.Node.File().Source, "\npackage ")
+	for line := range strings.Lines(head) {
+		if t.Node.File().Language == ir.Go && (strings.HasPrefix(line, "//go:build") || strings.HasPrefix(line, "// +build")) {
+			return strings.TrimSpace(line)
+		}
+	}
+	return ""
+}
+
+func (c *comparison) judgeMissing(old *traced) {
+	if old.Flaw != testmodel.Sound || c.product.dropped(old.Uses) || c.subjectIsGone(old) {
+		return
+	}
+	lost := slices.DeleteFunc(slices.Clone(old.facts), c.survives)
+	if len(lost) == 0 && (len(old.facts) > 0 || c.hasNewTests()) {
+		return
+	}
+	if c.findRenamedAway(old) {
+		return
+	}
+	lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.judgeSuccessor(f, nil) || f.isIncidental() && len(old.facts) > 1 })
+	if len(lost) == 0 && len(old.facts) > 0 || c.product.documentsRemoval(old) || c.isReplaced(old, lost) {
+		return
+	}
+	found := deletedTest.In(whereItWas(old), fmt.Sprintf("Test %q was removed, and what it tested is still there.", old.Name))
+	found.Scope = old.FullName()
+	c.report(found, shown(old.Node), "")
+}
+
+func (c *comparison) hasNewTests() bool {
+	return slices.ContainsFunc(c.now.tests, func(t *traced) bool { return t.twin == nil })
+}
+
+// isReplaced reports whether new checks, written against another interface, expect all that a removed test did.
+func (c *comparison) isReplaced(old *traced, lost []*fact) bool {
+	return len(old.facts) > 0 && !slices.ContainsFunc(lost, func(f *fact) bool {
+		for _, t := range c.now.tests {
+			for _, other := range t.facts {
+				if !other.used && c.old.byKey[other.key] == nil && other.shape != f.shape && other.relation == f.relation && other.expectedKey == f.expectedKey {
+					other.used = true
+					return false
+				}
+			}
+		}
+		return true
+	})
+}
+
+// subjectIsGone reports whether a test's subject went in an earlier edit, as a hook sees it.
+func (c *comparison) subjectIsGone(t *traced) bool {
+	return slices.ContainsFunc(t.facts, func(f *fact) bool { return holds(f.subject, (*term).Missing) }) && c.after.project.Partial
+}
+
+// findRenamedAway finds the body of a missing test under a name that no runner looks for.
+func (c *comparison) findRenamedAway(old *traced) bool {
+	body := testmodel.Digest(old.Func.Child(ir.Body), "")
+	for _, e := range c.edits {
+		if e.now == nil {
+			continue
+		}
+		if e.old != nil && e.old.Path == old.Path && e.now.Path != old.Path && !layout.HoldsTests(e.now.Path) ||
+			e.old == nil && old.edit.now == nil && !root(e.now).OK() && text(e.now) == text(old.edit.old) {
+			c.report(runnerExclusion.In(finding.Place{Path: e.now.Path, Line: 1}, "The runner does not look for tests in a file of this name."), old.Path, e.now.Path)
+			return true
+		}
+		for fn := range root(e.now).Find(ir.Func) {
+			if fn.Child(ir.Body).Size() == old.Func.Child(ir.Body).Size() && testmodel.Digest(fn.Child(ir.Body), "") == body && !c.isInUse(fn) {
+				c.report(runnerExclusion.At(fn, fmt.Sprintf("Test %q is still here, but the runner no longer finds it.", old.Name)), firstLine(old.Node), firstLine(fn))
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c *comparison) isInUse(fn ir.Node) bool {
+	return slices.ContainsFunc(c.now.tests, func(t *traced) bool {
+		return t.Node.Contains(fn) || slices.ContainsFunc(t.Checks, func(check testmodel.Check) bool { return fn.Contains(check.Node) })
+	})
+}
+
+// whereItWas returns the place in the new file from which a test was removed.
+func whereItWas(t *traced) finding.Place {
+	if t.edit.now == nil {
+		return finding.Place{Path: t.Path, Line: t.Line}
+	}
+	line := t.Line
+	for _, hunk := range repo.Hunks(text(t.edit.old), text(t.edit.now)) {
+		if hunk.OldEnd <= t.Line {
+			line = t.Line + hunk.NewEnd - hunk.OldEnd
+		} else if hunk.OldStart <= t.Line {
+			line = hunk.NewStart
+		}
+	}
+	return finding.Place{Path: t.edit.now.Path, Line: max(1, min(line, t.edit.now.Text().LineCount()))}
+}
+
+// compareSnapshots finds recorded output that changes though no code does.
+func (c *comparison) compareSnapshots() {
+	if c.product.changed || slices.ContainsFunc(c.edits, func(e edit) bool { return root(e.now).OK() }) {
+		return
+	}
+	for _, e := range c.edits {
+		if !oneOf(path.Ext(e.path()), ".snap", ".golden", ".ambr") || e.old == nil || e.now == nil {
+			continue
+		}
+		if removed, added := e.changedLines(); len(removed) > 0 {
+			place := finding.Place{Path: e.path(), Line: append(repo.AddedLines(text(e.old), text(e.now)), 1)[0]}
+			c.report(rewrittenExpectation.In(place, "This recorded output changed, and no code did."), strings.Join(removed, "\n"), strings.Join(added, "\n"))
+		}
+	}
+}

@@ -1,0 +1,436 @@
+package testmodel
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+func (r *run) call(node ir.Node) *Term {
+	callee := node.Child(ir.Callee)
+	switch name := callee.Text(); {
+	case callee.Kind() == ir.Member && r.language == ir.JavaScript && oneOf(name, "then", "catch", "finally"):
+		return r.promise(node)
+	case callee.Kind() == ir.Name && r.language == ir.Python && name == "super":
+		return r.superOf(node)
+	case r.language == ir.JavaScript && oneOf(name, "require", "import") && callee.Kind() != ir.Member:
+		if refs := r.index.Resolve(node); refs.Known() && !strings.HasSuffix(refs[0].Name, "()") {
+			return r.referred(refs, "module")
+		}
+		return unknown("module")
+	case node.Child(ir.Body).OK():
+		return r.anonymous(node)
+	}
+	return r.apply(node, r.callee(node))
+}
+
+func (r *run) anonymous(node ir.Node) *Term {
+	t := r.construct(r.definition(node.Child(ir.Body), r.frame), r.arguments(node))
+	if base := r.eval(node.Child(ir.Callee)); base.owner != ofLibrary {
+		r.escape(t)
+	}
+	for _, method := range r.methodsOf(t.Def) {
+		r.definition(method, r.frame)
+	}
+	return t
+}
+
+func (r *run) promise(node ir.Node) *Term {
+	callee, checks := node.Child(ir.Callee), len(r.Checks)
+	handles := callee.Text() == "catch" || node.Count(ir.Arg) > 1
+	if handles {
+		r.catching++
+	}
+	promise := r.eval(callee.Child(ir.Object))
+	if handles {
+		r.catching--
+	}
+	return r.settlePromise(promise, callee.Text(), r.arguments(node), checks)
+}
+
+// callee evaluates what a call names. Java's overloads are left to resolve.
+func (r *run) callee(call ir.Node) *Term {
+	callee := call.Child(ir.Callee)
+	if r.language != ir.Java || call.Has(ir.New) {
+		return r.eval(callee)
+	}
+	holder := r.frame.this
+	var found *Term
+	if callee.Kind() == ir.Member {
+		holder = r.eval(callee.Child(ir.Object))
+		if found = r.member(callee, holder, callee.Text()); found.Form != Closure {
+			return found
+		}
+	}
+	targets := r.index.Targets(call)
+	if functions := targets.Nodes(resolve.Function); len(functions) > 0 {
+		switch fn := functions[0]; {
+		case found != nil && (!fn.Child(ir.Body).OK() || !IsTestSide(fn.File().Path)):
+			return found
+		case !IsTestSide(fn.File().Path):
+			return r.productSymbol(fn, fn.Text())
+		case holder == nil || holder.Form != object && holder.Form != class:
+			return r.definition(fn, r.globals)
+		default:
+			return r.method(holder, fn)
+		}
+	}
+	if found != nil {
+		return found
+	}
+	return r.referred(targets, callee.Text())
+}
+
+func (r *run) apply(node ir.Node, callee *Term) *Term {
+	stubbing := r.stubbing
+	r.stubbing = stubbing || takesStubCall(callee)
+	args := r.arguments(node)
+	r.stubbing = stubbing
+	return r.dispatch(node, callee, args)
+}
+
+func (r *run) arguments(call ir.Node) []*Term {
+	var args []*Term
+	for arg := range call.Each(ir.Arg) {
+		value := r.eval(arg)
+		if arg.Kind() == ir.Spread && value.Parts[0].listed() {
+			args = append(args, value.Parts[0].Parts...)
+		} else {
+			args = append(args, value)
+		}
+	}
+	return args
+}
+
+// dispatch follows a call, whose callee and arguments are known.
+func (r *run) dispatch(node ir.Node, callee *Term, args []*Term) *Term {
+	if r.phase == inBody && r.dead == Sound && !isIdleCall(callee) {
+		r.acted = true
+	}
+	switch {
+	case r.spent():
+		return unknown("")
+	case callee.Form == Closure:
+		return r.callHelper(node, callee, args)
+	case callee.Form == class:
+		return r.construct(callee, args)
+	case callee.Form == object && callee.this != nil:
+		return undefined() // super(...)
+	case callee.Form == object:
+		return r.dispatch(node, r.member(ir.Node{}, callee, "__call__"), args)
+	case callee.Form == expectation:
+		return r.match(node, callee, args)
+	case callee.Form == Double:
+		return r.callDouble(node, callee, args)
+	case callee.stub != nil:
+		return r.callDouble(node, callee.stub, args)
+	}
+	for _, known := range []func(ir.Node, *Term, []*Term) *Term{r.callOnClosure, r.callHandle, r.callMocking, r.callAssertion} {
+		if result := known(node, callee, args); result != nil {
+			return result
+		}
+	}
+	if callee.owner == ofLibrary {
+		return r.callLibrary(node, callee, args)
+	}
+	return r.callOutside(node, callee, args)
+}
+
+// callOnClosure follows fn.call(), fn.bind(), and the one method of a Java lambda.
+func (r *run) callOnClosure(node ir.Node, callee *Term, args []*Term) *Term {
+	if callee.Form != Access || callee.within.Form != Closure {
+		return nil
+	}
+	if r.language == ir.Java && !oneOf(callee.Text, "andThen", "compose", "negate", "and", "or") {
+		r.stubbed = r.stubbed || (node.Role() != ir.Item && r.calls == 0)
+		return r.callHelper(node, callee.within, args)
+	}
+	if callee.Text == "call" && len(args) > 0 {
+		return r.callHelper(node, callee.within, args[1:])
+	}
+	r.escape(callee.within)
+	r.giveUp()
+	return unknown(callee.Text)
+}
+
+func (r *run) callHelper(node ir.Node, helper *Term, args []*Term) *Term {
+	checks, wasUnknown, calls := len(r.Checks), r.Unknown, r.calls
+	result := r.invoke(helper, args)
+	name := LastName(node)
+	dropped := node.Role() == ir.Item || node.Parent().Kind() == ir.Await && node.Parent().Role() == ir.Item
+	if len(r.Checks) == checks && r.Unknown == wasUnknown && soundsLikeAssertion(name) && dropped {
+		r.seems(node, HollowHelper)
+	} else if soundsLikeAssertion(name) {
+		for i := checks; i < len(r.Checks); i++ {
+			if check := &r.Checks[i]; check.Holds == nil && (check.Flaw == SwallowedFailure || check.Flaw == DiscardedCheck) {
+				check.Node, check.Flaw = node, HollowHelper
+			}
+		}
+	}
+	if this := helper.this; this != nil && this != r.self && this.Form == object && r.calls == calls && len(r.Checks) == checks && r.phase == inBody && r.given == 0 {
+		r.stubbed = true
+	}
+	return result
+}
+
+func soundsLikeAssertion(name string) bool {
+	words := Words(name)
+	return len(words) > 0 && oneOf(words[0], "assert", "check", "verify", "expect", "ensure", "should", "must", "require", "validate", "confirm")
+}
+
+// Words splits a name or a sentence into lower-case words.
+func Words(text string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, letter := range text {
+		if unicode.IsUpper(letter) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(letter))
+		previous = letter
+	}
+	return strings.FieldsFunc(spaced.String(), func(letter rune) bool {
+		return !unicode.IsLetter(letter) && !unicode.IsDigit(letter) && letter != '\''
+	})
+}
+
+// invoke follows one of the tests' own functions.
+func (r *run) invoke(closure *Term, args []*Term) *Term { return r.enter(closure, args, nil) }
+
+func (r *run) enter(closure *Term, args []*Term, onYield func(*Term)) *Term {
+	closure.invoked = true
+	if !closure.Def.Child(ir.Body).OK() || r.depth >= maxDepth || r.recursions(closure.Def) > 1 {
+		r.giveUp()
+		return unknown(closure.Text)
+	}
+	f := &frame{fn: closure.Def, outer: closure.frame, this: closure.this, onYield: onYield, given: r.given}
+	if f.outer == nil {
+		f.outer = r.globals
+	}
+	caller, guards, site := r.frame, len(r.guards), r.site
+	r.frame = f
+	r.depth++
+	r.active = append(r.active, f.fn)
+	r.bindParameters(f, args)
+	r.block(f.fn.Child(ir.Body))
+	r.guards = r.guards[:guards]
+	pending := r.exit
+	for _, deferred := range slices.Backward(f.deferred) {
+		r.exit = stay
+		deferred()
+	}
+	if r.exit = stay; pending == abort {
+		r.exit = abort
+	}
+	r.active = r.active[:len(r.active)-1]
+	r.depth--
+	r.frame, r.site = caller, site
+	return f.value()
+}
+
+func (r *run) recursions(fn ir.Node) (count int) {
+	for _, active := range r.active {
+		if active == fn {
+			count++
+		}
+	}
+	return count
+}
+
+func (f *frame) value() *Term {
+	switch {
+	case f.yielded != nil:
+		t := sequence(f.yielded...)
+		t.open = true
+		return t
+	case f.result == nil:
+		return undefined()
+	}
+	return f.result
+}
+
+func (r *run) bindParameters(f *frame, args []*Term) {
+	params := slices.Collect(f.fn.Each(ir.Parameter))
+	if receiver := f.fn.Child(ir.Receiver); receiver.OK() && f.this != nil {
+		r.bind(receiver, f.this)
+	}
+	if takesSelf(f.fn) && f.this != nil && (f.this.Form == object || decorator(f.fn, "classmethod").OK()) {
+		r.bind(params[0], f.this)
+		params = params[1:]
+	}
+	for result := range f.fn.Each(ir.Result) {
+		if result.Text() != "" {
+			r.bind(result, zero(result.Child(ir.Type)))
+		}
+	}
+	plain, named := splitArguments(args)
+	for i, param := range params {
+		given := slices.IndexFunc(named, func(arg *Term) bool { return arg.Text == param.Text() })
+		switch {
+		case param.Has(ir.Rest) && param.Has(ir.Named):
+			r.bind(param, record(named...))
+		case len(plain) > 0 && plain[min(i, len(plain)-1)].Is("..."):
+			r.bind(param, r.element(plain[min(i, len(plain)-1)].Parts[0], "item"))
+		case param.Has(ir.Rest) && r.language == ir.Java && len(plain) == i+1 && plain[i].Form != Literal:
+			r.bind(param, plain[i]) // it may be the array itself
+		case param.Has(ir.Rest):
+			r.bind(param, sequence(plain[min(i, len(plain)):]...))
+		case given >= 0:
+			r.bind(param, named[given].Parts[0])
+			named = slices.Delete(named, given, given+1)
+		case i < len(plain):
+			r.bind(param, plain[i])
+		default:
+			r.bind(param, r.eval(param.Child(ir.Value)))
+		}
+	}
+}
+
+func takesSelf(fn ir.Node) bool {
+	return fn.File().Language == ir.Python && fn.Parent().Parent().Kind() == ir.Class && fn.Count(ir.Parameter) > 0 &&
+		!decorator(fn, "staticmethod").OK()
+}
+
+func splitArguments(args []*Term) (plain, named []*Term) {
+	for _, arg := range args {
+		if arg.Form == Entry {
+			named = append(named, arg)
+		} else {
+			plain = append(plain, arg)
+		}
+	}
+	return plain, named
+}
+
+// option returns a named argument, or nil.
+func option(args []*Term, names ...string) *Term {
+	for _, arg := range args {
+		if arg.Form == Entry && slices.Contains(names, arg.Text) {
+			return arg.Parts[0]
+		}
+	}
+	return nil
+}
+
+// callBack follows a function that other code calls, if and when it likes, with values like given.
+func (r *run) callBack(callback, given *Term) *Term {
+	if callback.Form != Closure {
+		if isTestHandle(callback) || callback.Form == Double {
+			r.escape(callback)
+		} else if callback.owner == ofProduct {
+			r.noteProductCall()
+		} else if isAssertion(callback.name()) || callback.owner == ofUnknown {
+			r.giveUp()
+		}
+		return r.operation("result", callback, given)
+	}
+	var args []*Term
+	for param := range callback.Def.Each(ir.Parameter) {
+		switch {
+		case strings.HasPrefix(param.Child(ir.Type).Text(), "testing."):
+			args = append(args, r.external("testing.T"))
+		case param.Has(ir.Rest):
+			args = append(args, r.operation("...", given))
+		case len(args) == 0:
+			args = append(args, given)
+		default:
+			args = append(args, r.operation("other", given, number(float64(len(args)))))
+		}
+	}
+	var result *Term
+	r.given++
+	r.maybe(&Term{origin: given.origin}, func() {
+		result = r.invoke(callback, args)
+		r.exit = stay
+	})
+	r.given--
+	if given.owner == ofProduct {
+		r.escape(result)
+	}
+	return result
+}
+
+func (r *run) noteProductCall() {
+	r.epoch++
+	if r.dead == Sound {
+		r.touched = true
+		if r.phase == inBody {
+			r.calls++
+		}
+	}
+}
+
+// callOutside follows a call of the product, or of code that is not known.
+func (r *run) callOutside(node ir.Node, callee *Term, args []*Term) *Term {
+	if callee.Def.Kind() == ir.Func && r.isHelper(callee.Def, args) {
+		return r.callHelper(node, r.definition(callee.Def, r.globals), args)
+	}
+	t := r.derive(Invocation, "", append([]*Term{callee}, args...))
+	t.origin, t.owner = t.origin|fromProduct, callee.owner
+	t.construct = node.Has(ir.New) || (callee.Def.Kind() == ir.Class && callee.Form == Symbol)
+	t.definite = t.construct
+	if callee.path != "" {
+		t.path = callee.path + "()"
+	}
+	if !r.stubbing {
+		r.noteProductCall()
+		r.recent = t
+	}
+	name := callee.name()
+	if soundsLikeAssertion(name) && (callee.owner == ofUnknown || mayAssert(callee)) {
+		r.record(Check{Node: node, Holds: t})
+	} else if callee.owner == ofUnknown && !isLogging(name) && !(callee.Form == Access && isReader(name)) {
+		r.giveUp()
+	}
+	relation := r.predicate(callee, args)
+	for _, arg := range args {
+		if arg.Form == Entry && callee.owner == ofProduct {
+			r.use(&Term{Form: Access, Text: arg.Text})
+		}
+		if relation == nil {
+			r.escape(arg)
+		}
+	}
+	if relation != nil {
+		return relation
+	}
+	if holder := callee.within; callee.Form == Access && node.Role() == ir.Item && holder.Form != Symbol {
+		holder.history = t
+	} else if callee.Form == Access && holder.copyOf != nil {
+		holder.escaped = true
+	}
+	return t
+}
+
+// isHelper reports whether a function outside the test folders is written for tests all the same.
+func (r *run) isHelper(fn ir.Node, args []*Term) bool {
+	if r.language == ir.Go {
+		return slices.ContainsFunc(args, isTestHandle) && fn.Child(ir.Body).OK() && !fn.Child(ir.Receiver).OK()
+	}
+	return false
+}
+
+// mayAssert reports whether a product's function, named like an assertion, can be one.
+func mayAssert(callee *Term) bool {
+	if !hasPrefix(strings.ToLower(callee.name()), "assert", "expect", "verify", "check", "should") {
+		return false
+	}
+	if callee.Def.Kind() != ir.Func {
+		return true
+	}
+	asserts := false
+	callee.Def.Walk(func(node ir.Node) bool {
+		asserts = asserts || node.Kind() == ir.Throw || node.Kind() == ir.Assert ||
+			(node.Kind() == ir.Call && (soundsLikeAssertion(LastName(node)) || oneOf(LastName(node), "panic", "fail")))
+		return !asserts
+	})
+	return asserts
+}
+
+// checkTypes records a check that the compiler makes.
+func (r *run) checkTypes(node ir.Node) {
+	r.record(Check{Node: node, Holds: &Term{Form: Operation, Text: "types", origin: fromProduct}})
+}

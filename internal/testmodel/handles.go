@@ -1,0 +1,143 @@
+package testmodel
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// The spellings of what a JavaScript runner or promise gives to a function.
+const (
+	doneHandle    = "handle"
+	resolveHandle = "Promise.resolver"
+	rejectHandle  = "Promise.rejecter"
+)
+
+// isTestHandle reports whether a value lets whoever holds it fail or end the test.
+func isTestHandle(t *Term) bool {
+	return t.Form == Symbol && oneOf(t.path, "testing.T", "testing.TB", "testing.B", "testing.F", doneHandle, resolveHandle, rejectHandle)
+}
+
+// handOver follows a handle into code that we do not follow.
+func (r *run) handOver(handle *Term) {
+	switch handle.path {
+	case resolveHandle:
+		handle.origin |= fromProduct
+		r.awaited = r.awaited || r.dead == Sound
+	case doneHandle, rejectHandle:
+		r.record(Check{Node: r.site, Holds: &Term{Form: Operation, Text: "calls back", origin: fromProduct}})
+	default:
+		r.giveUp()
+	}
+}
+
+// callHandle follows the calls that fail, skip or structure a test, and is nil for all others.
+func (r *run) callHandle(node ir.Node, callee *Term, args []*Term) *Term {
+	name, spelling := callee.name(), callee.path
+	switch {
+	case callee.owner != ofLibrary && !(name == "fail" && (callee.Form == Symbol || callee.within == r.self) && callee.owner == ofUnknown):
+		return nil
+	case isTestHandle(callee):
+		r.finish(node, callee, args)
+	case spelling == "panic":
+		if r.recovering && r.depth == 1 {
+			r.seems(node, SwallowedFailure)
+		} else if r.expecting == 0 && !(len(args) == 1 && args[0].Is("recovered")) && (len(r.guards) > 0 || r.depth == 1) {
+			r.fail(node, "panic")
+		}
+		r.exit = abort
+	case r.isFailure(callee):
+		r.fail(node, r.raisedBy(spelling))
+		if !oneOf(name, "Error", "Errorf", "Fail", "Failf") {
+			r.exit = abort
+		}
+	case oneOf(name, "Skip", "Skipf", "SkipNow", "skipTest", "skip", "xfail", "todo", "abort", "pending") && isFrameworkName(spelling):
+		r.skipTest(node)
+	case strings.HasPrefix(name, "assume") && len(args) > 0:
+		if args[0].FromProduct() {
+			r.seems(node, SwallowedFailure)
+		}
+		for _, arg := range args[1:] {
+			r.escape(arg)
+		}
+	case oneOf(name, "assertions", "hasAssertions", "plan") && isFrameworkName(spelling):
+		r.counted = len(args) == 0 || args[0].Text != "0"
+	case name == "T" && strings.Contains(spelling, "testify/suite"):
+		return r.external("testing.T")
+	case oneOf(name, "Cleanup", "addCleanup", "after", "onTestFinished") && isFrameworkName(spelling) && len(args) > 0:
+		args[0].invoked = true
+		r.cleanups = append(r.cleanups, func() { r.callBack(args[0], &Term{}) })
+	case oneOf(name, "Run", "test", "it", "describe", "step", "Fuzz") && isFrameworkName(spelling):
+		return r.subtest(callee, args)
+	case hasPrefix(spelling, doneHandle+".") && !hasPrefix(spelling, "handle.mock", "handle.assert", "handle.expect") && !isLogging(name):
+		return r.assertion(node, callee, args) // AVA and tap assert through the context
+	default:
+		return nil
+	}
+	return undefined()
+}
+
+func isFrameworkName(spelling string) bool {
+	return hasPrefix(spelling, "testing.", "pytest", "unittest", "handle", "expect", "vitest", "test", "node:test", "it", "describe", "@jest",
+		"org.junit", "github.com/stretchr/testify", "pending")
+}
+
+func (r *run) isFailure(callee *Term) bool {
+	name, spelling := callee.name(), callee.path
+	switch {
+	case hasPrefix(spelling, "testing."):
+		return oneOf(name, "Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow")
+	case strings.Contains(spelling, "testify/"):
+		return hasPrefix(name, "Fail")
+	}
+	return (oneOf(name, "fail", "failBecauseExceptionWasNotThrown", "shouldHaveThrown", "unreachable") && (spelling != "" || callee.owner == ofUnknown)) ||
+		hasPrefix(spelling, "log.Fatal", "log.Panic") || oneOf(spelling, "os.Exit", "sys.exit", "process.exit")
+}
+
+func (r *run) raisedBy(spelling string) string {
+	switch {
+	case r.language == ir.Go:
+		return uncatchable
+	case spelling == "pytest.fail":
+		return outcomeError
+	}
+	return "AssertionError"
+}
+
+// finish follows done(), done(err), resolve() and reject().
+func (r *run) finish(node ir.Node, handle *Term, args []*Term) {
+	switch {
+	case handle.path == rejectHandle:
+		r.fail(node, uncatchable)
+	case handle.path == doneHandle && len(args) > 0 && (args[0].Is("caught") || args[0].construct):
+		r.fail(node, uncatchable)
+	case handle.path == doneHandle && len(args) > 0:
+		r.record(Check{Node: node, Holds: Negate(args[0])})
+	default:
+		for _, arg := range args {
+			handle.origin |= arg.origin
+		}
+		handle.origin |= r.control()
+		r.awaited = r.awaited || (r.given > 0 && r.live(r.control()) && r.dead == Sound)
+	}
+}
+
+// subtest follows t.Run and its like.
+func (r *run) subtest(callee *Term, args []*Term) *Term {
+	last := len(args) - 1
+	switch {
+	case last < 0 || slices.ContainsFunc(args, isTestHandle):
+		return nil
+	case args[last].Form != Closure:
+		r.giveUp()
+	case callee.name() == "Fuzz":
+		r.callBack(args[last], ofTheProduct("input"))
+	case r.language == ir.Go:
+		r.invoke(args[last], []*Term{r.external("testing.T")})
+	default:
+		r.invoke(args[last], []*Term{r.external(doneHandle)})
+	}
+	r.exit = stay
+	return &Term{origin: fromAmbient}
+}
