@@ -50,6 +50,9 @@ func (x *Index) Dependents() []string {
 
 // Declares returns, sorted, the keys under which project-wide questions find a file.
 func Declares(file *ir.File) []string {
+	if isBundle(file.Path, file.Source) {
+		return nil
+	}
 	keys := map[string]struct{}{}
 	for _, topic := range []string{"name", "class", "extends", "method", "calls", "imports"} {
 		subjects(file, topic, func(subject string) { keys[key(file.Language, topic, subject)] = struct{}{} })
@@ -60,6 +63,12 @@ func Declares(file *ir.File) []string {
 		}
 	}
 	return slices.Sorted(maps.Keys(keys))
+}
+
+// isBundle reports whether a file is minified JavaScript, which project-wide questions leave out.
+func isBundle(file, source string) bool {
+	const longestMeanLine = 250
+	return layout.Language(file) == ir.JavaScript && (strings.Contains(path.Base(file), ".min.") || len(source) > longestMeanLine*(strings.Count(source, "\n")+4))
 }
 
 // Seed gives the stored [Declares] of unchanged files by path, so that project-wide
@@ -113,6 +122,9 @@ func subjects(file *ir.File, topic string, add func(string)) {
 
 func goNames(root ir.Node, add func(string)) {
 	root.Walk(func(node ir.Node) bool {
+		if node.Role() == ir.Value || node.Role() == ir.Type || node.Kind() == ir.Imports {
+			return false
+		}
 		switch node.Kind() {
 		case ir.Func, ir.Class:
 			if node.Child(ir.Receiver).OK() {
@@ -124,7 +136,7 @@ func goNames(root ir.Node, add func(string)) {
 		case ir.Name:
 			add(node.Text())
 		}
-		return node.Role() != ir.Value && node.Kind() != ir.Imports
+		return true
 	})
 }
 
@@ -135,7 +147,9 @@ func (x *Index) filesBySubject(files []string, language ir.Language, topic strin
 	lists, _ := parallel.Map(context.Background(), files, func(file string) (list []string) { // fails only when cancelled
 		stored, seeded := x.seeds[file]
 		if !seeded {
-			subjects(x.project.Source(file).IR(), topic, func(subject string) { list = append(list, subject) })
+			if source := x.project.Source(file); !isBundle(file, source.Text().Source) {
+				subjects(source.IR(), topic, func(subject string) { list = append(list, subject) })
+			}
 			return list
 		}
 		at, _ := slices.BinarySearch(stored, prefix)

@@ -1,9 +1,10 @@
 package resolve
 
 import (
-	"go/build"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -11,7 +12,8 @@ import (
 )
 
 func TestTextSearchMissesNoDeclaration(t *testing.T) {
-	paths, _ := filepath.Glob(filepath.Join(build.Default.GOROOT, "src/net/http/*.go"))
+	root, _ := exec.Command("go", "env", "GOROOT").Output()
+	paths, _ := filepath.Glob(filepath.Join(strings.TrimSpace(string(root)), "src/net/http/*.go"))
 	if len(paths) == 0 {
 		t.Fatal("the standard library's source is missing")
 	}

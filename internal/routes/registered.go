@@ -80,9 +80,9 @@ func (f *finder) view(at ir.Node, written string, view ir.Node, methods []string
 		if f.viewClass(ref.Node, at, written, guards) {
 			return
 		}
-		route.Guards = append(guards, classGuards(ref.Node)...)
+		route.Guards = slices.Concat(guards, classGuards(ref.Node))
 	case resolve.Function:
-		route.Handler, route.Guards = ref.Node, append(guards, guardsOf(ref.Node, ir.Node{})...)
+		route.Handler, route.Guards = ref.Node, slices.Concat(guards, guardsOf(ref.Node, ir.Node{}))
 		if methods == nil {
 			methods = verbs(decoratorOf(ref.Node, "api_view", "require_http_methods"))
 		}

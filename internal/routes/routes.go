@@ -32,7 +32,7 @@ type Route struct {
 }
 
 // Reads reports whether the route's method is one that changes nothing.
-func (r Route) Reads() bool { return r.Method == "GET" || r.Method == "HEAD" || r.Method == "QUERY" }
+func (r Route) Reads() bool { return slices.Contains([]string{"GET", "HEAD", "QUERY"}, r.Method) }
 
 // In returns the routes that a file declares, in source order.
 func In(index *resolve.Index, file *ir.File) []Route {

@@ -2,6 +2,7 @@ package construct
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -80,7 +81,8 @@ func (s *scan) checkSiblings(route routes.Route, all []routes.Route) {
 
 func isPublic(route routes.Route) bool {
 	w := wordsOf(route.Path + " " + route.Handler.Text())
-	return route.Path == "/" || w.any(publicWords) || mentions(route.Path, "login forgot reset") || w.pair("sign log", "in up out") || (route.Method == "POST" && wordsOf(route.Path).ends("users user sessions session")) ||
+	signsUp := route.Method == http.MethodPost && wordsOf(route.Path).ends("users user sessions session")
+	return route.Path == "/" || signsUp || w.any(publicWords) || w.pair("sign log", "in up out") || mentions(route.Path, "login forgot reset") ||
 		slices.ContainsFunc(route.Guards, func(guard ir.Node) bool { return wordsOf(guardName(guard)).any("public anonymous permit any optional") })
 }
 

@@ -6,7 +6,7 @@ import "github.com/lingflow/lingflow/internal/finding"
 var Rules = []*finding.Rule{
 	weakCipher, weakHash, weakKey, fixedIV, weakRandom, hardcodedKey, weakPasswordHash, plaintextPassword,
 	tlsVerificationOff, weakTLSVersion, jwtVerificationOff, csrfOff, insecureCookie, scriptReadableCookie, permissiveCORS,
-	debugMode, secretInLog, secretInResponse, stackTraceInResponse, missingAuthentication, missingOwnershipCheck, teamPrinciple,
+	autoescapeOff, debugMode, secretInLog, secretInResponse, stackTraceInResponse, missingAuthentication, missingOwnershipCheck, teamPrinciple,
 }
 
 var (
@@ -84,6 +84,11 @@ var (
 		ID: "permissive-cors", Title: "Any origin is allowed", Severity: finding.High, CWE: []int{942},
 		Why: "Any site can read the responses; with credentials allowed, it reads them as the signed-in user.",
 		Fix: "List the origins that need access.",
+	}
+	autoescapeOff = &finding.Rule{
+		ID: "autoescape-off", Title: "Templates do not escape", Severity: finding.Medium, CWE: []int{79},
+		Why: "Any outside text that a page shows can add scripts to it.",
+		Fix: "Leave escaping on, and mark only the values that are trusted HTML.",
 	}
 	debugMode = &finding.Rule{
 		ID: "debug-mode", Title: "Debug mode is on", Severity: finding.Medium, CWE: []int{489},

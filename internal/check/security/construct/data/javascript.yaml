@@ -52,6 +52,8 @@ entries:
   - {rule: insecure-cookie, test: cookie, call: ["(express|fastify|?)*.(cookie|setCookie)", "next/*cookies*.set", cookie.serialize], arg: ["0"]}
   - {rule: permissive-cors, test: origin, call: [cors, "@koa/cors", hono/cors.cors, "*.enableCors"], arg: [0.origin, "0"], default: "*", is: ["*", "true"]}
   - {rule: permissive-cors, test: origin, set: [origin], on: ["@fastify/cors", "socket.io*"], is: ["*", "true"]}
+  - {rule: autoescape-off, set: [autoescape, autoEscape], is: ["false"], say: &raw Values go into these templates unescaped.}
+  - {rule: autoescape-off, set: [noEscape], on: ["*handlebars*"], is: ["true"], say: *raw}
   - {rule: debug-mode, call: [errorhandler], say: "This handler, meant for development, sends stack traces to every client."}
   - {rule: stack-trace-in-response, test: sent, value: ["(?|Error).stack"], say: This stack trace is sent to the client.}
   - {rule: secret-in-response, test: sent, value: [process.env], say: The server's environment is sent to the client.}

@@ -92,6 +92,7 @@ entries:
   - {rule: permissive-cors, test: origin, set: [CORS_ALLOW_ALL_ORIGINS, CORS_ORIGIN_ALLOW_ALL], is: ["true"]}
   - {rule: permissive-cors, test: origin, set: [resources.origins, origins], on: ["flask_cors.*"], is: ["*"]}
   - {rule: permissive-cors, test: origin, call: ["flask_cors.(CORS|cross_origin)"], arg: [origins, resources], default: "*", is: ["*"]}
+  - {rule: autoescape-off, set: [autoescape], is: ["false"], say: Values go into these templates unescaped.}
   - {rule: debug-mode, set: [debug], on: ["(flask.Flask|quart.Quart)*", fastapi.FastAPI, "starlette.*.Starlette", "(tornado|aiohttp).web.Application", "(sanic|bottle|flask_socketio|connexion).*", "?.run"], is: ["true"], say: &debug Debug mode is always on.}
   - {rule: debug-mode, set: [DEBUG], on: [<settings>, "(flask|quart).*.config*", "?.config"], is: ["true"], say: *debug}
   - {rule: debug-mode, set: [evalex, use_debugger], on: ["werkzeug.*", "flask.*"], is: ["true"], say: *debug}
