@@ -41,6 +41,14 @@ func projectEnvironment(settings Settings) []string {
 	if !settings.AllowNetwork && !settings.Disabled {
 		env = append(env, "GOPROXY=off") // a missing module is then named at once
 	}
+	// These tools would look for their downloads in XDG_CACHE_HOME, which is the private cache.
+	if cache, err := os.UserCacheDir(); err == nil {
+		for name, dir := range map[string]string{"COREPACK_HOME": "node/corepack", "PLAYWRIGHT_BROWSERS_PATH": "ms-playwright"} {
+			if dir = filepath.Join(cache, dir); exists(dir) {
+				env = append(env, name+"="+dir)
+			}
+		}
+	}
 	goSettings := goEnvFile()
 	for _, name := range slices.Concat(strings.Fields(inherited), strings.Fields(toolchainVariables), settings.PassEnv) {
 		if value := os.Getenv(name); value != "" {

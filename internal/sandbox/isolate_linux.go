@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"syscall"
 
@@ -107,6 +108,10 @@ func dropPrivileges(limits Limits) error {
 	// The kernel's limit stops a fork bomb between two looks by watchUsage. The user's own may be lower.
 	_ = unix.Setrlimit(unix.RLIMIT_NPROC, &unix.Rlimit{Cur: tasks, Max: tasks})
 	if err := unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{}); err != nil {
+		return err
+	}
+	// Whatever started lingflow may have left it a descriptor that leads outside.
+	if err := unix.CloseRange(linkDescriptor, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC); err != nil {
 		return err
 	}
 	for _, setting := range [][2]uintptr{

@@ -112,7 +112,10 @@ func TestProjectCodeSeesToolchainsAndNoCredentials(t *testing.T) {
 }
 
 func TestBindsShowAWorkspaceAtTheCheckout(t *testing.T) {
-	home := newHome(t, map[string]string{"checkout/a": "stale\n", "checkout/node_modules/dep": "dep\n", ".local/state/lingflow/w/a": "fresh\n", ".ssh/id": ""})
+	home := newHome(t, map[string]string{
+		"checkout/a": "stale\n", "checkout/node_modules/dep": "dep\n", ".local/state/lingflow/w/a": "fresh\n",
+		".ssh/id": "", ".config/tool/token": "", ".cache/venvs/v/pyvenv.cfg": "venv", "notes/a": "private",
+	})
 	checkout, workspace := home+"/checkout", home+"/.local/state/lingflow/w"
 	command := Command{Dir: checkout, Args: sh(`cat a node_modules/dep; mkdir node_modules/.cache; echo poison > node_modules/dep; touch made`), Binds: []Bind{
 		{Source: checkout + "/node_modules", Target: checkout + "/node_modules", Throwaway: true}, {Source: workspace, Target: checkout, Writable: true},
@@ -122,13 +125,20 @@ func TestBindsShowAWorkspaceAtTheCheckout(t *testing.T) {
 	if !exists(workspace+"/made") || exists(checkout+"/made") || exists(checkout+"/node_modules/.cache") {
 		t.Error("a write went to the wrong place")
 	}
-	for name, to := range map[string]string{"/keys": home + "/.ssh", "/all": home} {
+	for name, to := range map[string]string{"/keys": home + "/.ssh", "/all": home, "/settings": home + "/.config/tool"} {
 		if err := os.Symlink(to, checkout+name); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := Run(t.Context(), Command{Args: sh(":"), Readable: []string{checkout + name}}); err == nil {
 			t.Errorf("a link to %s was followed", to)
 		}
+	}
+	if err := errors.Join(os.Symlink(home+"/.cache/venvs/v", checkout+"/.venv"), os.Symlink(home+"/notes", workspace+"/package")); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, Command{Args: sh("cat ~/checkout/.venv/pyvenv.cfg"), Readable: []string{checkout + "/.venv"}}, "venv")
+	if result, err := Run(t.Context(), Command{Args: sh("cat a"), Dir: workspace + "/package", Writable: []string{workspace}}); err == nil {
+		t.Errorf("a link as the working directory showed %q", result.Stdout)
 	}
 }
 
@@ -282,7 +292,7 @@ func TestAsAnOrdinaryUser(t *testing.T) {
 	if err = errors.Join(err, os.Chmod(dir, 0o755), os.WriteFile(dir+"/test", binary, 0o755)); err != nil {
 		t.Fatal(err)
 	}
-	again := exec.Command(dir+"/test", "-test.skip=Go")
+	again := exec.Command(dir + "/test")
 	again.Dir, again.Env = dir, []string{"PATH=/usr/bin:/bin"}
 	again.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 4242, Gid: 4242}}
 	if output, err := again.CombinedOutput(); err != nil {

@@ -224,12 +224,14 @@ func (v *view) addRequested(command Command) error {
 	for _, path := range command.Writable {
 		binds = append(binds, Bind{Source: path, Target: path, Writable: true})
 	}
-	for _, bind := range append(binds, command.Binds...) {
+	binds = append(binds, command.Binds...)
+	for _, bind := range binds {
 		if err := v.bind(bind); err != nil {
 			return err
 		}
 	}
-	if command.Dir != "" {
+	// Inside a workspace, Dir may be a repository's link, which must not choose what is shown.
+	if command.Dir != "" && !slices.ContainsFunc(binds, func(bind Bind) bool { return within(command.Dir, bind.Target) }) {
 		if dir := v.follow(command.Dir); v.isHidden(dir) && exists(dir) && !slices.Contains(v.hidden, dir) {
 			return v.bind(Bind{Source: dir, Target: dir})
 		}
@@ -243,7 +245,7 @@ func (v *view) bind(bind Bind) error {
 	}
 	m := mount{Kind: readOnly, Source: resolve(bind.Source), Target: v.target(bind.Target)}
 	// A repository can make its "node_modules" a link to anywhere.
-	if linked, _ := os.Readlink(bind.Source); v.isSecret(m.Source) || linked != "" && v.exposesHidden(m.Source) {
+	if linked, _ := os.Readlink(bind.Source); v.isSecret(m.Source) || linked != "" && v.isPrivate(m.Source) {
 		return fmt.Errorf("the sandbox will not show %s: it leads to %s, which may hold credentials", bind.Source, m.Source)
 	}
 	if bind.Writable {
@@ -253,6 +255,16 @@ func (v *view) bind(bind Bind) error {
 	}
 	v.mounts = append(v.mounts, m)
 	return nil
+}
+
+// isPrivate reports whether a path is a whole hidden folder, or lies where programs
+// keep their settings and tokens and is not a set of installed packages.
+func (v *view) isPrivate(path string) bool {
+	if filepath.Base(path) == "node_modules" || exists(path+"/pyvenv.cfg") || exists(path+"/conda-meta") {
+		return v.exposesHidden(path)
+	}
+	return v.exposesHidden(path) || strings.HasPrefix(path, resolve(os.Getenv("HOME"))+"/.") ||
+		slices.ContainsFunc(v.own, func(dir string) bool { return within(path, dir) })
 }
 
 // target resolves a mount point. Below a folder that shows another, the links on the real disk do not apply.
