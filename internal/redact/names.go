@@ -84,7 +84,10 @@ func roleOf(parts []string) role {
 	return noRole
 }
 
-func (n name) isPublic() bool { return slices.ContainsFunc(n.words, publicWords.has) }
+func (n name) isPublic() bool {
+	const products list = "onepassword 1password"
+	return slices.ContainsFunc(n.words, publicWords.has) || products.closes(lower(n.text))
+}
 
 func (n name) isLabel() bool {
 	own := words(n.text[strings.LastIndexByte(n.text, '.')+1:])

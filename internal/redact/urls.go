@@ -36,7 +36,7 @@ func (s *scanner) findURLs() {
 // service on the developer's own machine.
 func isSampleLogin(user, password, host string) bool {
 	const sampleHosts list = "example.com example.org example.net .example .test .invalid"
-	const sampleWords list = "pass passwd password pwd secret mypass mypassword bar token x-oauth-basic key pswd"
+	const sampleWords list = "pass passwd password pwd secret mypass mypassword bar token x-oauth-basic x-access-token key pswd"
 	if generated(password) {
 		return false
 	}

@@ -52,7 +52,7 @@ func isStructured(value string) bool {
 	if generated(value) && !strings.ContainsAny(value, `\[`) {
 		return false
 	}
-	return strings.ContainsAny(value[:1], `/.~-#^:<[({*&\|,;=?`) || strings.ContainsAny(value[len(value)-1:], `:=(,;/[{>`) ||
+	return strings.ContainsAny(value[:1], `/.~-#^:<[({*&\|,;=?+"'`) || strings.ContainsAny(value[len(value)-1:], `:=(,;/[{>`) ||
 		patterns.in(value) || strings.ContainsAny(value, `/\`) && !some(value, isDigit)
 }
 
@@ -82,7 +82,9 @@ func (s *scanner) judge(n name, v value) verdict {
 	if strings.Contains(text, " ") || isPlaceholder(text) || !s.fits(n, v) {
 		return ignore
 	}
-	if n.isPublic() || list("pk_ pk. phc_ pub- sb_publishable_ 0x 6L").opens(text) && len(text) != 66 {
+	const publishable list = "pk_ pk. phc_ pub- sb_publishable_"
+	isAddress := strings.HasPrefix(text, "0x") && len(text) == 42 // of a token's contract
+	if n.isPublic() || n.role == signingKey && s.isWorkflow() || publishable.opens(text) || isAddress {
 		return hide
 	}
 	return report
@@ -102,14 +104,15 @@ func (s *scanner) fits(n name, v value) bool {
 	if random {
 		return true
 	}
-	if n.isLabel() || s.isInComment(v.start) || strings.HasPrefix(s.path, ".github/workflows/") || // its services are thrown away
-		slices.Contains(strings.Split(s.path, "/"), text) || !s.syntax.isCode() && stockPasswords.has(lower(text)) {
+	isProjectName := slices.Contains(strings.Split(s.path, "/"), text)
+	if n.isLabel() || s.isInComment(v.start) || s.isWorkflow() || isProjectName || !s.syntax.isCode() && stockPasswords.has(lower(text)) {
 		return false
 	}
 	if isWords(text) {
 		return s.isChosenWord(n, v)
 	}
-	return len(text) >= 5 && (some(text, isLetter) || all(text, isDigit) && s.isLogin(n, v)) && !isVersionedName(text)
+	isNumberedName := len(n.words) > 1 && strings.TrimRight(text, "0123456789") == n.text
+	return len(text) >= 5 && !isNumberedName && (some(text, isLetter) || all(text, isDigit) && s.isLogin(n, v)) && !isVersionedName(text)
 }
 
 func digits(text string) int {
@@ -183,14 +186,28 @@ func (s *scanner) isSigningSetting(n name, v value) bool {
 	}
 	if setting := strings.TrimPrefix(n.text, "app."); strings.HasSuffix(s.path, ".py") &&
 		(setting == "SECRET_KEY" || setting == "JWT_SECRET_KEY" || n.text == "app.secret_key") {
-		inClass := s.at(v.start-len(s.before(v.start, 200))) == ' '
-		return !inClass || !isEcho(n, text) || isLower(text[0]) && text != "secret_key"
+		return !isWords(text) || !s.isInOrdinaryClass(v.start)
 	}
-	isName := isWords(text) && (isUpper(text[0]) || strings.ContainsAny(text, ".:") || isEcho(n, text) && lower(text) != "secret")
+	isName := strings.TrimRight(text, "0123456789") == n.text || isWords(text) && (isUpper(text[0]) || strings.ContainsAny(text, ".:") || isEcho(n, text) && lower(text) != "secret")
 	isSetting := n.words[0] != "secret" && list("jwt session cookie signing hmac encryption").in(lower(n.text))
 	isName = isName || strings.Count(s.around(v.start, 300), text+string(s.at(v.end))) > 2 // a table of settings' types or groups
 	return isSetting && !isName && !isPlaceholder(text) && (!strings.Contains(text, " ") || isLower(text[0]) && strings.Count(text, " ") < 3)
 }
+
+// isInOrdinaryClass reports whether Python code is a constant of a class that holds
+// no settings. There SECRET_KEY is commonly the name of a field.
+func (s *scanner) isInOrdinaryClass(at int) bool {
+	above := s.text[max(0, at-4000):at]
+	class := strings.LastIndex("\n"+above, "\nclass ")
+	if class < 0 || !strings.HasPrefix(s.before(at, 200), "    SECRET_KEY") {
+		return false
+	}
+	header, _, _ := strings.Cut(above[class:], "\n")
+	return !list("conf setting dev prod base local").in(lower(header))
+}
+
+// isWorkflow reports whether the file runs CI, whose services and sessions are thrown away.
+func (s *scanner) isWorkflow() bool { return strings.HasPrefix(s.path, ".github/workflows/") }
 
 func (s *scanner) isInComment(at int) bool {
 	return list("# // /* * ; <!--").opens(strings.TrimSpace(s.before(at, 200)))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/redact"
@@ -44,7 +45,7 @@ func containsAny(names, wanted []string) bool {
 func isInUse(file *project.Source, secret redact.Secret, span ir.Span) bool {
 	tree := file.IR()
 	if tree == nil {
-		return !strings.Contains(file.Text().Source[:span.Start], "\n#[cfg(test)]") // Rust keeps tests at a file's end
+		return !isListingOrTest(file.Text().Source[:span.Start])
 	}
 	node := innermost(tree, span.Start)
 	if node.Kind() != ir.String {
@@ -56,10 +57,11 @@ func isInUse(file *project.Source, secret redact.Secret, span ir.Span) bool {
 	if secret.Kind == redact.PrivateKey {
 		return true
 	}
-	if isDescription(node) {
+	if isDescription(node) || hasAny(finding.ScopeOf(node), "testingconfig", "testconfig", "testsettings") {
 		return false
 	}
-	if secret.Kind != redact.Named || secret.Form == redact.Embedded || strings.Contains(node.Text(), "${") {
+	if secret.Kind != redact.Named || secret.Form == redact.Embedded ||
+		secret.Form == redact.Fallback && strings.HasPrefix(node.Text(), "${") {
 		return true
 	}
 	// A name and a value that both lie within one string are a sample, or a message.
@@ -67,6 +69,13 @@ func isInUse(file *project.Source, secret redact.Secret, span ir.Span) bool {
 		return false
 	}
 	return !isPrefix(node) && (secret.Form != redact.Paired || isSettingCall(node.Enclosing(ir.Call)))
+}
+
+// isListingOrTest reports whether what follows lead is code that a page displays,
+// or among the tests that end a Rust file.
+func isListingOrTest(lead string) bool {
+	near := lead[max(0, len(lead)-4000):]
+	return strings.LastIndex(near, "<pre") > strings.LastIndex(near, "</pre") || strings.Contains(lead, "\n#[cfg(test)]")
 }
 
 func innermost(tree *ir.File, offset uint32) ir.Node {
