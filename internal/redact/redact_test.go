@@ -61,10 +61,3 @@ func FuzzFileKeepsItsShape(f *testing.F) {
 		}
 	})
 }
-
-// BenchmarkFirstUse is what a process pays once, if a file holds something random.
-func BenchmarkFirstUse(b *testing.B) {
-	for b.Loop() {
-		readFormats()
-	}
-}

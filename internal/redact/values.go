@@ -197,13 +197,12 @@ func (s *scanner) isSigningSetting(n name, v value) bool {
 // isInOrdinaryClass reports whether Python code is a constant of a class that holds
 // no settings. There SECRET_KEY is commonly the name of a field.
 func (s *scanner) isInOrdinaryClass(at int) bool {
-	above := s.text[max(0, at-4000):at]
-	class := strings.LastIndex("\n"+above, "\nclass ")
-	if class < 0 || !strings.HasPrefix(s.before(at, 200), "    SECRET_KEY") {
+	if !strings.HasPrefix(s.before(at, 200), "    SECRET_KEY") {
 		return false
 	}
-	header, _, _ := strings.Cut(above[class:], "\n")
-	return !list("conf setting dev prod base local").in(lower(header))
+	class := strings.LastIndex(s.text[:at], "\nclass ")
+	name, _, _ := strings.Cut(lower(s.after(class+1, 200)), "(")
+	return class >= 0 && !list("conf setting dev prod base local").in(name)
 }
 
 // isWorkflow reports whether the file runs CI, whose services and sessions are thrown away.

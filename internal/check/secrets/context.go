@@ -45,7 +45,7 @@ func containsAny(names, wanted []string) bool {
 func isInUse(file *project.Source, secret redact.Secret, span ir.Span) bool {
 	tree := file.IR()
 	if tree == nil {
-		return !isListingOrTest(file.Text().Source[:span.Start])
+		return !isListingOrTest(file.Path, file.Text().Source[:span.Start])
 	}
 	node := innermost(tree, span.Start)
 	if node.Kind() != ir.String {
@@ -73,9 +73,12 @@ func isInUse(file *project.Source, secret redact.Secret, span ir.Span) bool {
 
 // isListingOrTest reports whether what follows lead is code that a page displays,
 // or among the tests that end a Rust file.
-func isListingOrTest(lead string) bool {
+func isListingOrTest(file, lead string) bool {
+	if path.Ext(file) == ".rs" {
+		return strings.Contains(lead, "\n#[cfg(test)]")
+	}
 	near := lead[max(0, len(lead)-4000):]
-	return strings.LastIndex(near, "<pre") > strings.LastIndex(near, "</pre") || strings.Contains(lead, "\n#[cfg(test)]")
+	return strings.LastIndex(near, "<pre") > strings.LastIndex(near, "</pre")
 }
 
 func innermost(tree *ir.File, offset uint32) ir.Node {
