@@ -14,7 +14,7 @@ import (
 
 var fitOn = stdflag.String("fit", "", "a folder of OpenAI-style conversations to fit the weights on")
 
-// TestFit prints the weights of weights.go. It cuts each conversation at many
+// TestFit, given -fit, prints the weights of weights.go. It cuts each conversation at many
 // turns, and labels what the assistant went on to use without being shown it again.
 func TestFit(t *testing.T) {
 	files, _ := filepath.Glob(filepath.Join(*fitOn, "*.json"))

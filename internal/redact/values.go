@@ -201,8 +201,9 @@ func (s *scanner) isInOrdinaryClass(at int) bool {
 		return false
 	}
 	class := strings.LastIndex(s.text[:at], "\nclass ")
-	name, _, _ := strings.Cut(lower(s.after(class+1, 200)), "(")
-	return class >= 0 && !list("conf setting dev prod base local").in(name)
+	header := lower(s.after(class+1, 200))
+	name := header[:span(header, func(b byte) bool { return b != '(' && b != ':' })]
+	return class >= 0 && !list("conf config configuration settings dev development prod production base local").closes(name)
 }
 
 // isWorkflow reports whether the file runs CI, whose services and sessions are thrown away.
