@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -60,6 +61,9 @@ func readConversation(command *cobra.Command, args []string) (*chat.Document, er
 	document, err := chat.Parse(repo.Decode(raw.Bytes()))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if document.Format == "markdown" && (filepath.Ext(name) == ".json" || filepath.Ext(name) == ".jsonl") {
+		return nil, fmt.Errorf("%s does not open with JSON: remove any comment or code fence around it", name)
 	}
 	return document, nil
 }

@@ -92,7 +92,7 @@ func (s *scanner) judge(n name, v value) verdict {
 
 func (s *scanner) fits(n name, v value) bool {
 	text := s.text[v.start:v.end]
-	random := generated(text) && (!isWords(text) || all(text, isLetter) && len(text) >= 20 && oddPairs(text)*3 >= len(text))
+	random := generated(text) && (!isWords(text) || all(text, isLetter) && oddPairs(text) >= max(5, len(text)/3))
 	switch n.role {
 	case anyKey:
 		return random && len(text) >= 24 && len(n.words) > 1 && s.syntax == settings && !some(n.text, isLower)

@@ -1,10 +1,12 @@
 package secrets_test
 
 import (
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -21,8 +23,9 @@ func fixtures(t *testing.T, lineEnding string) string {
 	random, folder := rand.New(rand.NewPCG(3, 4)), t.TempDir()
 	archives, _ := filepath.Glob("testdata/*.txtar")
 	for _, archive := range archives {
-		for path, text := range checktest.Load(t, archive) {
-			text = regexp.MustCompile(`«\d+»`).ReplaceAllStringFunc(text, func(mark string) string {
+		files := checktest.Load(t, archive)
+		for _, path := range slices.Sorted(maps.Keys(files)) {
+			text := regexp.MustCompile(`«\d+»`).ReplaceAllStringFunc(files[path], func(mark string) string {
 				size, _ := strconv.Atoi(strings.Trim(mark, "«»"))
 				key := make([]byte, size)
 				for i := range key {
