@@ -1,6 +1,11 @@
 package mutate
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/redact"
+)
 
 // Report is how the tests fared against the mutants.
 type Report struct {
@@ -36,4 +41,30 @@ func (s Survivor) Diff() string {
 		return diff
 	}
 	return diff + "\n+ " + strings.ReplaceAll(s.After, "\n", "\n+ ")
+}
+
+func (e *experiment) report() *Report {
+	report := &Report{Notes: e.notes}
+	counts := [...]*int{unreached: &report.Unreached, survived: &report.Survived, killed: &report.Killed,
+		timedOut: &report.TimedOut, dropped: &report.Dropped, untried: &report.Untried}
+	for _, mutant := range e.mutants {
+		*counts[mutant.verdict]++
+		last := len(report.Survivors) - 1
+		if mutant.verdict == survived && (last < 0 || report.Survivors[last].Path != mutant.path() || report.Survivors[last].Line != mutant.Line()) {
+			report.Survivors = append(report.Survivors, mutant.survivor())
+		}
+	}
+	return report
+}
+
+func (m Mutant) survivor() Survivor {
+	file := m.Node.File()
+	lines := ir.Span{Start: file.LineSpan(m.Line()).Start, End: max(m.Edit.End, file.LineSpan(file.LineOf(m.Edit.End)).End)}
+	before := file.Slice(lines)
+	indent := before[:len(before)-len(strings.TrimLeft(before, " \t"))]
+	show := func(text string) string {
+		text = strings.NewReplacer("\r", "", "\n"+indent, "\n").Replace(strings.TrimSpace(text))
+		return redact.Text(strings.TrimPrefix(text, ";"))
+	}
+	return Survivor{Path: file.Path, Line: m.Line(), Operator: m.Operator, Before: show(before), After: show(m.within(lines))}
 }

@@ -9,7 +9,7 @@ import (
 
 // event is one line that a plugin or reporter of [scripts] writes.
 type event struct {
-	// Event is "planned" (Count tests will run), "test", "load-error", "coverage",
+	// Event is "planned" (Count tests will run), "test", "load-error", "crash", "coverage",
 	// "unmeasured", "stale" (File was loaded from the user's checkout) or "done".
 	Event string `json:"event"`
 	Test
@@ -54,6 +54,8 @@ func (j *job) record(events []event, diagnose func(event) (FaultKind, error)) (c
 		case "test":
 			finished++
 			j.add(e.Test)
+		case "crash":
+			j.fault(Fault{Kind: Crash, Scope: e.File, Message: e.Message})
 		case "load-error":
 			kind, err := diagnose(e)
 			if err != nil {

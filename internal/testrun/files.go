@@ -13,7 +13,7 @@ import (
 
 // scripts are the plugins and reporters that lingflow hands to runners.
 //
-//go:embed scripts/*.py
+//go:embed scripts/*.py scripts/*.cjs scripts/*.gradle
 var scripts embed.FS
 
 // script returns where one of [scripts] lies on disk.

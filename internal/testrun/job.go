@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/redact"
 )
@@ -18,6 +19,7 @@ type job struct {
 	*unit
 	only     []Selector
 	coverage bool
+	bail     bool // stop at the first failure
 	env      []string
 	limit    time.Duration // the package's own, if 0
 	result   *Result
@@ -25,6 +27,8 @@ type job struct {
 	reports string // a new, empty folder, so that no report can be stale
 	ids     map[string]int
 	failed  bool
+	parsed  map[string]*ir.File
+	byName  map[string][]string // the files, by their last names
 }
 
 func (j *job) run(ctx context.Context) error {
@@ -44,8 +48,20 @@ func (j *job) run(ctx context.Context) error {
 		return j.runPytest(ctx)
 	case GoTest:
 		return j.runGo(ctx)
+	case Jest:
+		return j.runJest(ctx)
+	case Vitest:
+		return j.runVitest(ctx)
+	case Mocha:
+		return j.runMocha(ctx)
+	case NodeTest:
+		return j.runNodeTest(ctx)
+	case Maven:
+		return j.runMaven(ctx)
+	case Gradle:
+		return j.runGradle(ctx)
 	}
-	return &EnvironmentError{j.Dir, string(j.Runner) + " is not supported", "use pytest or go test"}
+	return j.runCommand(ctx)
 }
 
 // start runs the runner in the package's folder.

@@ -82,6 +82,9 @@ func (j *job) pytestProcess(request pytestRequest) (process, error) {
 	requestFile := filepath.Join(j.reports, "request.json")
 	// Options go through the environment, so that they reach pytest behind any command.
 	options := "-p lingflow_pytest --continue-on-collection-errors --maxfail=0 --color=no -o cache_dir=" + quote(filepath.Join(j.reports, "cache"))
+	if j.bail {
+		options += " --exitfirst"
+	}
 	if held := slices.DeleteFunc(j.testFiles(), func(file string) bool { return !layout.HoldsTests(file) }); len(held) > 0 &&
 		!slices.ContainsFunc(held, func(file string) bool { return path.Base(file) != "tests.py" }) {
 		options += " -o python_files=tests.py" // unittest finds it, and pytest does not

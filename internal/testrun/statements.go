@@ -57,6 +57,15 @@ func (l Lines) Within(file *ir.File, changed []int) Lines {
 	return kept.sorted()
 }
 
+// Ran returns a test of whether a line is part of a covered statement.
+func (l Lines) Ran(file *ir.File) func(line int) bool {
+	executable, starts := l.hits(), statementStarts(file)
+	return func(line int) bool {
+		hit, counts := executable[line]
+		return hit || (!counts && executable[starts[line]])
+	}
+}
+
 // statementStarts gives, for each line with a part of a statement, that statement's first line.
 func statementStarts(file *ir.File) map[int]int {
 	starts := map[int]int{}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import inspect
 import json
 import os
@@ -167,7 +168,8 @@ def _load_request() -> dict[str, Any] | None:
 
 
 _REQUEST = _load_request()
-# Made on import, which is before other plugins load the project's code.
+# Made on import, which is before other plugins load the project's code or capture its output.
+_SERVER = importlib.import_module("lingflow_mutants").Server() if _REQUEST and _REQUEST["serve"] else None
 _REPORTER = Reporter(_REQUEST) if _REQUEST else None
 
 
@@ -175,8 +177,8 @@ _REPORTER = Reporter(_REQUEST) if _REQUEST else None
 def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None, Any, None]:
     global _REPORTER
     reporter, _REPORTER = _REPORTER, None
-    if reporter and _REQUEST:
-        early_config.pluginmanager.register(reporter, "lingflow-reporter")
+    if reporter:
+        early_config.pluginmanager.register(_SERVER or reporter, "lingflow-reporter")
         if hasattr(early_config.known_args_namespace, "no_cov"):  # pytest-cov would take the tracer away
             early_config.known_args_namespace.no_cov = True
             args.append("--no-cov")

@@ -89,4 +89,6 @@ def _run_shadowed() -> None:
 
 if WORKSPACE != CHECKOUT:
     _redirect()
+if "LINGFLOW_SWITCH" in os.environ:
+    importlib.import_module("lingflow_switch")
 _run_shadowed()

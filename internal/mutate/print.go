@@ -1,0 +1,151 @@
+package mutate
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+var (
+	//go:embed runtime/switch.go.txt
+	goRuntime string
+	//go:embed runtime/LingflowSwitch.java.txt
+	javaRuntime string
+)
+
+// candidate is a mutant on its way to a verdict.
+type candidate struct {
+	Mutant
+	id      int
+	verdict verdict
+	// settled is set on a survivor once no test is left that could kill it.
+	settled bool
+	// own and around are the lines, as last printed, of its copy of the code and of its whole switch.
+	own, around lineRange
+}
+
+type lineRange struct{ first, last int }
+
+func (r lineRange) holds(line int) bool { return r.first <= line && line <= r.last }
+
+// page is source that is being printed.
+type page struct {
+	strings.Builder
+	newlines int
+}
+
+func (p *page) write(text string) {
+	p.WriteString(text)
+	p.newlines += strings.Count(text, "\n")
+}
+
+func (p *page) line() int { return p.newlines + 1 }
+
+// printFile returns a file with its mutants switchable, and any file that must lie
+// beside it. Mutants have numbers below count.
+func printFile(file *ir.File, mutants []*candidate, count int) map[string]string {
+	var out page
+	runtime := strings.NewReplacer("PACKAGE", file.Root().Text(), "COUNT", strconv.Itoa(count))
+	beside := func(name string) string { return path.Join(path.Dir(file.Path), name) }
+	if file.Language == ir.Go {
+		printGo(&out, file, mutants)
+		return map[string]string{file.Path: out.String(), beside("lingflow_switch.go"): runtime.Replace(goRuntime)}
+	}
+	start := uint32(0)
+	if strings.HasPrefix(path.Ext(file.Path), ".ts") || strings.HasSuffix(path.Ext(file.Path), "ts") {
+		if strings.HasPrefix(file.Source, "#!") {
+			start = file.LineSpan(2).Start
+		}
+		out.write(file.Source[:start] + "// @ts-nocheck\n") // the switches would defeat narrowing
+	}
+	mutants = slices.Clone(mutants)
+	slices.SortStableFunc(mutants, func(a, b *candidate) int { return cmp.Compare(a.Node.ID(), b.Node.ID()) })
+	slices.SortStableFunc(mutants, func(a, b *candidate) int { return cmp.Compare(a.Node.Span().Start, b.Node.Span().Start) })
+	printSwitches(&out, file, ir.Span{Start: start, End: uint32(len(file.Source))}, mutants)
+	files := map[string]string{file.Path: out.String()}
+	if file.Language == ir.Java {
+		files[beside("LingflowSwitch.java")] = strings.TrimPrefix(runtime.Replace(javaRuntime), "package ;")
+	}
+	return files
+}
+
+// printSwitches prints a span with each mutant's node as a choice between the
+// mutated copy and the original. Outer nodes come before inner ones in mutants.
+func printSwitches(out *page, file *ir.File, span ir.Span, mutants []*candidate) {
+	done := span.Start
+	for len(mutants) > 0 {
+		mutant, node := mutants[0], mutants[0].Node.Span()
+		inner := 1
+		for inner < len(mutants) && mutants[inner].Node.Span().Start < node.End {
+			inner++
+		}
+		out.write(file.Source[done:node.Start])
+		before, between, after := switchAround(mutant)
+		mutant.around.first = out.line()
+		out.write(before)
+		mutant.own.first = out.line()
+		out.write(mutant.within(node))
+		mutant.own.last = out.line()
+		out.write(between)
+		printSwitches(out, file, node, mutants[1:inner])
+		out.write(after)
+		mutant.around.last = out.line()
+		done, mutants = node.End, mutants[inner:]
+	}
+	out.write(file.Source[done:span.End])
+}
+
+// switchAround returns what goes before the mutated copy, between it and the original, and after that.
+func switchAround(mutant *candidate) (before, between, after string) {
+	file := mutant.Node.File()
+	if file.Language == ir.Python {
+		if mutant.statement {
+			return fmt.Sprintf("if _lingflow(%d): ", mutant.id), "\n" + indentOf(mutant.Node) + "else: ", ""
+		}
+		return "((", fmt.Sprintf(") if _lingflow(%d) else (", mutant.id), "))"
+	}
+	isOn := fmt.Sprintf("LingflowSwitch.on(%d)", mutant.id)
+	if file.Language == ir.JavaScript {
+		isOn = fmt.Sprintf("globalThis.process.lingflow(%d, globalThis)", mutant.id)
+	}
+	// Each copy has lines of its own, so that a compiler's error names its mutant.
+	if mutant.statement {
+		return "if (" + isOn + ") {\n", ";\n} else ", ""
+	}
+	return "(" + isOn + " ? (\n", "\n) : (", "))"
+}
+
+func indentOf(node ir.Node) string {
+	return node.File().Source[node.File().LineSpan(node.Line()).Start:node.Span().Start]
+}
+
+// switchable reports whether a language's printer can put a mutant behind a switch.
+func switchable(mutant Mutant) bool {
+	node := mutant.Node
+	switch file := node.File(); file.Language {
+	case ir.Go:
+		return isSwitchableGo(mutant)
+	case ir.Python: // a statement must have its lines to itself
+		rest := file.Source[node.Span().End:max(node.Span().End, file.LineSpan(file.LineOf(node.Span().End)).End)]
+		return !mutant.statement || (strings.TrimSpace(indentOf(node)) == "" && !strings.HasPrefix(strings.TrimSpace(rest), ";"))
+	case ir.JavaScript: // without semicolons, a parenthesis would join the statement to the one before
+		for outer := node; !mutant.statement && outer.OK() && outer.Span().Start == node.Span().Start; outer = outer.Parent() {
+			if isStatement(outer) && !outer.Has(ir.Implicit) {
+				return false
+			}
+		}
+	case ir.Java: // a pattern's variable does not outlive a choice
+		for test := range node.Find(ir.Binary) {
+			if test.Child(ir.Target).OK() {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,113 @@
+package testrun
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/lingflow/lingflow/internal/testenv"
+)
+
+const priceJS = `// 价格 😀
+function discount(total) {
+  if (total >= 100) {
+    return 10;
+  }
+  return 0;
+}
+`
+
+func nodeWorkspace(t *testing.T, content files) Workspace {
+	t.Helper()
+	modules := testenv.Tool(t, "node-runners/node_modules")
+	w := workspace(t, content)
+	if err := os.Symlink(modules, filepath.Join(w.Installed, "node_modules")); err != nil {
+		t.Fatal(err)
+	}
+	return w
+}
+
+func TestNodeRunners(t *testing.T) {
+	const body = `
+describe('price', () => {
+  it('large', () => { assert.equal(discount(100), 10); });
+  it('wrong', () => { assert.equal(discount(101), 5); });
+  it('typo', () => { asert(1); });
+  it.skip('later', () => {});
+});
+`
+	const required = "const assert = require('node:assert'); const { discount } = require('../price.js');"
+	for script, c := range map[string]struct{ imports, exports string }{
+		"tsc --version && jest --coverage --bail": {required, "module.exports = { discount };"},
+		"nyc --reporter=text mocha -R dot":        {required, "module.exports = { discount };"},
+		"node --test test/":                       {required + "const { describe, it } = require('node:test');", "module.exports = { discount };"},
+		"vitest": {"import assert from 'node:assert'; import { describe, it } from 'vitest'; import { discount } from '../price.js';",
+			"const all = 1; export { discount };"},
+	} {
+		t.Run(script, func(t *testing.T) {
+			w := nodeWorkspace(t, files{
+				"package.json":       `{"scripts": {"test": "npm run unit", "unit": "` + script + `"}}`,
+				"price.js":           priceJS + c.exports,
+				"test/price.test.js": c.imports + body,
+			})
+			result := run(t, w, Options{Coverage: true})
+			wantResults(t, result, map[string]string{
+				"test/price.test.js::price::large": "passed", "test/price.test.js::price::wrong": "failed",
+				"test/price.test.js::price::typo": "broken", "test/price.test.js::price::later": "skipped",
+			})
+			wantLines(t, result, "price.js", Lines{Covered: []int{3, 4, 8}, Missed: []int{6}})
+
+			missing := "require('../signup.js'); it('signs up', () => {});"
+			scope := "test/signup.test.js"
+			testenv.Write(t, w.Dir, files{scope: map[bool]string{false: missing, true: "import '../signup.js';"}[script == "vitest"]})
+			result = run(t, w, Options{Only: []Selector{{File: scope}}})
+			if fault, _ := result.FaultOf(scope); fault.Kind != MissingSymbol || len(result.Tests) > 0 {
+				t.Errorf("a missing module gave %+v", result)
+			}
+		})
+	}
+}
+
+func TestNodeNeverPassesAnEarlyExit(t *testing.T) {
+	for script, scope := range map[string]string{"node --test": "test/a.test.js", "mocha": ".", "jest": "."} {
+		t.Run(script, func(t *testing.T) {
+			code := "it('a', () => { process.exit(0); }); it('b', () => { throw 1; });"
+			if script == "node --test" {
+				code = "const { it } = require('node:test');" + code
+			}
+			w := nodeWorkspace(t, files{"package.json": `{"scripts": {"test": "` + script + `"}}`, "test/a.test.js": code})
+			wantResults(t, run(t, w, Options{}), map[string]string{scope: "crash"})
+		})
+	}
+}
+
+func TestNodeCoverageFollowsSourceMaps(t *testing.T) {
+	w := nodeWorkspace(t, files{
+		"package.json": `{"scripts": {"test": "node --test"}}`,
+		"src/price.ts": "interface Order {\n  total: number;\n}\nexport function discount(order: Order) {\n  if (order.total >= 100) {\n    return 10;\n  }\n  return 0;\n}\n",
+		"a.test.js":    "require('node:test')('large', () => require('./dist/price.js').discount({ total: 100 }));",
+	})
+	w.Config.Packages = []PackageConfig{{Setup: []string{"tsc --noCheck --lib es5 --sourceMap --outDir dist src/price.ts"}}}
+	wantLines(t, run(t, w, Options{Coverage: true}), "src/price.ts", Lines{Covered: []int{5, 6}, Missed: []int{8}})
+}
+
+func TestWorkspaceLinksLeadToTheWorkspace(t *testing.T) {
+	testenv.Program(t, "node")
+	w := workspace(t, files{
+		"package.json":              `{"workspaces": ["packages/*"]}`,
+		"packages/lib/package.json": `{"name": "@shop/lib"}`,
+		"packages/lib/index.js":     "module.exports = 'workspace';",
+		"packages/app/package.json": `{"scripts": {"test": "node --test"}, "dependencies": {"left-pad": "1"}}`,
+		"packages/app/a.test.js":    "require('node:test')('link', () => require('node:assert').equal(require('@shop/lib'), 'workspace'));",
+	})
+	testenv.Write(t, w.Installed, files{"packages/lib/index.js": "module.exports = 'checkout';", "node_modules/@shop/.keep": ""})
+	if err := os.Symlink("../../packages/lib", filepath.Join(w.Installed, "node_modules/@shop/lib")); err != nil {
+		t.Fatal(err)
+	}
+	wantResults(t, run(t, w, Options{}), map[string]string{"packages/app/a.test.js::link": "passed"})
+	if isDir(filepath.Join(w.Dir, "node_modules")) {
+		t.Error("the links were left in the workspace")
+	}
+	testenv.Write(t, w.Dir, files{"packages/app/b.test.js": "require('left-pad');"})
+	wantEnvironmentError(t, w, "left-pad is in package.json but is not installed; run: npm install")
+}
