@@ -56,6 +56,9 @@ func printRecord(out *terminal.Printer, record workflow.Record, width int) {
 		lines = append(lines, record.Decision)
 	}
 	var aside []string
+	if len(record.ReturnedTo) > 0 {
+		aside = append(aside, "back to "+strings.Join(record.ReturnedTo, " and "))
+	}
 	if record.Attempt > 1 {
 		aside = append(aside, fmt.Sprintf("attempt %d", record.Attempt))
 	}
@@ -89,11 +92,15 @@ func stateOf(status *workflow.Status) (string, terminal.Style) {
 func printOutcome(out *terminal.Printer, view *workflow.View) {
 	state, style := stateOf(&view.Status)
 	out.Line("")
-	verb := " is "
-	if view.State == workflow.Failed {
-		verb = " has "
+	switch {
+	case view.State == workflow.Failed:
+		state = "has failed"
+	case view.State == workflow.Waiting && !view.Stalled:
+		state = "is waiting for you: " + string(view.WaitingFor)
+	default:
+		state = "is " + state
 	}
-	out.Line("%s", out.Paint(style, "Run "+view.Run+verb+state+"."))
+	out.Line("%s", out.Paint(style, "Run "+view.Run+" "+state+"."))
 	if view.Error != "" {
 		out.Wrap("", terminal.SafeLines(view.Error))
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -55,12 +56,27 @@ func BenchmarkOverhead(b *testing.B) {
 	}
 	status := (cpu() - before) / samples
 
+	// The final gate cannot be replaced by an idle step, so its checks and tests are timed apart.
+	var gate time.Duration
+	var gateBegan atomic.Int64
+	engine.Activity = func(_, step, _ string) {
+		if step == "final" {
+			gateBegan.CompareAndSwap(0, int64(cpu()))
+		}
+	}
+	engine.Published = func(*workflow.Run) {
+		if began := gateBegan.Swap(0); began > 0 {
+			gate += cpu() - time.Duration(began)
+		}
+	}
 	steps, before := 0, cpu()
 	for b.Loop() {
 		steps += len(finish(b, engine, workflow.Options{Dir: dir, Task: "Write", Workflow: "idle", Unattended: true}).Records) - 1 // acceptance is skipped
 	}
-	step := (cpu() - before) / time.Duration(steps)
-	b.ReportMetric(float64(status.Microseconds())/1000, "cpu-ms/status")
-	b.ReportMetric(float64(step.Microseconds())/1000, "cpu-ms/step")
-	b.ReportMetric(float64(step)/float64(status), "status/step")
+	all := float64(cpu()-before) / float64(steps)
+	own := all - float64(gate)/float64(steps)
+	b.ReportMetric(float64(status)/1e6, "cpu-ms/status")
+	b.ReportMetric(own/1e6, "cpu-ms/step")
+	b.ReportMetric(own/float64(status), "status/step")
+	b.ReportMetric(all/float64(status), "status/step-with-gate")
 }

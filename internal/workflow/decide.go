@@ -13,6 +13,7 @@ import (
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
 
 // Action is what a person decides.
@@ -110,16 +111,31 @@ func (p *place) complete(ctx context.Context, run *Run, decision *Decision) erro
 	if shown && len(decision.Edits) > 0 && decision.Action == Approve {
 		return fmt.Errorf("%s was edited in the run's workspace: %w", listOf(pathsOf(decision.Edits)), ErrStale)
 	}
-	if decision.Action != Reject && run.Spec != nil && slices.Contains(pathsOf(decision.Edits), run.Spec.Path) {
-		edited, err := p.git.Apply(ctx, run.Tree, decision.Edits...)
-		if err != nil {
-			return err
-		}
-		if decision.Spec, err = readSpec(ctx, p.git, edited, run.Spec.Path); err != nil {
-			return fmt.Errorf("the edited spec cannot be used: %w", err)
-		}
+	if err := p.readEditedSpec(ctx, run, decision); err != nil {
+		return fmt.Errorf("the edited spec cannot be used: %w", err)
 	}
 	return stop.allows(run, *decision)
+}
+
+// readEditedSpec reads the run's spec if the person changed it, or wrote it where the analyst could not.
+func (p *place) readEditedSpec(ctx context.Context, run *Run, decision *Decision) error {
+	specs := filter(pathsOf(decision.Edits), func(file string) bool {
+		return (run.Spec != nil && file == run.Spec.Path) || (run.lacksSpec() && spec.IsSpec(file))
+	})
+	if len(specs) == 0 || decision.Action == Reject {
+		return nil
+	}
+	edited, err := p.git.Apply(ctx, run.Tree, decision.Edits...)
+	if err == nil {
+		decision.Spec, err = readSpec(ctx, p.git, edited, specs[0])
+	}
+	return err
+}
+
+// lacksSpec reports whether the run has stopped at an analyst who wrote none.
+func (r *Run) lacksSpec() bool {
+	node := r.Graph.Node(r.Stop.Step)
+	return r.Spec == nil && node != nil && node.Type == graph.Spec
 }
 
 // readEdits finds what a person changed in the lent workspace, and on the branch.
@@ -174,6 +190,8 @@ func (s *Stop) allowsRevision(target string) error {
 
 func (s *Stop) allowsApproval(run *Run, decision Decision) error {
 	switch {
+	case run.lacksSpec() && decision.Spec == nil:
+		return fmt.Errorf("run %s cannot be approved without a spec; revise it, or write one under %s/ in its workspace", run.ID, spec.Dir)
 	case len(decision.Edits) > 0 && s.For != ForSpec && s.For != ForBudget:
 		return nil // it waives nothing: the edited work is judged again
 	case s.Refusal != "":

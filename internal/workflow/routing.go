@@ -197,6 +197,9 @@ func (i *interpreter) sendBack(from string, owned map[string][]Problem) {
 		if last := i.Latest(owner.Name); from != owner.Name && last != nil && last.Outcome != Skipped && !problems[0].Advice {
 			last.Outcome, last.Reason = Returned, reasonOf(problems)
 		}
+		if sender := i.Latest(from); sender != nil && from != owner.Name {
+			sender.ReturnedTo = append(sender.ReturnedTo, owner.Name)
+		}
 		i.note("return", "lingflow", fmt.Sprintf("%s returns to %s: %s", from, owner.Name, reasonOf(problems)), map[string]string{"from": from, "to": owner.Name})
 		state.Done, state.Settled = false, ""
 		i.reopenAfter(owner.Name)

@@ -179,6 +179,8 @@ type Record struct {
 	Reason  string   `json:"reason"`
 	Summary string   `json:"summary,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
+	// ReturnedTo are the other steps that it sent work back to.
+	ReturnedTo []string `json:"returned_to,omitempty"`
 	// Decision is what a person said to it.
 	Decision string `json:"decision,omitempty"`
 	// Problems are what this step found.

@@ -3,6 +3,7 @@ package workflow
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/agent"
@@ -23,6 +24,9 @@ func writeCode(ctx context.Context, s *Step) (Result, error) {
 		return Result{}, err
 	}
 	prompt.List("Files that were written so far, and are in the workspace", firstOf(s.pathsBy(OwnerCode), 50))
+	if last := s.Run.Latest(s.Node.Name); last != nil && slices.ContainsFunc(last.Problems, func(problem Problem) bool { return problem.Owner == OwnerTests }) {
+		prompt.Section("Your dispute", "The tester has weighed it, and the tests as they are now stand. It was: "+last.Reason)
+	}
 	draft, err := s.Write(ctx, agent.Request{System: instructions("coder"), Prompt: prompt.String()})
 	if err != nil || len(draft.Problems) > 0 {
 		return draft.Result, err

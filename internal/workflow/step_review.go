@@ -165,6 +165,9 @@ func (s *Step) weigh(review Review) Result {
 		owner = OwnerTests
 	}
 	for _, issue := range review.Issues {
+		if issue.Owner == OwnerCode {
+			issue.Owner = s.ownerOf("") // a run that only adds tests has no code to send back
+		}
 		owner, result.Problems = issue.Owner, append(result.Problems, issue.problem())
 	}
 	result.Problems = append(result.Problems, Problem{Owner: owner, Message: fmt.Sprintf(

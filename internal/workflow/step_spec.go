@@ -64,8 +64,8 @@ func writeSpec(ctx context.Context, s *Step) (Result, error) {
 // didNothing is the result of a writer that ended without a change.
 func (s *Step) didNothing(draft Draft, duty string) Result {
 	message := fmt.Sprintf("the %s changed nothing; %s", s.stepType().Role, duty)
-	if len(draft.Notes) > 0 {
-		message += " (" + strings.Join(draft.Notes, "; ") + ")"
+	if len(draft.Ignored) > 0 {
+		message += " (git ignores " + listOf(draft.Ignored) + ")"
 	}
 	return s.fault(message)
 }
@@ -146,8 +146,12 @@ func askAboutSpec(_ context.Context, s *Step) (Result, error) {
 func acceptanceStep() StepType {
 	return StepType{
 		Name: graph.Acceptance,
-		Run: func(context.Context, *Step) (Result, error) {
-			return Result{Ask: ForAcceptance, Question: "Every gate has passed or was waived. Read the change, and approve it to finish the branch."}, nil
+		Run: func(_ context.Context, s *Step) (Result, error) {
+			gates := "Every gate has passed"
+			if len(s.Run.Waived) > 0 {
+				gates += " or was waived"
+			}
+			return Result{Ask: ForAcceptance, Question: gates + ". Read the change, and approve it to finish the branch."}, nil
 		},
 		Skip: func(run *Run) string {
 			if run.Unattended && !run.Referred {

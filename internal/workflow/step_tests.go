@@ -42,7 +42,12 @@ func writeTests(ctx context.Context, s *Step) (Result, error) {
 			return s.fault(changed...), err
 		}
 	}
-	draft.Problems, err = s.vetTests(ctx, draft.Tree)
+	if draft.Problems, err = s.vetTests(ctx, draft.Tree); onlyAdd && len(draft.Problems) > 0 {
+		draft.Edits = nil // or the next attempt could not mend them by adding
+	}
+	for index := range draft.Problems {
+		draft.Problems[index].Owner, draft.Problems[index].Rewrite = OwnerStep, false
+	}
 	return draft.Result, err
 }
 

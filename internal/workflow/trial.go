@@ -9,6 +9,7 @@ import (
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/testrun"
+	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
 
 // trial is a run's change with what its tests showed, now and on the base.
@@ -37,7 +38,11 @@ func (s *Step) testProblems(t trial) []Problem {
 	if !t.green() {
 		return s.failures(t)
 	}
-	return slices.Concat(s.unreliable(t), t.uncovered(), s.dutiesOfKind(t), t.survivors())
+	problems := slices.Concat(s.unreliable(t), t.uncovered(), s.dutiesOfKind(t))
+	if s.Node.Type == graph.Gate { // the final gate would send the same ones back once more
+		problems = append(problems, t.survivors()...)
+	}
+	return problems
 }
 
 // failures cannot be waived.

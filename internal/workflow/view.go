@@ -188,14 +188,14 @@ func (s *Status) Caveats() []string {
 	}
 	for _, record := range s.Steps {
 		if record.Outcome == Waived {
-			for _, problem := range record.Problems {
+			for _, problem := range filter(record.Problems, func(problem Problem) bool { return !problem.Advice }) {
 				add(record.Name, "waived: "+problem.String())
 			}
 		}
 	}
 	for _, record := range s.Current() {
-		if record.Outcome == Warned {
-			for _, problem := range record.Problems {
+		for _, problem := range record.Problems {
+			if record.Outcome == Warned || problem.Advice {
 				add(record.Name, problem.String())
 			}
 		}

@@ -20,6 +20,8 @@ type Draft struct {
 	// Tree is the run's tree with the edits.
 	Tree string
 	Said string
+	// Ignored are new files that the project ignores, and that are not in Tree.
+	Ignored []string
 }
 
 // Write has the step's role work in a clean workspace, and checks what it changed
@@ -46,7 +48,7 @@ func (s *Step) Write(ctx context.Context, request agent.Request) (Draft, error) 
 	if strays := s.strays(workspace, edits, ignored); len(strays) > 0 {
 		return Draft{Result: s.fault(firstOf(strays, 20)...), Tree: s.Run.Tree, Said: answer.Text}, nil
 	}
-	draft := Draft{Result: Result{Edits: edits, Summary: "changed nothing"}, Tree: tree, Said: answer.Text}
+	draft := Draft{Result: Result{Edits: edits, Summary: "changed nothing"}, Tree: tree, Said: answer.Text, Ignored: ignored}
 	if len(edits) > 0 {
 		draft.Summary = "wrote " + listOf(pathsOf(edits))
 	}
