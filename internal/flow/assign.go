@@ -99,7 +99,7 @@ func (m *machine) assignName(target ir.Node, v *value) {
 	if variable == nil {
 		return
 	}
-	if m.models.Assignments.Has(variable.Name) && !target.Parent().Has(ir.Declares) && m.language == ir.JavaScript {
+	if m.models.Assignments.Has(variable.Name) && target.Parent().Kind() == ir.Assign && !variable.Defs[0].Parent().Has(ir.Declares) && !variable.Local() && m.language == ir.JavaScript {
 		m.checkAssignment(target, []string{""}, variable.Name, v)
 	}
 	if len(v.labels) > 0 && target.Kind() == ir.Name {

@@ -210,6 +210,9 @@ func isAbstract(function ir.Node) bool {
 // mayBeOverridden reports whether to ask the call graph, because the receiver's value does not settle what runs.
 func (m *machine) mayBeOverridden(c *call, found int) bool {
 	r := c.receiver
+	if !m.exposed && m.carries(c) == noData {
+		return false
+	}
 	if slices.ContainsFunc(r.objects, func(o *object) bool { return o.ref.Kind == resolve.Instance && !o.ref.Exact }) {
 		return found == 0 || m.carries(c) <= model.Local
 	}

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
@@ -135,7 +134,7 @@ func (m *machine) mutate(op model.Op, o operation) *value {
 	if m.language == ir.Go && o.receiver == nil && op == model.Append { // it returns a new slice
 		subject = m.collected(operation{o.call, []*value{subject}, o.place})
 	}
-	if op == model.Write && len(subject.objects) == 0 {
+	if (op == model.Write || op == model.WriteFormat) && len(subject.objects) == 0 {
 		before := m.flat(subject)
 		subject = m.materialize(subject, o.place)
 		m.set(&subject.objects[0].text, before)
@@ -150,9 +149,9 @@ func (m *machine) mutate(op model.Op, o operation) *value {
 func (m *machine) change(op model.Op, target *object, o operation, sure bool) {
 	given := o.after(0)
 	switch op {
-	case model.Write:
+	case model.Write, model.WriteFormat:
 		written := m.concat(given...)
-		if strings.HasSuffix(o.name, "printf") && len(given) > 0 {
+		if op == model.WriteFormat && len(given) > 0 {
 			written = m.format(given[0], given[1:], harmless, true)
 		}
 		if old := target.text.value; old != nil {
@@ -169,11 +168,11 @@ func (m *machine) change(op model.Op, target *object, o operation, sure bool) {
 				m.mergeInto(target, more)
 			}
 		}
-	case model.Put:
+	case model.Put, model.PutAbsent:
 		if len(given) == 1 { // a reference's or a queue's
 			m.push(target, given[0], sure)
 		} else {
-			m.put(target, o.at(1), o.at(2), sure && !strings.Contains(o.name, "efault") && !strings.Contains(o.name, "Absent"))
+			m.put(target, o.at(1), o.at(2), sure && op == model.Put)
 		}
 	case model.Clear:
 		if sure {
@@ -190,7 +189,7 @@ func (m *machine) change(op model.Op, target *object, o operation, sure bool) {
 func (m *machine) insert(op model.Op, target *object, o operation, sure bool) {
 	given := o.after(0)
 	at, positioned := 0, op == model.Prepend
-	if len(given) == 2 && given[0].kind == numeric && (m.language == ir.Java || o.name == "insert") {
+	if len(given) == 2 && given[0].kind == numeric && (m.language == ir.Java || (m.language == ir.Python && positioned)) {
 		if at, positioned = given[0].integer(); !positioned {
 			m.shuffle(target)
 		}

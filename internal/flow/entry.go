@@ -91,7 +91,7 @@ func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool)
 	plain := m.withType(unknown, declared)
 	switch role := m.roleOf(param, handler); {
 	case role == model.Input && !m.isCarrier(plain):
-		return m.withType(labelled(m.enterAt(&model.Source{}, param)), declared)
+		return m.withType(labelled(m.enterAt(&model.Source{Safe: model.NoSQL}, param)), declared)
 	case role != model.Skip && role != model.Input && !m.isCarrier(plain):
 		return m.sourced(m.external(role, false), param)
 	case library && !m.isCarrier(plain) && holdsText(plain):
@@ -108,10 +108,8 @@ func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool)
 
 // holdsText reports whether a value of a declared type may hold a caller's text: it is no library's handle.
 func holdsText(v *value) bool {
-	return len(v.names) == 0 || slices.ContainsFunc(v.names, func(name string) bool { return name == textType || name == collectionType })
+	return len(v.names) == 0 || slices.ContainsFunc(v.names, func(name string) bool { return !strings.Contains(name, ".") || name == "pathlib.Path" })
 }
-
-const collectionType = "collection"
 
 func (m *machine) isCarrier(v *value) bool {
 	return slices.ContainsFunc(v.names, func(name string) bool { return m.models.Carriers[name] })

@@ -236,12 +236,14 @@ func (m *machine) mergeInto(o *object, from *value) {
 
 func (m *machine) evalComprehension(node ir.Node) *value {
 	o := &object{shape: list}
+	var filters []*value
 	m.perhaps(func() {
 		for clause := range node.Each(ir.Item) {
 			if clause.Kind() == ir.ForEach {
 				m.bindLoop(clause, m.eval(clause.Child(ir.Value)))
 			} else {
-				m.assume(m.eval(clause), true)
+				filters = append(filters, m.eval(clause))
+				m.assume(filters[len(filters)-1], true)
 			}
 		}
 		element := node.Child(ir.Value)
@@ -256,7 +258,11 @@ func (m *machine) evalComprehension(node ir.Node) *value {
 		}
 		m.set(&o.rest, settled(m.eval(element)))
 	})
-	return objectValue(o)
+	made := objectValue(o)
+	if len(filters) == 1 { // it is empty only if nothing passed
+		made.checks = &checks{ifFalse: filters[0].shows(false)}
+	}
+	return made
 }
 
 func (m *machine) evalSlice(node ir.Node) *value {

@@ -63,6 +63,8 @@ func (m *machine) vouch(facts []fact) {
 	if len(facts) == 0 || m.dead {
 		return
 	}
+	m.vouches++
+	m.work += len(m.frame.cells) / 4
 	for _, f := range facts {
 		m.set(&f.datum.vouched, numberValue(float64(classesIn(f.datum.vouched.value)|f.safe)))
 	}
@@ -75,6 +77,10 @@ func (m *machine) vouch(facts []fact) {
 
 // withShown returns a value that vouches, true or false, for all that was shown since a fork.
 func (m *machine) withShown(v *value, since *fork) *value {
+	if m.vouches == m.frame.vouchesBefore {
+		return v
+	}
+	m.work += (len(m.trail) - since.mark) / 16
 	var shown []fact
 	for _, old := range m.trail[since.mark:] {
 		if d := old.cell.datum; d != nil && classesIn(d.vouched.value) != 0 {
@@ -287,4 +293,25 @@ func startsWith(text, prefix *value) *value {
 		}
 	}
 	return result
+}
+
+func endsWith(text, suffix *value) *value {
+	result := verdict(text, suffix)
+	if len(suffix.labels) == 0 && (strings.HasPrefix(suffix.text, ".") || !suffix.exact) {
+		result.checks = &checks{ifTrue: hostFacts(text)}
+	}
+	return result
+}
+
+// position is where a search finds an item. Its checks are those of finding it,
+// which a comparison with -1 or 0 takes up.
+func (m *machine) position(whole, item *value) *value {
+	found := m.contains(whole, item)
+	absent := slices.Clip(found.shows(false))
+	if len(item.labels) == 0 {
+		for _, inside := range insideFacts(whole) {
+			absent = append(absent, fact{inside.datum, searchedPath})
+		}
+	}
+	return &value{kind: numeric, checks: &checks{found.shows(true), absent}}
 }

@@ -28,7 +28,7 @@ type summaryKey struct {
 }
 
 // noData is the origin of a call's data when it has none.
-const noData = model.Stored
+const noData = model.Stored + 1
 
 // Bounds on which calls are followed.
 const (
@@ -140,7 +140,6 @@ func (m *machine) inputs(function ir.Node, self *value, c *call) summaryKey {
 // follow calls one of the project's functions, or answers from its summary.
 func (m *machine) follow(target *object, c *call) *value {
 	function := target.function()
-	target.called = true
 	if len(target.bound) > 0 {
 		extended := *c
 		extended.args = slices.Concat(target.bound, c.args)
@@ -153,12 +152,13 @@ func (m *machine) follow(target *object, c *call) *value {
 		}
 		return m.skip(c, target.self, key)
 	}
+	target.called = true
 	s := m.summaries[key]
 	if s == nil {
 		s = &summary{safe: model.All}
 		m.summaries[key] = s
 	}
-	if s.active > 1 || s.runs >= allowedRuns(function) {
+	if s.active > 1 || s.runs >= m.allowedRuns(function) {
 		return m.summarised(s, c, target.self)
 	}
 	given := m.flatAll(append(c.all(), or(target.self, unknown))).labels
@@ -177,8 +177,11 @@ func (m *machine) follow(target *object, c *call) *value {
 	return result
 }
 
-func allowedRuns(function ir.Node) int {
-	if function.Size() <= smallFunction {
+func (m *machine) allowedRuns(function ir.Node) int {
+	switch {
+	case m.thrifty():
+		return 1
+	case function.Size() <= smallFunction:
 		return 40
 	}
 	return 4
@@ -198,7 +201,9 @@ func (m *machine) worthFollowing(target *object, c *call, key summaryKey) bool {
 		return false
 	case target.scope != nil || (m.exposed && slices.ContainsFunc(c.args, callable)):
 		return m.frame.depth < 2*libraryDepth || m.frame.idle == 0
-	case key.origin != noData && key.safe&libraryClasses != libraryClasses:
+	case key.origin == model.Stored && !m.exposed:
+		return m.frame.depth <= 2 && (m.survey(function).sink || function.Size() <= smallFunction)
+	case key.origin < model.Stored && key.safe&libraryClasses != libraryClasses:
 		return m.frame.depth <= libraryDepth && (m.survey(function).library || (function.Size() <= smallFunction && m.frame.depth <= 2))
 	}
 	return m.frame.idle < maxIdle && ((m.exposed && function.Size() <= smallFunction) || m.survey(function).source)
@@ -258,7 +263,7 @@ func (m *machine) newFrame(target *object) *frame {
 // invoke runs a function's body in a frame, once bind has given it its parameters.
 func (m *machine) invoke(f *frame, bind func()) *value {
 	m.frame = f
-	f.exits = m.fork()
+	f.exits, f.vouchesBefore = m.fork(), m.vouches
 	bind()
 	m.run(f.function.Child(ir.Body))
 	if !m.dead {
@@ -267,7 +272,10 @@ func (m *machine) invoke(f *frame, bind func()) *value {
 	m.merge(f.exits)
 	m.finish(f)
 	f.finished, m.frame = true, f.caller
-	if f.yielded != nil {
+	switch {
+	case f.yielded != nil && decoratedWith(f.function, "contextmanager"):
+		return f.yielded
+	case f.yielded != nil:
 		return m.listOf(f.yielded)
 	}
 	return or(f.result, unknown)
@@ -282,26 +290,48 @@ func (m *machine) finish(f *frame) {
 		m.dispatch(c)
 		m.dead = false
 	}
-	for i := 0; f.entry && i < len(f.closures); i++ {
-		m.runLeftover(f.closures[i])
+	if f.entry {
+		for i := 0; i < len(f.closures); i++ {
+			m.runLeftover(f.closures[i])
+		}
+	} else if entry := f.enclosingEntry(); entry != nil {
+		entry.closures = append(entry.closures, f.closures...)
 	}
 	m.dead = dead
 }
 
-func (m *machine) runLeftover(o *object) {
-	node := o.ref.Node
-	if variable := m.index.Variable(node); o.called || (variable != nil && node.Role() == ir.Item && node.Kind() == ir.Func &&
-		!node.Child(ir.Decorator).OK() && len(m.index.Uses(variable)) == 0) {
-		return
-	}
-	o.called = true
-	for _, function := range outermost(node) {
-		if handler := m.handlerOf(function); handler != nil || m.survey(function).worthRunning() || m.survey(function).calls {
-			before := m.fork()
-			m.runEntry(&object{ref: resolve.Ref{Kind: resolve.Function, Node: function}, scope: o.scope}, handler)
-			m.rewind(before)
+// enclosingEntry returns the entry point that a function is written in, if it is running.
+func (f *frame) enclosingEntry() *frame {
+	for f = f.outer; f != nil; f = f.outer {
+		if f.entry && !f.finished {
+			return f
 		}
 	}
+	return nil
+}
+
+// runLeftover runs a function, or a class's methods, that was made but not called in our sight.
+func (m *machine) runLeftover(o *object) {
+	if o.called {
+		return
+	}
+	for _, function := range outermost(o.ref.Node) {
+		s := m.survey(function)
+		if m.served[function] || !(s.worthRunning() || (s.calls && m.exposed && !m.thrifty())) || m.unused(function) {
+			continue
+		}
+		m.served[function] = true
+		before := m.fork()
+		m.runEntry(&object{ref: resolve.Ref{Kind: resolve.Function, Node: function}, scope: o.scope}, m.handlerOf(function))
+		m.rewind(before)
+	}
+}
+
+// unused reports whether a function is declared in a short one that never names it.
+func (m *machine) unused(function ir.Node) bool {
+	variable := m.index.Variable(function)
+	return variable != nil && variable.Local() && variable.Scope.Size() < 10*smallFunction && function.Role() == ir.Item &&
+		!function.Child(ir.Decorator).OK() && len(m.index.Uses(variable)) == 0
 }
 
 // takesSelf reports whether a Python function's first parameter is its receiver.

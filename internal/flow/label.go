@@ -87,6 +87,7 @@ const (
 	leading                           // it may be at the start of its text
 	normalized                        // it is a path with no ".." left in it
 	counted                           // it was made a number
+	inQuotes                          // it stands between quotation marks in SQL, where a value belongs
 	selected                          // it only chose the value, as a key
 )
 
@@ -135,7 +136,7 @@ func (l label) merged(other label) label {
 	if other.mildness() < l.mildness() {
 		l.trace = other.trace
 	}
-	const either = built | leading
+	const either = built | leading | inQuotes
 	l.safe &= other.safe
 	l.flags = l.flags&other.flags | (l.flags|other.flags)&either
 	return l

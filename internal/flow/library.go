@@ -123,7 +123,7 @@ func (m *machine) asDeclared(data, old *value) *value {
 func (m *machine) sanitized(c *call, result *value, classes model.Class) *value {
 	labels := result.labels
 	if len(labels) == 0 {
-		labels = m.flatAll(c.all()).labels
+		labels = m.provenance(m.flatAll(m.operation(&model.Propagator{}, c).operands), c.node)
 	}
 	return &value{fixed: result.fixed, labels: relabel(derived(labels, c.name+"()"), func(l *label) {
 		l.safe, l.flags = l.safe|classes, l.flags&^counted
@@ -200,7 +200,7 @@ func (m *machine) propagate(c *call, sunk bool) *value {
 	if !c.onInstance() {
 		owners = append(slices.Clip(owners), model.NoReceiver)
 	}
-	if rule, found := m.models.Propagators.First(owners, c.name); found && (!sunk || !slices.Contains([]model.Op{model.Write, model.Append, model.Put, model.Get}, rule.Op)) {
+	if rule, found := m.models.Propagators.First(owners, c.name); found && !(sunk && rule.Op.OnContainer()) {
 		if result := m.apply(rule, c); result != nil {
 			return result
 		}
@@ -282,7 +282,11 @@ func (m *machine) runCallbacks(c *call) *value {
 				continue
 			}
 			m.perhaps(func() {
-				result := m.callObject(target, &call{node: c.node, more: data})
+				back := &call{node: c.node, more: data}
+				if strings.HasPrefix(function.Child(ir.Parameter).Text(), "err") {
+					back.args = []*value{unknown}
+				}
+				result := m.callObject(target, back)
 				returned = join(returned, labelled(m.flat(result).labels))
 			})
 		}

@@ -21,6 +21,8 @@ type machine struct {
 	// followed, such as that of a global's initial value. They report nothing.
 	detached int
 	exposed  bool // the current entry point has met request data
+	reached  int
+	vouches  int // how often a guard has vouched for something
 	nesting  int
 	limit    int    // the work at which the current entry point is given up
 	cutShort string // why a part of the file was not followed
@@ -58,11 +60,12 @@ type frame struct {
 	finished  bool
 	closures  []*object
 
-	exits    *fork
-	result   *value
-	yielded  *value
-	jumps    []*jumpTarget
-	deferred []*call
+	vouchesBefore int
+	exits         *fork
+	result        *value
+	yielded       *value
+	jumps         []*jumpTarget
+	deferred      []*call
 }
 
 // gone reports whether nothing can read the frame's variables any more.

@@ -159,6 +159,8 @@ func (m *machine) initialField(o *object, variable *resolve.Variable, defs []ir.
 	switch assigned := resolve.Assigned(def); {
 	case def.Kind() == ir.Func && o.scope != nil:
 		return m.closure(def, o.scope)
+	case o.open && m.owner(variable) == nil:
+		return m.read(variable)
 	case o.open || len(defs) > 1 || def.Kind() == ir.Func || def.Kind() == ir.Class:
 	case assigned.OK(): // a new object's own copy
 		return m.detach(func() *value {
@@ -263,6 +265,14 @@ func (m *machine) element(owner *value, node ir.Node) *value {
 	if index := node.Child(ir.Key); node.Kind() == ir.Index && index.Kind() == ir.Name {
 		key = "[" + index.Text() + "]"
 	}
+	return elementAs(owner, key)
+}
+
+// each names, as a part of a datum, whatever a loop over it is given. What is
+// shown about it on every pass of one loop holds in the next loop too.
+const each = "[each]"
+
+func elementAs(owner *value, key string) *value {
 	var v *value
 	for _, o := range owner.objects {
 		v = join(join(v, o.contents()), o.text.value)
@@ -275,8 +285,8 @@ func (m *machine) element(owner *value, node ir.Node) *value {
 
 // iterate returns what a loop over a value is given.
 func (m *machine) iterate(over *value, node ir.Node) *value {
-	if !slices.ContainsFunc(over.objects, func(o *object) bool { return o.shape == dictionary }) {
-		return m.element(over, node)
+	if !isDictionary(over) {
+		return elementAs(over, each)
 	}
 	switch m.language {
 	case ir.Python:
@@ -288,7 +298,11 @@ func (m *machine) iterate(over *value, node ir.Node) *value {
 }
 
 func (m *machine) keysOf(owner *value) *value {
-	keys := &value{labels: partOf(owner.labels, "[key]"), fixed: owner.fixed}
+	part := "[key]"
+	if m.language == ir.Python {
+		part = each
+	}
+	keys := &value{labels: partOf(owner.labels, part), fixed: owner.fixed}
 	for _, o := range owner.objects {
 		keys = join(keys, o.keys.value)
 	}

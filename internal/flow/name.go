@@ -15,6 +15,8 @@ func (m *machine) evalName(node ir.Node) *value {
 	}
 	variable := m.variableOf(node)
 	switch {
+	case variable == nil && strings.HasPrefix(node.Text(), "__"): // the module's own name or path
+		return harmless
 	case variable == nil:
 		return m.sourced(m.static(m.index.Resolve(node)), node)
 	case m.isOwnField(variable):
@@ -246,9 +248,12 @@ func (m *machine) withType(v *value, refs resolve.Refs) *value {
 	v = v.clone()
 	v.names, v.objects = union(declared.names, v.names, maxNames), union(v.objects, declared.objects, maxObjects)
 	v.static = v.static && len(declared.names) == 0
+	if element := first(refs).Node.Child(ir.Arg); len(v.labels) > 0 && element.OK() && !element.Next().OK() && m.static(m.index.Resolve(element)).kind == numeric {
+		v.labels = asNumber(v.labels)
+	}
 	if declared.kind == numeric || slices.ContainsFunc(declared.objects, isEnumeration) {
 		v.kind, v.labels = declared.kind, asNumber(v.labels)
-	} else if len(declared.names) == 1 && declared.names[0] == textType && m.language != ir.JavaScript {
+	} else if len(declared.objects) > 0 || (slices.Equal(declared.names, []string{textType}) && m.language != ir.JavaScript) { // its keys are its type's
 		v.labels = madeSafe(v.labels, textOnly)
 	}
 	return v

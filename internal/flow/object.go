@@ -210,9 +210,13 @@ func (m *machine) blur(v *value) {
 	}
 }
 
+// maxReached bounds how many fields are looked through when an object is used as a whole.
+const maxReached = 256
+
 // reach calls visit on a value and on all that its objects hold.
 func (m *machine) reach(v *value, visit func(*value)) {
 	m.stamp++
+	m.reached = 0
 	m.reachFrom(v, visit)
 }
 
@@ -222,9 +226,10 @@ func (m *machine) reachFrom(v *value, visit func(*value)) {
 	}
 	visit(v)
 	for _, o := range v.objects {
-		if o.stamp == m.stamp {
+		if o.stamp == m.stamp || m.reached > maxReached || o.ref.Kind == resolve.Module {
 			continue
 		}
+		m.reached += 1 + len(o.fields)
 		o.stamp = m.stamp
 		m.work += 1 + len(o.fields)/4
 		for _, f := range o.fields {

@@ -50,7 +50,7 @@ func (m *machine) apply(rule *model.Propagator, c *call) *value {
 		result = m.textOp(op, o)
 	case op <= model.Compile:
 		result = m.testOp(op, o)
-	case op <= model.Merge:
+	case op.OnContainer():
 		result = m.containerOp(op, o)
 	default:
 		result = m.functionOp(op, o)
@@ -92,15 +92,10 @@ func (m *machine) textOp(op model.Op, o operation) *value {
 		}
 		return subject.loosened()
 	case model.Text:
-		text := m.concat(subject)
-		if o.receiver != nil && !strings.Contains(o.name, "tring") { // it may be trimmed, or change its case
-			text = text.loosened()
-		}
-		return text
+		return m.concat(subject)
+	case model.Edit:
+		return m.concat(subject).loosened()
 	case model.Number:
-		if subject.exact && subject.kind == numeric && len(o.operands) == 1 && !strings.Contains(o.name, "abs") {
-			return subject.loosened()
-		}
 		return &value{kind: numeric, fixed: subject.fixed, labels: asNumber(m.flatAll(o.operands).labels)}
 	case model.Length:
 		return lengthOf(subject)
@@ -112,8 +107,8 @@ func (m *machine) textOp(op model.Op, o operation) *value {
 		return m.path(o, op == model.Normalize)
 	case model.Concat:
 		return m.concatOp(o)
-	case model.Replace, model.ReplacePattern:
-		return m.replaceOp(o, op == model.ReplacePattern)
+	case model.Replace, model.ReplaceFirst, model.ReplacePattern:
+		return m.replaceOp(op, o)
 	case model.CharAt:
 		return m.lookUp(subject, o.at(1), o.node)
 	}
@@ -204,9 +199,9 @@ func (m *machine) concatOp(o operation) *value {
 	return all
 }
 
-func (m *machine) replaceOp(o operation, isPattern bool) *value {
+func (m *machine) replaceOp(op model.Op, o operation) *value {
 	text, old, replacement := o.at(0), o.at(1), o.at(2)
-	if slices.ContainsFunc(text.objects, func(o *object) bool { return o.shape == dictionary }) {
+	if isDictionary(text) {
 		return m.containerOp(model.Put, o)
 	}
 	if len(o.operands) > 3 && text.objects != nil { // a builder's range
@@ -215,50 +210,35 @@ func (m *machine) replaceOp(o operation, isPattern bool) *value {
 	if callable(replacement) {
 		replacement = m.callBack(replacement, o.node, unknown)
 	}
-	if m.language == ir.JavaScript && o.name == "replace" && old.number == 0 { // only the first match
+	if op == model.ReplaceFirst && old.number == 0 { // no g flag
 		old = unknown
 	}
-	return m.replaced(text, old, replacement, isPattern)
+	return m.replaced(text, old, replacement, op == model.ReplacePattern, o.node)
 }
 
 func (m *machine) testOp(op model.Op, o operation) *value {
 	subject, other := o.at(0), o.at(1)
 	switch op {
 	case model.Equals:
-		if result := m.equal(subject, other); !strings.Contains(o.name, "IgnoreCase") && !strings.Contains(o.name, "Fold") {
-			return result
-		}
+		return m.equal(subject, other)
+	case model.Resembles:
 		return m.equal(subject.loosened(), other)
 	case model.IsType:
-		if len(other.names) != 1 {
-			return verdict(subject, harmless)
-		}
-		return typeTest(subject, other.names[0], true)
+		return typeTest(subject, first(other.names), true)
 	case model.Contains:
-		result := m.contains(subject, other)
-		if strings.Contains(strings.ToLower(o.name), "index") || o.name == "find" { // a position, or -1
-			result = &value{kind: numeric, checks: result.checks}
-			if len(other.labels) == 0 && result.checks != nil {
-				for _, inside := range insideFacts(subject) {
-					result.checks = &checks{ifFalse: append(slices.Clip(result.checks.ifFalse), fact{inside.datum, searchedPath})}
-				}
-			}
-		}
-		return result
+		return m.contains(subject, m.flat(other))
+	case model.Position:
+		return m.position(subject, other)
 	case model.StartsWith:
 		return startsWith(subject, m.flat(other))
 	case model.EndsWith:
-		result := verdict(subject, other)
-		if len(other.labels) == 0 && (strings.HasPrefix(other.text, ".") || !other.exact) {
-			result.checks = &checks{ifTrue: hostFacts(subject)}
+		return endsWith(subject, other)
+	case model.Within, model.RequireWithin:
+		paths := m.flatAll(o.operands)
+		if paths.checks = (&checks{ifTrue: insideFacts(paths)}); op == model.RequireWithin {
+			m.assume(paths, true)
 		}
-		return result
-	case model.Within:
-		inside := insideFacts(m.flatAll(o.operands))
-		if o.name == "relative_to" { // it raises if the path lies outside
-			m.vouch(inside)
-		}
-		return &value{checks: &checks{ifTrue: inside}, labels: m.flatAll(o.operands).labels}
+		return settled(paths)
 	case model.Matcher: // a pattern that holds its text
 		matcher := subject.withLabels(m.flat(other).labels).clone()
 		matcher.names, matcher.truth = []string{"java.util.regex.Matcher"}, maybe
@@ -275,7 +255,9 @@ func (m *machine) testOp(op model.Op, o operation) *value {
 func (m *machine) functionOp(op model.Op, o operation) *value {
 	subject, function := o.at(0), o.at(1)
 	switch op {
-	case model.Map, model.Filter:
+	case model.Every, model.Some:
+		return m.quantified(op == model.Every, o)
+	case model.Map, model.Reduce, model.Filter:
 		return m.overElements(op, o)
 	case model.Then:
 		if !callable(function) && len(function.names) == 0 {
@@ -320,12 +302,15 @@ func (m *machine) overElements(op model.Op, o operation) *value {
 	if !callable(function) && (len(function.names) == 0 || !function.static) {
 		return nil
 	}
-	element := m.element(over, o.node)
-	args := []*value{element, m.keysOf(over)}
-	if strings.HasPrefix(o.name, "reduce") {
+	element := elementAs(over, each)
+	args := []*value{element, {kind: numeric}}
+	switch {
+	case op == model.Reduce:
 		args = []*value{join(element, o.at(2)), element}
-	} else if m.language == ir.Java && slices.ContainsFunc(function.objects, func(f *object) bool { return f.function().Count(ir.Parameter) == 2 }) {
-		slices.Reverse(args)
+	case m.language == ir.Java && slices.ContainsFunc(function.objects, func(f *object) bool { return f.function().Count(ir.Parameter) == 2 }):
+		args = []*value{m.keysOf(over), element}
+	case isDictionary(over):
+		args[1] = m.keysOf(over)
 	}
 	result := m.later(function, o, args...)
 	if op == model.Filter {
@@ -338,6 +323,21 @@ func (m *machine) overElements(op model.Op, o operation) *value {
 	mapped := m.listOf(result).clone()
 	mapped.labels = result.labels // an Optional, find and reduce give the element itself
 	return mapped
+}
+
+// quantified is the test that all of a list's elements pass, or that any does.
+func (m *machine) quantified(all bool, o operation) *value {
+	tests := o.at(0)
+	if len(o.operands) > 1 {
+		if tests = m.overElements(model.Map, o); tests == nil {
+			return nil
+		}
+	}
+	test := m.element(tests, o.node)
+	if all {
+		return &value{kind: boolean, checks: &checks{ifTrue: test.shows(true)}}
+	}
+	return &value{kind: boolean, checks: &checks{ifFalse: test.shows(false)}}
 }
 
 // callOp is JavaScript's call, apply and bind, and reflection's invoke: a function, its receiver, then its arguments.

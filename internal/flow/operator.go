@@ -88,6 +88,9 @@ func (m *machine) operate(operator string, left, right *value, node ir.Node) *va
 	case "not in":
 		return negate(m.contains(right, left))
 	case "<", "<=", ">", ">=":
+		if operator == "<=" && isList(left) { // a subset
+			return m.contains(right, m.flat(left))
+		}
 		return compare(operator, left, right)
 	case "&&", "||", "??":
 		return join(left, right)
@@ -115,6 +118,10 @@ func (m *machine) pythonOperator(operator string, left, right *value) *value {
 		path.names = []string{"pathlib.Path"}
 		path.labels = relabel(path.labels, func(l *label) { l.flags &^= normalized })
 		return path
+	case operator == "-" && left.kind != numeric && len(m.flat(right).labels) == 0 && len(left.objects) > 0:
+		outside := left.loosened().clone()
+		outside.checks = &checks{ifFalse: factsAbout(m.flat(left), model.All)}
+		return outside
 	case len(left.objects) > 0:
 		return join(left, right).loosened()
 	}
@@ -142,6 +149,10 @@ func (m *machine) add(left, right *value, node ir.Node) *value {
 
 func isList(v *value) bool {
 	return slices.ContainsFunc(v.objects, func(o *object) bool { return o.shape == list })
+}
+
+func isDictionary(v *value) bool {
+	return slices.ContainsFunc(v.objects, func(o *object) bool { return o.shape == dictionary })
 }
 
 func (m *machine) fold(operator string, a, b float64) *value {

@@ -176,11 +176,11 @@ func ruledOut(re *syntax.Regexp) model.Class {
 }
 
 // replaced returns a text with every occurrence of something taken out or escaped.
-func (m *machine) replaced(text, old, replacement *value, isPattern bool) *value {
+func (m *machine) replaced(text, old, replacement *value, isPattern bool, at ir.Node) *value {
 	text = m.flat(text)
 	var safe model.Class
 	switch {
-	case len(text.labels) == 0:
+	case text.fixed:
 	case isPattern || old.kind == regular:
 		if parsed := parsePattern(old); parsed != nil {
 			safe = ruledOut(parsed)
@@ -190,6 +190,12 @@ func (m *machine) replaced(text, old, replacement *value, isPattern bool) *value
 		}
 	case old.exact && !strings.Contains(old.text, "../"): // taking "../" out of "....//" leaves one
 		safe = safeWithout(old.text)
+	}
+	if (old.text == `"` || old.text == "`") && replacement.text == old.text+old.text { // an identifier's quoting
+		safe |= model.SQL
+	}
+	if safe&model.XSS != 0 {
+		text = text.withLabels(m.provenance(text, at))
 	}
 	inserted := placed(m.flat(replacement).labels, "", true, true)
 	return &value{

@@ -185,7 +185,7 @@ func (m *machine) respond(node ir.Node, handler *model.Handler, result *value) *
 	} else {
 		class &^= model.Redirect
 	}
-	if class != 0 && (m.language != ir.Java || returnsText(node.Enclosing(ir.Func))) && !m.holds(plainResponse, nil) {
+	if class != 0 && (body.kind == textual || len(m.textOf(body).labels) > 0) && (m.language != ir.Java || returnsText(node.Enclosing(ir.Func))) && !m.holds(plainResponse, nil) {
 		m.arrive(node, class, settled(m.textOf(body)))
 	}
 	return result.withLabels(madeSafe(result.labels, handler.Returns))
@@ -217,7 +217,7 @@ func dangerous(l label, class model.Class) bool {
 	case model.Archive:
 		return class == model.Path
 	case model.Stored:
-		return class == model.XSS
+		return (class == model.XSS && l.flags&built != 0) || (class == model.SQL && l.flags&inQuotes != 0)
 	}
 	if class&libraryClasses == 0 || meantToRun(l, class) {
 		return false

@@ -200,7 +200,7 @@ func (m *machine) resolvesToSource(node ir.Node) bool {
 	return slices.ContainsFunc(m.index.Resolve(node).Names(), func(name string) bool {
 		name = m.spell(name)
 		source, found := m.models.Sources.Named(name)
-		return (found && source.Origin != model.Local) || m.models.Carriers[name]
+		return (found && source.Origin < model.Local) || m.models.Carriers[name]
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
 )
 
 // hole stands in a text's outline for a part that is not constant.
@@ -31,9 +32,13 @@ func (m *machine) concat(parts ...*value) *value {
 	for i, part := range parts {
 		part = m.flat(part)
 		shown := outline(part)
-		if len(part.labels) > 0 {
+		labels := part.labels
+		if len(labels) > 0 && opensSQLValue(text.String()) {
+			labels = flagged(labels, inQuotes)
+		}
+		if len(labels) > 0 {
 			own, _, _ := strings.Cut(shown, hole)
-			result.labels = joinLabels(result.labels, placed(part.labels, text.String()+own, i > 0, len(parts) > 1))
+			result.labels = joinLabels(result.labels, placed(labels, text.String()+own, i > 0, len(parts) > 1))
 		}
 		result.exact, result.fixed = result.exact && part.exact, result.fixed && part.fixed
 		if part.truth == yes && part.kind == textual {
@@ -48,6 +53,19 @@ func (m *machine) concat(parts ...*value) *value {
 		result.truth = truthOf(result.text != "")
 	}
 	return result
+}
+
+func opensSQLValue(before string) bool {
+	return (strings.HasSuffix(before, "'") || strings.HasSuffix(before, "'%")) && strings.Count(before, "'")%2 == 1 && looksLikeSQL(before)
+}
+
+// provenance returns a value's labels, and counts one that has none as stored data,
+// which somebody once typed, unless it is a constant or a number.
+func (m *machine) provenance(v *value, at ir.Node) []label {
+	if len(v.labels) > 0 || v.fixed || v.kind == numeric || v.kind == boolean || v.static {
+		return v.labels
+	}
+	return m.enter(&model.Source{Origin: model.Stored}, "stored "+strconv.Itoa(at.ID()), at)
 }
 
 // placed returns labels as they are once their data stands in a text, after before.

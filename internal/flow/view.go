@@ -30,7 +30,8 @@ func (m *machine) checkView(c *call, args []*value) {
 	for _, output := range m.template(c.node, name).outputs {
 		for _, read := range output.reads {
 			if shown := m.shown(args[1:], read); shown != nil && !rendersItself(read) {
-				m.record(output.site, model.XSS, m.asOutput(shown, c.node))
+				shown = m.flat(shown)
+				m.record(output.site, model.XSS, moved(shown.withLabels(flagged(m.provenance(shown, c.node), built)), c.node, passed))
 			}
 		}
 	}
@@ -90,15 +91,6 @@ func (m *machine) shown(contexts []*value, read []string) *value {
 		}
 	}
 	return found
-}
-
-// asOutput counts a value of unknown provenance as stored data, which somebody once typed.
-func (m *machine) asOutput(v *value, render ir.Node) *value {
-	v = m.flat(v)
-	if v.fixed || v.kind == numeric || len(v.labels) > 0 {
-		return moved(v, render, passed)
-	}
-	return labelled(m.enter(&model.Source{Origin: model.Stored}, "stored", render))
 }
 
 func (m *machine) template(from ir.Node, name string) *template {

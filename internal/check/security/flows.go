@@ -47,7 +47,7 @@ func FlowFinding(found flow.Flow) finding.Finding {
 	case model.Parameter:
 		data = "The parameter " + found.Source
 	case model.Stored:
-		data = "A value of unknown origin, given to " + found.Source + ","
+		data = "Stored or unknown data from " + found.Source
 	}
 	result := class.rule.In(found.Place, fmt.Sprintf("%s %s.", data, fmt.Sprintf(class.effect, found.Name)))
 	result.Flow, result.Scope = found.Steps, found.Scope

@@ -67,7 +67,7 @@ type SourceEntry struct {
 	Parameter  Words  `yaml:"parameter"`
 	Variable   Words  `yaml:"variable"`
 	Annotation Words  `yaml:"annotation"`
-	Origin     string `yaml:"origin" choices:"request,local,archive"`
+	Origin     string `yaml:"origin" choices:"request,archive,local,stored"`
 	Safe       Words  `yaml:"safe"`
 	Unless     Words  `yaml:"unless"`
 }

@@ -6,14 +6,17 @@ import "slices"
 // docs/models.md describes each.
 type Op uint8
 
-// The operations, in the order of opNames.
+// The operations, in the order of opNames. The engine relies on their groups: results,
+// text, tests, containers, and functions.
 const (
 	Copy Op = iota
 	Clean
 	Error
 	Stop
 	Same
+
 	Text
+	Edit
 	Number
 	Length
 	Format
@@ -21,24 +24,31 @@ const (
 	JoinPath
 	Concat
 	Replace
+	ReplaceFirst
 	ReplacePattern
 	CharAt
 	Normalize
 	Screen
 	Host
+
 	Equals
+	Resembles
 	IsType
 	Contains
+	Position
 	StartsWith
 	EndsWith
 	Within
+	RequireWithin
 	Match
 	MatchStart
 	MatchFull
 	Matcher
 	Compile
+
 	Builder
 	Write
+	WriteFormat
 	List
 	Collect
 	Dict
@@ -47,6 +57,7 @@ const (
 	Extend
 	Get
 	Put
+	PutAbsent
 	Pop
 	Shift
 	Remove
@@ -60,8 +71,12 @@ const (
 	Element
 	Next
 	Merge
+
 	Map
+	Reduce
 	Filter
+	Every
+	Some
 	Then
 	Catch
 	Promise
@@ -76,12 +91,16 @@ const (
 )
 
 var opNames = []string{
-	"copy", "clean", "error", "stop", "same", "text", "number", "length", "format", "join", "join-path", "concat",
-	"replace", "replace-pattern", "char-at", "normalize", "screen", "host", "equals", "is-type", "contains", "starts-with", "ends-with",
-	"within", "match", "match-start", "match-full", "matcher", "compile", "builder", "write", "list", "collect", "dict", "append",
-	"prepend", "extend", "get", "put", "pop", "shift", "remove", "clear", "shuffle", "keys", "values", "entries",
-	"enumerate", "zip", "element", "next", "merge", "map", "filter", "then", "catch", "promise", "run", "call",
-	"apply", "bind", "attribute", "set-attribute", "super", "new",
+	"copy", "clean", "error", "stop", "same",
+	"text", "edit", "number", "length", "format", "join", "join-path", "concat", "replace", "replace-first",
+	"replace-pattern", "char-at", "normalize", "screen", "host",
+	"equals", "resembles", "is-type", "contains", "position", "starts-with", "ends-with", "within", "require-within",
+	"match", "match-start", "match-full", "matcher", "compile",
+	"builder", "write", "write-format", "list", "collect", "dict", "append", "prepend", "extend", "get", "put",
+	"put-absent", "pop", "shift", "remove", "clear", "shuffle", "keys", "values", "entries", "enumerate", "zip",
+	"element", "next", "merge",
+	"map", "reduce", "filter", "every", "some", "then", "catch", "promise", "run", "call", "apply", "bind",
+	"attribute", "set-attribute", "super", "new",
 }
 
 func parseOp(name string) (Op, error) {
@@ -94,3 +113,6 @@ func parseOp(name string) (Op, error) {
 	}
 	return Op(index), nil
 }
+
+// OnContainer reports whether the operation makes, reads or changes a container.
+func (op Op) OnContainer() bool { return op >= Builder && op <= Merge }

@@ -44,9 +44,12 @@ const (
 	Local
 	// Parameter is that of a function which code outside the project may call.
 	Parameter
-	// Stored is a value of unknown provenance, which only a template's raw output reports.
+	// Stored is data that was read back, or whose provenance is unknown. It is
+	// reported only in a page's markup, and between quotation marks in SQL.
 	Stored
 )
+
+var originNames = []string{"request", "archive", "local", "parameter", "stored"}
 
 // Source is where untrusted data enters.
 type Source struct {
@@ -135,7 +138,7 @@ func (e SourceEntry) addTo(s *Set) error {
 	safe, badClass := parseClasses(e.Safe.fields())
 	into, badSlot := parseSlots(e.Into)
 	unless, badCondition := parseConditions(e.Unless)
-	source := &Source{Safe: safe, Unless: unless, Into: into, Origin: Origin(max(0, slices.Index([]string{"request", "archive", "local"}, e.Origin)))}
+	source := &Source{Safe: safe, Unless: unless, Into: into, Origin: Origin(max(0, slices.Index(originNames, e.Origin)))}
 	names, _ := e.Name.expanded() // add reports the error
 	for _, name := range names {
 		if owner, _ := Split(name); owner != "" && source.Origin == Request {

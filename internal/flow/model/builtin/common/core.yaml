@@ -4,17 +4,23 @@ propagators:
     op: number
   - call: text
     op: text
-  - call: .(toString|trim|strip|toLowerCase|toUpperCase|intern|valueOf)
+  - call: .(toString|intern|valueOf)
     op: text
+  - call: .(trim|strip|toLowerCase|toUpperCase)
+    op: edit
   - call: .(length|size|hashCode)
     op: length
   - call: .(host|hostname|netloc|origin|Host|Hostname|getHost|getAuthority)
     op: host
   - call: .(is_private|is_global|IsPrivate|isSiteLocalAddress)
     op: screen
-  - call: .(equals|equalsIgnoreCase|contentEquals)
+  - call: .(equals|contentEquals)
     op: equals
-  - call: .(contains|containsKey|includes|has|indexOf|lastIndexOf|hasOwnProperty)
+  - call: .equalsIgnoreCase
+    op: resembles
+  - call: .(indexOf|lastIndexOf)
+    op: position
+  - call: .(contains|containsKey|includes|has|hasOwnProperty)
     op: contains
   - call: .(startsWith|startswith)
     op: starts-with

@@ -83,7 +83,7 @@ propagators:
   - call: strings.(ToLower|ToUpper|TrimSpace|Trim|TrimPrefix|TrimSuffix|TrimLeft|TrimRight|Clone|Repeat) path/filepath.(ToSlash|FromSlash)
     op: same
   - call: .(String|Bytes)
-    op: text
+    op: edit
   - call: fmt.Sprintf
     op: format
   - call: fmt.(Sprint|Sprintln)
@@ -110,14 +110,16 @@ propagators:
   - call: regexp.MatchString
     op: match
     from: 1 0
-  - call: strings.(Contains|ContainsAny|Index) slices.Contains
+  - call: strings.(Contains|ContainsAny) slices.Contains
     op: contains
+  - call: strings.Index
+    op: position
   - call: strings.HasPrefix
     op: starts-with
   - call: strings.HasSuffix
     op: ends-with
   - call: strings.EqualFold
-    op: equals
+    op: resembles
   - call: net/url.(QueryUnescape|PathUnescape) html.UnescapeString
     restores: all
   - call: encoding/(base64|base32).*.(DecodeString|EncodeToString) strings.NewReplacer.Replace
@@ -136,8 +138,10 @@ propagators:
     to: 1
   - call: bytes.(NewBuffer|NewBufferString)
     op: builder
-  - call: .(Write|WriteString|WriteByte|WriteRune) fmt.(Fprintf|Fprint|Fprintln) io.WriteString
+  - call: .(Write|WriteString|WriteByte|WriteRune) fmt.(Fprint|Fprintln) io.WriteString
     op: write
+  - call: fmt.Fprintf
+    op: write-format
   - call: append .(PushBack|PushFront)
     op: append
   - call: .(Get|Load)

@@ -39,7 +39,7 @@ sinks:
   - class: code
     call: javax.script.*.eval groovy.lang.GroovyShell.(evaluate|parse|run) groovy.util.Eval.me org.springframework.expression.*.(parseExpression|parseRaw)
       ognl.Ognl.(getValue|parseExpression) org.mvel2.MVEL.(eval|compileExpression) javax.el.ELProcessor.eval bsh.Interpreter.eval
-      org.apache.commons.jexl*.(createExpression|createScript) javax.naming.(Context|InitialContext).lookup
+      org.apache.commons.jexl*.(createExpression|createScript)
   - class: template
     call: freemarker.template.Template freemarker.cache.StringTemplateLoader.putTemplate
     args: 1
@@ -73,6 +73,8 @@ sinks:
     call: java.io.ObjectInputStream java.beans.XMLDecoder com.thoughtworks.xstream.XStream.fromXML com.caucho.hessian.io.(HessianInput|Hessian2Input)
       org.apache.commons.lang.SerializationUtils.deserialize org.springframework.util.SerializationUtils.deserialize
     unless: file=setObjectInputFilter|allowTypes
+  - class: deserialization
+    call: javax.naming.(Context|InitialContext).lookup
   - class: deserialization
     call: org.yaml.snakeyaml.Yaml.(load|loadAll)
     unless: file=SafeConstructor
@@ -145,9 +147,10 @@ guards:
     class: all
 propagators:
   - call: number.(parseInt|parseLong|parseShort|parseByte|parseDouble|parseFloat|parseBoolean|valueOf|fromString) java.lang.Math.(min|max|abs)
+      number.(randomUUID|now) java.lang.System.currentTimeMillis
     op: number
   - call: text.valueOf java.util.(Arrays|Objects).toString .(getBytes|toCharArray)
-    op: text
+    op: edit
   - call: java.io.File.(toPath|getPath|getAbsolutePath|getAbsoluteFile|getParentFile) .(toFile|toAbsolutePath)
     from: self
   - call: java.util.Objects.requireNonNull java.util.Optional.(of|ofNullable) collection.(ofNullable|copyOf) java.util.Arrays.(stream|copyOf)
@@ -211,8 +214,10 @@ propagators:
     op: extend
   - call: .(get|getOrDefault|getProperty|elementAt)
     op: get
-  - call: .(put|putIfAbsent|set|setProperty|addAttribute|addObject)
+  - call: .(put|set|setProperty|addAttribute|addObject)
     op: put
+  - call: .putIfAbsent
+    op: put-absent
   - call: .(pop|removeLast)
     op: pop
   - call: .(poll|take|removeFirst)
@@ -223,8 +228,14 @@ propagators:
     op: shuffle
   - call: .(next|nextElement|peek|getFirst|getLast|findFirst|findAny)
     op: element
-  - call: .(map|flatMap|forEach|ifPresent|anyMatch|allMatch|reduce)
+  - call: .(map|flatMap|forEach|ifPresent)
     op: map
+  - call: .reduce
+    op: reduce
+  - call: .allMatch
+    op: every
+  - call: .anyMatch
+    op: some
   - call: .filter
     op: filter
   - call: .(thenApply|thenAccept|thenCompose|thenApplyAsync|thenAcceptAsync)

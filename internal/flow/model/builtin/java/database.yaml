@@ -1,3 +1,6 @@
+sources:
+  - name: java.sql.ResultSet.getString
+    origin: stored
 sinks:
   - class: sql
     call: java.sql.*.(execute|executeQuery|executeUpdate|executeLargeUpdate|addBatch|prepareStatement|prepareCall|nativeSQL)

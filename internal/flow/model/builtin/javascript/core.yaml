@@ -118,7 +118,7 @@ propagators:
   - call: parseInt parseFloat number.(parseInt|parseFloat) Math.(floor|ceil|round|min|max|abs|trunc|pow) .(charCodeAt|findIndex)
     op: number
   - call: JSON.stringify .(trimStart|trimEnd|toLocaleLowerCase)
-    op: text
+    op: edit
   - call: JSON.parse qs.parse
     restores: nosql mass-assignment prototype
   - call: decodeURIComponent decodeURI unescape he.decode
@@ -137,7 +137,9 @@ propagators:
     from: 1
   - call: .concat
     op: concat
-  - call: .(replace|replaceAll)
+  - call: .replace
+    op: replace-first
+  - call: .replaceAll
     op: replace
   - call: RegExp
     op: compile
@@ -182,8 +184,14 @@ propagators:
     op: merge
   - call: .next
     op: next
-  - call: .(map|flatMap|forEach|some|every|reduce|reduceRight) lodash.(map|forEach|each)
+  - call: .(map|flatMap|forEach) lodash.(map|forEach|each)
     op: map
+  - call: .(reduce|reduceRight)
+    op: reduce
+  - call: .every
+    op: every
+  - call: .some
+    op: some
   - call: .(filter|find|findLast)
     op: filter
   - call: .then
@@ -207,6 +215,6 @@ propagators:
     op: error
   - call: process.exit
     op: stop
-  - call: jsonwebtoken.(sign|verify) (bcrypt|bcryptjs).(hash|hashSync|compare|compareSync) fs.(stat|statSync|existsSync)
+  - call: jsonwebtoken.sign (bcrypt|bcryptjs).(hash|hashSync|compare|compareSync) fs.(stat|statSync|existsSync)
       mime.getType mime-types.lookup document.(getElementById|querySelector|querySelectorAll|createElement)
     op: clean

@@ -6,6 +6,7 @@ sinks:
       .sequelize.(query|literal) @prisma/client.Prisma.raw
     args: 0 0.text 0.sql
     form: text
+    unless: self=*.prepare|*.Statement|*.PreparedStatement
   - class: sql
     call: .(query|execute|exec|run|get|all|each|prepare|raw|unsafe|any|one|none|many|oneOrNone)
     args: 0 0.text 0.sql
@@ -22,7 +23,7 @@ sinks:
   - class: nosql
     call: .(findOne|findOneAndUpdate|findOneAndDelete|findOneAndRemove|updateOne|updateMany|deleteOne|deleteMany|countDocuments)
       (mongoose|mongodb|marsdb|nedb).*.(find|update|remove|count|aggregate|exists) .collection.(find|update|remove)
-    unless: 0.where=* 0.include=* file=sequelize|typeorm|@prisma
+    unless: 0.where=* 0.include=* receiver=*repository|*repo file=sequelize|typeorm|@prisma
   - class: code
     key: $where
   - class: mass-assignment

@@ -1,6 +1,6 @@
 types:
   - name: express.Request http.IncomingMessage fastify.FastifyRequest next.NextApiRequest next/server.NextRequest
-      web.Context.(request|req) web.Request.(raw|req)
+      web.Context.(request|req) web.Request.(raw|req) @nestjs/common.*.switchToHttp.getRequest
     is: web.Request
   - name: express.Response http.ServerResponse fastify.FastifyReply next.NextApiResponse web.Context.(response|res)
       web.Response.(status|code|raw)
@@ -26,6 +26,8 @@ sources:
     safe: nosql ssrf log mass-assignment path
   - name: location.href
     safe: nosql ssrf log mass-assignment path redirect
+  - name: fetch.(json|text) axios.(get|post).data XMLHttpRequest.responseText jsonwebtoken.(verify|decode)
+    origin: stored
   - annotation: (@nestjs/common|routing-controllers).(Body|Query|UploadedFile) (@nestjs/graphql|type-graphql).(Args|Arg)
   - annotation: (@nestjs/common|routing-controllers).(Param|Headers|QueryParam)
     safe: nosql
@@ -48,10 +50,14 @@ handlers:
     parameters: input
     when: receiver=socket|ws file=socket.io|WebSocket
     unless: 0=connect*|disconnect*|error|close file=socket.io-client
+  - call: addEventListener
+    parameters: input
+    when: 0=message
+    unless: file=.origin
   - signature: event
     method: handler
     parameters: input skip
-    when: file=statusCode
+    when: file=event.body|queryStringParameters|pathParameters
   - signature: req
     parameters: web.Request
     unless: file=http.request(|https.request(|XMLHttpRequest|ClientRequest

@@ -41,11 +41,15 @@ sinks:
   - class: code
     call: eval exec execfile code.*.(runsource|push) pandas.eval numexpr.evaluate timeit.timeit
   - class: path
-    call: open io.(open|FileIO) codecs.open aiofiles.open gzip.open bz2.open tarfile.open zipfile.ZipFile shelve.open
+    call: open io.(open|FileIO) codecs.open aiofiles.open shelve.open
       os.(open|remove|unlink|rmdir|removedirs|mkdir|makedirs|listdir|scandir|walk|chmod|chown|truncate) shutil.rmtree
-      glob.glob linecache.getline fileinput.input pandas.(read_csv|read_excel)
+      glob.glob linecache.getline fileinput.input
     args: 0 file path
     form: text
+  - class: path
+    call: gzip.open bz2.open tarfile.open zipfile.ZipFile pandas.(read_csv|read_excel) PIL.Image.open
+    form: text
+    when: looks=built
   - class: path
     call: os.(rename|replace|link|symlink) shutil.(copy|copy2|copyfile|copytree|move|unpack_archive)
     args: 0 1 src dst
@@ -177,13 +181,14 @@ guards:
   - call: django.utils.http.(url_has_allowed_host_and_scheme|is_safe_url)
     class: redirect
 propagators:
-  - call: ord round abs hash math.(floor|ceil|sqrt|pow|trunc) .(count|index|rfind)
+  - call: uuid.(uuid1|uuid4|uuid5) time.time datetime.datetime.(now|utcnow) number.today random.randint secrets.token_hex
+      ord round abs hash math.(floor|ceil|sqrt|pow|trunc) .(count|index|rfind)
     op: number
   - call: len
     op: length
   - call: .(lower|upper|casefold|lstrip|rstrip|title|capitalize|translate|encode|decode|getvalue)
-    op: text
-  - call: copy.(copy|deepcopy) .(copy|to_dict|dict|model_dump) asyncio.(create_task|ensure_future|run|wait_for|shield) iter
+    op: edit
+  - call: copy.(copy|deepcopy) .(copy|to_dict|dict|model_dump) asyncio.(create_task|ensure_future|run|wait_for|shield) iter contextlib.closing
       .(run_until_complete|result) os.fspath
     op: same
   - call: typing.cast
@@ -197,8 +202,10 @@ propagators:
     op: join-path
   - call: os.path.(realpath|abspath|normpath) .resolve
     op: normalize
-  - call: .(is_relative_to|relative_to) os.path.commonpath
+  - call: .is_relative_to os.path.commonpath
     op: within
+  - call: .relative_to
+    op: require-within
   - call: .replace
     op: replace
   - call: re.(sub|subn)
@@ -228,7 +235,7 @@ propagators:
     op: match-full
     from: 0 self
   - call: .find
-    op: contains
+    op: position
   - call: isinstance
     op: is-type
   - call: json.(load|loads) (ujson|orjson|simplejson).loads yaml.safe_load ast.literal_eval bson.json_util.loads
@@ -260,7 +267,7 @@ propagators:
   - call: .(get|getlist|get_nowait)
     op: get
   - call: .setdefault
-    op: put
+    op: put-absent
   - call: configparser.ConfigParser.get
     op: get
     from: self 1
@@ -284,6 +291,15 @@ propagators:
   - call: map
     op: map
     from: 1 0
+  - call: all
+    op: every
+  - call: any
+    op: some
+  - call: .issubset
+    op: contains
+    from: 0 self
+  - call: .issuperset
+    op: contains
   - call: filter
     op: filter
     from: 1 0
@@ -306,6 +322,6 @@ propagators:
     op: super
   - call: sys.exit exit quit os._exit (flask|quart|bottle|werkzeug.exceptions|flask_restful).abort
     op: stop
-  - call: type hasattr id range print uuid.(uuid4|uuid5) os.getenv os.path.(getsize|isdir) bcrypt.hashpw hmac.new jwt.encode
+  - call: type hasattr id range print os.getenv os.path.(getsize|isdir) bcrypt.hashpw hmac.new jwt.encode
       werkzeug.security.generate_password_hash mimetypes.guess_type importlib.import_module
     op: clean

@@ -1,3 +1,6 @@
+sources:
+  - name: .(fetchone|fetchall|fetchmany|fetchrow)
+    origin: stored
 sinks:
   - class: sql
     call: .(executemany|executescript|exec_driver_sql|execute_sql|mogrify|copy_expert) .(cursor|connect|engine).execute

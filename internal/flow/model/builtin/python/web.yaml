@@ -19,17 +19,21 @@ sources:
       web.Request.(GET|POST|COOKIES|FILES|cookies|query_params|path_params|match_info|query|query_string|rel_url|form|post|args|params|arguments|files)
       tornado.web.RequestHandler.(get_argument|get_arguments|get_query_argument|get_body_argument|get_cookie|path_args|path_kwargs)
       http.server.BaseHTTPRequestHandler.(path|headers|rfile|requestline) cgi.FieldStorage
-      wtforms*.(StringField|TextAreaField|TextField|PasswordField|HiddenField|SearchField|URLField|FileField).data django.forms.*.cleaned_data
     safe: nosql
+  - name: wtforms*.(StringField|TextAreaField|TextField|PasswordField|HiddenField|SearchField|URLField|FileField).data
+      django.forms.*.cleaned_data rest_framework.serializers.*.validated_data
+    safe: nosql mass-assignment trust-boundary
   - name: (flask.request|web.Request).(headers|META|referrer|user_agent|query_string)
     safe: nosql log header
   - name: flask.request.(json|get_json|data|get_data|stream|body) flask_restful.reqparse.RequestParser.parse_args
-      web.Request.(body|data|json|text|read|media|stream|receive_text|receive_json) rest_framework.serializers.*.validated_data
+      web.Request.(body|data|json|text|read|media|stream|receive_text|receive_json)
   - name: flask.request.(url|full_path|base_url) web.Request.(path|path_info|get_full_path|uri|url)
     safe: nosql redirect ssrf log
   - name: flask.request.path
     safe: nosql redirect ssrf
     unless: mark=fixed-path
+  - name: (jwt|jose.jwt).decode web.Session
+    origin: stored
 handlers:
   - decorator: .(get|post|put|patch|delete|api_route|websocket)
     parameters: input
@@ -77,6 +81,9 @@ handlers:
   - method: lambda_handler
     parameters: input skip
 marks:
+  - mark: json
+    call: json.dumps
+    when: file=application/json
   - mark: fixed-path
     call: .route
     unless: 0=*<*
@@ -89,7 +96,7 @@ sinks:
       (fastapi|starlette).responses.HTMLResponse sanic.response.html
     args: 0 content response
     form: text
-    unless: mimetype=*json*|text/plain*|*octet*|text/csv content_type=*json*|text/plain*|*octet*|text/csv file=.mimetype
+    unless: mimetype=*json*|text/plain*|*octet*|text/csv content_type=*json*|text/plain*|*octet*|text/csv mark=json
   - class: xss
     call: aiohttp.web.Response (fastapi|fastapi.responses|starlette.responses).Response
     args: 0 text body content
@@ -118,6 +125,7 @@ sinks:
       flask.request.files.save flask.request.files.*.save
     args: 0 path
     form: text
+    unless: 0=io.*
   - class: header
     call: http.server.BaseHTTPRequestHandler.send_header
     args: 0 1

@@ -1,0 +1,126 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// loop is a loop that is being run.
+type loop struct {
+	node   ir.Node
+	over   *value // nil unless it is a ForEach
+	target *jumpTarget
+	done   *fork  // the paths that end it without a break
+	shown  []fact // about its elements, on every way through its body
+}
+
+// runLoop runs a body until a pass adds nothing, or a few times: data that needs
+// more passes than that to reach a variable is rare.
+func (m *machine) runLoop(node ir.Node) {
+	m.run(node.Child(ir.Init))
+	l := &loop{node: node}
+	if node.Kind() == ir.ForEach {
+		l.over = m.eval(node.Child(ir.Value))
+	}
+	if m.dead {
+		return
+	}
+	l.target, l.done = &jumpTarget{label: labelOf(node), breaks: m.fork()}, m.fork()
+	passes := max(1, 3-len(m.frame.jumps)/2-m.frame.depth/4)
+	m.within(l.target, func() { m.runPasses(l, passes) })
+	m.merge(l.done)
+	m.vouch(l.shown)
+	m.run(node.Child(ir.Else))
+	m.merge(l.target.breaks)
+}
+
+func (m *machine) runPasses(l *loop, passes int) {
+	for pass := range passes {
+		again := m.fork()
+		m.keep(again)
+		m.runPass(l, pass == 0)
+		if m.dead {
+			return
+		}
+		if !m.merge(again) {
+			break
+		}
+	}
+	switch test := l.node.Child(ir.Test); {
+	case l.over != nil:
+	case isForever(test):
+		m.dead = len(l.target.breaks.ends) > 0
+	default:
+		m.assume(m.eval(test).loosened(), false)
+	}
+}
+
+func (m *machine) runPass(l *loop, first bool) {
+	var element *value
+	if l.over != nil {
+		if elements, known := items(l.over); !known || len(elements) == 0 {
+			m.keep(l.done)
+		}
+		element = m.bindLoop(l.node, l.over)
+	} else if test := l.node.Child(ir.Test); test.OK() && (!first || !l.node.Has(ir.BodyFirst)) {
+		m.branch(m.eval(test), func() {}, func() { m.leave(l.done) })
+	}
+	l.target.continues = m.fork()
+	m.run(l.node.Child(ir.Body))
+	m.merge(l.target.continues)
+	if element != nil && !m.dead {
+		l.shown = l.shown[:0]
+		m.reach(element, func(part *value) {
+			for _, held := range part.labels {
+				if safe := classesIn(held.datum.vouched.value); safe != 0 {
+					l.shown = append(l.shown, fact{held.datum, safe})
+				}
+			}
+		})
+	}
+	m.run(l.node.Child(ir.Post))
+}
+
+func isForever(test ir.Node) bool {
+	return !test.OK() || (test.Kind() == ir.Bool && test.Text() == "true")
+}
+
+func labelOf(loop ir.Node) string {
+	parent := loop.Parent()
+	if parent.Kind() == ir.Block {
+		parent = parent.Parent()
+	}
+	if parent.Kind() == ir.Labeled {
+		return parent.Text()
+	}
+	return ""
+}
+
+// bindLoop gives a loop's variables their values, and returns all that it gave.
+func (m *machine) bindLoop(node ir.Node, over *value) *value {
+	key, target, source := node.Child(ir.Key), node.Child(ir.Target), node.Child(ir.Value)
+	var keys, element *value
+	switch {
+	case !key.OK():
+	case !target.OK() && m.language == ir.Go && !m.indexed(source, over):
+		keys = m.element(over, node) // a channel
+	case m.language == ir.Go && m.declaredAs(source, "[]"):
+		keys = &value{kind: numeric}
+	default:
+		keys = m.keysOf(over)
+	}
+	if keys != nil {
+		m.assign(key, keys)
+	}
+	if target.OK() {
+		element = m.typed(m.iterate(over, node), node.Child(ir.Type))
+		m.assign(target, element)
+	}
+	return or(join(keys, element), unknown)
+}
+
+// indexed reports whether ranging over a Go value yields keys rather than elements.
+func (m *machine) indexed(node ir.Node, over *value) bool {
+	return !m.declaredAs(node, "chan") && !slices.ContainsFunc(over.objects, func(o *object) bool { return o.shape == opaque })
+}
