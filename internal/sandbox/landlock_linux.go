@@ -61,7 +61,7 @@ func applyLandlock(mounts []mount) error {
 func allowBeneath(ruleset int, path string, rights uint64) error {
 	file, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return nil //nolint:nilerr // a later mount has covered the path, so there is nothing to allow
+		return nil // a later mount has covered the path, so there is nothing to allow
 	}
 	defer unix.Close(file)
 	if !isFolder(file) {

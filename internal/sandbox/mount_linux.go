@@ -150,15 +150,23 @@ func place(m mount, tree int, size int64) error {
 	case protect:
 		return protectPath(m.Target)
 	case symlink, textFile:
-		// Another mount may already show the original, or have taken its place.
-		if _, err := os.Lstat(m.Target); err == nil || os.MkdirAll(filepath.Dir(m.Target), 0o755) != nil {
-			return nil
-		} else if m.Kind == symlink {
-			return os.Symlink(m.Source, m.Target)
-		}
-		return os.WriteFile(m.Target, []byte(m.Text), 0o644)
+		return create(m)
 	}
 	return attach(tree, m.Target)
+}
+
+// create makes a link or a file, unless another mount shows the original or has taken its place.
+func create(m mount) error {
+	err := os.MkdirAll(filepath.Dir(m.Target), 0o755)
+	if err == nil && m.Kind == symlink {
+		err = os.Symlink(m.Source, m.Target)
+	} else if err == nil && !exists(m.Target) {
+		err = os.WriteFile(m.Target, []byte(m.Text), 0o644)
+	}
+	if errors.Is(err, fs.ErrExist) || errors.Is(err, unix.EROFS) {
+		return nil
+	}
+	return err
 }
 
 func mountScratch(target string, size int64) error {

@@ -55,7 +55,7 @@ func TestABadChoiceNamesItsCause(t *testing.T) {
 		{"openai", "", "needs a model"},
 		{"cmd:./missing", "", "names no program"},
 		{"", "agents: {default: 'cmd:./agent.sh'}", "must start with / or ~/"},
-		{"", "agents: {defualt: claude}", "config.yaml:1"},
+		{"", "agents: {backend: claude}", "config.yaml:1"},
 		{"openai:m", "agents: {models: {m: {base_url: 'localhost:1'}}}", "must start with http"},
 		{"openai:m", "agents: {models: {m: {key_env: OTHER_KEY}}}", "OTHER_KEY is not set"},
 		{"openai:m", "agents: {models: {m: {price: {input: -1, output: 1}}}}", "0 or more"},

@@ -50,6 +50,7 @@ func (b backend) command(s *host.Session) (sandbox.Command, error) {
 	own := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(os.Getenv("HOME"), ".claude"))
 	account := filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), os.Getenv("HOME")), ".claude.json")
 	if err := errors.Join(
+		s.ShareLogin(filepath.Join(own, ".credentials.json")),
 		writeJSON(s, "lingflow-settings.json", settings(s, pick(filepath.Join(own, "settings.json"), loginSettings))),
 		writeJSON(s, "lingflow-mcp.json", servers(s)),
 		writeJSON(s, ".claude.json", pick(account, loginAccount)),
@@ -57,7 +58,7 @@ func (b backend) command(s *host.Session) (sandbox.Command, error) {
 	); err != nil {
 		return sandbox.Command{}, err
 	}
-	command := s.Command(b.arguments(s), filepath.Join(own, ".credentials.json"))
+	command := s.Command(b.arguments(s))
 	command.Stdin = strings.NewReader(s.Request.Prompt)
 	command.Env = append(command.Env, "DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1",
 		"ENABLE_TOOL_SEARCH=false", "CLAUDE_CODE_MAX_RETRIES="+strconv.Itoa(int(*b.settings.Retries)),

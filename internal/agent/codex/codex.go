@@ -38,12 +38,12 @@ func (b backend) Ask(ctx context.Context, request agent.Request) (agent.Answer, 
 	defer session.Close()
 	own := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(os.Getenv("HOME"), ".codex"))
 	model, err := b.configure(session, filepath.Join(own, "config.toml"))
-	if err != nil {
+	if err = errors.Join(err, session.ShareLogin(filepath.Join(own, "auth.json"))); err != nil {
 		return agent.Answer{}, fmt.Errorf("%w: %w", agent.ErrSetup, err)
 	}
 	command := session.Command([]string{
 		b.program, "exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules", "--sandbox", sandboxMode(request), "-",
-	}, filepath.Join(own, "auth.json"))
+	})
 	command.Env = append(command.Env, "CODEX_HOME="+session.Dir)
 	// The prompt carries the schema, since --output-schema takes only OpenAI's strict subset.
 	command.Stdin = strings.NewReader(request.PromptWithSchema())

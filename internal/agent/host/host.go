@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/agent"
@@ -35,6 +36,7 @@ type Session struct {
 
 	settings agent.Settings
 	ctx      context.Context
+	stop     func()
 	watchdog agent.Watchdog
 	testing  sync.Mutex
 	closers  []func()
@@ -51,10 +53,8 @@ func Begin(ctx context.Context, request agent.Request, settings agent.Settings) 
 			progress(event)
 		}
 	}
-	var stop func()
-	s.ctx, s.watchdog, stop = agent.Watch(ctx, settings.IdleTimeout,
+	s.ctx, s.watchdog, s.stop = agent.Watch(ctx, settings.IdleTimeout,
 		fmt.Errorf("%w: it was silent for %s, and was stopped (agents.idle_timeout sets the limit)", agent.ErrHung, settings.IdleTimeout))
-	s.closers = append(s.closers, stop)
 	if err := errors.Join(s.makeDir(), s.serve()); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("%w: %w", agent.ErrSetup, err)
@@ -79,21 +79,16 @@ func (s *Session) makeDir() error {
 
 // Close ends what the session started.
 func (s *Session) Close() {
-	for _, closer := range s.closers {
+	s.stop() // first, so that a test run ends and is not waited for
+	for _, closer := range slices.Backward(s.closers) {
 		closer()
 	}
 }
 
-// Command returns the host's command. logins are the files in which the host keeps
-// its login: they appear in Dir and stay writable, as a renewed token must be saved.
-func (s *Session) Command(args []string, logins ...string) sandbox.Command {
+// Command returns the host's sandboxed command.
+func (s *Session) Command(args []string) sandbox.Command {
 	command := s.Request.Command(s.settings.Timeout, args...)
 	command.Writable = append(command.Writable, s.Dir)
-	for _, file := range logins {
-		if _, err := os.Stat(file); err == nil {
-			command.Binds = append(command.Binds, sandbox.Bind{Source: file, Target: filepath.Join(s.Dir, filepath.Base(file)), Writable: true})
-		}
-	}
 	return command
 }
 
