@@ -22,9 +22,11 @@ func reencodes(call ir.Node) bool {
 }
 
 // ingredients visits an expression and what it is put together from within its
-// function: operands, local variables' values, and what re-encoding calls take.
+// function: operands, local variables' values, what re-encoding calls take, and what
+// helpers make of a password.
 func (s *scan) ingredients(expr ir.Node, visit func(ir.Node)) {
 	seen := map[ir.Node]bool{}
+	entered := map[ir.Node]ir.Node{} // helpers, to the calls that led into them
 	var walk func(ir.Node)
 	walk = func(node ir.Node) {
 		if !node.OK() || seen[node] || len(seen) > maxVisits {
@@ -46,11 +48,18 @@ func (s *scan) ingredients(expr ir.Node, visit func(ir.Node)) {
 					walk(resolve.Assigned(def))
 				}
 			}
+		case ir.Param:
+			walk(argumentFor(node, entered[node.Parent()]))
 		case ir.Call:
 			if reencodes(node) {
 				walk(node.Child(ir.Callee).Child(ir.Object))
 				for arg := range node.Each(ir.Arg) {
 					walk(arg)
+				}
+			} else if helper := s.helperOnPassword(node); helper.OK() {
+				entered[helper] = node
+				for exit := range helper.Find(ir.Return) {
+					walk(exit.Child(ir.Value))
 				}
 			}
 		case ir.Binary, ir.Template, ir.List, ir.Pair, ir.Cast, ir.Await, ir.Spread, ir.Slice, ir.Choice, ir.Unary:
@@ -62,6 +71,18 @@ func (s *scan) ingredients(expr ir.Node, visit func(ir.Node)) {
 		}
 	}
 	walk(expr)
+}
+
+// helperOnPassword returns the project's function that a call gives a password to.
+func (s *scan) helperOnPassword(call ir.Node) ir.Node {
+	for arg := range call.Each(ir.Arg) {
+		if mayNamePassword(arg.Text()) {
+			for _, helper := range s.Targets(call).Nodes(resolve.Function) {
+				return helper
+			}
+		}
+	}
+	return ir.Node{}
 }
 
 func (s *scan) localDefs(name ir.Node) []ir.Node {
@@ -132,6 +153,10 @@ func (t *tracer) variable(expr ir.Node) {
 		}
 	}
 	for _, variable := range variables {
+		if variable.Scope.Kind() == ir.Class {
+			t.initialisers(variable, variable.Scope.File())
+			t.initialisers(variable, expr.File())
+		}
 		for _, def := range variable.Defs {
 			t.annotatedDefault(def)
 			switch value := resolve.Assigned(def); {
@@ -146,6 +171,15 @@ func (t *tracer) variable(expr ir.Node) {
 			case def.Parent().Text() == "=": // const { KEY = "default" } = process.env
 				t.trace(def.Parent().Child(ir.Value))
 			}
+		}
+	}
+}
+
+// initialisers traces what a file's Config{Key: v} or Config(key=v) gives to a field.
+func (t *tracer) initialisers(field *resolve.Variable, file *ir.File) {
+	for pair := range file.Root().Find(ir.Pair) {
+		if made := pair.Parent(); pair.Text() == field.Name && lastPart(made.First().Text()) == field.Scope.Text() {
+			t.trace(pair.Child(ir.Value))
 		}
 	}
 }

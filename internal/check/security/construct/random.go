@@ -27,6 +27,8 @@ func (s *scan) judgeRandom(at site) {
 			return false
 		case namesUnguessable(to.name) && (!to.called || !w.any("get find check verify validate")):
 			secret = to
+		case !to.called && w.ends("code pin") && wordsOf(finding.ScopeOf(to.node)).any("otp verification reset sms mfa confirmation"):
+			secret = to
 		case w.any("cookie") && !cookie.node.OK():
 			cookie = to
 		}

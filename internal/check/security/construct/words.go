@@ -88,6 +88,9 @@ func nameOf(expr ir.Node) string {
 		}
 	case ir.Call:
 		method, key := expr.Child(ir.Callee).Text(), expr.Child(ir.Arg)
+		if method == "password" && !key.OK() { // a record's accessor
+			return method
+		}
 		if !wordsOf(method).any("get getenv getpass form query param value") {
 			return ""
 		}
@@ -137,7 +140,7 @@ func namesUnguessable(name string) bool {
 		return false
 	}
 	return w.any("token secret password passwd passphrase passcode pwd otp nonce salt apikey sessionid 令牌 密码 验证码 密钥") ||
-		w.ends("iv csrf xsrf") || w.pair("session reset", "id key link") || w.pair("api private encryption signing access auth aes hmac license", "key") ||
+		w.ends("iv csrf xsrf sid") || w.pair("session reset", "id key link") || w.pair("api private encryption signing access auth aes hmac license", "key") ||
 		w.pair("verification verify reset auth authorization confirm confirmation activation invite invitation sms recovery backup login security pin mfa fa", "code codes pin") ||
 		w.pair("generate gen new", "pin")
 }
