@@ -20,6 +20,8 @@ import (
 
 type files = map[string]string
 
+var verdictNames = [...]string{"unreached", "survived", "killed", "timed out", "dropped", "untried"}
+
 func TestMain(m *testing.M) {
 	home, err := os.MkdirTemp("", "home-")
 	if err != nil {
@@ -47,7 +49,7 @@ func wantVerdicts(t *testing.T, w testrun.Workspace, file, want string) {
 	}
 	got := "\n"
 	for _, mutant := range e.mutants {
-		got += fmt.Sprintf("%s: %s\n", [...]string{"unreached", "survived", "killed", "timed out", "dropped", "untried"}[mutant.verdict], mutant.survivor().After)
+		got += fmt.Sprintf("%s: %s\n", verdictNames[mutant.verdict], mutant.survivor().After)
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s\nnotes: %s", diff, e.notes)
