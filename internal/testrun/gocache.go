@@ -9,8 +9,11 @@ import (
 	"github.com/lingflow/lingflow/internal/sandbox"
 )
 
+// maxRebuilt is how many dependencies each command may have to compile again.
+const maxRebuilt = 10
+
 // borrowGoCache lets go read the user's build cache, and drops what it writes
-// there, if that cache already holds every dependency. The sandbox's own starts
+// there, if that cache already holds nearly every dependency. The sandbox's own starts
 // empty, and filling it takes longer than most test suites do.
 func (u *unit) borrowGoCache(ctx context.Context) error {
 	if u.cacheChosen {
@@ -29,8 +32,8 @@ func (u *unit) borrowGoCache(ctx context.Context) error {
 	const stale = `{{if and .Stale (or .Standard (and .Module (not .Module.Main)))}}{{.ImportPath}}{{end}}`
 	var missing strings.Builder
 	end, err := u.execute(ctx, process{stdout: &missing,
-		args: shell(`touch "$GOCACHE/lingflow" && go list -e -deps -test -f`, stale, "./...", "testing")})
-	if end.status != 0 || missing.Len() > 0 {
+		args: shell(`touch "$GOCACHE/lingflow" && go list -e -deps -test -f`, stale, "./...")})
+	if end.status != 0 || strings.Count(missing.String(), "\n") > maxRebuilt {
 		u.binds, u.variables = nil, nil
 	}
 	return err
