@@ -110,7 +110,8 @@ func printOutcome(out *terminal.Printer, view *workflow.View) {
 	if view.Stop != nil {
 		printStop(out, view)
 	}
-	if view.State == workflow.Approved || (view.Stop != nil && view.Stop.For == workflow.ForAcceptance) {
+	unseen := view.State == workflow.Approved && view.Steps[len(view.Steps)-1].Outcome == workflow.Skipped
+	if unseen || (view.Stop != nil && view.Stop.For == workflow.ForAcceptance) {
 		printEvidence(out, view)
 	}
 	out.Line("")

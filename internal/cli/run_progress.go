@@ -40,7 +40,9 @@ func showProgress(ctx context.Context, stream io.Writer, engine *workflow.Engine
 		stream: stream, out: terminal.NewPrinter(stream), width: nameWidth(run.Graph), printed: len(run.Records),
 		live: terminal.IsTerminal(stream) && os.Getenv("TERM") != "dumb", active: strings.Join(run.Active, ", "), since: time.Now(),
 	}
-	printHeading(p.out, run.ID, run.Title())
+	if engine.Published == nil { // or else this goes on after a prompt
+		printHeading(p.out, run.ID, run.Title())
+	}
 	engine.Published, engine.Activity = p.publish, p.hear
 	defer p.animate()()
 	return resume(ctx, id)

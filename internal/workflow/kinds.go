@@ -1,23 +1,28 @@
 package workflow
 
 import (
+	"context"
+	"maps"
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/mutate"
 	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/testrun"
+	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
 
 // dutiesOfKind returns what the spec's kind demands, and the change does not show.
-func (s *Step) dutiesOfKind(t trial) []Problem {
+func (s *Step) dutiesOfKind(ctx context.Context, t trial) ([]Problem, error) {
 	switch s.Run.Kind() {
 	case spec.Refactor:
-		return s.lostTests(t)
+		return s.lostTests(t), nil
 	case spec.Tests:
-		return s.addedNothing(t)
+		return s.addedNothing(ctx, t)
 	case spec.Chore:
-		return s.changedCode(t)
+		return s.changedCode(t), nil
 	}
-	return nil
+	return nil, nil
 }
 
 // lostTests are the removed ones. Any other that stopped running is a problem for every kind.
@@ -30,17 +35,67 @@ func (s *Step) lostTests(t trial) []Problem {
 	return problems
 }
 
-func (s *Step) addedNothing(t trial) []Problem {
+// addedNothing holds new tests to covering a line, or killing a mutant, that the base's do not.
+func (s *Step) addedNothing(ctx context.Context, t trial) ([]Problem, error) {
 	for file, lines := range t.Tests.Result.Coverage {
 		isNew := func(line int) bool { return !slices.Contains(t.base.Coverage[file].Covered, line) }
 		if !s.Policy.IsTest(file) && slices.ContainsFunc(lines.Covered, isNew) {
-			return nil
+			return nil, nil
 		}
 	}
 	if len(t.Tests.Result.Unmeasured) > 0 {
-		return []Problem{{Owner: OwnerPerson, Message: "coverage was not measured, so nothing shows that the new tests add any"}}
+		return []Problem{{Owner: OwnerPerson, Message: "coverage was not measured, so nothing shows that the new tests add any"}}, nil
 	}
-	return []Problem{{Owner: OwnerTests, Message: "the new tests cover no line that the base's tests do not"}}
+	if s.Node.Type != graph.Gate && s.passedAGate() {
+		return nil, nil
+	}
+	targets, err := s.reachedByNewTests(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	var reports [2]*mutate.Report
+	for index, tree := range []string{s.Run.BaseTree, s.Run.Tree} {
+		workspace, err := s.Workspace(ctx, tree)
+		if err != nil {
+			return nil, err
+		}
+		s.Say("mutants")
+		if reports[index], err = mutate.Run(ctx, s.testsIn(workspace), targets, mutate.Options{Budget: s.session.settings.testing.Budget()}); err != nil {
+			return nil, err
+		}
+	}
+	switch before, after := reports[0], reports[1]; {
+	case after.Killed > before.Killed+before.Untried:
+		return nil, nil
+	case before.Untried+after.Untried > 0:
+		return []Problem{{Owner: OwnerPerson, Message: "the new tests cover no new line, and too few mutants could be tried to tell whether they kill a new one"}}, nil
+	}
+	return []Problem{{Owner: OwnerTests, Message: "the new tests cover no line, and kill no mutant, that the base's tests do not"}}, nil
+}
+
+// passedAGate reports whether a gate step has already judged the run's tree.
+func (s *Step) passedAGate() bool {
+	return slices.ContainsFunc(s.Run.Graph.Nodes, func(node graph.Node) bool {
+		return node.Type == graph.Gate && !node.Optional && s.Run.Nodes[node.Name].Settled == s.Run.Tree
+	})
+}
+
+func (s *Step) reachedByNewTests(ctx context.Context, t trial) ([]mutate.Target, error) {
+	options := testrun.Options{Coverage: true}
+	if fresh := t.fresh(false); len(fresh) > 0 { // or else only a shared table grew
+		options.Only = testrun.Select(fresh...)
+	}
+	results, err := s.RunTests(ctx, s.Run.Tree, options)
+	if err != nil {
+		return nil, err
+	}
+	var targets []mutate.Target
+	for _, file := range slices.Sorted(maps.Keys(results.Coverage)) {
+		if source := t.after.Source(file); !s.Policy.IsTest(file) && t.after.Has(file) && source.IR() != nil {
+			targets = append(targets, mutate.Target{File: source.IR(), Wanted: results.LinesOf(source.IR()).Ran(source.IR())})
+		}
+	}
+	return targets, nil
 }
 
 func (s *Step) changedCode(t trial) []Problem {

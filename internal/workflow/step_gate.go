@@ -55,7 +55,11 @@ func (s *Step) fullGate(ctx context.Context, final bool) (Result, error) {
 		return Result{}, err
 	}
 	defer t.close()
-	result := Result{Summary: t.summary(), Facts: t.Facts, Problems: slices.Concat(t.Problems, s.testProblems(t))}
+	problems, err := s.testProblems(ctx, t)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Summary: t.summary(), Facts: t.Facts, Problems: slices.Concat(t.Problems, problems)}
 	if current := s.Run.Spec; current != nil && current.Kind.NeedsTests() {
 		criteria := t.evidence(current, t.Tests.Result, t.Of(papertest.Check.Name))
 		for _, row := range criteria {

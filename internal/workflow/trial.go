@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -34,15 +35,16 @@ func (t trial) summary() string {
 
 // testProblems sorts by owner all that the tests hold against the change. While
 // any fails, the rest says little, and would only send the tester on an errand.
-func (s *Step) testProblems(t trial) []Problem {
+func (s *Step) testProblems(ctx context.Context, t trial) ([]Problem, error) {
 	if !t.green() {
-		return s.failures(t)
+		return s.failures(t), nil
 	}
-	problems := slices.Concat(s.unreliable(t), t.uncovered(), s.dutiesOfKind(t))
+	duties, err := s.dutiesOfKind(ctx, t)
+	problems := slices.Concat(s.unreliable(t), t.uncovered(), duties)
 	if s.Node.Type == graph.Gate { // the final gate would send the same ones back once more
 		problems = append(problems, t.survivors()...)
 	}
-	return problems
+	return problems, err
 }
 
 // failures cannot be waived.
