@@ -53,7 +53,7 @@ func IsTest(file string) bool {
 		}
 	}
 	return path.Base(file) == "conftest.py" || inFolder(file, "test", "tests", "__tests__", "__mocks__",
-		"__fixtures__", "__snapshots__", "e2e", "cypress", "testFixtures", "androidTest", "integrationTest")
+		"__fixtures__", "__snapshots__", "e2e", "cypress", "testFixtures", "androidTest", "integrationTest") || inMavenIT(file)
 }
 
 // HoldsTests reports whether a runner would look for tests in a file by default.
@@ -69,7 +69,7 @@ func HoldsTests(file string) bool {
 		return stem == "test" || hasSuffix(stem, ".test", ".spec", "-test", "_test", "-spec", ".test-d", ".cy") ||
 			inFolder(file, "__tests__")
 	case ir.Java:
-		return !strings.Contains("/"+file, "/src/main/") && inFolder(file, "test", "tests", "integrationTest") &&
+		return !strings.Contains("/"+file, "/src/main/") && (inFolder(file, "test", "tests", "integrationTest") || inMavenIT(file)) &&
 			(strings.HasPrefix(stem, "Test") || hasSuffix(stem, "Test", "Tests", "TestCase", "IT"))
 	}
 	return false
@@ -95,3 +95,5 @@ func hasSuffix(text string, suffixes ...string) bool {
 func hasPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
+
+func inMavenIT(file string) bool { return strings.Contains("/"+file, "/src/it/java/") }
