@@ -317,7 +317,8 @@ func (m *machine) runLeftover(o *object) {
 	}
 	for _, function := range outermost(o.ref.Node) {
 		s := m.survey(function)
-		if m.served[function] || !(s.worthRunning() || (s.calls && m.exposed && !m.thrifty())) || m.unused(function) {
+		mayMatter := s.worthRunning() || (s.calls && m.exposed && !m.thrifty())
+		if !mayMatter || m.served[function] || m.unused(function) {
 			continue
 		}
 		m.served[function] = true
@@ -332,115 +333,4 @@ func (m *machine) unused(function ir.Node) bool {
 	variable := m.index.Variable(function)
 	return variable != nil && variable.Local() && variable.Scope.Size() < 10*smallFunction && function.Role() == ir.Item &&
 		!function.Child(ir.Decorator).OK() && len(m.index.Uses(variable)) == 0
-}
-
-// takesSelf reports whether a Python function's first parameter is its receiver.
-func takesSelf(function ir.Node) bool {
-	return function.File().Language == ir.Python && function.Parent().Parent().Kind() == ir.Class && !decoratedWith(function, "staticmethod")
-}
-
-func decoratedWith(function ir.Node, name string) bool {
-	for decorator := range function.Each(ir.Decorator) {
-		if strings.HasSuffix(decorator.Text(), name) {
-			return true
-		}
-	}
-	return false
-}
-
-func (m *machine) bindArguments(f *frame, c *call) {
-	args := c.args
-	onClass := f.self != nil && len(f.self.objects) > 0 && f.self.objects[0].ref.Kind == resolve.Class
-	if takesSelf(f.function) && f.self != nil && (!onClass || decoratedWith(f.function, "classmethod")) {
-		args = append([]*value{f.self}, args...)
-	}
-	m.bindReceiver(f)
-	var taken []string
-	for param := range f.function.Each(ir.Parameter) {
-		var v *value
-		switch {
-		case param.Has(ir.Rest) && param.Has(ir.Named):
-			v = m.restOfNamed(c.named, taken)
-		case param.Has(ir.Rest):
-			v, args = m.restOfArguments(args, c.more), nil
-		case len(args) > 0 && !param.Has(ir.Named):
-			v, args = args[0], args[1:]
-		default:
-			v, taken = m.byName(param, c), append(taken, param.Text())
-		}
-		if len(v.labels) > 0 {
-			v = moved(moved(v, c.node, passed), param, assignedTo)
-		}
-		m.bindParameter(f, param, m.typed(v, scalarType(param)))
-	}
-}
-
-func scalarType(param ir.Node) ir.Node {
-	if param.Has(ir.Rest) || (param.File().Language != ir.Go && param.File().Language != ir.Java) {
-		return ir.Node{} // elsewhere nothing enforces a declared type
-	}
-	return param.Child(ir.Type)
-}
-
-func (m *machine) bindReceiver(f *frame) {
-	if receiver := f.function.Child(ir.Receiver); receiver.OK() && f.self != nil {
-		m.assign(receiver, m.typed(f.self, receiver.Child(ir.Type)))
-	}
-	for result := range f.function.Each(ir.Result) {
-		if result.Text() != "" {
-			m.assign(result, m.zero(result.Child(ir.Type)))
-		}
-	}
-}
-
-func (m *machine) bindParameter(f *frame, param ir.Node, v *value) {
-	if pattern := param.Child(ir.Target); pattern.OK() {
-		m.assign(pattern, v)
-		return
-	}
-	m.assign(param, v)
-	if param.Has(ir.Field) && f.self != nil {
-		for _, o := range f.self.objects {
-			m.store(o, param.Text(), v, true)
-		}
-	}
-}
-
-func (m *machine) byName(param ir.Node, c *call) *value {
-	v := c.more
-	if c.named != nil {
-		given := m.field(c.named.objects[0], param.Text(), c.named)
-		if c.named.objects[0].find(param.Text()) != nil {
-			return or(given, unknown)
-		}
-		v = join(v, given)
-	}
-	if fallback := param.Child(ir.Value); fallback.OK() {
-		return join(v, m.eval(fallback))
-	}
-	return or(v, m.typed(unknown, param.Child(ir.Type)))
-}
-
-func (m *machine) restOfArguments(args []*value, more *value) *value {
-	if m.language == ir.Java && len(args) == 1 && isList(args[0]) {
-		return args[0]
-	}
-	rest := m.newList(args...)
-	if more != nil {
-		m.push(rest.objects[0], more, false)
-	}
-	return rest
-}
-
-func (m *machine) restOfNamed(named *value, taken []string) *value {
-	rest := &object{shape: dictionary}
-	if named != nil {
-		m.mergeInto(rest, named)
-	}
-	for _, name := range taken {
-		if c := rest.find(name); c != nil {
-			m.set(c, nil)
-		}
-	}
-	return objectValue(rest)
 }

@@ -200,7 +200,7 @@ func (m *machine) propagate(c *call, sunk bool) *value {
 	if !c.onInstance() {
 		owners = append(slices.Clip(owners), model.NoReceiver)
 	}
-	if rule, found := m.models.Propagators.First(owners, c.name); found && !(sunk && rule.Op.OnContainer()) {
+	if rule, found := m.models.Propagators.First(owners, c.name); found && (!sunk || !rule.Op.OnContainer()) {
 		if result := m.apply(rule, c); result != nil {
 			return result
 		}
@@ -310,81 +310,4 @@ func (m *machine) callbacksIn(arg *value) []*object {
 		}
 	}
 	return targets
-}
-
-func (m *machine) applies(when, unless []model.Condition, c *call) bool {
-	return !slices.ContainsFunc(when, func(condition model.Condition) bool { return !m.holds(condition, c) }) && !m.anyHolds(unless, c)
-}
-
-func (m *machine) anyHolds(conditions []model.Condition, c *call) bool {
-	return slices.ContainsFunc(conditions, func(condition model.Condition) bool { return m.holds(condition, c) })
-}
-
-func (m *machine) holds(condition model.Condition, c *call) bool {
-	return slices.ContainsFunc(condition.Values, func(wanted string) bool {
-		switch {
-		case condition.Test == model.Marked:
-			return m.marks[wanted] != nil && m.marks[wanted].value != nil
-		case c == nil:
-			return false
-		case condition.Test == model.InFile:
-			return m.fileHolds(c.node.File(), wanted)
-		case condition.Test == model.Annotated:
-			return annotated(c.node, wanted)
-		case condition.Test == model.Called:
-			return model.Glob(wanted, strings.ToLower(calleeOf(c.receiverNode()).Text()))
-		case condition.Test == model.Looks:
-			return m.looks(wanted, c)
-		}
-		return slices.ContainsFunc(m.slot(c, condition.Slot), func(v *value) bool { return spelledAs(v, wanted) })
-	})
-}
-
-type fileText struct {
-	file *ir.File
-	text string
-}
-
-func (m *machine) fileHolds(file *ir.File, text string) bool {
-	found, known := m.texts[fileText{file, text}]
-	if !known {
-		found = strings.Contains(file.Source, text)
-		m.texts[fileText{file, text}] = found
-	}
-	return found
-}
-
-// annotated reports whether the function or class around a node has a decorator whose text holds a word.
-func annotated(node ir.Node, word string) bool {
-	for ; node.OK(); node = node.Enclosing(ir.Func, ir.Class) {
-		for decorator := range node.Each(ir.Decorator) {
-			if strings.Contains(decorator.Source(), word) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func spelledAs(v *value, pattern string) bool {
-	pattern = strings.ToLower(pattern)
-	matches := func(text string) bool { return model.Glob(pattern, strings.ToLower(text)) }
-	return matches(outline(v)) || (v.kind == boolean && matches(v.text)) || slices.ContainsFunc(v.names, matches)
-}
-
-func (m *machine) looks(look string, c *call) bool {
-	if look == "slow-pattern" {
-		return slices.ContainsFunc(append(c.all(), or(c.receiver, unknown)), func(v *value) bool {
-			return (v.kind == regular || v.kind == textual) && strings.Contains(v.text, ")") && backtracks(parsePattern(v))
-		})
-	}
-	return slices.ContainsFunc(c.args[:min(len(c.args), 2)], func(v *value) bool {
-		switch v = m.flat(v); look {
-		case "sql":
-			return looksLikeSQL(v.text)
-		case "html":
-			return looksLikeHTML(v.text)
-		}
-		return slices.ContainsFunc(v.labels, func(l label) bool { return l.flags&built != 0 })
-	})
 }

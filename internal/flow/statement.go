@@ -170,7 +170,7 @@ func (m *machine) runTry(node ir.Node) {
 	if handled {
 		m.catches = m.catches[:len(m.catches)-1]
 	}
-	interrupted := append(c.throws.ends, m.everHeld(after))
+	interrupted := slices.Concat(c.throws.ends, [][]change{m.everHeld(after)})
 	m.run(node.Child(ir.Else))
 	for handler := range node.Each(ir.Handler) {
 		m.leave(after)

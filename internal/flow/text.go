@@ -118,7 +118,7 @@ func (m *machine) format(format *value, args []*value, named *value, printf bool
 		}
 		name := strings.TrimLeft(placeholder, "{%([")
 		name = name[:max(0, strings.IndexAny(name, "})]:!.[$"))]
-		arg := harmless
+		var arg *value
 		switch position, err := strconv.Atoi(name); {
 		case printf && err == nil && strings.ContainsAny(placeholder, "[$"):
 			arg = nth(args, position-1)

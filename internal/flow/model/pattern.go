@@ -22,7 +22,7 @@ type indexed[T any] struct {
 // anyOwner is the owner of a pattern that opens with a dot.
 const anyOwner = "."
 
-// NoReceiver, among a name's owners, rules out the patterns for any receiver.
+// NoReceiver is the owner that rules out the patterns for any receiver.
 const NoReceiver = "-"
 
 // Has reports whether any pattern ends in the name. It is the cheap test that

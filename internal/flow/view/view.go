@@ -61,7 +61,7 @@ var (
 	})
 	comments   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\{#.*?#\}|\{\{!--.*?--\}\}|<%#.*?%>`) })
 	autoescape = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)\{%-?\s*autoescape\s+(?:off|[fF]alse)\s*-?%\}.*?(?:endautoescape|\z)`)
+		return regexp.MustCompile(`(?s)\{%-?\s*autoescape\s+(?:off|false|False)\s*-?%\}.*?(?:endautoescape|\z)`)
 	})
 	safeFilter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\|\s*safe(?:seq)?\b`) })
 	escaping   = sync.OnceValue(func() *regexp.Regexp {

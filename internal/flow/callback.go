@@ -1,0 +1,163 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+func (m *machine) functionOp(op model.Op, o operation) *value {
+	subject, function := o.at(0), o.at(1)
+	switch op {
+	case model.Every, model.Some:
+		return m.quantified(op == model.Every, o)
+	case model.Map, model.Reduce, model.Filter:
+		return m.overElements(op, o)
+	case model.Then:
+		if !callable(function) && len(function.names) == 0 {
+			return nil
+		}
+		return m.later(function, o, subject)
+	case model.Catch:
+		return join(subject, m.later(function, o, subject))
+	case model.Promise:
+		settle := &object{shape: resolver, target: &cell{}}
+		m.later(subject, o, objectValue(settle), objectValue(settle))
+		return or(settle.target.value, unknown).loosened()
+	case model.Run:
+		if subject = (&value{objects: m.callbacksIn(subject)}); !callable(subject) {
+			return nil
+		}
+		return m.later(subject, o, o.after(0)...)
+	case model.Call, model.Apply, model.Bind:
+		return m.callOp(op, o)
+	case model.Attribute:
+		return m.attribute(subject, function, o)
+	case model.SetAttribute:
+		for _, target := range subject.objects {
+			m.put(target, function, o.at(2), len(subject.objects) == 1)
+		}
+		return unknown
+	case model.Super:
+		return m.this(o.node)
+	}
+	return m.newOp(o)
+}
+
+// later calls a function that a library may call at some time.
+func (m *machine) later(function *value, o operation, args ...*value) *value {
+	result := unknown
+	m.perhaps(func() { result = m.callBack(function, o.node, args...) })
+	return result
+}
+
+func (m *machine) overElements(op model.Op, o operation) *value {
+	over, function := o.at(0), o.at(1)
+	if !callable(function) && (len(function.names) == 0 || !function.static) {
+		return nil
+	}
+	element := elementAs(over, each)
+	args := []*value{element, {kind: numeric}}
+	switch {
+	case op == model.Reduce:
+		args = []*value{join(element, o.at(2)), element}
+	case m.language == ir.Java && slices.ContainsFunc(function.objects, func(f *object) bool { return f.function().Count(ir.Parameter) == 2 }):
+		args = []*value{m.keysOf(over), element}
+	case isDictionary(over):
+		args[1] = m.keysOf(over)
+	}
+	result := m.later(function, o, args...)
+	if op == model.Filter {
+		m.perhaps(func() {
+			m.assume(result, true)
+			element = settled(element)
+		})
+		result = element
+	}
+	mapped := m.listOf(result).clone()
+	mapped.labels = result.labels // an Optional, find and reduce give the element itself
+	return mapped
+}
+
+// quantified is the test that all of a list's elements pass, or that any does.
+func (m *machine) quantified(all bool, o operation) *value {
+	tests := o.at(0)
+	if len(o.operands) > 1 {
+		if tests = m.overElements(model.Map, o); tests == nil {
+			return nil
+		}
+	}
+	test := m.element(tests, o.node)
+	if all {
+		return &value{kind: boolean, checks: &checks{ifTrue: test.shows(true)}}
+	}
+	return &value{kind: boolean, checks: &checks{ifFalse: test.shows(false)}}
+}
+
+// callOp is JavaScript's call, apply and bind, and reflection's invoke: a function, its receiver, then its arguments.
+func (m *machine) callOp(op model.Op, o operation) *value {
+	function, args := o.at(0), o.after(1)
+	if !callable(function) && (m.language != ir.JavaScript || len(function.names) == 0) {
+		return nil
+	}
+	if m.language == ir.Python { // functools.partial
+		args = o.after(0)
+	}
+	bound := &value{names: function.names, static: function.static}
+	for _, target := range runnable(function) {
+		target.called = true
+		own := &object{ref: target.ref, scope: target.scope, self: target.self, bound: target.bound, shape: target.shape, target: target.target}
+		if m.language != ir.Python && len(o.at(1).objects) > 0 {
+			own.self = o.at(1)
+		}
+		if op == model.Bind {
+			own.bound = slices.Concat(own.bound, args)
+		}
+		bound.objects = append(bound.objects, own)
+	}
+	if op == model.Bind {
+		return bound
+	}
+	if op == model.Apply {
+		spread := o.at(len(o.operands) - 1)
+		var known bool
+		if args, known = items(spread); !known {
+			args = []*value{m.element(spread, o.node)}
+		}
+	}
+	return m.callBack(bound, o.node, args...)
+}
+
+// attribute is reflection by name. On a module, a name that is not constant may be any of its classes.
+func (m *machine) attribute(owner, name *value, o operation) *value {
+	if key, constant := name.key(); constant {
+		return m.member(owner, key, o.node)
+	}
+	found := m.element(owner, o.node)
+	for _, module := range owner.objects {
+		if module.ref.Kind != resolve.Module {
+			continue
+		}
+		for def := range module.ref.Node.Each(ir.Item) {
+			if def.Kind() == ir.Class {
+				found = join(found, m.closure(def, nil))
+			}
+		}
+	}
+	return found
+}
+
+// newOp is Go's new and make.
+func (m *machine) newOp(o operation) *value {
+	written := o.node.Child(ir.Arg)
+	made := m.zero(written)
+	switch {
+	case len(made.objects) == 0:
+		return objectValue(&object{shape: pointer, target: &cell{value: made}})
+	case len(o.args) > 1 && o.args[1].truth != no:
+		m.set(&made.objects[0].length, unknown)
+	}
+	return made
+}
