@@ -168,7 +168,7 @@ func (m *machine) initialField(o *object, variable *resolve.Variable, defs []ir.
 			return m.typed(m.eval(assigned), def.Parent().Child(ir.Type))
 		})
 	case m.language == ir.Go && def.Parent().Child(ir.Type).OK():
-		return m.detach(func() *value { return m.zero(def.Parent().Child(ir.Type)) })
+		return m.detach(func() *value { return m.blurred(m.zero(def.Parent().Child(ir.Type))) })
 	}
 	return m.initialValue(variable, defs)
 }

@@ -75,7 +75,10 @@ func (m *machine) cellOf(variable *resolve.Variable) *cell {
 
 func (m *machine) read(variable *resolve.Variable) *value {
 	c := m.cellOf(variable)
-	if c.value != nil && (!c.value.unset || c.frame != nil) {
+	switch {
+	case c.value != nil && c.frame != nil && c.frame != m.frame && len(variable.Defs) > 1:
+		return c.value.loosened() // another closure may have set it
+	case c.value != nil && (!c.value.unset || c.frame != nil):
 		return c.value
 	}
 	if c.initial == nil {
@@ -103,8 +106,7 @@ func (m *machine) initialValue(variable *resolve.Variable, defs []ir.Node) *valu
 		}
 		all = or(all, unknown)
 		if len(defs) > 1 || !staysPut(variable, all) {
-			all = all.loosened()
-			m.blur(all)
+			return m.blurred(all)
 		}
 		return all
 	})
@@ -158,7 +160,7 @@ func (m *machine) definition(ref resolve.Ref) *value {
 	if m.definitions[ref] == nil {
 		m.definitions[ref] = &value{objects: []*object{{ref: ref}}, fixed: true}
 		if ref.Kind == resolve.Literal {
-			m.definitions[ref] = m.detach(func() *value { return m.eval(ref.Node).loosened() })
+			m.definitions[ref] = m.detach(func() *value { return m.blurred(m.eval(ref.Node)) })
 		}
 	}
 	return m.definitions[ref]

@@ -210,6 +210,12 @@ func (m *machine) blur(v *value) {
 	}
 }
 
+// blurred returns a value that other code may have changed.
+func (m *machine) blurred(v *value) *value {
+	m.blur(v)
+	return v.loosened()
+}
+
 // maxReached bounds how many fields are looked through when an object is used as a whole.
 const maxReached = 256
 

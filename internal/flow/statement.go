@@ -178,12 +178,13 @@ func (m *machine) runTry(node ir.Node) {
 		m.assign(handler.Child(ir.Target), or(c.thrown, unknown).loosened())
 		m.run(handler.Child(ir.Body))
 	}
-	m.merge(after)
-	if m.dead && finally.OK() {
+	if finally.OK() { // also on the ways out that do not come here
+		m.leave(after)
 		m.merge(&fork{mark: after.mark, ends: interrupted})
 		m.run(finally)
 		m.dead = true
 	}
+	m.merge(after)
 	m.run(finally)
 }
 
