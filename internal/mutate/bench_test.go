@@ -3,6 +3,7 @@ package mutate
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,16 +17,19 @@ import (
 
 // BenchmarkVerdicts prints the verdict on every mutant, to compare with another tool's.
 // $MUTATE_PROJECT is a project's folder, and $MUTATE_FILES a pattern within it.
+// $MUTATE_LINES, such as 10-19, limits the lines.
 func BenchmarkVerdicts(b *testing.B) {
 	project := os.Getenv("MUTATE_PROJECT")
 	if project == "" {
 		b.Skip("set MUTATE_PROJECT and MUTATE_FILES")
 	}
 	matches, _ := filepath.Glob(filepath.Join(project, os.Getenv("MUTATE_FILES")))
+	first, last := 1, math.MaxInt
+	_, _ = fmt.Sscanf(os.Getenv("MUTATE_LINES"), "%d-%d", &first, &last) // all, if not given
 	var targets []Target
 	for _, match := range matches {
 		if file, _ := filepath.Rel(project, match); !layout.IsTest(file) {
-			targets = append(targets, target(project, file))
+			targets = append(targets, Target{target(project, file).File, func(line int) bool { return first <= line && line <= last }})
 		}
 	}
 	for b.Loop() {
