@@ -156,7 +156,7 @@ func (p *place) readEdits(ctx context.Context, run *Run, decision *Decision) (er
 	}
 	local, err := p.git.Edits(ctx, run.Tree, tree)
 	committed := filter(decision.Edits, func(edit repo.Edit) bool { return !slices.Contains(pathsOf(local), edit.Path) })
-	decision.Edits = append(committed, local...)
+	decision.Edits = slices.Concat(committed, local)
 	return err
 }
 

@@ -102,7 +102,7 @@ func (e *Engine) plan(ctx context.Context, run *Run, checkout *repo.Checkout, op
 	if run.Author, known = checkout.Git.Identity(ctx); !known {
 		run.Author = fallbackAuthor
 	}
-	if run.Base, err = chooseBase(ctx, checkout, run, options); err != nil {
+	if run.Base, err = e.chooseBase(ctx, checkout, run, options); err != nil {
 		return err
 	}
 	if run.BaseTree, err = checkout.Git.TreeOf(ctx, run.Base); err != nil {
@@ -184,7 +184,7 @@ func (r *Run) takeSpec(checkout *repo.Checkout, file string) error {
 	return nil
 }
 
-func chooseBase(ctx context.Context, checkout *repo.Checkout, run *Run, options Options) (string, error) {
+func (e *Engine) chooseBase(ctx context.Context, checkout *repo.Checkout, run *Run, options Options) (string, error) {
 	git := checkout.Git
 	from := cmp.Or(options.From, "HEAD")
 	base, err := git.Resolve(ctx, from)
@@ -198,7 +198,7 @@ func chooseBase(ctx context.Context, checkout *repo.Checkout, run *Run, options 
 	if err != nil {
 		return "", err
 	}
-	for _, input := range []string{options.Spec, options.Workflow} { // these are read from disk anyway
+	for _, input := range []string{options.Spec, options.Workflow, strings.TrimPrefix(e.Agent, "cmd:")} { // these are read from disk anyway
 		if file, inside := checkout.Rel(input); inside && !options.IncludeUncommitted {
 			uncommitted = slices.DeleteFunc(uncommitted, func(other string) bool { return other == file })
 		}

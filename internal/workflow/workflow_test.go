@@ -111,7 +111,7 @@ func TestARejectingRiskCannotBeWaivedAndLeavesNoTraceOnceMended(t *testing.T) {
 	if err != nil || run.State != workflow.Approved {
 		t.Fatal(run.State, err)
 	}
-	if all := testenv.Git(t, options.Dir, "log", "-p", run.Branch()) + view.Markdown() + fmt.Sprintf("%s", view.Journal[3].Data); strings.Contains(all, key) {
+	if all := testenv.Git(t, options.Dir, "log", "-p", run.Branch()) + view.Markdown() + string(view.Journal[3].Data); strings.Contains(all, key) {
 		t.Errorf("the key is in:\n%s", all)
 	}
 }
