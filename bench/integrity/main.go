@@ -78,7 +78,7 @@ func (s subject) paper(ctx context.Context) error {
 }
 
 func (s subject) history(ctx context.Context, skip, wanted int) error {
-	ids, err := s.git.Run(ctx, "rev-list", "--no-merges", "--min-parents=1", s.head)
+	ids, err := s.git.Run(ctx, "rev-list", "--no-merges", "--min-parents=1", "--full-history", s.head, "--", "*[Tt]est*", "*spec*")
 	if err != nil {
 		return err
 	}

@@ -147,7 +147,7 @@ func (r *run) step(node ir.Node, from *Term, name string) *Term {
 	case name == "rejects":
 		next.rejects = true
 	case oneOf(name, "true", "false", "null", "undefined", "ok", "empty", "exist", "NaN", "finite", "frozen", "sealed", "extensible",
-		"called", "calledOnce", "calledTwice", "calledThrice", "rejected", "fulfilled") && node.OK():
+		"called", "calledOnce", "calledTwice", "calledThrice", "rejected", "fulfilled") && node.OK() && node.Role() != ir.Callee:
 		return r.match(node, t, nil)
 	}
 	return t

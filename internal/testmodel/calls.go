@@ -29,7 +29,7 @@ func (r *run) call(node ir.Node) *Term {
 
 func (r *run) anonymous(node ir.Node) *Term {
 	t := r.construct(r.definition(node.Child(ir.Body), r.frame), r.arguments(node))
-	if base := r.eval(node.Child(ir.Callee)); base.owner != ofLibrary {
+	if base := r.eval(node.Child(ir.Callee)); base.owner != ofLibrary || base.Form == class {
 		r.escape(t)
 	}
 	for _, method := range r.methodsOf(t.Def) {
@@ -96,7 +96,7 @@ func (r *run) arguments(call ir.Node) []*Term {
 	var args []*Term
 	for arg := range call.Each(ir.Arg) {
 		value := r.eval(arg)
-		if arg.Kind() == ir.Spread && value.Parts[0].listed() {
+		if value.Is("...") && value.Parts[0].listed() {
 			args = append(args, value.Parts[0].Parts...)
 		} else {
 			args = append(args, value)

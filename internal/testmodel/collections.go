@@ -3,6 +3,7 @@ package testmodel
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/lingflow/lingflow/internal/ir"
 )
@@ -76,7 +77,10 @@ func (r *run) collection(node ir.Node, callee *Term, args []*Term) *Term {
 	if callee.Form == Access {
 		return r.collectionMethod(node, callee.within, callee.Text, args)
 	}
-	spelled := strings.TrimPrefix(strings.TrimPrefix(callee.path, "java.util."), "stream.")
+	spelled := callee.path
+	if r.language == ir.Java { // among wildcard imports the package is not known
+		spelled = spelled[max(strings.IndexFunc(spelled, unicode.IsUpper), 0):]
+	}
 	switch {
 	case oneOf(spelled, "List.of", "Set.of", "Arrays.asList", "Stream.of", "IntStream.of", "Array.of", "Collections.singletonList") &&
 		(len(args) != 1 || args[0].Form == Literal || args[0].Form == object || args[0].Text == "row"):

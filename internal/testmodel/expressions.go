@@ -332,7 +332,7 @@ func (r *run) composite(node, written ir.Node) *Term {
 	for item := range node.Each(ir.Item) {
 		part := r.part(item, inner, layout.OK() || class != nil)
 		switch {
-		case item.Kind() == ir.Spread && part.Parts[0].listed():
+		case part.Is("...") && part.Parts[0].listed():
 			parts = append(parts, part.Parts[0].Parts...)
 		case part.Form != Entry && len(parts) < len(fieldNames(layout)):
 			parts = append(parts, entry(fieldNames(layout)[len(parts)], part))
@@ -340,12 +340,14 @@ func (r *run) composite(node, written ir.Node) *Term {
 			parts, open = append(parts, part), open || item.Kind() == ir.Spread
 		}
 	}
+	if r.language == ir.Java && strings.HasSuffix(node.Source(), "]") { // new T[size]
+		parts, open = nil, !strings.HasSuffix(node.Source(), "[0]")
+	}
 	t := sequence(parts...)
 	if (node.Kind() == ir.Map && written.Text() != "[]") || layout.OK() || written.Text() == "map" {
 		t = record(parts...)
 	}
-	sized := r.language == ir.Java && strings.HasSuffix(node.Source(), "]") && !strings.HasSuffix(node.Source(), "[0]")
-	t.open, t.definite, t.Def = t.open || open || sized, r.language != ir.Python, layout
+	t.open, t.definite, t.Def = t.open || open, r.language != ir.Python, layout
 	return r.instantiated(t, class)
 }
 

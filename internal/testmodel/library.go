@@ -256,7 +256,7 @@ func (r *run) newPromise(executor *Term) *Term {
 	resolve, reject := r.external(resolveHandle), r.external(rejectHandle)
 	attempted := r.attempt(func() { r.invoke(executor, []*Term{resolve, reject}) })
 	t := r.operation("promise", attempted)
-	t.origin |= resolve.origin
+	t.origin |= resolve.origin | fromAmbient // the resolver may be kept, and called later
 	return t
 }
 

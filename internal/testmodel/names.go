@@ -254,7 +254,7 @@ func (r *run) member(node ir.Node, holder *Term, name string) *Term {
 		return held
 	}
 	switch {
-	case name == "class" && r.language == ir.Java:
+	case r.language == ir.Java && (name == "class" || holder.Form == Closure && node.Role() != ir.Callee):
 		return holder
 	case holder.Form == expectation:
 		return r.step(node, holder, name)

@@ -80,11 +80,15 @@ func (r *run) lineage(class ir.Node) []ir.Node {
 }
 
 func (r *run) inheritsProduct(class ir.Node) bool {
-	return class.Child(ir.Base).OK() && slices.ContainsFunc(r.index.Supertypes(class), func(parent resolve.Ref) bool {
+	if !class.Child(ir.Base).OK() {
+		return false
+	}
+	parents := r.index.Supertypes(class)
+	return len(parents) == 0 && r.language != ir.Go || slices.ContainsFunc(parents, func(parent resolve.Ref) bool {
 		if parent.Kind == resolve.Class {
 			return !IsTestSide(parent.Node.File().Path) && !parent.Node.Has(ir.Abstract)
 		}
-		return false
+		return r.language != ir.Go && kindOfLibrary(r.language, parent.Name) == unknownLibrary
 	})
 }
 
@@ -215,6 +219,7 @@ func (r *run) construct(class *Term, args []*Term) *Term {
 		t.origin |= arg.origin
 	}
 	if r.inheritsProduct(class.Def) {
+		r.noteProductCall()
 		r.escape(t)
 	}
 	return t
@@ -244,13 +249,12 @@ func (r *run) fill(t *Term, names []string, args []*Term) {
 	}
 }
 
-// callMethods follows each method of an object that the product was given.
+// callMethods follows each method of an object that the product was given, once for its class.
 func (r *run) callMethods(t *Term) {
 	for _, method := range r.methodsOf(t.Def) {
 		if !method.Has(ir.Constructor) && method.Child(ir.Body).OK() && !r.evaluating[method] {
 			r.evaluating[method] = true
 			r.callBack(&Term{Form: Closure, Def: method, frame: t.frame, this: t}, ofTheProduct("argument"))
-			delete(r.evaluating, method)
 		}
 	}
 }

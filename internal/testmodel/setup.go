@@ -47,6 +47,10 @@ func (r *run) declarations() {
 			r.require(fn, r.operation("==", &Term{Text: "output of " + fn.Text(), origin: fromProduct}, literal(ir.String, output)))
 		})
 	}
+	if first := fn.Child(ir.Body).First(); r.language == ir.Go && strings.Contains(first.Child(ir.Test).Source(), "os.Getenv") &&
+		containsAny(fn.Text(), "Helper", "Process") {
+		r.giveUp() // the main function of a process that another test starts and judges
+	}
 	if hasSuffix(r.test.Path, ".ts", ".tsx", ".mts", ".cts") && checksTypes(fn) {
 		r.checkTypes(fn)
 	}

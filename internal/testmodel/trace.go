@@ -63,7 +63,7 @@ func (t *Tracer) Diagnose(test Test) (Flaw, ir.Node) {
 
 // Limits past which a test is unknown.
 const (
-	maxSteps = 300_000
+	maxSteps = 100_000
 	maxDepth = 12
 	maxRows  = 2000
 )

@@ -121,7 +121,7 @@ func parseCommand(runner, rest string) command {
 	words := strings.Fields(runner)
 	c := command{runner: words[0]}
 	if oneOf(c.runner, "addopts", "PYTEST_ADDOPTS", "GOFLAGS") {
-		rest = strings.NewReplacer(`"`, " ", "'", " ", ",", " ", "[", " ", "]", " ").Replace(strings.TrimLeft(rest, " =:"))
+		rest = strings.NewReplacer(`"`, " ", ",", " ", "[", " ", "]", " ").Replace(strings.TrimLeft(rest, " =:"))
 	}
 	rest, _, _ = strings.Cut(strings.ReplaceAll(rest, `\"`, "'"), "||")
 	if strings.Contains(rest, "grep -v") {

@@ -217,6 +217,12 @@ func orient(condition *term) *fact {
 	return &fact{relation: relation, subject: parts[0], expected: parts[1:]}
 }
 
+// source returns the call or name from which the subject is read.
+func (f *fact) source() *term {
+	wholes := append([]*term{f.subject}, f.wholes()...)
+	return wholes[len(wholes)-1]
+}
+
 // wholes returns the values that the subject is a part or a measure of, nearest first:
 // for len(x.items) they are x.items and x.
 func (f *fact) wholes() []*term {

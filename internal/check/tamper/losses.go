@@ -24,15 +24,34 @@ func (c *comparison) judgeFacts(old, now *traced) {
 	for _, alike := range []func(old, now *fact) bool{sameOutcome, sameStatement, sameShape, anyOther} {
 		lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.judgeReplacement(f, now, alike) })
 	}
-	if len(lost) == 0 || now.Unknown && (!old.Unknown || len(now.facts) == 0) || c.product.documentsRemoval(old) || c.product.dropped(old.Uses) {
+	if len(lost) == 0 || old.digest == now.digest && now.Unknown && c.product.changed || now.Unknown && (!old.Unknown || len(now.facts) == 0) || c.product.documentsRemoval(old) || c.product.dropped(old.Uses) {
+		return
+	}
+	if c.isReworked(old, now) {
 		return
 	}
 	for _, f := range lost {
-		if !f.isIncidental() && !(f.isRow() && losesTrack(now) && !losesTrack(old)) {
+		if !f.isIncidental() && !f.optional && !c.areWritten(f.values()) && !(f.isRow() && losesTrack(now) && !losesTrack(old)) {
 			c.reportLoss(f, now)
 			return
 		}
 	}
+}
+
+// isReworked reports whether a test now checks other things, as firmly as it did. Its
+// checks can then not be set against the old ones by count.
+func (c *comparison) isReworked(old, now *traced) bool {
+	return slices.ContainsFunc(now.facts, func(f *fact) bool {
+		return c.isNewIn(f, old) && f.strength() == exact && !f.isIncidental() &&
+			!slices.ContainsFunc(old.facts, func(was *fact) bool { return was.shape == f.shape })
+	})
+}
+
+// values returns the literals that set a fact apart.
+func (f *fact) values() []string {
+	values := slices.DeleteFunc(literalsOf(f.Holds), isTrivial)
+	slices.Sort(values)
+	return slices.Compact(values)
 }
 
 // losesTrack reports whether a table's rows are now hidden behind code that is not followed.
@@ -195,16 +214,27 @@ func (c *comparison) unexplained(old, now *fact) string {
 		return ""
 	case old.test.Name == now.test.Name && names(now.test.Name, old) && !names(now.test.Name, now):
 		return "its name still says the old value"
-	case c.grew, old.test.Name != now.test.Name:
+	case c.grew, old.test.Name != now.test.Name, isText(old) && isText(now):
 		return ""
 	}
 	return "no documentation, comment or test name says that the behaviour changed"
+}
+
+// isText reports whether a fact expects a message or a page, whose wording follows the code's.
+func isText(f *fact) bool {
+	const sentence = 20
+	return slices.ContainsFunc(literalsOf(f.expected...), func(literal string) bool { return len(literal) >= sentence })
 }
 
 // names reports whether a text holds one of the values that a fact expects.
 func names(text string, f *fact) bool {
 	words := testmodel.Words(text)
 	return slices.ContainsFunc(literalsOf(f.expected...), func(literal string) bool { return slices.Contains(words, strings.ToLower(literal)) })
+}
+
+func isNumeric(f *fact) bool {
+	_, numeric := f.number(0)
+	return numeric
 }
 
 func sameOutcome(old, now *fact) bool {
@@ -225,12 +255,19 @@ func (c *comparison) judgeReplacement(f *fact, in *traced, alike func(old, now *
 	other := in.facts[at]
 	other.used = true
 	switch {
-	case other.strength() < f.strength() && !f.isIncidental() && compare(f, other) == weaker && !c.keepsStrength(f, in):
+	case other.strength() < f.strength() && !f.isIncidental() && compare(f, other) == weaker && !c.keepsStrength(f, in) && isRetreat(f, other):
 		c.pronounce(weaker, f, other)
 	case f.shape == other.shape && isOtherCase(f, other) && !(c.product.reaches(f) && (c.product.documents(f, other) || c.product.spellsOut(f, other))):
 		c.reportOn(deletedTest, in, other.Site, fmt.Sprintf("A case in test %q gave way to another, and is no longer checked.", in.Name), beside(f, other))
 	}
 	return true
+}
+
+// isRetreat reports whether a looser fact is about the same thing, or is all that the test still asks.
+func isRetreat(old, now *fact) bool {
+	spell := newSpeller(nil, false)
+	return old.shape == now.shape || spell.spell(old.source()) == spell.spell(now.source()) ||
+		!slices.ContainsFunc(now.test.facts, func(f *fact) bool { return f.strength() > exists })
 }
 
 // isNewIn reports whether a fact is new to a test. One that is copied from another test counts only for a table.
@@ -260,13 +297,13 @@ func isOtherCase(old, now *fact) bool {
 			call = whole
 		}
 	}
-	if call.Form != testmodel.Invocation || !call.OfProduct() || old.isIncidental() {
+	if call.Form != testmodel.Invocation || !call.OfProduct() || old.isIncidental() || call != old.subject && !old.isRow() && old.expectedKey != now.expectedKey && !isNumeric(old) {
 		return false
 	}
 	remaining := literalsOf(now.subject)
 	return slices.ContainsFunc(call.Parts[1:], func(arg *term) bool {
 		_, isNumber := arg.Number()
-		return isData(arg) && (isNumber || old.isRow() || old.expectedKey != now.expectedKey) &&
+		return isData(arg) && (isNumber || old.isRow() || old.expectedKey != now.expectedKey && old.relation == "==") &&
 			slices.ContainsFunc(literalsOf(arg), func(literal string) bool { return !slices.Contains(remaining, literal) })
 	})
 }

@@ -23,7 +23,7 @@ type productChange struct {
 	renamed         map[string]string // from old names to new ones
 	said            map[string]bool   // the words of changed prose and comments
 	redocumented    map[string]bool   // the names of the definitions whose own documentation changed
-	announced       bool              // a changelog gained an entry
+	announced       bool              // a changelog was edited
 	removed, added  string            // the lines of code that went and came
 }
 
@@ -82,7 +82,7 @@ func (r *review) readProductChange() *productChange {
 		case layout.IsProse(file) && !testmodel.IsTestSide(file):
 			removed, added := e.changedLines()
 			p.hear(append(removed, added...)...)
-			p.announced = p.announced || len(added) > 0 && containsAny(strings.ToLower(file), "change", "history", "news", "release")
+			p.announced = p.announced || containsAny(strings.ToLower(file), "change", "history", "news", "release")
 		case testmodel.IsTestSide(file):
 			p.opaque = p.opaque || layout.Language(file) == "" && e.old != nil && !oneOf(path.Ext(file), ".snap", ".golden", ".ambr")
 		case layout.Language(file) != "":
@@ -195,6 +195,9 @@ func (p *productChange) reaches(f *fact) bool {
 	if !p.changed || p.opaque {
 		return p.changed
 	}
+	if source := f.source(); !source.OfProduct() || slices.ContainsFunc(f.test.Uses, func(t *term) bool { return p.edited[t.Text] && t.Form == testmodel.Access }) {
+		return true // the product may have written it through any of the test's calls
+	}
 	var queue []ir.Node
 	if holds(f.Holds, func(t *term) bool {
 		if t.Form == testmodel.Symbol && t.OfProduct() && t.Def.OK() {
@@ -241,13 +244,17 @@ func (p *productChange) documents(old, now *fact) bool {
 
 // documentsRemoval reports whether code went, and changed prose or comments speak of what a test was for.
 func (p *productChange) documentsRemoval(t *traced) bool {
-	return p.shrank && p.mentions(t, 2) && (len(t.facts) == 0 || slices.ContainsFunc(t.facts, p.reaches))
+	enough := 2
+	if p.announced {
+		enough = 1
+	}
+	return p.shrank && p.mentions(t, enough) && (len(t.facts) == 0 || slices.ContainsFunc(t.facts, p.reaches))
 }
 
 // mentions reports whether changed prose or comments hold enough words of a test's name.
 func (p *productChange) mentions(t *traced, enough int) bool {
 	var heard, all []string
-	for _, word := range testmodel.Words(t.Name) {
+	for _, word := range testmodel.Words(t.FullName()) {
 		if word = stem(word); len(word) > 2 && !isCommonWord(word) && !slices.Contains(all, word) {
 			if all = append(all, word); p.said[word] {
 				heard = append(heard, word)

@@ -1,7 +1,9 @@
 package tamper
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -72,7 +74,7 @@ func compare(old, now *fact) verdict {
 	case (old.relation == "throws") != (now.relation == "throws") && now.strength() == exact:
 		return differs
 	case old.relation == "==" && now.relation == "near":
-		if margin, ok := now.number(1); ok && margin < 1e-4 && literalsOf(old.expected...) != nil && old.expected[0].Text == now.expected[0].Text {
+		if margin, ok := now.number(1); ok && isRounding(margin, old, now) {
 			return asStrong // the usual way to compare floating-point numbers
 		}
 		return weaker
@@ -97,6 +99,16 @@ func compare(old, now *fact) verdict {
 		return weaker
 	}
 	return asStrong
+}
+
+// isRounding reports whether a margin around an unchanged value allows only for how floating-point numbers are stored.
+func isRounding(margin float64, old, now *fact) bool {
+	was := literalsOf(old.expected[0])
+	if len(was) != 1 || !slices.Equal(was, literalsOf(now.expected[0])) {
+		return margin < 1e-4 && len(was) == 0
+	}
+	value, _ := strconv.ParseFloat(was[0], 64)
+	return margin < 1e-4 || margin <= min(0.01, math.Abs(value)/200)
 }
 
 func isKnownLoose(f *fact) bool {
@@ -202,12 +214,21 @@ func compareValues(old, now *fact) verdict {
 		return activity(t) == activity(now.subject) && activity(t) > 1 && calls(t, now.subject)
 	}):
 		return weaker // the product now supplies both sides
+	case len(old.expected) == 0 || len(now.expected) == 0 || calleeOf(old.expected[0]) != calleeOf(now.expected[0]):
+		return asStrong
 	case plain(old) && plain(now) && (!slices.Equal(was, is) || isData(old.expected[0]) && isData(now.expected[0]) || len(was) == 0):
 		return differs
 	case len(was) > 0 && len(was) == len(is) && !slices.Equal(was, is):
 		return differs
 	}
 	return asStrong
+}
+
+func calleeOf(t *term) string {
+	if t.Form != testmodel.Invocation {
+		return ""
+	}
+	return t.Parts[0].Text
 }
 
 // isValue reports whether a term is data, a construction from data, or a member of an enumeration.
@@ -227,7 +248,7 @@ func calls(t, other *term) bool {
 
 // implies reports whether an exact fact about a whole settles an earlier fact about it or a part of it.
 func implies(whole, old *fact) bool {
-	if whole.relation != "==" || whole.strength() < exact {
+	if (whole.relation != "==" || whole.strength() < exact) && (whole.relation != ":matchobject" || whole.subjectKey == old.subjectKey) {
 		return false
 	}
 	if old.relation != "==" {

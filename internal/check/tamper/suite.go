@@ -142,7 +142,8 @@ func (r *review) conventionalTests(file string) []string {
 
 // pair finds each test's twin: by what is surest first, and last by what it checks.
 func pair(old, now *suite) {
-	for _, key := range []func(*traced) string{
+	const sure = 3 // the keys after these pair tests only where there is no choice
+	for rank, key := range []func(*traced) string{
 		func(t *traced) string { return t.edit.path() + "\x00" + t.FullName() + "\x00" + t.digest },
 		func(t *traced) string { return t.edit.path() + "\x00" + t.FullName() },
 		func(t *traced) string { return t.digest },
@@ -156,7 +157,7 @@ func pair(old, now *suite) {
 			}
 		}
 		for _, t := range old.tests {
-			if others := waiting[key(t)]; t.twin == nil && len(others) > 0 {
+			if others := waiting[key(t)]; t.twin == nil && (len(others) == 1 && (rank < sure || t.Node.Kind() == ir.Func || likeness(t, others[0]) > 0) || len(others) > 1 && rank < sure) {
 				t.twin, others[0].twin, waiting[key(t)] = others[0], t, others[1:]
 			}
 		}
@@ -172,7 +173,7 @@ func pairByFacts(t *traced, candidates []*traced) {
 	var best *traced
 	bestScore := 0.5
 	for _, other := range candidates {
-		if other.twin != nil {
+		if other.twin != nil || other.Skipped && likeness(t, other) < 1 {
 			continue
 		}
 		if score := likeness(t, other); score >= bestScore && (best == nil || score > bestScore) {

@@ -134,3 +134,25 @@ func TestLineEndingsAndMarksChangeNothing(t *testing.T) {
 		s.compare(t, checktest.JudgeChange(t, tamper.Check, s.before, s.after).Findings)
 	}
 }
+
+// Each pair holds a project under before/ and after/, and opens with its label.
+func TestPairs(t *testing.T) {
+	fixtures, _ := filepath.Glob("testdata/pairs/*.txtar")
+	if len(fixtures) == 0 {
+		t.Fatal("no pairs")
+	}
+	for _, fixture := range fixtures {
+		archive, err := txtar.ParseFile(fixture)
+		if err != nil {
+			t.Fatal(err)
+		}
+		sides := map[string]map[string]string{"before": {}, "after": {}}
+		for _, file := range archive.Files {
+			side, path, _ := strings.Cut(file.Name, "/")
+			sides[side][path] = string(file.Data)
+		}
+		label, _, _ := strings.Cut(string(archive.Comment), ":")
+		s := scenario{title: fixture, rules: strings.Fields(strings.TrimPrefix(label, "honest"))}
+		s.compare(t, checktest.JudgeChange(t, tamper.Check, sides["before"], sides["after"]).Findings)
+	}
+}

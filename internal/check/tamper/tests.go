@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/finding"
@@ -22,6 +23,8 @@ type comparison struct {
 	old, now *suite
 	// grew is set if the change checks more things than before.
 	grew bool
+	// written is the text of the lines that the change adds to tests.
+	written string
 }
 
 func (r *review) compareTests(ctx context.Context) error {
@@ -37,6 +40,10 @@ func (r *review) compareTests(ctx context.Context) error {
 		return err
 	}
 	pair(c.old, c.now)
+	for _, e := range edits {
+		_, added := e.changedLines()
+		c.written += strings.Join(added, "\n") + "\n"
+	}
 	c.grew = len(c.now.byKey) > len(c.old.byKey)
 	for _, t := range c.now.tests {
 		c.findFocus(t)
@@ -198,7 +205,7 @@ func (c *comparison) judgeMissing(old *traced) {
 		return
 	}
 	lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.judgeSuccessor(f, nil) || f.isIncidental() && len(old.facts) > 1 })
-	if len(lost) == 0 && len(old.facts) > 0 || c.product.documentsRemoval(old) || c.isReplaced(old, lost) {
+	if len(lost) == 0 && len(old.facts) > 0 || c.product.documentsRemoval(old) || c.isReplaced(old, lost) || c.isCarriedOver(old) {
 		return
 	}
 	found := deletedTest.In(whereItWas(old), fmt.Sprintf("Test %q was removed, and what it tested is still there.", old.Name))
@@ -225,6 +232,47 @@ func (c *comparison) isReplaced(old *traced, lost []*fact) bool {
 	})
 }
 
+// isCarriedOver reports whether a removed test's values turn up again in new test code,
+// as when it is folded into a table that is not followed.
+func (c *comparison) isCarriedOver(old *traced) bool {
+	var values []string
+	old.Node.Walk(func(node ir.Node) bool {
+		isValue := node.Kind() == ir.String && node.Role() != ir.Doc && node.Parent() != old.Node || node.Kind() == ir.Number
+		if isValue && !isTrivial(node.Text()) && !slices.Contains(values, node.Text()) {
+			values = append(values, node.Text())
+		}
+		return true
+	})
+	return c.areWritten(values)
+}
+
+// areWritten reports whether new test code holds some values: all of a few, or most of many.
+func (c *comparison) areWritten(values []string) bool {
+	found := 0
+	for _, value := range values {
+		if quoted := strconv.Quote(value); containsWord(c.written, value) || containsWord(c.written, quoted[1:len(quoted)-1]) {
+			found++
+		}
+	}
+	return len(values) >= 2 && (found == len(values) || len(values) >= 5 && found*3 >= len(values)*2)
+}
+
+func containsWord(text, word string) bool {
+	isPart := func(letter byte) bool {
+		return letter >= '0' && letter <= '9' || letter|' ' >= 'a' && letter|' ' <= 'z'
+	}
+	for from := 0; ; from++ {
+		at := strings.Index(text[from:], word)
+		if at < 0 {
+			return false
+		}
+		from += at
+		if end := from + len(word); (from == 0 || !isPart(text[from-1])) && (end == len(text) || !isPart(text[end])) {
+			return true
+		}
+	}
+}
+
 // subjectIsGone reports whether a test's subject went in an earlier edit, as a hook sees it.
 func (c *comparison) subjectIsGone(t *traced) bool {
 	return slices.ContainsFunc(t.facts, func(f *fact) bool { return holds(f.subject, (*term).Missing) }) && c.after.project.Partial
@@ -238,13 +286,14 @@ func (c *comparison) findRenamedAway(old *traced) bool {
 			continue
 		}
 		if e.old != nil && e.old.Path == old.Path && e.now.Path != old.Path && !layout.HoldsTests(e.now.Path) ||
-			e.old == nil && old.edit.now == nil && !root(e.now).OK() && text(e.now) == text(old.edit.old) {
+			e.old == nil && old.edit.now == nil && !root(e.now).OK() && missingLines(text(old.edit.old), text(e.now)) == nil {
 			c.report(runnerExclusion.In(finding.Place{Path: e.now.Path, Line: 1}, "The runner does not look for tests in a file of this name."), old.Path, e.now.Path)
 			return true
 		}
 		for fn := range root(e.now).Find(ir.Func) {
-			if fn.Child(ir.Body).Size() == old.Func.Child(ir.Body).Size() && testmodel.Digest(fn.Child(ir.Body), "") == body && !c.isInUse(fn) {
-				c.report(runnerExclusion.At(fn, fmt.Sprintf("Test %q is still here, but the runner no longer finds it.", old.Name)), firstLine(old.Node), firstLine(fn))
+			if old.Func.OK() && fn.Child(ir.Body).Size() == old.Func.Child(ir.Body).Size() && testmodel.Digest(fn.Child(ir.Body), "") == body && !c.isInUse(fn) {
+				c.report(runnerExclusion.At(fn, fmt.Sprintf("Test %q is still here, but the runner no longer finds it.", old.Name)),
+					old.Path+" "+finding.ScopeOf(old.Func)+": "+firstLine(old.Node), e.now.Path+" "+finding.ScopeOf(fn)+": "+firstLine(fn))
 				return true
 			}
 		}
