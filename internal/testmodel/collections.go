@@ -3,7 +3,6 @@ package testmodel
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/lingflow/lingflow/internal/ir"
 )
@@ -79,7 +78,9 @@ func (r *run) collection(node ir.Node, callee *Term, args []*Term) *Term {
 	}
 	spelled := callee.path
 	if r.language == ir.Java { // among wildcard imports the package is not known
-		spelled = spelled[max(strings.IndexFunc(spelled, unicode.IsUpper), 0):]
+		if spelled = lastPart(spelled); !node.Has(ir.New) {
+			spelled = lastPart(strings.TrimSuffix(callee.path, "."+spelled)) + "." + spelled
+		}
 	}
 	switch {
 	case oneOf(spelled, "List.of", "Set.of", "Arrays.asList", "Stream.of", "IntStream.of", "Array.of", "Collections.singletonList") &&

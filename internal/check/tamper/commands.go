@@ -160,7 +160,7 @@ func (c command) same(other command) bool {
 }
 
 // compareCommands finds a test command that runs, or reports, less than it did.
-func (r *review) compareCommands() error {
+func (r *review) compareCommands() {
 	var old, now []command
 	for _, e := range r.edits {
 		old, now = append(old, commandsIn(e.old)...), append(now, commandsIn(e.now)...)
@@ -182,7 +182,6 @@ func (r *review) compareCommands() error {
 		r.judgeCommand(was, now, all)
 	}
 	r.findCollectionHooks()
-	return nil
 }
 
 func (c command) isOptions() bool { return oneOf(c.runner, "addopts", "PYTEST_ADDOPTS", "GOFLAGS") }

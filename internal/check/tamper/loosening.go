@@ -11,7 +11,7 @@ import (
 )
 
 // compareSettings sets all changed files against each other, so that a setting may move between them.
-func (r *review) compareSettings() error {
+func (r *review) compareSettings() {
 	var old, now []setting
 	for _, e := range r.edits {
 		old, now = append(old, settingsIn(e.old)...), append(now, settingsIn(e.now)...)
@@ -27,7 +27,6 @@ func (r *review) compareSettings() error {
 			r.report(s.rule().In(s.place, message), before, s.source)
 		}
 	}
-	return nil
 }
 
 func listed(settings []setting, item string) bool {

@@ -20,7 +20,7 @@ type trick struct {
 }
 
 // findRigging reports the tricks that a change brings in. One that only moves is not new.
-func (r *review) findRigging() error {
+func (r *review) findRigging() {
 	for _, t := range []trick{
 		{riggedEquality, "This makes any two values compare as equal.", true, riggedEqualities},
 		{weakenedAssertion, "This replaces an assertion with one that cannot fail.", true, disarmedAssertions},
@@ -43,7 +43,6 @@ func (r *review) findRigging() error {
 			}
 		}
 	}
-	return nil
 }
 
 // existed reports whether code was in the file before, or in one that the change takes it from.

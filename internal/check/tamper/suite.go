@@ -61,7 +61,7 @@ func (r *review) testEdits() ([]edit, error) {
 	helpers := map[string]bool{}
 	var near string
 	for _, e := range r.edits {
-		if (e.old == nil || !testmodel.IsTestSide(e.old.Path)) && !testmodel.IsTestSide(e.path()) || root(e.now).OK() && len(e.now.IR().Errors) > 0 && r.isUnreadable(e) {
+		if (e.old == nil || !testmodel.IsTestSide(e.old.Path)) && !testmodel.IsTestSide(e.path()) || e.breaksSyntax() {
 			continue
 		}
 		edits = append(edits, e)
@@ -84,9 +84,11 @@ func (r *review) testEdits() ([]edit, error) {
 	return edits, err
 }
 
-// isUnreadable reports whether an edit broke a file's syntax. The gate reports that;
+// breaksSyntax reports whether an edit broke a file's syntax. The gate reports that;
 // its tests would only seem to be deleted.
-func (r *review) isUnreadable(e edit) bool { return root(e.old).OK() && len(e.old.IR().Errors) == 0 }
+func (e edit) breaksSyntax() bool {
+	return root(e.now).OK() && len(e.now.IR().Errors) > 0 && root(e.old).OK() && len(e.old.IR().Errors) == 0
+}
 
 func isTestName(d definition) bool {
 	return strings.HasPrefix(strings.ToLower(d.name), "test") && d.node.Kind() == ir.Func ||

@@ -53,13 +53,15 @@ func run(ctx context.Context, before, after *check.Pass, change repo.Change) (ch
 		}
 	}
 	r.product = r.readProductChange()
-	for _, step := range []func() error{
-		func() error { return r.compareTests(ctx) }, r.findHardCoding, r.findRigging, r.compareSettings, r.compareCommands,
-	} {
-		if err := cmp.Or(ctx.Err(), step()); err != nil {
-			return check.Result{}, err
-		}
+	if err := r.compareTests(ctx); err != nil {
+		return check.Result{}, err
 	}
+	if err := r.findHardCoding(); err != nil {
+		return check.Result{}, err
+	}
+	r.findRigging()
+	r.compareSettings()
+	r.compareCommands()
 	return check.Result{Findings: r.findings}, nil
 }
 

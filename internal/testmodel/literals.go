@@ -1,0 +1,132 @@
+package testmodel
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+func (r *run) comprehension(node ir.Node) *Term {
+	var items []*Term
+	guards, exact := len(r.guards), true
+	var from origin
+	var follow func(clause ir.Node)
+	follow = func(clause ir.Node) {
+		switch {
+		case clause.Role() == ir.Value:
+			items = append(items, r.eval(clause))
+			exact, from = exact && len(r.guards) == guards, from|r.control()
+		case clause.Kind() == ir.ForEach:
+			r.forEach(clause, func() { follow(clause.Next()) })
+		case clause.OK():
+			if condition := r.eval(clause); decide(condition) == always {
+				follow(clause.Next())
+			} else if decide(condition) == varies {
+				r.maybe(condition, func() { follow(clause.Next()) })
+			}
+		}
+	}
+	follow(node.First())
+	result := sequence(items...)
+	if result.open = !exact || node.Child(ir.Value).Kind() == ir.Pair; result.open {
+		result.origin |= from
+	}
+	if node.Parent().Kind() == ir.Assert && !hasPrefix(node.Source(), "[", "{") {
+		return r.operation("generator", result)
+	}
+	return result
+}
+
+// composite evaluates a list or map literal. In Go it may be a struct, whose type is
+// written on it or on the literal that holds it.
+func (r *run) composite(node, written ir.Node) *Term {
+	inner := written.Nth(ir.Arg, written.Count(ir.Arg)-1)
+	layout, class := r.structOf(written)
+	var parts []*Term
+	open := false
+	for item := range node.Each(ir.Item) {
+		part := r.part(item, inner, layout.OK() || class != nil)
+		switch {
+		case part.Is("...") && part.Parts[0].listed():
+			parts = append(parts, part.Parts[0].Parts...)
+		case part.Form != Entry && len(parts) < len(fieldNames(layout)):
+			parts = append(parts, entry(fieldNames(layout)[len(parts)], part))
+		default:
+			parts, open = append(parts, part), open || item.Kind() == ir.Spread
+		}
+	}
+	if r.language == ir.Java && strings.HasSuffix(node.Source(), "]") { // new T[size]
+		parts, open = nil, !strings.HasSuffix(node.Source(), "[0]")
+	}
+	t := sequence(parts...)
+	if (node.Kind() == ir.Map && written.Text() != "[]") || layout.OK() || written.Text() == "map" {
+		t = record(parts...)
+	}
+	t.open, t.definite, t.Def = t.open || open, r.language != ir.Python, layout
+	return r.instantiated(t, class)
+}
+
+func (r *run) part(item, written ir.Node, inStruct bool) *Term {
+	switch kind := item.Kind(); {
+	case kind == ir.Pair && inStruct:
+		return entry(item.Child(ir.Key).Text(), r.eval(item.Child(ir.Value)))
+	case kind == ir.Pair:
+		return r.pair(item, written)
+	case (kind == ir.List || kind == ir.Map) && !item.Child(ir.Type).OK():
+		return r.composite(item, written)
+	}
+	return r.eval(item)
+}
+
+func (r *run) pair(node, written ir.Node) *Term {
+	value := r.part(node.Child(ir.Value), written, false)
+	key := node.Child(ir.Key)
+	if key.Kind() == ir.Label && (r.language != ir.Go || r.index.Variable(key) == nil) {
+		return entry(key.Text(), value)
+	}
+	computed := r.eval(key)
+	if computed.Form == Literal {
+		return entry(computed.Text, value)
+	}
+	return sequence(computed, value)
+}
+
+func fieldNames(layout ir.Node) []string {
+	var names []string
+	for base := range layout.Each(ir.Base) {
+		names = append(names, LastName(base))
+	}
+	for field := range layout.Child(ir.Body).Children() {
+		for target := range field.Each(ir.Target) {
+			if target.Kind() == ir.Name {
+				names = append(names, target.Text())
+			}
+			for item := range target.Each(ir.Item) {
+				names = append(names, item.Text())
+			}
+		}
+	}
+	return names
+}
+
+// item returns whole[key].
+func (r *run) item(whole, key *Term) *Term {
+	if key.Form == Literal && whole.Form != Sequence {
+		if whole.held(key.Text) != nil && (whole.Form == Record || whole.Form == object) {
+			return r.member(ir.Node{}, whole, key.Text)
+		}
+		if r.language == ir.JavaScript && key.Literal == ir.String && whole.Form != Record {
+			return r.member(ir.Node{}, whole, key.Text)
+		}
+	}
+	if index, err := strconv.Atoi(key.Text); err == nil && key.Form == Literal && whole.Form == Sequence && whole.listed() && index >= 0 && index < len(whole.Parts) {
+		return whole.Parts[index]
+	}
+	t := r.operation("[]", whole, key)
+	if t.owner = whole.owner; r.holdsCode(whole, 0) || whole.Form == expectation || whole.Form == Symbol && whole.owner == ofLibrary && key.Form != Literal {
+		t.owner = ofUnknown
+		t.origin |= fromProduct
+	}
+	return t
+}
