@@ -190,7 +190,7 @@ func (s *Step) ProblemOf(f finding.Finding) Problem {
 		detail = append(detail, fmt.Sprintf("Flow: %s %s", report.Location(step.Place), step.Note))
 	}
 	return Problem{
-		Owner: s.ownerOf(f.Path), Path: f.Path, Line: f.Line, Message: report.RuleName(f) + ": " + f.Message,
+		Owner: s.ownerOf(f.Path), Path: f.Path, Line: f.Line, Rule: f.Rule, Message: report.RuleName(f) + ": " + f.Message,
 		Detail: strings.Join(detail, "\n"), Rewrite: true,
 	}
 }

@@ -28,6 +28,8 @@ type Problem struct {
 	Path    string `json:"path,omitempty"`
 	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"`
+	// Rule is that of the finding behind it, if there is one.
+	Rule string `json:"rule,omitempty"`
 	// Detail is further lines for the owner, such as a test's output.
 	Detail string `json:"detail,omitempty"`
 	// Key identifies the problem by its content, so that a waiver lasts as long as

@@ -14,6 +14,7 @@ import (
 	"github.com/lingflow/lingflow/internal/check/syntax"
 	"github.com/lingflow/lingflow/internal/compress"
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/report"
 	"github.com/lingflow/lingflow/internal/spec"
 	"github.com/lingflow/lingflow/internal/terminal"
@@ -176,7 +177,7 @@ func (p *Prompt) Evidence(ctx context.Context) error {
 		rows = append(rows, row.Label()+": "+row.Describe())
 	}
 	for _, row := range verdict.Principles {
-		if row.Status == gate.NotChecked && !row.BuiltIn {
+		if row.Status == gate.NotChecked && (row.Level == policy.Must || !row.BuiltIn) {
 			unchecked = append(unchecked, fmt.Sprintf("%s (%s) %s: %s", row.ID, row.Level, row.Name, row.Constraint))
 		}
 	}
