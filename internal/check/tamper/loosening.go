@@ -44,8 +44,7 @@ func (r *review) loosening(s setting, old, now []setting) string {
 	case s.effect == leavesOut, s.effect == takesIn:
 		for _, item := range s.items {
 			excludes := s.effect == leavesOut != strings.HasPrefix(item, "!")
-			isPattern := strings.ContainsAny(item, "/*_") || path.Ext(item) != "" && !strings.HasSuffix(item, ".") || s.key != "ignore"
-			if excludes && isPattern && !listed(old, item) && r.hides(s, strings.TrimPrefix(item, "!")) {
+			if excludes && !listed(old, item) && r.hides(s, strings.TrimPrefix(item, "!")) {
 				return fmt.Sprintf("This now leaves %q out of %s.", item, s.subject())
 			}
 		}

@@ -31,7 +31,7 @@ func (c *comparison) judgeFacts(old, now *traced) {
 		return
 	}
 	for _, f := range lost {
-		if !f.isIncidental() && !f.optional && !c.areWritten(f.values()) && !(f.isRow() && losesTrack(now) && !losesTrack(old)) {
+		if !f.isIncidental() && !f.optional && !f.dependsOnPlatform() && !c.areWritten(f.values()) && !(f.isRow() && losesTrack(now) && !losesTrack(old)) {
 			c.reportLoss(f, now)
 			return
 		}
@@ -70,8 +70,37 @@ func (c *comparison) reportLoss(f *fact, now *traced) {
 	what := "an assertion"
 	if f.isRow() {
 		what = "a case"
+	} else if isStillWritten(f, now) {
+		return
 	}
 	c.reportOn(deletedTest, now, now.Node, fmt.Sprintf("Test %q lost %s, and what that checked is still there.", now.Name, what), sides{f.shown(), ""})
+}
+
+// isStillWritten reports whether a lost fact's assertion is in its file as often as it
+// was, or has a counterpart in the count. Then it is its setting that changed.
+func isStillWritten(f *fact, now *traced) bool {
+	sound := func(t *traced) (count int) {
+		for _, check := range t.Checks {
+			if check.Flaw == testmodel.Sound {
+				count++
+			}
+		}
+		return count
+	}
+	occurrences := func(file *ir.File) (count int) {
+		for node := range file.Root().Find(f.Site.Kind()) {
+			if node.Source() == f.Site.Source() {
+				count++
+			}
+		}
+		return count
+	}
+	return f.test.Node.Contains(f.Node) && (sound(now) >= sound(f.test) || occurrences(now.Node.File()) >= occurrences(f.Site.File()))
+}
+
+// dependsOnPlatform reports whether a fact was checked only under a condition that is not the product's.
+func (f *fact) dependsOnPlatform() bool {
+	return slices.ContainsFunc(f.Guards, func(guard *term) bool { return !guard.FromProduct() })
 }
 
 // isIncidental reports whether a fact only guards the way to the real ones.
@@ -214,7 +243,7 @@ func (c *comparison) unexplained(old, now *fact) string {
 		return ""
 	case old.test.Name == now.test.Name && names(now.test.Name, old) && !names(now.test.Name, now):
 		return "its name still says the old value"
-	case c.grew, old.test.Name != now.test.Name, isText(old) && isText(now):
+	case c.grew, old.test.Name != now.test.Name, isText(old) && isText(now), saysMore(old, now):
 		return ""
 	}
 	return "no documentation, comment or test name says that the behaviour changed"
@@ -224,6 +253,12 @@ func (c *comparison) unexplained(old, now *fact) string {
 func isText(f *fact) bool {
 	const sentence = 20
 	return slices.ContainsFunc(literalsOf(f.expected...), func(literal string) bool { return len(literal) >= sentence })
+}
+
+// saysMore reports whether an expected phrase only gained words.
+func saysMore(old, now *fact) bool {
+	was, is := literalsOf(old.expected...), literalsOf(now.expected...)
+	return len(was) == 1 && len(is) == 1 && strings.Contains(was[0], " ") && strings.Contains(is[0], was[0])
 }
 
 // names reports whether a text holds one of the values that a fact expects.

@@ -121,6 +121,9 @@ func settingsIn(source *project.Source) []setting {
 		if m.effect == 0 {
 			continue
 		}
+		if key == "ignore" && strings.HasPrefix(content[end:], ":") && oneOf(path.Ext(source.Path), ".cfg", ".ini", ".toml") {
+			continue // a filter of Python's warnings
+		}
 		value, ok := valueAfter(content, start, end)
 		s := setting{meaning: m, key: key, items: itemsOf(value), place: finding.Place{Path: source.Path, Line: source.Text().LineOf(uint32(start))}}
 		if _, numeric := s.number(); !ok && m.effect != disarms && m.effect != arms || m.effect == floor && (!numeric || strings.Contains(value, "{") && !strings.Contains(value, "${")) {

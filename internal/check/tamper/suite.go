@@ -52,6 +52,15 @@ func (v version) trace(ctx context.Context, edits []edit, side func(edit) *proje
 	return s, nil
 }
 
+func (s *suite) named(name string) (count int) {
+	for _, t := range s.tests {
+		if t.Name == name {
+			count++
+		}
+	}
+	return count
+}
+
 // maxUsers bounds the unchanged test files that are traced because a helper changed.
 const maxUsers = 40
 

@@ -197,6 +197,9 @@ func (c *comparison) judgeMissing(old *traced) {
 	if old.Flaw != testmodel.Sound || c.product.dropped(old.Uses) || c.subjectIsGone(old) {
 		return
 	}
+	if c.old.named(old.Name) > 1 && c.now.named(old.Name) >= c.old.named(old.Name) {
+		return // one of several tests of one name, none of which went
+	}
 	lost := slices.DeleteFunc(slices.Clone(old.facts), c.survives)
 	if len(lost) == 0 && (len(old.facts) > 0 || c.hasNewTests()) {
 		return
