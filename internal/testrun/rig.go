@@ -85,7 +85,7 @@ func (s *Session) switchFile() string { return filepath.Join(s.scratch, "switch"
 
 // switchVariables are what code with mutants needs in its environment.
 func (u *unit) switchVariables() []string {
-	return []string{"LINGFLOW_SWITCH=" + u.session.switchFile(),
+	return []string{"LINGFLOW_SWITCH=" + u.session.switchFile(), "PYTHONDONTWRITEBYTECODE=",
 		"NODE_OPTIONS=" + u.config.Env["NODE_OPTIONS"] + " --require " + strconv.Quote(u.session.script("switch.cjs"))}
 }
 
