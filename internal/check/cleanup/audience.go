@@ -1,0 +1,135 @@
+package cleanup
+
+import (
+	"encoding/json"
+	"path"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/project"
+)
+
+// audience tells a library, whose public names have users that we cannot see, from
+// an application. Without a sign of an application, code is a library.
+type audience struct {
+	project *project.Project
+	// programs are the folders that hold a program, and holders all those above one too.
+	programs, holders map[folder]bool
+	packages          map[folder]*publication
+}
+
+type folder struct {
+	path     string
+	language ir.Language
+}
+
+// publication is what one package offers to others.
+type publication struct {
+	all bool
+	// stems are the names of the JavaScript files that are offered.
+	stems map[string]bool
+}
+
+func newAudience(p *project.Project, sheets []sheet) *audience {
+	a := &audience{p, map[folder]bool{}, map[folder]bool{}, map[folder]*publication{}}
+	for index := range sheets {
+		source := sheets[index].source
+		if !sheets[index].program || list("examples example docs scripts tools benchmarks").namesPartOf(path.Dir(source.Path)) {
+			continue
+		}
+		at := folder{path.Dir(source.Path), source.Language}
+		for a.programs[at] = true; !a.holders[at]; at.path = path.Dir(at.path) {
+			a.holders[at] = true
+		}
+	}
+	return a
+}
+
+// published reports whether others may use a file's public names.
+func (a *audience) published(source *project.Source) bool {
+	offer := a.packageOf(folder{path.Dir(source.Path), source.Language})
+	if source.Language == ir.Go && strings.Contains("/"+source.Path, "/pkg/") { // by convention, for others to import
+		return true
+	}
+	return offer.all || offer.stems[stemOf(source.Path)]
+}
+
+func (a *audience) packageOf(at folder) *publication {
+	offer, known := a.packages[at]
+	if known {
+		return offer
+	}
+	switch offer = a.declaredIn(at); {
+	case offer != nil:
+	case at.path == ".":
+		offer = &publication{all: !a.holders[at]}
+	default:
+		offer = a.packageOf(folder{path.Dir(at.path), at.language})
+	}
+	a.packages[at] = offer
+	return offer
+}
+
+// declaredIn reads a folder's manifests, and returns nil if it has none.
+func (a *audience) declaredIn(at folder) *publication {
+	var manifests string
+	for name := range strings.FieldsSeq(manifestNames(at.language)) {
+		if file := path.Join(at.path, name); a.project.Has(file) {
+			manifests += a.project.Source(file).Text().Source + "\n"
+		}
+	}
+	switch {
+	case manifests == "":
+		return nil
+	case at.language == ir.JavaScript:
+		return nodePublication(manifests)
+	case at.language == ir.Go:
+		_, module, _ := strings.Cut(manifests, "module ")
+		host, _, _ := strings.Cut(strings.SplitN(module, "\n", 2)[0], "/")
+		return &publication{all: !a.programs[at] && (strings.Contains(host, ".") || !a.holders[at])}
+	case at.language == ir.Java:
+		return &publication{all: !a.holders[at] || !list("mainClass spring-boot-maven-plugin org.springframework.boot' org.springframework.boot\") <packaging>war").occursIn(manifests)}
+	}
+	return &publication{all: !a.holders[at] || list("[build-system] [tool.poetry] [metadata] setup(").occursIn(manifests) && !strings.Contains(manifests, "package-mode = false")}
+}
+
+func manifestNames(language ir.Language) string {
+	switch language {
+	case ir.JavaScript:
+		return "package.json"
+	case ir.Go:
+		return "go.mod"
+	case ir.Java:
+		return "pom.xml build.gradle build.gradle.kts"
+	}
+	return "pyproject.toml setup.py setup.cfg"
+}
+
+func nodePublication(text string) *publication {
+	var manifest struct {
+		Main, Module, Browser, Types, Exports, Bin any
+	}
+	if json.Unmarshal([]byte(text), &manifest) != nil {
+		return &publication{all: true}
+	}
+	offer := &publication{stems: map[string]bool{}}
+	offer.add([]any{manifest.Main, manifest.Module, manifest.Browser, manifest.Types, manifest.Exports, manifest.Bin})
+	return offer
+}
+
+// add takes the files that a part of a package.json names. They are matched by name
+// alone, because the manifest names what the sources are built into.
+func (p *publication) add(entry any) {
+	switch entry := entry.(type) {
+	case string:
+		p.stems[stemOf(entry)], p.all = true, p.all || strings.Contains(entry, "*")
+	case []any:
+		for _, inner := range entry {
+			p.add(inner)
+		}
+	case map[string]any:
+		for _, inner := range entry {
+			p.add(inner)
+		}
+	}
+}

@@ -1,0 +1,201 @@
+package cleanup
+
+import (
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/project"
+)
+
+// reference is a place where a document names a file or a symbol.
+type reference struct {
+	text   string
+	kind   referenceKind
+	offset int
+}
+
+type referenceKind int
+
+const (
+	aLink referenceKind = iota
+	aPath
+	aName
+)
+
+// records tell of what was, or of what is to come.
+const records list = "changelog changes history news release migrat upgrad deprecat roadmap todo proposal rfc adr/ specs/ plans/ blog/ .changeset/ template license"
+
+var (
+	linkPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\]\(([^()\s#?:<>{}$*]+\.\w{1,5})(?:[#?][^()\s]*)?(?: "[^"]*")?\)`)
+	})
+	pathPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_.-]+(/[\pL\pN_.-]+)+\.[a-z]{1,5}$`) })
+	namePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_]\w*([.#][A-Za-z_]\w*)*(\([^()]*\))?$`) })
+)
+
+// isManual reports whether a file documents the project as it is.
+func isManual(file string) bool {
+	return list(".md .markdown .rst .adoc").ends(file) && !records.occursIn(strings.ToLower(file)) && !layout.IsTest(file)
+}
+
+// referencesIn finds the links and the inline code of a document, outside its code blocks.
+func referencesIn(source *project.Source) []reference {
+	if !isManual(source.Path) {
+		return nil
+	}
+	var found []reference
+	var examples strings.Builder
+	offset, fenced := 0, false
+	for line := range strings.Lines(source.Text().Source) {
+		if list("``` ~~~").starts(strings.TrimLeft(line, " \t>")) {
+			fenced = !fenced
+		}
+		if fenced || strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t") {
+			examples.WriteString(line)
+		} else if strings.Contains(line, "`") || strings.Contains(line, "](") {
+			found = append(found, referencesOn(line, offset)...)
+		}
+		offset += len(line)
+	}
+	// What a document's own examples spell out is the reader's to write.
+	return slices.DeleteFunc(found, func(r reference) bool {
+		name, _, _ := strings.Cut(r.text, "(")
+		return r.kind != aLink && strings.Contains(examples.String(), lastPart(path.Base(strings.TrimSuffix(name, path.Ext(r.text)))))
+	})
+}
+
+// hypothetical words show that a line tells of something that need not exist.
+const hypothetical list = "e.g. example instance create Create add Add new removed renamed formerly deprecated longer generate such your Your would 例如 创建 新建"
+
+func referencesOn(line string, offset int) []reference {
+	var found []reference
+	supposes := hypothetical.any(func(word string) bool {
+		return hasWord(line, word) || (word[0] >= utf8.RuneSelf && strings.Contains(line, word))
+	})
+	for index, part := range strings.Split(strings.ReplaceAll(line, "``", "` "), "`") {
+		code := strings.TrimSpace(part)
+		switch at := offset + strings.Index(part, code); {
+		case index%2 == 0 && strings.Contains(part, "]("):
+			for _, match := range linkPattern().FindAllStringSubmatchIndex(part, -1) {
+				found = append(found, reference{part[match[2]:match[3]], aLink, offset + match[2]})
+			}
+		case index%2 == 0 || supposes:
+		case strings.Contains(code, "/") && pathPattern().MatchString(code):
+			found = append(found, reference{code, aPath, at})
+		case strings.ContainsAny(code, ".#(") && namePattern().MatchString(code):
+			found = append(found, reference{code, aName, at})
+		}
+		offset += len(part) + 1
+	}
+	return found
+}
+
+// librarian looks up what documents refer to.
+type librarian struct {
+	*usage
+	paths []string
+	// byBase has the paths of each file name, and stems the name of each source file and folder.
+	byBase map[string][]string
+	stems  map[string]bool
+	// declared are the names of definitions, and classes those of classes.
+	declared *keySet
+}
+
+func staleDocs(u *usage, paths []string) []finding.Finding {
+	var found []finding.Finding
+	l := sync.OnceValue(func() *librarian { return newLibrarian(u, paths) })
+	for index := range u.sheets {
+		source := u.sheets[index].source
+		for _, r := range u.sheets[index].references {
+			if message := l().missing(source.Path, r); message != "" {
+				span := ir.Span{Start: uint32(r.offset), End: uint32(r.offset + len(r.text))}
+				found = append(found, staleDoc.In(finding.In(source.Path, source.Text(), span), message))
+			}
+		}
+	}
+	return found
+}
+
+func newLibrarian(u *usage, paths []string) *librarian {
+	l := &librarian{usage: u, paths: paths, byBase: map[string][]string{}, stems: map[string]bool{}, declared: newKeySet()}
+	for _, file := range paths {
+		l.byBase[path.Base(file)] = append(l.byBase[path.Base(file)], file)
+	}
+	for index := range u.sheets {
+		s := &u.sheets[index]
+		if l.declared.addAll(s.declares); s.source.Language == ir.Go {
+			l.stems[path.Base(path.Dir(s.source.Path))] = true
+		} else if s.source.Language == ir.Python {
+			l.stems[stemOf(s.source.Path)] = true
+		}
+	}
+	return l
+}
+
+// missing says what a reference lacks, or returns "".
+func (l *librarian) missing(doc string, r reference) string {
+	if r.kind == aName {
+		if name := l.missingName(r.text); name != "" {
+			return "No code defines or uses `" + name + "`."
+		}
+		return ""
+	}
+	target, err := url.PathUnescape(r.text)
+	if err != nil || l.exists(doc, target) || !l.shouldExist(doc, target, r.kind) {
+		return ""
+	}
+	return "There is no file " + target + "."
+}
+
+func (l *librarian) exists(doc, target string) bool {
+	tail := "/" + strings.TrimLeft(path.Clean(target), "./")
+	return l.project.Has(path.Join(path.Dir(doc), target)) || l.isFolder(path.Join(path.Dir(doc), target)) || l.isFolder(target) ||
+		slices.ContainsFunc(l.byBase[path.Base(target)], func(file string) bool { return strings.HasSuffix("/"+file, tail) || file == target })
+}
+
+func (l *librarian) isFolder(folder string) bool {
+	index, _ := slices.BinarySearch(l.paths, folder+"/")
+	return index < len(l.paths) && strings.HasPrefix(l.paths[index], folder+"/")
+}
+
+// shouldExist leaves out what a site's generator, a build or the user makes.
+func (l *librarian) shouldExist(doc, target string, kind referenceKind) bool {
+	source := layout.IsCode(target) || list(".md .rst").ends(target)
+	if list("dist build target out node_modules generated").namesPartOf(path.Dir(target)) || strings.Contains(target, "local") {
+		return false
+	}
+	if kind == aLink {
+		return target[0] != '/' && !strings.HasPrefix(path.Join(path.Dir(doc), target), "..") && (source || list(".png .svg .jpg .gif .yml .yaml .json .toml .txt").ends(target))
+	}
+	first, _, _ := strings.Cut(path.Clean(target), "/")
+	return source && first != ".." && (l.isFolder(first) || l.isFolder(path.Join(path.Dir(doc), first)))
+}
+
+// missingName returns the last part of a call or a member that should be the project's and is not.
+func (l *librarian) missingName(code string) string {
+	dotted, _, called := strings.Cut(strings.ReplaceAll(code, "#", "."), "(")
+	parts := strings.Split(dotted, ".")
+	name := parts[len(parts)-1]
+	if len(parts) == 1 && (!called || !compound(name)) {
+		return ""
+	}
+	if len(parts) > 1 {
+		owner := parts[len(parts)-2]
+		ours := (capitalised(owner) && l.declared.has(asDeclared.key(owner))) || (l.stems[owner] && l.stems[parts[0]])
+		if !ours || (!called && !compound(name)) {
+			return ""
+		}
+	}
+	if hash := hashOf(name); l.stems[name] || l.declared.has(asDeclared.keyOf(hash)) || l.mentioned.has(inCode.keyOf(hash)) || l.mentioned.has(inText.keyOf(hash)) {
+		return ""
+	}
+	return name
+}

@@ -1,0 +1,333 @@
+package cleanup
+
+import (
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// findMentions notes every name that the file uses, under the symbol whose code uses it.
+func (s *surveyor) findMentions() {
+	m := mentioner{surveyor: s, own: fileSpace(s.file.Path), inPackage: packageSpace(s.file.Path), dispatching: map[string]bool{}}
+	next := 0
+	for id := range s.file.Len() {
+		for s.owner > 0 && !s.file.Node(s.symbols[s.owner-1].node).Contains(s.file.Node(id)) {
+			s.owner = s.symbols[s.owner-1].parent
+		}
+		if next < len(s.symbols) && s.symbols[next].node == id {
+			next++
+			s.owner = next
+		}
+		m.visit(s.file.Node(id))
+	}
+	for index, found := range s.symbols {
+		if found.kind == aVariable && !pure(s.file.Node(found.node), true) { // what initialises it runs, used or not
+			s.mentioned[found.parent] = append(s.mentioned[found.parent], s.mentioned[index+1]...)
+		}
+	}
+	s.owner = 0
+	for _, comment := range s.file.Comments {
+		m.comment(s.file.Slice(comment))
+	}
+	for _, found := range s.symbols {
+		if m.dispatching[found.class] || (found.class == "" && s.evaluating[s.file.Root()]) {
+			m.add(m.own.key(found.name))
+		}
+	}
+}
+
+type mentioner struct {
+	*surveyor
+	own, inPackage space
+	// dispatching are the classes that look up their own members by a name that they compute.
+	dispatching map[string]bool
+}
+
+func (m *mentioner) add(k key) { m.mentioned[m.owner] = append(m.mentioned[m.owner], k) }
+
+func (m *mentioner) visit(node ir.Node) {
+	switch node.Kind() {
+	case ir.Name:
+		m.name(node)
+	case ir.Member:
+		m.member(node)
+	case ir.Label:
+		if parent := node.Parent(); m.file.Language != ir.JavaScript || parent.Kind() != ir.Pair || resolve.Binder(parent.Child(ir.Value)).OK() {
+			m.word(node.Text(), asMember)
+		}
+	case ir.TypeName:
+		how := asName
+		for part := range strings.SplitSeq(node.Text(), ".") {
+			m.word(part, how)
+			how = asMember
+		}
+	case ir.String:
+		m.text(node)
+	case ir.Func:
+		m.function(node)
+	case ir.Param:
+		if m.test && m.file.Language == ir.Python { // pytest finds a fixture by a parameter's name
+			m.word(node.Text(), asName)
+		}
+	case ir.Import, ir.Export:
+		m.imported(node)
+	case ir.Call:
+		m.call(node)
+	case ir.Index:
+		if m.file.Language == ir.JavaScript {
+			m.lookUp(node.Child(ir.Object), node.Child(ir.Key))
+		}
+	case ir.Element:
+		m.jsx = true
+	case ir.Return, ir.Throw, ir.Jump:
+		m.findUnreachable(node)
+	}
+}
+
+// word notes a name whose definition may be in any file.
+func (m *mentioner) word(text string, how spelling) {
+	if text == "" {
+		return
+	}
+	hash := hashOf(text)
+	if m.file.Language == ir.Go {
+		m.goWord(text, hash, how)
+		return
+	}
+	m.add(inCode.keyOf(hash))
+	m.ownWord(text, how)
+}
+
+func (m *mentioner) goWord(text string, hash uint64, how spelling) {
+	if capitalised(text) {
+		m.add(inCode.keyOf(hash))
+	} else {
+		m.add(m.inPackage.keyOf(hash))
+	}
+	if how == asName && !m.spelled[text] {
+		m.spelled[text] = true
+	}
+}
+
+// ownWord notes a name that means something in this file alone.
+func (m *mentioner) ownWord(text string, how spelling) {
+	if m.defined[text]&how != 0 {
+		m.add(m.own.key(text))
+		if how == asName {
+			m.spelled[text] = true
+		}
+	}
+}
+
+func (m *mentioner) name(node ir.Node) {
+	variable, by := m.bindings.Of(node), resolve.Binder(node)
+	if kind := by.Kind(); by.OK() && kind != ir.Delete && kind != ir.Outer && (kind != ir.Assign || by.Text() == "=") {
+		// Storing in a variable is no use of it, but what is stored in has to stay.
+		if variable != nil && (variable.Defs[0] == node || variable.Local()) || kind == ir.Import {
+			return
+		}
+	} else if variable != nil {
+		m.read[variable] = true
+	}
+	switch language := m.file.Language; {
+	case variable == nil:
+		m.word(node.Text(), asName)
+	case variable.Local():
+	case language == ir.Go || language == ir.Java || m.script || variable.Scope.Kind() == ir.Class:
+		m.word(node.Text(), asName)
+	default:
+		m.ownWord(node.Text(), asName)
+	}
+	if module := moduleOf(variable); module != "" && (node.Role() != ir.Object || node.Parent().Kind() != ir.Member) {
+		m.add(moduleSpace(module).key(allMembers))
+	}
+}
+
+// moduleOf returns the name of the module that a variable may stand for, or "".
+func moduleOf(variable *resolve.Variable) string {
+	if variable == nil || variable.Defs[0].Kind() != ir.Import {
+		return ""
+	}
+	switch node := variable.Defs[0]; {
+	case node.File().Language == ir.JavaScript && !node.Child(ir.Key).OK():
+		return stemOf(node.Text())
+	case node.File().Language != ir.Python:
+		return ""
+	case node.Child(ir.Key).OK():
+		return node.Child(ir.Key).Text()
+	default:
+		return lastPart(node.Text())
+	}
+}
+
+func (m *mentioner) member(node ir.Node) {
+	m.word(node.Text(), asMember)
+	if m.file.Language != ir.Python {
+		return
+	}
+	switch object := node.Child(ir.Object); object.Kind() {
+	case ir.Name:
+		if module := moduleOf(m.bindings.Of(object)); module != "" {
+			m.add(moduleSpace(module).key(node.Text()))
+		}
+	case ir.Member:
+		if moduleOf(m.bindings.Of(rootOf(object))) != "" {
+			m.add(moduleSpace(object.Text()).key(node.Text()))
+		}
+	}
+}
+
+func rootOf(node ir.Node) ir.Node {
+	for node.Kind() == ir.Member {
+		node = node.Child(ir.Object)
+	}
+	return node
+}
+
+// function makes a method that is declared or registered keep those that share its name.
+func (m *mentioner) function(node ir.Node) {
+	if node.Text() == "" {
+		return
+	}
+	if m.owner > 0 && m.symbols[m.owner-1].node == node.ID() {
+		return
+	}
+	m.declared = append(m.declared, asDeclared.key(node.Text()))
+	if node.Parent().Role() == ir.Body && node.Parent().Parent().Kind() != ir.Func && !node.Has(ir.Constructor) {
+		m.word(node.Text(), asMember)
+	}
+}
+
+func (m *mentioner) imported(node ir.Node) {
+	module, taken := lastPart(node.Text()), node.Child(ir.Key).Text()
+	switch m.file.Language {
+	case ir.JavaScript:
+		if taken == "*" || (node.Kind() == ir.Export && node.Child(ir.Value).Text() == "*") {
+			m.add(moduleSpace(stemOf(node.Text())).key(allMembers))
+		}
+	case ir.Python:
+		m.add(moduleSpace(module).key(taken))
+	case ir.Java:
+		for part := range strings.SplitSeq(node.Text(), ".") {
+			if capitalised(part) {
+				m.word(part, asMember)
+			}
+		}
+	}
+}
+
+func (m *mentioner) call(node ir.Node) {
+	callee := node.Child(ir.Callee)
+	switch name := callee.Text(); {
+	case callee.Kind() != ir.Name || m.file.Language == ir.Go:
+	case name == "require" || name == "import":
+		if resolve.Binder(node.Parent().Child(ir.Target).First().Child(ir.Value)) != node.Parent() { // unless it is taken apart at once
+			m.add(moduleSpace(stemOf(node.Child(ir.Arg).Text())).key(allMembers))
+		}
+	case name == "getattr":
+		m.lookUp(node.Child(ir.Arg), node.Nth(ir.Arg, 1))
+	case m.evaluators.has(name) && (name != "vars" || !node.Child(ir.Arg).OK()):
+		for scope := node; scope.OK(); {
+			scope = scope.Enclosing(ir.Func, ir.Module)
+			if m.evaluating[scope] = true; name == "locals" || name == "vars" {
+				break
+			}
+		}
+	}
+}
+
+// lookUp notes a class that takes a member of its own by a name that could be any.
+func (m *mentioner) lookUp(object, name ir.Node) {
+	if kind := name.Kind(); kind == ir.String || kind == ir.Number || (name.First().Kind() == ir.String && continued(name.First())) {
+		return
+	}
+	if kind := object.Kind(); kind == ir.This || kind == ir.Name {
+		if class := object.Enclosing(ir.Class).Text(); class != "" && (object.Text() == class || list("this self cls").has(object.Text())) {
+			m.dispatching[class] = true
+		}
+	}
+}
+
+// text notes the words of a string that may be names: all of one that looks like
+// code, and of a sentence those that are no words of prose.
+func (m *mentioner) text(node ir.Node) {
+	text := node.Text()
+	if node.Role() == ir.Doc || node.Parent().Kind() == ir.Block {
+		if _, examples, found := strings.Cut(text, ">>>"); found {
+			m.code(examples)
+		}
+		return
+	}
+	if m.file.Language == ir.Python && strings.HasPrefix(statementOf(node).Source(), "__all__") {
+		m.code(text)
+	}
+	codeLike := !strings.Contains(text, " ") || strings.ContainsAny(text, "([{|")
+	previous := ""
+	for offset, word := range words(text) {
+		if !codeLike && !compound(word) {
+			continue
+		}
+		m.add(inText.key(word))
+		rest := text[offset+len(word):]
+		if (rest == "" || rest[0] == '%' || rest[0] == '{') && len(word) > 1 && (rest != "" && word[len(word)-1] == '_' || offset == 0 && continued(node)) {
+			m.add(asPrefix.key(word))
+		}
+		if m.file.Language == ir.Python && codeLike {
+			if offset > 0 && text[offset-1] == '.' { // as in patch("shop.cart.time")
+				m.add(moduleSpace(previous).key(word))
+			} else if (capitalised(word) || strings.HasPrefix(rest, ".")) && mayBeType(node) {
+				m.ownWord(word, asName)
+			}
+		}
+		previous = word
+	}
+}
+
+// continued reports whether a string is the start of a name that is put together.
+func continued(node ir.Node) bool {
+	parent := node.Parent()
+	if (parent.Kind() != ir.Template && parent.Kind() != ir.Binary) || !node.Next().OK() {
+		return false
+	}
+	user := parent.Parent()
+	return strings.HasSuffix(node.Text(), "_") || (user.Kind() == ir.Index && parent.Role() == ir.Key) ||
+		list("getattr hasattr getMethod getDeclaredMethod getDeclaredField MethodByName").has(user.Child(ir.Callee).Text())
+}
+
+// mayBeType reports whether a Python string stands where a quoted type can.
+func mayBeType(node ir.Node) bool {
+	if node.Enclosing(ir.Index, ir.TypeName).OK() || node.Parent().Child(ir.Type).OK() {
+		return true
+	}
+	return list("cast TypeVar NewType ForwardRef NamedTuple TypedDict assert_type relationship").has(node.Enclosing(ir.Call).Child(ir.Callee).Text())
+}
+
+// code notes each word of text that a tool reads as code.
+func (m *mentioner) code(text string) {
+	for _, word := range words(text) {
+		m.word(word, asName|asMember)
+		m.ownWord(word, asName)
+	}
+}
+
+// comment notes the names in a directive, and the types and links of a documentation comment.
+func (m *mentioner) comment(text string) {
+	if list("//go: //export").starts(text) || strings.HasPrefix(text, "# type:") {
+		m.code(text)
+		return
+	}
+	if !strings.HasPrefix(text, "/*") {
+		return
+	}
+	for _, tagged := range strings.Split(text, "@")[1:] {
+		tag := tagged[:len(tagged)-len(strings.TrimLeft(tagged, "abcdefghijklmnopqrstuvwxyz"))]
+		line, _, _ := strings.Cut(tagged[len(tag):], "\n")
+		if list("link linkplain linkcode see throws exception value jsx extends implements augments").has(tag) {
+			line, _, _ = strings.Cut(line, "}")
+			m.code(line)
+		} else if typed := strings.TrimSpace(tagged[len(tag):]); strings.HasPrefix(typed, "{") && m.file.Language == ir.JavaScript {
+			m.code(typed[:strings.LastIndexByte(typed, '}')+1])
+		}
+	}
+}

@@ -1,0 +1,158 @@
+package cleanup
+
+import (
+	"fmt"
+
+	"github.com/lingflow/lingflow/internal/cache"
+	"github.com/lingflow/lingflow/internal/check"
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/project"
+)
+
+// sheet is all that the judge of the whole project knows of one file.
+type sheet struct {
+	source *project.Source
+	// mentions are those of the code that counts as used whatever else is.
+	mentions packed
+	declares packed
+	symbols  []symbol
+	classes  []class
+	// program is set if the file starts a program.
+	program bool
+	// prints has one for each line of code; see [linePrint].
+	prints               packed
+	public, undocumented int
+	references           []reference
+}
+
+// symbol is a definition or an import that may be unused.
+type symbol struct {
+	name string
+	// class is the one that the symbol is a member of, or in Go the receiver's type.
+	class string
+	kind  symbolKind
+	reach reach
+	// parent is 1 + the index of the symbol in whose body it stands, or 0.
+	parent int
+	// node is the ID of what defines it, and offset where its name stands.
+	node, offset int
+	mentions     packed
+
+	sheet *sheet
+	hash  uint64
+	live  bool
+}
+
+type symbolKind int
+
+const (
+	anImport symbolKind = iota
+	aVariable
+	aFunction
+	aType
+)
+
+// reach says who may use a symbol.
+type reach int
+
+const (
+	byFile reach = 1 << iota
+	byPackage
+	byCode
+	byText
+	// byModule is for a name that other files take from the module by that name.
+	byModule
+	// byWorld is for what is public, if the project is a library.
+	byWorld
+	// bySupertype is for what a class from outside the project may call or register.
+	bySupertype
+	// byReceiver is for a Go method that is used if its type is.
+	byReceiver
+)
+
+// class says what a class extends, by the last part of each name.
+type class struct {
+	name  string
+	bases []string
+}
+
+func (s *symbol) finding() finding.Finding {
+	rule, noun := unusedDefinition, "function"
+	switch {
+	case s.kind == anImport:
+		rule, noun = unusedImport, "import"
+	case s.kind == aVariable && s.class != "":
+		rule, noun = unusedVariable, "field"
+	case s.kind == aVariable:
+		rule, noun = unusedVariable, "variable"
+	case s.kind == aType:
+		noun = "type"
+	case s.class != "":
+		noun = "method"
+	}
+	source := s.sheet.source
+	span := ir.Span{Start: uint32(s.offset), End: uint32(min(s.offset+len(s.name), len(source.Text().Source)))}
+	found := rule.In(finding.In(source.Path, source.Text(), span), fmt.Sprintf("Nothing in use refers to the %s `%s`.", noun, s.name))
+	found.Scope = s.class
+	return found
+}
+
+func (s *sheet) encode() []byte {
+	var w cache.Writer
+	for _, keys := range []packed{s.mentions, s.declares, s.prints} {
+		w.String(string(keys))
+	}
+	w.Bool(s.program)
+	w.Int(s.public)
+	w.Int(s.undocumented)
+	cache.WriteList(&w, s.symbols, func(w *cache.Writer, s symbol) {
+		w.String(s.name)
+		w.String(s.class)
+		for _, n := range []int{int(s.kind), int(s.reach), s.parent, s.node, s.offset} {
+			w.Int(n)
+		}
+		w.String(string(s.mentions))
+	})
+	cache.WriteList(&w, s.classes, func(w *cache.Writer, c class) {
+		w.String(c.name)
+		cache.WriteList(w, c.bases, (*cache.Writer).String)
+	})
+	cache.WriteList(&w, s.references, func(w *cache.Writer, r reference) {
+		w.String(r.text)
+		w.Int(int(r.kind))
+		w.Int(r.offset)
+	})
+	return w.Bytes()
+}
+
+func (s *sheet) decode(facts []byte) {
+	r := cache.NewReader(facts)
+	s.mentions, s.declares, s.prints = r.Raw(), r.Raw(), r.Raw()
+	s.program, s.public, s.undocumented = r.Bool(), r.Int(), r.Int()
+	s.symbols = cache.ReadList(r, func(r *cache.Reader) symbol {
+		name := r.String()
+		return symbol{
+			name: name, class: r.String(), kind: symbolKind(r.Int()), reach: reach(r.Int()),
+			parent: r.Int(), node: r.Int(), offset: r.Int(), mentions: r.Raw(), sheet: s, hash: hashOf(name),
+		}
+	})
+	s.classes = cache.ReadList(r, func(r *cache.Reader) class {
+		return class{r.String(), cache.ReadList(r, (*cache.Reader).String)}
+	})
+	s.references = cache.ReadList(r, func(r *cache.Reader) reference {
+		return reference{r.String(), referenceKind(r.Int()), r.Int()}
+	})
+}
+
+// readSheets returns a sheet for each file that has facts.
+func readSheets(pass *check.Pass) []sheet {
+	sheets := make([]sheet, 0, len(pass.Files)) // never moved, since symbols point into it
+	for index, source := range pass.Files {
+		if facts := pass.Facts[index]; len(facts) > 0 {
+			sheets = append(sheets, sheet{source: source})
+			sheets[len(sheets)-1].decode(facts)
+		}
+	}
+	return sheets
+}

@@ -1,0 +1,282 @@
+package cleanup
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/check"
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// surveyed is what one file shows by itself.
+type surveyed struct {
+	facts     []byte
+	leftovers []leftover
+}
+
+// leftover is a finding, with what to delete to mend it.
+type leftover struct {
+	finding.Finding
+	// node is the statement or Import to delete. Without one, the finding's lines go.
+	node ir.Node
+	// keep says why it cannot be deleted safely, if so.
+	keep string
+}
+
+// surveyor reads one source file.
+type surveyor struct {
+	sheet
+	*conventions
+	file     *ir.File
+	bindings resolve.Bindings
+	test     bool
+	// script is set for JavaScript that is no module, whose names are global.
+	script bool
+	// listed is set if the module lists its public names, in __all__.
+	listed bool
+
+	// defined says, for each name of a symbol or an import, how the file can spell it.
+	defined map[string]spelling
+	// spelled are the names among them that the file uses other than through a variable.
+	spelled map[string]bool
+	read    map[*resolve.Variable]bool
+	// mentioned holds the keys of the file itself, and then those of each symbol.
+	mentioned [][]key
+	// owner is the index in mentioned of the code that is being read.
+	owner    int
+	declared []key
+	imports  []ir.Node
+	// evaluating are the functions, and the module, whose names may be reached by a string.
+	evaluating map[ir.Node]bool
+	jsx        bool
+	leftovers  []leftover
+}
+
+func survey(pass *check.Pass, source *project.Source) surveyed {
+	file := source.IR()
+	switch {
+	case layout.IsProse(source.Path):
+		return surveyed{facts: (&sheet{references: referencesIn(source)}).encode()}
+	case file == nil || len(file.Errors) > 0 || sampleFolders.namesPartOf(path.Dir(source.Path)) || typesOnly(source.Path):
+		return surveyed{facts: (&sheet{mentions: textMentions(source)}).encode()}
+	}
+	s := &surveyor{
+		conventions: conventionsOf(file.Language), file: file, bindings: resolve.Of(pass.Project).Bindings(file),
+		test: pass.Policy.IsTest(file.Path), script: file.Language == ir.JavaScript && !isModule(file),
+		defined: map[string]spelling{}, spelled: map[string]bool{}, read: map[*resolve.Variable]bool{}, evaluating: map[ir.Node]bool{},
+	}
+	s.findSymbols()
+	s.findMentions()
+	s.findUnusedImports()
+	s.findUnusedLocals()
+	s.findCommentLeftovers()
+	if !s.test {
+		s.prints = printsOf(file, s.bindings)
+	}
+	s.mentions, s.declares = packSet(s.mentioned[0]), packSet(s.declared)
+	for index, keys := range s.mentioned[1:] {
+		s.symbols[index].mentions = packSet(keys)
+	}
+	return surveyed{s.encode(), s.leftovers}
+}
+
+// typesOnly reports whether a file describes code that is elsewhere.
+func typesOnly(file string) bool { return list(".pyi .d.ts .d.mts .d.cts").ends(file) }
+
+func isModule(file *ir.File) bool {
+	for item := range file.Root().Children() {
+		if item.Kind() == ir.Imports || item.Kind() == ir.Export || item.Has(ir.Exported) {
+			return true
+		}
+	}
+	return list("require( module.exports exports.").occursIn(file.Source) || list(".mjs .cjs .mts .cts").ends(file.Path)
+}
+
+// dataFiles hold no names of code.
+const dataFiles list = ".css .scss .less .svg .csv .tsv .po .pot .map .snap .log .jsonl .ndjson .sum .pem .diff .patch"
+
+// besideGo are the files that can use a Go package's unexported names.
+const besideGo list = ".go .s .c .h .y .tmpl .templ .qtpl"
+
+// textMentions takes each word of a file that is not read as code for a mention.
+func textMentions(source *project.Source) packed {
+	if dataFiles.ends(source.Path) || layout.IsLock(source.Path) {
+		return nil
+	}
+	var keys []key
+	seen, inPackage, own := newKeySet(), besideGo.ends(source.Path), packageSpace(source.Path)
+	for _, word := range words(source.Text().Source) {
+		hash := hashOf(word)
+		if k := inText.keyOf(hash); !seen.has(k) {
+			seen.add(k)
+			if keys = append(keys, k); inPackage {
+				keys = append(keys, own.keyOf(hash))
+			}
+		}
+	}
+	return pack(keys)
+}
+
+func (s *surveyor) findUnusedImports() {
+	if s.reexports() {
+		return
+	}
+	for _, node := range s.imports {
+		name, at := resolve.ImportedName(node), node.Child(ir.Target)
+		if node.Kind() == ir.Name {
+			name, at = node.Text(), node
+		} else if !at.OK() {
+			at = node
+		}
+		if s.spelled[name] || s.read[s.bindings.Of(at)] || s.importIsWanted(node, name) {
+			continue
+		}
+		unused := symbol{name: name, kind: anImport, node: node.ID(), offset: offsetOfName(at, name)}
+		if s.file.Language == ir.Python && !node.Enclosing(ir.Func).OK() {
+			unused.reach = byModule
+		}
+		s.symbols = append(s.symbols, unused)
+	}
+}
+
+// reexports reports whether a Python file imports for the sake of other files.
+func (s *surveyor) reexports() bool {
+	if s.file.Language != ir.Python {
+		return false
+	}
+	if stem := path.Base(s.file.Path); stem == "__init__.py" || stem == "conftest.py" || strings.Contains(stem, "compat") {
+		return true
+	}
+	for item := range s.file.Root().Each(ir.Item) {
+		if item.Kind() != ir.Imports {
+			return strings.Contains(s.file.Source, "flake8: noqa") || strings.Contains(s.file.Source, "ruff: noqa")
+		}
+	}
+	return true
+}
+
+// importIsWanted reports whether an import has a use besides its name.
+func (s *surveyor) importIsWanted(node ir.Node, name string) bool {
+	switch {
+	case name == "" || name == "_" || name == "." || s.effectful.has(node.Text()) && s.file.Language != ir.Go:
+		return true
+	case s.jsx && s.implicitImports.has(name), s.evaluates(node), s.marked(statementOf(node)), node.Parent().Has(ir.Exported):
+		return true
+	case s.file.Language == ir.Java: // an annotation on a type leaves no node
+		return spelledElsewhere(name, s.file.Root(), nil, false)
+	case s.file.Language == ir.Go: // only its own files say what a package is called
+		return node.Text() == "C" || (!node.Child(ir.Target).OK() && !goStandard(node.Text()))
+	case s.file.Language == ir.Python:
+		// An import under try asks whether it exists, "import a as a" exports, and a runner collects imported tests.
+		return node.Enclosing(ir.Try).OK() || node.Enclosing(ir.Class, ir.Func).Kind() == ir.Class ||
+			strings.HasSuffix(node.Source(), name+" as "+name) || (s.test && list("test Test setUp tearDown setup_ teardown_ pytest").starts(name) && name != "pytest")
+	}
+	return false
+}
+
+func goStandard(importPath string) bool {
+	first, _, _ := strings.Cut(importPath, "/")
+	return list("archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go hash html " +
+		"image index io iter log maps math mime net os path reflect regexp runtime slices sort strconv strings sync syscall testing text " +
+		"time unicode unique unsafe weak").has(first)
+}
+
+// evaluates reports whether a name that is defined at node may be reached by a string.
+func (s *surveyor) evaluates(node ir.Node) bool {
+	return s.evaluating[node.Enclosing(ir.Func, ir.Module)]
+}
+
+func (s *surveyor) findUnusedLocals() {
+	for _, variable := range s.bindings.All() {
+		first := variable.Defs[0]
+		if first.Kind() != ir.Name || s.read[variable] || variable.Name[0] == '_' || !variable.Local() {
+			continue
+		}
+		if slices.ContainsFunc(variable.Defs, func(def ir.Node) bool { return !plainlyAssigned(def) }) || slices.Contains(s.imports, first) ||
+			list("ignore unused dummy").starts(variable.Name) || s.evaluates(first) || s.marked(statementOf(first)) ||
+			spelledElsewhere(variable.Name, variable.Scope, variable.Defs, false) {
+			continue
+		}
+		left := leftover{Finding: unusedVariable.At(first, "Nothing reads the variable `"+variable.Name+"`."), node: first.Parent()}
+		if len(variable.Defs) > 1 {
+			left.keep = "it is assigned more than once"
+		}
+		s.leftovers = append(s.leftovers, left)
+	}
+}
+
+// plainlyAssigned leaves out the names that syntax demands: those of loops, handlers, resources and tuples.
+func plainlyAssigned(def ir.Node) bool {
+	by := resolve.Binder(def)
+	if def.Kind() != ir.Name || by.Kind() != ir.Assign || by.Parent().Kind() != ir.Block || by.Child(ir.Decorator).OK() ||
+		by.Parent().Role() == ir.Init || isMember(by) {
+		return false
+	}
+	if def.Parent().Kind() != ir.Pair {
+		return def.Parent() == by
+	}
+	for range by.Child(ir.Target).Find(ir.Spread) { // the name keeps a property out of the rest
+		return false
+	}
+	return true
+}
+
+func isMember(node ir.Node) bool {
+	holder := node.Parent().Parent().Kind()
+	return holder == ir.Class || holder == ir.TypeName || node.Child(ir.Receiver).OK()
+}
+
+func (s *surveyor) findUnreachable(leaving ir.Node) {
+	next := leaving.Next()
+	if leaving.Parent().Kind() != ir.Block || !next.OK() || next.Has(ir.Hoisted|ir.Implicit) || s.marked(next) {
+		return
+	}
+	switch next.Kind() {
+	case ir.Labeled, ir.Func, ir.Class, ir.Jump, ir.Pass, ir.Yield, ir.Return, ir.String: // hoisted, or there to satisfy a compiler
+		return
+	}
+	found := unreachableCode.In(finding.In(s.file.Path, s.file.Text, s.file.LineSpan(next.Line())), "The statement before this one always leaves.")
+	found.Scope = finding.ScopeOf(next)
+	s.leftovers = append(s.leftovers, leftover{Finding: found, keep: "it may be the statement before it that is wrong"})
+}
+
+// statementOf returns the statement that a node is a part of.
+func statementOf(node ir.Node) ir.Node {
+	for kind := node.Parent().Kind(); kind != ir.Block && kind != ir.Module && kind != ir.None; kind = node.Parent().Kind() {
+		node = node.Parent()
+	}
+	return node
+}
+
+// marked reports whether a comment on or above a statement tells a linter to let it be.
+func (s *surveyor) marked(statement ir.Node) bool {
+	span := ir.Span{Start: commentAbove(s.file, statement).Start, End: s.file.LineSpan(statement.Line()).End}
+	if statement.Kind() == ir.Imports {
+		span.End = s.file.LineSpan(s.file.LineOf(statement.Span().End - 1)).End
+	}
+	for _, comment := range commentsWithin(s.file, span) {
+		if text := s.file.Slice(comment); linterMarks.occursIn(text) || list("//go:linkname //export //go:wasm").starts(text) {
+			return true
+		}
+	}
+	return false
+}
+
+// offsetOfName returns where a definition's name stands.
+func offsetOfName(node ir.Node, name string) int {
+	start := node.Span().Start
+	for child := range node.Children() {
+		if role := child.Role(); role == ir.Decorator || role == ir.Receiver {
+			start = max(start, child.Span().End)
+		}
+	}
+	for offset := range occurrences(node.File().Source[start:node.Span().End], name) {
+		return int(start) + offset
+	}
+	return int(node.Span().Start)
+}

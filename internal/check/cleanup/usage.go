@@ -1,0 +1,218 @@
+package cleanup
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/check"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/project"
+)
+
+// usage works out which symbols are in use: those that code in use mentions.
+type usage struct {
+	project   *project.Project
+	sheets    []sheet
+	mentioned *keySet
+	// waiting are the symbols that are not known to be in use.
+	waiting  []waiter
+	audience *audience
+	bases    map[string][]string
+}
+
+// waiter is a symbol with the keys, any of which puts it to use.
+type waiter struct {
+	*symbol
+	keys [3]key
+	// receiver is the key of a Go method's type, which must be in use too.
+	receiver key
+}
+
+func newUsage(pass *check.Pass, sheets []sheet, paths []string) *usage {
+	u := &usage{project: pass.Project, sheets: sheets, mentioned: newKeySet(), audience: newAudience(pass.Project, sheets)}
+	count := 0
+	for index := range sheets {
+		count += len(sheets[index].symbols)
+	}
+	u.waiting = make([]waiter, 0, count)
+	for index := range sheets {
+		u.addSheet(&sheets[index])
+	}
+	u.spread()
+	if len(u.waiting) > 0 {
+		u.addUnsurveyed(paths)
+	}
+	u.settle(u.excused)
+	return u
+}
+
+func (u *usage) addSheet(s *sheet) {
+	u.mentioned.addAll(s.mentions)
+	if len(s.symbols) == 0 {
+		return
+	}
+	own, inPackage, published := fileSpace(s.source.Path), packageSpace(s.source.Path), u.audience.published(s.source)
+	for index := range s.symbols {
+		w := waiter{symbol: &s.symbols[index]}
+		keys := w.keys[:0]
+		for _, way := range [...]struct {
+			reach
+			space
+		}{{byFile, own}, {byPackage, inPackage}, {byCode, inCode}, {byText, inText}} {
+			if w.reach&way.reach != 0 {
+				keys = append(keys, way.keyOf(w.hash))
+			}
+		}
+		if published && w.reach&byWorld != 0 {
+			w.reach |= byReceiver
+		}
+		if s.source.Language == ir.Go && w.class != "" {
+			if w.receiver = inPackage.key(w.class); capitalised(w.class) {
+				w.receiver = inCode.key(w.class)
+			}
+		}
+		u.waiting = append(u.waiting, w)
+	}
+}
+
+// spread puts to use all that is reached from what is in use.
+func (u *usage) spread() {
+	for before := -1; before != len(u.waiting); slices.Reverse(u.waiting) { // chains run both ways through a file
+		before = len(u.waiting)
+		u.waiting = slices.DeleteFunc(u.waiting, func(w waiter) bool { return u.reached(w) && u.use(w.symbol) })
+	}
+}
+
+func (u *usage) reached(w waiter) bool {
+	if !u.holderInUse(w) {
+		return false
+	}
+	for _, k := range w.keys {
+		if k != 0 && u.mentioned.has(k) {
+			return true
+		}
+	}
+	return w.reach&byReceiver != 0
+}
+
+func (u *usage) holderInUse(w waiter) bool {
+	return (w.parent == 0 || w.sheet.symbols[w.parent-1].live) && (w.receiver == 0 || u.mentioned.has(w.receiver))
+}
+
+func (u *usage) use(s *symbol) bool {
+	s.live = true
+	u.mentioned.addAll(s.mentions)
+	if s.kind == aType && s.sheet.source.Language == ir.Go && capitalised(s.name) { // for its methods
+		u.mentioned.add(inCode.keyOf(s.hash))
+	}
+	return true
+}
+
+// settle puts to use each symbol that is to be kept, and all that it reaches.
+func (u *usage) settle(keep func(waiter) bool) {
+	for before := -1; before != len(u.waiting); {
+		u.spread()
+		before = len(u.waiting)
+		u.waiting = slices.DeleteFunc(u.waiting, func(w waiter) bool { return keep(w) && u.use(w.symbol) })
+	}
+}
+
+// maxUnsurveyed is the size above which a file that the gate skips is taken for a bundle or for data.
+const maxUnsurveyed = 1 << 20
+
+// addUnsurveyed reads the files that no check judges but that may use a symbol:
+// generated and excluded code, and templates outside the paths that were asked for.
+func (u *usage) addUnsurveyed(paths []string) {
+	next := 0
+	for _, file := range paths {
+		if next < len(u.sheets) && u.sheets[next].source.Path == file {
+			next++
+			continue
+		}
+		if layout.IsVendored(file) || layout.IsProse(file) || dataFiles.ends(file) || strings.Contains(path.Base(file), ".min.") {
+			continue
+		}
+		if source := u.project.Source(file); len(source.Text().Source) <= maxUnsurveyed || source.Language == ir.Go {
+			u.mentioned.addAll(textMentions(source))
+		}
+	}
+}
+
+// excused finds the rarer uses, which are too slow to look for in every symbol.
+func (u *usage) excused(w waiter) bool {
+	if !u.holderInUse(w) {
+		return false
+	}
+	source := w.sheet.source
+	module := moduleSpace(stemOf(source.Path))
+	if w.reach&byModule != 0 && (u.mentioned.has(module.keyOf(w.hash)) || u.mentioned.has(module.key(allMembers))) {
+		return true
+	}
+	if source.Language == ir.Python && w.reach&byWorld != 0 && u.loadedByName(w) {
+		return true
+	}
+	if w.reach&bySupertype != 0 && u.extendsUnknown(w) {
+		return true
+	}
+	for end := 2; w.reach&byText != 0 && end < len(w.name); end++ {
+		if u.mentioned.has(asPrefix.key(w.name[:end])) {
+			return true
+		}
+	}
+	return false
+}
+
+// loadedByName reports whether a Python symbol's class is named in a string, as in
+// Django's settings, or its module is handed on as a whole.
+func (u *usage) loadedByName(w waiter) bool {
+	module := moduleSpace(stemOf(w.sheet.source.Path))
+	if w.class != "" {
+		return u.mentioned.has(module.key(w.class)) && u.mentioned.has(inText.key(w.class))
+	}
+	return u.mentioned.has(module.key(allMembers))
+}
+
+func (u *usage) extendsUnknown(w waiter) bool {
+	if u.bases == nil {
+		u.bases = map[string][]string{}
+		for index := range u.sheets {
+			for _, c := range u.sheets[index].classes {
+				u.bases[c.name] = append(u.bases[c.name], c.bases...)
+			}
+		}
+	}
+	name := w.class
+	if w.kind == aType {
+		if name = w.name; len(u.bases[name]) > 0 && u.mentioned.has(inCode.key("__subclasses__")) {
+			return true
+		}
+	}
+	return u.open(name, map[string]bool{})
+}
+
+// open reports whether a class has a supertype from outside the project. One that
+// extends its namesake has.
+func (u *usage) open(name string, seen map[string]bool) bool {
+	bases, known := u.bases[name]
+	if !known || slices.Contains(bases, name) {
+		return true
+	}
+	seen[name] = true
+	return slices.ContainsFunc(bases, func(base string) bool { return !seen[base] && u.open(base, seen) })
+}
+
+// dead returns the symbols that are not in use, less those within another.
+func (u *usage) dead() []*symbol {
+	var dead []*symbol
+	for index := range u.sheets {
+		symbols := u.sheets[index].symbols
+		for i := range symbols {
+			if s := &symbols[i]; !s.live && (s.parent == 0 || symbols[s.parent-1].live) {
+				dead = append(dead, s)
+			}
+		}
+	}
+	return dead
+}
