@@ -81,6 +81,6 @@ func (m *machine) looks(look string, c *call) bool {
 		case "html":
 			return looksLikeHTML(v.text)
 		}
-		return slices.ContainsFunc(v.labels, func(l label) bool { return l.flags&built != 0 })
+		return (v.kind == textual || strings.Contains(v.text, "/")) && slices.ContainsFunc(v.labels, func(l label) bool { return l.flags&built != 0 })
 	})
 }

@@ -195,12 +195,12 @@ func (m *machine) slots(c *call, slots []model.Slot) []*value {
 }
 
 // propagate returns a library call's result, and does what it does to its arguments.
-func (m *machine) propagate(c *call, sunk bool) *value {
+func (m *machine) propagate(c *call, sunk model.Class) *value {
 	owners := c.owners
 	if !c.onInstance() {
 		owners = append(slices.Clip(owners), model.NoReceiver)
 	}
-	if rule, found := m.models.Propagators.First(owners, c.name); found && (!sunk || !rule.Op.OnContainer()) {
+	if rule, found := m.models.Propagators.First(owners, c.name); found && (sunk == 0 || !rule.Op.OnContainer()) {
 		if result := m.apply(rule, c); result != nil {
 			return result
 		}
@@ -212,7 +212,10 @@ func (m *machine) propagate(c *call, sunk bool) *value {
 	for _, v := range c.all() {
 		m.blur(v)
 	}
-	if sunk {
+	switch {
+	case sunk == model.Path && len(c.args) > 0: // whoever picks the file may have put it there
+		return labelled(madeSafe(derived(c.args[0].labels, "content"), model.All&^(model.Deserialization|model.Code)))
+	case sunk != 0:
 		return unknown
 	}
 	return join(m.byDefault(c), returned).loosened()

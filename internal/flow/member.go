@@ -52,7 +52,7 @@ func (m *machine) readAs(op model.Op, v *value) *value {
 	switch op {
 	case model.Host:
 		for _, l := range v.labels {
-			l.datum.host = l.datum.parent != nil
+			l.datum.host = l.datum.parent != nil && l.datum.parent.how != "" // of a parsed URL, not of a form with such a field
 		}
 		v = v.clone()
 		v.checks = &checks{ifFalse: hostFacts(v)}

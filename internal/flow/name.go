@@ -250,7 +250,7 @@ func (m *machine) withType(v *value, refs resolve.Refs) *value {
 	v = v.clone()
 	v.names, v.objects = union(declared.names, v.names, maxNames), union(v.objects, declared.objects, maxObjects)
 	v.static = v.static && len(declared.names) == 0
-	if element := first(refs).Node.Child(ir.Arg); len(v.labels) > 0 && element.OK() && !element.Next().OK() && m.static(m.index.Resolve(element)).kind == numeric {
+	if len(v.labels) > 0 && m.holdsNumbers(first(refs).Node) {
 		v.labels = asNumber(v.labels)
 	}
 	if declared.kind == numeric || slices.ContainsFunc(declared.objects, isEnumeration) {
@@ -259,6 +259,13 @@ func (m *machine) withType(v *value, refs resolve.Refs) *value {
 		v.labels = madeSafe(v.labels, textOnly)
 	}
 	return v
+}
+
+// holdsNumbers reports whether a written type is a list of numbers. One of bytes is a text.
+func (m *machine) holdsNumbers(written ir.Node) bool {
+	element := written.Child(ir.Arg)
+	return element.OK() && !element.Next().OK() && !slices.Contains([]string{"byte", "Byte", "uint8"}, element.Text()) &&
+		m.static(m.index.Resolve(element)).kind == numeric
 }
 
 func isEnumeration(o *object) bool {

@@ -59,8 +59,11 @@ func (m *machine) apply(rule *model.Propagator, c *call) *value {
 	}
 	if rule.Restores != 0 {
 		result = result.withLabels(relabel(result.labels, func(l *label) {
-			if l.safe&model.All != model.All {
-				l.safe &^= rule.Restores
+			if l.safe&model.All == model.All {
+				return
+			}
+			if l.safe &^= rule.Restores; l.datum.safe()&rule.Restores != 0 { // what was checked was the encoded form
+				l.datum = newDatum(l.datum.origin, l.datum.name, nil)
 			}
 		}))
 	}

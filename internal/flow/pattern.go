@@ -22,7 +22,8 @@ var dangers = [...]struct {
 	{model.LDAP, "*()"},
 	{model.Header | model.Log, "\n"},
 	{model.XSS | model.XXE, "<"},
-	{model.Path | model.Redirect, "/"},
+	{model.Path, "/"},
+	{model.Redirect, "/:"},
 	{model.Path | model.SSRF, "."},
 	{model.Prototype, "_"},
 	{model.Regex, "(*+"},
@@ -217,16 +218,30 @@ func unbounded(re *syntax.Regexp) bool {
 	return re.Op == syntax.OpStar || re.Op == syntax.OpPlus || (re.Op == syntax.OpRepeat && re.Max < 0)
 }
 
-// ambiguous reports whether a repeated body may consist of one inner repetition and nothing else.
+// ambiguous reports whether a repeated body has an inner repetition that could also match all else that the body needs.
 func ambiguous(re *syntax.Regexp) bool {
 	switch re.Op {
 	case syntax.OpCapture, syntax.OpAlternate:
 		return slices.ContainsFunc(re.Sub, ambiguous)
 	case syntax.OpConcat:
 		required := slices.DeleteFunc(slices.Clone(re.Sub), optional)
-		return (len(required) == 1 && ambiguous(required[0])) || (len(required) == 0 && slices.ContainsFunc(re.Sub, ambiguous))
+		return slices.ContainsFunc(re.Sub, func(inner *syntax.Regexp) bool {
+			return ambiguous(inner) && !slices.ContainsFunc(required, func(other *syntax.Regexp) bool { return other != inner && !overlap(inner, other) })
+		})
 	}
 	return unbounded(re)
+}
+
+// overlap reports whether a repetition can match what a single character, or a run of them, does.
+func overlap(repetition, other *syntax.Regexp) bool {
+	if unbounded(other) {
+		other = other.Sub[0]
+	}
+	if other.Op != syntax.OpCharClass && other.Op != syntax.OpLiteral {
+		return false
+	}
+	return slices.ContainsFunc(other.Rune[:min(len(other.Rune), 8)], func(r rune) bool { return mayMatch(repetition, r) }) &&
+		(other.Op == syntax.OpCharClass || !slices.ContainsFunc(other.Rune, func(r rune) bool { return !mayMatch(repetition, r) }))
 }
 
 func optional(re *syntax.Regexp) bool {

@@ -10,8 +10,9 @@ import (
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
-// checkCall reports the data that a call's sinks are given, and whether it has any.
-func (m *machine) checkCall(c *call) (sunk bool) {
+// checkCall reports the data that a call's sinks are given. It returns the classes
+// of those that consume their data, rather than hand it on.
+func (m *machine) checkCall(c *call) (sunk model.Class) {
 	for sink := range m.models.Calls.Find(c.owners, c.name) {
 		if !m.applies(sink.When, sink.Unless, c) {
 			continue
@@ -20,7 +21,9 @@ func (m *machine) checkCall(c *call) (sunk bool) {
 		if len(args) == 0 {
 			continue
 		}
-		sunk = sunk || sink.Form != model.FormProbe && sink.Class&^(model.Regex|model.Prototype|model.MassAssignment) != 0
+		if sink.Form != model.FormProbe {
+			sunk |= sink.Class &^ (model.Regex | model.Prototype | model.MassAssignment)
+		}
 		if sink.Form == model.FormView {
 			m.checkView(c, args)
 			continue

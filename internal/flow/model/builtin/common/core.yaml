@@ -8,7 +8,7 @@ propagators:
     op: text
   - call: .(trim|strip|toLowerCase|toUpperCase)
     op: edit
-  - call: .(length|size|hashCode)
+  - call: .length
     op: length
   - call: .(host|hostname|netloc|origin|Host|Hostname|getHost|getAuthority)
     op: host
@@ -26,6 +26,8 @@ propagators:
     op: starts-with
   - call: .(endsWith|endswith)
     op: ends-with
+  - call: .(wrap|decrypt|decompress|convert|convertValue|makeHtml|doFinal)
+    from: self 0
   - call: .charAt
     op: char-at
   - call: .clear

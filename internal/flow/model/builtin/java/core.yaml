@@ -149,6 +149,8 @@ propagators:
   - call: number.(parseInt|parseLong|parseShort|parseByte|parseDouble|parseFloat|parseBoolean|valueOf|fromString) java.lang.Math.(min|max|abs)
       number.(randomUUID|now) java.lang.System.currentTimeMillis
     op: number
+  - call: .(size|hashCode)
+    op: length
   - call: text.valueOf java.util.(Arrays|Objects).toString .(getBytes|toCharArray)
     op: edit
   - call: java.io.File.(toPath|getPath|getAbsolutePath|getAbsoluteFile|getParentFile) .(toFile|toAbsolutePath)

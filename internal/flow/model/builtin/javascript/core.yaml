@@ -84,7 +84,7 @@ sinks:
     form: text
     when: looks=built
   - class: ssrf
-    call: axios axios.(get|post|put|patch|delete|head|request) node-fetch got got.(get|post|stream) request request.(get|post)
+    call: axios axios.(get|post|put|patch|delete|head|request) node-fetch got got.(get|post|stream) request request.(get|post|put|head)
       request-promise needle.(get|post) superagent.(get|post) undici.(fetch|request) (http|https).(get|request) fetch
       (puppeteer|playwright).*.goto
     args: 0 0.url 0.uri 0.host 0.hostname

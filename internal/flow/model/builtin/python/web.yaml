@@ -25,7 +25,8 @@ sources:
     safe: nosql mass-assignment trust-boundary
   - name: (flask.request|web.Request).(headers|META|referrer|user_agent|query_string)
     safe: nosql log header
-  - name: flask.request.(json|get_json|data|get_data|stream|body) flask_restful.reqparse.RequestParser.parse_args
+  - name: flask.request.(json|get_json|data|get_data|stream|body)
+      (flask_restful|flask_restx|flask_restplus).*.(parse_args|payload)
       web.Request.(body|data|json|text|read|media|stream|receive_text|receive_json)
   - name: flask.request.(url|full_path|base_url) web.Request.(path|path_info|get_full_path|uri|url)
     safe: nosql redirect ssrf log
@@ -122,7 +123,7 @@ sinks:
     args: 0 url location
   - class: path
     call: flask.(send_file|send_from_directory) (fastapi|starlette).responses.FileResponse aiohttp.web.FileResponse
-      flask.request.files.save flask.request.files.*.save
+      .(open_resource|open_instance_resource) flask.request.files.save flask.request.files.*.save
     args: 0 path
     form: text
     unless: 0=io.*
@@ -131,8 +132,13 @@ sinks:
     args: 0 1
   - class: trust-boundary
     set: web.Session.[]
+sanitizers:
+  - class: all
+    call: (flask|quart).url_for django.urls.(reverse|reverse_lazy)
 propagators:
-  - call: (flask|quart).(url_for|jsonify|render_template|flash) django.urls.(reverse|reverse_lazy) django.http.JsonResponse
+  - call: jinja2.Template.render
+    from: 0+ keywords
+  - call: (flask|quart).(jsonify|render_template|flash) django.http.JsonResponse
       django.shortcuts.render django.template.loader.render_to_string (fastapi|starlette).responses.(JSONResponse|PlainTextResponse)
       aiohttp.web.json_response flask.(Response|make_response|send_from_directory)
     op: clean
