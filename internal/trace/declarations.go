@@ -1,0 +1,160 @@
+package trace
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/testmodel"
+)
+
+// always is the name of what takes effect without being mentioned.
+const always = "*"
+
+// declaration is a statement at the top of a file or a class. All of them run on
+// import, so one belongs to a test only if code that the test ran mentions its name.
+type declaration struct {
+	node  ir.Node
+	names []string
+	// digest leaves out bodies, which coverage tells of. In test code it does not.
+	digest string
+	whole  bool
+}
+
+func declarationsOf(file *ir.File) []declaration {
+	if file == nil {
+		return nil
+	}
+	tests := map[ir.Node]bool{}
+	for _, test := range testmodel.Tests(file) {
+		tests[test.Node] = true
+	}
+	var all []declaration
+	var collect func(block ir.Node, class string)
+	collect = func(block ir.Node, class string) {
+		for node := range block.Each(ir.Item) {
+			own := declaration{node: node, names: declaredNames(node, class), whole: layout.IsTest(file.Path) && node.Kind() != ir.Class}
+			switch {
+			case tests[node]:
+			case node.Kind() == ir.Imports:
+				for imported := range node.Each(ir.Item) {
+					all = append(all, importOf(imported))
+				}
+			case own.whole:
+				own.digest = digestOf(class, sourceOf(node, nil))
+				all = append(all, own)
+			default:
+				own.digest = digestOf(class, headOf(node))
+				all = append(all, own)
+			}
+			if node.Kind() == ir.Class {
+				collect(node.Child(ir.Body), node.Text())
+			}
+		}
+	}
+	collect(file.Root(), "")
+	return all
+}
+
+func importOf(node ir.Node) declaration {
+	member, name := node.Child(ir.Key).Text(), node.Child(ir.Target).Text()
+	if name == "" && node.File().Language == ir.Go {
+		name = path.Base(node.Text())
+	}
+	if name == "" || name == "_" {
+		name = always
+	}
+	return declaration{node: node, names: []string{name}, digest: digestOf(node.Text(), member, name)}
+}
+
+func declaredNames(node ir.Node, class string) []string {
+	target := node.Child(ir.Target)
+	switch kind := node.Kind(); {
+	case kind == ir.Throw, kind == ir.Func && isHook(node):
+		return []string{always}
+	case kind == ir.Func, kind == ir.Class:
+		return []string{node.Text()}
+	case class != "" && (kind != ir.Assign || target.Text() != strings.ToUpper(target.Text())):
+		return []string{class} // a field shapes its class even where nothing mentions it, unlike a constant
+	case kind == ir.Assign && target.Kind() == ir.Name:
+		return []string{target.Text()}
+	case kind == ir.Call && isHookName(testmodel.LastName(node)):
+		return []string{always}
+	}
+	return slices.DeleteFunc(mentions(node, isFunctionBody), func(name string) bool { return name == "module" || name == "exports" || name == "require" })
+}
+
+// isHook reports whether a test runner calls a function by itself.
+func isHook(function ir.Node) bool {
+	for decorator := range function.Each(ir.Decorator) {
+		if isHookName(testmodel.LastName(decorator)) || strings.Contains(decorator.Source(), "autouse") {
+			return true
+		}
+	}
+	return isHookName(function.Text()) && layout.IsTest(function.File().Path)
+}
+
+func isHookName(name string) bool {
+	return slices.ContainsFunc([]string{"setup", "teardown", "before", "after", "testmain"}, func(prefix string) bool {
+		return strings.HasPrefix(strings.ToLower(name), prefix)
+	})
+}
+
+func isFunctionBody(node ir.Node) bool { return isBlock(node) && node.Parent().Kind() == ir.Func }
+
+func isBlock(node ir.Node) bool { return node.Kind() == ir.Block }
+
+// mentions returns the names in a node, apart from those in the parts to skip.
+func mentions(root ir.Node, skip func(ir.Node) bool) []string {
+	var names []string
+	root.Walk(func(node ir.Node) bool {
+		switch node.Kind() {
+		case ir.Name, ir.Member, ir.Label, ir.Param, ir.TypeName:
+			names = append(names, strings.Split(node.Text(), ".")...)
+		}
+		return node == root || skip == nil || !skip(node)
+	})
+	return names
+}
+
+// blocksOf returns the outermost blocks within a statement, in the order of the source.
+func blocksOf(statement ir.Node) []ir.Node {
+	var blocks []ir.Node
+	statement.Walk(func(node ir.Node) bool {
+		if isBlock(node) {
+			blocks = append(blocks, node)
+		}
+		return !isBlock(node)
+	})
+	slices.SortStableFunc(blocks, func(a, b ir.Node) int { return int(a.Span().Start) - int(b.Span().Start) })
+	return blocks
+}
+
+// headOf returns a statement's text without that of its blocks.
+func headOf(statement ir.Node) string { return sourceOf(statement, blocksOf(statement)) }
+
+// sourceOf returns a node as it is written, to the end of its last line, without
+// some blocks. The tree would not do: it reads === as ==, and *T as T.
+func sourceOf(node ir.Node, without []ir.Node) string {
+	file, span := node.File(), testmodel.Test{Node: node}.Span()
+	var text strings.Builder
+	for _, block := range without {
+		text.WriteString(file.Source[span.Start:max(span.Start, block.Span().Start)])
+		fmt.Fprint(&text, "\x00", block.First().OK()) // no coverage tells that an empty block ran
+		span.Start = max(span.Start, block.Span().End)
+	}
+	if span.Start < span.End {
+		text.WriteString(file.Source[span.Start:max(span.End, file.LineSpan(file.LineOf(span.End-1)).End)])
+	}
+	return strings.ReplaceAll(strings.TrimSpace(text.String()), "\r", "")
+}
+
+func digestOf(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:12])
+}

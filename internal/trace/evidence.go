@@ -1,0 +1,86 @@
+package trace
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lingflow/lingflow/internal/userconfig"
+)
+
+// keptMeasurements of each criterion let several branches be verified at once.
+const keptMeasurements = 16
+
+// measurement is one run of a criterion's tests.
+type measurement struct {
+	Format int       `json:"format"`
+	Time   time.Time `json:"time"`
+	// Statement, Tests and Linked are digests of the criterion, its tests, and the files that a person linked.
+	Statement string `json:"statement"`
+	Tests     string `json:"tests"`
+	Linked    string `json:"linked"`
+	// Results gives the outcome of each test that ran, by its key.
+	Results map[string]string `json:"results"`
+	// Fault is why some did not.
+	Fault     string    `json:"fault,omitempty"`
+	Footprint footprint `json:"footprint"`
+}
+
+// evidence is the folder of a repository's measurements. It is in the user's state,
+// where neither an agent nor a commit can put one.
+type evidence string
+
+func (e evidence) folder(criterion string) string {
+	return filepath.Join(string(e), digestOf(strings.ToLower(criterion)))
+}
+
+// files returns those of a criterion, the newest first.
+func (e evidence) files(criterion string) []string {
+	files, _ := fs.Glob(os.DirFS(e.folder(criterion)), "[0-9]*.json") // the pattern is valid
+	slices.Reverse(files)
+	for index, file := range files {
+		files[index] = filepath.Join(e.folder(criterion), file)
+	}
+	return files
+}
+
+// read returns a criterion's measurements, the newest first. A damaged one vouches for nothing, and hides those before it.
+func (e evidence) read(criterion string) ([]measurement, error) {
+	var all []measurement
+	for _, file := range e.files(criterion) {
+		raw, err := os.ReadFile(file)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue // another process has just pruned it
+		} else if err != nil {
+			return nil, err
+		}
+		var one measurement
+		if err = json.Unmarshal(raw, &one); one.Format > Format {
+			return nil, fmt.Errorf("%s was written by a newer lingflow (format %d); upgrade to use it", file, one.Format)
+		}
+		if damaged := err != nil; damaged {
+			break
+		}
+		all = append(all, one)
+	}
+	return all, nil
+}
+
+func (e evidence) add(criterion string, one measurement) error {
+	raw, err := json.Marshal(one)
+	if err == nil {
+		err = userconfig.WritePrivate(filepath.Join(e.folder(criterion), fmt.Sprintf("%020d.json", one.Time.UnixNano())), raw)
+	}
+	if files := e.files(criterion); len(files) > keptMeasurements {
+		for _, file := range files[keptMeasurements:] {
+			_ = os.Remove(file) // one that stays only takes room
+		}
+	}
+	return err
+}

@@ -1,0 +1,207 @@
+package trace
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/testrun"
+)
+
+// The results of a test that are no runner's.
+const (
+	notRun = "not run"
+	paper  = "paper"
+)
+
+// judge gives each criterion its state and each requirement its status, and lists the gaps.
+func (b *builder) judge() error {
+	for _, r := range slices.Backward(b.Requirements) { // children first
+		for _, c := range r.Criteria {
+			if err := b.judgeCriterion(r, c); err != nil {
+				return err
+			}
+		}
+		b.judgeRequirement(r)
+	}
+	var forward []Gap
+	for _, r := range b.Requirements {
+		if r.Status == Cancelled {
+			r.Gaps = nil
+		} else {
+			r.Gaps = append(b.gapsOf(r), r.Gaps...)
+		}
+		forward = append(forward, r.Gaps...)
+	}
+	b.Gaps = append(append([]Gap{}, forward...), slices.Concat(b.Gaps, b.untraced())...)
+	return nil
+}
+
+func (b *builder) judgeCriterion(r *Requirement, c *Criterion) error {
+	measurements, err := b.evidence.read(label(r.ID, c.ID))
+	if err != nil {
+		return err
+	}
+	c.State, c.Reason = NotRun, "its tests have not run here"
+	now := b.describe(r, c)
+	for index, one := range measurements {
+		code, change := b.locate(one.Footprint)
+		change = cmp.Or(one.differsFrom(now), change)
+		if index == 0 || change == "" {
+			c.show(one, code, change)
+		}
+		if change == "" {
+			break
+		}
+	}
+	sound := false
+	for index, test := range c.claimants {
+		if sound = sound || !test.paper; test.paper {
+			c.Tests[index].Result = paper
+		}
+	}
+	if !sound {
+		c.State, c.Reason, c.Code = Untested, "no test claims it", []Code{}
+		if len(c.Tests) > 0 {
+			c.Reason = "its tests cannot fail"
+		}
+	}
+	return nil
+}
+
+func (m measurement) differsFrom(now measurement) string {
+	switch {
+	case m.Statement != now.Statement:
+		return "its wording has changed"
+	case m.Tests != now.Tests:
+		return "its tests have changed"
+	case m.Linked != now.Linked:
+		return "a linked file has changed"
+	}
+	return ""
+}
+
+// show takes a measurement as the criterion's. change is how the project has come to differ from it.
+func (c *Criterion) show(one measurement, code []Code, change string) {
+	c.Measured, c.Code = one.Time, append([]Code{}, code...)
+	passed, failure := false, one.Fault
+	for index, test := range c.claimants {
+		result := cmp.Or(one.Results[test.key()], notRun)
+		c.Tests[index].Result = result
+		passed = passed || (result == string(testrun.Passed) && !test.paper)
+		if result != string(testrun.Passed) && result != string(testrun.Skipped) {
+			failure = cmp.Or(failure, test.FullName()+": "+result)
+		}
+	}
+	switch {
+	case change != "":
+		c.State, c.Reason = Lapsed, change
+	case failure != "":
+		c.State, c.Reason = Failing, failure
+	case !passed:
+		c.State, c.Reason = NotRun, "its tests were skipped"
+	default:
+		c.State, c.Reason = Passing, ""
+	}
+}
+
+// judgeRequirement takes the later of the stage that was entered and the one that the work shows.
+func (b *builder) judgeRequirement(r *Requirement) {
+	parts, verified, built, begun := 0, 0, 0, len(r.Commits) > 0
+	count := func(isVerified, isBuilt bool) {
+		if parts++; isVerified {
+			verified++
+		}
+		if isBuilt {
+			built++
+		}
+	}
+	merged := slices.ContainsFunc(r.Commits, func(commit Commit) bool { return commit.Merged })
+	for _, c := range r.Criteria {
+		if r.needsTests {
+			count(c.State == Passing, merged || (c.State != Untested && c.State != Failing))
+			begun = begun || len(c.Tests) > 0
+		}
+	}
+	for _, id := range r.Children {
+		if child := b.find(id); child.Status != Cancelled && child.needsTests {
+			count(child.Verified, child.Status.orLater(Implemented) == child.Status)
+			begun = begun || child.Status.orLater(InProgress) == child.Status
+		}
+	}
+	pending := b.hasPendingTask(r)
+	lostTest := slices.ContainsFunc(r.facts, func(fact Fact) bool {
+		return fact.Test != "" && slices.ContainsFunc(r.Gaps, func(gap Gap) bool { return gap.Line == int(fact.Line) })
+	})
+	r.Verified = parts > 0 && verified == parts && !pending && !lostTest && r.entered != Cancelled
+	shown := Draft
+	switch {
+	case r.Verified:
+		shown = Verified
+	case built == parts && (parts > 0 || merged) && !pending:
+		shown = Implemented
+	case begun:
+		shown = InProgress
+	case len(r.Tasks) > 0:
+		shown = Approved
+	}
+	r.Status = shown.orLater(r.entered)
+}
+
+// hasPendingTask reports whether a planned task of the requirement has no merged commit yet.
+func (b *builder) hasPendingTask(r *Requirement) bool {
+	for _, task := range b.Tasks {
+		done := func(commit *logged) bool { return commit.Merged && slices.Contains(commit.tasks, task.ID) }
+		if b.find(RequirementOf(task.Requirement)) == r && !slices.ContainsFunc(b.history.commits, done) {
+			return true
+		}
+	}
+	return false
+}
+
+func (b *builder) gapsOf(r *Requirement) []Gap {
+	var gaps []Gap
+	if len(r.Criteria)+len(r.Children) == 0 && r.needsTests {
+		gaps = append(gaps, Gap{Kind: NoCriteria, Requirement: r.ID, Message: "it has no spec, test or child"})
+	}
+	for _, c := range r.Criteria {
+		if c.State != Passing && r.needsTests {
+			gaps = append(gaps, Gap{Kind: GapKind(c.State), Requirement: r.ID, Criterion: c.ID, Path: r.Spec, Line: c.Line, Message: c.Reason})
+		}
+	}
+	for _, id := range r.DependsOn {
+		if needed := b.find(id); !needed.Verified && r.Status.orLater(InProgress) == r.Status {
+			gaps = append(gaps, Gap{Kind: OpenDependency, Requirement: r.ID, Message: fmt.Sprintf("it depends on %s, which is %s and not verified", id, needed.Status)})
+		}
+	}
+	return gaps
+}
+
+// untraced returns the tests and the files of code that lead to no requirement.
+func (b *builder) untraced() []Gap {
+	var gaps []Gap
+	for _, test := range b.tests {
+		if !test.traced {
+			gaps = append(gaps, Gap{Kind: UntracedTest, Path: test.Path, Line: test.Line, Message: test.FullName() + " claims no criterion"})
+		}
+	}
+	traced := map[string]bool{}
+	for _, r := range b.Requirements {
+		note(traced, r.Files)
+		for _, c := range r.Criteria {
+			for _, code := range c.Code {
+				traced[code.Path] = traced[code.Path] || r.Status != Cancelled
+			}
+		}
+	}
+	for _, file := range b.files {
+		if traced[file] || layout.Language(file) == "" || layout.IsVendored(file) {
+			continue
+		}
+		if text := b.project.Source(file).Text().Source; text != "" && testrun.NeedsTests(file, text) {
+			gaps = append(gaps, Gap{Kind: UntracedCode, Path: file, Message: "no requirement's tests are known to run it"})
+		}
+	}
+	return gaps
+}
