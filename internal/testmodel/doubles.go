@@ -137,6 +137,10 @@ func (r *run) callMocking(_ ir.Node, callee *Term, args []*Term) *Term {
 			double.passes, double.escaped = true, true
 		}
 		return double
+	case name == "hoisted" && len(args) == 1 && args[0].Form == Closure:
+		shared := r.invoke(args[0], nil) // it is for a module's factory, and so for the product
+		r.escape(shared)
+		return shared
 	case name == "mocked" && len(args) > 0:
 		return args[0]
 	case oneOf(name, "when", "given") && len(args) == 1:

@@ -96,6 +96,9 @@ func (r *run) relate(name string, subject *Term, args []*Term) *Term {
 			}
 		}
 		holds = r.operation(":"+meaning, append([]*Term{subject}, args...)...)
+		if strings.Contains(meaning, "called") && subject.Form != Double {
+			holds.origin |= fromAmbient // a double that was made out of sight
+		}
 	}
 	if negated {
 		return Negate(holds)
