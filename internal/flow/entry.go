@@ -19,7 +19,7 @@ func (m *machine) runEntry(target *object, handler *model.Handler) {
 		f.self = objectValue(&object{ref: resolve.Ref{Kind: resolve.Instance, Node: owner}, open: true, scope: target.scope})
 	}
 	m.exposed = m.exposed || handler != nil
-	library := handler == nil && m.survey(function).library && m.isPublic(function)
+	library := handler == nil && m.survey(function).library
 	m.invoke(f, func() {
 		for decorator := range function.Each(ir.Decorator) {
 			if decorator.Kind() == ir.Call && m.models.Marks.Has(decorator.Child(ir.Callee).Text()) {
@@ -96,6 +96,7 @@ func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool)
 		return m.sourced(m.external(role, false), param)
 	case library && !m.isCarrier(plain) && holdsText(plain):
 		labels := m.enterAt(&model.Source{Origin: model.Parameter}, param)
+		labels[0].datum.private = !m.isPublic(param.Parent())
 		labels[0].datum.relayed = m.calledInFile(resolve.CalledAs(param.Parent()))
 		data := m.withType(labelled(labels), declared)
 		if param.Has(ir.Rest) && param.Has(ir.Named) { // the keywords are the programmer's

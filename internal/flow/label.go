@@ -19,6 +19,7 @@ type datum struct {
 	// relayed marks the parameter of a function that its own file calls. If it is
 	// only handed on, those calls decide what reaches the sink.
 	relayed  bool
+	private  bool // only its own file should call that function, so only quoted SQL is reported
 	host     bool // it is the host of the URL that its parent is
 	screened bool // its address was tested, which is how a request is kept out of a private network
 	vouched  cell // the classes that guards have ruled out on this path

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
@@ -222,7 +223,10 @@ func dangerous(l label, class model.Class) bool {
 	case model.Stored:
 		return (class == model.XSS && l.flags&built != 0) || (class == model.SQL && l.flags&inQuotes != 0)
 	}
-	if class&libraryClasses == 0 || meantToRun(l, class) {
+	if class == model.SQL && l.flags&inQuotes != 0 {
+		return true
+	}
+	if class&libraryClasses == 0 || l.datum.root().private || meantToRun(l, class) {
 		return false
 	}
 	return l.flags&built != 0 || (class != model.SQL && !l.datum.root().relayed)
@@ -230,13 +234,19 @@ func dangerous(l label, class model.Class) bool {
 
 // meantToRun reports whether a parameter's name says that it is the query, command or code itself.
 func meantToRun(l label, class model.Class) bool {
-	name := strings.ToLower(l.datum.name)
+	name := l.datum.name
+	if start := strings.LastIndexFunc(name, func(r rune) bool { return !unicode.IsLower(r) }); start >= 0 && name[start:] != strings.ToUpper(name[start:]) {
+		name = strings.TrimPrefix(name[start:], "_")
+	}
 	endsIn := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(strings.TrimSuffix(name, "s"), word) })
+		word := strings.ToLower(name)
+		return slices.Contains(words, word) || slices.Contains(words, strings.TrimSuffix(word, "s"))
 	}
-	if class == model.SQL {
-		return endsIn("sql", "stmt", "statement", "clause", "ddl") || (l.flags&leading != 0 && endsIn("query", "q"))
+	switch class {
+	case model.SQL:
+		return strings.HasSuffix(name, "SQL") || endsIn("sql", "stmt", "statement", "clause", "ddl") || (l.flags&leading != 0 && endsIn("query", "q"))
+	case model.Command:
+		return endsIn("cmd", "command", "cmdline", "commandline", "script", "program", "executable")
 	}
-	return endsIn("cmd", "command", "cmdline", "commandline", "script", "stmt", "statement", "source", "src", "program", "executable") ||
-		(class == model.Code && endsIn("code"))
+	return endsIn("code", "source", "src", "script", "stmt", "statement", "cmd", "program")
 }

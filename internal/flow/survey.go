@@ -92,7 +92,7 @@ func (m *machine) spreadLibrary(functions []ir.Node) {
 		before := len(reaching)
 		for _, function := range functions {
 			s := m.survey(function)
-			if !s.library && before > 0 && function.Child(ir.Parameter).OK() {
+			if !s.library && before > 0 {
 				s.library = callsAny(function, reaching)
 			}
 			if s.library {

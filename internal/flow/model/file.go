@@ -15,7 +15,7 @@ import (
 // File is one model file.
 type File struct {
 	Version     int               `yaml:"version"`
-	Language    Words             `yaml:"language"`
+	Language    Languages         `yaml:"language"`
 	Types       []TypeEntry       `yaml:"types"`
 	Sources     []SourceEntry     `yaml:"sources"`
 	Handlers    []HandlerEntry    `yaml:"handlers"`
@@ -35,7 +35,17 @@ func (f *File) Validate() error {
 	if f.Version > formatVersion {
 		return fmt.Errorf("version %d is newer than this lingflow, which reads version %d", f.Version, formatVersion)
 	}
-	for _, language := range f.Language.fields() {
+	return nil
+}
+
+// Languages are those that a file applies to; none stands for all.
+type Languages []string
+
+func (l Languages) names() []string { return strings.Fields(strings.ToLower(strings.Join(l, " "))) }
+
+// Validate implements [strictyaml.Validator].
+func (l *Languages) Validate() error {
+	for _, language := range l.names() {
 		if !slices.Contains(languages, language) {
 			return unknownChoice(language, "language", languages)
 		}

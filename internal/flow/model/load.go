@@ -44,7 +44,7 @@ func (l *Library) For(language ir.Language) *Set { return l.sets[language]() }
 func compile(language string, own []*File) *Set {
 	set := newSet()
 	for _, file := range slices.Concat(own, builtinFiles(language)) {
-		if len(file.Language) > 0 && !slices.Contains(file.Language.fields(), language) {
+		if len(file.Language) > 0 && !slices.Contains(file.Language.names(), language) {
 			continue
 		}
 		if err := file.addTo(set); err != nil {

@@ -55,7 +55,7 @@ func TestFaultsNameTheLineAndTheChoices(t *testing.T) {
 		"sinks:\n  - {class: sql, call: db.run, when: shell}\n": `"shell" is not a condition`,
 		"sources:\n  - origin: local\n":                         "a source needs one of",
 		"propagators:\n  - {call: a.b, op: teleport}\n":         `"teleport" is not a known op`,
-		"language: ruby\n":                                      "choose from python, javascript, go, java",
+		"version: 1\nlanguage: ruby\n":                          `own.yaml:2: "ruby" is not a known language; choose from python,`,
 		"version: 2\n":                                          "version 2 is newer",
 		"sink: []\n":                                            "sinks",
 	} {
@@ -66,7 +66,7 @@ func TestFaultsNameTheLineAndTheChoices(t *testing.T) {
 }
 
 func TestAProjectsModelsKeepToTheirLanguage(t *testing.T) {
-	library, err := load("language: [go, java]\nsources:\n  - parameter: [payload, (raw|user)Input]\n")
+	library, err := load("language: [Go, java]\nsources:\n  - parameter: [payload, (raw|user)Input]\n")
 	if err != nil {
 		t.Fatal(err)
 	}
