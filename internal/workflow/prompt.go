@@ -23,7 +23,7 @@ const maxQuoted = 256 << 10
 
 // instructions returns a role's standing instructions, which are the same in every run.
 func instructions(name string) string {
-	text, _ := prompts.ReadFile("prompts/" + name + ".md") // a test reads each
+	text, _ := prompts.ReadFile("prompts/" + name + ".md") // it is embedded
 	return string(text)
 }
 

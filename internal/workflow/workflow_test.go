@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -158,7 +159,7 @@ func TestPromptsHoldArtifactsAndNoOtherRolesWords(t *testing.T) {
 	for role, wanted := range map[string][]string{
 		"analyst":  {"You are the analyst", "Write about passwords", "In English", "(MUST)"},
 		"coder":    {"You are the coder", "The spec's text", "Be brief"},
-		"reviewer": {"You are the reviewer", "The spec's text", "+The new text", "no test ran"},
+		"reviewer": {"You are the reviewer", "The spec's text", "+The new text", "0 passed, 0 failed"},
 	} {
 		for _, text := range wanted {
 			if !strings.Contains(prompts[role], text) {
@@ -178,6 +179,38 @@ func TestUnknownIsNotGreenInConditions(t *testing.T) {
 	run := finish(t, engine, prose(t, "{agent: coder, condition: review_score < 0}, {agent: security, validation: review_score > 0}"))
 	if run.Latest("code").Outcome != workflow.Passed || run.Stop == nil || !strings.Contains(run.Stop.Problems[0].Message, "review_score was not measured") {
 		t.Errorf("got %+v", run.Progress)
+	}
+}
+
+func TestAPersonWritesTheSpecThatTheAnalystCouldNot(t *testing.T) {
+	engine := openEngine(t, func(_ context.Context, request agent.Request) (agent.Answer, error) {
+		return agent.Answer{}, write(request, "README.md", "Hi\n")
+	})
+	run := finish(t, engine, prose(t, "{agent: analyst, max_retries: 0}, {agent: coder}"))
+	workspace := engine.StatusOf(t.Context(), run).Workspace
+	testenv.Write(t, workspace, map[string]string{"NOTES.md": "Not a spec\n"})
+	if err := engine.Decide(t.Context(), run.ID, workflow.Answer{Action: workflow.Approve}); err == nil || !strings.Contains(err.Error(), "without a spec") {
+		t.Errorf("got %v", err)
+	}
+	testenv.Write(t, workspace, map[string]string{"specs/greet.md": "---\nkind: chore\n---\n"})
+	if run = decide(t, engine, run, workflow.Answer{Action: workflow.Approve}); run.State != workflow.Approved || run.Kind() != "chore" {
+		t.Errorf("got %+v", run.Progress)
+	}
+}
+
+func TestADecisionPointOffersOnlyItsOptionsAndAnOptionalStepOnlyWarns(t *testing.T) {
+	engine := openEngine(t, func(_ context.Context, request agent.Request) (agent.Answer, error) {
+		return agent.Answer{}, write(request, request.Step+strconv.Itoa(request.Attempt)+".md", "Hi\n")
+	})
+	run := finish(t, engine, prose(t, `{agent: coder}, {agent: principles, required: false, validation: changed_files > 5},
+		{agent: security, decision_point: {condition: changed_files < 2, options: [reject, request_modifications]}}`))
+	if err := engine.Decide(t.Context(), run.ID, workflow.Answer{Action: workflow.Approve}); err == nil || !strings.Contains(err.Error(), "offers no approval") {
+		t.Errorf("got %v", err)
+	}
+	run = decide(t, engine, run, workflow.Answer{Action: workflow.Revise, To: "code"})
+	status := engine.StatusOf(t.Context(), run)
+	if caveats := status.Caveats(); run.State != workflow.Approved || caveats[0] != "principles: the workflow requires changed_files > 5, but changed_files is 2" {
+		t.Errorf("the run is %s, with %q", run.State, caveats)
 	}
 }
 
