@@ -120,15 +120,19 @@ func (t trial) uncovered() []Problem {
 	if t.Tests.Coverage == nil { // no test can make up for a missing tool
 		return []Problem{{Owner: OwnerPerson, Message: failing.Reason}}
 	}
-	var files []string
+	var files, code []string
 	for _, file := range t.Tests.Uncovered {
 		lines := make([]string, len(file.Lines))
 		for index, line := range file.Lines {
 			lines[index] = strconv.Itoa(line)
+			code = append(code, file.Path, t.after.Source(file.Path).Text().Line(line))
 		}
 		files = append(files, file.Path+" (lines "+strings.Join(firstOf(lines, 30), ", ")+")")
 	}
-	return []Problem{{Owner: OwnerTests, Message: failing.Reason + "; no test runs " + strings.Join(firstOf(files, 20), ", ")}}
+	return []Problem{{
+		Owner: OwnerTests, Message: failing.Reason + "; no test runs " + strings.Join(firstOf(files, 20), ", "),
+		Key: digest(fmt.Appendf(nil, "uncovered %q", code)), // so that a waiver outlasts a cleanup that only moves these lines
+	}}
 }
 
 func (t trial) survivors() []Problem {
