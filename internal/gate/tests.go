@@ -96,6 +96,9 @@ func (j *testJudge) judge(ctx context.Context) error {
 	if err := j.runBase(ctx); err != nil {
 		return err
 	}
+	if j.base != nil {
+		j.base = j.base.Renamed(j.renames())
+	}
 	j.progress("tests", 0, 0)
 	workspace, err := j.copyOf(j.Project.Tree)
 	if err != nil {

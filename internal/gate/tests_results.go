@@ -120,8 +120,8 @@ func (j *testJudge) dropped() []Dropped {
 			continue
 		}
 		seen[key] = true
-		before, known := declarationOf(j.Before, test.File, test)
-		current, declared := declarationOf(j.Project, j.newPath(test.File), test)
+		before, known := declarationOf(j.Before, j.oldPath(test.File), test)
+		current, declared := declarationOf(j.Project, test.File, test)
 		switch {
 		case now[key] == testrun.Skipped:
 			dropped = append(dropped, Dropped{key, test.File, "skipped"})
@@ -148,14 +148,15 @@ func (j *testJudge) runningBodies() map[string]bool {
 	return bodies
 }
 
-// newPath returns where a file of the base is now, or "".
-func (j *testJudge) newPath(path string) string {
+// renames returns the new paths of the files that the change moves.
+func (j *testJudge) renames() map[string]string {
+	newPaths := map[string]string{}
 	for _, file := range j.Change {
-		if file.Old == path {
-			return file.New
+		if file.Old != "" && file.New != "" {
+			newPaths[file.Old] = file.New
 		}
 	}
-	return path
+	return newPaths
 }
 
 // declarationOf finds in a file the test that gave a result.

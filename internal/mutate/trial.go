@@ -35,7 +35,9 @@ func (e *experiment) tryRig(ctx context.Context, rig testrun.Rig, all, seen []*c
 		return err
 	}
 	if trace.Failure != "" {
-		e.giveUp(open(seen), "the tests do not pass with the mutants built in: "+firstLines(trace.Failure))
+		// What has survived other tests stays a survivor: these may never have built.
+		e.giveUp(slices.DeleteFunc(open(seen), func(mutant *candidate) bool { return mutant.verdict == survived }),
+			"the tests do not pass with the mutants built in: "+firstLines(trace.Failure))
 		return nil
 	}
 	// The quickest tests go first, and a trial stops at the first failure.

@@ -9,7 +9,7 @@ import (
 
 // event is one line that a plugin or reporter of [scripts] writes.
 type event struct {
-	// Event is "planned" (Count tests will run), "test", "load-error", "crash", "coverage",
+	// Event is "planned" (Count tests will run), "started", "test", "load-error", "crash", "coverage",
 	// "unmeasured", "stale" (File was loaded from the user's checkout) or "done".
 	Event string `json:"event"`
 	Test

@@ -51,6 +51,9 @@ func (j *job) runPytest(ctx context.Context) error {
 	if end.status == noTestsCollected {
 		end.status = 0
 	}
+	if last := len(events) - 1; last >= 0 && events[last].Event == "started" {
+		end.output += "\nit was running " + events[last].Name
+	}
 	j.conclude(end, complete)
 	return nil
 }

@@ -83,7 +83,11 @@ func TestPytestNeverPassesAnUnfinishedRun(t *testing.T) {
 			if c.want == "time-out" {
 				w.Config.Packages = []PackageConfig{{Timeout: Duration(time.Second)}}
 			}
-			wantResults(t, run(t, w, Options{}), map[string]string{".": c.want})
+			result := run(t, w, Options{})
+			wantResults(t, result, map[string]string{".": c.want})
+			if fault, _ := result.FaultOf("test_a.py"); name == "exit" && !strings.Contains(fault.Message, "running test_a.py::test_a") {
+				t.Errorf("the test is not named in %q", fault.Message)
+			}
 		})
 	}
 }

@@ -173,6 +173,24 @@ func (r *Result) Failures(base *Result) (fresh, old []Test) {
 	return fresh, old
 }
 
+// Renamed returns the result as it would be with files at new paths, so that a
+// failure stays old when its file moves.
+func (r *Result) Renamed(newPaths map[string]string) *Result {
+	renamed := *r
+	renamed.Tests, renamed.Faults = slices.Clone(r.Tests), slices.Clone(r.Faults)
+	for index, test := range r.Tests {
+		if file, moved := newPaths[test.File]; moved {
+			renamed.Tests[index].File, renamed.Tests[index].ID = file, file+strings.TrimPrefix(test.ID, test.File)
+		}
+	}
+	for index, fault := range r.Faults {
+		if file, moved := newPaths[fault.Scope]; moved {
+			renamed.Faults[index].Scope = file
+		}
+	}
+	return &renamed
+}
+
 // FaultsSince splits the faults as [Result.Failures] does the tests.
 func (r *Result) FaultsSince(base *Result) (fresh, old []Fault) {
 	for _, fault := range r.Faults {

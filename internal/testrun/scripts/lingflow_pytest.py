@@ -103,6 +103,7 @@ class Reporter:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, None]:
         self._outcome, self._running = {}, True
+        self.emit("started", name=item.nodeid)
         result = yield
         self._running = False
         if self._recorder:

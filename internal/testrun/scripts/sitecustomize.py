@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 WORKSPACE = os.environ.get("LINGFLOW_WORKSPACE", "")
 CHECKOUT = os.environ.get("LINGFLOW_CHECKOUT", "")
+SCRIPTS = os.path.dirname(__file__)
 
 
 def _within(folder: str, path: str) -> bool:
@@ -32,7 +33,7 @@ def moved(path: str) -> str:
         _within(CHECKOUT, prefix) and _within(prefix, real)
         for prefix in (os.path.realpath(sys.prefix), os.path.realpath(sys.base_prefix))
     )
-    if installed or not _within(CHECKOUT, real) or _within(WORKSPACE, real):
+    if installed or not _within(CHECKOUT, real) or _within(WORKSPACE, real) or _within(SCRIPTS, real):
         return path
     return WORKSPACE + real[len(CHECKOUT) :]
 
@@ -81,8 +82,7 @@ def _redirect() -> None:
 
 def _run_shadowed() -> None:
     """Runs the sitecustomize that Python would have found without this one."""
-    here = os.path.dirname(__file__)
-    spec = importlib.machinery.PathFinder.find_spec(__name__, [entry for entry in sys.path if entry != here])
+    spec = importlib.machinery.PathFinder.find_spec(__name__, [entry for entry in sys.path if entry != SCRIPTS])
     if spec and spec.loader:
         spec.loader.exec_module(importlib.util.module_from_spec(spec))
 
