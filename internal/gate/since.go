@@ -1,0 +1,39 @@
+package gate
+
+import (
+	"bytes"
+	"context"
+
+	"github.com/lingflow/lingflow/internal/repo"
+)
+
+// CheckSince is [Check] against options.Base, a snapshot of the working tree. Git
+// calls each of its untracked files changed, so those are compared by content. New
+// files that are not the change's own are left out of it.
+func CheckSince(ctx context.Context, options Options, notOwn func(path string) bool) (*Verdict, error) {
+	subject, err := Open(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	defer subject.Close()
+	base := subject.commits[0]
+	change := filter(subject.Change, func(file repo.FileChange) bool {
+		if file.Old == "" {
+			return !notOwn(file.New)
+		}
+		return file.Old != file.New || !sameBytes(base, subject.Checkout, file.New)
+	})
+	subject.setBase(base, change)
+	if len(change) == 0 {
+		verdict := newVerdict(subject, nil)
+		verdict.Decision = Approve
+		return verdict, nil
+	}
+	return subject.Judge(ctx)
+}
+
+func sameBytes(a, b repo.Tree, path string) bool {
+	first, firstErr := a.Read(path)
+	second, secondErr := b.Read(path)
+	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
+}

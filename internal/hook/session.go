@@ -1,0 +1,93 @@
+package hook
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/lingflow/lingflow/internal/userconfig"
+)
+
+const (
+	sessionFormat = 1
+	// sessionLifetime counts from a record's last use.
+	sessionLifetime = 30 * 24 * time.Hour
+)
+
+// session is what is remembered of a conversation. Each record is a file of its
+// own, because hooks for several tools and teammates run at once.
+type session string
+
+type record[T any] struct {
+	Format int `json:"format"`
+	Value  T   `json:"value"`
+}
+
+func (e *event) openSession() (session, error) {
+	state, err := userconfig.StateDir()
+	return session(filepath.Join(state, "sessions", nameFor(e.session))), err
+}
+
+func nameFor(key string) string {
+	sum := sha256.Sum256([]byte(key))
+	return hex.EncodeToString(sum[:12])
+}
+
+// load returns a record, or the zero value if there is none.
+func load[T any](s session, name string) (T, error) {
+	var stored record[T]
+	file := filepath.Join(string(s), name+".json")
+	raw, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return stored.Value, nil
+	} else if err != nil {
+		return stored.Value, err
+	}
+	if err = json.Unmarshal(raw, &stored); stored.Format > sessionFormat {
+		err = errors.New("it was written by a newer lingflow")
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w", file, err)
+	}
+	return stored.Value, err
+}
+
+func (s session) save(name string, value any) error {
+	raw, err := json.Marshal(record[any]{sessionFormat, value})
+	if err != nil {
+		return err
+	}
+	return userconfig.WritePrivate(filepath.Join(string(s), name+".json"), raw)
+}
+
+// first reports whether this is the first time that a key is met. It says no when
+// it cannot remember, so that nothing is said for ever.
+func (s session) first(key string) bool {
+	if os.MkdirAll(string(s), 0o700) != nil {
+		return false
+	}
+	marker, err := os.OpenFile(s.marker(key), os.O_CREATE|os.O_EXCL, 0o600)
+	return err == nil && marker.Close() == nil
+}
+
+func (s session) forget(key string) { _ = os.Remove(s.marker(key)) } // it is seldom there
+
+func (s session) marker(key string) string { return filepath.Join(string(s), "seen-"+nameFor(key)) }
+
+// sweepOthers deletes the sessions that have expired.
+func (s session) sweepOthers() {
+	all := filepath.Dir(string(s))
+	entries, _ := os.ReadDir(all) // there may be none yet
+	for _, entry := range entries {
+		folder := filepath.Join(all, entry.Name())
+		if info, err := entry.Info(); err == nil && folder != string(s) && time.Since(info.ModTime()) > sessionLifetime {
+			_ = os.RemoveAll(folder) // the next session tries again
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package mcpserver
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/schedule"
+	"github.com/lingflow/lingflow/internal/workflow"
+)
+
+type scheduleInput struct {
+	Tasks   []taskInput   `json:"tasks,omitempty"`
+	File    string        `json:"file,omitempty" jsonschema:"a tasks file in the project"`
+	Workers int           `json:"workers,omitempty" jsonschema:"how many, all alike; the default is 4"`
+	Crew    []workerInput `json:"crew,omitempty" jsonschema:"named workers, in place of workers"`
+}
+
+type taskInput struct {
+	ID          string   `json:"id"`
+	Description string   `json:"description,omitempty"`
+	Needs       []string `json:"needs,omitempty" jsonschema:"ids of tasks that must end first"`
+	Files       []string `json:"files,omitempty" jsonschema:"globs; tasks that overlap never run at once"`
+	Skills      []string `json:"skills,omitempty"`
+	Estimate    *float64 `json:"estimate,omitempty" jsonschema:"minutes"`
+	Requirement string   `json:"requirement,omitempty"`
+}
+
+type workerInput struct {
+	Name   string   `json:"name"`
+	Skills []string `json:"skills,omitempty"`
+}
+
+const defaultWorkers = 4
+
+func (s *Server) scheduleTasks(ctx context.Context, in scheduleInput) (any, error) {
+	raw, err := s.tasksFile(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	file, err := schedule.Load(cmp.Or(in.File, "tasks"), raw)
+	if err != nil {
+		return nil, err
+	}
+	crew, err := file.Crew(cmp.Or(in.Workers, defaultWorkers))
+	if err != nil {
+		return nil, err
+	}
+	return schedule.New(file.Tasks, crew, nil)
+}
+
+func (s *Server) tasksFile(ctx context.Context, in scheduleInput) ([]byte, error) {
+	switch {
+	case in.File != "" && in.Tasks == nil && in.Crew == nil:
+		return s.readFile(ctx, in.File)
+	case in.File != "" || in.Tasks == nil:
+		return nil, errors.New("give either tasks, with any crew, or file")
+	}
+	return json.Marshal(struct {
+		Tasks   []taskInput   `json:"tasks"`
+		Workers []workerInput `json:"workers,omitempty"`
+	}{in.Tasks, in.Crew})
+}
+
+type statusInput struct {
+	Run string `json:"run,omitempty" jsonschema:"a run's id; without it, the newest runs are listed"`
+}
+
+type runSummary struct {
+	Run        string              `json:"run"`
+	State      workflow.State      `json:"state"`
+	WaitingFor workflow.WaitingFor `json:"waiting_for,omitempty"`
+	Title      string              `json:"title"`
+	Branch     string              `json:"branch"`
+}
+
+func (s *Server) runStatus(ctx context.Context, in statusInput) (any, error) {
+	engine, err := s.openEngine()
+	if err != nil {
+		return nil, err
+	}
+	statuses, err := engine.List(ctx, s.root)
+	if err != nil {
+		return nil, err
+	}
+	var runs []runSummary
+	for _, status := range statuses {
+		switch {
+		case status.Repository == "": // it cannot be read, and may be another project's
+		case status.Run == strings.TrimPrefix(in.Run, "lingflow/"):
+			return status, nil
+		default:
+			runs = append(runs, runSummary{status.Run, status.State, status.WaitingFor, status.Title, status.Branch})
+		}
+	}
+	if in.Run != "" {
+		return nil, fmt.Errorf("this project has no run %q", in.Run)
+	}
+	return map[string]any{"runs": firstFew(runs), "total": len(runs)}, nil
+}

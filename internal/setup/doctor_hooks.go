@@ -1,0 +1,155 @@
+package setup
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/sandbox"
+)
+
+func checkHooks(ctx context.Context, checkout *repo.Checkout) []Diagnosis {
+	var diagnoses []Diagnosis
+	for _, host := range []string{Claude, Codex} {
+		if diagnosis, installed := checkAgent(ctx, checkout, host); installed {
+			diagnoses = append(diagnoses, diagnosis)
+		}
+	}
+	if len(diagnoses) == 0 {
+		diagnoses = append(diagnoses, Diagnosis{"hooks", Absent, "no coding agent runs lingflow here; run: lingflow init"})
+	}
+	if checkout.Git == nil {
+		return diagnoses
+	}
+	parts, _ := gitParts(ctx, checkout, onPath) // checkGit reports a git that fails
+	for _, p := range parts {
+		if text := readText(p.file); strings.Contains(text, blockStart) {
+			if info, err := os.Stat(parts[len(parts)-1].file); err != nil || info.Mode()&0o100 == 0 {
+				return append(diagnoses, Diagnosis{"git hook", Broken, p.file + " names lingflow, but git has no executable pre-commit hook; install your hook manager"})
+			}
+			return append(diagnoses, Diagnosis{"git hook", Healthy, "in " + p.file})
+		}
+	}
+	return diagnoses
+}
+
+func readText(file string) string {
+	raw, _ := os.ReadFile(file) // a missing file says nothing
+	return repo.Decode(raw)
+}
+
+func checkAgent(ctx context.Context, checkout *repo.Checkout, host string) (d Diagnosis, installed bool) {
+	d = Diagnosis{Name: host + " hook", Health: Broken}
+	text := readText(filepath.Join(checkout.Root, hooksFile(host)))
+	program, problem := onPath, ""
+	if strings.Contains(text, onPath+" hook") || strings.Contains(text, onPath+"' hook") {
+		program, problem = configuredProgram(text, host)
+	} else if host != Claude || !claudeSetting(checkout.Root, "enabledPlugins."+onPath+`\@`+onPath) {
+		return d, false
+	}
+	if host == Claude && claudeSetting(checkout.Root, "disableAllHooks") {
+		problem = "disableAllHooks is set in Claude Code's settings"
+	}
+	if d.Detail = problem; problem != "" {
+		return d, true
+	}
+	if err := plantViolation(ctx, checkout.Root, host, program); err != nil {
+		d.Detail = err.Error()
+		return d, true
+	}
+	d.Health, d.Detail = Healthy, "refused a planted SQL injection, and allowed its safe twin"
+	if host == Codex {
+		d.Detail += "; Codex runs it only once you have trusted it with /hooks"
+	}
+	return d, true
+}
+
+// configuredProgram accepts only the lingflow on PATH or this one, since a
+// repository may name any program.
+func configuredProgram(text, host string) (program, problem string) {
+	d, err := parseDocument(text)
+	if err != nil || !d.root.IsStandard() {
+		return "", hooksFile(host) + " is not valid JSON, so the agent ignores it"
+	}
+	self, _ := os.Executable() // "" matches nothing
+	for _, program := range []string{onPath, self} {
+		if !slices.ContainsFunc(hookGroups(host, quote(program)+" hook"), func(g hookGroup) bool { return !g.isIn(d) }) {
+			return program, ""
+		}
+	}
+	return "", hooksFile(host) + " lacks some of lingflow's hooks, or names another copy of it; run: lingflow init --host " + host
+}
+
+// claudeSetting returns a switch from the first of Claude Code's settings files that sets it.
+func claudeSetting(root, path string) bool {
+	home, _ := os.UserHomeDir() // without one there are only the project's
+	user := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
+	for _, file := range []string{root + "/.claude/settings.local.json", root + "/.claude/settings.json", user + "/settings.json"} {
+		if value := gjson.Get(readText(file), path); value.Exists() {
+			return value.Bool()
+		}
+	}
+	return false
+}
+
+const (
+	plantedFile = "lingflow_doctor.py"
+	plantedCode = `import sqlite3
+from flask import request
+
+def find_user():
+    name = request.args["name"]
+    return sqlite3.connect("app.db").execute(%s).fetchall()
+`
+	injectedQuery = `"SELECT * FROM users WHERE name = '" + name + "'"`
+	safeQuery     = `"SELECT * FROM users WHERE name = ?", (name,)`
+)
+
+// plantViolation starts the hook as the host would. The file is proposed, and never written.
+func plantViolation(ctx context.Context, root, host, program string) error {
+	path, err := sandbox.LookPath(program)
+	if err != nil {
+		return fmt.Errorf("%s is not on PATH, so every edit will be blocked", program)
+	}
+	refusal, err := propose(ctx, root, host, path, fmt.Sprintf(plantedCode, injectedQuery))
+	if err != nil {
+		return err
+	}
+	if !strings.Contains(refusal, "CWE-89") {
+		return fmt.Errorf("%s let a planted SQL injection through; does the policy switch that off?", path)
+	}
+	if refusal, err = propose(ctx, root, host, path, fmt.Sprintf(plantedCode, safeQuery)); refusal != "" {
+		return fmt.Errorf("%s refused safe code: %s", path, refusal)
+	}
+	return err
+}
+
+func propose(ctx context.Context, root, host, program, code string) (refusal string, err error) {
+	tool, input := "Write", map[string]string{"file_path": filepath.Join(root, plantedFile), "content": code}
+	if host == Codex {
+		added := "+" + strings.ReplaceAll(strings.TrimSpace(code), "\n", "\n+")
+		tool, input = "apply_patch", map[string]string{"command": "*** Begin Patch\n*** Add File: " + plantedFile + "\n" + added + "\n*** End Patch\n"}
+	}
+	event, err := json.Marshal(map[string]any{"hook_event_name": "PreToolUse", "cwd": root, "tool_name": tool, "tool_input": input})
+	if err != nil {
+		return "", err
+	}
+	result, err := sandbox.Run(ctx, sandbox.Command{
+		Args: []string{program, "hook"}, Dir: root, Stdin: bytes.NewReader(event),
+		Profile: sandbox.Agent, Options: sandbox.Options{Disabled: true}, Limits: sandbox.Limits{Time: toolTimeout * time.Second},
+	})
+	if err == nil && result.ExitCode != 0 {
+		err = fmt.Errorf("%s hook exited with status %d: %s", program, result.ExitCode, bytes.TrimSpace(result.Stderr))
+	}
+	return gjson.GetBytes(result.Stdout, "hookSpecificOutput.permissionDecisionReason").Str, err
+}
