@@ -56,7 +56,7 @@ sanitizers:
   - class: xss log header
     call: encoding/json.(Marshal|MarshalIndent)
   - class: xss header log path ssrf redirect template
-    call: net/url.(QueryEscape|PathEscape) net/url.Values.Encode
+    call: net/url.(QueryEscape|PathEscape) net/(url|http).*.Encode
   - class: log header
     call: strconv.Quote
   - class: path
