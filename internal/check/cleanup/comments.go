@@ -163,12 +163,17 @@ func (s *surveyor) findCommentedCode(r remark) bool {
 	if s.describesNext(r) {
 		return false
 	}
-	if len(r.lines) == 1 && strings.Contains(r.lines[0], " = ") && !strings.ContainsAny(r.lines[0], "(;") {
-		left.keep = "it may explain a value"
+	if len(r.lines) == 1 && s.mayExplain(strings.TrimSpace(r.lines[0])) {
+		left.keep = "it may be an explanation"
 	}
 	left.Finding = commentedCode.In(s.place(r.Span), "This comment is code.")
 	s.leftovers = append(s.leftovers, left)
 	return true
+}
+
+// mayExplain reports whether one line of code could be there to be read: a value, an invariant, or a line with a note.
+func (s *surveyor) mayExplain(line string) bool {
+	return (strings.Contains(line, "=") && !strings.ContainsAny(line, "(;")) || strings.HasPrefix(line, "assert ") || strings.Contains(line, " "+s.commentMark)
 }
 
 // describesNext reports whether a short remark labels the case below it with the syntax that it handles.
@@ -184,6 +189,9 @@ func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(
 const maxCommentedLines = 500
 
 func (s *surveyor) isCode(lines []string) bool {
+	if slices.ContainsFunc(lines, s.isProse) {
+		return false
+	}
 	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.TrimSpace(line) == "" })
 	if len(lines) == 0 || len(lines) > maxCommentedLines || !s.looksLikeCode(lines) || slices.ContainsFunc(lines, isDirective) {
 		return false
@@ -193,7 +201,11 @@ func (s *surveyor) isCode(lines []string) bool {
 		lines[index] = strings.TrimPrefix(line, indent)
 	}
 	code := strings.Join(lines, "\n")
-	for _, wrapper := range s.wrappers {
+	wrappers := s.wrappers
+	if list(": {").ends(strings.TrimSpace(strings.SplitN(lines[len(lines)-1], " "+s.commentMark, 2)[0])) {
+		wrappers = []string{s.openWrapper}
+	}
+	for _, wrapper := range wrappers {
 		parsed := lang.Parse(s.file.Path, s.file.Language, ir.NewText(strings.Replace(wrapper, "%s", code, 1)))
 		if start := strings.Index(wrapper, "%s"); len(parsed.Errors) == 0 {
 			return acts(parsed, ir.Span{Start: uint32(start), End: uint32(start + len(code))})
@@ -202,7 +214,30 @@ func (s *surveyor) isCode(lines []string) bool {
 	return false
 }
 
-// looksLikeCode spares the parser all prose.
+const keywords list = "and as assert async await break case catch chan class const continue def default defer del delete do elif else enum except " +
+	"export extends final finally for from func function global go goto if implements import in instanceof interface is lambda let new nonlocal " +
+	"not of or private protected public raise range return static struct switch synchronized throw throws try type typeof var void while with yield"
+
+// isProse reports whether a line has more words in a row than code has, before any string or comment.
+func (s *surveyor) isProse(line string) bool {
+	if end := strings.IndexAny(line, "\"'`#/<"); end >= 0 {
+		line = line[:end]
+	}
+	row, end := 0, 0
+	for offset, word := range words(line) {
+		if offset == 0 || offset != end+1 || line[end] != ' ' {
+			row = 0
+		}
+		if row, end = row+1, offset+len(word); keywords.has(word) {
+			row = 0
+		} else if row > s.wordsInARow {
+			return true
+		}
+	}
+	return false
+}
+
+// looksLikeCode spares the parser, which is slow on what it cannot parse.
 func (s *surveyor) looksLikeCode(lines []string) bool {
 	first, last := strings.TrimSpace(lines[0]), strings.TrimSpace(lines[len(lines)-1])
 	word, rest, _ := strings.Cut(first, " ")
@@ -239,7 +274,7 @@ func isAction(statement ir.Node, alone bool) bool {
 	case ir.Call: // "Note (see above)" has a space, and a lone "f(x)" is as often a label
 		callee := statement.Child(ir.Callee)
 		return !strings.HasPrefix(text[min(len(text), len(callee.Source())):], " (") &&
-			(!alone || terminated || callee.Kind() == ir.Member || compound(callee.Text()) || strings.ContainsAny(text, `"'`) || callee.Text() == "print")
+			(!alone || terminated || callee.Kind() == ir.Member || (compound(callee.Text()) && statement.Child(ir.Arg).OK()) || strings.ContainsAny(text, `"'`) || callee.Text() == "print")
 	case ir.Assign: // a lone "a = b * c" is as often a formula, and "0 = off" a legend
 		value := statement.Child(ir.Value)
 		if !value.OK() { // "Counts orders;" declares a variable in Java

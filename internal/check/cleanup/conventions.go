@@ -25,6 +25,11 @@ type conventions struct {
 	standard, effectful list
 	// wrappers each put what may stand in a comment into a file that parses.
 	wrappers []string
+	// openWrapper does so for code whose last line opens a block.
+	openWrapper string
+	commentMark string
+	// wordsInARow is how many names code may have with only spaces between them.
+	wordsInARow int
 }
 
 func conventionsOf(language ir.Language) *conventions {
@@ -71,7 +76,7 @@ var python = conventions{
 		"string struct subprocess sys sysconfig tarfile tempfile textwrap threading time timeit token tokenize tomllib traceback types " +
 		"typing typing_extensions unicodedata unittest urllib uuid warnings weakref webbrowser xml zipfile zlib zoneinfo",
 	effectful: "__future__ readline rlcompleter this antigravity",
-	wrappers:  []string{"%s\n", "%s\n pass\n"},
+	wrappers:  []string{"%s\n"}, openWrapper: "%s\n            pass\n", commentMark: "#", wordsInARow: 1,
 }
 
 var javaScript = conventions{
@@ -87,7 +92,7 @@ var javaScript = conventions{
 	standard: "assert async_hooks buffer child_process cluster crypto dgram dns events fs http http2 https module net os path perf_hooks " +
 		"process querystring readline stream string_decoder timers tls tty url util v8 vm worker_threads zlib",
 	effectful: "node:test",
-	wrappers:  []string{"%s\n", "%s\n}\n", "class A {\n%s\n}\n"},
+	wrappers:  []string{"%s\n", "class A {\n%s\n}\n"}, openWrapper: "%s\n}\n", commentMark: "//", wordsInARow: 1,
 }
 
 var golang = conventions{
@@ -102,7 +107,8 @@ var golang = conventions{
 	pureCalls:    "errors.New fmt.Errorf fmt.Sprintf regexp.MustCompile make new",
 	effectful: "C embed unsafe expvar net/http/pprof image/png image/jpeg image/gif time/tzdata testing crypto/md5 crypto/sha1 " +
 		"crypto/sha256 crypto/sha512 crypto/sha3",
-	wrappers: []string{"package p\nfunc _() {\n%s\n}\n", "package p\n%s\n", "package p\nfunc _() {\n%s\n}}\n"},
+	wrappers:    []string{"package p\nfunc _() {\n%s\n}\n", "package p\n%s\n"},
+	openWrapper: "package p\nfunc _() {\n%s\n}}\n", commentMark: "//", wordsInARow: 2,
 }
 
 var java = conventions{
@@ -111,5 +117,6 @@ var java = conventions{
 	loadedFiles: "examples example",
 	plainBases:  "Object Serializable Cloneable Exception RuntimeException",
 	pureCalls:   "Pattern.compile List.of Set.of Map.of ArrayList HashMap HashSet Object StringBuilder",
-	wrappers:    []string{"class A { void a() {\n%s\n}}\n", "class A {\n%s\n}\n", "%s\n", "class A { void a() {\n%s\n}}}\n"},
+	wrappers:    []string{"class A { void a() {\n%s\n}}\n", "class A {\n%s\n}\n", "%s\n"},
+	openWrapper: "class A { void a() {\n%s\n}}}\n", commentMark: "//", wordsInARow: 2,
 }

@@ -125,7 +125,7 @@ func staleDocs(u *usage, paths []string) []finding.Finding {
 }
 
 func newLibrarian(u *usage, paths []string) *librarian {
-	l := &librarian{usage: u, paths: paths, byBase: map[string][]string{}, stems: map[string]bool{}, declared: newKeySet()}
+	l := &librarian{usage: u, paths: paths, byBase: map[string][]string{}, stems: map[string]bool{}, declared: newKeySet(len(paths))}
 	for _, file := range paths {
 		l.byBase[path.Base(file)] = append(l.byBase[path.Base(file)], file)
 	}

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"math/bits"
 	"path"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,8 +27,12 @@ const (
 	asDeclared                  // as the name of a function, class or variable
 )
 
-// allMembers is mentioned in a module's space by whoever takes the module as a whole.
-const allMembers = "*"
+// In a module's space, allMembers is mentioned by whoever takes the module as a whole,
+// and anyMember by whoever picks from it by a computed name, which may be a private one.
+const (
+	allMembers = "*"
+	anyMember  = "?"
+)
 
 func hashOf(word string) uint64 { return xxh3.HashString(word) }
 
@@ -71,11 +74,6 @@ func pack[T ~uint32](values []T) packed {
 	return out
 }
 
-func packSet(keys []key) packed {
-	slices.Sort(keys)
-	return pack(slices.Compact(keys))
-}
-
 func (p packed) len() int { return len(p) / 4 }
 
 func (p packed) at(index int) uint32 { return binary.LittleEndian.Uint32(p[4*index:]) }
@@ -87,7 +85,8 @@ type keySet struct {
 	count int
 }
 
-func newKeySet() *keySet { return &keySet{slots: make([]key, 1<<12)} }
+// newKeySet returns a set with room for size keys, after which it grows.
+func newKeySet(size int) *keySet { return &keySet{slots: make([]key, 2<<bits.Len(uint(size)))} }
 
 func (s *keySet) slot(k key) *key {
 	mask := uint32(len(s.slots) - 1)

@@ -1,6 +1,7 @@
 package cleanup
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -22,7 +23,7 @@ func (s *surveyor) findMentions() {
 		m.visit(s.file.Node(id))
 	}
 	for index, found := range s.symbols {
-		if found.kind == aVariable && !pure(s.file.Node(found.node), true) { // what initialises it runs, used or not
+		if s.runsAnyway(found) {
 			s.mentioned[found.parent] = append(s.mentioned[found.parent], s.mentioned[index+1]...)
 		}
 	}
@@ -35,6 +36,20 @@ func (s *surveyor) findMentions() {
 			m.add(m.own.key(found.name))
 		}
 	}
+	s.symbols = append(s.symbols, m.attributes...)
+	for index, c := range s.classes {
+		if m.dispatching[c.name] { // it reaches the methods of its subclasses too
+			s.classes[index].bases = append(c.bases, unknownBase)
+		}
+	}
+}
+
+// runsAnyway reports whether a symbol's code counts even if nothing refers to it: an
+// initialiser runs, and a suppression says that something unseen is the user.
+func (s *surveyor) runsAnyway(found symbol) bool {
+	node := s.file.Node(found.node)
+	return (found.kind == aVariable && !pure(node, true)) ||
+		slices.ContainsFunc(s.commentsOn(node), func(comment ir.Span) bool { return strings.Contains(s.file.Slice(comment), "lingflow:ignore unused-") })
 }
 
 type mentioner struct {
@@ -42,18 +57,30 @@ type mentioner struct {
 	own, inPackage space
 	// dispatching are the classes that look up their own members by a name that they compute.
 	dispatching map[string]bool
+	attributes  []symbol
+	// recent drops most repeats, for less than sorting would cost.
+	recent [1024]struct {
+		key   key
+		owner int32
+	}
 }
 
-func (m *mentioner) add(k key) { m.mentioned[m.owner] = append(m.mentioned[m.owner], k) }
+func (m *mentioner) add(k key) {
+	if last := &m.recent[k>>1%key(len(m.recent))]; last.key != k || (last.owner != int32(m.owner) && last.owner != 0) {
+		last.key, last.owner, m.mentioned[m.owner] = k, int32(m.owner), append(m.mentioned[m.owner], k)
+	}
+}
 
 func (m *mentioner) visit(node ir.Node) {
 	switch node.Kind() {
 	case ir.Name:
-		m.name(node)
+		if !m.listsExport(node) {
+			m.name(node)
+		}
 	case ir.Member:
 		m.member(node)
 	case ir.Label:
-		if parent := node.Parent(); m.file.Language != ir.JavaScript || parent.Kind() != ir.Pair || resolve.Binder(parent.Child(ir.Value)).OK() {
+		if !m.listsExport(node) && !m.makesProperty(node) {
 			m.word(node.Text(), asMember)
 		}
 	case ir.TypeName:
@@ -83,6 +110,15 @@ func (m *mentioner) visit(node ir.Node) {
 	case ir.Return, ir.Throw, ir.Jump:
 		m.findUnreachable(node)
 	}
+}
+
+func (m *mentioner) listsExport(node ir.Node) bool {
+	return len(m.exports) > 0 && node.Parent().Kind() == ir.Export && node.Parent().Child(ir.Key).Text() == node.Text() && m.exports[node.Text()]
+}
+
+// makesProperty reports whether a label is the key of a JavaScript object, and not of a pattern that takes one apart.
+func (m *mentioner) makesProperty(label ir.Node) bool {
+	return m.file.Language == ir.JavaScript && label.Parent().Kind() == ir.Pair && !resolve.Binder(label.Next()).OK()
 }
 
 // word notes a name whose definition may be in any file.
@@ -162,10 +198,15 @@ func moduleOf(variable *resolve.Variable) string {
 }
 
 func (m *mentioner) member(node ir.Node) {
-	m.word(node.Text(), asMember)
 	if m.file.Language != ir.Python {
+		m.word(node.Text(), asMember)
 		return
 	}
+	if found, ok := m.attribute(node); ok {
+		m.attributes, m.declared = append(m.attributes, found), append(m.declared, asDeclared.key(found.name))
+		return
+	}
+	m.word(node.Text(), asMember)
 	switch object := node.Child(ir.Object); object.Kind() {
 	case ir.Name:
 		if module := moduleOf(m.bindings.Of(object)); module != "" {
@@ -237,10 +278,13 @@ func (m *mentioner) call(node ir.Node) {
 	}
 }
 
-// lookUp notes a class that takes a member of its own by a name that could be any.
+// lookUp notes a module, or the class around it, from which code takes a member by a name that could be any.
 func (m *mentioner) lookUp(object, name ir.Node) {
-	if kind := name.Kind(); kind == ir.String || kind == ir.Number || (name.First().Kind() == ir.String && continued(name.First())) {
+	if kind := name.Kind(); kind == ir.String || kind == ir.Number || (len(name.First().Text()) > 1 && name.First().Kind() == ir.String && continued(name.First())) {
 		return
+	}
+	if module := moduleOf(m.bindings.Of(object)); module != "" {
+		m.add(moduleSpace(module).key(anyMember))
 	}
 	if kind := object.Kind(); kind == ir.This || kind == ir.Name {
 		if class := object.Enclosing(ir.Class).Text(); class != "" && (object.Text() == class || list("this self cls").has(object.Text())) {

@@ -14,15 +14,15 @@ import (
 // whyKeep says why an unused definition cannot safely be deleted, or returns "".
 func whyKeep(s *symbol, node ir.Node) string {
 	file, owner := node.File(), node.Enclosing(ir.Class)
-	private := s.reach&(byCode|byReceiver) == 0 || (file.Language == ir.Python && s.name[0] == '_')
+	private := s.reach&byCode == 0 || (file.Language == ir.Python && s.name[0] == '_')
 	switch {
-	case !private && s.reach&byReceiver == 0:
+	case !private:
 		return "it is not private, so code outside the project may use it"
 	case owner.OK() && s.kind == aVariable && !node.Has(ir.Static) && s.name[0] != '#':
 		return "a field may be serialised"
 	case file.Language == ir.Python && (owner.Child(ir.Base).OK() || node.Child(ir.Base).OK() || node.Child(ir.Arg).OK()):
 		return "a supertype may call or register it"
-	case list("getmembers sys.modules getDeclared").occursIn(file.Source), owner.OK() && list("getattr( dir( this[").occursIn(owner.Source()):
+	case list("getmembers sys.modules[__name__] getDeclared").occursIn(file.Source), owner.OK() && list("getattr(self dir(self this[").occursIn(file.Source):
 		return "the file looks up names at run time"
 	case !pure(node, true):
 		return "what initialises it may have side effects"

@@ -39,6 +39,8 @@ type surveyor struct {
 	script bool
 	// listed is set if the module lists its public names, in __all__.
 	listed bool
+	// exports are the names in JavaScript's export lists.
+	exports map[string]bool
 
 	// defined says, for each name of a symbol or an import, how the file can spell it.
 	defined map[string]spelling
@@ -68,7 +70,7 @@ func survey(pass *check.Pass, source *project.Source) surveyed {
 	s := &surveyor{
 		conventions: conventionsOf(file.Language), file: file, bindings: resolve.Of(pass.Project).Bindings(file),
 		test: pass.Policy.IsTest(file.Path), script: file.Language == ir.JavaScript && !isModule(file),
-		defined: map[string]spelling{}, spelled: map[string]bool{}, read: map[*resolve.Variable]bool{}, evaluating: map[ir.Node]bool{},
+		exports: map[string]bool{}, defined: map[string]spelling{}, spelled: map[string]bool{}, read: map[*resolve.Variable]bool{}, evaluating: map[ir.Node]bool{},
 	}
 	s.findSymbols()
 	s.findMentions()
@@ -78,9 +80,9 @@ func survey(pass *check.Pass, source *project.Source) surveyed {
 	if !s.test {
 		s.prints = printsOf(file, s.bindings)
 	}
-	s.mentions, s.declares = packSet(s.mentioned[0]), packSet(s.declared)
+	s.mentions, s.declares = pack(s.mentioned[0]), pack(s.declared)
 	for index, keys := range s.mentioned[1:] {
-		s.symbols[index].mentions = packSet(keys)
+		s.symbols[index].mentions = pack(keys)
 	}
 	return surveyed{s.encode(), s.leftovers}
 }
@@ -109,7 +111,7 @@ func textMentions(source *project.Source) packed {
 		return nil
 	}
 	var keys []key
-	seen, inPackage, own := newKeySet(), besideGo.ends(source.Path), packageSpace(source.Path)
+	seen, inPackage, own := newKeySet(256), besideGo.ends(source.Path), packageSpace(source.Path)
 	for _, word := range words(source.Text().Source) {
 		hash := hashOf(word)
 		if k := inText.keyOf(hash); !seen.has(k) {
@@ -123,9 +125,6 @@ func textMentions(source *project.Source) packed {
 }
 
 func (s *surveyor) findUnusedImports() {
-	if s.reexports() {
-		return
-	}
 	for _, node := range s.imports {
 		name, at := resolve.ImportedName(node), node.Child(ir.Target)
 		if node.Kind() == ir.Name {
@@ -133,7 +132,7 @@ func (s *surveyor) findUnusedImports() {
 		} else if !at.OK() {
 			at = node
 		}
-		if s.spelled[name] || s.read[s.bindings.Of(at)] || s.importIsWanted(node, name) {
+		if s.spelled[name] || s.read[s.bindings.Of(at)] || s.importIsWanted(node, name) || s.reexports() {
 			continue
 		}
 		unused := symbol{name: name, kind: anImport, node: node.ID(), offset: offsetOfName(at, name)}
@@ -172,8 +171,9 @@ func (s *surveyor) importIsWanted(node ir.Node, name string) bool {
 	case s.file.Language == ir.Go: // only its own files say what a package is called
 		return node.Text() == "C" || (!node.Child(ir.Target).OK() && !goStandard(node.Text()))
 	case s.file.Language == ir.Python:
-		// An import under try asks whether it exists, "import a as a" exports, and a runner collects imported tests.
-		return node.Enclosing(ir.Try).OK() || node.Enclosing(ir.Class, ir.Func).Kind() == ir.Class ||
+		// An import under try asks whether it exists, "import a as a" exports, a runner collects
+		// imported tests, and within a test the import may be what is tested.
+		return node.Enclosing(ir.Try).OK() || name == "load_tests" || (s.test && node.Enclosing(ir.Func).OK()) || node.Enclosing(ir.Class, ir.Func).Kind() == ir.Class ||
 			strings.HasSuffix(node.Source(), name+" as "+name) || (s.test && list("test Test setUp tearDown setup_ teardown_ pytest").starts(name) && name != "pytest")
 	}
 	return false
@@ -255,16 +255,19 @@ func statementOf(node ir.Node) ir.Node {
 
 // marked reports whether a comment on or above a statement tells a linter to let it be.
 func (s *surveyor) marked(statement ir.Node) bool {
-	span := ir.Span{Start: commentAbove(s.file, statement).Start, End: s.file.LineSpan(statement.Line()).End}
-	if statement.Kind() == ir.Imports {
-		span.End = s.file.LineSpan(s.file.LineOf(statement.Span().End - 1)).End
+	return slices.ContainsFunc(s.commentsOn(statement), func(comment ir.Span) bool {
+		text := s.file.Slice(comment)
+		return linterMarks.occursIn(text) || list("//go:linkname //export //go:wasm").starts(text)
+	})
+}
+
+// commentsOn returns the comments above a statement and on its first line, or on any line of an import.
+func (s *surveyor) commentsOn(statement ir.Node) []ir.Span {
+	last := statement.Span().Start
+	if statement.Kind() == ir.Imports && s.file.Language != ir.Go {
+		last = statement.Span().End - 1
 	}
-	for _, comment := range commentsWithin(s.file, span) {
-		if text := s.file.Slice(comment); linterMarks.occursIn(text) || list("//go:linkname //export //go:wasm").starts(text) {
-			return true
-		}
-	}
-	return false
+	return commentsWithin(s.file, ir.Span{Start: commentAbove(s.file, statement).Start, End: lineEnd(s.file, last)})
 }
 
 // offsetOfName returns where a definition's name stands.

@@ -2,6 +2,7 @@ package cleanup
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -21,12 +22,28 @@ func (s *surveyor) findSymbols() {
 	root := s.file.Root()
 	s.listed = s.file.Language == ir.Python && strings.Contains(s.file.Source, "\n__all__")
 	s.program = !s.test && s.startsProgram()
+	s.findExportLists()
 	s.findSymbolsIn(root, ir.Node{}, 0)
 	s.mentioned = make([][]key, len(s.symbols)+1)
 	for node := range root.Find(ir.Import) {
 		s.imports = append(s.imports, node)
 		s.defined[node.Child(ir.Target).Text()] |= asName
 	}
+}
+
+// findExportLists notes the definitions that "export { name }" exports under their own names.
+func (s *surveyor) findExportLists() {
+	for item := range s.file.Root().Children() {
+		if value := item.Child(ir.Value); item.Kind() == ir.Export && value.Kind() == ir.Name && value.Text() == item.Child(ir.Key).Text() {
+			if variable := s.bindings.Of(value); variable != nil && variable.Defs[0].Kind() != ir.Import && requiredModule(statementOf(variable.Defs[0])) == "" {
+				s.exports[value.Text()] = true
+			}
+		}
+	}
+}
+
+func (s *surveyor) exported(node ir.Node, name string) bool {
+	return node.Has(ir.Exported) || (s.exports[name] && node.Parent().Kind() == ir.Module)
 }
 
 func (s *surveyor) startsProgram() bool {
@@ -172,7 +189,7 @@ func (s *surveyor) reachOf(node, owner ir.Node, found symbol) reach {
 }
 
 func (s *surveyor) isPublic(node ir.Node, name string) bool {
-	return s.file.Language != ir.JavaScript || s.script || node.Has(ir.Exported)
+	return s.file.Language != ir.JavaScript || s.script || s.exported(node, name)
 }
 
 func (s *surveyor) isHook(name string) bool {
@@ -191,10 +208,28 @@ func (s *surveyor) pythonReach(node, owner ir.Node, found symbol) reach {
 	case owner.OK(), node.Child(ir.Base).OK() || node.Child(ir.Arg).OK():
 		by |= bySupertype
 	}
-	if !private && (!s.listed || owner.OK() || s.test) {
+	if hidden := s.listed || inPrivateModule(s.file.Path); !private && (!hidden || owner.OK() || s.test) {
 		by |= byWorld
 	}
 	return by
+}
+
+func inPrivateModule(file string) bool {
+	return slices.ContainsFunc(strings.Split(file, "/"), func(part string) bool { return part[0] == '_' && !strings.HasPrefix(part, "__") })
+}
+
+// attribute returns the symbol that "self._name = value" defines. One that holds the result
+// of a call is left out, since it may be there to keep that alive.
+func (s *surveyor) attribute(member ir.Node) (found symbol, ok bool) {
+	assign, name := member.Parent(), member.Text()
+	if member.Role() != ir.Target || assign.Text() != "=" || name[0] != '_' || strings.HasSuffix(name, "_") || member.Child(ir.Object).Text() != "self" {
+		return found, false
+	}
+	class := member.Enclosing(ir.Class)
+	return symbol{
+		name: name, class: class.Text(), kind: aVariable, reach: byCode | byText | bySupertype, parent: s.owner,
+		node: assign.ID(), offset: int(member.Span().End) - len(name),
+	}, class.OK() && !s.test && pure(assign.Child(ir.Value), true) && !s.marked(assign)
 }
 
 func (s *surveyor) javaScriptReach(node, owner ir.Node, found symbol) reach {
@@ -211,7 +246,7 @@ func (s *surveyor) javaScriptReach(node, owner ir.Node, found symbol) reach {
 		return 0 // the pages of other projects may load it
 	case s.script:
 		return byFile | byCode | byText | byWorld
-	case !node.Has(ir.Exported):
+	case !s.exported(node, found.name):
 		if found.name[0] == '_' && found.kind != aFunction { // the mark of what is unused on purpose
 			return 0
 		}
@@ -315,5 +350,5 @@ func (s *surveyor) offered(node ir.Node, name string) bool {
 	if s.file.Language == ir.Python || (s.file.Language == ir.JavaScript && node.Parent().Kind() == ir.Block) {
 		return name != "" && name[0] != '_' && !node.Has(ir.Private)
 	}
-	return node.Has(ir.Exported) || (s.file.Language == ir.Java && node.Has(ir.Abstract) && node.Kind() == ir.Func)
+	return s.exported(node, name) || (s.file.Language == ir.Java && node.Has(ir.Abstract) && node.Kind() == ir.Func)
 }

@@ -31,12 +31,12 @@ type waiter struct {
 }
 
 func newUsage(pass *check.Pass, sheets []sheet, paths []string) *usage {
-	u := &usage{project: pass.Project, sheets: sheets, mentioned: newKeySet(), audience: newAudience(pass.Project, sheets)}
+	u := &usage{project: pass.Project, sheets: sheets, audience: newAudience(pass.Project, sheets)}
 	count := 0
 	for index := range sheets {
 		count += len(sheets[index].symbols)
 	}
-	u.waiting = make([]waiter, 0, count)
+	u.waiting, u.mentioned = make([]waiter, 0, count), newKeySet(4*count+len(paths))
 	for index := range sheets {
 		u.addSheet(&sheets[index])
 	}
@@ -150,14 +150,14 @@ func (u *usage) excused(w waiter) bool {
 	if w.reach&byModule != 0 && (u.mentioned.has(module.keyOf(w.hash)) || u.mentioned.has(module.key(allMembers))) {
 		return true
 	}
-	if source.Language == ir.Python && w.reach&byWorld != 0 && u.loadedByName(w) {
+	if source.Language == ir.Python && ((w.reach&byWorld != 0 && u.loadedByName(w)) || (w.class == "" && u.mentioned.has(module.key(anyMember)))) {
 		return true
 	}
 	if w.reach&bySupertype != 0 && u.extendsUnknown(w) {
 		return true
 	}
 	for end := 2; w.reach&byText != 0 && end < len(w.name); end++ {
-		if u.mentioned.has(asPrefix.key(w.name[:end])) {
+		if u.mentioned.has(asPrefix.key(w.name[:end])) || (w.name[end] == '_' && u.mentioned.has(inText.key(w.name[end:]))) {
 			return true
 		}
 	}
