@@ -27,11 +27,14 @@ const (
 	asDeclared                  // as the name of a function, class or variable
 )
 
-// In a module's space, allMembers is mentioned by whoever takes the module as a whole,
-// and anyMember by whoever picks from it by a computed name, which may be a private one.
+// These are mentioned in a module's space, besides the names of its members.
 const (
+	// allMembers is for a Python wildcard import, and a JavaScript module that is taken as a whole.
 	allMembers = "*"
-	anyMember  = "?"
+	// handedOn is for a Python module that is used as a value.
+	handedOn = "&"
+	// anyMember is for a pick by a computed name, which may be a private one.
+	anyMember = "?"
 )
 
 func hashOf(word string) uint64 { return xxh3.HashString(word) }

@@ -175,8 +175,10 @@ func (m *mentioner) name(node ir.Node) {
 	default:
 		m.ownWord(node.Text(), asName)
 	}
-	if module := moduleOf(variable); module != "" && (node.Role() != ir.Object || node.Parent().Kind() != ir.Member) {
-		m.add(moduleSpace(module).key(allMembers))
+	if module := moduleOf(variable); module != "" && node.Role() != ir.Callee && (node.Role() != ir.Object || node.Parent().Kind() != ir.Member) {
+		if m.add(moduleSpace(module).key(handedOn)); m.file.Language == ir.JavaScript {
+			m.add(moduleSpace(module).key(allMembers))
+		}
 	}
 }
 

@@ -51,7 +51,12 @@ func (s *surveyor) startsProgram() bool {
 	case ir.Go:
 		return s.file.Root().Text() == "main" && !strings.Contains(s.file.Source, "//go:build ignore")
 	case ir.Python:
-		return list("__main__.py manage.py wsgi.py asgi.py main.py app.py").has(path.Base(s.file.Path)) || strings.Contains(s.file.Source, "\nif __name__")
+		for item := range s.file.Root().Children() {
+			runs := item.Kind() == ir.Call || item.Child(ir.Value).Kind() == ir.Call
+			if strings.HasPrefix(item.Source(), "if __name__") || (runs && list("__main__.py wsgi.py asgi.py main.py app.py").has(path.Base(s.file.Path))) {
+				return true
+			}
+		}
 	}
 	return s.file.Language == ir.Java && strings.Contains(s.file.Source, "static void main(")
 }

@@ -150,7 +150,7 @@ func (u *usage) excused(w waiter) bool {
 	if w.reach&byModule != 0 && (u.mentioned.has(module.keyOf(w.hash)) || u.mentioned.has(module.key(allMembers))) {
 		return true
 	}
-	if source.Language == ir.Python && ((w.reach&byWorld != 0 && u.loadedByName(w)) || (w.class == "" && u.mentioned.has(module.key(anyMember)))) {
+	if source.Language == ir.Python && u.loadedByName(w, module) {
 		return true
 	}
 	if w.reach&bySupertype != 0 && u.extendsUnknown(w) {
@@ -164,14 +164,15 @@ func (u *usage) excused(w waiter) bool {
 	return false
 }
 
-// loadedByName reports whether a Python symbol's class is named in a string, as in
-// Django's settings, or its module is handed on as a whole.
-func (u *usage) loadedByName(w waiter) bool {
-	module := moduleSpace(stemOf(w.sheet.source.Path))
+// loadedByName reports whether a Python symbol may be reached through its module: its class is
+// named in a string, as in Django's settings, or the module is handed to something that looks into it.
+func (u *usage) loadedByName(w waiter, module space) bool {
+	public := w.reach&byWorld != 0
 	if w.class != "" {
-		return u.mentioned.has(module.key(w.class)) && u.mentioned.has(inText.key(w.class))
+		return public && u.mentioned.has(module.key(w.class)) && u.mentioned.has(inText.key(w.class))
 	}
-	return u.mentioned.has(module.key(allMembers))
+	return u.mentioned.has(module.key(anyMember)) ||
+		(u.mentioned.has(module.key(handedOn)) && (public || u.mentioned.has(inText.keyOf(w.hash))))
 }
 
 func (u *usage) extendsUnknown(w waiter) bool {
