@@ -147,7 +147,7 @@ func (m *machine) sharedHolders(o *object, name string) []*resolve.Variable {
 	if o.scope != nil || (o.ref.Kind != resolve.Module && o.ref.Kind != resolve.Class) {
 		return nil
 	}
-	return m.index.Holders(o.ref, name, false)
+	return m.index.Holders(m.file.Root(), o.ref, name)
 }
 
 // put stores a value in a container.

@@ -12,6 +12,9 @@ import (
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/check/checktest"
 	"github.com/lingflow/lingflow/internal/flow"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/resolve"
 )
 
 func engineOf(t testing.TB, pass *check.Pass) *flow.Engine {
@@ -140,4 +143,31 @@ func FuzzAnalyse(f *testing.F) {
 			analyse(t, path, map[string]string{path: text})
 		}
 	})
+}
+
+// unlisted is a tree that fails a test if it is listed.
+type unlisted struct {
+	repo.Tree
+	t *testing.T
+}
+
+func (u unlisted) List() ([]string, error) {
+	u.t.Error("a partial project was listed")
+	return u.Tree.List()
+}
+
+func TestAPartialProjectIsFollowedWithoutListing(t *testing.T) {
+	files := checktest.Load(t, "../check/security/testdata/flows/frameworks.txtar")
+	for from, into := range map[string]string{"api.py": "services/reports.py", "main.go": "jobs/jobs.go"} {
+		pass := checktest.NewPass(t, files)
+		pass.Project = project.New(unlisted{repo.Memory(files), t})
+		pass.Project.Partial = true
+		flows := engineOf(t, pass).Analyse(pass.Project.Source(from).IR()).Flows
+		if !slices.ContainsFunc(flows, func(f flow.Flow) bool { return f.Path == into }) {
+			t.Errorf("no flow from %s into %s", from, into)
+		}
+		if recorded := resolve.Of(pass.Project).Dependencies(from); !slices.Contains(recorded, into) {
+			t.Errorf("%s is not among the dependencies of %s: %q", into, from, recorded)
+		}
+	}
 }

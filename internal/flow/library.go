@@ -260,7 +260,7 @@ func (m *machine) generated(c *call) *value {
 	if !found {
 		name = c.name
 	}
-	if holders := m.index.Holders(r.objects[0].ref, name, false); len(c.args) == 0 && len(holders) > 0 && holders[0].Defs[0].Kind() != ir.Func {
+	if holders := m.index.Holders(m.file.Root(), r.objects[0].ref, name); len(c.args) == 0 && len(holders) > 0 && holders[0].Defs[0].Kind() != ir.Func {
 		return settled(m.withType(m.property(r, name), m.index.Resolve(holders[0].Defs[0])))
 	}
 	return nil

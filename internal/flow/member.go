@@ -127,7 +127,7 @@ func (m *machine) declaredField(o *object, name string) *value {
 		return c.initial
 	}
 	var v *value
-	holders := m.index.Holders(o.ref, name, false)
+	holders := m.index.Holders(m.file.Root(), o.ref, name)
 	for _, variable := range holders {
 		if shared := m.statics[variable]; (shared != nil && shared.value != nil) ||
 			(o.scope == nil && (isStatic(variable) || (o.ref.Kind != resolve.Instance && o.ref.Kind != resolve.Literal))) {
@@ -142,7 +142,7 @@ func (m *machine) declaredField(o *object, name string) *value {
 		}
 	}
 	if len(holders) == 0 {
-		if refs := m.index.Member(o.ref, name); len(refs) > 0 {
+		if refs := m.index.MemberFor(m.file.Root(), o.ref, name); len(refs) > 0 {
 			v = m.static(refs)
 		}
 	}

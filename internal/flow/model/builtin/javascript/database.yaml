@@ -22,8 +22,9 @@ sinks:
     when: looks=built
   - class: nosql
     call: .(findOne|findOneAndUpdate|findOneAndDelete|findOneAndRemove|updateOne|updateMany|deleteOne|deleteMany|countDocuments)
-      (mongoose|mongodb|marsdb|nedb).*.(find|update|remove|count|aggregate|exists) .collection.(find|update|remove)
     unless: 0.where=* 0.include=* receiver=*repository|*repo file=sequelize|typeorm|@prisma
+  - class: nosql
+    call: (mongoose|mongodb|marsdb|nedb).*.(find|findOne|update|updateOne|deleteOne|remove|count|aggregate|exists) .collection.(find|update|remove)
   - class: code
     key: $where
   - class: mass-assignment

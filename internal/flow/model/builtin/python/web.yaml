@@ -99,9 +99,13 @@ sinks:
     form: text
     unless: mimetype=*json*|text/plain*|*octet*|text/csv content_type=*json*|text/plain*|*octet*|text/csv mark=json
   - class: xss
-    call: aiohttp.web.Response (fastapi|fastapi.responses|starlette.responses).Response
-    args: 0 text body content
-    when: keywords=*html*
+    call: aiohttp.web.Response
+    args: text body
+    when: content_type=*html*
+  - class: xss
+    call: (fastapi|fastapi.responses|starlette.responses).Response
+    args: 0 content
+    when: media_type=*html*
   - class: xss
     call: (markupsafe|flask|jinja2).Markup django.utils.safestring.(mark_safe|SafeString) django.utils.html.(format_html|mark_safe)
   - class: xss
