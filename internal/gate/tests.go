@@ -107,6 +107,11 @@ func (j *testJudge) judge(ctx context.Context) error {
 	if j.tests.Result, err = workspace.Run(ctx, testrun.Options{Coverage: true, Retry: true, Base: j.base}); err != nil {
 		return err
 	}
+	for _, pkg := range j.config.Packages {
+		if files, folders := j.Project.Dir(cmp.Or(pkg.Path, ".")); len(files)+len(folders) == 0 {
+			j.note("%s names the folder %s, which has no files", j.Policy.Shown(testrun.ConfigFile), pkg.Path)
+		}
+	}
 	lines, err := j.linesToCover()
 	if err != nil {
 		return err

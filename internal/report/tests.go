@@ -106,7 +106,8 @@ func proofSection(proof *gate.Proof) Section {
 
 func mutantSection(mutants *gate.Mutants) Section {
 	title := fmt.Sprintf("Mutants: %d killed, %d survived", mutants.Killed, mutants.Survived) +
-		counted(mutants.TimedOut, "timed out") + counted(mutants.Unreached, "not reached") + counted(mutants.Untried, "not tried")
+		counted(mutants.TimedOut, "timed out") + counted(mutants.Unreached, "not reached") +
+		counted(mutants.Dropped, "did not compile") + counted(mutants.Untried, "not tried")
 	return Section{title, listed(mutants.Survivors, func(survivor mutate.Survivor) []string {
 		heading := fmt.Sprintf("%s:%d no test notices this change:", survivor.Path, survivor.Line)
 		return append([]string{heading}, strings.Split(survivor.Diff(), "\n")...)

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/mod/modfile"
 )
 
-// goPackage is what go list says of a package with tests.
+// goPackage is what go list says of a package.
 type goPackage struct {
 	ImportPath                string
 	TestGoFiles, XTestGoFiles []string
@@ -29,7 +29,10 @@ func (j *job) runGo(ctx context.Context) error {
 	if err := j.borrowGoCache(ctx); err != nil {
 		return err
 	}
-	packages, err := j.goTargets(ctx)
+	packages, untested, err := j.goTargets(ctx)
+	if err == nil && len(untested) > 0 {
+		err = j.buildUntested(ctx, untested)
+	}
 	if err != nil || (len(packages) == 0 && j.config.Command == "") {
 		return err
 	}
@@ -67,28 +70,43 @@ func (j *job) runGo(ctx context.Context) error {
 	return nil
 }
 
-// goTargets returns the packages to test, or none if the project's command names them.
-func (j *job) goTargets(ctx context.Context) ([]string, error) {
+// goTargets returns the packages to test and those without tests, or none if the
+// project's command names them.
+func (j *job) goTargets(ctx context.Context) (tested, untested []string, err error) {
 	if j.config.Command != "" {
-		return nil, nil
+		return nil, nil, nil
 	}
 	packages, end, err := j.goList(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if end.status != 0 {
 		j.fault(Fault{Kind: BrokenFile, Message: end.tail()})
-		return nil, j.missingGoModule(end.output)
+		return nil, nil, j.missingGoModule(end.output)
 	}
-	var targets []string
 	for _, pkg := range packages {
 		dir := j.goDir(pkg.ImportPath)
-		if files := slices.Concat(pkg.TestGoFiles, pkg.XTestGoFiles); len(files) > 0 && j.owns(path.Join(dir, files[0])) &&
-			(j.only == nil || slices.ContainsFunc(j.only, func(s Selector) bool { return path.Dir(s.File) == dir })) {
-			targets = append(targets, pkg.ImportPath)
+		switch hasTests := len(pkg.TestGoFiles)+len(pkg.XTestGoFiles) > 0; {
+		case !j.owns(path.Join(dir, "any.go")):
+		case hasTests && (j.only == nil || slices.ContainsFunc(j.only, func(s Selector) bool { return path.Dir(s.File) == dir })):
+			tested = append(tested, pkg.ImportPath)
+		case !hasTests && j.only == nil:
+			untested = append(untested, pkg.ImportPath)
 		}
 	}
-	return targets, nil
+	return tested, untested, nil
+}
+
+// buildUntested finds the packages that a change has broken and no test imports.
+// With coverage on, go test would first have to build a tool for them.
+func (j *job) buildUntested(ctx context.Context, packages []string) error {
+	runs, end, err := j.goTest(ctx, packages)
+	for _, name := range slices.Sorted(maps.Keys(runs)) {
+		if err == nil && runs[name].buildFailed() {
+			err = j.recordGo(name, runs[name], end)
+		}
+	}
+	return err
 }
 
 func (u *unit) goList(ctx context.Context) ([]goPackage, ending, error) {

@@ -80,7 +80,7 @@ func (j *job) add(test Test) {
 	}
 	test.Package, test.Message, test.ID = j.Name(), j.tidy(test.Message), test.Declaration()
 	if test.Case != "" {
-		test.Case = j.portable(test.Case)
+		test.Case = redact.Text(j.portable(test.Case))
 		test.ID += "[" + test.Case + "]"
 	}
 	if j.ids == nil {

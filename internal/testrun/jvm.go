@@ -15,10 +15,12 @@ import (
 // quickJVM suits a build tool, which ends before the optimising compiler pays off.
 const quickJVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
-var jvmPatterns = sync.OnceValue(func() (patterns struct{ offline, crash, compiler *regexp.Regexp }) {
+var jvmPatterns = sync.OnceValue(func() (patterns struct{ offline, crash, compiler, advice *regexp.Regexp }) {
 	patterns.offline = regexp.MustCompile(`(?m)^.*(in offline mode|for offline mode|Plugin \[id: .* was not found).*`)
 	patterns.crash = regexp.MustCompile(`forked VM terminated|error in the forked process|timeout in the fork|Test Executor \d+' finished with non-zero|Could not complete execution`)
 	patterns.compiler = regexp.MustCompile(`(?m)^.*\.java:(\[\d+,\d+\]|\d+: error).*(\n.*){0,4}`)
+	// What a build tool prints after the cause, and would fill the end of the output with.
+	patterns.advice = regexp.MustCompile(`(?m)^\[ERROR\] *(\s+at .*|-> \[Help.*|To see the full.*|Re-run Maven.*|For more information.*|\[Help.*)?\n|^> Run with .*\n`)
 	return patterns
 })
 
@@ -128,6 +130,7 @@ func (j *job) selectedClasses() []string {
 
 func (j *job) finishJVM(ctx context.Context, end ending, tools jacoco, fetch string) error {
 	patterns := jvmPatterns()
+	end.output = patterns.advice.ReplaceAllString(end.output, "")
 	switch offline, errors := patterns.offline.FindString(end.output), patterns.compiler.FindAllString(end.output, -1); {
 	case end.status == notFound:
 		return j.missingProgram(end)
