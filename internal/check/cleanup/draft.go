@@ -101,7 +101,7 @@ func linesOf(statement ir.Node) (lines ir.Span, alone bool) {
 		}
 	}
 	rest := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(file.Source[span.End:lines.End]), ";"))
-	if rest != "" && !list("# //").starts(rest) {
+	if rest != "" && !list("# //").starts(rest) && (!strings.HasPrefix(rest, "/*") || strings.Index(rest, "*/") != len(rest)-2) {
 		return lines, false
 	}
 	return lines, standsAlone(statement, lines)

@@ -343,7 +343,7 @@ func continued(node ir.Node) bool {
 
 // mayBeType reports whether a Python string stands where a quoted type can.
 func mayBeType(node ir.Node) bool {
-	if node.Enclosing(ir.Index, ir.TypeName).OK() || node.Parent().Child(ir.Type).OK() {
+	if node.Enclosing(ir.Index, ir.TypeName).OK() || (node.Parent().Kind() == ir.Assign && node.Parent().Child(ir.Type).OK()) {
 		return true
 	}
 	return list("cast TypeVar NewType ForwardRef NamedTuple TypedDict assert_type relationship").has(node.Enclosing(ir.Call).Child(ir.Callee).Text())

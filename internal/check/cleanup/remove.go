@@ -16,13 +16,17 @@ func nodeOf(s *symbol) ir.Node { return s.sheet.source.IR().Node(s.node) }
 // removeSymbols deletes the unused symbols that are safe to, and that nothing which stays refers to.
 func (p *planner) removeSymbols(u *usage) {
 	dead, going := u.dead(), map[*sheet][]ir.Node{}
+	fileTraits := map[*sheet]traits{}
 	for _, s := range dead {
+		if going[s.sheet] == nil {
+			fileTraits[s.sheet] = traitsOf(s.sheet.source.IR())
+		}
 		going[s.sheet] = append(going[s.sheet], nodeOf(s))
 	}
 	reasons := map[*symbol]string{}
 	for _, s := range dead {
 		if s.kind != anImport {
-			reasons[s] = p.whyKeepDefinition(s, going[s.sheet])
+			reasons[s] = p.whyKeepDefinition(s, going[s.sheet], fileTraits[s.sheet])
 		}
 	}
 	// The members of a type that stays must keep what they use.
@@ -52,12 +56,12 @@ const (
 	sideEffects = "loading the module may have side effects"
 )
 
-func (p *planner) whyKeepDefinition(s *symbol, going []ir.Node) string {
+func (p *planner) whyKeepDefinition(s *symbol, going []ir.Node, traits traits) string {
 	node := nodeOf(s)
 	if !p.concerns(s.finding()) {
 		return "it is not to be touched"
 	}
-	if reason := whyKeep(s, node); reason != "" {
+	if reason := whyKeep(s, node, traits); reason != "" {
 		return reason
 	}
 	lines, alone := linesOf(node)
@@ -75,7 +79,7 @@ func (p *planner) removeImport(s *symbol, node ir.Node, going []ir.Node) {
 	stays := func(other ir.Node) bool { return p.drafts[file.Path] == nil || !p.drafts[file.Path].gone(other) }
 	switch {
 	case p.drafts[file.Path] != nil && p.drafts[file.Path].blanks[node.Span().End], !stays(node):
-	case spelledElsewhere(s.name, file.Root(), append(slices.Clip(going), node.Parent().Child(ir.Key)), false):
+	case spelledElsewhere(s.name, file.Root(), going, false):
 		p.leave(found, stillNamed)
 	case !p.loader.harmless(node) && !p.loader.loadedAnyway(node, stays):
 		p.leave(found, sideEffects)

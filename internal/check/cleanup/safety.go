@@ -1,18 +1,27 @@
 package cleanup
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
+// traits are what makes deleting unsafe anywhere in a file.
+type traits struct{ listsNames, picksMembers, opaqueImport bool }
+
+func traitsOf(file *ir.File) traits {
+	return traits{
+		listsNames:   list("getmembers sys.modules[__name__] getDeclared").occursIn(file.Source),
+		picksMembers: list("getattr(self dir(self this[").occursIn(file.Source),
+		opaqueImport: file.Language == ir.Go && hasOpaqueImport(file),
+	}
+}
+
 // whyKeep says why an unused definition cannot safely be deleted, or returns "".
-func whyKeep(s *symbol, node ir.Node) string {
+func whyKeep(s *symbol, node ir.Node, traits traits) string {
 	file, owner := node.File(), node.Enclosing(ir.Class)
 	private := s.reach&byCode == 0 || (file.Language == ir.Python && s.name[0] == '_')
 	switch {
@@ -22,11 +31,11 @@ func whyKeep(s *symbol, node ir.Node) string {
 		return "a field may be serialised"
 	case file.Language == ir.Python && (owner.Child(ir.Base).OK() || node.Child(ir.Base).OK() || node.Child(ir.Arg).OK()):
 		return "a supertype may call or register it"
-	case list("getmembers sys.modules[__name__] getDeclared").occursIn(file.Source), owner.OK() && list("getattr(self dir(self this[").occursIn(file.Source):
+	case traits.listsNames, owner.OK() && traits.picksMembers:
 		return "the file looks up names at run time"
 	case !pure(node, true):
 		return "what initialises it may have side effects"
-	case file.Language == ir.Go && hasOpaqueImport(file):
+	case traits.opaqueImport:
 		return "it may hold the last use of an import whose name is not known"
 	}
 	return ""
@@ -64,6 +73,9 @@ func pure(node ir.Node, names bool) bool {
 			return true
 		}
 	case ir.Assign:
+		if language == ir.Go && node.Has(ir.Constant) && names {
+			return node.Child(ir.Target).Kind() == ir.Name
+		}
 		if kind := node.Child(ir.Target).Kind(); kind != ir.Name || strings.HasPrefix(strings.TrimSpace(node.File().Line(node.Line())), "using ") {
 			return false
 		}
@@ -144,130 +156,4 @@ func hasOpaqueImport(file *ir.File) bool {
 		}
 	}
 	return false
-}
-
-// loader knows which imports do nothing but bind a name.
-type loader struct {
-	project *project.Project
-	inert   map[string]bool
-}
-
-// harmless reports whether loading what an import names has no effect. node is the
-// Import, or the Name that a require binds.
-func (l *loader) harmless(node ir.Node) bool {
-	file, module := node.File(), moduleText(node)
-	rules := conventionsOf(file.Language)
-	switch {
-	case file.Language == ir.Java, node.Has(ir.TypeOnly), strings.HasSuffix(node.Enclosing(ir.If).Child(ir.Test).Text(), "TYPE_CHECKING") && node.Parent().Parent().Role() == ir.Then:
-		return true
-	case rules.effectful.has(module):
-		return false
-	}
-	loaded, own := l.filesOf(node)
-	if own {
-		return !slices.ContainsFunc(loaded, func(file string) bool { return !l.isInert(file) })
-	}
-	first, _, _ := strings.Cut(strings.ReplaceAll(module, ".", "/"), "/")
-	if file.Language == ir.Go {
-		return goStandard(module)
-	}
-	return strings.HasPrefix(module, "node:") || (rules.standard.has(first) && (file.Language == ir.Python || !strings.Contains(module, ".")))
-}
-
-func moduleText(node ir.Node) string {
-	if node.Kind() == ir.Import {
-		return node.Text()
-	}
-	return requiredModule(statementOf(node))
-}
-
-// filesOf returns the project's files that an import loads itself, if they are known.
-func (l *loader) filesOf(node ir.Node) (files []string, known bool) {
-	if node.Kind() != ir.Import {
-		node = statementOf(node).Child(ir.Value)
-	}
-	refs := resolve.Of(l.project).Resolve(node)
-	if len(refs) != 1 || refs[0].Kind == resolve.External || refs[0].Kind == resolve.Unknown {
-		return nil, false
-	}
-	if node.File().Language == ir.Go {
-		files, _ = l.project.Dir(refs[0].Path)
-		return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return layout.Language(file) != ir.Go || layout.HoldsTests(file) }), true
-	}
-	if !refs[0].Node.OK() {
-		return nil, false
-	}
-	file := refs[0].Node.File().Path
-	if module := moduleText(node); refs[0].Kind != resolve.Module && stemOf(file) != lastPart(module) && stemOf(file) != stemOf(module) {
-		return nil, false // it came through another module
-	}
-	for folder := path.Dir(file); node.File().Language == ir.Python && folder != "."; folder = path.Dir(folder) {
-		if opener := folder + "/__init__.py"; l.project.Has(opener) && !strings.HasPrefix(node.File().Path, folder+"/") {
-			files = append(files, opener)
-		}
-	}
-	return append(files, file), true
-}
-
-// isInert reports whether running a file's top level only defines things. A cycle of imports is not inert.
-func (l *loader) isInert(path string) bool {
-	if inert, known := l.inert[path]; known {
-		return inert
-	}
-	l.inert[path] = false
-	file := l.project.Source(path).IR()
-	if file == nil || len(file.Errors) > 0 {
-		return false
-	}
-	for item := range file.Root().Each(ir.Item) {
-		if !l.onlyDefines(item) {
-			return false
-		}
-	}
-	l.inert[path] = true
-	return true
-}
-
-func (l *loader) onlyDefines(item ir.Node) bool {
-	switch language := item.File().Language; {
-	case item.Kind() == ir.Imports:
-		for node := range item.Children() {
-			if node.Text() != "__future__" && !l.harmless(node) {
-				return false
-			}
-		}
-		return true
-	case item.Kind() == ir.If:
-		return strings.HasPrefix(item.Child(ir.Test).Source(), "__name__ ==") && !item.Child(ir.Else).OK()
-	case item.Kind() == ir.Export && item.Text() != "", language == ir.Go && item.Text() == "init", language == ir.Python && item.Child(ir.Base).OK():
-		return false
-	case item.Kind() == ir.Assign && list("module.exports exports.").starts(item.Source()):
-		return pure(item.Child(ir.Value), true)
-	}
-	return pure(item, true)
-}
-
-// loadedAnyway reports whether an import that stays, and runs no later, loads all that node does.
-func (l *loader) loadedAnyway(node ir.Node, stays func(ir.Node) bool) bool {
-	if node.File().Language == ir.Python && l.mayBeModule(node) {
-		return false
-	}
-	statement := statementOf(node)
-	for other := range statement.Find(node.Kind()) {
-		if other != node && stays(other) && moduleText(other) == moduleText(node) && !other.Has(ir.TypeOnly) && (other.Kind() == ir.Import || resolve.Binder(other).OK()) {
-			return true
-		}
-	}
-	return false
-}
-
-// mayBeModule reports whether importing one name of a Python module may do something that importing another does not.
-func (l *loader) mayBeModule(node ir.Node) bool {
-	if !node.Child(ir.Key).OK() || list("enable_ register patch monkey signals").starts(node.Child(ir.Key).Text()) {
-		return true
-	}
-	return slices.ContainsFunc(resolve.Of(l.project).Resolve(node), func(ref resolve.Ref) bool {
-		fixture := layout.IsTest(node.File().Path) && ref.Node.Child(ir.Decorator).OK()
-		return ref.Kind == resolve.Module || fixture
-	})
 }

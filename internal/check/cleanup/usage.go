@@ -28,6 +28,8 @@ type waiter struct {
 	keys [3]key
 	// receiver is the key of a Go method's type, which must be in use too.
 	receiver key
+	// unnamed is set if it needs no mention, but is in use whenever what holds it is.
+	unnamed bool
 }
 
 func newUsage(pass *check.Pass, sheets []sheet, paths []string) *usage {
@@ -65,9 +67,7 @@ func (u *usage) addSheet(s *sheet) {
 				keys = append(keys, way.keyOf(w.hash))
 			}
 		}
-		if published && w.reach&byWorld != 0 {
-			w.reach |= byReceiver
-		}
+		w.unnamed = w.reach&byReceiver != 0 || (published && w.reach&byWorld != 0)
 		if s.source.Language == ir.Go && w.class != "" {
 			if w.receiver = inPackage.key(w.class); capitalised(w.class) {
 				w.receiver = inCode.key(w.class)
@@ -94,7 +94,7 @@ func (u *usage) reached(w waiter) bool {
 			return true
 		}
 	}
-	return w.reach&byReceiver != 0
+	return w.unnamed
 }
 
 func (u *usage) holderInUse(w waiter) bool {

@@ -1,0 +1,135 @@
+package cleanup
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+func (s *surveyor) findUnusedImports() {
+	for _, node := range s.imports {
+		name, at := resolve.ImportedName(node), node.Child(ir.Target)
+		if node.Kind() == ir.Name {
+			name, at = node.Text(), node
+		} else if !at.OK() {
+			at = node
+		}
+		if s.spelled[name] || s.read[s.bindings.Of(at)] || s.importIsWanted(node, name) || s.reexports() {
+			continue
+		}
+		unused := symbol{name: name, kind: anImport, node: node.ID(), offset: offsetOfName(at, name)}
+		if s.file.Language == ir.Python && !node.Enclosing(ir.Func).OK() {
+			unused.reach = byModule
+			if strings.HasPrefix(lastPart(node.Text()), "_") && node.Child(ir.Key).OK() && !s.listed && !s.test && !inPrivateModule(s.file.Path) {
+				unused.reach |= byWorld // a library's public module offers what its private ones define
+			}
+		}
+		s.symbols = append(s.symbols, unused)
+	}
+}
+
+// reexports reports whether a Python file imports for the sake of other files.
+func (s *surveyor) reexports() bool {
+	if s.file.Language != ir.Python {
+		return false
+	}
+	if stem := path.Base(s.file.Path); stem == "__init__.py" || stem == "conftest.py" || strings.Contains(stem, "compat") {
+		return true
+	}
+	for item := range s.file.Root().Each(ir.Item) {
+		if item.Kind() != ir.Imports {
+			return strings.Contains(s.file.Source, "flake8: noqa") || strings.Contains(s.file.Source, "ruff: noqa")
+		}
+	}
+	return true
+}
+
+// importIsWanted reports whether an import has a use besides its name.
+func (s *surveyor) importIsWanted(node ir.Node, name string) bool {
+	switch {
+	case name == "" || name == "_" || name == "." || s.effectful.has(node.Text()) && s.file.Language != ir.Go:
+		return true
+	case s.jsx && s.implicitImports.has(name), s.evaluates(node), s.marked(statementOf(node)), node.Parent().Has(ir.Exported):
+		return true
+	case s.file.Language == ir.Java: // an annotation on a type leaves no node
+		return spelledElsewhere(name, s.file.Root(), nil, false)
+	case s.file.Language == ir.Go: // only its own files say what a package is called
+		return node.Text() == "C" || (!node.Child(ir.Target).OK() && !goStandard(node.Text()))
+	case s.file.Language == ir.Python:
+		// An import under try asks whether it exists, "import a as a" exports, a runner collects
+		// imported tests, and within a test the import may be what is tested.
+		return node.Enclosing(ir.Try).OK() || name == "load_tests" || (s.test && node.Enclosing(ir.Func).OK()) || node.Enclosing(ir.Class, ir.Func).Kind() == ir.Class ||
+			strings.HasSuffix(node.Source(), name+" as "+name) || (s.test && list("test Test setUp tearDown setup_ teardown_ pytest").starts(name) && name != "pytest")
+	}
+	return false
+}
+
+func goStandard(importPath string) bool {
+	first, _, _ := strings.Cut(importPath, "/")
+	return list("archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go hash html " +
+		"image index io iter log maps math mime net os path reflect regexp runtime slices sort strconv strings sync syscall testing text " +
+		"time unicode unique unsafe weak").has(first)
+}
+
+// evaluates reports whether a name that is defined at node may be reached by a string.
+func (s *surveyor) evaluates(node ir.Node) bool {
+	return s.evaluating[node.Enclosing(ir.Func, ir.Module)]
+}
+
+func (s *surveyor) findUnusedLocals() {
+	for _, variable := range s.bindings.All() {
+		first := variable.Defs[0]
+		if first.Kind() != ir.Name || s.read[variable] || variable.Name[0] == '_' || !variable.Local() {
+			continue
+		}
+		if slices.ContainsFunc(variable.Defs, func(def ir.Node) bool { return !plainlyAssigned(def) }) || slices.Contains(s.imports, first) ||
+			list("ignore unused dummy").starts(variable.Name) || s.evaluates(first) || s.marked(statementOf(first)) ||
+			spelledElsewhere(variable.Name, variable.Scope, variable.Defs, false) {
+			continue
+		}
+		left := leftover{Finding: unusedVariable.At(first, "Nothing reads the variable `"+variable.Name+"`."), node: first.Parent()}
+		if len(variable.Defs) > 1 {
+			left.keep = "it is assigned more than once"
+		}
+		s.leftovers = append(s.leftovers, left)
+	}
+}
+
+// plainlyAssigned leaves out the names that syntax demands: those of loops, handlers, resources and tuples.
+func plainlyAssigned(def ir.Node) bool {
+	by := resolve.Binder(def)
+	if def.Kind() != ir.Name || by.Kind() != ir.Assign || by.Parent().Kind() != ir.Block || by.Child(ir.Decorator).OK() ||
+		by.Parent().Role() == ir.Init || isMember(by) {
+		return false
+	}
+	if def.Parent().Kind() != ir.Pair {
+		return def.Parent() == by
+	}
+	for range by.Child(ir.Target).Find(ir.Spread) { // the name keeps a property out of the rest
+		return false
+	}
+	return true
+}
+
+func isMember(node ir.Node) bool {
+	holder := node.Parent().Parent().Kind()
+	return holder == ir.Class || holder == ir.TypeName || node.Child(ir.Receiver).OK()
+}
+
+func (s *surveyor) findUnreachable(leaving ir.Node) {
+	next := leaving.Next()
+	if leaving.Parent().Kind() != ir.Block || !next.OK() || next.Has(ir.Hoisted|ir.Implicit) || s.marked(next) {
+		return
+	}
+	switch next.Kind() {
+	case ir.Labeled, ir.Func, ir.Class, ir.Jump, ir.Pass, ir.Yield, ir.Return, ir.String: // hoisted, or there to satisfy a compiler
+		return
+	}
+	found := unreachableCode.In(finding.In(s.file.Path, s.file.Text, s.file.LineSpan(next.Line())), "The statement before this one always leaves.")
+	found.Scope = finding.ScopeOf(next)
+	s.leftovers = append(s.leftovers, leftover{Finding: found, keep: "it may be the statement before it that is wrong"})
+}
