@@ -11,6 +11,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/agent/backends"
 	"github.com/lingflow/lingflow/internal/sandbox"
+	"github.com/lingflow/lingflow/internal/team"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow"
 )
@@ -67,13 +68,15 @@ func (o *driveOptions) open() (*workflow.Engine, error) {
 func runCommand() *cobra.Command {
 	var drive driveOptions
 	var options workflow.Options
+	many := teamOptions{driveOptions: &drive}
 	command := &cobra.Command{
 		Use:   "run TASK",
 		Short: "Take a task through spec, tests, code and review to a branch",
 		Long: "Take a task through spec, tests, code and review to the branch lingflow/RUN.\n" +
 			"Your checkout is not touched. The run stops for you at the spec and at the end.\n\n" + runStatuses,
 		Example: "  lingflow run \"Let users sign up by e-mail and password\" --agent claude\n" +
-			"  lingflow run \"Fix the typo in the greeting\" --workflow quick --unattended\n  lingflow run --spec specs/refund.md",
+			"  lingflow run \"Fix the typo in the greeting\" --workflow quick --unattended\n  lingflow run --spec specs/refund.md\n" +
+			"  lingflow run --tasks tasks.yaml --workers 4",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 1 {
 				return errors.New("the task is one argument; put it in quotes")
@@ -89,6 +92,9 @@ func runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if many.tasks != "" || command.Flags().Changed("workers") {
+				return many.start(command, engine, options)
+			}
 			id, err := engine.Create(command.Context(), options)
 			if err != nil {
 				return err
@@ -103,6 +109,7 @@ func runCommand() *cobra.Command {
 	flags.StringVar(&options.From, "from", "", "start from `REF`, and leave uncommitted work out")
 	flags.BoolVar(&options.IncludeUncommitted, "include-uncommitted", false, "start from a copy of the uncommitted work")
 	flags.BoolVar(&options.Unattended, "unattended", false, "skip the stops at the spec and at acceptance; no gate is waived")
+	many.addRunFlags(command)
 	drive.addFlags(command)
 	drive.addBudgetFlags(command)
 	return command
@@ -110,10 +117,14 @@ func runCommand() *cobra.Command {
 
 func resumeCommand() *cobra.Command {
 	var drive driveOptions
+	many := teamOptions{driveOptions: &drive}
 	command := runSubcommand("resume RUN", "Carry on a run that failed or was cut off", func(command *cobra.Command, id string) error {
 		engine, err := drive.open()
 		if err != nil {
 			return err
+		}
+		if team.IsID(id) || len(many.retry) > 0 {
+			return many.resume(command, engine, id, nil)
 		}
 		run, err := engine.Load(command.Context(), id)
 		if err != nil {
@@ -128,6 +139,7 @@ func resumeCommand() *cobra.Command {
 		return drive.decide(command, engine, id, workflow.Answer{Action: workflow.Approve, Stop: run.Stop.Number})
 	})
 	command.Long = "Carry on a run that failed or was cut off. No finished step is repeated.\n\n" + runStatuses
+	many.addResumeFlags(command)
 	drive.addFlags(command)
 	drive.addBudgetFlags(command)
 	return command

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/team"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow"
 )
@@ -38,6 +39,9 @@ func (o *decisionOptions) command(use, short string) *cobra.Command {
 }
 
 func (o *driveOptions) decide(command *cobra.Command, engine *workflow.Engine, id string, answer workflow.Answer) error {
+	if team.IsID(id) {
+		return fmt.Errorf("each of a team's runs is decided by itself; see which wait with: lingflow status %s", id)
+	}
 	answer.Budget = o.budget
 	if err := engine.Decide(command.Context(), id, answer); err != nil {
 		return err
@@ -98,6 +102,9 @@ func cancelCommand() *cobra.Command {
 		engine, err := openEngine()
 		if err != nil {
 			return err
+		}
+		if team.IsID(id) {
+			return cancelTeam(command, engine, id, format)
 		}
 		if err := engine.Decide(ctx, id, workflow.Answer{Action: workflow.Cancel, Comment: comment}); err != nil && !errors.Is(err, workflow.ErrDecided) {
 			return err

@@ -198,6 +198,8 @@ func printNextCommands(out *terminal.Printer, status *workflow.Status) {
 	switch stop := status.Stop; {
 	case status.Stalled, status.State == workflow.Failed:
 		commands = append(commands, "lingflow resume "+status.Run)
+	case status.Team != "" && status.State.Finished():
+		commands = append(commands, "lingflow resume "+status.Team)
 	case status.State == workflow.Approved:
 		commands = append(commands, "git merge "+status.Branch)
 	case stop != nil:

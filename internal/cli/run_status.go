@@ -13,6 +13,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/journal"
 	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/team"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow"
 )
@@ -56,14 +57,19 @@ func statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(args) == 1 {
+			if len(args) == 1 && team.IsID(runID(args[0])) {
+				return showTeam(command, engine, runID(args[0]), format)
+			} else if len(args) == 1 {
 				return showRun(command.Context(), command.OutOrStdout(), engine, runID(args[0]), format)
 			}
 			runs, err := listRuns(command.Context(), engine, all)
 			if err != nil {
 				return err
 			}
-			return printRuns(command.OutOrStdout(), runs, format)
+			if err := printRuns(command.OutOrStdout(), runs, format); err != nil || format != "text" {
+				return err
+			}
+			return printTeams(command, engine, runs)
 		},
 	}
 	command.Flags().BoolVar(&all, "all", false, "list the runs of every repository")

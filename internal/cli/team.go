@@ -1,50 +1,77 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lingflow/lingflow/internal/agent/backends"
+	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/report"
+	"github.com/lingflow/lingflow/internal/sandbox"
 	"github.com/lingflow/lingflow/internal/schedule"
+	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/team"
+	"github.com/lingflow/lingflow/internal/terminal"
 )
 
 func teamCommands() []*cobra.Command { return []*cobra.Command{planCommand()} }
 
 type planOptions struct {
-	workers int
-	format  string
+	workers     int
+	format      string
+	from, agent string
+	sandbox     sandbox.Options
 }
 
 func planCommand() *cobra.Command {
 	var o planOptions
 	command := &cobra.Command{
-		Use:     "plan FILE",
-		Short:   "Plan a file of tasks onto workers",
-		Example: "  lingflow plan tasks.yaml --workers 4",
-		Args:    cobra.ExactArgs(1),
-		RunE:    func(command *cobra.Command, args []string) error { return o.run(command, args[0]) },
+		Use:   "plan [FILE]",
+		Short: "Plan a file of tasks onto workers, or split a spec into one",
+		Long: "Plan a file of tasks onto workers. With --from, the analyst first writes that file (tasks.yaml unless you\n" +
+			"name another) for you to read and edit. Nothing runs until: lingflow run --tasks FILE",
+		Example: "  lingflow plan tasks.yaml --workers 4\n  lingflow plan --from specs/shop.md --agent claude",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			switch {
+			case o.from != "":
+				return o.split(command, append(args, "tasks.yaml")[0])
+			case len(args) == 0:
+				return errors.New("name a file of tasks, or a spec to split with --from SPEC")
+			}
+			return o.show(command, args[0])
+		},
 	}
-	command.Flags().IntVar(&o.workers, "workers", 4, "how many workers there are, unless the file names them")
+	flags := command.Flags()
+	flags.IntVar(&o.workers, "workers", defaultWorkers, "how many workers there are, unless the file names them")
+	flags.StringVar(&o.from, "from", "", "have the analyst split this `SPEC` into tasks")
+	flags.StringVar(&o.agent, "agent", "", "the analyst's `BACKEND`: claude, codex, anthropic:MODEL, openai:MODEL or cmd:PATH")
+	flags.BoolVar(&o.sandbox.Disabled, "no-sandbox", false, "run the analyst without the sandbox")
 	formatFlag(command, &o.format)
 	return command
 }
 
-func (o *planOptions) run(command *cobra.Command, name string) error {
+func (o *planOptions) show(command *cobra.Command, name string) error {
 	file, err := loadTasks(command.InOrStdin(), name)
 	if err != nil {
 		return err
 	}
-	crew, err := file.Crew(o.workers)
+	crew, err := crewOf(command, file, o.workers)
 	if err != nil {
 		return err
 	}
-	if command.Flags().Changed("workers") && len(crew) != o.workers {
-		fmt.Fprintf(command.ErrOrStderr(), "lingflow: the file names its own %d workers, so --workers is not used\n", len(crew))
+	var learned schedule.Learned
+	if engine, err := openEngine(); err == nil { // without a home or a repository there is no past
+		if checkout, err := repo.Open("."); err == nil {
+			learned = team.Learn(command.Context(), engine, checkout.Root)
+		}
 	}
-	plan, err := schedule.New(file.Tasks, crew, nil)
+	plan, err := schedule.New(file.Tasks, crew, learned)
 	if err != nil {
 		return err
 	}
@@ -52,6 +79,54 @@ func (o *planOptions) run(command *cobra.Command, name string) error {
 		return writeJSON(command.OutOrStdout(), plan)
 	}
 	return report.Gantt(command.OutOrStdout(), plan)
+}
+
+// split settles all that can be wrong before the analyst is paid.
+func (o *planOptions) split(command *cobra.Command, name string) error {
+	if _, err := os.Lstat(name); err == nil || name == "-" {
+		return fmt.Errorf("%s cannot be written, since it exists; name a new file, as in: lingflow plan NEW.yaml --from SPEC", name)
+	}
+	if _, err := os.Stat(filepath.Dir(name)); err != nil {
+		return err
+	}
+	raw, err := os.ReadFile(o.from)
+	if err != nil {
+		return err
+	}
+	large, err := spec.Parse(filepath.ToSlash(o.from), raw)
+	if err != nil {
+		return err
+	}
+	roster, err := backends.Choose(o.agent)
+	if err != nil {
+		return err
+	}
+	checkout, err := repo.Open(".")
+	if err != nil {
+		return err
+	}
+	progress := terminal.NewProgress(command.ErrOrStderr())
+	progress.Update("the analyst is splitting the spec", 0, 0)
+	tasks, spent, err := team.Split(command.Context(), roster, checkout, large, o.sandbox)
+	if progress.Done(); spent.Tokens() > 0 {
+		fmt.Fprintf(command.ErrOrStderr(), "The analyst used %d tokens.\n", spent.Tokens())
+	}
+	if err == nil {
+		err = os.WriteFile(name, tasks, 0o666)
+	}
+	if err == nil {
+		defer fmt.Fprintf(command.ErrOrStderr(), "\nWrote %s. Read and edit it; to approve it: lingflow run --tasks %[1]s\n", terminal.Safe(name))
+		err = o.show(command, name)
+	}
+	return err
+}
+
+func crewOf(command *cobra.Command, file *schedule.File, workers int) ([]schedule.Worker, error) {
+	crew, err := file.Crew(workers)
+	if err == nil && command.Flags().Changed("workers") && len(crew) != workers {
+		fmt.Fprintf(command.ErrOrStderr(), "lingflow: the file names its own %d workers, so --workers is not used\n", len(crew))
+	}
+	return crew, err
 }
 
 // loadTasks reads a tasks file, or standard input for "-".

@@ -37,6 +37,7 @@ func (g *Git) Identity(ctx context.Context) (Identity, bool) {
 // NewCommit describes a commit. The same description gives the same id.
 type NewCommit struct {
 	Tree, Parent string // Parent may be ""
+	Merged       string // a second parent, if any
 	Message      string
 	Author       Identity
 	Time         time.Time
@@ -50,8 +51,10 @@ func (g *Git) WriteCommit(ctx context.Context, commit NewCommit) (string, error)
 			"GIT_"+part+"_DATE="+commit.Time.Format(time.RFC3339))
 	}
 	args := []string{"commit-tree", commit.Tree}
-	if commit.Parent != "" {
-		args = append(args, "-p", commit.Parent)
+	for _, parent := range []string{commit.Parent, commit.Merged} {
+		if parent != "" {
+			args = append(args, "-p", parent)
+		}
 	}
 	return writer.Pipe(ctx, strings.NewReader(strings.ReplaceAll(commit.Message, "\x00", "")), args...)
 }

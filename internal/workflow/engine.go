@@ -59,7 +59,8 @@ const (
 	idLength   = 10
 )
 
-func newID() string {
+// NewID returns an id for a run that is unique across machines.
+func NewID() string {
 	id := make([]byte, idLength)
 	_, _ = rand.Read(id) // it never fails
 	for index, random := range id {

@@ -22,6 +22,7 @@ const (
 	TrailerStep     = "Lingflow-Step"
 	TrailerSpec     = "Lingflow-Spec"
 	TrailerCriteria = "Lingflow-Criteria"
+	TrailerTeam     = "Lingflow-Team"
 )
 
 // Layer is the one commit of a step. A further attempt rewrites it, so that work

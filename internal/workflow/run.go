@@ -4,6 +4,7 @@ package workflow
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/lingflow/lingflow/internal/expression"
@@ -52,6 +53,16 @@ type Run struct {
 // Branch returns the name of the run's branch.
 func (r *Run) Branch() string { return "lingflow/" + r.ID }
 
+// Team returns the id of the team that the run does a task for, or "".
+func (r *Run) Team() string {
+	for _, trailer := range r.Trailers {
+		if id, found := strings.CutPrefix(trailer, TrailerTeam+": "); found {
+			return id
+		}
+	}
+	return ""
+}
+
 // Plan is what is frozen when a run starts.
 type Plan struct {
 	Task    string      `json:"task"`
@@ -70,6 +81,8 @@ type Plan struct {
 	Allowance Budget `json:"allowance,omitzero"`
 	// Trailers are added to each commit's message, as "Key: value".
 	Trailers []string `json:"trailers,omitempty"`
+	// Conflicts are the paths that held a merge conflict when the run took over from another.
+	Conflicts []string `json:"conflicts,omitempty"`
 }
 
 // Progress is the interpreter's whole state. It holds ids, and no path on disk.

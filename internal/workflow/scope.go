@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/trace"
 )
 
 // lockOn returns what a file is if no role may write it, and "" otherwise.
@@ -15,6 +16,8 @@ func lockOn(file string) string {
 	switch base := strings.ToLower(path.Base(file)); {
 	case layout.IsPolicy(file):
 		return "lingflow's policy"
+	case strings.HasPrefix(strings.ToLower(file), trace.Dir+"/") && !spec.IsSpec(file):
+		return "what people have entered in the trace"
 	case layout.IsCI(file):
 		return "CI configuration"
 	case layout.IsRunnerConfig(file):

@@ -22,6 +22,8 @@ import (
 
 // Options describe a new run.
 type Options struct {
+	// ID, from [NewID], lets a caller note the run before it exists.
+	ID string
 	// Dir is a folder in the repository. The default is the current one.
 	Dir string
 	// Task may be empty if Spec is given.
@@ -37,6 +39,8 @@ type Options struct {
 	Budget     Budget
 	// Trailers are added to each commit's message, as "Key: value".
 	Trailers []string
+	// Inputs are files that the caller has read from disk, and that need not be committed.
+	Inputs []string
 }
 
 // Validate refuses a limit that is no amount.
@@ -59,23 +63,29 @@ func (o Options) validate() error {
 	return o.Budget.Validate()
 }
 
-// Create freezes a plan and stores it as a run. It runs nothing: [Engine.Resume] does.
-func (e *Engine) Create(ctx context.Context, options Options) (id string, err error) {
+// Prepare returns the run that options would start, with its plan frozen. It stores nothing.
+func (e *Engine) Prepare(ctx context.Context, options Options) (*Run, error) {
 	if err := options.validate(); err != nil {
-		return "", err
+		return nil, err
 	}
 	checkout, err := repo.Open(cmp.Or(options.Dir, "."))
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if checkout.Git == nil {
-		return "", fmt.Errorf("%s is not in a git repository, and a run ends in a branch; make one with: git init", checkout.Root)
+		return nil, fmt.Errorf("%s is not in a git repository, and a run ends in a branch; make one with: git init", checkout.Root)
 	}
-	run := &Run{Format: Format, ID: newID(), Repository: checkout.Root, Sandbox: e.Sandbox, Leg: 1, Plan: Plan{
+	run := &Run{Format: Format, ID: cmp.Or(options.ID, NewID()), Repository: checkout.Root, Sandbox: e.Sandbox, Leg: 1, Plan: Plan{
 		Task: strings.ToValidUTF8(strings.TrimSpace(options.Task), "\uFFFD"), Require: options.Require, Unattended: options.Unattended,
 		Started: time.Now(), Allowance: options.Budget, Trailers: options.Trailers,
 	}}
-	if err := e.plan(ctx, run, checkout, options); err != nil {
+	return run, e.plan(ctx, run, checkout, options)
+}
+
+// Create freezes a plan and stores it as a run. It runs nothing: [Engine.Resume] does.
+func (e *Engine) Create(ctx context.Context, options Options) (id string, err error) {
+	run, err := e.Prepare(ctx, options)
+	if err != nil {
 		return "", err
 	}
 	run.Progress = Progress{
@@ -91,7 +101,7 @@ func (e *Engine) Create(ctx context.Context, options Options) (id string, err er
 	}
 	defer lease.Release()
 	frozen, _ := policy.New(run.Policy) // it was just read
-	return run.ID, lease.Save(ctx, run, newEntry("start", "start", IdentityAt(ctx, checkout.Root).String(), "started: "+run.Title(), map[string]any{
+	return run.ID, lease.Save(ctx, run, newEntry("start", "start", IdentityAt(ctx, run.Repository).String(), "started: "+run.Title(), map[string]any{
 		"task": redact.Text(run.Task), "base": run.Base, "policy": frozen.Digest(), "workflow": run.Graph, "unattended": run.Unattended,
 	}))
 }
@@ -198,7 +208,7 @@ func (e *Engine) chooseBase(ctx context.Context, checkout *repo.Checkout, run *R
 	if err != nil {
 		return "", err
 	}
-	for _, input := range []string{options.Spec, options.Workflow, strings.TrimPrefix(e.Agent, "cmd:")} { // these are read from disk anyway
+	for _, input := range append([]string{options.Spec, options.Workflow, strings.TrimPrefix(e.Agent, "cmd:")}, options.Inputs...) { // these are read from disk anyway
 		if file, inside := checkout.Rel(input); inside && !options.IncludeUncommitted {
 			uncommitted = slices.DeleteFunc(uncommitted, func(other string) bool { return other == file })
 		}

@@ -44,6 +44,9 @@ func finalStep() StepType {
 
 // fullGate judges the run's change with its tests, its criteria and the duties of its kind.
 func (s *Step) fullGate(ctx context.Context, final bool) (Result, error) {
+	if conflicts, err := s.unresolved(ctx); err != nil || len(conflicts) > 0 {
+		return Result{Problems: conflicts}, err
+	}
 	t := trial{base: &testrun.Result{}}
 	err := s.Artifact(ctx, ArtifactBase, t.base)
 	if err != nil {
@@ -74,7 +77,9 @@ func (s *Step) fullGate(ctx context.Context, final bool) (Result, error) {
 		for _, gap := range report.NotChecked(t.Verdict) {
 			result.Notes = append(result.Notes, "not checked: "+gap)
 		}
-		err = s.verify(ctx, t.Verdict, &result)
+		if err = s.verify(ctx, t.Verdict, &result); t.green() {
+			result.Notes = append(result.Notes, s.recordTrace(ctx)...)
+		}
 	}
 	return result, errors.Join(err, s.Attach(ctx, ArtifactVerdict, t.Verdict))
 }

@@ -35,6 +35,7 @@ type Status struct {
 	Task     string `json:"task"`
 	Title    string `json:"title"`
 	Workflow string `json:"workflow"`
+	Team     string `json:"team,omitempty"`
 	// Active are the steps that are running, or were when the run was cut off.
 	Active []string `json:"active,omitempty"`
 	// Stalled is set for a run that could go on, but that no process is running.
@@ -60,7 +61,7 @@ type Status struct {
 func (e *Engine) StatusOf(ctx context.Context, run *Run) Status {
 	status := Status{
 		Run: run.ID, State: run.State, Branch: run.Branch(), Steps: run.Records, Task: redact.Text(run.Task), Title: run.Title(),
-		Workflow: run.Graph.Name, Active: run.Active, Error: run.Error, Repository: run.Repository, Base: run.Base, Commit: run.Head(),
+		Team: run.Team(), Workflow: run.Graph.Name, Active: run.Active, Error: run.Error, Repository: run.Repository, Base: run.Base, Commit: run.Head(),
 		Tree: run.Tree, Cost: run.Cost(), Started: run.Started, Updated: run.Updated, Report: existing(e.reportFile(run.ID)),
 	}
 	if run.Spec != nil {

@@ -1,0 +1,319 @@
+package team
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/schedule"
+	"github.com/lingflow/lingflow/internal/testrun"
+	"github.com/lingflow/lingflow/internal/workflow"
+)
+
+// pollInterval is how soon a team notices a decision or a cancellation.
+const pollInterval = 500 * time.Millisecond
+
+// Resumption is what may be given anew each time that a team goes on.
+type Resumption struct {
+	// Workers replaces the team's own, unless it is nil.
+	Workers []schedule.Worker
+	// Retry names rejected tasks, which start afresh.
+	Retry []string
+	// Changed, if set, is told of each task that moves on, one at a time.
+	Changed func(task Task)
+}
+
+// foreman is one process's turn at a team. Only its loop touches the team: what
+// takes time runs beside it, and hands back a function for the loop to call.
+type foreman struct {
+	*Team
+	Resumption
+	engine *workflow.Engine
+	store  store
+	branch repo.Branch
+	byID   map[string]*Task
+
+	outcomes chan func() error
+	// underWay counts the outcomes to come, and merging is whether one is a merge's.
+	underWay int
+	merging  bool
+	// returned holds the failed merge of each task that waits for a worker to mend it.
+	returned map[*Task]*workflow.Merge
+	// tipTests are the results of the tests on the tip, if they are known.
+	tipTests *testrun.Result
+}
+
+// Resume carries a team on until no task can go further without a person.
+func Resume(ctx context.Context, engine *workflow.Engine, id string, how Resumption) (*Status, error) {
+	teams := storeOf(engine)
+	if _, err := teams.load(id); err != nil {
+		return nil, err
+	}
+	lock, err := teams.hold(ctx, id, lockPatience)
+	if err != nil {
+		return nil, err
+	}
+	f := &foreman{Resumption: how, store: teams, byID: map[string]*Task{}, outcomes: make(chan func() error), returned: map[*Task]*workflow.Merge{}}
+	if f.Team, err = teams.load(id); err == nil && !teams.cancelAsked(id) {
+		if err = f.prepare(ctx, *engine); err == nil {
+			err = f.lead(ctx)
+		}
+	}
+	if err := errors.Join(err, lock.Close()); err != nil {
+		return nil, err
+	}
+	if teams.cancelAsked(id) {
+		return Cancel(ctx, engine, id)
+	}
+	return statusOf(ctx, engine, f.Team), nil
+}
+
+func (f *foreman) prepare(ctx context.Context, engine workflow.Engine) error {
+	if engine.Agent != "" {
+		roster, err := engine.Choose(engine.Agent)
+		if err != nil {
+			return err
+		}
+		f.Agent = roster.Flag()
+	}
+	f.Sandbox.Disabled = f.Sandbox.Disabled || engine.Sandbox.Disabled
+	f.Sandbox.AllowNetwork = f.Sandbox.AllowNetwork || engine.Sandbox.AllowNetwork
+	engine.Agent, engine.Sandbox, f.engine = f.Agent, f.Sandbox, &engine
+	if f.Resumption.Workers != nil {
+		f.Settings.Workers = f.Resumption.Workers
+	}
+	checkout, err := repo.Open(f.Repository)
+	if err != nil || checkout.Git == nil {
+		return fmt.Errorf("%s belongs to the repository at %s, which is no longer there", f.ID, f.Repository)
+	}
+	common, err := checkout.Git.CommonDir(ctx)
+	if err != nil {
+		return err
+	}
+	f.branch = repo.Branch{Git: repo.NewGit(common, checkout.Root), Name: f.Branch()}
+	for _, task := range f.Tasks {
+		if f.byID[task.ID] = task; len(task.Able(f.Settings.Workers)) == 0 {
+			return fmt.Errorf("no worker has all the skills that %s needs: %s", task.ID, strings.Join(task.Skills, ", "))
+		}
+		if err := f.restore(ctx, task); err != nil {
+			return err
+		}
+	}
+	for _, id := range f.Retry {
+		if f.byID[id] == nil || f.byID[id].State != Rejected {
+			return fmt.Errorf("%s has no rejected task %q; a failed one is tried again anyway", f.ID, id)
+		}
+		*f.byID[id] = Task{Task: f.byID[id].Task, State: Pending}
+	}
+	return f.branch.Move(ctx, f.Tip, f.Previous)
+}
+
+// restore takes a task's state from its run, whatever the last process left.
+func (f *foreman) restore(ctx context.Context, task *Task) error {
+	if task.State == Merged {
+		return nil
+	}
+	task.State, task.Reason = Pending, ""
+	for len(task.Runs) > 0 {
+		run, err := f.engine.Store.Load(ctx, task.Run())
+		if err == nil {
+			task.follow(f.engine.StatusOf(ctx, run))
+		}
+		if !errors.Is(err, workflow.ErrNoRun) {
+			return err
+		}
+		task.Runs = task.Runs[:len(task.Runs)-1] // it was cut off before it was stored
+	}
+	return nil
+}
+
+// lead returns once nothing is under way. After an error it stops what is, and starts no more.
+func (f *foreman) lead(outer context.Context) (err error) {
+	ctx, stop := context.WithCancel(outer)
+	defer stop()
+	ticker := time.NewTicker(pollInterval)
+	defer ticker.Stop()
+	for changed := true; ; {
+		if f.store.cancelAsked(f.ID) || err != nil {
+			stop()
+		}
+		if ctx.Err() == nil && (f.noticeDecisions(ctx) || changed) {
+			err = f.advance(ctx)
+		}
+		if f.underWay == 0 {
+			break
+		}
+		select {
+		case outcome := <-f.outcomes:
+			f.underWay--
+			err, changed = cmp.Or(err, outcome()), true
+		case <-ticker.C:
+			changed = false
+		}
+	}
+	f.markBlocked()
+	if err = cmp.Or(err, f.store.save(f.Team), outer.Err()); err == nil && ctx.Err() == nil {
+		f.retrace(ctx)
+	}
+	return err
+}
+
+// noticeDecisions reports whether a person has moved on a task that waited.
+func (f *foreman) noticeDecisions(ctx context.Context) (noticed bool) {
+	for _, task := range f.Tasks {
+		if task.State != Waiting {
+			continue
+		}
+		before := task.WaitingFor
+		if run, err := f.engine.Store.Load(ctx, task.Run()); err == nil { // the next resume reports one that cannot be read
+			task.follow(f.engine.StatusOf(ctx, run))
+		}
+		if task.WaitingFor != before {
+			noticed = true
+			f.tell(task)
+		}
+	}
+	return noticed
+}
+
+// advance merges first, so that a new task starts from as much as it can.
+func (f *foreman) advance(ctx context.Context) error {
+	if err := f.startMerge(ctx); err != nil {
+		return err
+	}
+	f.markBlocked()
+	starts := f.assign(ctx)
+	if err := f.store.save(f.Team); err != nil {
+		return err
+	}
+	for _, start := range starts {
+		f.beside(start)
+	}
+	return nil
+}
+
+func (f *foreman) beside(work func() (outcome func() error)) {
+	f.underWay++
+	go func() { f.outcomes <- work() }()
+}
+
+func (f *foreman) tell(task *Task) {
+	if f.Changed != nil {
+		f.Changed(*task)
+	}
+}
+
+func (f *foreman) fail(task *Task, cause string) {
+	task.State, task.Reason = Failed, cause
+	f.tell(task)
+}
+
+// assign gives free workers the first tasks of the plan that can start, and returns their work.
+func (f *foreman) assign(ctx context.Context) (starts []func() func() error) {
+	var active []*Task
+	busy := map[string]bool{}
+	for _, task := range f.Tasks {
+		if task.State == Running || task.State == Merging {
+			active = append(active, task)
+			busy[task.Worker] = busy[task.Worker] || task.State == Running
+		}
+	}
+	for _, task := range f.Tasks {
+		if task.State != Pending || slices.ContainsFunc(task.Needs, func(id string) bool { return f.byID[id].State != Merged }) {
+			continue
+		}
+		able := task.Able(f.Settings.Workers)
+		free := slices.IndexFunc(able, func(worker schedule.Worker) bool { return !busy[worker.Name] })
+		if free < 0 || slices.ContainsFunc(active, func(other *Task) bool { return f.clash(task, other) }) {
+			continue
+		}
+		task.State, task.Worker, task.Reason = Running, able[free].Name, ""
+		busy[task.Worker], active = true, append(active, task)
+		starts = append(starts, f.workOn(ctx, task))
+		f.tell(task)
+	}
+	return starts
+}
+
+// clash reports whether two tasks may touch one file: by what they declare, or by the conflicts that they had.
+func (f *foreman) clash(task, other *Task) bool {
+	if task.Overlaps(&other.Task) {
+		return true
+	}
+	own, others := f.returned[task], f.returned[other]
+	return own != nil && others != nil && slices.ContainsFunc(own.Conflicts, func(file string) bool { return slices.Contains(others.Conflicts, file) })
+}
+
+// workOn returns the work of carrying a task's run on to its next stop, after making that run if need be.
+func (f *foreman) workOn(ctx context.Context, task *Task) func() func() error {
+	create := func() error { return nil }
+	tip, previous, merge := f.Tip, task.Run(), f.returned[task]
+	if previous == "" || (merge != nil && merge.Run == previous) {
+		task.Runs = append(task.Runs, workflow.NewID())
+	}
+	id := task.Run()
+	if previous == "" {
+		options := f.optionsFor(task)
+		create = func() error {
+			_, err := f.engine.Create(ctx, options)
+			return err
+		}
+	} else if id != previous {
+		before := f.tipTests
+		create = func() (err error) {
+			if merge.Onto != tip {
+				if merge, err = f.engine.TryMerge(ctx, previous, tip, before); err != nil {
+					return err
+				}
+			}
+			return f.engine.Redo(ctx, merge, id)
+		}
+	}
+	return func() func() error {
+		var run *workflow.Run
+		err := create()
+		if err == nil {
+			run, err = resumePatiently(ctx, f.engine, id)
+		}
+		return func() error {
+			f.settle(ctx, task, run, err)
+			return nil
+		}
+	}
+}
+
+func (f *foreman) settle(ctx context.Context, task *Task, run *workflow.Run, err error) {
+	switch {
+	case err != nil:
+		f.fail(task, err.Error())
+	case run.State == workflow.Failed:
+		f.fail(task, run.Error)
+	default:
+		task.follow(f.engine.StatusOf(ctx, run))
+		f.tell(task)
+	}
+}
+
+func (f *foreman) optionsFor(task *Task) workflow.Options {
+	return workflow.Options{
+		ID: task.Run(), Dir: f.Repository, From: f.Tip, Task: task.brief(), Trailers: f.trailers(task),
+		Require: f.Require, Workflow: f.Workflow, Unattended: f.Unattended, Budget: f.Budget,
+	}
+}
+
+// brief is the task as its agents are told it.
+func (t *Task) brief() string {
+	text := cmp.Or(strings.TrimSpace(t.Description), t.ID) + "\n\nThis is the task " + t.ID + ", one of several that run side by side. Name a new spec after it."
+	if len(t.Files) > 0 {
+		text += fmt.Sprintf(" Apart from its spec and tests, keep to these files: %v.", t.Files)
+	}
+	if t.Requirement != "" {
+		text += " It is a part of the requirement " + t.Requirement + "."
+	}
+	return text
+}

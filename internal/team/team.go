@@ -1,0 +1,167 @@
+// Package team runs a file of tasks on several workers, each task as a run of its
+// own, and merges their work one at a time into an integration branch.
+package team
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/sandbox"
+	"github.com/lingflow/lingflow/internal/schedule"
+	"github.com/lingflow/lingflow/internal/workflow"
+)
+
+// Format is the version of the teams that this release stores.
+const Format = 1
+
+const idPrefix = "team-"
+
+// IsID reports whether an id is a team's, and not a run's.
+func IsID(id string) bool { return strings.HasPrefix(id, idPrefix) }
+
+// State is where a task stands.
+type State string
+
+// The states of a task.
+const (
+	// Pending waits for a worker, or for a task that is under way.
+	Pending State = "pending"
+	// Blocked needs a task that waits, failed or was rejected.
+	Blocked State = "blocked"
+	Running State = "running"
+	Waiting State = "waiting"
+	// Merging was approved, and is in line for the integration branch.
+	Merging State = "merging"
+	Merged  State = "merged"
+	// Failed could not do its job, and is tried again when the team is resumed.
+	Failed   State = "failed"
+	Rejected State = "rejected"
+)
+
+// Team is all that is stored of one, apart from its runs.
+type Team struct {
+	Format     int    `json:"format"`
+	ID         string `json:"id"`
+	Repository string `json:"repository"`
+	// Digest identifies the tasks, so that the same command finds the same team.
+	Digest   string        `json:"digest"`
+	Base     string        `json:"base"`
+	BaseTree string        `json:"base_tree"`
+	Author   repo.Identity `json:"author"`
+	Started  time.Time     `json:"started"`
+	// Tip is stored before the branch moves to it from Previous.
+	Tip      string `json:"tip"`
+	Previous string `json:"previous,omitempty"`
+
+	Settings `json:"settings"`
+	// Tasks are in the order of the plan.
+	Tasks     []*Task `json:"tasks"`
+	Cancelled bool    `json:"cancelled,omitempty"`
+}
+
+// Settings are how a team's tasks are run.
+type Settings struct {
+	Workers    []schedule.Worker `json:"workers"`
+	Agent      string            `json:"agent,omitempty"`
+	Sandbox    sandbox.Options   `json:"sandbox,omitzero"`
+	Workflow   string            `json:"workflow,omitempty"`
+	Require    []string          `json:"require,omitempty"`
+	Unattended bool              `json:"unattended,omitempty"`
+	// Budget is each task's.
+	Budget workflow.Budget `json:"budget,omitzero"`
+}
+
+// Task is a task and how far it has come.
+type Task struct {
+	schedule.Task
+	State  State  `json:"state"`
+	Worker string `json:"worker,omitempty"`
+	// Runs ends with the current one. Each id is stored before its run is.
+	Runs []string `json:"runs,omitempty"`
+	// Returns says, for each time that the merge sent it back, why.
+	Returns    []string            `json:"returns,omitempty"`
+	WaitingFor workflow.WaitingFor `json:"waiting_for,omitempty"`
+	Reason     string              `json:"reason,omitempty"`
+	// Commit is its merge.
+	Commit string `json:"commit,omitempty"`
+}
+
+// Run returns the id of the task's current run, or "".
+func (t *Task) Run() string {
+	if len(t.Runs) == 0 {
+		return ""
+	}
+	return t.Runs[len(t.Runs)-1]
+}
+
+// Branch returns the name of the integration branch.
+func (t *Team) Branch() string { return "lingflow/" + t.ID }
+
+func (t *Team) has(states ...State) bool {
+	return slices.ContainsFunc(t.Tasks, func(task *Task) bool { return slices.Contains(states, task.State) })
+}
+
+// state sums up the tasks, in a run's terms.
+func (t *Team) state() workflow.State {
+	switch {
+	case t.Cancelled:
+		return workflow.Cancelled
+	case t.has(Pending, Running, Merging):
+		return workflow.Running
+	case t.has(Failed):
+		return workflow.Failed
+	case t.has(Waiting):
+		return workflow.Waiting
+	case t.has(Rejected):
+		return workflow.Rejected
+	}
+	return workflow.Approved
+}
+
+// markBlocked sorts the tasks that have not started into those that yet may and those that are held up.
+func (t *Team) markBlocked() {
+	needers := map[string][]*Task{}
+	var holding []*Task
+	for _, task := range t.Tasks {
+		for _, id := range task.Needs {
+			needers[id] = append(needers[id], task)
+		}
+		switch task.State {
+		case Blocked:
+			task.State, task.Reason = Pending, ""
+		case Waiting, Failed, Rejected:
+			holding = append(holding, task)
+		}
+	}
+	for ; len(holding) > 0; holding = holding[1:] {
+		for _, task := range needers[holding[0].ID] {
+			if task.State == Pending {
+				task.State, task.Reason, holding = Blocked, "needs "+holding[0].ID, append(holding, task)
+			}
+		}
+	}
+}
+
+// Status is where a team stands. It is what the commands print as JSON, and opens as a run's does.
+type Status struct {
+	Run    string         `json:"run"`
+	State  workflow.State `json:"state"`
+	Branch string         `json:"branch"`
+	Tasks  []TaskStatus   `json:"tasks"`
+	// Stalled is set if it could go on, but no process is running it.
+	Stalled    bool        `json:"stalled,omitempty"`
+	Repository string      `json:"repository"`
+	Base       string      `json:"base"`
+	Commit     string      `json:"commit"`
+	Cost       agent.Usage `json:"cost"`
+	Started    time.Time   `json:"started"`
+}
+
+// TaskStatus is a task with the id of its current run.
+type TaskStatus struct {
+	Task
+	Run string `json:"run,omitempty"`
+}
