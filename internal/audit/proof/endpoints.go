@@ -1,0 +1,187 @@
+package proof
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/routes"
+)
+
+// route is a declared route, with each parameter of its path written as {name}.
+type route struct{ routes.Route }
+
+// name identifies the route from one version of the code to the next.
+func (r route) name() string { return r.Method + " " + r.Path + " in " + r.Node.File().Path }
+
+func (w *workspace) findRoutes() []route {
+	return routesOf(resolve.Of(w.Project), w.own("."), func(file string) *ir.File { return w.Project.Source(file).IR() })
+}
+
+func routesOf(index *resolve.Index, files []string, parse func(string) *ir.File) (found []route) {
+	for _, file := range files {
+		if layout.Language(file) == "" {
+			continue
+		}
+		for _, r := range routes.In(index, parse(file)) {
+			r.Path = normalPath(r.Path)
+			found = append(found, route{r})
+		}
+	}
+	return found
+}
+
+var parameterPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\(\?P<(\w+)>[^)]*\)|<(?:[^:>]+:)?(\w+)>|\{\*?(\w+)[^}]*\}|:(\w+)(?:\([^)]*\))?[?*+]?|\*(\w+)`)
+})
+
+// restOfPath names the part of a path that a route takes without a name.
+const restOfPath = "rest"
+
+func normalPath(written string) string {
+	written = parameterPattern().ReplaceAllString(written, "{$1$2$3$4$5}")
+	return strings.NewReplacer("{$}", "", "^", "", "$", "", `\`, "", "/?", "/", "*", "{"+restOfPath+"}").Replace(written)
+}
+
+// endpoint is an address at which a route may answer. Prefixes are often given in other
+// files, or at run time, so they are tried; the witnesses tell which is right.
+type endpoint struct {
+	route        route
+	method, path string
+}
+
+const (
+	callerDepth   = 5
+	mostRoutes    = 40
+	mostEndpoints = 600
+)
+
+// routesTo returns the routes whose handlers lead to a function. Where none is known to, as for
+// middleware or a handler that a factory makes, it returns those of the function's program.
+func (w *workspace) routesTo(function ir.Node) []route {
+	index, near := resolve.Of(w.Project), []ir.Node{function}
+	for depth, done := 0, 0; depth < callerDepth; depth++ {
+		linked := slices.DeleteFunc(w.routesBeside(function.File()), func(r route) bool { return !slices.Contains(near, r.Handler) })
+		if len(linked) > 0 {
+			return linked
+		}
+		latest := near[done:]
+		done = len(near)
+		for _, f := range latest {
+			for _, use := range append(slices.Clone(index.Callers(f)), f) {
+				if outer := use.Parent().Enclosing(ir.Func); outer.OK() && !slices.Contains(near, outer) {
+					near = append(near, outer)
+				}
+			}
+		}
+	}
+	all := slices.DeleteFunc(w.routesBeside(function.File()), func(r route) bool { return mentions(r.Path, "logout", "signout") })
+	slices.SortStableFunc(all, func(a, b route) int { return rank(!b.Handler.OK()) - rank(!a.Handler.OK()) })
+	return all[:min(len(all), mostRoutes)]
+}
+
+// routesBeside returns the routes of the program that a file belongs to.
+func (w *workspace) routesBeside(file *ir.File) []route {
+	return w.routesIn(w.rootOf(file), file.Language)
+}
+
+func (w *workspace) routesIn(root string, language ir.Language) []route {
+	return slices.DeleteFunc(slices.Clone(w.routes()), func(r route) bool {
+		return r.Node.File().Language != language || w.rootOf(r.Node.File()) != root
+	})
+}
+
+// endpointsOf returns the addresses that routes may have, the shortest prefixes first.
+func endpointsOf(declared []route, prefixes []string) (found []endpoint) {
+	seen := map[string]bool{}
+	for _, prefix := range prefixes {
+		for _, r := range declared {
+			methods := []string{r.Method}
+			if r.Method == routes.Any {
+				methods = []string{"GET", "POST", "PUT", "DELETE"}
+			}
+			for _, path := range spellings(r, prefix) {
+				for _, method := range methods {
+					if key := method + path; !seen[key] && len(found) < mostEndpoints {
+						seen[key], found = true, append(found, endpoint{r, method, path})
+					}
+				}
+			}
+		}
+	}
+	return found
+}
+
+func spellings(r route, prefix string) []string {
+	path := prefix + r.Path
+	all := []string{path, path + "/"}
+	if bare, slashed := strings.CutSuffix(path, "/"); slashed {
+		if all = all[:1]; bare != "" {
+			all = append(all, bare)
+		}
+		if r.Node.File().Language == ir.Go { // such a pattern takes all below it
+			all = append(all, path+"{"+restOfPath+"}")
+		}
+	}
+	if _, below, nested := strings.Cut(r.Path[1:], "/"); nested && prefix != "" && r.Node.File().Language == ir.Python {
+		all = append(all, prefix+"/"+below) // Flask's prefix at registration replaces the blueprint's own
+	}
+	return all
+}
+
+// prefixes returns "", then each path at which the program mounts something, then their pairs.
+func (w *workspace) prefixes(root string, language ir.Language) []string {
+	index := resolve.Of(w.Project)
+	var single []string
+	for _, file := range w.code(root, language) {
+		for call := range file.Root().Find(ir.Call) {
+			if constant, _ := index.Constant(mountPath(call)); constant.Kind == ir.String {
+				prefix := "/" + strings.Trim(normalPath(constant.Text[strings.LastIndexByte(constant.Text, ' ')+1:]), "/")
+				if prefix != "/" && !slices.Contains(single, prefix) {
+					single = append(single, prefix)
+				}
+			}
+		}
+	}
+	all := append([]string{""}, single...)
+	for _, outer := range single {
+		for _, inner := range single {
+			all = append(all, outer+inner)
+		}
+	}
+	return all
+}
+
+// mountPath returns the argument with which a call puts routes under a path.
+func mountPath(call ir.Node) ir.Node {
+	for arg := range call.Each(ir.Arg) {
+		if arg.Kind() == ir.Pair && (arg.Text() == "url_prefix" || arg.Text() == "prefix") {
+			return arg.Child(ir.Value)
+		}
+	}
+	switch call.Child(ir.Callee).Text() {
+	case "use", "mount", "Mount", "StripPrefix", "Group", "Route", "PathPrefix":
+		return call.Child(ir.Arg)
+	case "path", "re_path", "url":
+		if call.Nth(ir.Arg, 1).Child(ir.Callee).Text() == "include" {
+			return call.Child(ir.Arg)
+		}
+	}
+	return ir.Node{}
+}
+
+func mentions(text string, words ...string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
+func rank(first bool) int {
+	if first {
+		return 1
+	}
+	return 0
+}

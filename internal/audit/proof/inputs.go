@@ -1,0 +1,192 @@
+package proof
+
+import (
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// plan holds the requests that may carry a marker to a target.
+type plan struct {
+	endpoints []endpoint
+	// inputs are the names under which the marker is tried.
+	inputs []string
+	// fields are the choices for the rest of the request.
+	fields    []map[string]any
+	encodings []encoding
+	headers   bool
+}
+
+const (
+	mostInputs   = 10
+	mostBranches = 6
+	// ordinary passes for text, a number, and the id of a first row.
+	ordinary = "1"
+)
+
+func (w *workspace) requestsFor(t *target) plan {
+	file, declared := t.function.File(), w.routesTo(t.function)
+	reader := fieldReader{index: resolve.Of(w.Project), seen: map[ir.Node]bool{}}
+	reader.read(t.function)
+	var way strings.Builder // the code that the data passes through
+	for _, step := range t.Flow {
+		source := w.Project.Source(step.Path)
+		way.WriteString(source.Text().Line(step.Line) + "\n" + step.Text(source.Text()) + "\n")
+	}
+	if way.Len() == 0 {
+		way.WriteString(t.function.Source())
+	}
+	for _, r := range declared[:min(len(declared), 1)] {
+		reader.read(r.Handler)
+	}
+	p := plan{
+		endpoints: endpointsOf(declared, w.prefixes(w.rootOf(file), file.Language)),
+		inputs:    reader.inputs(way.String()), fields: reader.choices(), encodings: []encoding{asForm, asJSON, asText},
+		headers: mentions(way.String(), "header", "cookie", "meta", "agent", "referer", "req.get("),
+	}
+	if mentions(way.String(), "filename", "originalname") {
+		p.encodings = append(p.encodings, asUpload)
+	}
+	return p
+}
+
+// field is a name that a handler may read from a request.
+type field struct {
+	name string
+	// spelt is how the code refers to it, which for a tagged struct field differs.
+	spelt string
+	value any
+	// weak is set where the name could as well be a library's or a local's.
+	weak bool
+}
+
+// fieldReader gathers what a handler may read, generously: a surplus field is mostly ignored.
+type fieldReader struct {
+	index  *resolve.Index
+	seen   map[ir.Node]bool
+	fields []field
+	// branches are the texts that the handler compares something with.
+	branches []string
+}
+
+var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL_][\pL\d_-]*`) })
+
+func (r *fieldReader) add(f field) {
+	if f.name != "" && wordPattern().FindString(f.name) == f.name && !slices.ContainsFunc(r.fields, func(known field) bool { return known.name == f.name && (f.weak || !known.weak) }) {
+		r.fields = append(r.fields, f)
+	}
+}
+
+func (r *fieldReader) read(function ir.Node) {
+	if r.seen[function] {
+		return
+	}
+	r.seen[function] = true
+	function.Walk(func(node ir.Node) bool {
+		plain := field{name: node.Text(), spelt: node.Text(), value: ordinary}
+		switch node.Kind() {
+		case ir.String:
+			if node.Role() == ir.Pattern || node.Parent().Text() == "==" || node.Parent().Text() == "!=" {
+				r.branch(node.Text())
+			} else if node.Role() == ir.Arg || node.Role() == ir.Key || node.Parent().Text() == "alias" {
+				r.add(plain)
+			}
+		case ir.Member:
+			if plain.weak = !slices.Contains([]string{"query", "body", "params", "cookies", "headers"}, node.Child(ir.Object).Text()); node.Role() != ir.Callee {
+				r.add(plain)
+			}
+		case ir.Pair:
+			if node.Parent().Role() == ir.Target {
+				r.add(plain)
+			}
+		case ir.Param:
+			if node.File().Language == ir.Python && !slices.Contains([]string{"self", "request"}, node.Text()) {
+				r.add(plain)
+			}
+		case ir.TypeName:
+			r.readType(node)
+		}
+		return node.Role() != ir.Decorator
+	})
+}
+
+// readType adds the fields of a request's model or struct.
+func (r *fieldReader) readType(written ir.Node) {
+	refs := r.index.Resolve(written)
+	for _, class := range slices.Concat([]ir.Node{written}, refs.Nodes(resolve.Class), refs.Nodes(resolve.Instance)) {
+		for member := range class.Child(ir.Body).Each(ir.Item) {
+			if name := member.Child(ir.Target).Text(); member.Kind() == ir.Assign {
+				tag, _, _ := strings.Cut(reflect.StructTag(member.Child(ir.Arg).Text()).Get("json"), ",")
+				if tag == "" {
+					tag = name
+				}
+				r.add(field{name: tag, spelt: name, value: valueOfType(member.Child(ir.Type).Text())})
+			}
+		}
+	}
+}
+
+func valueOfType(name string) any {
+	switch {
+	case mentions(name, "int", "float", "number"):
+		return 1
+	case mentions(name, "bool"):
+		return true
+	case mentions(name, "[]", "list"):
+		return []any{}
+	case mentions(name, "email"):
+		return "someone@example.com"
+	}
+	return ordinary
+}
+
+func (r *fieldReader) branch(text string) {
+	if text != "" && text != "POST" && text != "GET" && len(r.branches) < mostBranches && !slices.Contains(r.branches, text) {
+		r.branches = append(r.branches, text)
+	}
+}
+
+// inputs returns the fields that the data's way mentions, in that order, or else all.
+func (r *fieldReader) inputs(way string) (names []string) {
+	var mentioned []field
+	for _, word := range wordPattern().FindAllString(way, -1) {
+		mentioned = append(mentioned, slices.DeleteFunc(slices.Clone(r.fields), func(f field) bool { return f.spelt != word })...)
+	}
+	if !slices.ContainsFunc(mentioned, func(f field) bool { return !f.weak }) {
+		mentioned = append(mentioned, r.fields...)
+	}
+	slices.SortStableFunc(mentioned, func(a, b field) int { return rank(a.weak) - rank(b.weak) })
+	for _, f := range mentioned {
+		if !slices.Contains(names, f.name) && len(names) < mostInputs {
+			names = append(names, f.name)
+		}
+	}
+	return append(names, restOfPath)
+}
+
+// choices returns no other field, then all with ordinary values, then all with each text that opens a branch.
+func (r *fieldReader) choices() []map[string]any {
+	all := map[string]any{}
+	for _, f := range r.fields {
+		if _, known := all[f.name]; !known || !f.weak {
+			all[f.name] = f.value
+		}
+	}
+	choices := []map[string]any{{}, all}
+	for _, text := range r.branches {
+		choice := maps.Clone(all)
+		for name, value := range choice {
+			if value == ordinary {
+				choice[name] = text
+			}
+		}
+		choices = append(choices, choice)
+	}
+	return choices
+}

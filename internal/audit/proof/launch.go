@@ -1,0 +1,167 @@
+package proof
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+const mostLaunchers = 6
+
+const (
+	runPython = `exec "$LINGFLOW_PYTHON" "$LINGFLOW_DRIVERS/serve.py" "$@"`
+	preloaded = `export NODE_OPTIONS="--require \"$LINGFLOW_DRIVERS/preload.cjs\""; `
+	// runNode prefers tsx where the project has it, since it runs TypeScript as well.
+	runNode  = preloaded + `exec "$(command -v tsx || echo node)" `
+	runBuilt = `exec "$LINGFLOW_BUILT"`
+)
+
+// launchers returns the ways to start the program that a file belongs to, the likeliest first.
+func (w *workspace) launchers(file *ir.File) []*launcher {
+	root := w.rootOf(file)
+	key := string(file.Language) + " " + root
+	if known, ok := w.started[key]; ok {
+		return known
+	}
+	files := w.code(root, file.Language)
+	slices.SortStableFunc(files, func(a, b *ir.File) int { return cmp.Compare(strings.Count(a.Path, "/"), strings.Count(b.Path, "/")) })
+	var found []*launcher
+	switch file.Language {
+	case ir.Python:
+		found = pythonLaunchers(resolve.Of(w.Project), root, files)
+	case ir.JavaScript:
+		found = nodeLaunchers(w.Project.Source(path.Join(root, "package.json")).Text().Source, root, files)
+	case ir.Go:
+		found = goLaunchers(root, files)
+	}
+	found = found[:min(len(found), mostLaunchers)]
+	for _, l := range found {
+		l.language, l.root = file.Language, root
+	}
+	w.started[key] = found
+	return found
+}
+
+// pythonLaunchers finds Django's manage.py, scripts that run a server, and applications and their factories.
+func pythonLaunchers(index *resolve.Index, root string, files []*ir.File) []*launcher {
+	var django, scripts, objects, factories []*launcher
+	for _, file := range files {
+		way := func(args ...string) *launcher {
+			return &launcher{run: runPython, args: append([]string{relative(root, file.Path)}, args...)}
+		}
+		if match := settingsPattern().FindStringSubmatch(file.Source); match != nil && django == nil {
+			django = append(django, way("django", match[1]))
+		}
+		for statement := range file.Root().Children() {
+			switch name := statement.Child(ir.Target); {
+			case statement.Kind() == ir.If && strings.Contains(statement.Child(ir.Test).Source(), "__main__") && runsServer(file):
+				scripts = append(scripts, way("script"))
+			case name.Kind() == ir.Name && makesApplication(index, statement.Child(ir.Value), factoryDepth):
+				objects = append(objects, way("object", name.Text()))
+			case statement.Kind() == ir.Func && makesApplication(index, statement, factoryDepth):
+				factories = append(factories, way("factory", statement.Text()))
+			}
+		}
+	}
+	return slices.Concat(django, scripts, objects, factories)
+}
+
+var settingsPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`DJANGO_SETTINGS_MODULE["']\s*(?:,|\]\s*=)\s*["']([\w.]+)`)
+})
+
+func runsServer(file *ir.File) bool {
+	return slices.ContainsFunc([]string{"app.run(", "application.run(", "app().run(", "uvicorn.run(", "serve_forever(", "run_app("}, func(call string) bool {
+		return strings.Contains(file.Source, call)
+	})
+}
+
+const factoryDepth = 3
+
+// makesApplication reports whether code builds a WSGI or ASGI application, itself or through a factory.
+func makesApplication(index *resolve.Index, code ir.Node, depth int) bool {
+	found := false
+	code.Walk(func(node ir.Node) bool {
+		if node.Kind() == ir.Call && !found {
+			found = slices.Contains([]string{"Flask", "FastAPI", "Starlette", "Quart", "Bottle"}, node.Child(ir.Callee).Text()) ||
+				(depth > 0 && slices.ContainsFunc(index.Targets(node).Nodes(resolve.Function), func(f ir.Node) bool { return makesApplication(index, f, depth-1) }))
+		}
+		return !found
+	})
+	return found
+}
+
+// nodeLaunchers finds the start script, files that listen, and modules that may export an application.
+func nodeLaunchers(packageJSON, root string, files []*ir.File) []*launcher {
+	var scripts, exports []*launcher
+	if start := gjson.Get(packageJSON, "scripts.start").Str; start != "" {
+		scripts = append(scripts, &launcher{run: preloaded + `eval "$1"`, args: []string{start}})
+	}
+	for _, file := range files {
+		args := []string{"./" + relative(root, file.Path)}
+		if strings.Contains(file.Source, ".listen(") {
+			scripts = append(scripts, &launcher{run: runNode + `"$@"`, args: args})
+		}
+		if strings.Contains(file.Source, "express()") {
+			exports = append(exports, &launcher{run: runNode + `"$LINGFLOW_DRIVERS/serve.cjs" "$@"`, args: args})
+		}
+	}
+	return append(scripts, exports...)
+}
+
+// goLaunchers finds the main packages, and first those that plainly serve.
+func goLaunchers(root string, files []*ir.File) []*launcher {
+	var servers, others []*launcher
+	for _, file := range files {
+		if file.Root().Text() != "main" || !strings.Contains(file.Source, "func main()") {
+			continue
+		}
+		l := &launcher{build: `go build -buildvcs=false -ldflags=-w -o "$LINGFLOW_BUILT" "$@"`, run: runBuilt, args: []string{"./" + path.Dir(relative(root, file.Path))}}
+		if strings.Contains(file.Source, "Serve") {
+			servers = append(servers, l)
+		} else {
+			others = append(others, l)
+		}
+	}
+	return append(servers, others...)
+}
+
+var variablePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i:env)\w*(?:\.get)?[.(\["']+([A-Z_]*(?:PASSWORD|PASS|SECRET|TOKEN|KEY)(?:_KEY)?)\b`)
+})
+
+// secretVariables gives the password of lingflow's own account to each secret that the program reads from its environment.
+func (w *workspace) secretVariables(l *launcher) (variables []string) {
+	for _, file := range w.code(l.root, l.language) {
+		for _, match := range variablePattern().FindAllStringSubmatch(file.Source, -1) {
+			variables = append(variables, match[1]+"="+w.account.password)
+		}
+	}
+	return variables
+}
+
+var tablePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)CREATE TABLE\s[^;]*\)`) })
+
+// seedFor gathers the tables that a program's .sql files and strings create.
+func (w *workspace) seedFor(l *launcher) *seed {
+	s := &seed{Folders: []string{w.dir, "/tmp"}, Word: w.account.name + "row"}
+	for _, file := range w.own(l.root) {
+		if path.Ext(file) == ".sql" {
+			s.Schema = append(s.Schema, tablePattern().FindAllString(w.Project.Source(file).Text().Source, -1)...)
+		}
+	}
+	for _, file := range w.code(l.root, l.language) {
+		for text := range file.Root().Find(ir.String) {
+			s.Schema = append(s.Schema, tablePattern().FindAllString(text.Text(), -1)...)
+		}
+	}
+	return s
+}

@@ -1,0 +1,273 @@
+package proof
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lingflow/lingflow/internal/routes"
+)
+
+// account is a name and a password. The workspace's own exists only in the copy.
+type account struct{ name, password string }
+
+// visitor is what a browser or a client would remember.
+type visitor struct {
+	cookies map[string]string
+	// credentials are the headers that sign a request.
+	credentials          http.Header
+	formField, formToken string
+}
+
+func newVisitor() *visitor {
+	token := marker() + marker() // Django takes any token of this length that its cookie repeats
+	return &visitor{cookies: map[string]string{"csrftoken": token}, credentials: http.Header{}, formField: "csrfmiddlewaretoken", formToken: token}
+}
+
+func (v *visitor) header() http.Header {
+	header := v.credentials.Clone()
+	for name, value := range v.cookies {
+		header.Add("Cookie", name+"="+value)
+	}
+	for _, name := range []string{"X-CSRFToken", "X-CSRF-Token", "X-XSRF-Token"} {
+		header.Set(name, v.formToken)
+	}
+	return header
+}
+
+var replyPatterns = sync.OnceValue(func() (p struct{ form, formToken, bearer *regexp.Regexp }) {
+	p.form = regexp.MustCompile(`(?i)<input[^>]*name=["']?(\w*(?:csrf|xsrf)\w*)[^>]*>`)
+	p.formToken = regexp.MustCompile(`value=["']([^"']+)`)
+	p.bearer = regexp.MustCompile(`(?i)"(?:access|(?:access|auth|session|api)?_?token|jwt|api_?key)"\s*:\s*"([^"]+)"`)
+	return p
+})
+
+// learn takes over a reply's cookies and tokens, and names those that may be a sign-in.
+func (v *visitor) learn(r reply) (gained []string) {
+	for _, line := range r.header.Values("Set-Cookie") {
+		name, value, _ := strings.Cut(strings.Split(line, ";")[0], "=")
+		if v.cookies[name] = value; mentions(name, "csrf", "xsrf") {
+			v.formToken = value
+		} else {
+			gained = append(gained, name)
+		}
+	}
+	if input := replyPatterns().form.FindStringSubmatch(r.body); input != nil {
+		if value := replyPatterns().formToken.FindStringSubmatch(input[0]); value != nil {
+			v.formField, v.formToken = input[1], value[1]
+		}
+	}
+	if token := replyPatterns().bearer.FindStringSubmatch(r.body); token != nil {
+		v.credentials.Set("Authorization", "Bearer "+token[1])
+		gained = append(gained, "a token")
+	}
+	slices.Sort(gained)
+	return gained
+}
+
+func (a *application) visit(v *visitor, path string) {
+	v.learn(a.send(v, Request{Method: http.MethodGet, Path: path, Input: restOfPath}.with(ordinary, v), nil))
+}
+
+// login holds the ways to sign in that have not been tried yet. Each gives a visitor, or nil.
+type login struct{ ways []func() *visitor }
+
+const mostVisitors = 16
+
+// visitor returns the anonymous visitor for 0, and then each that could sign in. It is nil past the last.
+func (a *application) visitor(ctx context.Context, n int) *visitor {
+	if n > 0 && a.login == nil {
+		a.login = a.planLogin()
+	}
+	for n >= len(a.visitors) && n < mostVisitors && len(a.login.ways) > 0 && ctx.Err() == nil && !a.down {
+		if v := a.login.ways[0](); v != nil {
+			a.visitors = append(a.visitors, v)
+		}
+		a.login.ways = a.login.ways[1:]
+	}
+	if n >= len(a.visitors) {
+		return nil
+	}
+	return a.visitors[n]
+}
+
+var loginWords = []string{"login", "signin", "sign-in", "sign_in"}
+
+// planLogin registers lingflow's own account, and lists the ways in: that account, the seeded rows, the
+// accounts that the project's own code sets up for development, and keys in headers.
+func (a *application) planLogin() *login {
+	l, known := &login{}, a.writtenCredentials()
+	for _, door := range a.doors("register", "signup", "sign-up", "sign_up") {
+		a.submit(door, a.account)
+	}
+	seeded := a.seed.Word + "1"
+	accounts := append([]account{a.account, {emailOf(a.account.name), a.account.password}, {seeded, seeded}, {"admin", a.account.password}}, known.accounts...)
+	doors, refusals := a.doors(append([]string{"token", "session", "auth"}, loginWords...)...), map[int]string{}
+	for index, door := range doors {
+		v, refusal := a.submit(door, account{marker(), marker()})
+		if refusals[index] = refusal; v != nil { // it may take any name
+			l.ways = append(l.ways, func() *visitor { return v })
+		}
+	}
+	for _, who := range accounts {
+		for index, door := range doors {
+			l.ways = append(l.ways, func() *visitor {
+				if v, answer := a.submit(door, who); answer != refusals[index] {
+					return v
+				}
+				return nil
+			})
+		}
+	}
+	for _, header := range known.headers(a.account) {
+		l.ways = append(l.ways, func() *visitor {
+			v := newVisitor()
+			v.credentials = header
+			return v
+		})
+	}
+	return l
+}
+
+// doors returns the requests that the application answers, of the routes whose last part has one of the words.
+func (a *application) doors(words ...string) (found []Request) {
+	declared := a.routesIn(a.launcher.root, a.launcher.language)
+	var named []route
+	for _, r := range declared {
+		parts := strings.Split(strings.TrimSuffix(r.Path, "/"), "/")
+		if r.Method != http.MethodGet && r.Method != http.MethodDelete && mentions(parts[len(parts)-1]+" "+r.Handler.Text(), words...) && !mentions(r.Path, "out") {
+			r.Method = http.MethodPost
+			named = append(named, r)
+		}
+	}
+	if len(declared) > 0 && slices.Contains(words, "login") { // those that a framework brings along
+		for _, path := range []string{"/login", "/admin/login"} {
+			named = append(named, route{routes.Route{Method: http.MethodPost, Path: path, Node: declared[0].Node}})
+		}
+	}
+	const most = 6
+	absent := a.statusAt("/" + marker())
+	for _, e := range endpointsOf(named, a.prefixes(a.launcher.root, a.launcher.language)) {
+		status := a.statusAt(e.path)
+		if len(found) < most && !slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusPermanentRedirect, http.StatusTemporaryRedirect}, status) &&
+			(status != absent || e.path == e.route.Path) {
+			found = append(found, Request{Method: e.method, Path: e.path, Encoding: asForm}, Request{Method: e.method, Path: e.path, Encoding: asJSON})
+		}
+	}
+	return found
+}
+
+func (a *application) statusAt(path string) int {
+	v := newVisitor()
+	return a.send(v, Request{Method: http.MethodPost, Path: path, Input: "username"}.with(marker(), v), nil).status
+}
+
+// submit fills in a form as a new visitor. It returns that visitor if it was given
+// something to come back with, and a summary of the answer.
+func (a *application) submit(door Request, who account) (*visitor, string) {
+	v := newVisitor()
+	a.visit(v, door.Path)
+	door.Input, door.Fields = "password", map[string]any{"email": who.name}
+	if who == a.account {
+		door.Fields["email"] = emailOf(who.name)
+	}
+	for _, name := range []string{"username", "user", "name", "login", "user_name", "userName"} {
+		door.Fields[name] = who.name
+	}
+	for _, name := range []string{"pass", "passwd", "pw", "pwd", "password1", "password2", "confirm", "confirm_password", "confirmPassword"} {
+		door.Fields[name] = who.password
+	}
+	r := a.send(v, door.with(who.password, v), a.seed)
+	gained := v.learn(r)
+	summary := fmt.Sprint(r.status, r.header.Get("Location"), gained)
+	if len(gained) == 0 || r.status >= http.StatusBadRequest {
+		return nil, summary
+	}
+	return v, summary
+}
+
+func emailOf(name string) string { return name + "@example.com" }
+
+// credentials are those written in the project itself. They go nowhere but to its copy, and are never saved.
+type credentials struct {
+	accounts          []account
+	keys, headerNames []string
+	basic             bool
+}
+
+var literalPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+): *["']|["']([^"'\s,()]{2,80})["']`) })
+
+func (a *application) writtenCredentials() (c credentials) {
+	const mostAccounts, reach = 120, 3
+	scores := map[account]int{}
+	for _, file := range a.own(a.launcher.root) {
+		source := a.Project.Source(file)
+		if source.Language != a.launcher.language && !strings.HasSuffix(file, ".sql") {
+			continue
+		}
+		c.basic = c.basic || mentions(source.Text().Source, "basicauth", "basic ", "request.authorization", "httpbasic")
+		var earlier []string
+		for line, text := 1, source.Text(); line <= text.LineCount(); line++ {
+			around := text.Line(max(line-2, 1)) + text.Line(max(line-1, 1)) + text.Line(line)
+			for _, word := range literalsOf(text.Line(line)) {
+				c.noteKey(word, text.Line(line))
+				for distance, name := range earlier[:min(len(earlier), reach)] {
+					if mentions(around, "user", "pass", "admin", "account", "credential") {
+						pair := account{name, word}
+						scores[pair] = max(scores[pair], reach-distance+2*rank(mentions(text.Line(line), "pass", "hash", "users"))+rank(strings.ContainsAny(word, "0123456789-!")))
+					}
+				}
+				earlier = slices.Insert(earlier[:min(len(earlier), reach)], 0, word)
+			}
+		}
+	}
+	c.accounts = slices.SortedFunc(maps.Keys(scores), func(x, y account) int {
+		return 2*(scores[y]-scores[x]) + strings.Compare(x.name+x.password, y.name+y.password)
+	})
+	c.accounts = c.accounts[:min(len(c.accounts), mostAccounts)]
+	return c
+}
+
+// literalsOf returns a line's short quoted words, in code or in its SQL, and the keys that stand before them.
+func literalsOf(line string) (words []string) {
+	for match := literalPattern().FindStringSubmatchIndex(line); match != nil; match = literalPattern().FindStringSubmatchIndex(line) {
+		word := string(literalPattern().ExpandString(nil, "$1$2", line, match))
+		if line = line[match[1]-rank(match[2] >= 0):]; word[0] != '/' && word[0] != '.' &&
+			!slices.Contains([]string{"username", "name", "email", "id", "role", "password_hash", "error", "GET", "POST"}, word) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+func (c *credentials) noteKey(word, line string) {
+	switch {
+	case strings.HasPrefix(strings.ToLower(word), "x-") && mentions(word, "key", "token", "auth"):
+		c.headerNames = append(c.headerNames, word)
+	case len(word) >= 6 && word != strings.ToUpper(word) && mentions(line, "token", "api_key", "apikey") && !mentions(line, "header", "error"):
+		c.keys = append(c.keys, word)
+	}
+}
+
+func (c credentials) headers(own account) (all []http.Header) {
+	const most = 5
+	for _, key := range append([]string{own.password}, c.keys[:min(len(c.keys), most)]...) {
+		header := http.Header{"Authorization": {"Bearer " + key}, "X-Api-Key": {key}}
+		for _, name := range c.headerNames {
+			header.Set(name, key)
+		}
+		all = append(all, header)
+	}
+	for _, who := range append([]account{{"admin", own.password}}, c.accounts[:min(len(c.accounts), most)]...) {
+		if c.basic {
+			all = append(all, http.Header{"Authorization": {"Basic " + base64.StdEncoding.EncodeToString([]byte(who.name+":"+who.password))}})
+		}
+	}
+	return all
+}

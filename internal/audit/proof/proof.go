@@ -1,0 +1,187 @@
+// Package proof shows a flaw in a project's own running code, and replays that as a
+// regression test.
+//
+// It starts a copy of the project in the sandbox, with no outside network, and sends
+// it a harmless random marker. Lingflow itself observes the effect. A flaw is proven
+// only if the marker has its effect, a control input has none, and the flaw's own
+// statement ran.
+package proof
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// State says how an attempt ended.
+type State string
+
+// The states.
+const (
+	// Proven means that the effect was observed.
+	Proven State = "proven"
+	// Withstood means that the code ran with the marker, and had no effect.
+	Withstood State = "withstood"
+	// Untried means that the code could not be made to run.
+	Untried State = "untried"
+	// Refused means that a harness would have proven nothing.
+	Refused State = "refused"
+)
+
+// Outcome is the result of one attempt.
+type Outcome struct {
+	State State `json:"state"`
+	// Detail says what was observed, or what stood in the way.
+	Detail string `json:"detail"`
+	Proof  *Proof `json:"proof,omitempty"`
+}
+
+func untried(format string, args ...any) Outcome {
+	return Outcome{State: Untried, Detail: fmt.Sprintf(format, args...)}
+}
+
+// Supports reports whether there is an oracle for a rule's findings.
+func Supports(rule string) bool { return oracleOf(rule) != nil }
+
+// findingLimit is how long one finding may be tried, once its program is up.
+const findingLimit = 3 * time.Minute
+
+// target is a finding, with the code that a proof of it must reach.
+type target struct {
+	finding.Finding
+	// function is where the data enters, and sink the last place on its way that is code.
+	function, sink ir.Node
+	// entered and reached are the witnesses of the two.
+	entered, reached witness
+	outcome          Outcome
+}
+
+func newTarget(subject *gate.Subject, found finding.Finding) *target {
+	t := &target{Finding: found, outcome: untried("its data enters outside any function that can be called")}
+	places := []finding.Place{}
+	for _, step := range found.Flow {
+		places = append(places, step.Place)
+	}
+	for _, place := range append(places, found.Place) {
+		if node := nodeAt(subject.Project.Source(place.Path).IR(), place); node.OK() {
+			if t.sink = node; !t.function.OK() {
+				t.function = node.Enclosing(ir.Func)
+			}
+		}
+	}
+	return t
+}
+
+// nodeAt returns the innermost node around a place, or for a whole line the first on it.
+func nodeAt(file *ir.File, place finding.Place) (found ir.Node) {
+	if file == nil {
+		return found
+	}
+	span := place.Span(file.Text)
+	for id := 1; id < file.Len(); id++ {
+		node := file.Node(id)
+		if place.Column == 0 && node.Line() == place.Line && node.Kind() != ir.Block {
+			return node
+		}
+		if place.Column > 0 && node.Span().Start <= span.Start && span.End <= node.Span().End {
+			found = node
+		}
+	}
+	return found
+}
+
+// note keeps the outcome that says more.
+func (t *target) note(outcome Outcome) {
+	order := []State{Untried, Refused, Withstood, Proven}
+	if slices.Index(order, outcome.State) >= slices.Index(order, t.outcome.State) {
+		t.outcome = outcome
+	}
+}
+
+// Prove tries findings with the built-in harnesses: through the routes of the
+// application, or else by calling the function that takes the data.
+func Prove(ctx context.Context, subject *gate.Subject, findings []finding.Finding, progress func(done int)) ([]Outcome, error) {
+	targets := make([]*target, len(findings))
+	for index, found := range findings {
+		targets[index] = newTarget(subject, found)
+	}
+	return attemptAll(subject, targets, progress, func(w *workspace, index int) error { return w.prove(ctx, targets[index]) })
+}
+
+// attemptAll makes an attempt, in one copy of the project, on each target that has a function.
+func attemptAll(subject *gate.Subject, targets []*target, progress func(done int), attempt func(w *workspace, index int) error) ([]Outcome, error) {
+	w, err := openWorkspace(subject, slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return !t.function.OK() }))
+	if err != nil {
+		return nil, err
+	}
+	outcomes := make([]Outcome, len(targets))
+	for index, t := range targets {
+		if progress(index); t.function.OK() {
+			if err := attempt(w, index); err != nil {
+				return nil, errors.Join(err, w.close())
+			}
+		}
+		outcomes[index] = t.outcome
+	}
+	return outcomes, w.close()
+}
+
+func (w *workspace) prove(ctx context.Context, t *target) error {
+	if t.function.File().Language == ir.Java {
+		t.note(untried("there is no built-in harness for Java; with --agent, a model writes one"))
+		return nil
+	}
+	param := w.enteringParameter(t)
+	if !param.OK() {
+		plan := w.requestsFor(t)
+		return w.eachApplication(ctx, t, func(ctx context.Context, app *application) Outcome { return app.search(ctx, t, plan) })
+	}
+	code := w.callingHarness(param)
+	return w.withHarness(ctx, t, code, func(ctx context.Context, p *probe) Outcome { return p.judgeHarness(ctx, code) })
+}
+
+// enteringParameter returns the parameter that a finding starts at, unless a framework fills it.
+func (w *workspace) enteringParameter(t *target) ir.Node {
+	if len(t.Flow) == 0 || slices.ContainsFunc(w.routes(), func(r route) bool { return r.Handler == t.function }) {
+		return ir.Node{}
+	}
+	for param := range t.function.Each(ir.Parameter) {
+		if at := finding.At(param); at.Compare(t.Flow[0].Place) == 0 && t.Severity <= finding.Medium { // request data weighs more
+			return param
+		}
+	}
+	return ir.Node{}
+}
+
+// eachApplication starts the programs that may serve a target, until one has run its code.
+func (w *workspace) eachApplication(ctx context.Context, t *target, attempt func(context.Context, *application) Outcome) error {
+	launchers := w.launchers(t.function.File())
+	if len(launchers) == 0 {
+		t.note(untried("no way to start the application was found"))
+	}
+	for index, launcher := range launchers {
+		app, err := w.running(ctx, launcher)
+		if err != nil {
+			return err
+		}
+		if app == nil {
+			if index == 0 { // the likeliest one's failure says most
+				t.note(untried("the application did not start: %s", launcher.failure))
+			}
+			continue
+		}
+		limited, cancel := context.WithTimeout(ctx, findingLimit)
+		t.note(attempt(limited, app))
+		cancel()
+		if t.outcome.State != Untried || ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	return nil
+}

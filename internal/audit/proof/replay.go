@@ -1,0 +1,126 @@
+package proof
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// Format is the version of a saved [Proof].
+const Format = 1
+
+// Proof says how a flaw was shown. It holds no marker, credential, host or port.
+type Proof struct {
+	Format int    `json:"format"`
+	Rule   string `json:"rule"`
+	// Path and Line are where the flaw was.
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	// File and Function are where the data enters.
+	File     string `json:"file"`
+	Function string `json:"function,omitempty"`
+
+	// Route and Request are those of a proof through the application.
+	Route   string   `json:"route,omitempty"`
+	Request *Request `json:"request,omitempty"`
+	// Visitor is 0 if no sign-in was needed, and else says which one worked.
+	Visitor int `json:"visitor,omitempty"`
+
+	// Harness is the code of a proof through a call.
+	Harness string `json:"harness,omitempty"`
+}
+
+// Load reads a saved proof.
+func Load(file string) (*Proof, error) {
+	raw, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	var p Proof
+	switch err := json.Unmarshal([]byte(repo.Decode(raw)), &p); {
+	case p.Format > Format:
+		return nil, fmt.Errorf("%s was saved by a newer lingflow, in format %d", file, p.Format)
+	case err != nil:
+		return nil, fmt.Errorf("%s is not a proof: %w", file, err)
+	case p.Format < 1 || p.Visitor < 0 || !Supports(p.Rule) || !filepath.IsLocal(p.File) || (p.Request == nil) == (p.Harness == ""):
+		return nil, fmt.Errorf("%s is not a proof: it needs a format, a rule with an oracle, a file in the project, and a request or a harness", file)
+	}
+	return &p, nil
+}
+
+// Replay runs proofs against the project as it is now. A flaw that is still there is
+// [Proven], and one that is fixed [Withstood]. Code that did not run is never taken as fixed.
+func Replay(ctx context.Context, subject *gate.Subject, proofs []*Proof, progress func(done int)) ([]Outcome, error) {
+	targets := make([]*target, len(proofs))
+	for index, p := range proofs {
+		targets[index] = p.locate(subject)
+	}
+	return attemptAll(subject, targets, progress, func(w *workspace, index int) error {
+		p, t := proofs[index], targets[index]
+		if p.Harness != "" {
+			return w.withHarness(ctx, t, p.Harness, rerun)
+		}
+		return w.eachApplication(ctx, t, func(ctx context.Context, app *application) Outcome {
+			outcome := untried("the sign-in that it needs no longer works")
+			for n := p.Visitor; outcome.State == Untried && app.visitor(ctx, n) != nil; n++ {
+				outcome = rerun(ctx, &probe{application: app, target: t, visitor: app.visitors[n], request: *p.Request})
+			}
+			return outcome
+		})
+	})
+}
+
+// locate finds the function that a proof must reach: its route's handler, or the one that it calls.
+func (p *Proof) locate(subject *gate.Subject) *target {
+	t := &target{Finding: finding.Finding{Rule: p.Rule, Place: finding.Place{Path: p.Path, Line: p.Line}}}
+	t.outcome = untried("the project no longer has %s", cmp.Or(p.Route, p.Function))
+	parse := func(file string) *ir.File { return subject.Project.Source(file).IR() }
+	file := parse(p.File)
+	if file == nil || !subject.Project.Has(p.File) {
+		return t
+	}
+	if p.Harness == "" {
+		files, _ := subject.Project.List() // opening the workspace reports a failure
+		files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !strings.HasSuffix(p.Route, " in "+file) })
+		for _, r := range routesOf(resolve.Of(subject.Project), files, parse) {
+			if r.name() == p.Route && r.Handler.OK() {
+				t.function = r.Handler
+				return t
+			}
+		}
+	}
+	for function := range file.Root().Find(ir.Func) {
+		if p.Function != "" && finding.ScopeOf(function) == p.Function {
+			t.function = function
+			break
+		}
+	}
+	return t
+}
+
+func rerun(ctx context.Context, p *probe) Outcome {
+	p.anywhere = true
+	first := p.knock()
+	outcome := p.judge(ctx, oracleOf(p.target.Rule))
+	ran := slices.ContainsFunc(append(p.replies, first), func(r reply) bool { return (r.entered && !r.denied()) || r.status == http.StatusUnprocessableEntity })
+	switch {
+	case outcome.State == Proven:
+		return Outcome{State: Proven, Detail: outcome.Detail}
+	case !ran || p.down || errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return untried("its code did not run to the end of the test; the first answer had status %d", first.status)
+	}
+	return Outcome{State: Withstood, Detail: fmt.Sprintf("its code ran, and no marker had an effect; an ordinary input got status %d", first.status)}
+}

@@ -1,0 +1,115 @@
+package proof
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// witness is a folder that a statement, added to the copy, makes whenever it runs.
+// It ties an effect to one place. With a file in its way the statement throws, which
+// cuts the code behind it off.
+type witness string
+
+// take reports whether the statement has run since the last call.
+func (w witness) take() bool { return w != "" && os.Remove(string(w)) == nil }
+
+func (w witness) cut() error {
+	w.take()
+	return plant(string(w), "")
+}
+
+// witnessStatements make the folder %[1]q. The drivers define lingflowMark.
+var witnessStatements = map[ir.Language]string{
+	ir.Python:     `__import__("os").makedirs(%[1]q, exist_ok=True)`,
+	ir.JavaScript: `Reflect.get(globalThis, "lingflowMark")?.(%[1]q)`,
+	ir.Go:         `lingflowMark(%[1]q)`,
+	ir.Java:       `if (!new java.io.File(%[1]q).mkdir() && !new java.io.File(%[1]q).isDirectory()) throw new IllegalStateException()`,
+}
+
+const goWitness = `package %s
+
+import lingflowOS "os"
+
+func lingflowMark(folder string) {
+	if err := lingflowOS.MkdirAll(folder, 0o755); err != nil {
+		panic(err)
+	}
+}
+`
+
+func (w *workspace) addWitnesses(targets []*target) (err error) {
+	edits := map[*ir.File][]ir.Edit{}
+	witnesses := map[ir.Node]witness{}
+	before := func(node ir.Node) witness {
+		statement := statementOf(node)
+		if statement.OK() && witnesses[statement] == "" {
+			witnesses[statement] = witness(w.fresh())
+			edits[node.File()] = append(edits[node.File()], witnessEdits(statement, witnesses[statement])...)
+		}
+		return witnesses[statement]
+	}
+	for _, t := range targets {
+		t.entered, t.reached = before(t.function.Child(ir.Body).Child(ir.Item)), before(t.sink)
+	}
+	for file, inserts := range edits {
+		text, faulty := file.Apply(inserts)
+		if err = errors.Join(err, faulty, w.write(file.Path, text)); file.Language == ir.Go {
+			err = errors.Join(err, w.write(path.Join(path.Dir(file.Path), "lingflow_witness.go"), fmt.Sprintf(goWitness, file.Root().Text())))
+		}
+	}
+	return err
+}
+
+// statementOf returns the innermost statement around a node that another may be put before.
+func statementOf(node ir.Node) ir.Node {
+	for ; node.OK(); node = node.Parent() {
+		block := node.Parent()
+		switch language := node.File().Language; {
+		case block.Kind() != ir.Block || block.Role() == ir.Init || block.Role() == ir.Post:
+		case node.Has(ir.Implicit):
+			if language == ir.JavaScript && node.Kind() == ir.Return {
+				return node
+			}
+		case language == ir.Python:
+			if strings.TrimSpace(indentOf(node)) == "" && !strings.HasPrefix(node.Source(), "elif") {
+				return node
+			}
+		case strings.HasPrefix(block.Source(), "{") || (block.Parent().Kind() == ir.Case && language != ir.Java):
+			if lead := strings.TrimSpace(node.File().Source[:node.Span().Start]); !strings.HasSuffix(lead, "(") && !declaresAnother(node, lead) {
+				return node
+			}
+		}
+	}
+	return node
+}
+
+// declaresAnother reports whether a node is only a part of its declaration, as b is of "const a = 1, b = 2".
+func declaresAnother(node ir.Node, lead string) bool {
+	return node.Kind() == ir.Assign && node.Has(ir.Declares) && slices.ContainsFunc([]string{",", "const", "let", "var"}, func(end string) bool {
+		return strings.HasSuffix(lead, end)
+	})
+}
+
+// indentOf returns what stands before a node on its line.
+func indentOf(node ir.Node) string {
+	return node.File().Source[node.File().LineSpan(node.Line()).Start:node.Span().Start]
+}
+
+func witnessEdits(statement ir.Node, w witness) []ir.Edit {
+	language, span := statement.File().Language, statement.Span()
+	text := fmt.Sprintf(witnessStatements[language], string(w))
+	insert := func(at uint32, text string) ir.Edit { return ir.Edit{Span: ir.Span{Start: at, End: at}, Text: text} }
+	switch {
+	case language == ir.Python:
+		return []ir.Edit{insert(span.Start, text+"\n"+indentOf(statement))}
+	case statement.Has(ir.Implicit): // an arrow function's expression
+		return []ir.Edit{insert(span.Start, "("+text+", "), insert(span.End, ")")}
+	}
+	return []ir.Edit{insert(span.Start, text+"; ")}
+}
