@@ -61,7 +61,7 @@ type auditor struct {
 	record *record
 	// analysisShare is the percentage of the budget that analysis may spend.
 	analysisShare int
-	shownTexts map[string]*ir.Text
+	shownTexts    map[string]*ir.Text
 }
 
 // Run audits a project. One that was cut off, or ran out of budget, goes on where it stopped.

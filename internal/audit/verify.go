@@ -40,7 +40,9 @@ func (a *auditor) adoptFindings() {
 	}
 }
 
-func isCredential(f finding.Finding) bool { return slices.ContainsFunc(f.CWE, policy.CWE(798).Includes) }
+func isCredential(f finding.Finding) bool {
+	return slices.ContainsFunc(f.CWE, policy.CWE(798).Includes)
+}
 
 func provable(f Finding) bool { return proof.Supports(f.Rule) }
 
