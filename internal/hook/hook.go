@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"time"
 )
 
@@ -32,6 +33,8 @@ type Options struct {
 // Run reads one event and answers it. Any error but [ErrBlocked] says that the
 // input is no event, or that the answer could not be written.
 func Run(ctx context.Context, options Options, stdin io.Reader, stdout, stderr io.Writer) error {
+	// The process is short-lived, and most of what it allocates stays in use.
+	defer debug.SetGCPercent(debug.SetGCPercent(1000))
 	e, err := readEvent(stdin)
 	if err != nil || (options.Plugin && projectHasHooks()) {
 		return err

@@ -304,3 +304,18 @@ func TestPluginYieldsToTheProject(t *testing.T) {
 		t.Errorf("alone it answers: %v; beside the project's hooks: %v", alone, answers())
 	}
 }
+
+func TestCachedTreesFollowTheirFiles(t *testing.T) {
+	const helper = "import sqlite3\n\n# Looks up a user.\ndef lookup(name):\n    return sqlite3.connect(\"db\").execute(%s)\n"
+	c := converse(t, nil)
+	call := write("view.py", "from flask import request\nfrom users import lookup\n\ndef find():\n    return lookup(request.args[\"name\"])\n")
+	for _, query := range []string{bound, bound, injected, injected, bound} {
+		c.write(map[string]string{"users.py": fmt.Sprintf(helper, query)})
+		if got := c.send(preToolUse, call); strings.Contains(got.Raw, "CWE-89") != (query == injected) {
+			t.Errorf("with %s: %s", query, got.Raw)
+		}
+	}
+	if entries, _ := filepath.Glob(filepath.Join(os.Getenv("HOME"), ".cache", "lingflow", "trees", "*")); len(entries) != 1 {
+		t.Errorf("the cache holds %v", entries)
+	}
+}

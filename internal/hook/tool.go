@@ -12,6 +12,7 @@ import (
 	"github.com/lingflow/lingflow/internal/check/papertest"
 	"github.com/lingflow/lingflow/internal/check/secrets"
 	"github.com/lingflow/lingflow/internal/check/security"
+	"github.com/lingflow/lingflow/internal/check/syntax"
 	"github.com/lingflow/lingflow/internal/check/tamper"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
@@ -107,19 +108,20 @@ func (o *objections) judge(ctx context.Context, p *proposal) error {
 			return err
 		}
 	}
-	verdict, err := gate.CheckEdit(ctx, p.checkout, gate.Options{
+	verdict, err := gate.ScreenEdit(ctx, p.checkout, gate.Options{
 		Overlay: p.files, Policy: rules,
 		Only: []string{secrets.Check.Name, security.Check.Name, papertest.Check.Name, tamper.Check.Name},
-	})
+	}, matters)
 	if err != nil {
 		return err
 	}
 	var serious, tests []finding.Finding
 	for _, f := range verdict.Findings {
-		switch aboutTests := f.Check == papertest.Check.Name || f.Check == tamper.Check.Name; {
-		case aboutTests && f.Severity > finding.Low && !halfWritten(verdict, f.Path):
+		switch {
+		case !matters(f):
+		case aboutTests(f) && !halfWritten(verdict, f.Path):
 			tests = append(tests, f)
-		case !aboutTests && f.Severity >= finding.High && !p.onlyUncovers(verdict, f):
+		case !aboutTests(f) && !p.onlyUncovers(verdict, f):
 			serious = append(serious, f)
 		}
 	}
@@ -132,6 +134,17 @@ func (o *objections) judge(ctx context.Context, p *proposal) error {
 		o.forPerson = cmp.Or(o.forPerson, "This edit silences lingflow, which only a person decides: "+strings.Join(suppressions, "; ")+".")
 	}
 	return nil
+}
+
+func aboutTests(f finding.Finding) bool {
+	return f.Check == papertest.Check.Name || f.Check == tamper.Check.Name
+}
+
+func matters(f finding.Finding) bool {
+	if aboutTests(f) {
+		return f.Severity > finding.Low
+	}
+	return f.Severity >= finding.High && f.Check != syntax.Check.Name
 }
 
 func halfWritten(verdict *gate.Verdict, path string) bool {

@@ -41,6 +41,8 @@ func New(dir string, openEngine func() (*workflow.Engine, error)) (*Server, erro
 		"Prefer match or a range to the whole.")
 	add(s, "schedule_tasks", s.scheduleTasks, "Plan tasks onto parallel workers by their dependencies, skills and files. "+
 		"Gives each task's worker, start and end in minutes, and the critical path. Starts nothing. Give tasks or file.")
+	add(s, "trace_requirement", s.traceRequirement, "Trace a requirement to its criteria, tests with their last results, code, tasks and commits, "+
+		"and show what is missing. Without id, lists every requirement's status and the gaps. Runs no tests.")
 	add(s, "run_status", s.runStatus, "List this project's lingflow runs, or show one: its state, its steps, and what it waits for.")
 	return s, nil
 }

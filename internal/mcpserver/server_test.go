@@ -31,6 +31,7 @@ func serve(t *testing.T) (dir, url string) {
 	testenv.Isolate(t)
 	dir = testenv.Repository(t, map[string]string{
 		"old.py": unsafe, "tasks.yaml": "tasks: [{id: a, estimate: 5}]\n", ".gitignore": ".env\n", ".env": "KEY=1\n", "notes.md": "# Notes\n\nHello.\n",
+		"specs/refund.md": "# Refund\n\n- AC-1 A refund is at most the payment.\n",
 	})
 	server, err := New(dir, func() (*workflow.Engine, error) { return workflow.Open(nil) })
 	if err != nil {
@@ -101,6 +102,8 @@ func TestToolsAnswer(t *testing.T) {
 		{"score_messages", object{"file": "notes.md"}, "messages.0.role", "note"},
 		{"schedule_tasks", object{"file": "tasks.yaml"}, "makespan", "5"},
 		{"schedule_tasks", object{"tasks": []object{{"id": "a", "estimate": 2}, {"id": "b", "estimate": 3, "needs": []string{"a"}}}}, "makespan", "5"},
+		{"trace_requirement", object{}, "requirements.0.id", "refund"},
+		{"trace_requirement", object{"id": "refund/AC-1"}, "criteria.0.state", "untested"},
 		{"run_status", object{}, "runs", "[]"},
 	} {
 		if text, failed := call(t, session, test.tool, test.input); failed || gjson.Get(text, test.path).String() != test.want {
@@ -131,7 +134,7 @@ func TestToolsRefuseWhatIsNotTheProjects(t *testing.T) {
 			}
 		}
 	}
-	for tool, input := range map[string]object{"expand_output": {"id": "../reviews"}, "run_status": {"run": "0123456789"}, "score_messages": {}} {
+	for tool, input := range map[string]object{"expand_output": {"id": "../reviews"}, "run_status": {"run": "0123456789"}, "score_messages": {}, "trace_requirement": {"id": "../a"}} {
 		if text, failed := call(t, session, tool, input); !failed {
 			t.Errorf("%s gave %s", tool, text)
 		}

@@ -1,0 +1,56 @@
+package gate
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/cache"
+	"github.com/lingflow/lingflow/internal/check"
+	"github.com/lingflow/lingflow/internal/check/syntax"
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/repo"
+)
+
+// ScreenEdit is [CheckEdit] for a hook, which needs only the findings that matter
+// to it, and needs them on every edit. The trees of what the files refer to are
+// cached, and a check that finds nothing which matters is left out of the verdict,
+// which spares running it on the files as they were.
+func ScreenEdit(ctx context.Context, checkout *repo.Checkout, options Options, matters func(finding.Finding) bool) (*Verdict, error) {
+	s := &Subject{Options: options, Checkout: checkout, Project: project.New(repo.Overlay(checkout, options.Overlay))}
+	s.Project.Partial = true
+	s.setBase(checkout, repo.Change(nil).With(checkout, options.Overlay))
+	if err := s.loadPolicy(checkout); err != nil {
+		return nil, err
+	}
+	edited := slices.Sorted(maps.Keys(options.Overlay))
+	keep := s.Project.Recall(cache.Open("trees", append(edited, checkout.Root)...), options.Overlay)
+	defer keep()
+	needed, err := s.checksThatFind(ctx, matters)
+	if err != nil {
+		return nil, err
+	}
+	s.Options.Only = append(needed, syntax.Check.Name)
+	return s.Judge(ctx)
+}
+
+// checksThatFind names the checks that compare versions, and those with a finding that matters, old or new.
+func (s *Subject) checksThatFind(ctx context.Context, matters func(finding.Finding) bool) ([]string, error) {
+	checks, err := s.chosenChecks()
+	if err != nil {
+		return nil, err
+	}
+	files, err := s.selectFiles(ctx, newVerdict(s, checks))
+	if err != nil {
+		return nil, err
+	}
+	now := &analysis{pass: &check.Pass{Project: s.Project, Policy: s.Policy, Files: files}}
+	if err := s.judgeProject(ctx, checks, now); err != nil {
+		return nil, err
+	}
+	found := filter(now.findings(checks), matters)
+	return namesOf(filter(checks, func(c check.Check) bool {
+		return c.Change != nil || slices.ContainsFunc(found, func(f finding.Finding) bool { return f.Check == c.Name })
+	})), nil
+}
