@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lingflow/lingflow/internal/ir"
+
 	"github.com/google/go-cmp/cmp"
 )
 
@@ -51,11 +53,23 @@ func TestValidCodeThatGrammarsLack(t *testing.T) {
 		"flow.js":     "// @flow\ntype A = {| a: ?string |};\nconst f = (x: number) => <b>{x}</b>;",
 		"sum.js":      "x = a" + strings.Repeat(" + a", 9000),
 		"calls.ts":    "interface A {\n  // one\n  <T>(a: T): B<T> & C<T>\n  <T, U>(a: U): T\n}",
+		"styled.tsx":  "const A = styled.span<{\n on?: Set<string>; f: () => void }>`a: ${b}`;\nconst B = styled(A)<P>`c`;\nconst d = `<b>`;",
+		"Case.java":   "class A { void f() { switch (a) { case @S(\"unused\") B b -> g(); case final C c -> g(); } } }",
 		"amp.jsx":     "<a href=\"?a=1&b\">Q&A</a>",
 		"star.ts":     "export type * from 'a';\ninterface A<in out T> {}",
 		"Module.java": "import module java.base;\nclass A { void f(String @N ... a) {} }",
 	} {
 		requireValid(t, parse(name, source))
+	}
+}
+
+func TestAnEscapedBackslashEndsItsEscape(t *testing.T) {
+	for name, source := range map[string]string{"a.py": `a = "\\w\\n"`, "a.js": `a = "\\w\\n"`, "A.java": `class A { String a = "\\w\\n"; }`} {
+		for literal := range parse(name, source).Root().Find(ir.String) {
+			if literal.Text() != `\w\n` {
+				t.Errorf("%s: got %q", name, literal.Text())
+			}
+		}
 	}
 }
 

@@ -6,6 +6,6 @@ import "github.com/lingflow/lingflow/internal/lang/sitter"
 var mask = sitter.Gaps(
 	`(?m)^\s*import\s+(module\s)\s*\w`, "",
 	`((?:@[\w.]+\s*)+)\.\.\.`, "", // String @Nullable ... names
-	`\bcase\s+(final\s)`, "",
+	`\bcase\s+((?:final\s+|@[\w.]+(?:\([^()]*\))?\s+)+)`, "",
 	`(?:\bcase|\binstanceof)\s+((?:\w+\.)+)[A-Z]\w*\(`, "", // a qualified record pattern
 )

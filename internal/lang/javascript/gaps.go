@@ -11,7 +11,8 @@ var mask = sitter.Gaps(
 	`[<,]\s*(in\s+out|in|out)\s+[A-Z][\w$]*\s*(?:[,>=]|extends\b)`, "", // variance
 	`(?m)^\s*(?:(?:static|public|private|protected|override)\s+)*(accessor)[ \t]+[#\w$]`, "",
 	`(import\(\s*["'][^"'\n]*["']\s*\)\.)[\w$.]+\s*(?:<|\[\])`, "", // an imported type
-	"[\\w$](<[\\w$.,|\\[\\] ]+>)`", "", // type arguments of a tag
+	// Type arguments of a tag, as in styled.div<{ on: boolean }>`...`.
+	"[\\w$)](<(?:[^<>`]|=>|<(?:[^<>`]|=>|<[^<>`]*>)*>)+>)`", "",
 	`<[\w.]+\s[^<>]*?=["'][^"'<>\n]*?(&)[^&]`, "_", // a bare ampersand in JSX
 	`(&)[^<>{}()=;&|]*</`, "_",
 	// Overloaded call signatures with no semicolon between them.

@@ -68,7 +68,8 @@ func (e Escapes) escape(out *strings.Builder, text string) string {
 	if e.KeepUnknown {
 		out.WriteByte('\\')
 	}
-	return text
+	out.WriteByte(text[0])
+	return text[1:]
 }
 
 func (e Escapes) number(text string) (code rune, rest string, ok bool) {
