@@ -61,8 +61,8 @@ func (s *Subject) selectFiles(ctx context.Context, verdict *Verdict) ([]*project
 	return files, nil
 }
 
-// candidates returns the files in scope, and those outside it from which data
-// could flow into it.
+// candidates returns the files in scope, and those of the same package and
+// language from which data could flow into it.
 func (s *Subject) candidates() ([]string, error) {
 	if s.Project.Partial {
 		return s.Change.Paths(), nil
@@ -76,7 +76,31 @@ func (s *Subject) candidates() ([]string, error) {
 		inScope[layout.Language(path)] = true
 	}
 	delete(inScope, "")
-	return filter(paths, func(path string) bool { return s.InScope(path) || inScope[layout.Language(path)] }), nil
+	var packages []string
+	for _, asked := range s.Paths {
+		packages = append(packages, s.packageOf(asked))
+	}
+	return filter(paths, func(path string) bool {
+		return s.InScope(path) || (inScope[layout.Language(path)] && within(packages, path))
+	}), nil
+}
+
+// packageOf returns the nearest folder with a manifest. Without one, a repository
+// is one package, but a plain folder may hold anything.
+func (s *Subject) packageOf(asked string) string {
+	if s.Project.Has(asked) {
+		asked = filepath.Dir(asked)
+	}
+	for folder := asked; ; folder = filepath.Dir(folder) {
+		files, _ := s.Project.Dir(folder)
+		switch {
+		case slices.ContainsFunc(files, layout.IsManifest), folder == "." && s.Checkout.Git != nil:
+			return folder
+		case folder == ".":
+			top, _, _ := strings.Cut(asked, "/")
+			return top
+		}
+	}
 }
 
 func (v *Verdict) record(source *project.Source, t treatment) {

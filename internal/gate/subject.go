@@ -57,8 +57,12 @@ func (s *Subject) Close() {
 
 // InScope reports whether a file lies within the paths that were asked for.
 func (s *Subject) InScope(file string) bool {
-	return len(s.Paths) == 0 || slices.ContainsFunc(s.Paths, func(path string) bool {
-		return file == path || (strings.HasPrefix(file, path) && file[len(path)] == '/')
+	return len(s.Paths) == 0 || within(s.Paths, file)
+}
+
+func within(paths []string, file string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool {
+		return path == "." || file == path || (strings.HasPrefix(file, path) && file[len(path)] == '/')
 	})
 }
 

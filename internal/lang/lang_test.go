@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lingflow/lingflow/internal/ir"
-
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/lingflow/lingflow/internal/ir"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden trees")
