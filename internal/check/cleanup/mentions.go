@@ -24,7 +24,8 @@ func (s *surveyor) findMentions() {
 	}
 	for index, found := range s.symbols {
 		if s.runsAnyway(found) {
-			s.mentioned[found.parent] = append(s.mentioned[found.parent], s.mentioned[index+1]...)
+			others := slices.DeleteFunc(s.mentioned[index+1], func(k key) bool { return k == inText.key(found.name) }) // T = TypeVar("T")
+			s.mentioned[found.parent], s.mentioned[index+1] = append(s.mentioned[found.parent], others...), nil
 		}
 	}
 	s.owner = 0

@@ -53,6 +53,7 @@ func (p *planner) removeSymbols(u *usage) {
 const (
 	sharesLine  = "it shares a line or a statement with other code"
 	stillNamed  = "its name stands elsewhere in the file"
+	initialises = "what initialises it may have side effects"
 	sideEffects = "loading the module may have side effects"
 )
 
@@ -173,7 +174,9 @@ func (p *planner) removeLeftover(left leftover) {
 		return
 	}
 	if left.node.OK() {
-		lines, alone = linesOf(left.node)
+		if lines, alone = linesOf(left.node); left.node.Kind() == ir.Func {
+			lines = withComments(left.node, lines)
+		}
 	}
 	reason := cmp.Or(left.keep, whyKeepLocal(left.node, alone), p.barred(file, lines))
 	switch {
@@ -186,16 +189,14 @@ func (p *planner) removeLeftover(left leftover) {
 	}
 }
 
-func whyKeepLocal(assign ir.Node, alone bool) string {
+func whyKeepLocal(statement ir.Node, alone bool) string {
 	switch {
-	case !assign.OK():
+	case !statement.OK():
 		return ""
-	case assign.Kind() != ir.Assign || assign.Count(ir.Target) > 1 || !alone:
+	case statement.Kind() == ir.Pair || statement.Count(ir.Target) > 1 || !alone:
 		return sharesLine
-	case !pure(assign, false):
-		return "what initialises it may have side effects"
-	case spelledElsewhere(assign.Child(ir.Target).Text(), assign.Enclosing(ir.Func), []ir.Node{assign}, false):
-		return stillNamed
+	case !pure(statement, false):
+		return initialises
 	}
 	return ""
 }

@@ -34,7 +34,7 @@ func whyKeep(s *symbol, node ir.Node, traits traits) string {
 	case traits.listsNames, owner.OK() && traits.picksMembers:
 		return "the file looks up names at run time"
 	case !pure(node, true):
-		return "what initialises it may have side effects"
+		return initialises
 	case traits.opaqueImport:
 		return "it may hold the last use of an import whose name is not known"
 	}

@@ -83,6 +83,9 @@ func (s *surveyor) evaluates(node ir.Node) bool {
 func (s *surveyor) findUnusedLocals() {
 	for _, variable := range s.bindings.All() {
 		first := variable.Defs[0]
+		if first.Kind() == ir.Func && !s.read[variable] {
+			s.findUnusedInnerFunction(variable)
+		}
 		if first.Kind() != ir.Name || s.read[variable] || variable.Name[0] == '_' || !variable.Local() {
 			continue
 		}
@@ -97,6 +100,18 @@ func (s *surveyor) findUnusedLocals() {
 		}
 		s.leftovers = append(s.leftovers, left)
 	}
+}
+
+func (s *surveyor) findUnusedInnerFunction(variable *resolve.Variable) {
+	function := variable.Defs[0]
+	if s.test || len(variable.Defs) > 1 || !variable.Local() || function.Parent().Kind() != ir.Block || isMember(function) || s.registered(function) ||
+		s.evaluates(function) || s.marked(function) || spelledElsewhere(variable.Name, function.Enclosing(ir.Func), variable.Defs, false) {
+		return
+	}
+	at := uint32(offsetOfName(function, variable.Name))
+	found := unusedDefinition.In(s.place(ir.Span{Start: at, End: at + uint32(len(variable.Name))}), "Nothing refers to the function `"+variable.Name+"`.")
+	found.Scope = finding.ScopeOf(function)
+	s.leftovers = append(s.leftovers, leftover{Finding: found, node: function})
 }
 
 // plainlyAssigned leaves out the names that syntax demands: those of loops, handlers, resources and tuples.

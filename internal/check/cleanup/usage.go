@@ -164,12 +164,13 @@ func (u *usage) excused(w waiter) bool {
 	return false
 }
 
-// loadedByName reports whether a Python symbol may be reached through its module: its class is
-// named in a string, as in Django's settings, or the module is handed to something that looks into it.
+// loadedByName reports whether a Python symbol may be reached under another name: it is mangled, its class
+// is named in a string, as in Django's settings, or its module is handed to something that looks into it.
 func (u *usage) loadedByName(w waiter, module space) bool {
 	public := w.reach&byWorld != 0
 	if w.class != "" {
-		return public && u.mentioned.has(module.key(w.class)) && u.mentioned.has(inText.key(w.class))
+		mangled := "_" + strings.TrimLeft(w.class, "_") + w.name
+		return u.mentioned.has(inCode.key(mangled)) || (public && u.mentioned.has(module.key(w.class)) && u.mentioned.has(inText.key(w.class)))
 	}
 	return u.mentioned.has(module.key(anyMember)) ||
 		(u.mentioned.has(module.key(handedOn)) && (public || u.mentioned.has(inText.keyOf(w.hash))))
