@@ -54,7 +54,7 @@ func (s *Subject) assessPrinciples(v *Verdict, checks []check.Check, examined []
 			}
 		}
 		for _, f := range v.Findings {
-			if breaks(f, principle) {
+			if s.breaks(f, principle) {
 				row.Violations = append(row.Violations, f.Fingerprint)
 			}
 		}
@@ -86,11 +86,17 @@ func (row *Compliance) addPlaces(examined []finding.Examined) {
 	}
 }
 
-func breaks(f finding.Finding, principle policy.Principle) bool {
+// breaks leaves a finding to the principle that names its weakness, before a
+// built-in one that merely includes it.
+func (s *Subject) breaks(f finding.Finding, principle policy.Principle) bool {
 	if f.Principle != "" {
 		return f.Principle == principle.ID
 	}
-	return carriesRisk(f.Check) && covers(principle, f.CWE...)
+	if !carriesRisk(f.Check) || !covers(principle, f.CWE...) {
+		return false
+	}
+	names := func(p policy.Principle) bool { return slices.Contains(p.CWE, policy.CWE(f.CWE[0])) }
+	return !principle.BuiltIn || names(principle) || !slices.ContainsFunc(s.Policy.Constitution.Principles, names)
 }
 
 func covers(principle policy.Principle, cwes ...int) bool {
@@ -109,7 +115,7 @@ func (s *Subject) constitutionGate(v *Verdict) Gate {
 		}
 		checked++
 		serious := filter(v.Findings, func(f finding.Finding) bool {
-			return (f.Severity >= finding.High || f.Principle != "") && breaks(f, row.Principle)
+			return (f.Severity >= finding.High || f.Principle != "") && s.breaks(f, row.Principle)
 		})
 		if len(serious) > 0 {
 			broken, breaking = append(broken, row.Title()), append(breaking, serious...)

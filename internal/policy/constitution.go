@@ -17,11 +17,10 @@ type Constitution struct {
 	Principles []Principle `yaml:"principles"`
 }
 
-// The levels of a principle.
+// The levels of a principle that the built-in ones have. A team's may also be MAY.
 const (
 	Must   = "MUST"
 	Should = "SHOULD"
-	May    = "MAY"
 )
 
 // Principle is one thing that a team asks of its code.

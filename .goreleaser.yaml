@@ -1,0 +1,21 @@
+# goreleaser release --snapshot --clean
+# The parsers are C, so each platform's archive is built on that platform.
+version: 2
+
+before:
+  hooks:
+    - scripts/completions
+
+builds:
+  - main: ./cmd/lingflow
+    targets: [linux_amd64]
+    env: [CGO_ENABLED=1]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X github.com/lingflow/lingflow/internal/version.stamped={{ .Version }}"]
+
+archives:
+  - formats: [tar.gz]
+    files: [LICENSE, README.md, CHANGELOG.md, "completions/*", "docs/**/*.md", "docs/*.md", "schemas/*.json", "examples/**"]
+
+changelog:
+  disable: true
