@@ -1,0 +1,170 @@
+package architecture
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// candidates returns the APIs that a call may be, by its last name alone.
+func (r *reader) candidates(call ir.Node) []*api {
+	name := lastName(call)
+	if apis := r.apis[name]; apis != nil {
+		return apis
+	}
+	if at := strings.Index(name, "By"); at > 0 {
+		return r.apis[name[:at+len("By")]]
+	}
+	return nil
+}
+
+// effectOf returns what a call does, or 0. It never answers runsSQL.
+func (r *reader) effectOf(call ir.Node) effect {
+	for _, candidate := range r.candidates(call) {
+		switch {
+		case !r.is(call, candidate):
+		case candidate.effect != runsSQL:
+			return candidate.effect
+		case verbOf(r.statementOf(call)) == "select":
+			return readsRows
+		default:
+			return writesRows
+		}
+	}
+	return 0
+}
+
+// is makes the cheap tests first.
+func (r *reader) is(call ir.Node, candidate *api) bool {
+	switch {
+	case candidate.hint != "" && !r.mentions(candidate.hint), candidate.via != "" && !goesVia(call, candidate.via):
+		return false
+	case candidate.effect == runsSQL:
+		return r.statementOf(call) != ""
+	case candidate.on != "":
+		return r.libraryName(call, candidate.on) != ""
+	}
+	return candidate.via != "" || !r.isOwnCode(call)
+}
+
+func (r *reader) mentions(word string) bool {
+	known, asked := r.mentioned[word]
+	if !asked {
+		if r.mentioned == nil {
+			r.mentioned = map[string]bool{}
+		}
+		known = strings.Contains(r.file.Source, word)
+		r.mentioned[word] = known
+	}
+	return known
+}
+
+// goesVia reports whether a name in a call's receiver has one of the endings. One
+// that starts with a dot must be the whole name.
+func goesVia(call ir.Node, endings string) bool {
+	for link := receiverOf(call); link.OK(); link = receiverOf(link) {
+		if anyOf(endings, lastName(link), hasEnding) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasEnding(name, ending string) bool {
+	if whole, exact := strings.CutPrefix(ending, "."); exact {
+		return name == whole
+	}
+	return len(name) >= len(ending) && strings.EqualFold(name[len(name)-len(ending):], ending)
+}
+
+// receiverOf returns the link before this one in a chain of calls and members.
+func receiverOf(link ir.Node) ir.Node {
+	if link.Kind() == ir.Call {
+		link = link.Child(ir.Callee)
+	}
+	return link.Child(ir.Object)
+}
+
+// libraryName returns the call's resolved name, if it starts with one of the prefixes.
+// What a response or a result offers is not the library's own call: requests.get().json().get.
+func (r *reader) libraryName(call ir.Node, prefixes string) string {
+	for _, name := range r.Targets(call).Names() {
+		if anyOf(prefixes, name, strings.HasPrefix) && !readsResponse(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func readsResponse(name string) bool {
+	owner := name[:max(strings.LastIndexByte(name, '.'), 0)]
+	return anyOf("get() post() put() patch() delete() head() request() fetch() got() axios() Get() Post() Do() Response Header header cookies", owner, strings.Contains)
+}
+
+// isOwnCode reports whether a call runs a function that the project has written out.
+func (r *reader) isOwnCode(call ir.Node) bool {
+	return slices.ContainsFunc(r.Targets(call).Nodes(resolve.Function), func(function ir.Node) bool { return function.Child(ir.Body).OK() })
+}
+
+// statementOf returns the SQL among a call's first arguments, in lower case and
+// with "…" for what is computed, or "".
+func (r *reader) statementOf(call ir.Node) string {
+	for position := range 3 {
+		argument := call.Nth(ir.Arg, position)
+		if text := r.textOf(argument, 2); len(text) > len("select 1") && verbOf(text) != "" {
+			return strings.ToLower(text)
+		}
+		if argument.Kind() == ir.String || r.file.Language != ir.Go { // only Go puts a context or a destination first
+			break
+		}
+	}
+	return ""
+}
+
+// textOf follows at most hops variables, and only those that are named like SQL or like a constant.
+func (r *reader) textOf(expr ir.Node, hops int) string {
+	switch expr.Kind() {
+	case ir.String:
+		return expr.Text()
+	case ir.Binary:
+		return r.textOf(expr.Child(ir.Left), hops) + r.textOf(expr.Child(ir.Right), 0)
+	case ir.Template:
+		var text strings.Builder
+		for part := range expr.Each(ir.Item) {
+			text.WriteString(r.textOf(part, 0))
+		}
+		return text.String()
+	case ir.Call:
+		if among("text Sprintf format", lastName(expr)) {
+			return r.textOf(receiverOf(expr), 0) + r.textOf(expr.Child(ir.Arg), hops) + "…"
+		}
+	case ir.Name:
+		if name := expr.Text(); hops > 0 && (name == "q" || strings.ToUpper(name) == name || containsAny("sql query stmt statement select", name)) {
+			if variable := r.Variable(expr); variable != nil {
+				return r.textOf(resolve.Assigned(variable.Defs[0]), hops-1) + strings.Repeat("…", len(variable.Defs)-1)
+			}
+		}
+	}
+	return "…"
+}
+
+// verbOf returns "select", "insert", "update" or "delete" if text opens like such a statement.
+func verbOf(text string) string {
+	text = strings.TrimLeft(text, "… \t\r\n(")
+	for _, form := range [...][2]string{{"select", "from"}, {"insert", "into"}, {"update", "set"}, {"delete", "from"}} {
+		if verb := form[0]; len(text) > len(verb) && strings.EqualFold(text[:len(verb)], verb) && text[len(verb)] <= ' ' && wordAmong(form[1], text) != "" {
+			return verb
+		}
+	}
+	return ""
+}
+
+// calleeText is a callee as it is written, if that is short and holds no literal.
+func calleeText(call ir.Node) string {
+	if text := call.Child(ir.Callee).Source(); len(text) <= 40 && !strings.ContainsAny(text, "(\n\"'") {
+		return text
+	}
+	return lastName(call)
+}

@@ -1,0 +1,139 @@
+package architecture
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// judgeSharing reports a handler's or thread's first unguarded write to each variable that outlives it.
+func (r *reader) judgeSharing(function ir.Node) {
+	if !r.runsConcurrently(function) {
+		return
+	}
+	var reported []*resolve.Variable
+	function.Child(ir.Body).Walk(func(node ir.Node) bool {
+		target := r.writtenBy(node)
+		if !target.OK() {
+			return node.Kind() != ir.Func
+		}
+		variable := r.Variable(target)
+		if variable != nil && outlives(variable, function) && !slices.Contains(reported, variable) && r.canRace(node, variable, function) && !isGuarded(function) {
+			reported = append(reported, variable)
+			r.report(sharedState, node, variable.Name+" is shared by all who run this at once, and is changed without a lock.")
+		}
+		return true
+	})
+}
+
+func (r *reader) runsConcurrently(function ir.Node) bool {
+	if r.file.Language == ir.Go && startedInLoop(function) {
+		return true
+	}
+	for child := range function.Children() {
+		switch child.Role() {
+		case ir.Decorator:
+			if among(handlerDecorators, lastName(child)) {
+				return true
+			}
+		case ir.Parameter:
+			if written := child.Child(ir.Type); among(handlerTypes, written.Text()) || (r.isScript() && among(handlerParameters, child.Text()) && function.Child(ir.Parameter) == child) {
+				return true
+			}
+		}
+	}
+	return r.file.Language == ir.Python && r.mentions("Thread") && function.Text() != "" &&
+		anyOf("target= submit(", function.Text(), func(name, lead string) bool { return strings.Contains(r.file.Source, lead+name) })
+}
+
+func (r *reader) isScript() bool {
+	return r.file.Language == ir.Python || r.file.Language == ir.JavaScript
+}
+
+// startedInLoop reports whether a function literal is started as a goroutine many times.
+func startedInLoop(function ir.Node) bool {
+	start := function.Parent().Parent()
+	if start.Kind() != ir.Defer || start.Text() != "go" {
+		return false
+	}
+	around := start.Enclosing(ir.Loop, ir.ForEach, ir.Func)
+	return around.OK() && around.Kind() != ir.Func
+}
+
+// writtenBy returns the name or own field that a node changes, or the absent node.
+func (r *reader) writtenBy(node ir.Node) ir.Node {
+	var target ir.Node
+	switch {
+	case node.Kind() == ir.Assign && node.Text() != "<-" && !node.Has(ir.Declares):
+		target = node.Child(ir.Target)
+	case node.Kind() == ir.Call && r.file.Language == ir.Java && among(collectionWrites, lastName(node)):
+		target = receiverOf(node)
+	}
+	if target.Kind() == ir.Index {
+		target = target.Child(ir.Object)
+	}
+	if target.Kind() == ir.Name || (target.Kind() == ir.Member && target.Child(ir.Object).Kind() == ir.This && r.file.Language == ir.Java) {
+		return target
+	}
+	return ir.Node{}
+}
+
+// outlives reports whether other runs of a function see the same variable.
+func outlives(variable *resolve.Variable, function ir.Node) bool {
+	if startedInLoop(function) {
+		return !function.Enclosing(ir.Loop, ir.ForEach).Contains(variable.Defs[0])
+	}
+	return !variable.Local()
+}
+
+// canRace applies each language's own guarantees.
+func (r *reader) canRace(write ir.Node, variable *resolve.Variable, function ir.Node) bool {
+	target := write.Child(ir.Target)
+	switch {
+	case r.file.Language == ir.JavaScript || function.Has(ir.Async): // one thread, which only an await gives up
+		return target.Kind() == ir.Name && !isLazyStart(write, variable) && r.spansAwait(write, variable, function)
+	case r.file.Language == ir.Python: // a single store is atomic
+		return write.Text() != "=" || (!isLazyStart(write, variable) && mentionsName(write.Child(ir.Value), variable.Name))
+	case write.Kind() == ir.Call:
+		return slices.ContainsFunc(variable.Defs, func(def ir.Node) bool {
+			return slices.ContainsFunc(r.Resolve(resolve.Assigned(def)).Names(), func(name string) bool { return among(unsafeCollections, name) })
+		})
+	case target.Kind() == ir.Index && r.file.Language == ir.Go: // goroutines may each fill their own slot of a slice
+		return write.Text() != "=" || strings.Contains(variable.Defs[0].Enclosing(ir.Assign).Source(), "map[")
+	}
+	return write.Text() != "=" || !strings.Contains(variable.Defs[0].Parent().Source(), "volatile ")
+}
+
+// isLazyStart reports whether a write fills in a variable that was found empty. Doing so twice is harmless.
+func isLazyStart(write ir.Node, variable *resolve.Variable) bool {
+	test := write.Enclosing(ir.If).Child(ir.Test)
+	return write.Text() == "??=" || write.Text() == "||=" || (write.Text() == "=" && mentionsName(test, variable.Name) && !mentionsName(write.Child(ir.Value), variable.Name))
+}
+
+func mentionsName(expr ir.Node, name string) bool {
+	for used := range expr.Find(ir.Name) {
+		if used.Text() == name {
+			return true
+		}
+	}
+	return false
+}
+
+// spansAwait reports whether a function waits between a write and another use of the variable.
+func (r *reader) spansAwait(write ir.Node, variable *resolve.Variable, function ir.Node) bool {
+	written := write.Span().End
+	for _, use := range r.Uses(variable) {
+		from, to := min(use.Span().End, written), max(use.Span().Start, written)
+		for wait := range function.Find(ir.Await) {
+			if function.Contains(use) && from <= wait.Span().Start && wait.Span().End <= to {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isGuarded takes any sign of a lock in the function as enough.
+func isGuarded(function ir.Node) bool { return wordAmong(guardWords, function.Source()) != "" }
