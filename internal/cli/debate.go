@@ -22,7 +22,9 @@ import (
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
-func debateCommands() []*cobra.Command { return []*cobra.Command{debateCommand(), factorCommand()} }
+func debateCommands() []*cobra.Command {
+	return []*cobra.Command{reviewCommand(), debateCommand(), factorCommand()}
+}
 
 const debateStatuses = "Exit status: 0 adopt, 1 reject, 2 could not do the job, 3 further experiments are needed."
 

@@ -55,7 +55,7 @@ func (o *Outcome) Argue(ctx context.Context, backend agent.Backend, request agen
 	if slices.ContainsFunc(o.Vetoes, func(veto Veto) bool { return veto.Result == factor.Vetoed }) {
 		return nil
 	}
-	evidence, err := subject.evidence()
+	evidence, err := subject.Evidence()
 	if err != nil {
 		return err
 	}

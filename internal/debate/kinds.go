@@ -12,10 +12,6 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/layout"
-	"github.com/lingflow/lingflow/internal/project"
-	"github.com/lingflow/lingflow/internal/redact"
-	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/report"
 )
 
@@ -54,17 +50,7 @@ func OfChange(ctx context.Context, change *gate.Subject) (*Subject, error) {
 		veto.Result, veto.Detail = factor.Vetoed, verdict.Failing()[0].Reason+"; `lingflow check --base` shows the findings"
 	}
 	subject := &Subject{Vetoes: []Veto{veto}}
-	added, removed := 0, 0
-	for _, file := range change.Change {
-		before, after := masked(change.Before, file.Old), masked(change.Project, file.New)
-		if layout.IsLock(file.Path()) || layout.IsVendored(file.Path()) {
-			continue
-		}
-		for _, hunk := range repo.Hunks(before.Source, after.Source) {
-			added, removed = added+hunk.NewEnd-hunk.NewStart, removed+hunk.OldEnd-hunk.OldStart
-		}
-		subject.exhibits = append(subject.exhibits, exhibit{file.Path(), before, after})
-	}
+	added, removed := subject.ShowChange(change.Before, change.Project, change.Change)
 	var judged strings.Builder
 	if err := report.Text(&judged, verdict, report.DefaultLimit); err != nil {
 		return nil, err
@@ -72,13 +58,6 @@ func OfChange(ctx context.Context, change *gate.Subject) (*Subject, error) {
 	subject.Show("(gate)", judged.String())
 	subject.Values = changeValues(verdict, change.Change.Paths(), added, removed)
 	return subject, nil
-}
-
-func masked(p *project.Project, path string) *ir.Text {
-	if path == "" {
-		return ir.NewText("")
-	}
-	return ir.NewText(redact.File(path, p.Source(path).Text().Source))
 }
 
 func changeValues(verdict *gate.Verdict, paths []string, added, removed int) expression.Values {

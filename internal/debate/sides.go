@@ -96,7 +96,7 @@ func (s side) ask(ctx context.Context, backend agent.Backend, request agent.Requ
 		}
 		var faults []error
 		for _, cited := range out.citations() {
-			faults = append(faults, subject.verify(cited))
+			faults = append(faults, subject.Verify(cited))
 		}
 		return errors.Join(faults...)
 	}
