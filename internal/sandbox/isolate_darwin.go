@@ -40,3 +40,8 @@ func protections() []Protection {
 }
 
 func remedy() string { return "It needs sandbox-exec, which cannot start inside another sandbox." }
+
+// veil needs mounts, so there is none.
+type veil struct{}
+
+func (*veil) dropped() []string { return nil }

@@ -26,6 +26,7 @@ type report struct {
 	Fault    fault
 	ExitCode int
 	Exceeded Limit
+	Dropped  []string
 }
 
 // fault tells whose fault a failure to start is.

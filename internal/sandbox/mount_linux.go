@@ -31,7 +31,7 @@ func mountAll(p *plan) error {
 	trees := make([]int, len(p.Mounts))
 	for index, m := range p.Mounts {
 		var err error
-		if trees[index], err = takeSource(m, index); err != nil {
+		if trees[index], err = p.takeSource(m, index); err != nil {
 			return fmt.Errorf("opening %s: %w", m.Source, err)
 		}
 	}
@@ -75,19 +75,22 @@ func mountDevices(size int64) error {
 		mountScratch(layers, size), os.WriteFile(layers+"/empty", nil, 0o444))
 }
 
-func takeSource(m mount, index int) (int, error) {
-	switch m.Kind {
+func (p *plan) takeSource(m mount, index int) (int, error) {
+	switch dir := filepath.Join(layers, strconv.Itoa(index)); m.Kind {
 	case readWrite:
 		return cloneTree(m.Source, harmless)
 	case throwaway:
-		if tree, err := overlay(m.Source, filepath.Join(layers, strconv.Itoa(index))); err == nil {
-			return tree, nil
+		if tree, err := overlay(m.Source, dir); err == nil {
+			if m.Shared {
+				p.veil, err = newVeil(m, dir)
+			}
+			return tree, err
 		}
 		fallthrough
 	case readOnly:
 		return cloneTree(m.Source, harmless|unix.MOUNT_ATTR_RDONLY)
 	case mask:
-		return emptyTree(m.Source, filepath.Join(layers, strconv.Itoa(index)))
+		return emptyTree(m.Source, dir)
 	}
 	return -1, nil
 }

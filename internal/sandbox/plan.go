@@ -26,6 +26,7 @@ type plan struct {
 	Mounts    []mount
 
 	litter []string // removed once the command has ended
+	veil   *veil    // set in the supervisor
 }
 
 func newPlan(command Command) (*plan, error) {

@@ -104,6 +104,8 @@ type Result struct {
 	Exceeded       Limit
 	Stdout, Stderr []byte
 	Duration       time.Duration
+	// Dropped names a few of the files that an agent wrote in /tmp, and that are gone.
+	Dropped []string
 }
 
 var (

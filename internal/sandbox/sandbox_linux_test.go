@@ -307,3 +307,23 @@ func BenchmarkRun(b *testing.B) {
 		}
 	}
 }
+
+func TestAnAgentSeesTmpChangeAndItsOwnWritesThereAreNamed(t *testing.T) {
+	newHome(t, nil)
+	shared, err := os.MkdirTemp("/tmp", "shared")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer os.RemoveAll(shared)
+	process, err := Start(t.Context(), Command{Profile: Agent, Env: []string{"D=" + shared}, Limits: Limits{Time: 20 * time.Second},
+		Args: sh(`mkdir $D/own; touch $D/own/scratch $D/log; until [ -e $D/go ]; do echo; sleep 0.05; done`)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer process.Close()
+	_, _ = process.Stdout.Read(make([]byte, 1)) // it has looked once
+	testenv.Write(t, shared, map[string]string{"go": ""})
+	if result, err := process.Wait(); err != nil || result.ExitCode != 0 || fmt.Sprint(result.Dropped) != "["+shared+"/log]" || exists(shared+"/log") {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}

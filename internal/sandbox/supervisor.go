@@ -57,7 +57,8 @@ func supervise() {
 		s.end(report{})
 	}()
 	go func() { s.end(report{ExitCode: killedStatus, Exceeded: watchUsage(&s.plan)}) }()
-	s.end(report{ExitCode: reap(pid)})
+	status := reap(pid)
+	s.end(report{ExitCode: status, Dropped: s.plan.veil.dropped()})
 }
 
 // unsupported marks a step that fails only where the system forbids or lacks it.

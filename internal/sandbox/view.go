@@ -15,6 +15,8 @@ type mount struct {
 	Kind           mountKind
 	Source, Target string
 	Text           string
+	// Shared marks a throwaway mount of a folder that changes while the command runs.
+	Shared bool
 }
 
 type mountKind int
@@ -98,7 +100,7 @@ func (v *view) forAgent(settings Settings) {
 	}
 	v.hide(scratch, "/run")
 	if hasMounts {
-		v.mounts = append(v.mounts, mount{Kind: scratch, Target: Agent.temp()}, mount{Kind: throwaway, Source: "/tmp", Target: "/tmp"})
+		v.mounts = append(v.mounts, mount{Kind: scratch, Target: Agent.temp()}, mount{Kind: throwaway, Source: "/tmp", Target: "/tmp", Shared: true})
 	}
 	if home := resolve(os.Getenv("HOME")); within(home, "/tmp") && home != "/tmp" && exists(home) {
 		v.mounts = append(v.mounts, mount{Kind: readOnly, Source: home, Target: home})
