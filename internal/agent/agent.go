@@ -18,6 +18,12 @@ type Backend interface {
 	Ask(ctx context.Context, request Request) (Answer, error)
 }
 
+// Unpriced is a [Backend] that may spend money which it cannot count.
+type Unpriced interface {
+	// Unpriced returns nil if the price of its tokens is known, or else what to do about that.
+	Unpriced() error
+}
+
 // Func makes a function a [Backend].
 type Func func(ctx context.Context, request Request) (Answer, error)
 
@@ -32,6 +38,8 @@ type Request struct {
 	// Workspace is the absolute path of the folder that the role works in. Without
 	// one the request is a plain question, and the role has no tools.
 	Workspace string
+	// GitDir, if set, is a git directory for the workspace that is the role's own to write.
+	GitDir string
 	// Checkout is the user's own checkout, if there is one. It names the agent's cache, and is never written.
 	Checkout string
 	// CanWrite says why the role may not write a path, which is relative to the
@@ -66,6 +74,8 @@ type Answer struct {
 	Usage Usage
 	// Model is the model that answered, if that is known.
 	Model string
+	// Notes are for the user, about how the role behaved.
+	Notes []string
 }
 
 // Event is a sign of progress. Its text comes from a model: print it as untrusted.

@@ -28,6 +28,9 @@ func (r Request) Command(timeout time.Duration, args ...string) sandbox.Command 
 		command.Writable = []string{r.Workspace}
 		command.Protected = []string{filepath.Join(r.Workspace, ".git"), filepath.Join(r.Workspace, ".lingflow")}
 	}
+	if r.GitDir != "" {
+		command.Writable = append(command.Writable, r.GitDir)
+	}
 	return command
 }
 

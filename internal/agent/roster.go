@@ -91,6 +91,18 @@ func (r *Roster) Flag() string { return r.flag }
 // Name returns the name of a role's backend, or "" if it has none.
 func (r *Roster) Name(role string) string { return cmp.Or(r.settings.Roles[role], r.settings.Default) }
 
+// Unpriced says why a budget in dollars cannot hold one of the backends, or returns nil.
+func (r *Roster) Unpriced() error {
+	for _, name := range slices.Sorted(maps.Keys(r.backends)) {
+		if backend, ok := r.backends[name].(Unpriced); ok {
+			if err := backend.Unpriced(); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+		}
+	}
+	return nil
+}
+
 // Ask implements [Backend].
 func (r *Roster) Ask(ctx context.Context, request Request) (Answer, error) {
 	backend := r.backends[r.Name(request.Role)]

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -45,6 +46,17 @@ func (s Settings) WithDefaults() Settings {
 	s.MaxTurns = cmp.Or(s.MaxTurns, 100)
 	s.Retries = cmp.Or(s.Retries, new(uint8(6)))
 	return s
+}
+
+// Unpriced implements [Unpriced] for a backend on this model.
+func (s Settings) Unpriced(model string) error {
+	switch {
+	case model == "":
+		return errors.New("the model is not named, so its price is unknown; name it after a colon, and set agents.models.MODEL.price in config.yaml")
+	case s.Models[model].Price == nil:
+		return fmt.Errorf("the price of %s is unknown; set agents.models.%[1]s.price in config.yaml", model)
+	}
+	return nil
 }
 
 // Endpoint returns a model's address and key. The maker's variables, such as

@@ -208,26 +208,16 @@ func (b Branch) worktreeDir() string {
 // Lend makes a workspace that holds the branch's tip an ordinary git worktree on
 // it, for a person to read and edit.
 func (b Branch) Lend(w *Workspace) error {
-	w.Touch()
-	index, err := os.ReadFile(w.index)
-	if err != nil {
-		return err
-	}
-	written, err := os.Stat(w.index)
-	if err != nil {
-		return err
-	}
 	dir, link := b.worktreeDir(), filepath.Join(w.Root, ".git")
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	for _, file := range [][2]string{{"index", string(index)}, {"commondir", "../..\n"}, {"HEAD", "ref: " + b.ref() + "\n"}, {"gitdir", link + "\n"}} {
+	for _, file := range [][2]string{{"commondir", "../..\n"}, {"HEAD", "ref: " + b.ref() + "\n"}, {"gitdir", link + "\n"}} {
 		if err := os.WriteFile(filepath.Join(dir, file[0]), []byte(file[1]), 0o666); err != nil {
 			return err
 		}
 	}
-	// Git trusts an entry's size and time only if the index is younger, so the copy keeps its age.
-	return errors.Join(os.Chtimes(filepath.Join(dir, "index"), time.Time{}, written.ModTime()), os.WriteFile(link, []byte("gitdir: "+dir+"\n"), 0o600))
+	return w.linkTo(dir)
 }
 
 // Lent returns the workspace at root as its borrower sees it, or nil if it is not lent.

@@ -5,6 +5,7 @@ package spec
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -65,6 +66,18 @@ type Criterion struct {
 	Tag  string `json:"tag,omitempty"` // "boundary", "error" or ""
 	Text string `json:"text"`
 	Line int    `json:"line"`
+}
+
+// Cites reports whether a criterion holds an id or a phrase, in any case and
+// however its lines are wrapped. In a spec without criteria, all the text counts.
+func (s *Spec) Cites(words string) bool {
+	squeeze := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
+	phrase := regexp.QuoteMeta(squeeze(strings.TrimRight(words, ".。 ")))
+	cited := regexp.MustCompile(`(^|[^a-z0-9])` + phrase + `($|[^a-z0-9])`)
+	if len(s.Criteria) == 0 {
+		return cited.MatchString(squeeze(s.Text))
+	}
+	return slices.ContainsFunc(s.Criteria, func(criterion Criterion) bool { return cited.MatchString(squeeze(criterion.Text)) })
 }
 
 // IsSpec reports whether a path is where a spec would be.

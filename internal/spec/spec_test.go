@@ -90,3 +90,15 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestCites(t *testing.T) {
+	parsed, err := spec.Parse("specs/a.md", []byte("R-2 is left out.\n\n- AC-1 Takes a Long\n  password (R-10).\n- AC-2 退款不超过已付金额（SEC-004）\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for words, want := range map[string]bool{"R-10": true, "R-1": false, "R-2": false, "SEC-004": true, "a long password.": true, "不超过已付金额。": true} {
+		if parsed.Cites(words) != want {
+			t.Errorf("%q: want %v", words, want)
+		}
+	}
+}

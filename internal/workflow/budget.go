@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -35,6 +36,19 @@ func (b Budget) exceededBy(spent agent.Usage) string {
 		return fmt.Sprintf("The run has spent %d tokens of a budget of %d.", spent.Tokens(), b.Tokens)
 	}
 	return ""
+}
+
+var errUnpriced = errors.New("a budget in dollars cannot stop this run")
+
+// checkPrices keeps a run whose only limit is in dollars from spending what it cannot count.
+func (r *Run) checkPrices(roster *agent.Roster) error {
+	if r.Budget.USD == 0 || r.Budget.Tokens > 0 || r.UnpricedAllowed {
+		return nil
+	}
+	if err := roster.Unpriced(); err != nil {
+		return fmt.Errorf("%w: %w", errUnpriced, err)
+	}
+	return nil
 }
 
 // share returns an equal part of what is left, for one of several agents that run at once.

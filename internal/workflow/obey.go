@@ -81,6 +81,8 @@ func (i *interpreter) approve(stop Stop, decision Decision) {
 	switch {
 	case stop.For == ForDependency:
 		i.ApprovedManifests = i.Manifests
+	case stop.Unpriced:
+		i.UnpricedAllowed = true
 	case stop.For == ForBudget:
 		if decision.Budget == (Budget{}) {
 			i.Budget = i.Allowance.beyond(i.Spent())
@@ -118,7 +120,7 @@ func (i *interpreter) revise(stop Stop, decision Decision) {
 	if stop.Step != "" {
 		state := i.node(stop.Step)
 		state.Done = false
-		if own := filter(stop.Problems, func(problem Problem) bool { return problem.Owner == OwnerStep }); len(own) > 0 {
+		if own := filter(stop.Problems, isOwnFault); len(own) > 0 {
 			state.Feedback = append(filter(state.Feedback, func(problem Problem) bool { return problem.Owner != OwnerStep }), own...)
 		}
 	}

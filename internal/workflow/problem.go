@@ -53,6 +53,12 @@ func (p Problem) String() string {
 	return fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Message)
 }
 
+func isAdvice(problem Problem) bool { return problem.Advice }
+func isFault(problem Problem) bool  { return !problem.Advice }
+
+// isOwnFault reports whether the step that found a problem must try again.
+func isOwnFault(problem Problem) bool { return problem.Owner == OwnerStep && !problem.Advice }
+
 func (p Problem) keyAt(tree string) string {
 	if p.Key != "" {
 		return p.Key

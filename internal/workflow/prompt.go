@@ -43,7 +43,7 @@ type promptPart struct {
 func (s *Step) NewPrompt() *Prompt {
 	p := &Prompt{step: s}
 	p.Section("Task", s.Run.Task)
-	p.List("Requirements", s.Run.Require)
+	p.List("Requirements", namesOf(s.requirements()))
 	var principles []string
 	for _, principle := range s.Principles() {
 		line := fmt.Sprintf("%s (%s) %s: %s %s", principle.ID, principle.Level, principle.Name, principle.Constraint, principle.Pattern)

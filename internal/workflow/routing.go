@@ -65,8 +65,7 @@ func (i *interpreter) conclude(node graph.Node, done attempt) {
 		return
 	}
 	problems, stop := i.judgeAgainst(node, done)
-	isAdvice := func(problem Problem) bool { return problem.Advice }
-	advice, faults := filter(problems, isAdvice), slices.DeleteFunc(slices.Clone(problems), isAdvice)
+	advice, faults := filter(problems, isAdvice), filter(problems, isFault)
 	record.Problems, record.Reason = problems, reasonOf(faults)
 	switch {
 	case len(faults) > 0 && !node.Optional && i.types[node.Type].Writes != "":
@@ -96,11 +95,14 @@ func (i *interpreter) interrupt(node graph.Node, done attempt) {
 	if i.State != Running {
 		return
 	}
-	if done.OverBudget {
+	switch {
+	case done.Unpriced:
+		i.wait(Stop{For: ForBudget, Unpriced: true, Reason: "As it is, " + done.Error + ". Then approve. Or give a --token-budget, or approve to go on without a limit."})
+	case done.OverBudget:
 		i.wait(Stop{For: ForBudget, Reason: "The budget ran out during " + node.Name + ", which will start again."})
-		return
+	default:
+		i.State, i.Error = Failed, node.Name+": "+done.Error
 	}
-	i.State, i.Error = Failed, node.Name+": "+done.Error
 }
 
 // judgeAgainst adds what the workflow file asks of a step to what the step found,
@@ -108,7 +110,7 @@ func (i *interpreter) interrupt(node graph.Node, done attempt) {
 func (i *interpreter) judgeAgainst(node graph.Node, done attempt) ([]Problem, *Stop) {
 	problems := slices.Concat(done.Problems, i.validate(node))
 	problems = filter(problems, func(problem Problem) bool { return problem.Hard || !slices.Contains(i.Waived, problem.keyAt(i.Tree)) })
-	if slices.ContainsFunc(problems, func(problem Problem) bool { return problem.Owner == OwnerStep }) {
+	if slices.ContainsFunc(problems, isOwnFault) {
 		return problems, nil // there is nothing to decide on yet
 	}
 	for _, point := range node.Decisions {
@@ -159,6 +161,11 @@ func (i *interpreter) route(from graph.Node, problems []Problem) {
 func (i *interpreter) advise(from graph.Node, advice []Problem) {
 	if state := i.node(from.Name); len(advice) > 0 && !state.Advised {
 		state.Advised = true
+		for _, node := range i.Graph.Before(from.Name) {
+			if judge := i.node(node.Name); judge.Settled != "" {
+				judge.Settled = i.Tree // so that advice which is not taken pays no judge again
+			}
+		}
 		i.sendBack(from.Name, i.byOwner(from, advice))
 	}
 }

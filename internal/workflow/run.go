@@ -118,6 +118,8 @@ type Progress struct {
 	Manifests         []repo.Edit `json:"manifests,omitempty"`
 	ApprovedManifests []repo.Edit `json:"approved_manifests,omitempty"`
 	Budget            Budget      `json:"budget,omitzero"`
+	// UnpricedAllowed is set once a person has heard that the budget cannot hold a backend.
+	UnpricedAllowed bool `json:"unpriced_allowed,omitempty"`
 }
 
 // NodeState is how far one step has come.

@@ -40,6 +40,7 @@ type attempt struct {
 	Result
 	Error      string `json:"error,omitempty"`
 	OverBudget bool   `json:"over_budget,omitempty"`
+	Unpriced   bool   `json:"unpriced,omitempty"`
 	// Judged is the tree that the step was given. Tree is set once its edits are committed.
 	Judged    string            `json:"judged"`
 	Tree      string            `json:"-"`
@@ -94,11 +95,16 @@ func (s *Step) perform(ctx context.Context) attempt {
 	case agent.UsesAttempt(err):
 		done.Result = s.fault(err.Error())
 	case err != nil:
-		done.Error, done.OverBudget = redact.Text(err.Error()), errors.Is(err, agent.ErrBudget)
+		done.Error, done.OverBudget, done.Unpriced = redact.Text(err.Error()), errors.Is(err, agent.ErrBudget), errors.Is(err, errUnpriced)
 	default:
 		done.Result = result
 	}
-	done.Notes = append(done.Notes, s.warnings...)
+	if len(s.Feedback) > 0 && !slices.ContainsFunc(s.Feedback, isFault) && slices.ContainsFunc(done.Problems, isOwnFault) {
+		// The work stood before the advice, so a bad answer to it is no reason to stop a person.
+		done.Result = Result{Summary: "changed nothing", Problems: filter(s.Feedback, func(advice Problem) bool { return advice.Owner == OwnerStep }),
+			Notes: []string{"its answer to advice was thrown away: " + reasonOf(done.Problems)}}
+	}
+	done.Notes = append(done.Notes, slices.Compact(s.warnings)...)
 	done.redact()
 	done.Artifacts, done.Usage, done.Finished = s.artifacts, s.usage, time.Now()
 	return done
@@ -170,6 +176,9 @@ func (s *Step) Ask(ctx context.Context, request agent.Request) (agent.Answer, er
 	if err != nil {
 		return agent.Answer{}, err
 	}
+	if err := s.Run.checkPrices(roster); err != nil {
+		return agent.Answer{}, err
+	}
 	if request.Role == "" {
 		request.Role = s.stepType().Role
 	}
@@ -183,10 +192,25 @@ func (s *Step) Ask(ctx context.Context, request agent.Request) (agent.Answer, er
 	s.mu.Unlock()
 	answer, err := agent.Ask(ctx, roster, request)
 	answer.Text = redact.Text(answer.Text)
+	for _, note := range answer.Notes {
+		s.warn(note)
+	}
+	if err == nil && s.Run.Budget != (Budget{}) && answer.Usage == (agent.Usage{}) {
+		s.warn("the agent does not report what it spends, so its price is unknown and no budget can stop it")
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.usage = append(s.usage, Usage{request.Role, roster.Name(request.Role), answer.Model, answer.Usage})
 	return answer, err
+}
+
+// askIn is Ask in a workspace that holds the run's tree, and in which git works meanwhile.
+func (s *Step) askIn(ctx context.Context, workspace *repo.Workspace, request agent.Request) (answer agent.Answer, err error) {
+	request.Workspace = workspace.Root
+	if request.GitDir, err = workspace.Decoy(s.Run.Branch(), s.Run.Head()); err == nil {
+		answer, err = s.Ask(ctx, request)
+	}
+	return answer, errors.Join(err, workspace.DropDecoy())
 }
 
 // Attach stores a value as the run's latest artifact of that name. It must hold no secret.

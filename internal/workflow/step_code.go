@@ -38,7 +38,20 @@ func writeCode(ctx context.Context, s *Step) (Result, error) {
 	if len(draft.Edits) == 0 && !s.HasWritten() {
 		return s.didNothing(draft, "its word that the work is done is no evidence"), nil
 	}
+	if undone, err := s.undoesAllCode(ctx, draft); undone || err != nil {
+		return s.fault("the coder took back all of its work, which leaves the task undone; mend that work instead"), err
+	}
 	return draft.Result, nil
+}
+
+// undoesAllCode reports whether a draft leaves every file of the coders as it is in the base, which any gate would pass.
+func (s *Step) undoesAllCode(ctx context.Context, draft Draft) (bool, error) {
+	if len(draft.Edits) == 0 || !s.HasWritten() {
+		return false, nil
+	}
+	own := slices.Concat(s.pathsBy(OwnerCode), pathsOf(draft.Edits))
+	left, err := s.Git.Edits(ctx, s.Run.BaseTree, draft.Tree)
+	return !slices.ContainsFunc(pathsOf(left), func(file string) bool { return slices.Contains(own, file) }), err
 }
 
 // disputeIn returns what follows "DISPUTE:" at the start of a line, or the

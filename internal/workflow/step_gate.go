@@ -86,13 +86,15 @@ func (s *Step) fullGate(ctx context.Context, final bool) (Result, error) {
 
 // judgeWithTests judges the run's tree. Tests that a gate has run on that very tree are not run again.
 func (s *Step) judgeWithTests(ctx context.Context, base *testrun.Result, final bool) (Judgement, error) {
-	var earlier *gate.Verdict
+	var latest string
 	for _, record := range s.Run.Records {
 		if node := s.Run.Graph.Node(record.Name); node.Type == graph.Gate && node.Name != s.Node.Name && record.Tree == s.Run.Tree {
-			if err := s.session.engine.Artifact(ctx, s.Run.ID, record.Artifacts[ArtifactVerdict], &earlier); err != nil {
-				return Judgement{}, err
-			}
+			latest = record.Artifacts[ArtifactVerdict]
 		}
+	}
+	var earlier *gate.Verdict
+	if err := s.session.engine.Artifact(ctx, s.Run.ID, latest, &earlier); err != nil {
+		return Judgement{}, err
 	}
 	options := gate.Options{Deployment: final}
 	mutate := s.session.settings.Mutate && s.Node.Type == graph.Gate && s.Run.Kind() != spec.Chore

@@ -70,9 +70,8 @@ func (s *Step) Consult(ctx context.Context, request agent.Request, out any) erro
 	if err != nil {
 		return err
 	}
-	request.Workspace = workspace.Root
 	request.Validate = func(answer json.RawMessage) error { return json.Unmarshal(answer, out) }
-	_, err = s.Ask(ctx, request)
+	_, err = s.askIn(ctx, workspace, request)
 	return err
 }
 
@@ -95,6 +94,7 @@ func unlessKind(run *Run, needed bool) string {
 
 func checkConsistency(ctx context.Context, s *Step) (Result, error) {
 	prompt := s.NewPrompt()
+	prompt.uncited()
 	if err := prompt.Files(ctx, s.pathsBy(OwnerTests)...); err != nil {
 		return Result{}, err
 	}
@@ -128,6 +128,7 @@ func reviewStep() StepType {
 
 func reviewChange(ctx context.Context, s *Step) (Result, error) {
 	prompt := s.NewPrompt()
+	prompt.uncited()
 	for _, add := range []func(context.Context) error{prompt.Change, prompt.Evidence, func(ctx context.Context) error { return prompt.Files(ctx) }} {
 		if err := add(ctx); err != nil {
 			return Result{}, err

@@ -3,11 +3,8 @@ package workflow
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/lingflow/lingflow/internal/agent"
-	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/spec"
@@ -44,7 +41,7 @@ func writeSpec(ctx context.Context, s *Step) (Result, error) {
 	case err != nil || len(draft.Problems) > 0:
 		return draft.Result, err
 	case len(draft.Edits) == 0 && s.Run.Spec != nil:
-		return draft.Result, nil
+		return s.withGaps(draft.Result, s.Run.Spec), nil
 	case len(draft.Edits) == 0:
 		return s.didNothing(draft, "it must write one Markdown file under "+spec.Dir+"/"), nil
 	case len(draft.Edits) > 1 || draft.Edits[0].Deleted():
@@ -58,7 +55,7 @@ func writeSpec(ctx context.Context, s *Step) (Result, error) {
 		}
 		return result, nil
 	}
-	return Result{Edits: draft.Edits, Spec: written, Summary: describeSpec(written)}, nil
+	return s.withGaps(Result{Edits: draft.Edits, Spec: written, Summary: describeSpec(written)}, written), nil
 }
 
 // didNothing is the result of a writer that ended without a change.
@@ -72,7 +69,7 @@ func (s *Step) didNothing(draft Draft, duty string) Result {
 
 func adoptGivenSpec(ctx context.Context, s *Step) (Result, error) {
 	given := s.Run.GivenSpec
-	result := Result{Spec: given, Summary: describeSpec(given) + ", as given"}
+	result := s.withGaps(Result{Spec: given, Summary: describeSpec(given) + ", as given"}, given)
 	if committed, _ := readSpec(ctx, s.Git, s.Run.Tree, given.Path); committed != nil && committed.Text == given.Text { // or else it is written
 		return result, nil
 	}
@@ -131,14 +128,6 @@ func askAboutSpec(_ context.Context, s *Step) (Result, error) {
 	result := Result{Ask: ForSpec, Question: "Read the spec, and edit it if you like. No test or code is written until you approve it."}
 	if len(current.Unlock) > 0 {
 		result.Question += " It unlocks " + joinGlobs(current.Unlock) + ", which agents may then write with no further review."
-	}
-	musts := filter(s.Principles(), func(principle policy.Principle) bool { return principle.Level == policy.Must })
-	var uncited []string
-	for _, principle := range slices.DeleteFunc(musts, func(principle policy.Principle) bool { return strings.Contains(current.Text, principle.ID) }) {
-		uncited = append(uncited, principle.ID+" "+principle.Name)
-	}
-	if len(uncited) > 0 {
-		result.Notes = append(result.Notes, "the spec does not cite "+listOf(uncited))
 	}
 	return result, nil
 }

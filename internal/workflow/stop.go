@@ -42,6 +42,8 @@ type Stop struct {
 	// Reviewers are the only people who may decide, if there are any.
 	Reviewers []string `json:"reviewers,omitempty"`
 
+	// Unpriced marks a budget stop that is made because a price is unknown.
+	Unpriced bool `json:"unpriced,omitempty"`
 	// Options are those of the decision point that caused the stop.
 	Options []string `json:"options,omitempty"`
 }

@@ -189,7 +189,7 @@ func (s *Status) Caveats() []string {
 	}
 	for _, record := range s.Steps {
 		if record.Outcome == Waived {
-			for _, problem := range filter(record.Problems, func(problem Problem) bool { return !problem.Advice }) {
+			for _, problem := range filter(record.Problems, isFault) {
 				add(record.Name, "waived: "+problem.String())
 			}
 		}

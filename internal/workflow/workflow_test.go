@@ -117,6 +117,19 @@ func TestARejectingRiskCannotBeWaivedAndLeavesNoTraceOnceMended(t *testing.T) {
 	}
 }
 
+func TestTakingAllWorkBackIsNoWayPastTheGate(t *testing.T) {
+	engine := openEngine(t, func(_ context.Context, request agent.Request) (agent.Answer, error) {
+		if request.Attempt > 1 {
+			return agent.Answer{}, os.Remove(filepath.Join(request.Workspace, "broken.py"))
+		}
+		return agent.Answer{}, write(request, "broken.py", "def (\n")
+	})
+	run := finish(t, engine, prose(t, "{agent: coder, max_retries: 1}, {agent: security}"))
+	if run.State != workflow.Waiting || !strings.Contains(run.Latest("code").Reason, "took back all of its work") {
+		t.Errorf("got %+v", run.Progress)
+	}
+}
+
 func TestADecisionIsForOneStop(t *testing.T) {
 	options := prose(t, "{agent: coder}")
 	options.Unattended = false

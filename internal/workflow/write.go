@@ -6,8 +6,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/check/tamper"
+	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/terminal"
@@ -32,8 +35,8 @@ func (s *Step) Write(ctx context.Context, request agent.Request) (Draft, error) 
 		return Draft{}, err
 	}
 	s.drafting = workspace
-	request.Workspace, request.CanWrite, request.RunTests = workspace.Root, s.CanWrite, s.tryTests
-	answer, err := s.Ask(ctx, request)
+	request.CanWrite, request.RunTests = s.CanWrite, s.tryTests
+	answer, err := s.askIn(ctx, workspace, request)
 	if err != nil {
 		return Draft{}, err
 	}
@@ -45,8 +48,12 @@ func (s *Step) Write(ctx context.Context, request agent.Request) (Draft, error) 
 	if err != nil {
 		return Draft{}, err
 	}
-	if strays := s.strays(workspace, edits, ignored); len(strays) > 0 {
-		return Draft{Result: s.fault(firstOf(strays, 20)...), Tree: s.Run.Tree, Said: answer.Text}, nil
+	strays := s.strays(workspace, edits, ignored)
+	if len(strays) == 0 {
+		strays, err = s.bentManifests(ctx, tree, edits)
+	}
+	if err != nil || len(strays) > 0 {
+		return Draft{Result: s.fault(firstOf(strays, 20)...), Tree: s.Run.Tree, Said: answer.Text}, err
 	}
 	draft := Draft{Result: Result{Edits: edits, Summary: "changed nothing"}, Tree: tree, Said: answer.Text, Ignored: ignored}
 	if len(edits) > 0 {
@@ -77,6 +84,23 @@ func (s *Step) strays(workspace *repo.Workspace, edits []repo.Edit, ignored []st
 		}
 	}
 	return strays
+}
+
+// bentManifests finds a test runner's settings that were loosened inside a manifest,
+// which a person would otherwise be shown as a new dependency.
+func (s *Step) bentManifests(ctx context.Context, tree string, edits []repo.Edit) ([]string, error) {
+	manifests := filter(pathsOf(edits), func(file string) bool { return layout.IsManifest(file) && !s.Run.Unlocked(file) })
+	if len(manifests) == 0 {
+		return nil, nil
+	}
+	judged, err := s.Judge(ctx, tree, gate.Options{Base: s.Run.Tree, Only: []string{tamper.Check.Name}})
+	var strays []string
+	for _, problem := range judged.Problems {
+		if problem.Rule != "" && slices.Contains(manifests, problem.Path) {
+			strays = append(strays, fmt.Sprintf("the %s changed test-runner configuration, which no role may write unless the approved spec unlocks it: %s", s.stepType().Role, problem))
+		}
+	}
+	return strays, err
 }
 
 func leadsOutside(workspace *repo.Workspace, link string) bool {

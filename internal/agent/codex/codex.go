@@ -36,9 +36,8 @@ func (b backend) Ask(ctx context.Context, request agent.Request) (agent.Answer, 
 		return agent.Answer{}, err
 	}
 	defer session.Close()
-	own := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(os.Getenv("HOME"), ".codex"))
-	model, err := b.configure(session, filepath.Join(own, "config.toml"))
-	if err = errors.Join(err, session.ShareLogin(filepath.Join(own, "auth.json"))); err != nil {
+	model, err := b.configure(session)
+	if err = errors.Join(err, session.ShareLogin(usersFile("auth.json"))); err != nil {
 		return agent.Answer{}, fmt.Errorf("%w: %w", agent.ErrSetup, err)
 	}
 	command := session.Command([]string{
@@ -52,6 +51,16 @@ func (b backend) Ask(ctx context.Context, request agent.Request) (agent.Answer, 
 	result, err := session.Run(command, heard.hear)
 	answer := agent.Answer{Text: heard.text, Model: model, Usage: heard.usage.Priced(b.settings.Models[model].Price)}
 	return answer, cmp.Or(err, heard.failure(result))
+}
+
+// Unpriced implements [agent.Unpriced].
+func (b backend) Unpriced() error {
+	_, model, _ := b.usersConfig() // asking reports a file that cannot be read
+	return b.settings.Unpriced(model)
+}
+
+func usersFile(name string) string {
+	return filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(os.Getenv("HOME"), ".codex")), name)
 }
 
 // sandboxMode leaves the walls to lingflow's sandbox, inside which Codex's own cannot mount.
@@ -71,17 +80,30 @@ type table = map[string]any
 const loginKeys = `model model_provider model_providers model_reasoning_effort model_context_window model_verbosity service_tier oss_provider
 	openai_base_url chatgpt_base_url forced_login_method forced_chatgpt_workspace_id cli_auth_credentials_store analytics`
 
-// configure writes the session's config.toml, and returns the model's name if it is known.
-func (b backend) configure(s *host.Session, userFile string) (string, error) {
-	config := table{}
-	text, err := os.ReadFile(userFile)
+// usersConfig returns the user's loginKeys, and the model's name if it is known.
+func (b backend) usersConfig() (table, string, error) {
+	config, file := table{}, usersFile("config.toml")
+	text, err := os.ReadFile(file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
+		return nil, "", err
 	}
 	if err := toml.Unmarshal(text, &config); err != nil {
-		return "", fmt.Errorf("%s: %w", userFile, err)
+		return nil, "", fmt.Errorf("%s: %w", file, err)
 	}
 	maps.DeleteFunc(config, func(key string, _ any) bool { return !slices.Contains(strings.Fields(loginKeys), key) })
+	if b.model != "" {
+		config["model"] = b.model
+	}
+	model, _ := config["model"].(string)
+	return config, model, nil
+}
+
+// configure writes the session's config.toml, and returns the model's name if it is known.
+func (b backend) configure(s *host.Session) (string, error) {
+	config, model, err := b.usersConfig()
+	if err != nil {
+		return "", err
+	}
 	maps.Copy(config, table{
 		"developer_instructions": s.Request.System, "approval_policy": "never", "web_search": "disabled",
 		"check_for_update_on_startup": false, "project_doc_max_bytes": 0, "allow_login_shell": false,
@@ -90,18 +112,15 @@ func (b backend) configure(s *host.Session, userFile string) (string, error) {
 		// Codex loads a project's .codex folder only if it trusts the project.
 		"projects": table{cmp.Or(s.Request.Workspace, "/"): table{"trust_level": "untrusted"}},
 	})
-	if b.model != "" {
-		config["model"] = b.model
-	}
 	if s.HasTools() {
 		config["mcp_servers"] = table{"lingflow": table{
 			"url": s.URL + "/mcp", "http_headers": table{"Authorization": "Bearer " + s.Token}, "required": true,
 			"default_tools_approval_mode": "approve", "tool_timeout_sec": b.settings.Timeout.Seconds(),
 		}}
 	}
-	if text, err = toml.Marshal(config); err != nil {
+	text, err := toml.Marshal(config)
+	if err != nil {
 		return "", err
 	}
-	model, _ := config["model"].(string)
 	return model, os.WriteFile(filepath.Join(s.Dir, "config.toml"), text, 0o600)
 }

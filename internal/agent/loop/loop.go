@@ -75,9 +75,6 @@ func (b Backend) Ask(ctx context.Context, request agent.Request) (agent.Answer, 
 		system = strings.TrimSpace(system + "\n\n" + toolAdvice)
 	}
 	known := b.Settings.Models[b.Model]
-	if request.Budget.USD > 0 && known.Price == nil {
-		request.Report(agent.Notice, fmt.Sprintf("the price of %s is unknown, so the budget in dollars cannot hold it; set agents.models.%[1]s.price", b.Model))
-	}
 	c := &conversation{
 		Backend: b, request: request, system: system, window: cmp.Or(int(known.ContextTokens), defaultWindow),
 		history: []compress.Message{said(compress.System, system), said(compress.User, request.PromptWithSchema())},
@@ -85,6 +82,9 @@ func (b Backend) Ask(ctx context.Context, request agent.Request) (agent.Answer, 
 	text, err := c.run(ctx)
 	return agent.Answer{Text: text, Usage: c.spent, Model: b.Model}, err
 }
+
+// Unpriced implements [agent.Unpriced].
+func (b Backend) Unpriced() error { return b.Settings.Unpriced(b.Model) }
 
 func said(role compress.Role, text string) compress.Message {
 	return compress.Message{Role: role, Parts: []compress.Part{{Kind: compress.Text, Text: text}}}
