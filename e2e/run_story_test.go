@@ -64,6 +64,7 @@ func tellStory(t *testing.T, language, backend string) {
 		if r.read(&verdict, "check", "--tests"); verdict.Tests.Passed != 2 || verdict.Tests.Failed != 0 {
 			t.Errorf("once merged, the tests give %+v", verdict.Tests)
 		}
+		checkTraceOfStory(t, r)
 	}
 }
 

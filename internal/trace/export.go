@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/report"
@@ -26,7 +27,7 @@ func (m *Matrix) CSV(out io.Writer) error {
 		}
 	}
 	for _, gap := range m.Gaps {
-		if gap.Criterion == "" {
+		if !slices.Contains([]State{Failing, Lapsed, NotRun, Untested}, State(gap.Kind)) {
 			row := make([]string, len(rows[0]))
 			row[0], row[6], row[7], row[8] = gap.Requirement, gap.Subject(), string(gap.Kind), gap.Message
 			rows = append(rows, row)

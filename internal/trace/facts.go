@@ -67,6 +67,9 @@ func (f Fact) same(other Fact) bool { return slices.Equal(f.pairs(), other.pairs
 
 // Validate implements [strictyaml.Validator].
 func (f *Fact) Validate() error {
+	for _, value := range []*string{&f.Title, &f.Parent, &f.DependsOn, &f.Test, &f.Code, &f.Task, &f.Commit, &f.Branch, &f.PullRequest, &f.Criterion} {
+		*value = strings.TrimSpace(*value)
+	}
 	f.Status = Status(strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(string(f.Status))))
 	f.Criterion = strings.ToUpper(f.Criterion)
 	keys := len(f.pairs()) + min(f.Format, 1)
@@ -149,7 +152,7 @@ type Edit struct {
 // lines and comments stay. It writes nothing that would break the trace or link to nothing.
 func Enter(ctx context.Context, options Options, id string, edit Edit) (string, error) {
 	if id == "" || len(id) > 100 || id[0] == '.' || strings.ContainsFunc(id, func(r rune) bool { return !isIDRune(r) && r != ' ' }) {
-		return "", fmt.Errorf("%q cannot be a requirement's id: use up to 100 letters, digits, and - _ .", id)
+		return "", fmt.Errorf("%q cannot be a requirement's id: use up to 100 letters, digits, dots, hyphens and underscores", id)
 	}
 	s, err := open(ctx, options)
 	if err != nil {
@@ -190,8 +193,12 @@ func factsOwner(file string) string {
 	return strings.TrimSuffix(path.Base(file), extension)
 }
 
+// apply edits the file line by line, and reads the result back to be sure that no other fact was lost.
 func (e Edit) apply(file string, raw []byte) (string, error) {
 	facts, err := readFacts(file, raw)
+	if err == nil {
+		err = e.check(file, facts)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -199,32 +206,48 @@ func (e Edit) apply(file string, raw []byte) (string, error) {
 	if strings.Contains(text, "\r\n") {
 		newline = "\r\n"
 	}
-	lines := strings.Split(strings.TrimRight(text, "\r\n"), newline)
+	lines := strings.Split(strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n"), "\n")
 	if strings.TrimSpace(text) == "" {
 		lines = []string{fmt.Sprint("- format: ", Format)}
 	}
-	for _, fact := range slices.Concat(e.Add, e.Remove) {
-		if err := fact.Validate(); err != nil {
-			return "", err
-		}
-	}
-	for _, gone := range e.Remove {
-		if !slices.ContainsFunc(facts, gone.same) {
-			return "", fmt.Errorf("%s has no line %s", file, gone)
-		}
-	}
 	for _, old := range slices.Backward(facts) {
-		replaces := func(added Fact) bool { return added.singleKey() != "" && added.singleKey() == old.singleKey() }
-		if slices.ContainsFunc(e.Remove, old.same) || slices.ContainsFunc(e.Add, replaces) {
+		if e.drops(old) {
 			lines = withoutItem(lines, int(old.Line)-1)
 		}
 	}
+	facts = slices.DeleteFunc(facts, e.drops)
 	for _, added := range e.Add {
-		if added.singleKey() != "" || !slices.ContainsFunc(facts, added.same) {
+		if !slices.ContainsFunc(facts, added.same) {
 			lines, facts = append(lines, "- "+added.String()), append(facts, added)
 		}
 	}
-	return strings.Join(lines, newline) + newline, nil
+	text = strings.Join(lines, newline) + newline
+	if written, err := readFacts(file, []byte(text)); err != nil || !slices.EqualFunc(written, facts, Fact.same) {
+		return "", fmt.Errorf("%s cannot be edited by lingflow unless each fact opens a line with \"- \"", file)
+	}
+	return text, nil
+}
+
+// check also puts the edit's facts in the form that reading gives them.
+func (e Edit) check(file string, present []Fact) error {
+	for _, facts := range [][]Fact{e.Add, e.Remove} {
+		for index := range facts {
+			if err := facts[index].Validate(); err != nil {
+				return err
+			}
+		}
+	}
+	for _, gone := range e.Remove {
+		if !slices.ContainsFunc(present, gone.same) {
+			return fmt.Errorf("%s has no line %s", file, gone)
+		}
+	}
+	return nil
+}
+
+func (e Edit) drops(old Fact) bool {
+	replaces := func(added Fact) bool { return added.singleKey() != "" && added.singleKey() == old.singleKey() }
+	return slices.ContainsFunc(e.Remove, old.same) || slices.ContainsFunc(e.Add, replaces)
 }
 
 // withoutItem removes the list item at a line, with the indented lines that continue it.

@@ -2,10 +2,10 @@ package trace
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
@@ -99,8 +99,29 @@ func (s *source) filesInReach(tests []*declaredTest, coverage map[string]testrun
 			}
 		}
 	}
+	files = append(files, s.importedBy(files)...)
 	slices.Sort(files)
 	return slices.DeleteFunc(slices.Compact(files), func(file string) bool { return layout.Language(file) == "" || !s.tree.Has(file) })
+}
+
+// importedBy returns what Go and Java files may import from the project. There a
+// constant or a type is used without any line of its file running.
+func (s *source) importedBy(files []string) []string {
+	packages := map[string]bool{}
+	for _, file := range files {
+		separator := map[ir.Language]string{ir.Go: "/", ir.Java: "."}[layout.Language(file)]
+		if separator == "" {
+			continue
+		}
+		for imported := range s.project.Source(file).IR().Root().Find(ir.Import) {
+			packages[imported.Text()[strings.LastIndex(imported.Text(), separator)+1:]] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(s.files), func(file string) bool {
+		compiled := layout.Language(file) == ir.Go || layout.Language(file) == ir.Java
+		named := packages[path.Base(path.Dir(file))] || packages[strings.TrimSuffix(path.Base(file), ".java")]
+		return !compiled || !named || layout.HoldsTests(file) || layout.IsVendored(file)
+	})
 }
 
 // followNames adds what the declarations of the names mention, until nothing is new.
@@ -220,103 +241,4 @@ func (r recorder) ran(statement ir.Node) (hit, measured bool) {
 		hit, measured = r.hits[line]
 	}
 	return hit, measured
-}
-
-// locate returns where a footprint's code is now, and the first way in which it differs, if any.
-func (s *source) locate(marks footprint) (code []Code, change string) {
-	if marks.AllCode != "" && marks.AllCode != s.allCode() {
-		return nil, "the code has changed, and no coverage tells which of it these tests run"
-	}
-	names := map[string]bool{}
-	note(names, marks.Names)
-	for _, file := range marks.Files {
-		m := matcher{path: file.Path}
-		switch {
-		case !s.tree.Has(file.Path):
-			m.change = file.Path + " is gone"
-		case s.faulty(file.Path) && !file.Faulty:
-			m.change = file.Path + " has a syntax error"
-		default:
-			m.file(file, s.declarations(file.Path), names)
-		}
-		if change = cmp.Or(change, m.change); len(m.lines) > 0 && !layout.IsTest(file.Path) {
-			code = append(code, Code{file.Path, slices.Compact(slices.Sorted(slices.Values(m.lines)))})
-		}
-	}
-	return code, change
-}
-
-// matcher compares one file's print with the file as it is.
-type matcher struct {
-	path   string
-	lines  []int
-	change string
-}
-
-func (m *matcher) file(before filePrint, declarations []declaration, names map[string]bool) {
-	for _, recorded := range before.Ran {
-		if index := slices.IndexFunc(declarations, func(own declaration) bool { return own.digest == recorded.Digest }); index >= 0 {
-			m.statement(recorded, declarations[index].node)
-		} else {
-			m.differs(fmt.Sprintf("%s in %s has changed", recorded.Name, m.path))
-		}
-	}
-	now := (&filePrint{}).declare(declarations, names)
-	for _, own := range declarations {
-		for _, name := range own.names {
-			if now[name] != before.Declared[name] {
-				m.differsAt(own.node)
-			}
-		}
-		if own.node.Kind() == ir.Assign && own.namedIn(names) {
-			m.take(own.node)
-		}
-	}
-	if !maps.Equal(now, before.Declared) {
-		m.differs("a declaration in " + m.path + " is gone")
-	}
-}
-
-func (m *matcher) statement(recorded statementPrint, node ir.Node) {
-	m.take(node)
-	for index, block := range blocksOf(node) {
-		if index < len(recorded.Blocks) && recorded.Blocks[index] != nil {
-			m.block(recorded.Blocks[index], block)
-		}
-	}
-}
-
-func (m *matcher) block(recorded *blockPrint, block ir.Node) {
-	statements := slices.Collect(block.Each(ir.Item))
-	for index, statement := range statements {
-		if index >= len(recorded.Statements) && !recorded.ToEnd {
-			break
-		}
-		if index >= len(recorded.Statements) || recorded.Statements[index].Digest != digestOf(headOf(statement)) {
-			m.differsAt(statement)
-			m.take(statement)
-			return
-		}
-		m.statement(recorded.Statements[index], statement)
-	}
-	if len(statements) < len(recorded.Statements) {
-		m.differsAt(block.Parent())
-	}
-}
-
-// take adds the lines of a statement, without those of its blocks.
-func (m *matcher) take(statement ir.Node) {
-	statement.Walk(func(node ir.Node) bool {
-		if isBlock(node) || node.Role() == ir.Doc {
-			return false
-		}
-		m.lines = append(m.lines, node.Line())
-		return true
-	})
-}
-
-func (m *matcher) differs(how string) { m.change = cmp.Or(m.change, how) }
-
-func (m *matcher) differsAt(node ir.Node) {
-	m.differs(fmt.Sprintf("%s:%d has changed", m.path, node.Line()))
 }

@@ -100,10 +100,10 @@ func TestOnlyWhatRanLapsesInGo(t *testing.T) {
 	const code, tests = "pay.go", "pay_test.go"
 	checkLapses(t, map[string]string{
 		code: ` package pay
- 
+ import "example.com/shop/rates"
 +func (c *Cart) Total(n int) int {
 +	switch {
-+	case n > limit:
++	case n > limit*rates.Scale:
 +		return limit
 -	default:
 -		return n
@@ -111,14 +111,17 @@ func TestOnlyWhatRanLapsesInGo(t *testing.T) {
  }
  
 -func Other() int { return other }`,
-		"types.go": "package pay\n\nconst limit = 100\nconst other = 1\n\ntype Cart struct {\n\tOwner *string\n}\n",
-		tests:      "package pay\n\nimport \"testing\"\n\nfunc TestA(t *testing.T) {\n\tif new(Cart).Total(500) != 100 {\n\t\tt.Fail()\n\t}\n}\n",
+		"rates/rates.go": "package rates\n\nconst Scale = 3\nconst Unused = 4\n",
+		"types.go":       "package pay\n\nconst limit = 100\nconst other = 1\n\ntype Cart struct {\n\tOwner *string\n}\n",
+		tests:            "package pay\n\nimport \"testing\"\n\nfunc TestA(t *testing.T) {\n\tif new(Cart).Total(500) != 100 {\n\t\tt.Fail()\n\t}\n}\n",
 	}, code, tests, []change{
 		{code, "return limit", "return limit + 1", true},
 		{code, "c *Cart", "c Cart", true},
 		{"types.go", "limit = 100", "limit = 99", true},
 		{"types.go", "*string", "string", true},
 		{code, "return n\n", "return -n\n", false},
+		{"rates/rates.go", "3", "5", true},
+		{"rates/rates.go", "4", "5", false},
 		{code, "return other", "return 2", false},
 		{"types.go", "other = 1", "other = 2", false},
 	})
