@@ -18,6 +18,7 @@ import (
 	"github.com/lingflow/lingflow/internal/agent"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/sandbox"
+	"github.com/lingflow/lingflow/internal/schedule"
 	"github.com/lingflow/lingflow/internal/testrun"
 	"github.com/lingflow/lingflow/internal/workflow"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
@@ -39,6 +40,7 @@ var files = []struct {
 	{"testing", ".lingflow/testing.yaml", reflect.TypeFor[testrun.Config]()},
 	{"run", ".lingflow/run.yaml", reflect.TypeFor[workflow.Settings]()},
 	{"workflow", ".lingflow/workflows/NAME.yaml", reflect.TypeFor[graph.File]()},
+	{"tasks", "a file of tasks", reflect.TypeFor[schedule.File]()},
 	{"config", "the user's config.yaml", reflect.TypeFor[userConfig]()},
 }
 

@@ -67,11 +67,9 @@ func (o *teamOptions) resume(command *cobra.Command, engine *workflow.Engine, id
 	if command.Name() == "resume" && o.budget != (workflow.Budget{}) {
 		return errors.New("each of a team's runs has a budget of its own; give this to the run that waits for one")
 	}
-	progress := terminal.NewPrinter(command.ErrOrStderr())
-	progress.Line("%s", progress.Paint(terminal.Bold, "Team "+id))
-	status, err := team.Resume(command.Context(), engine, id, team.Resumption{
-		Workers: crew, Retry: o.retry, Changed: func(task team.Task) { printTask(progress, task, 0) },
-	})
+	progress := newTeamProgress(command.ErrOrStderr(), id)
+	status, err := team.Resume(command.Context(), engine, id, team.Resumption{Workers: crew, Retry: o.retry, Changed: progress.changed, Stepped: progress.stepped})
+	progress.erase()
 	if err != nil && command.Context().Err() != nil {
 		return fmt.Errorf("interrupted\nNo finished step is lost. Go on with: lingflow resume %s", id)
 	} else if err != nil {
@@ -160,7 +158,7 @@ func printTask(out *terminal.Printer, task team.Task, width int) {
 	case task.State == team.Pending && task.Reason != "":
 		state = "returned"
 	case task.State == team.Running:
-		text = "on " + task.Worker
+		text = strings.TrimSuffix("on "+task.Worker+": "+task.Reason, ": ")
 	case task.State == team.Merged && len(task.Returns) > 0:
 		text = "after " + terminal.Count(len(task.Returns), "return")
 	}

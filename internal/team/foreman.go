@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -26,10 +25,17 @@ type Resumption struct {
 	Retry []string
 	// Changed, if set, is told of each task that moves on, one at a time.
 	Changed func(task Task)
+	// Stepped, if set, is told from any goroutine of the steps that a task's run begins.
+	Stepped func(task string, steps []string)
 }
 
-// foreman is one process's turn at a team. Only its loop touches the team: what
-// takes time runs beside it, and hands back a function for the loop to call.
+// work takes time, and so runs beside the foreman's loop, which then calls its outcome.
+type (
+	work    func() outcome
+	outcome func() error
+)
+
+// foreman is one process's turn at a team. Only its loop touches the team.
 type foreman struct {
 	*Team
 	Resumption
@@ -38,7 +44,7 @@ type foreman struct {
 	branch repo.Branch
 	byID   map[string]*Task
 
-	outcomes chan func() error
+	outcomes chan outcome
 	// underWay counts the outcomes to come, and merging is whether one is a merge's.
 	underWay int
 	merging  bool
@@ -58,7 +64,7 @@ func Resume(ctx context.Context, engine *workflow.Engine, id string, how Resumpt
 	if err != nil {
 		return nil, err
 	}
-	f := &foreman{Resumption: how, store: teams, byID: map[string]*Task{}, outcomes: make(chan func() error), returned: map[*Task]*workflow.Merge{}}
+	f := &foreman{Resumption: how, store: teams, byID: map[string]*Task{}, outcomes: make(chan outcome), returned: map[*Task]*workflow.Merge{}}
 	if f.Team, err = teams.load(id); err == nil && !teams.cancelAsked(id) {
 		if err = f.prepare(ctx, *engine); err == nil {
 			err = f.lead(ctx)
@@ -123,6 +129,7 @@ func (f *foreman) restore(ctx context.Context, task *Task) error {
 		run, err := f.engine.Store.Load(ctx, task.Run())
 		if err == nil {
 			task.follow(f.engine.StatusOf(ctx, run))
+			task.Returns = task.Returns[:min(len(task.Returns), len(task.Runs)-1)] // one that no run took up will be found again
 		}
 		if !errors.Is(err, workflow.ErrNoRun) {
 			return err
@@ -149,9 +156,9 @@ func (f *foreman) lead(outer context.Context) (err error) {
 			break
 		}
 		select {
-		case outcome := <-f.outcomes:
+		case apply := <-f.outcomes:
 			f.underWay--
-			err, changed = cmp.Or(err, outcome()), true
+			err, changed = cmp.Or(err, apply()), true
 		case <-ticker.C:
 			changed = false
 		}
@@ -197,9 +204,9 @@ func (f *foreman) advance(ctx context.Context) error {
 	return nil
 }
 
-func (f *foreman) beside(work func() (outcome func() error)) {
+func (f *foreman) beside(do work) {
 	f.underWay++
-	go func() { f.outcomes <- work() }()
+	go func() { f.outcomes <- do() }()
 }
 
 func (f *foreman) tell(task *Task) {
@@ -211,109 +218,4 @@ func (f *foreman) tell(task *Task) {
 func (f *foreman) fail(task *Task, cause string) {
 	task.State, task.Reason = Failed, cause
 	f.tell(task)
-}
-
-// assign gives free workers the first tasks of the plan that can start, and returns their work.
-func (f *foreman) assign(ctx context.Context) (starts []func() func() error) {
-	var active []*Task
-	busy := map[string]bool{}
-	for _, task := range f.Tasks {
-		if task.State == Running || task.State == Merging {
-			active = append(active, task)
-			busy[task.Worker] = busy[task.Worker] || task.State == Running
-		}
-	}
-	for _, task := range f.Tasks {
-		if task.State != Pending || slices.ContainsFunc(task.Needs, func(id string) bool { return f.byID[id].State != Merged }) {
-			continue
-		}
-		able := task.Able(f.Settings.Workers)
-		free := slices.IndexFunc(able, func(worker schedule.Worker) bool { return !busy[worker.Name] })
-		if free < 0 || slices.ContainsFunc(active, func(other *Task) bool { return f.clash(task, other) }) {
-			continue
-		}
-		task.State, task.Worker, task.Reason = Running, able[free].Name, ""
-		busy[task.Worker], active = true, append(active, task)
-		starts = append(starts, f.workOn(ctx, task))
-		f.tell(task)
-	}
-	return starts
-}
-
-// clash reports whether two tasks may touch one file: by what they declare, or by the conflicts that they had.
-func (f *foreman) clash(task, other *Task) bool {
-	if task.Overlaps(&other.Task) {
-		return true
-	}
-	own, others := f.returned[task], f.returned[other]
-	return own != nil && others != nil && slices.ContainsFunc(own.Conflicts, func(file string) bool { return slices.Contains(others.Conflicts, file) })
-}
-
-// workOn returns the work of carrying a task's run on to its next stop, after making that run if need be.
-func (f *foreman) workOn(ctx context.Context, task *Task) func() func() error {
-	create := func() error { return nil }
-	tip, previous, merge := f.Tip, task.Run(), f.returned[task]
-	if previous == "" || (merge != nil && merge.Run == previous) {
-		task.Runs = append(task.Runs, workflow.NewID())
-	}
-	id := task.Run()
-	if previous == "" {
-		options := f.optionsFor(task)
-		create = func() error {
-			_, err := f.engine.Create(ctx, options)
-			return err
-		}
-	} else if id != previous {
-		before := f.tipTests
-		create = func() (err error) {
-			if merge.Onto != tip {
-				if merge, err = f.engine.TryMerge(ctx, previous, tip, before); err != nil {
-					return err
-				}
-			}
-			return f.engine.Redo(ctx, merge, id)
-		}
-	}
-	return func() func() error {
-		var run *workflow.Run
-		err := create()
-		if err == nil {
-			run, err = resumePatiently(ctx, f.engine, id)
-		}
-		return func() error {
-			f.settle(ctx, task, run, err)
-			return nil
-		}
-	}
-}
-
-func (f *foreman) settle(ctx context.Context, task *Task, run *workflow.Run, err error) {
-	switch {
-	case err != nil:
-		f.fail(task, err.Error())
-	case run.State == workflow.Failed:
-		f.fail(task, run.Error)
-	default:
-		task.follow(f.engine.StatusOf(ctx, run))
-		f.tell(task)
-	}
-}
-
-func (f *foreman) optionsFor(task *Task) workflow.Options {
-	return workflow.Options{
-		ID: task.Run(), Dir: f.Repository, From: f.Tip, Task: task.brief(), Trailers: f.trailers(task),
-		Require: f.Require, Workflow: f.Workflow, Unattended: f.Unattended, Budget: f.Budget,
-	}
-}
-
-// brief is the task as its agents are told it.
-func (t *Task) brief() string {
-	text := cmp.Or(strings.TrimSpace(t.Description), t.ID) + "\n\nThis is the task " + t.ID + ", one of several that run side by side. Name a new spec after it."
-	if len(t.Files) > 0 {
-		text += fmt.Sprintf(" Apart from its spec and tests, keep to these files: %v.", t.Files)
-	}
-	if t.Requirement != "" {
-		text += " It is a part of the requirement " + t.Requirement + "."
-	}
-	return text
 }

@@ -30,7 +30,7 @@ func (f *foreman) startMerge(ctx context.Context) error {
 			break
 		}
 		tip, before := f.Tip, f.tipTests
-		try := func() func() error {
+		try := func() outcome {
 			merge, err := f.engine.TryMerge(ctx, run.ID, tip, before)
 			return func() error {
 				if f.merging = false; err != nil {
@@ -59,7 +59,7 @@ func (f *foreman) nextInLine(ctx context.Context) (next *Task, nextRun *workflow
 		switch {
 		case err != nil:
 			f.fail(task, err.Error())
-		case run.Base == f.Tip && len(task.Returns) > 0:
+		case run.Base == f.Tip && len(task.Returns) > 0: // before anything can overtake it again
 			return task, run
 		case next == nil || (run.Base == f.Tip && nextRun.Base != f.Tip):
 			next, nextRun = task, run
@@ -74,7 +74,7 @@ func (f *foreman) conclude(ctx context.Context, task *Task, run *workflow.Run, m
 		return nil
 	}
 	if len(merge.Problems) > 0 {
-		f.returned[task] = merge
+		f.returned[task], task.Conflicts = merge, slices.Compact(slices.Sorted(slices.Values(slices.Concat(task.Conflicts, merge.Conflicts))))
 		task.State, task.Reason, task.Returns = Pending, merge.Reason(), append(task.Returns, merge.Reason())
 		f.tell(task)
 		return nil

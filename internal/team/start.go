@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/lingflow/lingflow/internal/repo"
@@ -124,6 +125,8 @@ func statusOf(ctx context.Context, engine *workflow.Engine, team *Team) *Status 
 		if run, err := engine.Store.Load(ctx, task.Run()); err == nil {
 			if status.Cost = status.Cost.Add(run.Spent()); task.State == Waiting {
 				task.follow(engine.StatusOf(ctx, run))
+			} else if task.State == Running {
+				task.Reason = strings.Join(run.Active, ", ")
 			}
 		}
 	}

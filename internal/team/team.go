@@ -85,6 +85,8 @@ type Task struct {
 	Returns    []string            `json:"returns,omitempty"`
 	WaitingFor workflow.WaitingFor `json:"waiting_for,omitempty"`
 	Reason     string              `json:"reason,omitempty"`
+	// Conflicts are the paths at which it has clashed with other tasks.
+	Conflicts []string `json:"conflicts,omitempty"`
 	// Commit is its merge.
 	Commit string `json:"commit,omitempty"`
 }

@@ -266,6 +266,9 @@ func (s *source) vet(ctx context.Context, id string, added []Fact) error {
 		return err
 	}
 	r := b.find(id)
+	if unknown := r.Title == "" && r.Spec == "" && len(r.Commits)+len(r.Children) == 0; unknown && len(added) > 0 {
+		return fmt.Errorf("there is no requirement %s; to make it, add --title TEXT", id)
+	}
 	for _, fact := range r.facts {
 		if !slices.ContainsFunc(added, fact.same) {
 			continue

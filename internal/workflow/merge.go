@@ -23,8 +23,8 @@ type Merge struct {
 	Conflicts  []string
 	// Problems are why Tree is not fit to merge.
 	Problems []Problem
-	// Tests are the results on Tree, if they ran.
-	Tests *testrun.Result
+	// Tests are the results on Tree and Before those on Onto, where they are known.
+	Tests, Before *testrun.Result
 }
 
 // Reason returns the problems as a few lines.
@@ -52,7 +52,7 @@ func (e *Engine) TryMerge(ctx context.Context, id, onto string, before *testrun.
 		return nil, err
 	}
 	run := s.Run
-	merge := &Merge{Run: id, Onto: onto, Tree: run.Tree}
+	merge := &Merge{Run: id, Onto: onto, Tree: run.Tree, Before: before}
 	if onto == run.Base { // its own final gate judged this very tree
 		verdict := gate.Verdict{Tests: &gate.Tests{}}
 		err := s.Artifact(ctx, ArtifactVerdict, &verdict)
@@ -166,6 +166,9 @@ func (e *Engine) Redo(ctx context.Context, merge *Merge, id string) error {
 	i := &interpreter{session: s.session, Run: run}
 	i.note("start", "lingflow", "takes over from run "+merge.Run+", which could not merge", map[string]string{"run": merge.Run, "base": merge.Onto})
 	if err := i.moveOnto(ctx, merge); err != nil {
+		return err
+	}
+	if err := run.knowBase(ctx, lease, merge.Before); err != nil {
 		return err
 	}
 	i.reopenForMerge(merge.Problems)

@@ -17,6 +17,7 @@ import (
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/testrun"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
 
@@ -41,6 +42,8 @@ type Options struct {
 	Trailers []string
 	// Inputs are files that the caller has read from disk, and that need not be committed.
 	Inputs []string
+	// BaseTests, with coverage, have just run on From, and so need not run again.
+	BaseTests *testrun.Result
 }
 
 // Validate refuses a limit that is no amount.
@@ -100,6 +103,9 @@ func (e *Engine) Create(ctx context.Context, options Options) (id string, err er
 		return "", err
 	}
 	defer lease.Release()
+	if err := run.knowBase(ctx, lease, options.BaseTests); err != nil {
+		return "", err
+	}
 	frozen, _ := policy.New(run.Policy) // it was just read
 	return run.ID, lease.Save(ctx, run, newEntry("start", "start", IdentityAt(ctx, run.Repository).String(), "started: "+run.Title(), map[string]any{
 		"task": redact.Text(run.Task), "base": run.Base, "policy": frozen.Digest(), "workflow": run.Graph, "unattended": run.Unattended,

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,7 +18,11 @@ func baseStep() StepType { return StepType{Name: graph.Base, Run: testBase} }
 
 // testBase learns what already fails, and that the tests can run, before any agent is paid.
 func testBase(ctx context.Context, s *Step) (Result, error) {
-	results, err := s.RunTests(ctx, s.Run.BaseTree, testrun.Options{Coverage: true, Retry: true})
+	var results *testrun.Result
+	err := s.Artifact(ctx, knownBase(s.Run.BaseTree), &results)
+	if err == nil && results == nil {
+		results, err = s.RunTests(ctx, s.Run.BaseTree, testrun.Options{Coverage: true, Retry: true})
+	}
 	if err != nil {
 		return Result{}, err
 	}
@@ -36,6 +41,21 @@ func testBase(ctx context.Context, s *Step) (Result, error) {
 	note("the tests here already cannot run", faults)
 	note("coverage cannot be measured", slices.Sorted(maps.Values(results.Unmeasured)))
 	return result, s.Attach(ctx, ArtifactBase, results)
+}
+
+// knownBase names the artifact of tests that ran on a tree before the run began.
+func knownBase(tree string) string { return "tests of " + tree }
+
+func (r *Run) knowBase(ctx context.Context, lease Lease, results *testrun.Result) error {
+	if results == nil {
+		return nil
+	}
+	content, err := json.Marshal(results)
+	if err != nil {
+		return err
+	}
+	r.Artifacts[knownBase(r.BaseTree)] = digest(content)
+	return lease.Attach(ctx, digest(content), content)
 }
 
 func idsOf(tests []testrun.Test) []string {
