@@ -44,7 +44,7 @@ type hostUser struct {
 
 func newHostUser(t *testing.T, host string, server *model.Server) *hostUser {
 	t.Parallel()
-	u := &hostUser{T: t, dir: testenv.Repository(t, map[string]string{"README.md": "# Shop\n"}), home: t.TempDir(), model: server}
+	u := &hostUser{T: t, dir: testenv.Repository(t, map[string]string{"README.md": "# Shop\n", "CLAUDE.md": "Prefer small functions.\n"}), home: t.TempDir(), model: server}
 	u.env = server.Environment(t, u.home, host)
 	u.env = append(u.env, "PATH="+u.variable("PATH")+":"+filepath.Dir(testenv.Program(t, "lingflow")), "TMPDIR="+t.TempDir())
 	// What the user does on the first start: trust the folder.
@@ -168,7 +168,7 @@ func fillingModel(t *testing.T, tokens int) *model.Server {
 	for turn := range 8 {
 		steps = append(steps, claudeBash(fmt.Sprintf("seq -f 'step %d: unit %%g is built' 150", turn)))
 	}
-	last := claudeBash("rm shell.py && echo the newest' turn'")
+	last := claudeBash("echo the newest' turn'")
 	last.InputTokens = tokens
 	return model.Start(t, append(steps, last)...)
 }
@@ -182,7 +182,7 @@ func TestCompactionKeepsTheTask(t *testing.T) {
 		u := newHostUser(t, "claude", fillingModel(t, 95_000))
 		u.run("lingflow", "init", "--host", "claude", "--yes")
 		u.claude("--autocompact", "100000")
-		u.wasTold(hostTask, "the newest turn")
+		u.wasTold(hostTask, "the newest turn", "Kept by lingflow", "shell.py:6 critical", "Prefer small functions")
 		u.wasNotTold("step 2: unit 75 is built")
 		if stats := u.run("lingflow", "context", "stats", "--format", "json"); summarised(u) || !strings.Contains(gjson.Get(stats, "@dig:compactions|0.count").Raw, "1") {
 			t.Errorf("summarised: %v; stats: %s", summarised(u), stats)
@@ -193,7 +193,7 @@ func TestCompactionKeepsTheTask(t *testing.T) {
 		u.run("lingflow", "init", "--host", "claude", "--yes")
 		u.run("rm", "-r", ".claude/skills")
 		u.claude("--autocompact", "100000")
-		if u.wasTold("Kept by lingflow", hostTask); !summarised(u) {
+		if u.wasTold("Kept by lingflow", hostTask, "shell.py:6 critical"); !summarised(u) {
 			t.Error("the summary was not steered")
 		}
 	})
@@ -224,6 +224,9 @@ func TestModCompactsBetweenTurnsAt85Percent(t *testing.T) {
 	}
 	stdin.Close()
 	io.Copy(io.Discard, stdout)
+	if !strings.Contains(stream.String(), "window is 86% full") {
+		t.Errorf("the user was not warned: %s", stream.String()[stream.Len()-2500:])
+	}
 	if err := claude.Wait(); err != nil || len(u.model.Requests()) != 8 {
 		t.Errorf("got %v after %d requests; a ninth would be a summary", err, len(u.model.Requests()))
 	}

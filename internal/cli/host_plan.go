@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lingflow/lingflow/internal/hook/tasklist"
+	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/schedule"
+	"github.com/lingflow/lingflow/internal/team"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
@@ -34,6 +37,16 @@ func withClaudeExport(commands []*cobra.Command) []*cobra.Command {
 	return commands
 }
 
+// learnedHere is nil without a home or a repository, where there is no past.
+func learnedHere(ctx context.Context) schedule.Learned {
+	engine, engineErr := openEngine()
+	checkout, checkoutErr := repo.Open(".")
+	if engineErr != nil || checkoutErr != nil {
+		return nil
+	}
+	return team.Learn(ctx, engine, checkout.Root)
+}
+
 func exportPlan(command *cobra.Command, name, list string) error {
 	file, err := loadTasks(command.InOrStdin(), name)
 	if err != nil {
@@ -43,11 +56,11 @@ func exportPlan(command *cobra.Command, name, list string) error {
 	if err != nil {
 		return err
 	}
-	crew, err := file.Crew(workers)
+	crew, err := crewOf(command, file, workers)
 	if err != nil {
 		return err
 	}
-	plan, err := schedule.New(file.Tasks, crew, nil)
+	plan, err := schedule.New(file.Tasks, crew, learnedHere(command.Context()))
 	if err != nil {
 		return err
 	}

@@ -8,9 +8,9 @@ import (
 )
 
 // CheckSince is [Check] against options.Base, a snapshot of the working tree. Git
-// calls each of its untracked files changed, so those are compared by content. New
-// files that are not the change's own are left out of it.
-func CheckSince(ctx context.Context, options Options, notOwn func(path string) bool) (*Verdict, error) {
+// calls each of its untracked files changed, so those are compared by content. What
+// is not the change's own is left out of it.
+func CheckSince(ctx context.Context, options Options, notOwn func(repo.FileChange) bool) (*Verdict, error) {
 	subject, err := Open(ctx, options)
 	if err != nil {
 		return nil, err
@@ -18,10 +18,7 @@ func CheckSince(ctx context.Context, options Options, notOwn func(path string) b
 	defer subject.Close()
 	base := subject.commits[0]
 	change := filter(subject.Change, func(file repo.FileChange) bool {
-		if file.Old == "" {
-			return !notOwn(file.New)
-		}
-		return file.Old != file.New || !sameBytes(base, subject.Checkout, file.New)
+		return !notOwn(file) && (file.Old != file.New || !sameBytes(base, subject.Checkout, file.New))
 	})
 	subject.setBase(base, change)
 	if len(change) == 0 {

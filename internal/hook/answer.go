@@ -39,6 +39,7 @@ type modAnswer struct {
 	Output   string          `json:"output,omitempty"`
 	Compact  bool            `json:"compact,omitempty"`
 	Messages json.RawMessage `json:"messages,omitempty"`
+	Reminder string          `json:"reminder,omitempty"`
 }
 
 func (a answer) write(stdout, stderr io.Writer) error {

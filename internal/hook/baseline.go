@@ -76,6 +76,12 @@ func uncommittedFiles(ctx context.Context, checkout *repo.Checkout) ([]string, e
 	return files, err
 }
 
+// notOwn tells the changes that are no agent's work. Claude Code itself writes the
+// user's permissions to settings.local.json.
+func (b baseline) notOwn(file repo.FileChange) bool {
+	return (file.Old == "" && repo.IsLitter(file.New)) || slices.Contains(b.Unstored, file.New) || file.New == ".claude/settings.local.json"
+}
+
 // base returns the tree that differs from the files on disk by the conversation's
 // work alone. Once HEAD has moved, that is HEAD with the commits made here undone,
 // and with the work that was uncommitted at the start.

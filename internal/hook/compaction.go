@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lingflow/lingflow/internal/compress"
 	"github.com/lingflow/lingflow/internal/compress/chat"
@@ -24,7 +25,12 @@ type snapshot struct {
 	Specs []string `json:"specs,omitempty"`
 }
 
-const snapshotRecord = "snapshot"
+const (
+	snapshotRecord  = "snapshot"
+	reminderHeading = "Kept by lingflow across the compaction:\n"
+	// findingsTimeLimit keeps a large project from holding up a compaction.
+	findingsTimeLimit = 8 * time.Second
+)
 
 // The shares of largestText, in bytes.
 const taskRoom, latestRoom, principlesRoom, criteriaRoom, findingsRoom = 3000, 1000, 1500, 2000, 1200
@@ -56,11 +62,11 @@ func (s *snapshot) note(message compress.Message) {
 			continue
 		}
 		s.noteSpecs(part.Text)
-		if text := clip(strings.TrimSpace(part.Text), taskRoom); message.Role != compress.User || !typedByUser(text) {
-			continue
-		} else if s.Task == "" || s.Task == text {
+		switch text := clip(strings.TrimSpace(part.Text), taskRoom); {
+		case message.Role != compress.User || !typedByUser(text):
+		case s.Task == "" || s.Task == text:
 			s.Task = text
-		} else {
+		default:
 			s.Latest = text
 		}
 	}
@@ -70,7 +76,7 @@ func (s *snapshot) note(message compress.Message) {
 func typedByUser(text string) bool {
 	return text != "" && !slices.ContainsFunc([]string{
 		"<system-reminder", "<command-", "<local-command", "<task-notification", "<bash-", "<teammate-message", "/compact", "[Request interrupted",
-		"Stop hook feedback", "This session is being continued", "Base directory for this skill", compress.Marker,
+		"Stop hook feedback", "This session is being continued", "Base directory for this skill", compress.Marker, reminderHeading,
 	}, func(opening string) bool { return strings.HasPrefix(text, opening) })
 }
 
@@ -83,34 +89,41 @@ func (s *snapshot) noteSpecs(text string) {
 	}
 }
 
-// restore gives the model back what it must still work to.
 func restore(ctx context.Context, e *event, s session) (answer, error) {
 	kept, err := load[snapshot](s, snapshotRecord)
 	if err != nil {
 		return answer{}, err
 	}
-	checkout, err := repo.Open(e.cwd)
-	if err != nil {
-		return answer{}, err
-	}
-	criteria := criteriaOf(checkout, kept.Specs)
-	var text strings.Builder
-	section := func(title, body string, room int) {
-		if body != "" {
-			fmt.Fprintf(&text, "\n## %s\n%s\n", title, clip(strings.TrimSpace(body), room))
-		}
-	}
-	section("The user's first request", kept.Task, taskRoom+len(compress.Marker)+1)
-	section("The user's latest request", kept.Latest, latestRoom)
-	section("Principles", principlesFor(checkout, kept.Task+"\n"+kept.Latest+"\n"+criteria), principlesRoom)
-	section("Acceptance criteria", criteria, criteriaRoom)
-	if verdict, err := judgeConversation(ctx, e, s); err == nil { // Stop reports a failure
-		section("Open findings", openFindings(verdict), findingsRoom)
-	}
-	if text.Len() == 0 {
+	requests := section("The user's first request", kept.Task, taskRoom) + section("The user's latest request", kept.Latest, latestRoom)
+	text := requests + standards(ctx, e, s, kept)
+	if text == "" {
 		return answer{}, nil
 	}
-	return answer{Specific: &specific{Event: e.name, Context: "Kept by lingflow across the compaction:\n" + text.String()}}, nil
+	return answer{Specific: &specific{Event: e.name, Context: reminderHeading + text}}, nil
+}
+
+// standards returns what the model must still work to.
+func standards(ctx context.Context, e *event, s session, kept snapshot) string {
+	checkout, err := repo.Open(e.cwd)
+	if err != nil {
+		return ""
+	}
+	criteria := criteriaOf(checkout, kept.Specs)
+	text := section("Principles", principlesFor(checkout, kept.Task+"\n"+kept.Latest+"\n"+criteria), principlesRoom) +
+		section("Acceptance criteria", criteria, criteriaRoom)
+	ctx, cancel := context.WithTimeout(ctx, findingsTimeLimit)
+	defer cancel()
+	if verdict, err := judgeConversation(ctx, e, s); err == nil { // Stop reports a failure
+		text += section("Open findings", openFindings(verdict), findingsRoom)
+	}
+	return text
+}
+
+func section(title, body string, room int) string {
+	if body == "" {
+		return ""
+	}
+	return fmt.Sprintf("\n## %s\n%s\n", title, clip(strings.TrimSpace(body), room))
 }
 
 // criteriaOf lists the criteria of the specs that can be read, the last named first.

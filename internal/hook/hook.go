@@ -43,6 +43,9 @@ func Run(ctx context.Context, options Options, stdin io.Reader, stdout, stderr i
 	if err != nil {
 		a = e.failed(err)
 	}
+	if a.Warning == "" && (e.name == "PostToolUse" || e.name == "Stop") {
+		a.Warning = windowWarning(e)
+	}
 	return a.write(stdout, stderr)
 }
 
@@ -97,7 +100,7 @@ func handle(ctx context.Context, e *event) (answer, error) {
 	case "ModMeasure":
 		return modMeasure(e)
 	case "ModCompact":
-		return modCompact(e)
+		return modCompact(ctx, e)
 	}
 	return answer{}, nil
 }

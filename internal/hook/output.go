@@ -15,18 +15,18 @@ import (
 	"github.com/lingflow/lingflow/internal/repo"
 )
 
-// afterTool shrinks a command's long output, and watches the window.
+// afterTool shrinks a command's long output.
 func afterTool(e *event) (a answer, err error) {
 	if e.text("tool_name") != "Bash" {
 		return a, nil
 	}
 	if response := e.fields["tool_response"]; response.IsObject() {
 		a, err = shrinkStreams(e, response)
-		a.Warning = windowWarning(e)
 	} else if e.fromCodex() {
 		var text string
 		if text, err = shrink(e.command(), response.Str); text != "" {
-			a = block(text) // which is how Codex replaces output
+			// A block is how Codex replaces output. It drops the exit status, and does not tell it to hooks.
+			a = block(text + "[The exit status is not shown: do not assume that the command succeeded.]")
 		}
 	}
 	return a, err

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -31,7 +32,7 @@ type record[T any] struct {
 
 func (e *event) openSession() (session, error) {
 	state, err := userconfig.StateDir()
-	return session(filepath.Join(state, "sessions", nameFor(e.session))), err
+	return session(filepath.Join(state, "sessions", nameFor(cmp.Or(e.session, e.cwd)))), err
 }
 
 func nameFor(key string) string {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/report"
@@ -25,7 +25,7 @@ func sessionStart(ctx context.Context, e *event) (answer, error) {
 		return restore(ctx, e, s)
 	}
 	s.sweepOthers()
-	if known, err := load[baseline](s, baselineRecord); err != nil || known.Root != "" { // a conversation that is resumed
+	if known, err := load[baseline](s, baselineRecord); err != nil || (known.Root != "" && e.text("source") == "resume") {
 		return answer{}, err
 	}
 	checkout, err := repo.Open(e.cwd)
@@ -102,7 +102,7 @@ func countReturn(s session, again bool) (int, error) {
 func newToReview(s session, verdict *gate.Verdict) (fresh bool) {
 	prominent, _ := report.Prominent(verdict)
 	for _, f := range prominent {
-		fresh = s.first("finding "+f.Path+f.Fingerprint) || fresh
+		fresh = (f.Severity > finding.Low && s.first("finding "+f.Path+f.Fingerprint)) || fresh
 	}
 	for _, failing := range verdict.Failing() {
 		fresh = s.first("gate "+failing.Name) || fresh
@@ -130,8 +130,7 @@ func judgeConversation(ctx context.Context, e *event, s session) (*gate.Verdict,
 	if err != nil {
 		return nil, err
 	}
-	return gate.CheckSince(ctx, gate.Options{Dir: start.Root, Base: base, ExactBase: true, Extra: gate.Registered()},
-		func(path string) bool { return repo.IsLitter(path) || slices.Contains(start.Unstored, path) })
+	return gate.CheckSince(ctx, gate.Options{Dir: start.Root, Base: base, ExactBase: true, Extra: gate.Registered()}, start.notOwn)
 }
 
 // baseline follows an agent into another worktree of its repository, but not into

@@ -26,8 +26,10 @@ func TestStopGatesOnlyTheConversationsWork(t *testing.T) {
 		work   func(c conversation)
 		blocks bool
 	}{
-		"nothing":             {func(conversation) {}, false},
-		"safe work, litter":   {func(c conversation) { c.write(files{"mine.py": safeView, "__pycache__/a.pyc": "\x00"}) }, false},
+		"nothing": {func(conversation) {}, false},
+		"safe work, litter": {func(c conversation) {
+			c.write(files{"mine.py": safeView, "__pycache__/a.pyc": "\x00", ".claude/settings.local.json": "{}"})
+		}, false},
 		"shell write":         {func(c conversation) { c.write(files{"mine.py": unsafeView}) }, true},
 		"own commit":          {func(c conversation) { c.commit(files{"mine.py": unsafeView}) }, true},
 		"commit of old work":  {func(c conversation) { os.RemoveAll(c.dir + "/nested/.git"); c.commit(files{"mine.py": safeView}) }, false},

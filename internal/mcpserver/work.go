@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/schedule"
+	"github.com/lingflow/lingflow/internal/team"
 	"github.com/lingflow/lingflow/internal/workflow"
 )
 
@@ -49,7 +50,11 @@ func (s *Server) scheduleTasks(ctx context.Context, in scheduleInput) (any, erro
 	if err != nil {
 		return nil, err
 	}
-	return schedule.New(file.Tasks, crew, nil)
+	var learned schedule.Learned
+	if engine, err := s.openEngine(); err == nil { // a plan can do without the past
+		learned = team.Learn(ctx, engine, s.root)
+	}
+	return schedule.New(file.Tasks, crew, learned)
 }
 
 func (s *Server) tasksFile(ctx context.Context, in scheduleInput) ([]byte, error) {

@@ -6,7 +6,7 @@ const PROGRAM = "lingflow";
 
 /**
  * @typedef {{type: string, tool_use_id?: string, content?: unknown}} Block
- * @typedef {{output?: string, compact?: boolean, messages?: unknown[]}} Answer
+ * @typedef {{output?: string, compact?: boolean, messages?: unknown[], reminder?: string}} Answer
  * @typedef {{
  *   process: {run(argv: string[], options: {stdin: string}): Promise<{exitCode: number, stdout: string}>},
  *   session: {id(): Promise<string>},
@@ -73,7 +73,8 @@ export function register(on) {
   });
 
   on("session.compact", async ($, e, next) => {
-    const { messages } = e.instructions ? {} : await ask($, "ModCompact", { messages: e.messages });
-    return messages ? { messages } : next(e);
+    const { messages, reminder } = e.instructions ? {} : await ask($, "ModCompact", { messages: e.messages });
+    if (!messages) return next(e);
+    return { messages: reminder ? [...messages, { role: "user", text: reminder, toolUses: [] }] : messages };
   });
 }
