@@ -33,7 +33,11 @@ func (i item) rule() *finding.Rule {
 	if i.sink == nil {
 		return accessRule
 	}
-	rule, _ := gate.RuleByID(i.sink.Rule) // a sink's rule is built in
+	return ruleOf(*i.sink)
+}
+
+func ruleOf(sink Sink) *finding.Rule {
+	rule, _ := gate.RuleByID(sink.Rule) // it is built in
 	return rule.Rule
 }
 
@@ -94,7 +98,7 @@ func (a *auditor) analyseOnce(ctx context.Context, round int) (exhausted bool, e
 		return false, nil
 	}
 	batches := slices.Collect(slices.Chunk(a.openItems(), batchSize))
-	for done, together := 0, atOnce; done < len(batches); {
+	for done, together := 0, atOnce; done < len(batches) && !exhausted; {
 		a.progress(fmt.Sprint("analysis, round ", round), done, len(batches))
 		group, budget := batches[done:min(done+together, len(batches))], share(a.Budget, a.analysisShare).Less(a.Usage)
 		questions, excerpts := make([]agent.Request, len(group)), make([]*excerpt, len(group))
@@ -174,21 +178,27 @@ func (a *auditor) takeAssessments(batch []item, code *excerpt, got answer) {
 
 // addClaim reports a model's finding, unverified. One about a sink stands at the sink.
 func (a *auditor) addClaim(i item, cited finding.Place, reason string) {
-	quoted := func(place finding.Place) finding.Place {
-		place.Source = redact.File(place.Path, a.subject.Project.Source(place.Path).Text().Line(place.Line))
-		return place
+	f := a.findingAt(i.rule(), cited, reason)
+	if source := f.Place; i.sink != nil {
+		f = a.findingAt(i.rule(), i.sink.Place, reason)
+		f.Flow = []finding.Step{{Place: source, Note: "is where the model sees the data"}, {Place: f.Place, Note: "reaches " + i.sink.Name}}
 	}
-	rule := i.rule()
-	f := rule.In(quoted(cited), reason)
-	if i.sink != nil {
-		f.Place = quoted(i.sink.Place)
-		f.Flow = []finding.Step{{Place: quoted(cited), Note: "is where the model sees the data"}, {Place: f.Place, Note: "reaches " + i.sink.Name}}
-	}
-	f.Check, f.Fix, f.Fingerprint = security.Check.Name, rule.Fix, digest(f.Rule, f.Path, f.Source, f.Line)
-	if !slices.ContainsFunc(a.Findings, func(known Finding) bool { return known.Rule == f.Rule && known.Path == f.Path && known.Line == f.Line }) {
+	if !a.reports(f.Rule, f.Place) {
 		a.Findings = append(a.Findings, Finding{
 			Finding: f, FoundBy: byModel, Fidelity: StaticOnly, Verdict: Uncertain,
 			Evidence: []string{"A model claims it, and quotes code that is there."},
 		})
 	}
+}
+
+// findingAt returns a finding with all that the gate adds to its own.
+func (a *auditor) findingAt(rule *finding.Rule, place finding.Place, message string) finding.Finding {
+	place.Source = agent.Shorten(redact.File(place.Path, a.subject.Project.Source(place.Path).Text().Line(place.Line)), 400)
+	f := rule.In(place, message)
+	f.Check, f.Fix, f.Fingerprint = security.Check.Name, rule.Fix, digest(f.Rule, f.Place)
+	return f
+}
+
+func (a *auditor) reports(rule string, place finding.Place) bool {
+	return slices.ContainsFunc(a.Findings, func(f Finding) bool { return f.Rule == rule && f.Path == place.Path && f.Line == place.Line })
 }

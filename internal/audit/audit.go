@@ -124,6 +124,8 @@ func (a *auditor) conclude() {
 			a.Coverage.ByEngine++
 		case byModel:
 			a.Coverage.ByModel++
+		case byOracle:
+			a.Coverage.ByOracle++
 		default:
 			a.Coverage.Unexamined = append(a.Coverage.Unexamined, sink.Place)
 		}

@@ -112,7 +112,7 @@ func (a *auditor) sight(engine *flow.Engine, file *ir.File) (seen sighting) {
 func isUnresolved(index *resolve.Index, call ir.Node) bool {
 	callee := call.Child(ir.Callee)
 	computed := callee.Kind() == ir.Index || callee.Child(ir.Callee).Text() == "getattr"
-	return computed && call.Child(ir.Arg).OK() && !index.Targets(call).Known()
+	return computed && call.Child(ir.Arg).OK() && index.Targets(call).Nodes(resolve.Function) == nil
 }
 
 func entryPointOf(route routes.Route) EntryPoint {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/report"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
@@ -22,11 +23,16 @@ func (r *Result) HTML(out io.Writer) error {
 }
 
 // SARIF writes the findings that stand as SARIF 2.1.0, each with its fidelity and verdict among its properties.
+// Dismissed ones are suppressed results.
 func (r *Result) SARIF(out io.Writer) error {
 	verdict := *r.verdict
 	verdict.Findings = make([]finding.Finding, len(r.Findings))
 	for index, f := range r.Findings {
 		verdict.Findings[index] = f.Finding
+	}
+	verdict.Suppressed = slices.Clone(verdict.Suppressed)
+	for _, f := range r.Dismissed {
+		verdict.Suppressed = append(verdict.Suppressed, gate.Suppressed{Finding: f.Finding, Reason: "Dismissed by the judges: " + f.dismissal()})
 	}
 	verdict.Principles, verdict.NotChecked = nil, r.Gaps()
 	return report.SARIF(out, &verdict, func(index int) map[string]any {
@@ -40,8 +46,7 @@ func (r *Result) Text(out io.Writer, limit int) error {
 	p := terminal.NewPrinter(out)
 	printSome(p, r.Findings, limit, func(f Finding) { printFinding(p, f) })
 	printList(p, "Dismissed by the judges", r.Dismissed, limit, func(f Finding) string {
-		at := slices.IndexFunc(f.Votes, func(vote Vote) bool { return vote.Verdict == FalsePositive })
-		return fmt.Sprintf("%s  %s: %s", report.Location(f.Place), f.Rule, f.Votes[at].Reason)
+		return fmt.Sprintf("%s  %s: %s", report.Location(f.Place), f.Rule, f.dismissal())
 	})
 	unexamined := slices.DeleteFunc(slices.Clone(r.Sinks), func(sink Sink) bool { return sink.ExaminedBy != "" })
 	printList(p, "Sinks left unexamined", unexamined, limit/2, func(sink Sink) string {
@@ -79,10 +84,18 @@ func printList[T any](p *terminal.Printer, title string, items []T, limit int, l
 func printFinding(p *terminal.Printer, f Finding) {
 	style := map[Verdict]terminal.Style{Confirmed: terminal.Red, Likely: terminal.Yellow, Uncertain: terminal.Faint}[f.Verdict]
 	p.Line("%s %s", p.Paint(style, strings.ToUpper(string(f.Verdict))), p.Paint(terminal.Faint, "("+string(f.Fidelity)+")"))
-	for _, line := range f.Record()[1:] { // the first is what the fidelity says
+	record := f.Record()
+	if f.FoundBy == byEngine {
+		record = record[1:] // its first line is what the fidelity says
+	}
+	for _, line := range record {
 		p.Wrap("  ", terminal.Safe(line))
 	}
 	report.PrintFinding(p, f.Finding)
+}
+
+func (f Finding) dismissal() string {
+	return f.Votes[slices.IndexFunc(f.Votes, func(vote Vote) bool { return vote.Verdict == FalsePositive })].Reason
 }
 
 // Record returns all that a finding's verdict rests on, a line each.
@@ -127,8 +140,8 @@ func (r *Result) Overview() [][2]string {
 	rows := [][2]string{
 		{"Stack", strings.Join(slices.Concat(r.Languages, r.Stack), ", ")},
 		{"Surface", terminal.Count(len(r.EntryPoints), "entry point") + ". " + report.Scope(r.verdict)},
-		{"Sinks", fmt.Sprintf("%d: %d reachable, %d unknown, %d unreachable. The engine settled %d, and a model examined %d.",
-			len(r.Sinks), count[SinkReachable], count[SinkUnknown], count[SinkUnreachable], r.Coverage.ByEngine, r.Coverage.ByModel)},
+		{"Sinks", fmt.Sprintf("%d: %d reachable, %d unknown, %d unreachable. Examined: %d by the engine, %d by a model, %d by a proof.",
+			len(r.Sinks), count[SinkReachable], count[SinkUnknown], count[SinkUnreachable], r.Coverage.ByEngine, r.Coverage.ByModel, r.Coverage.ByOracle)},
 	}
 	if r.ModelCalls > 0 {
 		spent := fmt.Sprintf("%s, %d tokens", terminal.Count(r.ModelCalls, "question"), r.Usage.Tokens())

@@ -73,7 +73,7 @@ type Sink struct {
 	// From and Flow are the source and the path, where one is known.
 	From string         `json:"from,omitempty"`
 	Flow []finding.Step `json:"flow,omitempty"`
-	// ExaminedBy is "engine", "model", or "" for a sink that is left unexamined.
+	// ExaminedBy is "engine", "model", "oracle", or "" for a sink that is left unexamined.
 	ExaminedBy string `json:"examined_by,omitempty"`
 	// Assessment is the model's word on a sink that it examined.
 	Assessment string `json:"assessment,omitempty"`
@@ -103,13 +103,14 @@ type Coverage struct {
 	Sinks      int             `json:"sinks"`
 	ByEngine   int             `json:"by_engine"`
 	ByModel    int             `json:"by_model"`
+	ByOracle   int             `json:"by_oracle"`
 	Unexamined []finding.Place `json:"unexamined"`
 }
 
 // Finding is one of check's, or a model's, with how sure the audit is of it.
 type Finding struct {
 	finding.Finding
-	// FoundBy is "engine" or "model".
+	// FoundBy is "engine", "model", or "oracle" for a flaw that only a proof has shown.
 	FoundBy  string   `json:"found_by"`
 	Fidelity Fidelity `json:"fidelity"`
 	Verdict  Verdict  `json:"verdict"`
@@ -170,6 +171,7 @@ type Decision struct {
 const (
 	byEngine    = "engine"
 	byModel     = "model"
+	byOracle    = "oracle"
 	byHeuristic = "heuristic"
 )
 

@@ -53,16 +53,18 @@ func (a *auditor) verify(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	suspects := a.suspects()
 	var toProve []*Finding
 	for index := range a.Findings {
 		if levels[index].prove {
 			toProve = append(toProve, &a.Findings[index])
 		}
 	}
-	if err := a.prove(ctx, toProve); err != nil {
+	if err := a.prove(ctx, append(toProve, suspects...)); err != nil {
 		return err
 	}
-	for index := range a.Findings {
+	a.adoptProven(suspects)
+	for index := range levels {
 		if f := &a.Findings[index]; levels[index].judge && f.Verdict != Confirmed {
 			a.progress("judging", index, len(levels))
 			if err := a.judge(ctx, f); err != nil {
@@ -71,6 +73,28 @@ func (a *auditor) verify(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// suspects returns a would-be finding for each sink that the engine could not trace, and nobody has reported.
+func (a *auditor) suspects() (suspects []*Finding) {
+	for _, sink := range a.Sinks {
+		if a.Prove && sink.ExaminedBy != byEngine && proof.Supports(sink.Rule) && !a.reports(sink.Rule, sink.Place) {
+			found := a.findingAt(ruleOf(sink), sink.Place, "Request data reaches "+sink.Name+" by a way that the engine could not follow.")
+			suspects = append(suspects, &Finding{Finding: found, FoundBy: byOracle})
+		}
+	}
+	return suspects
+}
+
+func (a *auditor) adoptProven(suspects []*Finding) {
+	for _, f := range suspects {
+		if f.Verdict != Confirmed {
+			continue
+		}
+		a.Findings = append(a.Findings, *f)
+		sink := &a.Sinks[slices.IndexFunc(a.Sinks, func(sink Sink) bool { return sink.Rule == f.Rule && sink.Compare(f.Place) == 0 })]
+		sink.Reachability, sink.ExaminedBy = SinkReachable, byOracle
+	}
 }
 
 // provenAtOnce is how many findings share one start of the application, and one checkpoint.
@@ -90,7 +114,7 @@ func (a *auditor) prove(ctx context.Context, findings []*Finding) error {
 			return err
 		}
 		for index, outcome := range outcomes {
-			if outcome.State == proof.Untried && a.Backend != nil {
+			if outcome.State == proof.Untried && a.Backend != nil && batch[index].FoundBy != byOracle {
 				if outcome, err = a.proveByModel(ctx, batch[index], outcome); err != nil {
 					return err
 				}

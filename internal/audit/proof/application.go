@@ -30,6 +30,8 @@ type launcher struct {
 	// build and run are shell commands. They take args as "$@", and the drivers' folder as $LINGFLOW_DRIVERS.
 	build, run string
 	args       []string
+	// files are added to the copy first.
+	files map[string]string
 
 	app     *application
 	failure string
@@ -71,6 +73,11 @@ func (w *workspace) running(ctx context.Context, l *launcher) (*application, err
 	if l.app != nil || l.failure != "" {
 		return l.app, nil
 	}
+	for file, text := range l.files {
+		if err := w.write(file, text); err != nil {
+			return nil, err
+		}
+	}
 	command, err := w.command(ctx, l)
 	if missing, ok := errors.AsType[*testrun.EnvironmentError](err); ok {
 		l.failure = missing.Missing
@@ -97,7 +104,7 @@ func (w *workspace) command(ctx context.Context, l *launcher) (sandbox.Command, 
 	}
 	command, err := w.session.Prepare(ctx, l.root, l.language)
 	command.Writable, command.Readable = append(command.Writable, w.stage), append(command.Readable, self, w.drivers())
-	command.Env = slices.Concat(w.secretVariables(l), command.Env, []string{
+	command.Env = slices.Concat(w.variablesFor(l), command.Env, []string{
 		"PORT=" + strconv.Itoa(preferredPort), "LINGFLOW_RELAY=" + self, "LINGFLOW_DRIVERS=" + w.drivers(), "LINGFLOW_BUILT=" + w.fresh(),
 		"LINGFLOW_USER=" + w.account.name, "LINGFLOW_PASSWORD=" + w.account.password,
 	})

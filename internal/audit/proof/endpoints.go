@@ -57,11 +57,10 @@ type endpoint struct {
 const (
 	callerDepth   = 5
 	mostRoutes    = 40
-	mostEndpoints = 600
+	mostEndpoints = 3000
 )
 
-// routesTo returns the routes whose handlers lead to a function. Where none is known to, as for
-// middleware or a handler that a factory makes, it returns those of the function's program.
+// routesTo returns the routes whose handlers are known to lead to a function.
 func (w *workspace) routesTo(function ir.Node) []route {
 	index, near := resolve.Of(w.Project), []ir.Node{function}
 	for depth, done := 0, 0; depth < callerDepth; depth++ {
@@ -79,9 +78,27 @@ func (w *workspace) routesTo(function ir.Node) []route {
 			}
 		}
 	}
+	return nil
+}
+
+// possibleRoutes is for middleware, a handler that a factory makes, and routing by hand. It returns
+// the paths that the function's file mentions, and the routes of its program.
+func (w *workspace) possibleRoutes(function ir.Node) []route {
 	all := slices.DeleteFunc(w.routesBeside(function.File()), func(r route) bool { return mentions(r.Path, "logout", "signout") })
 	slices.SortStableFunc(all, func(a, b route) int { return rank(!b.Handler.OK()) - rank(!a.Handler.OK()) })
+	all = append(writtenPaths(function.File().Root()), all...)
 	return all[:min(len(all), mostRoutes)]
+}
+
+// writtenPaths returns the paths that code compares something with, or joins to a prefix.
+func writtenPaths(code ir.Node) (found []route) {
+	for text := range code.Find(ir.String) {
+		compared := text.Role() == ir.Pattern || text.Parent().Kind() == ir.Binary
+		if written := text.Text(); compared && len(written) > 1 && written[0] == '/' && !strings.ContainsAny(written, " \n?") && !mentions(written, "logout", "signout") {
+			found = append(found, route{routes.Route{Method: routes.Any, Path: normalPath(written), Node: text}})
+		}
+	}
+	return found
 }
 
 // routesBeside returns the routes of the program that a file belongs to.
@@ -133,13 +150,13 @@ func spellings(r route, prefix string) []string {
 	return all
 }
 
-// prefixes returns "", then each path at which the program mounts something, then their pairs.
+// prefixes returns "", then each path at which the program mounts something, then those within each other.
 func (w *workspace) prefixes(root string, language ir.Language) []string {
 	index := resolve.Of(w.Project)
 	var single []string
 	for _, file := range w.code(root, language) {
-		for call := range file.Root().Find(ir.Call) {
-			if constant, _ := index.Constant(mountPath(call)); constant.Kind == ir.String {
+		for id := range file.Len() {
+			if constant, _ := index.Constant(mountPath(file.Node(id))); constant.Kind == ir.String {
 				prefix := "/" + strings.Trim(normalPath(constant.Text[strings.LastIndexByte(constant.Text, ' ')+1:]), "/")
 				if prefix != "/" && !slices.Contains(single, prefix) {
 					single = append(single, prefix)
@@ -147,17 +164,28 @@ func (w *workspace) prefixes(root string, language ir.Language) []string {
 			}
 		}
 	}
-	all := append([]string{""}, single...)
-	for _, outer := range single {
-		for _, inner := range single {
-			all = append(all, outer+inner)
+	const deepest = 3
+	all := []string{""}
+	for depth, done := 0, 0; depth < deepest && len(all) < mostEndpoints; depth++ {
+		outers := all[done:]
+		done = len(all)
+		for _, outer := range outers {
+			for _, inner := range single {
+				all = append(all, outer+inner)
+			}
 		}
 	}
 	return all
 }
 
-// mountPath returns the argument with which a call puts routes under a path.
+// mountPath returns the argument with which a call puts routes under a path, or a setting that may be one.
 func mountPath(call ir.Node) ir.Node {
+	if value := call.Child(ir.Value); call.Kind() == ir.Assign && value.Kind() == ir.String && strings.HasPrefix(value.Text(), "/api") {
+		return value
+	}
+	if call.Kind() != ir.Call {
+		return ir.Node{}
+	}
 	for arg := range call.Each(ir.Arg) {
 		if arg.Kind() == ir.Pair && (arg.Text() == "url_prefix" || arg.Text() == "prefix") {
 			return arg.Child(ir.Value)

@@ -2,7 +2,6 @@ package proof
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"path"
@@ -106,7 +105,7 @@ func goHarness(function ir.Node, arguments string, database bool) string {
 		call = "new(" + receiver.Child(ir.Type).Text() + ")." + call
 	}
 	if database {
-		setup = "\tdatabase, _ := sql.Open(sql.Drivers()[0], \"harness.db\")\n\tdefer database.Close()\n"
+		setup = "\tdatabase, _ := sql.Open(sql.Drivers()[0], \"harness.db\")\n"
 	}
 	last := call + "\n\treturn nil"
 	if function.Child(ir.Result).OK() {
@@ -121,35 +120,39 @@ func goHarness(function ir.Node, arguments string, database bool) string {
 	return fmt.Sprintf("package %s\n\n%s\nfunc harness(value string) any {\n%s\t%s\n}\n", function.File().Root().Text(), imports, setup, last)
 }
 
-// harnessLauncher puts a harness into the copy, and returns what serves it.
-func (w *workspace) harnessLauncher(beside *ir.File, code string) (*launcher, error) {
+func goHarnessFiles(beside *ir.File, code string) map[string]string {
+	driver, _ := drivers.ReadFile("drivers/serve.go.txt") // it is embedded
+	return map[string]string{
+		path.Join(path.Dir(beside.Path), "lingflow_harness_test.go"): code,
+		path.Join(path.Dir(beside.Path), "lingflow_serve_test.go"):   strings.Replace(string(driver), "PACKAGE", beside.Root().Text(), 1),
+	}
+}
+
+// harnessLauncher returns what serves a harness.
+func (w *workspace) harnessLauncher(beside *ir.File, code string) *launcher {
 	file, root := harnessFile(w.Project, beside), w.rootOf(beside)
-	l := &launcher{language: beside.Language, root: root, args: []string{filepath.Join(w.dir, file)}}
-	var err error
-	switch folder, pkg := filepath.Join(w.dir, path.Dir(file)), beside.Root().Text(); l.language {
+	l := &launcher{args: []string{filepath.Join(w.dir, file)}, files: map[string]string{file: code}}
+	switch folder, pkg := filepath.Join(w.dir, path.Dir(file)), beside.Root().Text(); beside.Language {
 	case ir.Python:
 		l.run, l.args = runPython, append(l.args, "harness")
 	case ir.JavaScript:
 		l.run = runNode + `"$LINGFLOW_DRIVERS/serve.cjs" "$@"`
 	case ir.Go:
-		driver, _ := drivers.ReadFile("drivers/serve.go.txt") // it is embedded
-		err = w.write(path.Join(path.Dir(file), "lingflow_serve_test.go"), strings.Replace(string(driver), "PACKAGE", pkg, 1))
-		l.build, l.run, l.args = `go test -c -vet=off -buildvcs=false -o "$LINGFLOW_BUILT" "$@"`, runBuilt, []string{folder}
+		l = goTestLauncher(folder)
+		l.files = goHarnessFiles(beside, code)
 	case ir.Java:
 		const classPath = `-cp "$LINGFLOW_BUILT:src/main/resources:lib/*:target/dependency/*"`
 		l.build = `javac -proc:none -encoding UTF-8 ` + classPath + ` -d "$LINGFLOW_BUILT" -sourcepath "$2" "$1" "$LINGFLOW_DRIVERS/LingflowServe.java"`
 		l.run = `exec java ` + classPath + ` LingflowServe "$3"`
 		l.args = append(l.args, strings.TrimSuffix(folder, strings.ReplaceAll(pkg, ".", "/")), strings.TrimPrefix(pkg+".LingflowHarness", "."))
 	}
-	return l, errors.Join(err, w.write(file, code), w.write(path.Join(root, "harness.db"), ""))
+	l.language, l.root, l.files[path.Join(root, "harness.db")] = beside.Language, root, ""
+	return l
 }
 
 // withHarness serves a harness for as long as attempt takes.
 func (w *workspace) withHarness(ctx context.Context, t *target, code string, attempt func(context.Context, *probe) Outcome) error {
-	l, err := w.harnessLauncher(t.function.File(), code)
-	if err != nil {
-		return err
-	}
+	l := w.harnessLauncher(t.function.File(), code)
 	defer l.stop()
 	app, err := w.running(ctx, l)
 	if app == nil {

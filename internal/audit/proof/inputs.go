@@ -32,6 +32,13 @@ const (
 
 func (w *workspace) requestsFor(t *target) plan {
 	file, declared := t.function.File(), w.routesTo(t.function)
+	if len(t.Flow) == 0 && len(declared) == 0 {
+		return plan{}
+	}
+	// A handler may do its own routing, and then has one route for all paths.
+	if declared = append(declared, writtenPaths(t.function)...); len(declared) == 0 {
+		declared = w.possibleRoutes(t.function)
+	}
 	reader := fieldReader{index: resolve.Of(w.Project), seen: map[ir.Node]bool{}}
 	reader.read(t.function)
 	var way strings.Builder // the code that the data passes through
@@ -40,7 +47,7 @@ func (w *workspace) requestsFor(t *target) plan {
 		way.WriteString(source.Text().Line(step.Line) + "\n" + step.Text(source.Text()) + "\n")
 	}
 	if way.Len() == 0 {
-		way.WriteString(t.function.Source())
+		way.WriteString(t.function.Source() + declared[0].Handler.Source())
 	}
 	for _, r := range declared[:min(len(declared), 1)] {
 		reader.read(r.Handler)

@@ -3,8 +3,10 @@ package proof
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -62,6 +64,8 @@ func pythonLaunchers(index *resolve.Index, root string, files []*ir.File) []*lau
 		}
 		for statement := range file.Root().Children() {
 			switch name := statement.Child(ir.Target); {
+			case name.Text() == "ROOT_URLCONF":
+				factories = append(factories, way("django"))
 			case statement.Kind() == ir.If && strings.Contains(statement.Child(ir.Test).Source(), "__main__") && runsServer(file):
 				scripts = append(scripts, way("script"))
 			case name.Kind() == ir.Name && makesApplication(index, statement.Child(ir.Value), factoryDepth):
@@ -121,6 +125,7 @@ func nodeLaunchers(packageJSON, root string, files []*ir.File) []*launcher {
 func goLaunchers(root string, files []*ir.File) []*launcher {
 	var servers, others []*launcher
 	for _, file := range files {
+		others = append(others, goFactories(root, file)...)
 		if file.Root().Text() != "main" || !strings.Contains(file.Source, "func main()") {
 			continue
 		}
@@ -134,18 +139,63 @@ func goLaunchers(root string, files []*ir.File) []*launcher {
 	return append(servers, others...)
 }
 
+// goFactories finds the functions that make a handler, which serve where no main package does.
+func goFactories(root string, file *ir.File) (found []*launcher) {
+	for function := range file.Root().Children() {
+		result := function.Child(ir.Result).Child(ir.Type).Text()
+		if function.Kind() != ir.Func || function.Child(ir.Receiver).OK() || (result != "http.Handler" && result != "http.ServeMux") || strings.Contains(function.Child(ir.Parameter).Source(), "http.") {
+			continue
+		}
+		l := goTestLauncher("./" + path.Dir(relative(root, file.Path)))
+		arguments, database := argumentsFor(function, ir.Node{})
+		l.files = goHarnessFiles(file, goHarness(function, arguments, database))
+		l.run = "LINGFLOW_FACTORY=1 " + l.run
+		found = append(found, l)
+	}
+	return found
+}
+
+func goTestLauncher(folder string) *launcher {
+	return &launcher{build: `go test -c -vet=off -buildvcs=false -o "$LINGFLOW_BUILT" "$@"`, run: `"$LINGFLOW_BUILT"`, args: []string{folder}}
+}
+
 var variablePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i:env)\w*(?:\.get)?[.(\["']+([A-Z_]*(?:PASSWORD|PASS|SECRET|TOKEN|KEY)(?:_KEY)?)\b`)
+	return regexp.MustCompile(`(?i:env)\w*(?:\.get)?[.(\[]["']?([A-Z][A-Z_]+)\b(["'],|["']?[)\]]?\s*(?:\|\||\?\?|or\b))?`)
 })
 
-// secretVariables gives the password of lingflow's own account to each secret that the program reads from its environment.
-func (w *workspace) secretVariables(l *launcher) (variables []string) {
+// variablesFor returns what a program reads from its environment and would miss there. Each secret
+// is the password of lingflow's own account, even one that has a default.
+func (w *workspace) variablesFor(l *launcher) (variables []string) {
 	for _, file := range w.code(l.root, l.language) {
 		for _, match := range variablePattern().FindAllStringSubmatch(file.Source, -1) {
-			variables = append(variables, match[1]+"="+w.account.password)
+			name, hasDefault := match[1], match[2] != ""
+			if value := w.valueOf(name, hasDefault, l.language); value != "" {
+				variables = append(variables, name+"="+value)
+			}
 		}
 	}
 	return variables
+}
+
+func (w *workspace) valueOf(variable string, hasDefault bool, language ir.Language) string {
+	ends := func(endings ...string) bool {
+		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix("_"+variable, "_"+ending) })
+	}
+	switch {
+	case ends("PASSWORD", "PASS", "SECRET", "TOKEN", "SECRET_KEY", "API_KEY", "SESSION_KEY", "ADMIN_KEY", "SIGNING_KEY"):
+		return w.account.password
+	case hasDefault:
+		return ""
+	case ends("DATABASE_URL", "DATABASE_URI") && language == ir.Python:
+		return "sqlite:///" + filepath.Join(w.dir, "lingflow.db")
+	case ends("DB", "DATABASE", "DB_PATH", "DB_FILE", "DATABASE_PATH"):
+		return filepath.Join(w.dir, "lingflow.db")
+	case ends("DIR", "FOLDER"):
+		return w.dir
+	case variable == "ADDR" || ends("LISTEN_ADDR", "HTTP_ADDR"):
+		return "127.0.0.1:" + strconv.Itoa(preferredPort)
+	}
+	return ""
 }
 
 var tablePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)CREATE TABLE\s[^;]*\)`) })

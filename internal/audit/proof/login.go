@@ -2,9 +2,7 @@ package proof
 
 import (
 	"context"
-	"encoding/base64"
 	"fmt"
-	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -78,7 +76,12 @@ func (a *application) visit(v *visitor, path string) {
 // login holds the ways to sign in that have not been tried yet. Each gives a visitor, or nil.
 type login struct{ ways []func() *visitor }
 
-const mostVisitors = 16
+const (
+	mostVisitors = 32
+	mostAccounts = 120
+	// sessionPath is where serve.py hands out a session of a Flask application, as its test client would.
+	sessionPath = "/.lingflow/session"
+)
 
 // visitor returns the anonymous visitor for 0, and then each that could sign in. It is nil past the last.
 func (a *application) visitor(ctx context.Context, n int) *visitor {
@@ -100,14 +103,14 @@ func (a *application) visitor(ctx context.Context, n int) *visitor {
 var loginWords = []string{"login", "signin", "sign-in", "sign_in"}
 
 // planLogin registers lingflow's own account, and lists the ways in: that account, the seeded rows, the
-// accounts that the project's own code sets up for development, and keys in headers.
+// accounts that the project's own code sets up for development, a test client's session, and keys in headers.
 func (a *application) planLogin() *login {
 	l, known := &login{}, a.writtenCredentials()
 	for _, door := range a.doors("register", "signup", "sign-up", "sign_up") {
 		a.submit(door, a.account)
 	}
-	seeded := a.seed.Word + "1"
-	accounts := append([]account{a.account, {emailOf(a.account.name), a.account.password}, {seeded, seeded}, {"admin", a.account.password}}, known.accounts...)
+	own := []account{a.account, {emailOf(a.account.name), a.account.password}, {"admin", a.account.password}}
+	accounts := slices.Concat(own, a.seed.accounts(), known.accounts(mostAccounts))
 	doors, refusals := a.doors(append([]string{"token", "session", "auth"}, loginWords...)...), map[int]string{}
 	for index, door := range doors {
 		v, refusal := a.submit(door, account{marker(), marker()})
@@ -125,7 +128,15 @@ func (a *application) planLogin() *login {
 			})
 		}
 	}
-	for _, header := range known.headers(a.account) {
+	l.ways = append(l.ways, func() *visitor {
+		v := newVisitor()
+		request := Request{Method: http.MethodPost, Path: sessionPath, Input: restOfPath, Encoding: asJSON, Fields: known.sessionKeys}
+		if r := a.send(v, request.with(ordinary, v), a.seed); r.body == sessionPath && len(v.learn(r)) > 0 {
+			return v
+		}
+		return nil
+	})
+	for _, header := range known.headers() {
 		l.ways = append(l.ways, func() *visitor {
 			v := newVisitor()
 			v.credentials = header
@@ -193,81 +204,3 @@ func (a *application) submit(door Request, who account) (*visitor, string) {
 }
 
 func emailOf(name string) string { return name + "@example.com" }
-
-// credentials are those written in the project itself. They go nowhere but to its copy, and are never saved.
-type credentials struct {
-	accounts          []account
-	keys, headerNames []string
-	basic             bool
-}
-
-var literalPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+): *["']|["']([^"'\s,()]{2,80})["']`) })
-
-func (a *application) writtenCredentials() (c credentials) {
-	const mostAccounts, reach = 120, 3
-	scores := map[account]int{}
-	for _, file := range a.own(a.launcher.root) {
-		source := a.Project.Source(file)
-		if source.Language != a.launcher.language && !strings.HasSuffix(file, ".sql") {
-			continue
-		}
-		c.basic = c.basic || mentions(source.Text().Source, "basicauth", "basic ", "request.authorization", "httpbasic")
-		var earlier []string
-		for line, text := 1, source.Text(); line <= text.LineCount(); line++ {
-			around := text.Line(max(line-2, 1)) + text.Line(max(line-1, 1)) + text.Line(line)
-			for _, word := range literalsOf(text.Line(line)) {
-				c.noteKey(word, text.Line(line))
-				for distance, name := range earlier[:min(len(earlier), reach)] {
-					if mentions(around, "user", "pass", "admin", "account", "credential") {
-						pair := account{name, word}
-						scores[pair] = max(scores[pair], reach-distance+2*rank(mentions(text.Line(line), "pass", "hash", "users"))+rank(strings.ContainsAny(word, "0123456789-!")))
-					}
-				}
-				earlier = slices.Insert(earlier[:min(len(earlier), reach)], 0, word)
-			}
-		}
-	}
-	c.accounts = slices.SortedFunc(maps.Keys(scores), func(x, y account) int {
-		return 2*(scores[y]-scores[x]) + strings.Compare(x.name+x.password, y.name+y.password)
-	})
-	c.accounts = c.accounts[:min(len(c.accounts), mostAccounts)]
-	return c
-}
-
-// literalsOf returns a line's short quoted words, in code or in its SQL, and the keys that stand before them.
-func literalsOf(line string) (words []string) {
-	for match := literalPattern().FindStringSubmatchIndex(line); match != nil; match = literalPattern().FindStringSubmatchIndex(line) {
-		word := string(literalPattern().ExpandString(nil, "$1$2", line, match))
-		if line = line[match[1]-rank(match[2] >= 0):]; word[0] != '/' && word[0] != '.' &&
-			!slices.Contains([]string{"username", "name", "email", "id", "role", "password_hash", "error", "GET", "POST"}, word) {
-			words = append(words, word)
-		}
-	}
-	return words
-}
-
-func (c *credentials) noteKey(word, line string) {
-	switch {
-	case strings.HasPrefix(strings.ToLower(word), "x-") && mentions(word, "key", "token", "auth"):
-		c.headerNames = append(c.headerNames, word)
-	case len(word) >= 6 && word != strings.ToUpper(word) && mentions(line, "token", "api_key", "apikey") && !mentions(line, "header", "error"):
-		c.keys = append(c.keys, word)
-	}
-}
-
-func (c credentials) headers(own account) (all []http.Header) {
-	const most = 5
-	for _, key := range append([]string{own.password}, c.keys[:min(len(c.keys), most)]...) {
-		header := http.Header{"Authorization": {"Bearer " + key}, "X-Api-Key": {key}}
-		for _, name := range c.headerNames {
-			header.Set(name, key)
-		}
-		all = append(all, header)
-	}
-	for _, who := range append([]account{{"admin", own.password}}, c.accounts[:min(len(c.accounts), most)]...) {
-		if c.basic {
-			all = append(all, http.Header{"Authorization": {"Basic " + base64.StdEncoding.EncodeToString([]byte(who.name+":"+who.password))}})
-		}
-	}
-	return all
-}

@@ -105,7 +105,8 @@ func (t *target) note(outcome Outcome) {
 }
 
 // Prove tries findings with the built-in harnesses: through the routes of the
-// application, or else by calling the function that takes the data.
+// application, or else by calling the function that takes the data. One without a flow is
+// only a suspicion, and is tried just through the routes that are known to lead to it.
 func Prove(ctx context.Context, subject *gate.Subject, findings []finding.Finding, progress func(done int)) ([]Outcome, error) {
 	targets := make([]*target, len(findings))
 	for index, found := range findings {
@@ -137,13 +138,19 @@ func (w *workspace) prove(ctx context.Context, t *target) error {
 		t.note(untried("there is no built-in harness for Java; with --agent, a model writes one"))
 		return nil
 	}
-	param := w.enteringParameter(t)
-	if !param.OK() {
-		plan := w.requestsFor(t)
-		return w.eachApplication(ctx, t, func(ctx context.Context, app *application) Outcome { return app.search(ctx, t, plan) })
+	if param := w.enteringParameter(t); param.OK() {
+		code := w.callingHarness(param)
+		err := w.withHarness(ctx, t, code, func(ctx context.Context, p *probe) Outcome { return p.judgeHarness(ctx, code) })
+		if err != nil || t.outcome.State != Untried || len(w.routesTo(t.function)) == 0 {
+			return err
+		}
 	}
-	code := w.callingHarness(param)
-	return w.withHarness(ctx, t, code, func(ctx context.Context, p *probe) Outcome { return p.judgeHarness(ctx, code) })
+	plan := w.requestsFor(t)
+	if len(plan.endpoints) == 0 {
+		t.note(untried("no route that leads to it was found"))
+		return nil
+	}
+	return w.eachApplication(ctx, t, func(ctx context.Context, app *application) Outcome { return app.search(ctx, t, plan) })
 }
 
 // enteringParameter returns the parameter that a finding starts at, unless a framework fills it.

@@ -32,6 +32,8 @@ type Proof struct {
 	// File and Function are where the data enters.
 	File     string `json:"file"`
 	Function string `json:"function,omitempty"`
+	// Nth counts the nameless functions in Function, if it is one of those.
+	Nth int `json:"nth,omitempty"`
 
 	// Route and Request are those of a proof through the application.
 	Route   string   `json:"route,omitempty"`
@@ -55,7 +57,7 @@ func Load(file string) (*Proof, error) {
 		return nil, fmt.Errorf("%s was saved by a newer lingflow, in format %d", file, p.Format)
 	case err != nil:
 		return nil, fmt.Errorf("%s is not a proof: %w", file, err)
-	case p.Format < 1 || p.Visitor < 0 || !Supports(p.Rule) || !filepath.IsLocal(p.File) || (p.Request == nil) == (p.Harness == ""):
+	case p.Format < 1 || min(p.Visitor, p.Nth) < 0 || !Supports(p.Rule) || !filepath.IsLocal(p.File) || (p.Request == nil) == (p.Harness == ""):
 		return nil, fmt.Errorf("%s is not a proof: it needs a format, a rule with an oracle, a file in the project, and a request or a harness", file)
 	}
 	return &p, nil
@@ -102,13 +104,15 @@ func (p *Proof) locate(subject *gate.Subject) *target {
 			}
 		}
 	}
-	for function := range file.Root().Find(ir.Func) {
-		if p.Function != "" && finding.ScopeOf(function) == p.Function {
-			t.function = function
-			break
-		}
+	if named := functionsNamed(file, p.Function); p.Nth < len(named) {
+		t.function = named[p.Nth]
 	}
 	return t
+}
+
+// functionsNamed returns a function, and the nameless ones in it.
+func functionsNamed(file *ir.File, scope string) []ir.Node {
+	return slices.DeleteFunc(slices.Collect(file.Root().Find(ir.Func)), func(function ir.Node) bool { return finding.ScopeOf(function) != scope })
 }
 
 func rerun(ctx context.Context, p *probe) Outcome {

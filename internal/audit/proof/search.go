@@ -6,6 +6,7 @@ import (
 	"iter"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/finding"
 )
@@ -39,15 +40,19 @@ func (p *probe) try(value string) reply {
 func (a *application) search(ctx context.Context, t *target, plan plan) Outcome {
 	outcome := untried("no route that leads to it was found")
 	live := slices.Clone(plan.endpoints)
+	mounted := map[string]string{} // where each route has turned out to be
 	for n := 0; len(live) > 0 && outcome.State == Untried && a.visitor(ctx, n) != nil; n++ {
 		live = slices.DeleteFunc(live, func(e endpoint) bool {
-			if outcome.State == Proven || ctx.Err() != nil || a.down {
+			if at := mounted[e.route.name()]; outcome.State == Proven || ctx.Err() != nil || a.down || (at != "" && !strings.HasPrefix(e.path, at)) {
 				return true
 			}
 			p := &probe{application: a, target: t, visitor: a.visitors[n], request: Request{Method: e.method, Path: e.path, Input: restOfPath, Fields: plan.fields[1]}}
 			first := p.knock()
 			if !first.entered && (first.status == http.StatusNotFound || first.status == http.StatusMethodNotAllowed) {
 				return true
+			}
+			if first.entered && e.route.Handler == t.function && !first.denied() {
+				mounted[e.route.name()] = strings.TrimSuffix(e.path, "/")
 			}
 			if found := p.explore(ctx, first, plan); found.State != Untried || outcome.State == Untried {
 				if outcome = found; found.State == Proven {
@@ -131,7 +136,8 @@ func (p *probe) judge(ctx context.Context, oracle oracle) Outcome {
 	case effect != "":
 		request, file := p.request, p.target.function.File()
 		return Outcome{State: Proven, Detail: fmt.Sprintf("%s = %s: %s. A control input had no such effect.", p.describe(), input, effect), Proof: &Proof{
-			Format: Format, Rule: p.target.Rule, Path: p.target.Path, Line: p.target.Line, File: file.Path, Function: finding.ScopeOf(p.target.function), Request: &request,
+			Format: Format, Rule: p.target.Rule, Path: p.target.Path, Line: p.target.Line, File: file.Path, Function: finding.ScopeOf(p.target.function),
+			Nth: slices.Index(functionsNamed(file, finding.ScopeOf(p.target.function)), p.target.function), Request: &request,
 		}}
 	case slices.ContainsFunc(p.replies, func(r reply) bool { return r.reached }):
 		return Outcome{State: Withstood, Detail: "this line ran, and no marker had an effect"}

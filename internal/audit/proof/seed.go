@@ -1,6 +1,8 @@
 package proof
 
 import (
+	"crypto/pbkdf2"
+	"crypto/sha256"
 	"database/sql"
 	"fmt"
 	"io"
@@ -25,9 +27,30 @@ type seed struct {
 }
 
 const (
-	seededRows = 2
-	rowsRead   = 500
+	rowsRead = 500
+	// seededPassword is that of every seeded row, in the throwaway copy alone.
+	seededPassword = "lingflow-seeded-row"
 )
+
+// storedPasswords returns seededPassword in the usual ways to store one. Each makes a row.
+func storedPasswords() []string {
+	const salt = "salt"
+	derived, _ := pbkdf2.Key(sha256.New, seededPassword, []byte(salt), 1, sha256.Size) // the length is valid
+	return []string{
+		seededPassword,
+		fmt.Sprintf("%x", sha256.Sum256([]byte(seededPassword))),
+		fmt.Sprintf("pbkdf2:sha256:1$%s$%x", salt, derived),            // Werkzeug
+		"$2a$04$JYbP6ZqM3RG4Np8y3tc2peR.90ZmSou43u7J2WNI1O.REfiaxz4li", // bcrypt
+	}
+}
+
+// accounts returns those that the rows make in a table of users.
+func (s *seed) accounts() (all []account) {
+	for index := range storedPasswords() {
+		all = append(all, account{fmt.Sprint(s.Word, index+1), seededPassword})
+	}
+	return all
+}
 
 func (s *seed) apply() {
 	s.eachDatabase(func(db *sql.DB) {
@@ -44,13 +67,13 @@ func (s *seed) apply() {
 func (s *seed) fill(db *sql.DB, table string) {
 	columns := query(db, "SELECT name, lower(type), pk FROM pragma_table_info(?)", table)
 	present := fmt.Sprint(query(db, "SELECT * FROM "+quoted(table)+" ORDER BY rowid DESC LIMIT ?", rowsRead))
-	for row := 1; row <= seededRows; row++ {
-		word := fmt.Sprint(s.Word, row)
+	for index, password := range storedPasswords() {
+		word := fmt.Sprint(s.Word, index+1)
 		var names []string
 		var values []any
 		for _, column := range columns {
 			if column[2] == "0" || column[1] != "integer" { // SQLite numbers the rest
-				names, values = append(names, quoted(column[0])), append(values, valueFor(column[1], word, row))
+				names, values = append(names, quoted(column[0])), append(values, valueFor(column[0], column[1], word, password))
 			}
 		}
 		if !strings.Contains(present, word) && slices.Contains(values, any(word)) {
@@ -59,19 +82,19 @@ func (s *seed) fill(db *sql.DB, table string) {
 	}
 }
 
-func valueFor(columnType, word string, row int) any {
-	is := func(parts ...string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(columnType, part) })
-	}
+func valueFor(column, columnType, word, password string) any {
+	is := func(parts ...string) bool { return mentions(columnType, parts...) }
 	switch {
+	case mentions(column, "passw", "pw", "hash"):
+		return password
+	case column == "role":
+		return "admin"
 	case is("time"):
 		return "2020-01-01 00:00:00"
 	case is("date"):
 		return "2020-01-01"
-	case is("bool"):
+	case is("bool", "int", "real", "floa", "doub", "dec", "num"):
 		return 1
-	case is("int", "real", "floa", "doub", "dec", "num"):
-		return row
 	}
 	return word
 }
@@ -94,7 +117,7 @@ func (s *seed) eachDatabase(use func(*sql.DB)) {
 	seen := map[string]bool{}
 	for _, folder := range s.Folders {
 		_ = filepath.WalkDir(folder, func(file string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.IsDir() && slices.Contains([]string{"node_modules", "go-build", "cache"}, entry.Name()) {
+			if err == nil && entry.IsDir() && slices.Contains([]string{"node_modules", "site-packages", "go-build", "cache"}, entry.Name()) {
 				return fs.SkipDir
 			}
 			if err == nil && entry.Type().IsRegular() && !seen[file] && isDatabase(file) {

@@ -25,7 +25,7 @@ async function listenerOf(exported) {
   if (exported.harness) return fromHarness(exported.harness);
   const functions = [exported.default, ...Object.values(exported), ...Object.values(exported.default ?? {})].filter((value) => typeof value === 'function');
   const factory = functions.find((value) => /app|server/i.test(value.name)) ?? functions[0];
-  const made = functions.find((value) => value.listen) ?? (await factory());
+  const made = functions.find((value) => value.listen) ?? (await (factory.length ? factory({}) : factory()));
   return made.listen ? made : made.app;
 }
 

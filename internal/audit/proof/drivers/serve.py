@@ -1,18 +1,20 @@
 """Serves a project's application, or a harness, on the sandbox's loopback.
 
-Usage: serve.py FILE django SETTINGS | script | object NAME | factory NAME | harness
+Usage: serve.py FILE django [SETTINGS] | script | object NAME | factory NAME | harness
 """
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
-import importlib
+import importlib.util
 import inspect
 import os
+import pkgutil
 import runpy
 import sys
 import threading
+import types
 from http import HTTPStatus
 from pathlib import Path
 from socketserver import ThreadingMixIn
@@ -21,6 +23,8 @@ from wsgiref.simple_server import WSGIServer, make_server
 
 Message = Dict[str, Any]
 Wsgi = Callable[[Message, Callable[..., Any]], Iterable[bytes]]
+
+SESSION_PATH = "/.lingflow/session"
 
 
 class Server(ThreadingMixIn, WSGIServer):
@@ -61,6 +65,37 @@ def prepare_flask(app: Any) -> None:
         if name.startswith(("init", "create-db", "create_db", "seed")):
             with app.app_context():
                 app.test_cli_runner().invoke(args=[name])
+
+
+def with_sessions(app: Any) -> Wsgi:
+    """Hands out a session with the keys that are asked for, as Flask's test client does."""
+
+    def application(environ: Message, start_response: Callable[..., Any]) -> Iterable[bytes]:
+        answer: Wsgi = app
+        if environ["PATH_INFO"] == SESSION_PATH and app.secret_key:
+            with app.request_context(environ) as context:
+                answer = app.response_class(SESSION_PATH)
+                context.session.update(context.request.get_json())
+                app.session_interface.save_session(app, context.session, answer)
+        return answer(environ, start_response)
+
+    return application
+
+
+def run_script(module: str) -> None:
+    """Runs a module's own start-up code, and takes over where it starts Flask's or Uvicorn's server."""
+    with contextlib.suppress(ImportError):
+        importlib.import_module("flask").Flask.run = lambda app, *_, **__: serve(with_sessions(app))
+    if importlib.util.find_spec("uvicorn") is None:
+        uvicorn = sys.modules["uvicorn"] = types.ModuleType("uvicorn")
+        vars(uvicorn)["run"] = lambda app, **_: serve(from_asgi(pkgutil.resolve_name(app) if isinstance(app, str) else app))
+    runpy.run_module(module, run_name="__main__", alter_sys=True)
+
+
+def call_factory(factory: Callable[..., Any]) -> Any:
+    """Gives each parameter that has no default something plain, by its name."""
+    required = [name for name, p in inspect.signature(factory).parameters.items() if p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD]
+    return factory(*({} if "conf" in name else os.getcwd() if name.endswith(("dir", "root", "folder")) else os.path.abspath("lingflow.db") for name in required))
 
 
 def from_asgi(app: Any) -> Wsgi:
@@ -134,23 +169,28 @@ def shown(result: Any, depth: int = 3) -> str:
 def load(file: Path, kind: str, name: str = "") -> Wsgi:
     module = module_name(file)
     if kind == "django":
-        return django_application(name)
+        return django_application(name or module)
     if kind == "script":
         sys.argv = [str(file)]
-        runpy.run_module(module, run_name="__main__", alter_sys=True)
+        run_script(module)
         sys.exit()
     app = getattr(importlib.import_module(module), name or kind)
     if kind == "harness":
         return from_harness(app)
     if kind == "factory":
-        app = app()
+        app = call_factory(app)
     if inspect.iscoroutinefunction(app.__call__):
         return from_asgi(app)
     if hasattr(app, "test_cli_runner"):
         prepare_flask(app)
+        return with_sessions(app)
     application: Wsgi = app
     return application
 
 
+def serve(application: Wsgi) -> None:
+    make_server("127.0.0.1", int(os.environ["PORT"]), application, Server).serve_forever()
+
+
 if __name__ == "__main__":
-    make_server("127.0.0.1", int(os.environ["PORT"]), load(Path(sys.argv[1]).resolve(), *sys.argv[2:]), Server).serve_forever()
+    serve(load(Path(sys.argv[1]).resolve(), *sys.argv[2:]))
