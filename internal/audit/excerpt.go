@@ -125,28 +125,31 @@ func (a *auditor) shown(path string) *ir.Text {
 		return known
 	}
 	source := a.subject.Project.Source(path)
-	text := withoutProse(source.Text().Source) // a file that we cannot parse may be prose throughout
+	var text string
 	if file := source.IR(); file != nil {
-		if edited, err := file.Apply(proseEdits(file)); err == nil {
-			text = edited
-		}
+		text, _ = file.Apply(proseEdits(file, a.keysIn(file))) // if that fails, nothing is shown
+	} else {
+		text = withoutProse(redact.File(path, source.Text().Source))
 	}
-	a.shownTexts[path] = ir.NewText(a.withoutKeys(path, redact.File(path, text)))
+	a.shownTexts[path] = ir.NewText(redact.File(path, text))
 	return a.shownTexts[path]
 }
 
-// withoutKeys puts in the gate's own quotation of each line with a credential, since some are known only from their use.
-func (a *auditor) withoutKeys(path, text string) string {
-	lines := strings.Split(text, "\n")
-	for _, f := range a.verdict.Findings {
-		if f.Path == path && f.Line > 0 && f.Line <= len(lines) && isCredential(f) {
-			lines[f.Line-1] = withoutProse(f.Source)
+// keysIn returns where the gate found credentials in a file. Some are known only from their use.
+func (a *auditor) keysIn(file *ir.File) (keys []ir.Span) {
+	found := slices.Clone(a.verdict.Findings)
+	for _, suppressed := range a.verdict.Suppressed {
+		found = append(found, suppressed.Finding)
+	}
+	for _, f := range found {
+		if f.Path == file.Path && isCredential(f) {
+			keys = append(keys, f.Span(file.Text))
 		}
 	}
-	return strings.Join(lines, "\n")
+	return keys
 }
 
-func proseEdits(file *ir.File) (edits []ir.Edit) {
+func proseEdits(file *ir.File, keys []ir.Span) (edits []ir.Edit) {
 	blank := func(span ir.Span) {
 		edits = append(edits, ir.Edit{Span: span, Text: strings.Repeat("\n", file.LineOf(span.End)-file.LineOf(span.Start))})
 	}
@@ -157,6 +160,8 @@ func proseEdits(file *ir.File) (edits []ir.Edit) {
 		}
 		if texts = append(texts, node.Span()); node.Role() == ir.Doc || node.Parent().Kind() == ir.Block {
 			blank(node.Span())
+		} else if span := node.Span(); slices.ContainsFunc(keys, func(key ir.Span) bool { return key.Start < span.End && span.Start < key.End }) {
+			edits = append(edits, ir.Edit{Span: span, Text: `"********"` + strings.Repeat("\n", strings.Count(node.Source(), "\n"))})
 		} else {
 			edits = append(edits, ir.Edit{Span: node.Span(), Text: withoutProse(node.Source())})
 		}

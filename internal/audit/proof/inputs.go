@@ -52,6 +52,7 @@ func (w *workspace) requestsFor(t *target) plan {
 	for _, r := range declared[:min(len(declared), 1)] {
 		reader.read(r.Handler)
 	}
+	reader.dropShadows()
 	p := plan{
 		endpoints: endpointsOf(declared, w.prefixes(w.rootOf(file), file.Language)),
 		inputs:    reader.inputs(way.String()), fields: reader.choices(), encodings: []encoding{asForm, asJSON, asText},
@@ -137,6 +138,14 @@ func (r *fieldReader) readType(written ir.Node) {
 			}
 		}
 	}
+}
+
+// dropShadows removes the code's names for tagged fields: Go's JSON ignores case, and would read both.
+func (r *fieldReader) dropShadows() {
+	all := slices.Clone(r.fields)
+	r.fields = slices.DeleteFunc(r.fields, func(f field) bool {
+		return f.weak && slices.ContainsFunc(all, func(other field) bool { return !other.weak && other.spelt == f.name })
+	})
 }
 
 func valueOfType(name string) any {

@@ -69,8 +69,8 @@ func (v *visitor) learn(r reply) (gained []string) {
 	return gained
 }
 
-func (a *application) visit(v *visitor, path string) {
-	v.learn(a.send(v, Request{Method: http.MethodGet, Path: path, Input: restOfPath}.with(ordinary, v), nil))
+func (a *application) visit(v *visitor, path string) (gained []string) {
+	return v.learn(a.send(v, Request{Method: http.MethodGet, Path: path, Input: restOfPath}.with(ordinary, v), nil))
 }
 
 // login holds the ways to sign in that have not been tried yet. Each gives a visitor, or nil.
@@ -79,6 +79,8 @@ type login struct{ ways []func() *visitor }
 const (
 	mostVisitors = 32
 	mostAccounts = 120
+	// shortAnswer is the size below which a body is taken to say yes or no, and to hold nothing that varies.
+	shortAnswer = 100
 	// sessionPath is where serve.py hands out a session of a Flask application, as its test client would.
 	sessionPath = "/.lingflow/session"
 )
@@ -183,7 +185,7 @@ func (a *application) statusAt(path string) int {
 // something to come back with, and a summary of the answer.
 func (a *application) submit(door Request, who account) (*visitor, string) {
 	v := newVisitor()
-	a.visit(v, door.Path)
+	earlier := a.visit(v, door.Path) // a session may begin before the sign-in
 	door.Input, door.Fields = "password", map[string]any{"email": who.name}
 	if who == a.account {
 		door.Fields["email"] = emailOf(who.name)
@@ -197,7 +199,10 @@ func (a *application) submit(door Request, who account) (*visitor, string) {
 	r := a.send(v, door.with(who.password, v), a.seed)
 	gained := v.learn(r)
 	summary := fmt.Sprint(r.status, r.header.Get("Location"), gained)
-	if len(gained) == 0 || r.status >= http.StatusBadRequest {
+	if len(r.body) < shortAnswer {
+		summary += strings.ReplaceAll(r.body, who.name, "")
+	}
+	if len(earlier)+len(gained) == 0 || r.status >= http.StatusBadRequest {
 		return nil, summary
 	}
 	return v, summary

@@ -31,7 +31,7 @@ const (
 
 	pollInterval = 25 * time.Millisecond
 	// lateLimit is how long an effect may come after the answer, as that of a process in the background does.
-	lateLimit = 500 * time.Millisecond
+	lateLimit = time.Second
 )
 
 func oracleOf(rule string) oracle {
@@ -97,6 +97,12 @@ func (o effectOracle) observe(ctx context.Context, p *probe) (input, effect stri
 		default:
 			waiting[input] = seen
 		}
+	}
+	if p.hasty {
+		for _, seen := range waiting {
+			p.late = append(p.late, lateEffect{p.request, seen})
+		}
+		return "", ""
 	}
 	for deadline := time.Now().Add(lateLimit); len(waiting) > 0 && ctx.Err() == nil && time.Now().Before(deadline); {
 		time.Sleep(4 * pollInterval)

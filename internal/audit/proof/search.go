@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lingflow/lingflow/internal/finding"
 )
@@ -19,7 +20,15 @@ type probe struct {
 	request Request
 	// anywhere counts an effect whichever statement had it, as a replay must.
 	anywhere bool
-	replies  []reply
+	// hasty puts off the wait for late effects, and leaves in late the requests that may yet have one.
+	hasty   bool
+	late    []lateEffect
+	replies []reply
+}
+
+type lateEffect struct {
+	request Request
+	seen    func(reply) bool
 }
 
 func (p *probe) try(value string) reply {
@@ -36,33 +45,52 @@ func (p *probe) try(value string) reply {
 	return r
 }
 
-// search tries a plan's requests, as each visitor in turn, until one has brought the marker to the target.
+// search is the hunt for a request that brings the marker to a target.
+type search struct {
+	*application
+	target  *target
+	plan    plan
+	outcome Outcome
+	// mounted says where each route has turned out to be.
+	mounted map[string]string
+}
+
+// search tries a plan's requests, as each visitor in turn, until one has run the target's statement.
 func (a *application) search(ctx context.Context, t *target, plan plan) Outcome {
-	outcome := untried("no route that leads to it was found")
+	s := &search{application: a, target: t, plan: plan, mounted: map[string]string{}}
 	live := slices.Clone(plan.endpoints)
-	mounted := map[string]string{} // where each route has turned out to be
-	for n := 0; len(live) > 0 && outcome.State == Untried && a.visitor(ctx, n) != nil; n++ {
-		live = slices.DeleteFunc(live, func(e endpoint) bool {
-			if at := mounted[e.route.name()]; outcome.State == Proven || ctx.Err() != nil || a.down || (at != "" && !strings.HasPrefix(e.path, at)) {
-				return true
-			}
-			p := &probe{application: a, target: t, visitor: a.visitors[n], request: Request{Method: e.method, Path: e.path, Input: restOfPath, Fields: plan.fields[1]}}
-			first := p.knock()
-			if !first.entered && (first.status == http.StatusNotFound || first.status == http.StatusMethodNotAllowed) {
-				return true
-			}
-			if first.entered && e.route.Handler == t.function && !first.denied() {
-				mounted[e.route.name()] = strings.TrimSuffix(e.path, "/")
-			}
-			if found := p.explore(ctx, first, plan); found.State != Untried || outcome.State == Untried {
-				if outcome = found; found.State == Proven {
-					found.Proof.Route, found.Proof.Visitor = e.route.name(), n
-				}
-			}
-			return first.entered && outcome.State == Withstood
-		})
+	for n := 0; len(live) > 0 && s.outcome.State != Withstood && a.visitor(ctx, n) != nil; n++ {
+		live = slices.DeleteFunc(live, func(e endpoint) bool { return !s.attempt(ctx, e, n) })
 	}
-	return outcome
+	if s.outcome.State == "" {
+		return untried("the running application has no route that leads to it")
+	}
+	return s.outcome
+}
+
+// attempt tries an endpoint as one visitor, and reports whether it is worth trying as another.
+func (s *search) attempt(ctx context.Context, e endpoint, visitor int) bool {
+	if s.outcome.State == Proven || ctx.Err() != nil || s.down || !strings.HasPrefix(e.path, s.mounted[e.route.name()]) {
+		return false
+	}
+	p := &probe{application: s.application, target: s.target, visitor: s.visitors[visitor],
+		request: Request{Method: e.method, Path: e.path, Input: restOfPath, Fields: s.plan.fields[1]}}
+	first := p.knock()
+	if !first.entered && (first.status == http.StatusNotFound || first.status == http.StatusMethodNotAllowed) {
+		return false
+	}
+	admitted := first.entered && !first.denied()
+	if admitted && e.route.Handler == s.target.function {
+		s.mounted[e.route.name()] = strings.TrimSuffix(e.path, "/")
+	}
+	found := p.explore(ctx, first, s.plan)
+	if found.State == Proven {
+		found.Proof.Route, found.Proof.Visitor = e.route.name(), visitor
+	}
+	if found.State != Untried || s.outcome.State == "" || (s.outcome.State == Untried && admitted) {
+		s.outcome = found
+	}
+	return true
 }
 
 // knock sends an ordinary request, and again with the form's token if it may have lacked one.
@@ -88,13 +116,14 @@ func (r reply) denied() bool {
 func (p *probe) explore(ctx context.Context, first reply, plan plan) Outcome {
 	shown := p.request.Method + " " + p.request.Path
 	if !first.reached && (first.denied() || (!first.entered && first.status == http.StatusForbidden)) {
-		return untried("%s needs a sign-in, and none that lingflow could get was accepted", shown)
+		return untried("its route needs a sign-in, and none that lingflow could get was accepted")
 	}
 	outcome := untried("%s answered %d, and no request reached this line", shown, first.status)
 	if !first.entered && !first.objected() && first.status < http.StatusInternalServerError {
 		return outcome
 	}
 	oracle := oracleOf(p.target.Rule)
+	p.hasty = true
 	for p.request = range plan.variations(p.request) {
 		if ctx.Err() != nil || p.down {
 			break
@@ -103,7 +132,21 @@ func (p *probe) explore(ctx context.Context, first reply, plan plan) Outcome {
 			continue
 		}
 		if outcome = p.judge(ctx, oracle); outcome.State == Proven {
-			break
+			return outcome
+		}
+	}
+	return p.revisit(ctx, oracle, outcome)
+}
+
+// revisit waits once for late effects, and patiently tries again each request that has had one.
+func (p *probe) revisit(ctx context.Context, oracle oracle, outcome Outcome) Outcome {
+	if p.hasty = false; len(p.late) > 0 {
+		time.Sleep(lateLimit)
+	}
+	for _, effect := range p.late {
+		if outcome.State != Proven && ctx.Err() == nil && effect.seen(reply{}) {
+			p.request = effect.request
+			outcome = p.judge(ctx, oracle)
 		}
 	}
 	return outcome

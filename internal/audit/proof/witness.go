@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"slices"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
 )
@@ -81,20 +82,37 @@ func statementOf(node ir.Node) ir.Node {
 				return node
 			}
 		case strings.HasPrefix(block.Source(), "{") || (block.Parent().Kind() == ir.Case && language != ir.Java):
-			if lead := strings.TrimSpace(node.File().Source[:node.Span().Start]); !strings.HasSuffix(lead, "(") && !declaresAnother(node, lead) {
-				return node
-			}
+			return node
 		}
 	}
 	return node
 }
 
-// declaresAnother reports whether a node is only a part of its declaration, as b is of "const a = 1, b = 2".
-func declaresAnother(node ir.Node, lead string) bool {
-	return node.Kind() == ir.Assign && node.Has(ir.Declares) && slices.ContainsFunc([]string{",", "const", "let", "var"}, func(end string) bool {
-		return strings.HasSuffix(lead, end)
-	})
+// startOf returns where a statement starts. Each name of "const a = 1, b = 2" or of Go's "var (…)"
+// is a statement of its own, and starts at their shared keyword.
+func startOf(statement ir.Node) uint32 {
+	file, start := statement.File(), statement.Span().Start
+	if statement.Kind() != ir.Assign || !statement.Has(ir.Declares) || (file.Language == ir.Go && strings.Contains(statement.Source(), ":=")) {
+		return start
+	}
+	// The keyword is in the nearest gap between statements that has one, unless the statement opens with it.
+	keyword := keywordPattern()
+	if at := keyword.FindStringIndex(statement.Source()); file.Language == ir.Java || (at != nil && at[0] == 0) {
+		return start
+	}
+	gap := statement.Parent().Span().Start
+	for sibling := range statement.Parent().Children() {
+		if all := keyword.FindAllStringIndex(file.Source[min(gap, sibling.Span().Start):sibling.Span().Start], -1); all != nil {
+			start = gap + uint32(all[len(all)-1][0])
+		}
+		if gap = sibling.Span().End; sibling == statement {
+			break
+		}
+	}
+	return start
 }
+
+var keywordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:const|let|var)\b`) })
 
 // indentOf returns what stands before a node on its line.
 func indentOf(node ir.Node) string {
@@ -111,5 +129,5 @@ func witnessEdits(statement ir.Node, w witness) []ir.Edit {
 	case statement.Has(ir.Implicit): // an arrow function's expression
 		return []ir.Edit{insert(span.Start, "("+text+", "), insert(span.End, ")")}
 	}
-	return []ir.Edit{insert(span.Start, text+"; ")}
+	return []ir.Edit{insert(startOf(statement), text+"; ")}
 }
