@@ -37,6 +37,9 @@ func newPlan(command Command) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if command.Sealed {
+		settings.Disabled, settings.AllowNetwork, settings.Ports, settings.PassEnv = false, false, nil, nil
+	}
 	p := &plan{
 		Args: command.Args, Dir: command.Dir, Limits: settings.limits(command.Limits),
 		Disabled: settings.Disabled, Network: settings.AllowNetwork || command.Profile == Agent,

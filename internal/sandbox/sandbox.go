@@ -40,6 +40,8 @@ type Command struct {
 
 	Limits  Limits
 	Options Options
+	// Sealed ignores all that Options and the user's configuration open: no network, port or variable gets in.
+	Sealed bool
 
 	Stdin io.Reader
 	// Stdout and Stderr take the output as it comes, in place of [Result]. They may be one writer.

@@ -103,6 +103,7 @@ func (w *workspace) command(ctx context.Context, l *launcher) (sandbox.Command, 
 		return sandbox.Command{}, err
 	}
 	command, err := w.session.Prepare(ctx, l.root, l.language)
+	command.Sealed = true
 	command.Writable, command.Readable = append(command.Writable, w.stage), append(command.Readable, self, w.drivers())
 	command.Env = slices.Concat(w.variablesFor(l), command.Env, []string{
 		"PORT=" + strconv.Itoa(preferredPort), "LINGFLOW_RELAY=" + self, "LINGFLOW_DRIVERS=" + w.drivers(), "LINGFLOW_BUILT=" + w.fresh(),

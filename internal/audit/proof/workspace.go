@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -18,9 +19,7 @@ import (
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/manifest"
 	"github.com/lingflow/lingflow/internal/repo"
-	"github.com/lingflow/lingflow/internal/sandbox"
 	"github.com/lingflow/lingflow/internal/testrun"
-	"github.com/lingflow/lingflow/internal/userconfig"
 )
 
 //go:embed drivers
@@ -40,14 +39,7 @@ type workspace struct {
 
 // Available says why nothing may be proven on this machine, if that is so.
 func Available() error {
-	var settings sandbox.Settings
-	if err := userconfig.Section("sandbox", &settings); err != nil {
-		return err
-	}
-	if settings.Disabled || settings.AllowNetwork || len(settings.Ports)+len(settings.PassEnv) > 0 {
-		return errors.New("a proof runs only in a closed sandbox, and your config.yaml opens it with sandbox.disabled, allow_network, ports or pass_env")
-	}
-	if !(sandbox.Options{}).CanMount() {
+	if runtime.GOOS != "linux" {
 		return errors.New("a proof needs a loopback of its own, which the sandbox has only on Linux")
 	}
 	return nil
