@@ -18,13 +18,18 @@ var screenshots = flag.String("web.screenshots", "", "keep pictures of the web p
 
 func TestAPersonDecidesInABrowser(t *testing.T) {
 	t.Parallel()
-	b := newBrowser(t, "--window-size=1180,1100")
+	b := newBrowser(t, "--window-size=1180,1340")
 	picture := func(name string) {
 		if *screenshots != "" {
 			b.screenshot(filepath.Join(*screenshots, name+".png"))
 		}
 	}
 	r, script := newStory(t, "python")
+	named := filepath.Join(t.TempDir(), "accounts")
+	if err := os.Rename(r.dir, named); err != nil {
+		t.Fatal(err)
+	}
+	r.dir = named
 	// This coder also leaves a lesser finding, and markup in a comment.
 	story, _ := os.ReadFile(script)
 	testenv.Write(t, r.home, map[string]string{"agent.sh": string(story) + `

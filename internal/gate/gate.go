@@ -38,8 +38,6 @@ type Options struct {
 	// Policy, or else ConfigDir, replaces the project's policy.
 	Policy    *policy.Policy
 	ConfigDir string
-	// Unlocked are paths that a person has already allowed the change to touch.
-	Unlocked policy.Globs
 	// Deployment adds the policy's gates for a run's last step.
 	Deployment bool
 	// Accept holds the ids of reviews that a reviewer has accepted.

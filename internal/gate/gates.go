@@ -36,8 +36,7 @@ func (s *Subject) applyGates(v *Verdict, checks []check.Check, o outcome) {
 	v.Gates = append(v.Gates, s.fileGate(GateUnchecked, v.Unchecked, "%s could not be analysed"))
 	if s.Before != nil {
 		if len(s.Options.Only) == 0 {
-			locked := filter(v.Unanalysed, func(file finding.Unchecked) bool { return !s.Options.Unlocked.Match(file.Path) })
-			v.Gates = append(v.Gates, s.fileGate(GateUnanalysed, locked, "the change touches %s that can run unread"))
+			v.Gates = append(v.Gates, s.fileGate(GateUnanalysed, v.Unanalysed, "the change touches %s that can run unread"))
 		}
 		v.Gates = append(v.Gates, s.policyGate(o.newSuppressions))
 	}

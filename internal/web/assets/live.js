@@ -13,7 +13,8 @@ async function refresh(shown) {
     delete shown.dataset.version;
     return;
   }
-  for (const details of shown.querySelectorAll("details[id]")) {
+  // At a new stop the server knows best what should be open.
+  for (const details of fresh.dataset.pinned ? [] : shown.querySelectorAll("details[id]")) {
     page.getElementById(details.id)?.toggleAttribute("open", details.hasAttribute("open"));
   }
   const focused = document.activeElement?.id;
