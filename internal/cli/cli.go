@@ -70,7 +70,7 @@ func newRoot() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Judge code", slices.Concat(gateCommands(), auditCommands(), cleanCommands(), debateCommands())},
-		{"Run agents", slices.Concat(runCommands(), withClaudeExport(teamCommands()), traceCommands(), webCommands())},
+		{"Run agents", slices.Concat(runCommands(), withClaudeExport(teamCommands()), traceCommands(), workerCommands(), webCommands())},
 		{"Inside a coding agent", slices.Concat(hostCommands(), contextCommands())},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

@@ -68,6 +68,7 @@ func (o *driveOptions) open() (*workflow.Engine, error) {
 func runCommand() *cobra.Command {
 	var drive driveOptions
 	var options workflow.Options
+	var detach bool
 	many := teamOptions{driveOptions: &drive}
 	command := &cobra.Command{
 		Use:   "run TASK",
@@ -95,9 +96,14 @@ func runCommand() *cobra.Command {
 			if many.tasks != "" || command.Flags().Changed("workers") {
 				return many.start(command, engine, options)
 			}
+			if detach && !engine.Shared() {
+				return workflow.ErrNoDatabase
+			}
 			id, err := engine.Create(command.Context(), options)
 			if err != nil {
 				return err
+			} else if detach {
+				return drive.detach(command, engine, id)
 			}
 			return drive.follow(command, engine, id)
 		},
@@ -109,7 +115,9 @@ func runCommand() *cobra.Command {
 	flags.StringVar(&options.From, "from", "", "start from `REF`, and leave uncommitted work out")
 	flags.BoolVar(&options.IncludeUncommitted, "include-uncommitted", false, "start from a copy of the uncommitted work")
 	flags.BoolVar(&options.Unattended, "unattended", false, "skip the stops at the spec and at acceptance; no gate is waived")
+	flags.BoolVar(&detach, "detach", false, "leave the run to the workers of a shared database, and exit 0")
 	many.addRunFlags(command)
+	command.MarkFlagsMutuallyExclusive("detach", "tasks")
 	drive.addFlags(command)
 	drive.addBudgetFlags(command)
 	return command

@@ -21,6 +21,7 @@ import (
 const (
 	// applicationVersion is fixed, because DBOS takes up no execution of another version.
 	applicationVersion = "1"
+	workflowName       = "interpreter"
 	shutdownTimeout    = 10 * time.Second
 	resultPoll         = 50 * time.Millisecond
 )
@@ -40,17 +41,7 @@ func (s SQLite) Run(ctx context.Context, id string, input json.RawMessage, fn Fu
 	}
 	defer dbos.Shutdown(engine, shutdownTimeout) //nolint:errcheck // what it cuts off is taken up by the next Run
 
-	workflow := func(flowCtx dbos.Context, input json.RawMessage) (json.RawMessage, error) {
-		// DBOS stores an error for good, except one that follows its shutdown.
-		flow := &Flow{ctx: flowCtx, park: func(err error) { abandon(err); <-flowCtx.Done() }}
-		output, err := fn(flow, input)
-		if err != nil {
-			flow.park(err)
-			return nil, flowCtx.Err()
-		}
-		return output, nil
-	}
-	dbos.RegisterWorkflow(engine, workflow, dbos.WithWorkflowName("interpreter"), dbos.WithMaxRecoveryAttempts(math.MaxInt32-1))
+	workflow := register(engine, abandon, fn)
 	if err := dbos.Launch(engine); err != nil {
 		return nil, fmt.Errorf("opening %s: %w", s, err)
 	}
@@ -61,12 +52,35 @@ func (s SQLite) Run(ctx context.Context, id string, input json.RawMessage, fn Fu
 	return await(ctx, handle)
 }
 
-func (s SQLite) open(log slog.Handler) (dbos.Context, error) {
-	// With these DBOS would call its maker's service, or disown stored executions.
+// register makes fn the engine's one workflow. An error goes to abandon, and is not stored.
+func register(engine dbos.Context, abandon func(error), fn Func) dbos.Workflow[json.RawMessage, json.RawMessage] {
+	workflow := func(flowCtx dbos.Context, input json.RawMessage) (json.RawMessage, error) {
+		// DBOS stores an error for good, except one that follows its shutdown.
+		flow := &Flow{ctx: flowCtx, park: func(err error) { abandon(err); <-flowCtx.Done() }}
+		output, err := fn(flow, input)
+		if err != nil {
+			flow.park(err)
+			return nil, flowCtx.Err()
+		}
+		return output, nil
+	}
+	dbos.RegisterWorkflow(engine, workflow, dbos.WithWorkflowName(workflowName), dbos.WithMaxRecoveryAttempts(math.MaxInt32-1))
+	return workflow
+}
+
+// refuseForeignSettings fails on variables with which DBOS would call its maker's service, or disown stored executions.
+func refuseForeignSettings() error {
 	for _, name := range []string{"DBOS__CLOUD", "DBOS__APPVERSION", "DBOS__VMID"} {
 		if os.Getenv(name) != "" {
-			return nil, fmt.Errorf("unset %s, which is meant for another program", name)
+			return fmt.Errorf("unset %s, which is meant for another program", name)
 		}
+	}
+	return nil
+}
+
+func (s SQLite) open(log slog.Handler) (dbos.Context, error) {
+	if err := refuseForeignSettings(); err != nil {
+		return nil, err
 	}
 	source := url.URL{Scheme: "file", Path: string(s), RawQuery: url.Values{
 		"_txlock": {"immediate"},

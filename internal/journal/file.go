@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 )
 
 // File is the path of a journal with one entry on each line, in JSON. It takes
@@ -26,17 +27,23 @@ func (f File) read() (entries []Entry, size int64, err error) {
 		return nil, 0, err
 	}
 	raw = raw[:bytes.LastIndexByte(raw, '\n')+1]
-	for line := range bytes.Lines(raw) {
+	entries, err = Decode(string(f), slices.Collect(bytes.Lines(raw)))
+	return entries, int64(len(raw)), err
+}
+
+// Decode reads entries from their JSON, as far as it can. source names the journal in an error.
+func Decode(source string, lines [][]byte) (entries []Entry, err error) {
+	for _, line := range lines {
 		var entry Entry
 		if err := json.Unmarshal(line, &entry); err != nil {
-			return entries, 0, &BrokenError{len(entries) + 1, "it is not an entry"}
+			return entries, &BrokenError{len(entries) + 1, "it is not an entry"}
 		}
 		if entry.Format > Format {
-			return entries, 0, fmt.Errorf("%s was written by a newer lingflow (format %d); upgrade to read it", f, entry.Format)
+			return entries, fmt.Errorf("%s was written by a newer lingflow (format %d); upgrade to read it", source, entry.Format)
 		}
 		entries = append(entries, entry)
 	}
-	return entries, int64(len(raw)), nil
+	return entries, nil
 }
 
 // Append adds the entries whose keys are new, and returns once they are on disk.

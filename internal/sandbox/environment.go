@@ -32,7 +32,7 @@ func environment(command Command, settings Settings, temp, cache string) []strin
 // isOwnSecret picks out the variables with which lingflow reaches its own state.
 func isOwnSecret(variable string) bool {
 	name, _, _ := strings.Cut(variable, "=")
-	return strings.HasPrefix(name, "LINGFLOW_") && slices.ContainsFunc([]string{"TOKEN", "DATABASE", "SECRET", "KEY"},
+	return name == "PGPASSWORD" || strings.HasPrefix(name, "LINGFLOW_") && slices.ContainsFunc([]string{"TOKEN", "DATABASE", "SECRET", "KEY"},
 		func(word string) bool { return strings.Contains(name, word) })
 }
 

@@ -83,11 +83,7 @@ func (e *Engine) Decide(ctx context.Context, id string, answer Answer) error {
 	case run.State != Waiting:
 		return fmt.Errorf("run %s is %s, and waits for no decision; see: lingflow status %[1]s", id, run.State)
 	default:
-		place, err := e.locate(ctx, run)
-		if err == nil {
-			err = place.complete(ctx, run, &decision)
-		}
-		if err != nil {
+		if err := e.complete(ctx, run, &decision); err != nil {
 			return err
 		}
 	}
@@ -140,6 +136,9 @@ func (r *Run) lacksSpec() bool {
 
 // readEdits finds what a person changed in the lent workspace, and on the branch.
 func (p *place) readEdits(ctx context.Context, run *Run, decision *Decision) (err error) {
+	if p.git == nil { // a shared run that was never on this machine
+		return nil
+	}
 	if decision.Tip, err = p.branch.Tip(ctx); err != nil {
 		return err
 	}

@@ -38,10 +38,14 @@ type Engine struct {
 	Activity func(run, step, text string)
 }
 
-// Open returns an engine on the user's own state folder.
+// Open returns an engine on the user's database, or without one on their state folder.
 func Open(choose func(flag string) (*agent.Roster, error)) (*Engine, error) {
 	dir, err := userconfig.StateDir()
-	return &Engine{Store: FileStore(filepath.Join(dir, "runs")), Dir: dir, Choose: choose}, err
+	if err != nil {
+		return nil, err
+	}
+	store, err := openStore(dir)
+	return &Engine{Store: store, Dir: dir, Choose: choose}, err
 }
 
 // Load returns a run.
@@ -92,6 +96,9 @@ type place struct {
 }
 
 func (e *Engine) locate(ctx context.Context, run *Run) (*place, error) {
+	if err := e.fetchMissing(ctx, run); err != nil {
+		return nil, err
+	}
 	root := cmp.Or(e.Repository, run.Repository)
 	checkout, err := repo.Open(root)
 	if err != nil || checkout.Git == nil {

@@ -74,7 +74,10 @@ func (i *interpreter) advance(ctx context.Context) error {
 	i.Active = nil
 	for slot, node := range wave {
 		step := i.newStep(node, slot, len(filter(wave, i.asksAgent)))
-		steps[slot] = durable.Step[attempt]{Name: node.Name, Run: func() (attempt, error) { return step.perform(ctx), nil }}
+		steps[slot] = durable.Step[attempt]{Name: node.Name, Run: func() (attempt, error) {
+			done := step.perform(ctx)
+			return done, i.shareEdits(ctx, done.Edits)
+		}}
 		i.Active = append(i.Active, node.Name)
 	}
 	if err := i.publish(ctx); err != nil {

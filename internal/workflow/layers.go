@@ -149,6 +149,9 @@ func (i *interpreter) rewrite(ctx context.Context, name string, build func(conte
 	ctx = context.WithoutCancel(ctx) // work that was paid for is kept, even after Ctrl-C
 	results, err := durable.Do(i.flow, durable.Step[history]{Name: name, Run: func() (history, error) {
 		layers, err := build(ctx)
+		if err == nil {
+			err = i.shareLayers(ctx, layers)
+		}
 		if err != nil {
 			return history{}, fmt.Errorf("could not %s: %w", name, err)
 		}

@@ -36,7 +36,7 @@ func (e *Engine) stepOutside(ctx context.Context, id string) (*Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{engine: e, stored: run, types: knownSteps(), open: map[int]*repo.Workspace{}}
+	s := e.newSession(nil, run)
 	if err := s.prepare(ctx); err != nil {
 		return nil, err
 	}

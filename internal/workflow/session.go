@@ -43,6 +43,9 @@ type session struct {
 // cannot do its job leaves it [Failed]; after that or an error, Resume tries again.
 func (e *Engine) Resume(ctx context.Context, id string) (*Run, error) {
 	run, err := e.Load(ctx, id)
+	if err == nil && e.Shared() {
+		return e.resumeShared(ctx, run)
+	}
 	if err != nil || run.State.Finished() {
 		return run, err
 	}
@@ -54,9 +57,13 @@ func (e *Engine) Resume(ctx context.Context, id string) (*Run, error) {
 	if run, err = e.Load(ctx, id); err != nil { // it may have moved on meanwhile
 		return nil, err
 	}
-	s := &session{engine: e, lease: lease, stored: run, types: knownSteps(), open: map[int]*repo.Workspace{}}
+	s := e.newSession(lease, run)
 	err = s.drive(ctx)
 	return s.stored, err
+}
+
+func (e *Engine) newSession(lease Lease, run *Run) *session {
+	return &session{engine: e, lease: lease, stored: run, types: knownSteps(), open: map[int]*repo.Workspace{}}
 }
 
 func (s *session) prepare(ctx context.Context) (err error) {
@@ -172,6 +179,9 @@ func (s *session) save(ctx context.Context, progress Progress, entries ...journa
 	ctx = context.WithoutCancel(ctx)
 	next := *s.stored
 	next.Progress = progress
+	if s.engine.Shared() { // each person's machine mirrors the branch and the workspace
+		return s.store(ctx, &next, entries...)
+	}
 	if err := s.branch.Move(ctx, next.Head(), s.stored.Head(), s.tip); err != nil {
 		return err
 	}

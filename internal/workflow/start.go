@@ -137,6 +137,10 @@ func (e *Engine) plan(ctx context.Context, run *Run, checkout *repo.Checkout, op
 			return err
 		}
 	}
+	if e.leftToWorkers(ctx, run) {
+		run.Agent = e.Agent
+		return nil
+	}
 	return e.checkAgents(run)
 }
 
