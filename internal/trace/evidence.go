@@ -30,6 +30,8 @@ type measurement struct {
 	// Fault is why some did not.
 	Fault     string    `json:"fault,omitempty"`
 	Footprint footprint `json:"footprint"`
+	// Refutes is set on a failure of what counted as verified. No earlier footprint holds its cause, so none counts again.
+	Refutes bool `json:"refutes,omitempty"`
 }
 
 // evidence is the folder of a repository's measurements. It is in the user's state,

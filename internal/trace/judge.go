@@ -51,7 +51,7 @@ func (b *builder) judgeCriterion(r *Requirement, c *Criterion) error {
 		if index == 0 || change == "" {
 			c.show(one, code, change)
 		}
-		if change == "" {
+		if change == "" || one.Refutes {
 			break
 		}
 	}

@@ -106,7 +106,14 @@ func (s *source) measure(ctx context.Context, session *testrun.Session, jobs []j
 			results[one.Tests] = result
 		}
 		one.take(tests, results[one.Tests])
-		one.Footprint = s.footprintOf(tests, results[one.Tests].Coverage)
+		coverage := results[one.Tests].Coverage
+		if one.Fault != "" { // tests that could not start tell nothing of what they run
+			coverage = nil
+		}
+		one.Footprint = s.footprintOf(tests, coverage)
+		wasVerified := job.criterion.State == Passing
+		job.criterion.show(one, nil, "")
+		one.Refutes = wasVerified && job.criterion.State != Passing
 		if err := s.evidence.add(name, one); err != nil {
 			return err
 		}
