@@ -109,7 +109,7 @@ func runCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&options.Workflow, "workflow", "", "a workflow's `NAME` or file: s-tdd-ee (the default), spec_driven_development, quick, or your own")
+	flags.StringVar(&options.Workflow, "workflow", "", "a workflow's `NAME` or file: s-tdd-ee (the default), lifecycle, spec_driven_development, quick, or your own")
 	flags.StringArrayVar(&options.Require, "require", nil, "a `TEXT` that the spec must cover; may be repeated")
 	flags.StringVar(&options.Spec, "spec", "", "start from the spec in `FILE`")
 	flags.StringVar(&options.From, "from", "", "start from `REF`, and leave uncommitted work out")

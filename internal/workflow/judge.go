@@ -29,14 +29,7 @@ type Judgement struct {
 // Judge has the gate judge a tree as a change from options.Base, or else from the
 // run's base, by the run's policy. What a person accepted for `check` does not count.
 func (s *Step) Judge(ctx context.Context, tree string, options gate.Options) (Judgement, error) {
-	workspace, err := s.session.workspace(ctx, s.slot, tree)
-	if err != nil {
-		return Judgement{}, err
-	}
-	options.Git, options.Policy, options.Extra = workspace.Checkout().Git, s.Policy, gate.Registered()
-	options.Base, options.ExactBase = cmp.Or(options.Base, s.Run.Base), true
-	options.Progress = func(stage string, _, _ int) { s.Say(stage) }
-	subject, err := gate.Open(ctx, options)
+	subject, err := s.openChange(ctx, tree, options)
 	if err != nil {
 		return Judgement{}, err
 	}
@@ -64,6 +57,17 @@ func (s *Step) Judge(ctx context.Context, tree string, options gate.Options) (Ju
 	}
 	excuse(verdict, "which a person has allowed", allowed...)
 	return judged, nil
+}
+
+func (s *Step) openChange(ctx context.Context, tree string, options gate.Options) (*gate.Subject, error) {
+	workspace, err := s.session.workspace(ctx, s.slot, tree)
+	if err != nil {
+		return nil, err
+	}
+	options.Git, options.Policy, options.Extra = workspace.Checkout().Git, s.Policy, gate.Registered()
+	options.Base, options.ExactBase = cmp.Or(options.Base, s.Run.Base), true
+	options.Progress = func(stage string, _, _ int) { s.Say(stage) }
+	return gate.Open(ctx, options)
 }
 
 // excuse lets gates approve for a reason that only a run knows.

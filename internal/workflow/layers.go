@@ -179,7 +179,7 @@ func (i *interpreter) adoptSpec(adopted *spec.Spec) {
 	i.Spec, i.Facts[factKind] = adopted, string(adopted.Kind)
 	for _, node := range i.Graph.Nodes {
 		owner := i.types[node.Type].Writes
-		if !changed || (owner != OwnerTests && owner != OwnerCode) {
+		if !changed || (owner != OwnerPlan && owner != OwnerTests && owner != OwnerCode) {
 			continue
 		}
 		state := i.node(node.Name)

@@ -33,6 +33,7 @@ func builtinSteps() []StepType {
 	return []StepType{
 		baseStep(), principlesStep(), specStep(), approvalStep(), testsStep(), consistencyStep(), redStep(), codeStep(),
 		securityStep(), gateStep(), reviewStep(), cleanupStep(), finalStep(), acceptanceStep(),
+		planStep(), architectureReviewStep(), securityReviewStep(), debateStep(),
 	}
 }
 

@@ -185,9 +185,11 @@ func (s *Step) Ask(ctx context.Context, request agent.Request) (agent.Answer, er
 	request.Step, request.Attempt, request.Checkout, request.Sandbox = s.Node.Name, s.Attempt, s.session.checkout, s.Run.Sandbox
 	request.Progress = func(event agent.Event) { s.Say(event.Text) }
 	s.mu.Lock()
-	request.Budget = agent.Budget(s.budget)
-	for _, used := range s.usage {
-		request.Budget = request.Budget.Less(used.Usage)
+	if request.Budget == (agent.Budget{}) { // or else it is a share of the step's
+		request.Budget = agent.Budget(s.budget)
+		for _, used := range s.usage {
+			request.Budget = request.Budget.Less(used.Usage)
+		}
 	}
 	s.mu.Unlock()
 	answer, err := agent.Ask(ctx, roster, request)

@@ -3,6 +3,7 @@ package workflow
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ func codeStep() StepType {
 
 func writeCode(ctx context.Context, s *Step) (Result, error) {
 	prompt := s.NewPrompt()
-	if err := prompt.Files(ctx, s.pathsBy(OwnerTests)...); err != nil {
+	if err := errors.Join(prompt.Design(ctx), prompt.DesignTokens(ctx), prompt.Files(ctx, s.pathsBy(OwnerTests)...)); err != nil {
 		return Result{}, err
 	}
 	prompt.List("Files that were written so far, and are in the workspace", firstOf(s.pathsBy(OwnerCode), 50))

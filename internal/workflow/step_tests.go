@@ -66,6 +66,9 @@ func testerPrompt(ctx context.Context, s *Step, onlyAdd bool) (string, error) {
 		return "", err
 	}
 	prompt := s.NewPrompt()
+	if err := prompt.Design(ctx); err != nil {
+		return "", err
+	}
 	prompt.Section("The test framework", framework)
 	if current := s.Run.Spec; current != nil {
 		var claims []string

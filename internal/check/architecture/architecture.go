@@ -3,6 +3,8 @@
 package architecture
 
 import (
+	"slices"
+
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
@@ -85,7 +87,7 @@ func isProductCode(pass *check.Pass, file *project.Source) bool {
 type reader struct {
 	*resolve.Index
 	file  *ir.File
-	apis  map[string][]*api
+	apis  *catalogue
 	found []finding.Finding
 
 	mentioned map[string]bool
@@ -95,7 +97,7 @@ type reader struct {
 }
 
 func newReader(index *resolve.Index, file *ir.File) *reader {
-	return &reader{Index: index, file: file, apis: apisByName()[file.Language]}
+	return &reader{Index: index, file: file, apis: catalogues()[file.Language]}
 }
 
 func findingsIn(index *resolve.Index, file *ir.File) []finding.Finding {
@@ -103,15 +105,21 @@ func findingsIn(index *resolve.Index, file *ir.File) []finding.Finding {
 		return nil
 	}
 	r := newReader(index, file)
-	for call := range file.Root().Find(ir.Call) {
-		if candidates := r.candidates(call); candidates != nil {
-			r.judgeTimeout(call, candidates)
-			r.judgeRead(call, candidates)
+	mayQuery := false
+	for id := range file.Len() {
+		switch node := file.Node(id); node.Kind() {
+		case ir.Call:
+			if candidates := r.candidates(node); candidates != nil {
+				mayQuery = mayQuery || slices.ContainsFunc(candidates, (*api).queries)
+				r.judgeTimeout(node, candidates)
+				r.judgeRead(node, candidates)
+			}
+		case ir.Func:
+			r.judgeSharing(node)
 		}
 	}
-	r.judgeLoops()
-	for function := range file.Root().Find(ir.Func) {
-		r.judgeSharing(function)
+	if mayQuery {
+		r.judgeLoops()
 	}
 	return r.found
 }

@@ -9,16 +9,7 @@ import (
 )
 
 // candidates returns the APIs that a call may be, by its last name alone.
-func (r *reader) candidates(call ir.Node) []*api {
-	name := lastName(call)
-	if apis := r.apis[name]; apis != nil {
-		return apis
-	}
-	if at := strings.Index(name, "By"); at > 0 {
-		return r.apis[name[:at+len("By")]]
-	}
-	return nil
-}
+func (r *reader) candidates(call ir.Node) []*api { return r.apis.find(call.Child(ir.Callee).Text()) }
 
 // effectOf returns what a call does, or 0. It never answers runsSQL.
 func (r *reader) effectOf(call ir.Node) effect {
@@ -40,6 +31,8 @@ func (r *reader) effectOf(call ir.Node) effect {
 func (r *reader) is(call ir.Node, candidate *api) bool {
 	switch {
 	case candidate.hint != "" && !r.mentions(candidate.hint), candidate.via != "" && !goesVia(call, candidate.via):
+		return false
+	case candidate.fills && call.Child(ir.Arg).Text() != "&" && call.Nth(ir.Arg, 1).Text() != "&":
 		return false
 	case candidate.effect == runsSQL:
 		return r.statementOf(call) != ""

@@ -1,6 +1,7 @@
 package architecture
 
 import (
+	"math"
 	"strings"
 	"sync"
 
@@ -31,6 +32,8 @@ type api struct {
 	via string
 	// hint is a word without which a file is not searched for these calls.
 	hint string
+	// fills is set where an argument must be an address, as &rows is. It spares resolving every other Find.
+	fills bool
 	// everything lists the names that fetch a whole table when they have no argument.
 	everything string
 	timeout    timeout
@@ -96,7 +99,8 @@ func libraries() map[ir.Language][]api {
 			{effect: callsOutside, names: "Do", on: "net/http.Client. net/http.DefaultClient.", hint: `"net/http"`, timeout: timeout{argument: 1, global: "DefaultClient.Timeout"}},
 			{effect: runsSQL, names: goSQL},
 			{effect: readsRows, names: "Query QueryRow QueryContext QueryRowContext", on: "database/sql. github.com/jackc/pgx github.com/jmoiron/sqlx."},
-			{effect: readsRows, names: "First Take Last Find Count Pluck FindOne", on: "gorm.io/ github.com/jinzhu/gorm. xorm.io/ go.mongodb.org/"},
+			{effect: readsRows, names: "First Take Last Find Count Pluck", on: "gorm.io/ github.com/jinzhu/gorm. xorm.io/", fills: true},
+			{effect: readsRows, names: "Find FindOne", on: "go.mongodb.org/", hint: "go.mongodb.org/"},
 			{effect: writesRows, names: "Create Save Update Updates Delete Insert InsertOne UpdateOne", on: "gorm.io/ github.com/jinzhu/gorm. xorm.io/ go.mongodb.org/"},
 			{effect: readsStream, names: "ReadAll", on: "io. io/ioutil.", hint: "http.Request"},
 		},
@@ -116,18 +120,41 @@ func libraries() map[ir.Language][]api {
 	}
 }
 
-var apisByName = sync.OnceValue(func() map[ir.Language]map[string][]*api {
-	all := map[ir.Language]map[string][]*api{}
+// catalogue is one language's APIs by their last names.
+type catalogue struct {
+	byName map[string][]*api
+	// lengths has, for each first letter, a bit for the length of each name. It spares most calls the map.
+	lengths [256]uint32
+}
+
+var catalogues = sync.OnceValue(func() map[ir.Language]*catalogue {
+	all := map[ir.Language]*catalogue{}
 	for language, apis := range libraries() {
-		all[language] = map[string][]*api{}
+		c := &catalogue{byName: map[string][]*api{}}
 		for index := range apis {
 			for name := range strings.FieldsSeq(apis[index].names) {
-				all[language][name] = append(all[language][name], &apis[index])
+				c.byName[name] = append(c.byName[name], &apis[index])
+				if c.lengths[name[0]] |= 1 << len(name); strings.HasSuffix(name, "By") {
+					c.lengths[name[0]] = math.MaxUint32
+				}
 			}
 		}
+		all[language] = c
 	}
 	return all
 })
+
+func (c *catalogue) find(name string) []*api {
+	if name == "" || c.lengths[name[0]]&(1<<min(len(name), 31)) == 0 {
+		return nil
+	}
+	if at := strings.Index(name, "By"); at > 0 {
+		name = name[:at+len("By")]
+	}
+	return c.byName[name]
+}
+
+func (a *api) queries() bool { return a.effect == readsRows || a.effect == runsSQL }
 
 // What marks a function as one that runs beside others.
 const (
@@ -145,6 +172,12 @@ const (
 
 // What a name in an outside call's settings may contain, in lower case, if it can set a limit.
 const limitWords = "timeout deadline signal withcontext transport requestfactory canceltoken"
+
+// browserSigns are found only in code that runs in a page.
+const browserSigns = "window. document.getElement document.querySelector document.createElement localStorage createObjectURL same-origin"
+
+// smallTables are words in the names of tables that an administrator fills, and that stay small.
+const smallTables = "config configuration setting option field role permission category categories type status tag country countries currency currencies language migration version"
 
 // requestBodies are how the resolved name of a request's body starts.
 const requestBodies = "net/http.Request.Body jakarta.servlet.http.HttpServletRequest.getInputStream javax.servlet.http.HttpServletRequest.getInputStream"

@@ -39,7 +39,7 @@ func (r *reader) iterates(call ir.Node) bool {
 	return r.file.Language != ir.Java || lastName(call) == "forEach" || goesVia(call, "stream")
 }
 
-// isData reports whether a loop's length is up to the data: not a literal, a count of tries or a run of batches.
+// isData reports whether a loop's length is up to the data: not a literal, a count of tries, a run of batches or a queue of jobs.
 func isData(items ir.Node) bool {
 	switch items.Kind() {
 	case ir.None, ir.List, ir.Map, ir.Number:
@@ -49,7 +49,7 @@ func isData(items ir.Node) bool {
 			return items.Count(ir.Arg) < 3 && strings.Contains(items.Source(), "len(")
 		}
 	}
-	return !containsAny("batch chunk partition", lastName(items))
+	return wordAmong("batch batches batched chunk chunked partition queue ch chan", lastName(items)) == ""
 }
 
 func (r *reader) judgeLoop(loop, body ir.Node) {
@@ -101,7 +101,7 @@ func (r *reader) runs(call, function ir.Node) bool {
 // isQuery holds for a read, and for any statement in SQL. An ORM's writes are often batched by the ORM.
 func (r *reader) isQuery(call ir.Node) bool {
 	for _, candidate := range r.candidates(call) {
-		if (candidate.effect == readsRows || candidate.effect == runsSQL) && r.is(call, candidate) {
+		if candidate.queries() && r.is(call, candidate) {
 			return true
 		}
 	}
@@ -149,13 +149,20 @@ func (r *reader) judgeRead(call ir.Node, candidates []*api) {
 		switch {
 		case candidate.effect == runsSQL && selectsEverything(r.statementOf(call)) && !isCutShort(call),
 			among(candidate.everything, lastName(call)) && isUnfiltered(call) && !isCutShort(call) && r.is(call, candidate):
-			r.report(unboundedRead, call, calleeText(call)+" reads every row of a table, with no filter and no limit.")
+			if !r.readsSmallTable(call) {
+				r.report(unboundedRead, call, calleeText(call)+" reads every row of a table, with no filter and no limit.")
+			}
 			return
 		case candidate.effect == readsStream && r.is(call, candidate) && r.readsWholeBody(call):
 			r.report(unboundedRead, call, calleeText(call)+" reads a request's body, of whatever size the client sends.")
 			return
 		}
 	}
+}
+
+func (r *reader) readsSmallTable(call ir.Node) bool {
+	_, table, _ := strings.Cut(r.statementOf(call), "from")
+	return wordAmong(smallTables, table+" "+call.Child(ir.Callee).Source()) != ""
 }
 
 func selectsEverything(statement string) bool {

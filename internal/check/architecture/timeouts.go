@@ -16,7 +16,7 @@ func (r *reader) judgeTimeout(call ir.Node, candidates []*api) {
 		if candidate.effect != callsOutside || (candidate.timeout.builtIn && call.Argument(-1, "timeout").Kind() != ir.Null) || !r.is(call, candidate) {
 			continue
 		}
-		if r.waitsForever(call, candidate.timeout) && !r.callsOwnServer(call) {
+		if r.waitsForever(call, candidate.timeout) && !r.fetchesInBrowser(call) {
 			r.report(missingTimeout, call, calleeText(call)+" has no time-out, so it waits for as long as the other side likes.")
 		}
 		return
@@ -145,7 +145,8 @@ func isRaced(call ir.Node) bool {
 	return false
 }
 
-// callsOwnServer reports whether a page calls the server that it came from.
-func (r *reader) callsOwnServer(call ir.Node) bool {
-	return r.file.Language == ir.JavaScript && !receiverOf(call).OK() && strings.HasPrefix(r.textOf(call.Child(ir.Arg), 0), "/")
+// fetchesInBrowser spares a page's own requests: a browser gives up by itself, and only one user waits.
+func (r *reader) fetchesInBrowser(call ir.Node) bool {
+	return lastName(call) == "fetch" && (strings.HasPrefix(r.textOf(call.Child(ir.Arg), 0), "/") || strings.HasSuffix(r.file.Path, "sx") ||
+		anyOf(browserSigns, r.file.Source, strings.Contains) || inFolder("public static assets", r.file.Path))
 }
