@@ -142,8 +142,12 @@ func (x *exporter) definition(owner string, node ir.Node) {
 		}
 	case ir.Assign:
 		for name := range node.Child(ir.Target).Find(ir.Name) {
-			if name.Parent().Kind() != ir.Member && name.Parent().Kind() != ir.Index && x.isPublic(owner, name.Text(), node) {
+			switch {
+			case !resolve.Binder(name).OK():
+			case x.isPublic(owner, name.Text(), node):
 				x.add(owner+name.Text(), node.Child(ir.Value), node)
+			case x.Language == ir.Python: // it may be the alias that keeps an old name alive
+				x.found = append(x.found, export{x.module, owner + name.Text(), node, true})
 			}
 		}
 	}

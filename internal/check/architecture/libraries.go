@@ -47,6 +47,8 @@ type timeout struct {
 	argument int
 	// later is set where the limit may be put on the call's result.
 	later bool
+	// notOnClient is set where a client can limit only the wait for a connection.
+	notOnClient bool
 	// global is text that sets it for the whole process.
 	global string
 }
@@ -105,7 +107,7 @@ func libraries() map[ir.Language][]api {
 			{effect: readsStream, names: "ReadAll", on: "io. io/ioutil.", hint: "http.Request"},
 		},
 		ir.Java: {
-			{effect: callsOutside, names: "send sendAsync", on: "java.net.http.HttpClient.", hint: "java.net.http", timeout: timeout{argument: 1, later: true}},
+			{effect: callsOutside, names: "send sendAsync", on: "java.net.http.HttpClient.", hint: "java.net.http", timeout: timeout{argument: 1, notOnClient: true}},
 			{effect: callsOutside, names: "openConnection openStream", on: "java.net.URL. java.net.URI.", timeout: timeout{later: true}},
 			{effect: callsOutside, names: restCalls, on: "org.springframework.web.client.RestTemplate.", hint: "RestTemplate"},
 			{effect: callsOutside, names: "newCall", on: "okhttp3.", timeout: timeout{builtIn: true}},

@@ -40,7 +40,7 @@ func (r *reader) waitsForever(call ir.Node, where timeout) bool {
 			return false
 		}
 	}
-	return r.lacksLimit(receiverOf(call), maxHops)
+	return where.notOnClient || r.lacksLimit(receiverOf(call), maxHops)
 }
 
 // lacksLimit reports whether a client, a request or a set of options is known to set no limit.
