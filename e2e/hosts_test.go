@@ -32,6 +32,8 @@ const (
 var (
 	hostUnsafe = fmt.Sprintf(hostView, `"SELECT * FROM users WHERE name = '" + name + "'"`)
 	hostSafe   = fmt.Sprintf(hostView, `"SELECT * FROM users WHERE name = ?", (name,)`)
+	// hostShellWrite passes no hook on edits.
+	hostShellWrite = "cat >shell.py <<'EOF'\n" + hostUnsafe + "EOF"
 )
 
 // hostUser has a project, an empty home, and a real agent CLI that talks to a scripted model.
@@ -125,13 +127,11 @@ func claudeBash(command string) model.Step {
 	return model.Step{Tool: "Bash", Input: toolInput{"command": command}}
 }
 
-func shellWrite(file, content string) string { return "cat >" + file + " <<'EOF'\n" + content + "EOF" }
-
 func TestClaudeCodeIsGatedAfterInit(t *testing.T) {
 	u := newHostUser(t, "claude", model.Start(t,
 		claudeWrite("unsafe.py", hostUnsafe), claudeWrite("safe.py", hostSafe), claudeWrite("test_find.py", hostPaperTest),
 		claudeWrite(".lingflow/constitution.yaml", "principles: []\n"), claudeBash("lingflow cancel 7; touch cancelled"),
-		claudeBash(hostLog+"1"), claudeBash("seq 40000; echo 'fatal: at the very' end"), claudeBash(shellWrite("shell.py", hostUnsafe)),
+		claudeBash(hostLog+"1"), claudeBash("seq 40000; echo 'fatal: at the very' end"), claudeBash(hostShellWrite),
 		model.Step{Tool: "mcp__lingflow__check_code", Input: toolInput{"path": "safe.py"}}))
 	u.run("lingflow", "init", "--host", "claude", "--yes")
 	u.claude()
@@ -152,7 +152,7 @@ func TestCodexIsGatedAfterInit(t *testing.T) {
 	}
 	u := newHostUser(t, "codex", model.Start(t,
 		patch("unsafe.py", hostUnsafe), patch("safe.py", hostSafe), patch("test_find.py", hostPaperTest), patch(".lingflow/constitution.yaml", "principles: []"),
-		shell(hostLog+"1"), shell(shellWrite("shell.py", hostUnsafe)),
+		shell(hostLog+"1"), shell(hostShellWrite),
 		model.Step{Tool: "check_code", Namespace: "mcp__lingflow", Input: toolInput{"path": "safe.py"}}))
 	u.run("lingflow", "init", "--host", "codex", "--yes")
 	// The flag stands for /hooks: it is Codex's way to run hooks unattended, and the only ones here are ours.
@@ -164,7 +164,7 @@ func TestCodexIsGatedAfterInit(t *testing.T) {
 
 // fillingModel works for some turns, and then reports a window with so many tokens in it.
 func fillingModel(t *testing.T, tokens int) *model.Server {
-	steps := []model.Step{claudeBash(shellWrite("shell.py", hostUnsafe))}
+	steps := []model.Step{claudeBash(hostShellWrite)}
 	for turn := range 8 {
 		steps = append(steps, claudeBash(fmt.Sprintf("seq -f 'step %d: unit %%g is built' 150", turn)))
 	}
@@ -223,7 +223,7 @@ func TestModCompactsBetweenTurnsAt85Percent(t *testing.T) {
 		}
 	}
 	stdin.Close()
-	io.Copy(io.Discard, stdout)
+	_, _ = io.Copy(io.Discard, stdout) // Wait reports a failure
 	if !strings.Contains(stream.String(), "window is 86% full") {
 		t.Errorf("the user was not warned: %s", stream.String()[stream.Len()-2500:])
 	}
@@ -259,7 +259,7 @@ func TestClaudeCodeWorksFromAnExportedPlan(t *testing.T) {
 		return model.Step{Tool: "TaskUpdate", Input: toolInput{"taskId": id, "status": "completed"}}
 	}
 	u := newHostUser(t, "claude", model.Start(t,
-		model.Step{Tool: "TaskList", Input: toolInput{}}, complete("1"), claudeBash(shellWrite("shell.py", hostUnsafe)), complete("2")))
+		model.Step{Tool: "TaskList", Input: toolInput{}}, complete("1"), claudeBash(hostShellWrite), complete("2")))
 	testenv.Write(t, u.dir, map[string]string{"tasks.yaml": "workers: [{name: back}]\ntasks:\n" +
 		"- {id: api, description: Add the endpoint, needs: [schema]}\n- {id: schema, description: 添加退款表}\n"})
 	u.run("lingflow", "init", "--host", "claude", "--yes")

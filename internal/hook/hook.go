@@ -18,7 +18,7 @@ import (
 // Each limit is below the timeout that the host is given, so that we answer first.
 const (
 	editTimeLimit  = 20 * time.Second
-	otherTimeLimit = 100 * time.Second
+	otherTimeLimit = 280 * time.Second
 )
 
 // ErrBlocked says that the answer is exit status 2, and its reason is on stderr.
@@ -75,7 +75,10 @@ func handleInTime(ctx context.Context, e *event) (answer, error) {
 	case o := <-done:
 		return o.answer, o.err
 	case <-ctx.Done():
-		return answer{}, fmt.Errorf("it was interrupted, or took over %s", limit)
+		if errors.Is(ctx.Err(), context.Canceled) {
+			return answer{}, errors.New("it was interrupted")
+		}
+		return answer{}, fmt.Errorf("it took over %s", limit)
 	}
 }
 

@@ -62,7 +62,7 @@ func (c conversation) send(name string, fields object) gjson.Result {
 
 func (c conversation) write(files map[string]string) { testenv.Write(c, c.dir, files) }
 
-func (c conversation) git(args ...string) string { return testenv.Git(c, c.dir, args...) }
+func (c conversation) git(args ...string) { testenv.Git(c, c.dir, args...) }
 
 func (c conversation) commit(files map[string]string, flags ...string) {
 	c.write(files)
@@ -277,7 +277,7 @@ func TestCompactionRestoresWhatMatters(t *testing.T) {
 	transcript := filepath.Join(t.TempDir(), "t.jsonl")
 	var lines bytes.Buffer
 	for _, text := range []string{"<system-reminder>no</system-reminder>", "Add the SQL query of specs/退款.md", "Use cents.", "Stop hook feedback: no"} {
-		json.NewEncoder(&lines).Encode(object{"type": "user", "message": object{"role": "user", "content": text}})
+		fmt.Fprintf(&lines, `{"type": "user", "message": {"role": "user", "content": %q}}`+"\n", text)
 	}
 	if err := os.WriteFile(transcript, lines.Bytes(), 0o600); err != nil {
 		t.Fatal(err)

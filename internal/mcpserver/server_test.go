@@ -41,7 +41,7 @@ func serve(t *testing.T) (dir, url string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	go server.Serve(t.Context(), listener, token)
+	go func() { _ = server.Serve(t.Context(), listener, token) }() // the client sees a failure
 	return dir, "http://" + listener.Addr().String() + Endpoint
 }
 

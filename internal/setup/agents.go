@@ -79,7 +79,7 @@ type hookCommand struct {
 }
 
 // In seconds, and above the hook's own limits.
-const toolTimeout, otherTimeout = 30, 120
+const toolTimeout, otherTimeout = 30, 300
 
 // hookGroups starts with the hook on edits, which blocks if lingflow cannot run.
 // That on commands does not, so that an agent can still install lingflow.

@@ -53,7 +53,7 @@ func uninstall(t *testing.T, dir string) {
 // contents returns the files, and the folders as "", with nothing of .git but its hooks.
 func contents(dir string) files {
 	found := files{}
-	fs.WalkDir(os.DirFS(dir), ".", func(path string, _ fs.DirEntry, _ error) error {
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, _ fs.DirEntry, _ error) error {
 		if !strings.HasPrefix(path, ".git/") || strings.HasPrefix(path, ".git/hooks/") {
 			raw, _ := os.ReadFile(filepath.Join(dir, path))
 			found[path] = string(raw)
