@@ -69,6 +69,19 @@ func (db *DB) connect(holder string) (*pgxpool.Pool, error) {
 	return pgxpool.NewWithConfig(context.Background(), config)
 }
 
+// Await gives a database that cannot be reached time to come up, and reports once why it waits.
+// The first use returns whatever is still wrong.
+func (db *DB) Await(ctx context.Context, report func(error)) {
+	var once sync.Once
+	for deadline := time.Now().Add(longestOutage); time.Now().Before(deadline); time.Sleep(retryPause) {
+		err := db.prepare(ctx)
+		if err == nil || ctx.Err() != nil || !isPassing(err) {
+			return
+		}
+		once.Do(func() { report(err) })
+	}
+}
+
 // do runs work, and again after a lost connection, so work must bear being done twice.
 func (db *DB) do(ctx context.Context, work func(context.Context) error) error {
 	if err := db.prepare(ctx); err != nil {
@@ -96,7 +109,7 @@ func isPassing(err error) bool {
 		return slices.ContainsFunc([]string{"08", "40", "57P", "53300", "25P03"}, func(class string) bool { return strings.HasPrefix(refusal.Code, class) })
 	}
 	_, network := errors.AsType[net.Error](err)
-	return network || pgconn.SafeToRetry(err) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+	return network || pgconn.SafeToRetry(err) || errors.Is(err, pgconn.ErrConnClosed) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
 // change runs a statement, and reports whether it touched a row.

@@ -42,6 +42,7 @@ func (e *Engine) Work(ctx context.Context, worker Worker) error {
 	if err != nil {
 		return err
 	}
+	db.Await(ctx, func(err error) { worker.Log("", "waiting for the database: "+err.Error()) })
 	serving, leave, err := db.Announce(ctx, t.clone.project, t.offer)
 	if err != nil {
 		return err
