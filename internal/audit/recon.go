@@ -4,107 +4,93 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
-	"sync/atomic"
+	"strings"
 
-	"github.com/lingflow/lingflow/internal/cache"
+	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/check/security"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/flow"
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/manifest"
-	"github.com/lingflow/lingflow/internal/parallel"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/routes"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
-// recon collects the facts, or takes those of the last audit if no file has changed.
+// recon collects the facts.
 func (a *auditor) recon(ctx context.Context) error {
-	entry, premises := cache.Open("recon", a.subject.Checkout.Root, fmt.Sprintf("%q", a.subject.Paths)), a.Content+a.Policy
-	if stored := entry.Read(); a.NoCache || stored == nil || stored.String() != premises || json.Unmarshal(stored.Raw(), &a.Facts) != nil {
-		if err := a.collect(ctx); err != nil {
+	results, err := a.subject.Survey(ctx, check.Check{Name: "recon", File: startRecon, Follows: true})
+	if err != nil {
+		return err
+	}
+	a.Facts = Facts{Languages: []string{}, Dependencies: []manifest.Dependency{}, EntryPoints: []EntryPoint{}, BlindSpots: a.unreadFiles()}
+	var sinks []Sink
+	imports := map[ir.Language][]string{}
+	for _, result := range results {
+		for _, fault := range result.Unchecked {
+			a.BlindSpots = append(a.BlindSpots, BlindSpot{Kind: unparsed, Path: fault.Path, Reason: fault.Reason})
+		}
+		var seen sighting
+		if len(result.Facts) == 0 {
+			continue
+		} else if err := json.Unmarshal(result.Facts, &seen); err != nil {
 			return err
 		}
-		if encoded, err := json.Marshal(a.Facts); err == nil && !a.NoCache {
-			entry.Write(func(w *cache.Writer) {
-				w.String(premises)
-				w.String(string(encoded))
-			})
-		}
-	}
-	a.BlindSpots = append(a.unreadFiles(), a.BlindSpots...)
-	return nil
-}
-
-// sighting is what recon saw in one file.
-type sighting struct {
-	flow.Result
-	entryPoints []EntryPoint
-	imports     []string
-	blindSpots  []BlindSpot
-}
-
-func (a *auditor) collect(ctx context.Context) error {
-	a.Facts = Facts{Languages: []string{}, Dependencies: []manifest.Dependency{}, EntryPoints: []EntryPoint{}, BlindSpots: []BlindSpot{}}
-	files, err := a.subject.Sources(ctx)
-	if err != nil {
-		return err
-	}
-	engine, err := flow.New(a.subject.Project, a.subject.Policy)
-	if err != nil {
-		return err
-	}
-	code := slices.DeleteFunc(files, func(file *project.Source) bool { return file.Language == "" || a.subject.Policy.IsTest(file.Path) })
-	var done atomic.Int64
-	sightings, err := parallel.Map(ctx, code, func(file *project.Source) sighting {
-		a.progress("recon", int(done.Add(1)), len(code))
-		return a.sight(engine, file.IR())
-	})
-	if err != nil {
-		return err
-	}
-	imports := map[ir.Language][]string{}
-	for index, seen := range sightings {
-		if file := code[index]; a.subject.InScope(file.Path) {
-			imports[file.Language] = append(imports[file.Language], seen.imports...)
-			a.EntryPoints, a.BlindSpots = append(a.EntryPoints, seen.entryPoints...), append(a.BlindSpots, seen.blindSpots...)
+		if sinks = append(sinks, seen.Sinks...); a.subject.InScope(seen.Path) {
+			language := layout.Language(seen.Path)
+			imports[language] = append(imports[language], seen.Imports...)
+			a.EntryPoints, a.BlindSpots = append(a.EntryPoints, seen.EntryPoints...), append(a.BlindSpots, seen.BlindSpots...)
 		}
 	}
 	for _, language := range slices.Sorted(maps.Keys(imports)) {
 		a.Languages = append(a.Languages, string(language))
 	}
 	a.readManifests()
-	a.Stack, a.Sinks = stackOf(a.Dependencies, imports), a.inventory(sightings)
+	a.Stack, a.Sinks = stackOf(a.Dependencies, imports), a.inventory(sinks)
 	return nil
 }
 
-func (a *auditor) sight(engine *flow.Engine, file *ir.File) (seen sighting) {
-	defer func() {
-		if cause := recover(); cause != nil { // as in the gate, one file's fault leaves the rest audited
-			seen.blindSpots = append(seen.blindSpots, BlindSpot{Kind: unparsed, Path: file.Path, Reason: fmt.Sprint("a fault in lingflow's recon: ", cause)})
+// sighting is what recon sees from one file. Its sinks may lie in others.
+type sighting struct {
+	Path        string
+	Sinks       []Sink       `json:",omitempty"`
+	EntryPoints []EntryPoint `json:",omitempty"`
+	Imports     []string     `json:",omitempty"`
+	BlindSpots  []BlindSpot  `json:",omitempty"`
+}
+
+func startRecon(pass *check.Pass) (func(*project.Source) check.Result, error) {
+	engine, err := flow.New(pass.Project, pass.Policy)
+	return func(source *project.Source) (result check.Result) {
+		if source.Language != "" && !pass.Policy.IsTest(source.Path) {
+			result.Facts, _ = json.Marshal(sight(resolve.Of(pass.Project), engine, source.IR())) // plain values
 		}
-	}()
-	index := resolve.Of(a.subject.Project)
-	seen.Result = engine.Analyse(file)
+		return result
+	}, err
+}
+
+func sight(index *resolve.Index, engine *flow.Engine, file *ir.File) sighting {
+	seen := sighting{Path: file.Path, Sinks: candidatesOf(engine.Analyse(file))}
 	for _, route := range routes.In(index, file) {
-		seen.entryPoints = append(seen.entryPoints, entryPointOf(route))
+		seen.EntryPoints = append(seen.EntryPoints, entryPointOf(route))
 	}
 	for id := range file.Len() {
 		switch node := file.Node(id); {
 		case node.Kind() == ir.Import:
-			seen.imports = append(seen.imports, node.Text())
+			seen.Imports = append(seen.Imports, node.Text())
 		case node.Kind() != ir.Call:
 		case node.Child(ir.Callee).Text() == "require":
-			seen.imports = append(seen.imports, node.Child(ir.Arg).Text())
+			seen.Imports = append(seen.Imports, node.Child(ir.Arg).Text())
 		case isUnresolved(index, node):
-			seen.blindSpots = append(seen.blindSpots, BlindSpot{Kind: unresolvedCall, Path: file.Path, Line: node.Line(), Reason: "what is called is chosen at run time"})
+			seen.BlindSpots = append(seen.BlindSpots, BlindSpot{Kind: unresolvedCall, Path: file.Path, Line: node.Line(), Reason: "what is called is chosen at run time"})
 		}
 	}
+	seen.Imports = slices.DeleteFunc(slices.Compact(seen.Imports), func(module string) bool { return strings.HasPrefix(module, ".") })
 	return seen
 }
 
@@ -129,46 +115,36 @@ func entryPointOf(route routes.Route) EntryPoint {
 	return entry
 }
 
-// inventory lists each sink once, with the worst that any file sends to it.
-func (a *auditor) inventory(sightings []sighting) []Sink {
-	states, flows := map[flow.Sink]flow.State{}, map[flow.Sink]flow.Flow{}
-	for _, seen := range sightings {
-		for _, sink := range seen.Sinks {
-			states[identity(sink)] = max(states[identity(sink)], sink.State)
+func candidatesOf(analysis flow.Result) (sinks []Sink) {
+	for _, found := range analysis.Sinks {
+		sink := Sink{Place: found.Place, Name: found.Name, Class: found.Class.String(), Rule: security.FlowRule(found.Class).ID, State: found.State.String(), Reachability: SinkUnknown}
+		if found.State < flow.Unknown {
+			sink.Reachability, sink.ExaminedBy = SinkUnreachable, byEngine
 		}
-		for _, found := range seen.Flows {
-			if known, ok := flows[identity(found.Sink)]; !ok || found.Origin < known.Origin {
-				flows[identity(found.Sink)] = found
+		if at := slices.IndexFunc(analysis.Flows, func(f flow.Flow) bool { return f.Place == found.Place && f.Class == found.Class }); at >= 0 {
+			traced := analysis.Flows[at]
+			if sink.From, sink.Flow, sink.ExaminedBy = traced.Source, traced.Steps, byEngine; traced.Origin <= model.Archive {
+				sink.Reachability = SinkReachable
 			}
-		}
-	}
-	sinks := []Sink{}
-	for key, state := range states {
-		if !a.subject.InScope(key.Path) || a.subject.Policy.IsTest(key.Path) {
-			continue
-		}
-		sink := Sink{Place: key.Place, Name: key.Name, Class: key.Class.String(), Rule: security.FlowRule(key.Class).ID, State: state.String(), Reachability: SinkUnknown}
-		found, traced := flows[key]
-		switch sink.From, sink.Flow = found.Source, found.Steps; {
-		case traced && found.Origin <= model.Archive:
-			sink.Reachability = SinkReachable
-		case state < flow.Unknown:
-			sink.Reachability = SinkUnreachable
-		}
-		if traced || state < flow.Unknown {
-			sink.ExaminedBy = byEngine
 		}
 		sinks = append(sinks, sink)
 	}
-	slices.SortFunc(sinks, func(x, y Sink) int {
-		return cmp.Or(x.Compare(y.Place), cmp.Compare(x.Class, y.Class), x.EndLine-y.EndLine, x.EndColumn-y.EndColumn)
-	})
 	return sinks
 }
 
-func identity(sink flow.Sink) flow.Sink {
-	sink.State = 0
-	return sink
+// inventory lists each sink once, with the worst that any file sends to it.
+func (a *auditor) inventory(sinks []Sink) []Sink {
+	sinks = slices.DeleteFunc(append([]Sink{}, sinks...), func(sink Sink) bool { return !a.subject.InScope(sink.Path) || a.subject.Policy.IsTest(sink.Path) })
+	byPlace := func(x, y Sink) int {
+		return cmp.Or(x.Compare(y.Place), cmp.Compare(x.Class, y.Class), x.EndLine-y.EndLine, x.EndColumn-y.EndColumn)
+	}
+	danger := func(sink Sink) int {
+		return slices.Index([]Reachability{SinkUnreachable, SinkUnknown, SinkReachable}, sink.Reachability)
+	}
+	slices.SortStableFunc(sinks, func(x, y Sink) int {
+		return cmp.Or(byPlace(x, y), danger(y)-danger(x), cmp.Compare(y.ExaminedBy, x.ExaminedBy), cmp.Compare(y.State, x.State))
+	})
+	return slices.CompactFunc(sinks, func(x, y Sink) bool { return byPlace(x, y) == 0 })
 }
 
 // The kinds of blind spot.
