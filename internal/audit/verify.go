@@ -13,6 +13,7 @@ import (
 	"github.com/lingflow/lingflow/internal/audit/proof"
 	"github.com/lingflow/lingflow/internal/citation"
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/flow"
 	"github.com/lingflow/lingflow/internal/policy"
 )
 
@@ -101,6 +102,12 @@ func (a *auditor) adoptProven(suspects []*Finding) {
 const provenAtOnce = 32
 
 func (a *auditor) prove(ctx context.Context, findings []*Finding) error {
+	var sinks []finding.Finding
+	for _, sink := range a.Sinks {
+		if sink.State != flow.Constant.String() {
+			sinks = append(sinks, finding.Finding{Rule: sink.Rule, Place: sink.Place, Flow: sink.Flow})
+		}
+	}
 	done := 0
 	for batch := range slices.Chunk(findings, provenAtOnce) {
 		bare := make([]finding.Finding, len(batch))
@@ -108,7 +115,7 @@ func (a *auditor) prove(ctx context.Context, findings []*Finding) error {
 			bare[index] = f.Finding
 		}
 		outcomes, err := checkpoint(a, "proof", func() ([]proof.Outcome, error) {
-			return proof.Prove(ctx, a.subject, bare, func(more int) { a.progress("proving", done+more, len(findings)) })
+			return proof.Prove(ctx, a.subject, bare, sinks, func(more int) { a.progress("proving", done+more, len(findings)) })
 		})
 		if err != nil {
 			return err

@@ -59,7 +59,9 @@ type target struct {
 	function, sink ir.Node
 	// entered and reached are the witnesses of the two.
 	entered, reached witness
-	outcome          Outcome
+	// rivals are the other sinks that could have the effect. A request that runs one says nothing of this target.
+	rivals  []*target
+	outcome Outcome
 }
 
 func newTarget(subject *gate.Subject, found finding.Finding) *target {
@@ -96,6 +98,20 @@ func nodeAt(file *ir.File, place finding.Place) (found ir.Node) {
 	return found
 }
 
+// witnessed says which of the target's statements have run since the last call.
+func (t *target) witnessed() (entered, reached bool) {
+	ran := map[witness]bool{}
+	take := func(w witness) bool {
+		ran[w] = ran[w] || w.take()
+		return ran[w]
+	}
+	entered, reached = take(t.entered), take(t.reached)
+	for _, rival := range t.rivals {
+		reached = !take(rival.reached) && reached
+	}
+	return entered, reached
+}
+
 // note keeps the outcome that says more.
 func (t *target) note(outcome Outcome) {
 	order := []State{Untried, Refused, Withstood, Proven}
@@ -105,12 +121,23 @@ func (t *target) note(outcome Outcome) {
 }
 
 // Prove tries findings with the built-in harnesses: through the routes of the
-// application, or else by calling the function that takes the data. One without a flow is
-// only a suspicion, and is tried just through the routes that are known to lead to it.
-func Prove(ctx context.Context, subject *gate.Subject, findings []finding.Finding, progress func(done int)) ([]Outcome, error) {
+// application, or else by calling the function that takes the data.
+//
+// One without a flow is only a suspicion. It is tried through the routes that are known
+// to lead to it, and proven only by a request that runs no other of the sinks.
+func Prove(ctx context.Context, subject *gate.Subject, findings, sinks []finding.Finding, progress func(done int)) ([]Outcome, error) {
 	targets := make([]*target, len(findings))
+	rivals := map[int]*target{}
 	for index, found := range findings {
 		targets[index] = newTarget(subject, found)
+		for at, sink := range sinks {
+			if len(found.Flow) == 0 && sink.Rule == found.Rule && sink.Compare(found.Place) != 0 {
+				if rivals[at] == nil {
+					rivals[at] = newTarget(subject, sink)
+				}
+				targets[index].rivals = append(targets[index].rivals, rivals[at])
+			}
+		}
 	}
 	return attemptAll(subject, targets, progress, func(w *workspace, index int) error { return w.prove(ctx, targets[index]) })
 }

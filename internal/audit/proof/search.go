@@ -36,11 +36,10 @@ func (p *probe) try(value string) reply {
 	if p.target.Rule == sqlRule {
 		s = p.seed
 	}
-	p.target.entered.take()
-	p.target.reached.take()
+	p.target.witnessed() // what ran before is not this request's doing
 	r := p.send(p.visitor, p.request.with(value, p.visitor), s)
-	r.entered = p.target.entered.take()
-	r.reached = p.target.reached.take() || (r.entered && p.target.reached == p.target.entered) || p.anywhere
+	r.entered, r.reached = p.target.witnessed()
+	r.reached = r.reached || p.anywhere
 	p.replies = append(p.replies, r)
 	return r
 }

@@ -57,6 +57,9 @@ func (w *workspace) addWitnesses(targets []*target) (err error) {
 	}
 	for _, t := range targets {
 		t.entered, t.reached = before(t.function.Child(ir.Body).Child(ir.Item)), before(t.sink)
+		for _, rival := range t.rivals {
+			rival.reached = before(rival.sink)
+		}
 	}
 	for file, inserts := range edits {
 		text, faulty := file.Apply(inserts)
