@@ -68,7 +68,7 @@ func (o *teamOptions) resume(command *cobra.Command, engine *workflow.Engine, id
 		return errors.New("each of a team's runs has a budget of its own; give this to the run that waits for one")
 	}
 	progress := newTeamProgress(command.ErrOrStderr(), id)
-	status, err := team.Resume(command.Context(), engine, id, team.Resumption{Workers: crew, Retry: o.retry, Changed: progress.changed, Stepped: progress.stepped})
+	status, err := team.Resume(command.Context(), engine, id, team.Resumption{Crew: crew, Retry: o.retry, Changed: progress.changed, Stepped: progress.stepped})
 	progress.erase()
 	if err != nil && command.Context().Err() != nil {
 		return fmt.Errorf("interrupted\nNo finished step is lost. Go on with: lingflow resume %s", id)

@@ -25,7 +25,7 @@ func (f *foreman) assign(ctx context.Context) (starts []work) {
 		if task.State != Pending || slices.ContainsFunc(task.Needs, func(id string) bool { return f.byID[id].State != Merged }) {
 			continue
 		}
-		able := task.Able(f.Settings.Workers)
+		able := task.Able(f.Workers)
 		free := slices.IndexFunc(able, func(worker schedule.Worker) bool { return !busy[worker.Name] })
 		if free < 0 || slices.ContainsFunc(active, task.clashes) {
 			continue

@@ -19,8 +19,8 @@ const pollInterval = 500 * time.Millisecond
 
 // Resumption is what may be given anew each time that a team goes on.
 type Resumption struct {
-	// Workers replaces the team's own, unless it is nil.
-	Workers []schedule.Worker
+	// Crew replaces the team's workers, unless it is nil.
+	Crew []schedule.Worker
 	// Retry names rejected tasks, which start afresh.
 	Retry []string
 	// Changed, if set, is told of each task that moves on, one at a time.
@@ -90,8 +90,8 @@ func (f *foreman) prepare(ctx context.Context, engine workflow.Engine) error {
 	f.Sandbox.Disabled = f.Sandbox.Disabled || engine.Sandbox.Disabled
 	f.Sandbox.AllowNetwork = f.Sandbox.AllowNetwork || engine.Sandbox.AllowNetwork
 	engine.Agent, engine.Sandbox, f.engine = f.Agent, f.Sandbox, &engine
-	if f.Resumption.Workers != nil {
-		f.Settings.Workers = f.Resumption.Workers
+	if f.Crew != nil {
+		f.Workers = f.Crew
 	}
 	checkout, err := repo.Open(f.Repository)
 	if err != nil || checkout.Git == nil {
@@ -103,7 +103,7 @@ func (f *foreman) prepare(ctx context.Context, engine workflow.Engine) error {
 	}
 	f.branch = repo.Branch{Git: repo.NewGit(common, checkout.Root), Name: f.Branch()}
 	for _, task := range f.Tasks {
-		if f.byID[task.ID] = task; len(task.Able(f.Settings.Workers)) == 0 {
+		if f.byID[task.ID] = task; len(task.Able(f.Workers)) == 0 {
 			return fmt.Errorf("no worker has all the skills that %s needs: %s", task.ID, strings.Join(task.Skills, ", "))
 		}
 		if err := f.restore(ctx, task); err != nil {

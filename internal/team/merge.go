@@ -24,7 +24,7 @@ const (
 // started from the tip needs no judging, so it goes first and at once.
 func (f *foreman) startMerge(ctx context.Context) error {
 	hasPriority := func(task *Task) bool { return task.State == Running && len(task.Returns) >= returnsBeforePriority }
-	for !f.merging && !slices.ContainsFunc(f.Tasks, hasPriority) {
+	for ctx.Err() == nil && !f.merging && !slices.ContainsFunc(f.Tasks, hasPriority) {
 		task, run := f.nextInLine(ctx)
 		if task == nil {
 			break
@@ -33,11 +33,14 @@ func (f *foreman) startMerge(ctx context.Context) error {
 		try := func() outcome {
 			merge, err := f.engine.TryMerge(ctx, run.ID, tip, before)
 			return func() error {
-				if f.merging = false; err != nil {
+				f.merging = false
+				switch {
+				case err == nil && ctx.Err() == nil: // after an interruption, what the tests found may be its doing
+					return f.conclude(ctx, task, run, merge)
+				case ctx.Err() == nil:
 					f.fail(task, "could not try the merge: "+redact.Text(err.Error()))
-					return nil
 				}
-				return f.conclude(ctx, task, run, merge)
+				return nil
 			}
 		}
 		if run.Base != tip {
@@ -70,9 +73,6 @@ func (f *foreman) nextInLine(ctx context.Context) (next *Task, nextRun *workflow
 
 // conclude moves the integration branch, or sends the task back.
 func (f *foreman) conclude(ctx context.Context, task *Task, run *workflow.Run, merge *workflow.Merge) error {
-	if ctx.Err() != nil { // what the tests found may be the doing of the interruption
-		return nil
-	}
 	if len(merge.Problems) > 0 {
 		f.returned[task], task.Conflicts = merge, slices.Compact(slices.Sorted(slices.Values(slices.Concat(task.Conflicts, merge.Conflicts))))
 		task.State, task.Reason, task.Returns = Pending, merge.Reason(), append(task.Returns, merge.Reason())

@@ -63,10 +63,11 @@ func (e evidence) read(criterion string) ([]measurement, error) {
 			return nil, err
 		}
 		var one measurement
-		if err = json.Unmarshal(raw, &one); one.Format > Format {
+		intact := json.Unmarshal(raw, &one) == nil
+		if one.Format > Format {
 			return nil, fmt.Errorf("%s was written by a newer lingflow (format %d); upgrade to use it", file, one.Format)
 		}
-		if damaged := err != nil; damaged {
+		if !intact {
 			break
 		}
 		all = append(all, one)
