@@ -94,7 +94,7 @@ func (a *auditor) adoptProven(suspects []*Finding) {
 		}
 		a.Findings = append(a.Findings, *f)
 		sink := &a.Sinks[slices.IndexFunc(a.Sinks, func(sink Sink) bool { return sink.Rule == f.Rule && sink.Compare(f.Place) == 0 })]
-		sink.Reachability, sink.ExaminedBy = SinkReachable, byOracle
+		sink.State, sink.Reachability, sink.ExaminedBy = flow.Tainted.String(), SinkReachable, byOracle
 	}
 }
 
