@@ -6,6 +6,9 @@ linters:
   settings:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    staticcheck:
+      # QF1001 would turn !(x >= 0) into x < 0, which is not the same for NaN. The others are off by default.
+      checks: [all, -QF1001, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022]
     gocritic:
       disabled-checks: [ifElseChain]
     nolintlint:

@@ -105,9 +105,10 @@ func indexOutside(text, chars string) int {
 // stringEnd returns the index of the closing quote. A string ends with its line.
 func stringEnd(text string, open int) int {
 	for index := open + 1; index < len(text); index++ {
-		if text[index] == '\\' {
+		switch text[index] {
+		case '\\':
 			index++
-		} else if text[index] == text[open] || text[index] == '\n' {
+		case text[open], '\n':
 			return index
 		}
 	}

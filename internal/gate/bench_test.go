@@ -8,14 +8,14 @@ import (
 var corpus = flag.String("corpus", "", "the project that the benchmarks check")
 
 // For profiles: go test -bench Cold -cpuprofile cpu.prof -corpus DIR
-func BenchmarkCold(b *testing.B) { benchmark(b, b.TempDir) }
+func BenchmarkCold(b *testing.B) { benchmark(b, b.TempDir, false) }
 
 func BenchmarkWarm(b *testing.B) {
 	cache := b.TempDir()
-	benchmark(b, func() string { return cache })
+	benchmark(b, func() string { return cache }, true)
 }
 
-func benchmark(b *testing.B, cacheDir func() string) {
+func benchmark(b *testing.B, cacheDir func() string, warm bool) {
 	if *corpus == "" {
 		b.Skip("needs -corpus")
 	}
@@ -25,7 +25,7 @@ func benchmark(b *testing.B, cacheDir func() string) {
 			b.Fatal(err)
 		}
 	}
-	if cacheDir() == cacheDir() {
+	if warm {
 		check()
 	}
 	for b.Loop() {

@@ -128,7 +128,7 @@ func NotChecked(v *gate.Verdict) []string {
 			own = append(own, row.Title())
 		}
 	}
-	if all := append(own, builtIn...); len(all) > 0 {
+	if all := slices.Concat(own, builtIn); len(all) > 0 {
 		lines = append(lines, terminal.Count(len(all), "principle")+" with no rule: "+some(all, max(len(own), 3)))
 	}
 	return lines

@@ -25,8 +25,7 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message) }
 
-// Line, embedded in a struct or as one of its fields, receives the line on which
-// the struct's mapping starts.
+// Line is where a struct's mapping starts. A field of this type, embedded or not, receives it.
 type Line int
 
 // Validator is a type that checks itself once it is decoded. Its error is given
