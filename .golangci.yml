@@ -18,7 +18,7 @@ linters:
     depguard:
       rules:
         jobs:
-          files: ['**/internal/{workflow,audit,debate,team}/**', '!$test']
+          files: ['**/internal/{workflow,audit,debate,team,review}/**', '!$test']
           deny:
             - pkg: github.com/lingflow/lingflow/internal/cli
             - pkg: github.com/lingflow/lingflow/internal/hook
@@ -37,6 +37,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/audit
             - pkg: github.com/lingflow/lingflow/internal/debate
             - pkg: github.com/lingflow/lingflow/internal/team
+            - pkg: github.com/lingflow/lingflow/internal/review
         checks:
           files: ['**/internal/check/**', '!$test']
           deny:
@@ -49,6 +50,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/audit
             - pkg: github.com/lingflow/lingflow/internal/debate
             - pkg: github.com/lingflow/lingflow/internal/team
+            - pkg: github.com/lingflow/lingflow/internal/review
             - pkg: github.com/lingflow/lingflow/internal/gate
             - pkg: github.com/lingflow/lingflow/internal/agent
             - pkg: github.com/lingflow/lingflow/internal/report
@@ -65,6 +67,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/audit
             - pkg: github.com/lingflow/lingflow/internal/debate
             - pkg: github.com/lingflow/lingflow/internal/team
+            - pkg: github.com/lingflow/lingflow/internal/review
             - pkg: github.com/lingflow/lingflow/internal/gate
             - pkg: github.com/lingflow/lingflow/internal/agent
             - pkg: github.com/lingflow/lingflow/internal/report
@@ -82,6 +85,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/audit
             - pkg: github.com/lingflow/lingflow/internal/debate
             - pkg: github.com/lingflow/lingflow/internal/team
+            - pkg: github.com/lingflow/lingflow/internal/review
             - pkg: github.com/lingflow/lingflow/internal/gate
             - pkg: github.com/lingflow/lingflow/internal/agent
             - pkg: github.com/lingflow/lingflow/internal/report
@@ -103,7 +107,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/expression
             - pkg: github.com/lingflow/lingflow/internal/redact
         ground:
-          files: ['**/internal/{ir,css,finding,policy,repo,sandbox,journal,tokens,layout,strictyaml,userconfig,parallel,terminal,version,cache}/**', '!$test']
+          files: ['**/internal/{ir,css,manifest,finding,policy,repo,sandbox,journal,tokens,layout,strictyaml,userconfig,parallel,terminal,version,cache}/**', '!$test']
           deny:
             - pkg: github.com/lingflow/lingflow/internal/cli
             - pkg: github.com/lingflow/lingflow/internal/hook
@@ -114,6 +118,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/audit
             - pkg: github.com/lingflow/lingflow/internal/debate
             - pkg: github.com/lingflow/lingflow/internal/team
+            - pkg: github.com/lingflow/lingflow/internal/review
             - pkg: github.com/lingflow/lingflow/internal/gate
             - pkg: github.com/lingflow/lingflow/internal/agent
             - pkg: github.com/lingflow/lingflow/internal/report

@@ -62,14 +62,18 @@ func Check(ctx context.Context, options Options) (*Verdict, error) {
 // CheckEdit judges what writing options.Overlay would change. It reads only what
 // those files refer to, so its time does not depend on the project's size.
 func CheckEdit(ctx context.Context, checkout *repo.Checkout, options Options) (*Verdict, error) {
-	subject := &Subject{Options: options, Checkout: checkout}
-	subject.Project = project.New(repo.Overlay(checkout, options.Overlay))
-	subject.Project.Partial = true
-	subject.setBase(checkout, repo.Change(nil).With(checkout, options.Overlay))
-	if err := subject.loadPolicy(checkout); err != nil {
+	subject, err := openEdit(checkout, options)
+	if err != nil {
 		return nil, err
 	}
 	return subject.Judge(ctx)
+}
+
+func openEdit(checkout *repo.Checkout, options Options) (*Subject, error) {
+	s := &Subject{Options: options, Checkout: checkout, Project: project.New(repo.Overlay(checkout, options.Overlay))}
+	s.Project.Partial = true
+	s.setBase(checkout, repo.Change(nil).With(checkout, options.Overlay))
+	return s, s.loadPolicy(checkout)
 }
 
 // Judge gives the verdict on a subject.

@@ -9,7 +9,6 @@ import (
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/check/syntax"
 	"github.com/lingflow/lingflow/internal/finding"
-	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
 )
 
@@ -18,10 +17,8 @@ import (
 // cached, and a check that finds nothing which matters is left out of the verdict,
 // which spares running it on the files as they were.
 func ScreenEdit(ctx context.Context, checkout *repo.Checkout, options Options, matters func(finding.Finding) bool) (*Verdict, error) {
-	s := &Subject{Options: options, Checkout: checkout, Project: project.New(repo.Overlay(checkout, options.Overlay))}
-	s.Project.Partial = true
-	s.setBase(checkout, repo.Change(nil).With(checkout, options.Overlay))
-	if err := s.loadPolicy(checkout); err != nil {
+	s, err := openEdit(checkout, options)
+	if err != nil {
 		return nil, err
 	}
 	edited := slices.Sorted(maps.Keys(options.Overlay))
@@ -31,7 +28,7 @@ func ScreenEdit(ctx context.Context, checkout *repo.Checkout, options Options, m
 	if err != nil {
 		return nil, err
 	}
-	s.Options.Only = append(needed, syntax.Check.Name)
+	s.Options.Only = append([]string{syntax.Check.Name}, needed...)
 	return s.Judge(ctx)
 }
 
