@@ -33,7 +33,7 @@ func (s *Subject) applyGates(v *Verdict, checks []check.Check, o outcome) {
 		s.assessPrinciples(v, checks, o.examined)
 		v.Gates = append(v.Gates, s.securityGates(v, risky)...)
 	}
-	v.Gates = append(v.Gates, s.fileGate(GateUnchecked, v.Unchecked, "%s could not be analysed"))
+	v.Gates = append(v.Gates, s.fileGate(GateUnchecked, v.Unchecked, "lingflow failed to analyse %s"))
 	if s.Before != nil {
 		if len(s.Options.Only) == 0 {
 			v.Gates = append(v.Gates, s.fileGate(GateUnanalysed, v.Unanalysed, "the change touches %s that can run unread"))
