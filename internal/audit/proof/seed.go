@@ -93,7 +93,7 @@ func valueFor(column, columnType, word, password string) any {
 		return "2020-01-01 00:00:00"
 	case is("date"):
 		return "2020-01-01"
-	case is("bool", "int", "real", "floa", "doub", "dec", "num"):
+	case is("bool", "int", "real", "float", "double", "dec", "num"):
 		return 1
 	}
 	return word
