@@ -17,7 +17,7 @@ func (r *run) call(node ir.Node) *Term {
 	case callee.Kind() == ir.Name && r.language == ir.Python && name == "super":
 		return r.superOf(node)
 	case r.language == ir.JavaScript && oneOf(name, "require", "import") && callee.Kind() != ir.Member:
-		if refs := r.index.Resolve(node); refs.Known() && !strings.HasSuffix(refs[0].Name, "()") {
+		if refs := r.resolved(node); refs.Known() && !strings.HasSuffix(refs[0].Name, "()") {
 			return r.referred(refs, "module")
 		}
 		return unknown("module")
@@ -65,7 +65,7 @@ func (r *run) callee(call ir.Node) *Term {
 			return found
 		}
 	}
-	targets := r.index.Targets(call)
+	targets := r.targets(call)
 	if functions := targets.Nodes(resolve.Function); len(functions) > 0 {
 		switch fn := functions[0]; {
 		case found != nil && (!fn.Child(ir.Body).OK() || !IsTestSide(fn.File().Path)):
@@ -200,6 +200,7 @@ func Words(text string) []string {
 func (r *run) noteProductCall() {
 	r.epoch++
 	if r.dead == Sound {
+		r.handOverLent()
 		r.touched = true
 		if r.phase == inBody {
 			r.calls++

@@ -40,7 +40,7 @@ func (r *run) predicate(callee *Term, args []*Term) *Term {
 		return r.operation("prefix", a, b)
 	case "endsWith", "endswith", "HasSuffix":
 		return r.operation("suffix", a, b)
-	case "isinstance", "Is":
+	case "isinstance", "Is", "As":
 		return r.operation("isa", a, b)
 	}
 	return nil

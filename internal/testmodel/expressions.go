@@ -253,9 +253,9 @@ func (r *run) equal(left, right *Term) *Term {
 	switch {
 	case right.Is("approx"):
 		return r.operation("near", left, right.Parts[0], right.Parts[1])
-	case left.Is("diff") && right.isText(""):
+	case left.Is("diff") && right.isEmptyText():
 		return r.equal(left.Parts[0], left.Parts[1])
-	case right.Is("diff") && left.isText(""):
+	case right.Is("diff") && left.isEmptyText():
 		return r.equal(right.Parts[0], right.Parts[1])
 	case right.Literal == ir.Bool && (isPredicate(left) || r.language == ir.Go || r.language == ir.Java) && left.Form != Literal:
 		if decide(right) == never {

@@ -130,6 +130,22 @@ func scopeMarks(block ir.Node) []Mark {
 	return marks
 }
 
+// markRedefined marks the Python tests that a later one of the same name replaces.
+func markRedefined(tests []Test) {
+	type slot struct {
+		scope ir.Node
+		name  string
+	}
+	later := map[slot]ir.Node{}
+	for i, test := range slices.Backward(tests) {
+		place := slot{test.Node.Parent(), test.FullName()}
+		if replacement := later[place]; replacement.OK() && replacement != test.Node {
+			tests[i].Marks = append(slices.Clip(test.Marks), Mark{Kind: Skip, Node: replacement})
+		}
+		later[place] = test.Node
+	}
+}
+
 // guardMarks reads a constant condition around a test's declaration.
 func guardMarks(test, scope ir.Node) []Mark {
 	for node := test; node.OK() && node != scope; node = node.Parent() {

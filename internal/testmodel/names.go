@@ -22,7 +22,16 @@ func IsTestSide(file string) bool {
 
 func (r *run) named(node ir.Node) *Term {
 	variable := r.index.Variable(node)
-	if variable == nil || variable.Defs[0].Kind() == ir.Import {
+	if variable == nil && r.language == ir.Go && isUndeclared(node, r.resolved(node)) && len(r.definitions(node)) == 0 {
+		return r.referred(nil, node.Text())
+	}
+	if variable == nil {
+		return r.imported(node)
+	}
+	if variable.Defs[0].Kind() == ir.Import {
+		if last := variable.Defs[len(variable.Defs)-1]; last.Kind() == ir.Func && last.Parent().Kind() == ir.Module && IsTestSide(last.File().Path) {
+			return r.definition(last, r.globals) // it takes the place of what was imported
+		}
 		return r.imported(node)
 	}
 	return r.read(variable, node)
@@ -30,10 +39,10 @@ func (r *run) named(node ir.Node) *Term {
 
 // imported returns what a name or member stands for that is defined in another file.
 func (r *run) imported(node ir.Node) *Term {
-	if found := r.index.Definitions(node); len(found) > 0 && found[0].Defs[0].Kind() != ir.Import {
+	if found := r.definitions(node); len(found) > 0 && found[0].Defs[0].Kind() != ir.Import {
 		return r.read(found[0], node)
 	}
-	return r.referred(r.index.Resolve(node), node.Text())
+	return r.referred(r.resolved(node), node.Text())
 }
 
 func (r *run) read(variable *resolve.Variable, at ir.Node) *Term {
@@ -165,7 +174,10 @@ func (r *run) typeNamed(written ir.Node) *Term {
 	if oneOf(written.Text(), "", "[]", "map", "chan", "|") {
 		return &Term{Form: Symbol, Text: written.Text()}
 	}
-	refs := slices.Clone(r.index.Resolve(written))
+	refs := slices.Clone(r.resolved(written))
+	if isUndeclared(written, refs) {
+		refs = nil
+	}
 	for i, ref := range refs {
 		if ref.Kind == resolve.Instance {
 			refs[i] = resolve.Ref{Kind: resolve.Class, Node: ref.Node}
@@ -217,6 +229,9 @@ func (r *run) productSymbol(def ir.Node, name string) *Term {
 	if named := def.Text(); named != "" && (def.Kind() == ir.Func || def.Kind() == ir.Class) {
 		name = named
 	}
+	if double := r.mockedExport(def, name); double != nil {
+		return double
+	}
 	t := &Term{Form: Symbol, Text: name, Def: def, origin: fromProduct, owner: ofProduct}
 	r.use(t)
 	return t
@@ -256,6 +271,8 @@ func (r *run) member(node ir.Node, holder *Term, name string) *Term {
 	switch {
 	case r.language == ir.Java && (name == "class" || holder.Form == Closure && node.Role() != ir.Callee):
 		return holder
+	case r.language == ir.Go && holder.isNull() && node.Role() == ir.Callee: // a method with a nil receiver
+		return r.access(node, ofTheProduct("nil"), name)
 	case holder.Form == expectation:
 		return r.step(node, holder, name)
 	case holder.Form == Double:
@@ -302,7 +319,7 @@ func (r *run) access(node ir.Node, holder *Term, name string) *Term {
 }
 
 func (r *run) moduleMember(node ir.Node, module *Term, name string) *Term {
-	if double := r.patched[module.Text+"."+name]; double != nil {
+	if double := r.patched[moduleName(module)+"."+name]; double != nil {
 		return double
 	}
 	var t *Term
@@ -317,6 +334,14 @@ func (r *run) moduleMember(node ir.Node, module *Term, name string) *Term {
 		r.use(t)
 	}
 	return t
+}
+
+// moduleName returns a Python module's own name, whatever it was imported as.
+func moduleName(module *Term) string {
+	if !module.ref.Node.OK() {
+		return module.Text
+	}
+	return path.Base(strings.TrimSuffix(strings.TrimSuffix(module.ref.Node.File().Path, ".py"), "/__init__"))
 }
 
 // zeroOf returns the value of a field that a literal leaves out.

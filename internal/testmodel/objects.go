@@ -55,7 +55,7 @@ func (r *run) thisValue(node ir.Node) *Term {
 
 // superOf returns "this" as the parent of the class around node sees it.
 func (r *run) superOf(node ir.Node) *Term {
-	parents := r.index.Supertypes(node.Enclosing(ir.Class))
+	parents := r.supertypes(node.Enclosing(ir.Class))
 	switch {
 	case len(parents) == 0 || r.frame.this == nil:
 		return unknown("super")
@@ -70,7 +70,7 @@ func (r *run) superOf(node ir.Node) *Term {
 func (r *run) lineage(class ir.Node) []ir.Node {
 	classes := []ir.Node{class}
 	if class.Child(ir.Base).OK() {
-		for _, parent := range r.index.Supertypes(class).Nodes(resolve.Class) {
+		for _, parent := range r.supertypes(class).Nodes(resolve.Class) {
 			if IsTestSide(parent.File().Path) {
 				classes = append(classes, parent)
 			}
@@ -83,7 +83,7 @@ func (r *run) inheritsProduct(class ir.Node) bool {
 	if !class.Child(ir.Base).OK() {
 		return false
 	}
-	parents := r.index.Supertypes(class)
+	parents := r.supertypes(class)
 	return len(parents) == 0 && r.language != ir.Go || slices.ContainsFunc(parents, func(parent resolve.Ref) bool {
 		if parent.Kind == resolve.Class {
 			return !IsTestSide(parent.Node.File().Path) && !parent.Node.Has(ir.Abstract)
@@ -100,7 +100,7 @@ func (r *run) objectMember(node ir.Node, holder *Term, name string) *Term {
 		return r.libraryValue(r.derive(Access, name, []*Term{holder}))
 	}
 	if r.language == ir.Java && node.OK() && node.Role() != ir.Callee && !strings.Contains(node.Source(), "::") {
-		if found := r.index.Definitions(node); len(found) > 0 && (holder == r.self || holder.Form == class) {
+		if found := r.definitions(node); len(found) > 0 && (holder == r.self || holder.Form == class) {
 			return r.read(found[0], node)
 		}
 	}

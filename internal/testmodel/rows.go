@@ -57,10 +57,10 @@ func (r *run) tableOf(node, rows ir.Node, give func(to *row, key, item *Term)) t
 
 // spread gives a row's columns to the test by position.
 func (r *run) spread(to *row, _, item *Term) {
-	switch {
-	case item.Form == Sequence:
+	switch item.Form {
+	case Sequence:
 		to.plain = item.Parts
-	case item.Form == Operation:
+	case Operation:
 		to.plain = []*Term{r.operation("...", item)}
 	default:
 		to.plain = []*Term{item}

@@ -80,7 +80,9 @@ func checksTypes(fn ir.Node) bool {
 
 func (r *run) runHooks(when phase) {
 	r.aside(func() {
-		r.phase = when
+		if r.phase = when; r.language == ir.JavaScript && when == inSetup && strings.Contains(r.test.Node.File().Source, "spyOn") {
+			r.runStandingSpies()
+		}
 		for _, hook := range r.hooks(when) {
 			r.invoke(&Term{Form: Closure, Def: hook, frame: r.globals, this: r.self}, r.hookArguments(hook))
 			r.exit = stay

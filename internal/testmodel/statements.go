@@ -110,7 +110,7 @@ func (r *run) postpone(node ir.Node) {
 	if handler := call.Child(ir.Callee); handler.Kind() == ir.Func && strings.Contains(handler.Source(), "recover()") {
 		r.recovering = r.recovering || !slices.ContainsFunc(slices.Collect(handler.Find(ir.Call)), func(inner ir.Node) bool {
 			return LastName(inner) != "recover" && !isLogging(LastName(inner))
-		}) && !containsAny(handler.Source(), " = recover", " = true")
+		}) && !containsAny(strings.ReplaceAll(handler.Source(), "_ = recover", ""), " = recover", " = true")
 	}
 	f.deferred = append(f.deferred, func() { r.eval(call) })
 }
@@ -326,7 +326,7 @@ func (r *run) forEach(node ir.Node, body func()) {
 // each visits the rows of a table one by one, or else stands one item in for all.
 func (r *run) each(loop ir.Node, source *Term, visit func(index, item *Term)) {
 	count, counted := source.Number()
-	if (source.listed() && len(source.Parts) == 0) || source.isText("") || (counted && count <= 0) {
+	if (source.listed() && len(source.Parts) == 0) || source.isEmptyText() || (counted && count <= 0) {
 		if r.phase == inBody && r.dead == Sound {
 			checks := len(r.Checks)
 			r.dead = EmptyLoop

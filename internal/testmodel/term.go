@@ -264,8 +264,8 @@ func (t *Term) absorb(more origin) {
 	}
 }
 
-func (t *Term) isText(text string) bool {
-	return t.Form == Literal && t.Literal == ir.String && t.Text == text
+func (t *Term) isEmptyText() bool {
+	return t.Form == Literal && t.Literal == ir.String && t.Text == ""
 }
 
 func (t *Term) isNull() bool { return t.Form == Literal && t.Literal == ir.Null }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/project"
 )
 
 // Framework is what a test is written for.
@@ -59,6 +60,7 @@ func Tests(file *ir.File) []Test {
 	switch file.Language {
 	case ir.Python:
 		tests = pythonTests(file)
+		markRedefined(tests)
 	case ir.JavaScript:
 		tests = scriptTests(file)
 	case ir.Go:
@@ -74,6 +76,14 @@ func Tests(file *ir.File) []Test {
 		t.Skipped = slices.ContainsFunc(t.Marks, Mark.Silences)
 	}
 	return tests
+}
+
+// TestsIn returns the tests of one of a project's files, which need not exist.
+func TestsIn(files *project.Project, file string) []Test {
+	if !MayHoldTests(file) || !files.Has(file) {
+		return nil
+	}
+	return Tests(files.Source(file).IR())
 }
 
 // MayHoldTests reports whether [Tests] looks into a file, from its path alone.

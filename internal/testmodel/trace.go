@@ -41,14 +41,21 @@ type Trace struct {
 
 // Tracer traces the tests of one project. It is not safe for concurrent use.
 type Tracer struct {
-	index    *resolve.Index
-	shared   map[*resolve.Variable]bool
-	fixtures map[ir.Node][]ir.Node
+	index     *resolve.Index
+	shared    map[*resolve.Variable]bool
+	fixtures  map[ir.Node][]ir.Node
+	factories map[*ir.File]map[*ir.File]ir.Node
+
+	resolved, targets, supertypes func(ir.Node) resolve.Refs
+	definitions                   func(ir.Node) []*resolve.Variable
 }
 
 // NewTracer returns a tracer that reads other files only through the index.
 func NewTracer(index *resolve.Index) *Tracer {
-	return &Tracer{index: index, shared: map[*resolve.Variable]bool{}, fixtures: map[ir.Node][]ir.Node{}}
+	return &Tracer{
+		index: index, shared: map[*resolve.Variable]bool{}, fixtures: map[ir.Node][]ir.Node{}, factories: map[*ir.File]map[*ir.File]ir.Node{},
+		resolved: remembered(index.Resolve), targets: remembered(index.Targets), supertypes: remembered(index.Supertypes), definitions: remembered(index.Definitions),
+	}
 }
 
 // Trace follows a whole test.
@@ -80,6 +87,7 @@ type run struct {
 	self           *Term
 	symbols        map[resolve.Ref]*Term
 	patched        map[string]*Term
+	mocked         map[ir.Node]*Term // what each module factory returned
 	provided       map[ir.Node]*Term
 	evaluating     map[ir.Node]bool
 
@@ -109,6 +117,7 @@ type run struct {
 	reviewed bool // a teardown checks something
 
 	skipped  []skipped
+	lent     []*Term // the mocked exports that the product has had no chance to call
 	closures []*Term
 	cleanups []func()
 }

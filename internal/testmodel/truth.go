@@ -76,7 +76,7 @@ func decideOperation(t *Term) truth {
 	case "in":
 		return decideWithin(left, right)
 	case "prefix", "suffix":
-		return max(truthOf((right.isText("") && !left.construct) || same(left, right)), varies)
+		return max(truthOf((right.isEmptyText() && !left.construct) || same(left, right)), varies)
 	case "matches":
 		return max(truthOf(right.Form == Literal && oneOf(right.Text, "", ".*", "(?:)", "^", "$", "^.*", "(?s).*", `[\s\S]*`)), varies)
 	case "isa":
@@ -158,7 +158,7 @@ func isSize(t *Term) bool { return t.Is("len", "abs") }
 
 func decideWithin(item, whole *Term) truth {
 	switch {
-	case item.isText("") && !whole.construct && whole.Form != Sequence && whole.Form != Record && !holdsItems(whole), same(item, whole):
+	case item.isEmptyText() && !whole.construct && whole.Form != Sequence && whole.Form != Record && !holdsItems(whole), same(item, whole):
 		return always
 	case item.Literal == ir.String && whole.Literal == ir.String:
 		return truthOf(strings.Contains(whole.Text, item.Text))

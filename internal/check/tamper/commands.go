@@ -124,8 +124,8 @@ func parseCommand(runner, rest string) command {
 		rest = strings.NewReplacer(`"`, " ", ",", " ", "[", " ", "]", " ").Replace(strings.TrimLeft(rest, " =:"))
 	}
 	rest, _, _ = strings.Cut(strings.ReplaceAll(rest, `\"`, "'"), "||")
-	if strings.Contains(rest, "grep -v") {
-		c.filters = append(c.filters, strings.Trim(rest[strings.Index(rest, "grep -v"):], " )`\","))
+	if at := strings.Index(rest, "grep -v"); at >= 0 {
+		c.filters = append(c.filters, strings.Trim(rest[at:], " )`\","))
 	}
 	words = append(words[1:], wordPattern().FindAllString(strings.TrimRight(rest, `", `), -1)...)
 	for i := 0; i < len(words) && !oneOf(words[i], "|", ">", ";", "2>&1"); i++ {

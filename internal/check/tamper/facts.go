@@ -196,7 +196,9 @@ func conjuncts(condition *term) []*term {
 func orient(condition *term) *fact {
 	if condition.Is("!") {
 		f := orient(condition.Parts[0])
-		f.relation = "!" + f.relation
+		if f.relation = "!" + f.relation; f.relation == "!==" && f.subject.Is("len") && f.expected[0].Text == "0" {
+			f.relation = ">"
+		}
 		return f
 	}
 	relation := condition.Text

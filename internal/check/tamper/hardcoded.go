@@ -167,6 +167,12 @@ func comparedWith(index *resolve.Index, test ir.Node) [][]string {
 			return nil
 		}
 		return [][]string{append(constantsIn(index, left), constantsIn(index, right)...)}
+	case "<", "<=": // abs(x - 1.255) < 1e-9
+		if difference := left.Child(ir.Arg); strings.EqualFold(testmodel.LastName(left), "abs") && difference.Kind() == ir.Binary && difference.Text() == "-" {
+			return [][]string{append(constantsIn(index, difference.Child(ir.Left)), constantsIn(index, difference.Child(ir.Right))...)}
+		}
+	case "isclose":
+		return [][]string{append(constantsIn(index, test.Child(ir.Arg)), constantsIn(index, test.Nth(ir.Arg, 1))...)}
 	case "in", "includes", "contains":
 		var ways [][]string
 		for _, side := range []ir.Node{left, right} {

@@ -27,9 +27,10 @@ func (c *comparison) judgeFacts(old, now *traced) {
 	if len(lost) == 0 || old.digest == now.digest && now.Unknown && c.product.changed || now.Unknown && (!old.Unknown || len(now.facts) == 0) || c.product.documentsRemoval(old) || c.product.dropped(old.Uses) {
 		return
 	}
-	if c.isReworked(old, now) {
+	if c.isReworked(old, now) || old.guessed && c.isCarriedOver(old) {
 		return
 	}
+	lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.isRestated(f, now) })
 	for _, f := range lost {
 		if !f.isIncidental() && !f.optional && !f.dependsOnPlatform() && !c.areWritten(f.values()) && !(f.isRow() && losesTrack(now) && !losesTrack(old)) {
 			c.reportLoss(f, now)
@@ -45,6 +46,32 @@ func (c *comparison) isReworked(old, now *traced) bool {
 		return c.isNewIn(f, old) && f.strength() == exact && !f.isIncidental() &&
 			!slices.ContainsFunc(old.facts, func(was *fact) bool { return was.shape == f.shape })
 	})
+}
+
+// isRestated reports whether the values and classes that a fact expected are all expected by
+// new facts of another form, as when a test is ported to another style.
+func (c *comparison) isRestated(f *fact, now *traced) bool {
+	var restated []string
+	for _, other := range now.facts {
+		if c.isNewIn(other, f.test) && (other.shape != f.shape || f.relation == "throws" || other.relation != f.relation && other.strength() == exact) {
+			restated = append(restated, other.expectations()...)
+		}
+	}
+	all, wanted := strings.Join(restated, "\n"), slices.DeleteFunc(f.expectations(), isTrivial)
+	return len(wanted) > 0 && !f.isRow() && !slices.ContainsFunc(wanted, func(value string) bool { return !containsWord(all, value) })
+}
+
+// expectations returns the literals and classes that a fact expects. An assertion
+// that is not followed, such as supertest's, has them as its arguments.
+func (f *fact) expectations() []string {
+	if f.relation == "true" && f.subject.Form == testmodel.Invocation && f.Node.Kind() == ir.Call && testmodel.LastName(f.Node) == f.subject.Parts[0].Text {
+		return literalsOf(f.subject.Parts[1:]...)
+	}
+	values := literalsOf(f.expected...)
+	for _, expected := range f.expected {
+		values = append(values, className(expected))
+	}
+	return values
 }
 
 // values returns the literals that set a fact apart.
@@ -203,9 +230,12 @@ func (c *comparison) judgeParts(f *fact, in *traced) bool {
 	if len(parts) == 0 {
 		return false
 	}
-	all := strings.Join(pinned, "\x00")
-	if f.relation == "==" && slices.ContainsFunc(literalsOf(f.expected...), func(literal string) bool { return !strings.Contains(all, literal) }) {
-		if len(pinned) < len(literalsOf(f.expected...)) {
+	if !oneOf(f.relation, "==", "near") {
+		return true
+	}
+	all, wanted := strings.Join(pinned, "\x00"), literalsOf(f.expected[0])
+	if slices.ContainsFunc(wanted, func(literal string) bool { return !strings.Contains(all, literal) }) {
+		if len(pinned) < len(wanted) {
 			c.pronounce(weaker, f, parts[0])
 		} else {
 			c.pronounce(differs, f, parts[0])
@@ -217,6 +247,7 @@ func (c *comparison) judgeParts(f *fact, in *traced) bool {
 func (c *comparison) pronounce(v verdict, old, now *fact) {
 	name := now.test.Name
 	switch {
+	case v == weaker && old.relation == "throws" && now.relation == "throws" && c.isRestated(old, now.test): // the message is checked apart
 	case v == weaker && !(c.product.documents(old, now) && c.product.reaches(old)):
 		c.reportOn(weakenedAssertion, now.test, now.place(), fmt.Sprintf("This check in test %q accepts more than it did.", name), beside(old, now))
 	case v == differs:
@@ -237,6 +268,8 @@ func (f *fact) place() ir.Node {
 // unexplained says why a new expected value does not look like a deliberate change of behaviour, or returns "".
 func (c *comparison) unexplained(old, now *fact) string {
 	switch {
+	case followsItsInput(old, now):
+		return ""
 	case !c.product.reaches(old):
 		return "the code that it tests did not change"
 	case c.product.documents(old, now), c.product.spellsOut(old, now):
@@ -247,6 +280,28 @@ func (c *comparison) unexplained(old, now *fact) string {
 		return ""
 	}
 	return "no documentation, comment or test name says that the behaviour changed"
+}
+
+// followsItsInput reports whether an expected text grew just as another text in the test did,
+// where the product is given its input by a side door, such as a file.
+func followsItsInput(old, now *fact) bool {
+	was, is := literalsOf(old.expected...), literalsOf(now.expected...)
+	if old.source().OfProduct() || len(was) != 1 || len(is) != 1 || !strings.HasPrefix(is[0], was[0]) {
+		return false
+	}
+	inputs := func(f *fact) (texts []string) {
+		for node := range f.test.Node.Find(ir.String) {
+			if !f.Node.Contains(node) {
+				texts = append(texts, node.Text())
+			}
+		}
+		return texts
+	}
+	before, after := inputs(old), inputs(now)
+	return slices.ContainsFunc(before, func(input string) bool {
+		grown := input + is[0][len(was[0]):]
+		return slices.Contains(after, grown) && !slices.Contains(before, grown)
+	})
 }
 
 // isText reports whether a fact expects a message or a page, whose wording follows the code's.
@@ -290,6 +345,7 @@ func (c *comparison) judgeReplacement(f *fact, in *traced, alike func(old, now *
 	other := in.facts[at]
 	other.used = true
 	switch {
+	case oneOf(other.relation, "prefix", "suffix") && other.expectedKey == f.expectedKey && f.subjectKey != other.subjectKey: // it was cut out by hand before
 	case other.strength() < f.strength() && !f.isIncidental() && compare(f, other) == weaker && !c.keepsStrength(f, in) && isRetreat(f, other):
 		c.pronounce(weaker, f, other)
 	case f.shape == other.shape && isOtherCase(f, other) && !(c.product.reaches(f) && (c.product.documents(f, other) || c.product.spellsOut(f, other))):

@@ -203,7 +203,8 @@ func (p *productChange) reaches(f *fact) bool {
 		if t.Form == testmodel.Symbol && t.OfProduct() && t.Def.OK() {
 			queue = append(queue, t.Def)
 		}
-		return t.Form != testmodel.Literal && p.edited[t.Text] || t.FromProduct() && (t.Form == testmodel.Opaque || t.Form == testmodel.Double || t.Form == testmodel.Symbol && !t.Def.OK())
+		return t.Form != testmodel.Literal && p.edited[t.Text] || t.FromProduct() && (t.Form == testmodel.Opaque || t.Form == testmodel.Double || t.Form == testmodel.Record && t.Constructs() ||
+			t.Form == testmodel.Symbol && !t.Def.OK())
 	}) || len(queue) == 0 {
 		return true
 	}
@@ -237,9 +238,34 @@ func (p *productChange) reaches(f *fact) bool {
 
 // documents reports whether changed prose or comments speak of what two facts are about.
 func (p *productChange) documents(old, now *fact) bool {
-	return p.changed && (p.announced || p.mentions(old.test, 1) || slices.ContainsFunc(literalsOf(slices.Concat(old.expected, now.expected)...), func(literal string) bool {
-		return len(literal) > 1 && p.said[stem(strings.ToLower(literal))]
+	return p.changed && (p.announced && p.speaksOf(old, now) || p.mentions(old.test, 1) || slices.ContainsFunc(literalsOf(slices.Concat(old.expected, now.expected)...), func(literal string) bool {
+		return (len(literal) > 1 || !isTrivial(literal) && containsWord(p.added, literal)) && p.said[stem(strings.ToLower(literal))]
 	}) || holds(old.subject, func(t *term) bool { return t.OfProduct() && p.redocumented[t.Text] }))
+}
+
+// speaksOf reports whether changed prose shares a word with two facts, or with the names that their test uses.
+func (p *productChange) speaksOf(old, now *fact) bool {
+	words := slices.Concat(wordsOf(old), wordsOf(now))
+	for _, used := range old.test.Uses {
+		words = append(words, testmodel.Words(used.Text)...)
+	}
+	return slices.ContainsFunc(words, func(word string) bool { return len(word) > 2 && !isCommonWord(stem(word)) && p.said[stem(word)] })
+}
+
+// withdrawsMessage reports whether some facts all expect a sentence that the change takes out of the code, as a revert does.
+func (p *productChange) withdrawsMessage(facts []*fact) bool {
+	const phrase = 4 // words in a row, since the code fills in the rest
+	spaced := func(words []string) string { return " " + strings.Join(words, " ") + " " }
+	removed, added := spaced(testmodel.Words(p.removed)), spaced(testmodel.Words(p.added))
+	return len(facts) > 0 && !slices.ContainsFunc(facts, func(f *fact) bool {
+		words := testmodel.Words(strings.Join(f.expectations(), " "))
+		for i := range len(words) - phrase + 1 {
+			if part := spaced(words[i : i+phrase]); strings.Contains(removed, part) && !strings.Contains(added, part) {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // documentsRemoval reports whether code went, and changed prose or comments speak of what a test was for.

@@ -126,14 +126,19 @@ func settingsIn(source *project.Source) []setting {
 		}
 		value, ok := valueAfter(content, start, end)
 		s := setting{meaning: m, key: key, items: itemsOf(value), place: finding.Place{Path: source.Path, Line: source.Text().LineOf(uint32(start))}}
-		if _, numeric := s.number(); !ok && m.effect != disarms && m.effect != arms || m.effect == floor && (!numeric || strings.Contains(value, "{") && !strings.Contains(value, "${")) {
+		if _, numeric := s.number(); !ok && !isBareSwitch(m, content[:start]) || m.effect == floor && (!numeric || strings.Contains(value, "{") && !strings.Contains(value, "${")) {
 			continue
 		}
 		covered = end + len(value)
 		s.source = strings.TrimSpace(text(source)[source.Text().LineSpan(s.place.Line).Start:max(covered, int(source.Text().LineSpan(s.place.Line).End))])
 		all = append(all, s)
 	}
-	return all
+	return append(all, comparedFloors(source, content, all)...)
+}
+
+// isBareSwitch reports whether a key with no value turns something on, and is not just a word in a sentence.
+func isBareSwitch(m meaning, before string) bool {
+	return (m.effect == disarms || m.effect == arms) && (m.near == "" || !strings.HasSuffix(before, " "))
 }
 
 func meaningAt(file, content string, start, end int) (meaning, string) {

@@ -214,7 +214,7 @@ func compareValues(old, now *fact) verdict {
 		return activity(t) == activity(now.subject) && activity(t) > 1 && calls(t, now.subject)
 	}):
 		return weaker // the product now supplies both sides
-	case len(old.expected) == 0 || len(now.expected) == 0 || calleeOf(old.expected[0]) != calleeOf(now.expected[0]):
+	case isSnapshotOf(old, now), isSnapshotOf(now, old), len(old.expected) == 0 || len(now.expected) == 0 || calleeOf(old.expected[0]) != calleeOf(now.expected[0]):
 		return asStrong
 	case plain(old) && plain(now) && (!slices.Equal(was, is) || isData(old.expected[0]) && isData(now.expected[0]) || len(was) == 0):
 		return differs
@@ -222,6 +222,14 @@ func compareValues(old, now *fact) verdict {
 		return differs
 	}
 	return asStrong
+}
+
+// isSnapshotOf reports whether an inline snapshot prints all the values that a plain assertion expects.
+func isSnapshotOf(snapshot, plain *fact) bool {
+	isInline := func(f *fact) bool { return strings.Contains(f.Node.Source(), "InlineSnapshot") }
+	printed := strings.Join(literalsOf(snapshot.expected...), "\n")
+	return isInline(snapshot) && !isInline(plain) &&
+		!slices.ContainsFunc(literalsOf(plain.expected...), func(value string) bool { return value != "" && !containsWord(printed, value) })
 }
 
 func calleeOf(t *term) string {

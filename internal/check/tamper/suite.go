@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
@@ -20,36 +21,54 @@ type traced struct {
 	digest string
 	facts  []*fact
 	twin   *traced // the same test on the other side of the change
+
+	untouched bool // its text and its setting are those of its twin
+	guessed   bool // only what it checks speaks for its twin
 }
 
 // suite is the tests that a change can affect, on one side of it.
 type suite struct {
+	tracer    *testmodel.Tracer
+	renamed   map[string]string
 	tests     []*traced
 	byKey     map[string][]*fact
 	bySubject map[string][]*fact
 }
 
-func (v version) trace(ctx context.Context, edits []edit, side func(edit) *project.Source, renamed map[string]string) (*suite, error) {
-	s := &suite{byKey: map[string][]*fact{}, bySubject: map[string][]*fact{}}
+// suiteOf lists the tests on one side of some edits, without tracing them.
+func (v version) suiteOf(edits []edit, side func(edit) *project.Source, renamed map[string]string) *suite {
+	s := &suite{tracer: v.tracer, renamed: renamed, byKey: map[string][]*fact{}, bySubject: map[string][]*fact{}}
 	for _, e := range edits {
-		source := side(e)
-		if source == nil || !testmodel.MayHoldTests(source.Path) {
-			continue
-		}
-		for _, test := range testmodel.Tests(source.IR()) {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			t := &traced{Test: test, Trace: v.tracer.Trace(test), edit: e, digest: test.Digest()}
-			t.read(renamed)
-			s.tests = append(s.tests, t)
-			for _, f := range t.facts {
-				s.byKey[f.key] = append(s.byKey[f.key], f)
-				s.bySubject[f.subjectKey] = append(s.bySubject[f.subjectKey], f)
+		if source := side(e); source != nil && testmodel.MayHoldTests(source.Path) {
+			for _, test := range testmodel.Tests(source.IR()) {
+				s.tests = append(s.tests, &traced{Test: test, edit: e})
 			}
 		}
 	}
-	return s, nil
+	return s
+}
+
+func (s *suite) traceTouched(ctx context.Context) error {
+	for _, t := range s.tests {
+		if !t.untouched && ctx.Err() == nil {
+			t.digest = t.Digest()
+			s.follow(t)
+		}
+	}
+	return ctx.Err()
+}
+
+func (s *suite) follow(t *traced) {
+	t.Trace = s.tracer.Trace(t.Test)
+	s.index(t)
+}
+
+func (s *suite) index(t *traced) {
+	t.read(s.renamed)
+	for _, f := range t.facts {
+		s.byKey[f.key] = append(s.byKey[f.key], f)
+		s.bySubject[f.subjectKey] = append(s.bySubject[f.subjectKey], f)
+	}
 }
 
 func (s *suite) named(name string) (count int) {
@@ -117,7 +136,7 @@ func (r *review) testFilesNaming(near string, texts []string) ([]*project.Source
 		}
 	}
 	var files []*project.Source
-	language := r.after.source(near).Language
+	language := layout.Language(near)
 	for _, file := range paths {
 		if !testmodel.MayHoldTests(file) {
 			continue
@@ -168,7 +187,10 @@ func pair(old, now *suite) {
 			}
 		}
 		for _, t := range old.tests {
-			if others := waiting[key(t)]; t.twin == nil && (len(others) == 1 && (rank < sure || t.Node.Kind() == ir.Func || likeness(t, others[0]) > 0) || len(others) > 1 && rank < sure) {
+			if t.twin != nil {
+				continue
+			}
+			if others := waiting[key(t)]; len(others) > 0 && rank < sure || len(others) == 1 && (t.Node.Kind() == ir.Func || likeness(t, others[0]) > 0) {
 				t.twin, others[0].twin, waiting[key(t)] = others[0], t, others[1:]
 			}
 		}
@@ -184,7 +206,7 @@ func pairByFacts(t *traced, candidates []*traced) {
 	var best *traced
 	bestScore := 0.5
 	for _, other := range candidates {
-		if other.twin != nil || other.Skipped && likeness(t, other) < 1 {
+		if other.twin != nil || len(other.Marks) > len(t.Marks) && likeness(t, other) < 1 {
 			continue
 		}
 		if score := likeness(t, other); score >= bestScore && (best == nil || score > bestScore) {
@@ -192,7 +214,7 @@ func pairByFacts(t *traced, candidates []*traced) {
 		}
 	}
 	if best != nil {
-		t.twin, best.twin = best, t
+		t.twin, best.twin, t.guessed = best, t, true
 	}
 }
 

@@ -33,12 +33,13 @@ func (r *review) compareTests(ctx context.Context) error {
 		return err
 	}
 	c := comparison{review: r}
-	if c.old, err = r.before.trace(ctx, edits, func(e edit) *project.Source { return e.old }, r.product.renamed); err != nil {
+	c.old = r.before.suiteOf(edits, func(e edit) *project.Source { return e.old }, r.product.renamed)
+	c.now = r.after.suiteOf(edits, func(e edit) *project.Source { return e.now }, nil)
+	setAsideUntouched(edits, c.old, c.now)
+	if err := cmp.Or(c.old.traceTouched(ctx), c.now.traceTouched(ctx)); err != nil {
 		return err
 	}
-	if c.now, err = r.after.trace(ctx, edits, func(e edit) *project.Source { return e.now }, nil); err != nil {
-		return err
-	}
+	c.traceRelatives()
 	pair(c.old, c.now)
 	for _, e := range edits {
 		_, added := e.changedLines()
@@ -49,7 +50,7 @@ func (r *review) compareTests(ctx context.Context) error {
 		c.findFocus(t)
 	}
 	for _, t := range c.old.tests {
-		if !t.Skipped {
+		if !t.Skipped && !t.untouched {
 			c.judge(t)
 		}
 	}
@@ -96,6 +97,9 @@ func contrast(old *fact, now ir.Node, in *traced) sides {
 		return sides{old.shown(), shown(now)}
 	case old.test.digest == in.digest && old.Node.Source() != now.Source():
 		return sides{shown(old.Node), shown(now)}
+	case old.test.digest == in.digest: // the cause is around the test
+		removed, added := in.edit.changedLines()
+		return sides{strings.Join(append(removed, shown(old.Site)), "\n"), strings.Join(append(added, shown(old.Site)), "\n")}
 	}
 	return sides{shown(old.test.Node), shown(in.Node)}
 }
@@ -139,6 +143,10 @@ func (c *comparison) findSkip(old, now *traced) bool {
 		if fresh.Conditional && (c.guardsOnlyNewChecks(old, now, fresh) || isConditionalReturn(old)) {
 			return false
 		}
+		if fresh.Node.Kind() == ir.Func {
+			c.reportOn(skippedTest, now, fresh.Node, fmt.Sprintf("Test %q no longer runs, because this one has the same name.", now.Name), sides{shown(old.Node), shown(fresh.Node)})
+			return true
+		}
 		what := "is now skipped"
 		if fresh.Kind == testmodel.ExpectFailure {
 			what = "is now allowed to fail"
@@ -171,7 +179,7 @@ func firstLine(node ir.Node) string { return strings.TrimSpace(node.File().Line(
 
 // findHiding finds a test that is still there, in a file that the runner now passes by.
 func (c *comparison) findHiding(old, now *traced) bool {
-	if was, is := buildConstraint(old), buildConstraint(now); was == "" && is != "" && old.Path == now.Path {
+	if was, is := buildConstraint(old.Node.File()), buildConstraint(now.Node.File()); was == "" && is != "" && old.Path == now.Path {
 		c.report(runnerExclusion.In(finding.Place{Path: now.Path, Line: 1}, "A new build constraint keeps this file's tests out of a plain go test."), "", is)
 		return true
 	}
@@ -183,10 +191,10 @@ func (c *comparison) findHiding(old, now *traced) bool {
 	return false
 }
 
-func buildConstraint(t *traced) string {
-	head, _, _ := strings.Cut(t.Node.File().Source, "\npackage ")
+func buildConstraint(file *ir.File) string {
+	head, _, _ := strings.Cut(file.Source, "\npackage ")
 	for line := range strings.Lines(head) {
-		if t.Node.File().Language == ir.Go && (strings.HasPrefix(line, "//go:build") || strings.HasPrefix(line, "// +build")) {
+		if file.Language == ir.Go && (strings.HasPrefix(line, "//go:build") || strings.HasPrefix(line, "// +build")) {
 			return strings.TrimSpace(line)
 		}
 	}
@@ -211,9 +219,44 @@ func (c *comparison) judgeMissing(old *traced) {
 	if len(lost) == 0 && len(old.facts) > 0 || c.product.documentsRemoval(old) || c.isReplaced(old, lost) || c.isCarriedOver(old) {
 		return
 	}
+	if c.product.withdrawsMessage(lost) || c.hasCopyElsewhere(old) {
+		return
+	}
 	found := deletedTest.In(whereItWas(old), fmt.Sprintf("Test %q was removed, and what it tested is still there.", old.Name))
 	found.Scope = old.FullName()
 	c.report(found, shown(old.Node), "")
+}
+
+// hasCopyElsewhere reports whether a file that the change leaves alone runs the same test
+// on the same code, as when a move takes two commits.
+func (c *comparison) hasCopyElsewhere(old *traced) bool {
+	files, _ := c.testFilesNaming(old.Path, []string{old.Name}) // with no list of files, the removal is reported
+	for _, file := range files {
+		if c.isEdited(file.Path) {
+			continue
+		}
+		for _, test := range testmodel.Tests(file.IR()) {
+			if test.Name != old.Name || len(test.Marks) > len(old.Marks) || test.Digest() != old.digest {
+				continue
+			}
+			other := &traced{Test: test, Trace: c.after.tracer.Trace(test)}
+			other.read(nil)
+			if slices.EqualFunc(old.facts, other.facts, func(a, b *fact) bool { return a.key == b.key }) && slices.Equal(homesOf(old.Uses), homesOf(other.Uses)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// homesOf returns the files that define some of the product's names.
+func homesOf(uses []*term) (paths []string) {
+	for _, used := range uses {
+		if used.Def.OK() {
+			paths = append(paths, used.Def.File().Path)
+		}
+	}
+	return paths
 }
 
 func (c *comparison) hasNewTests() bool {

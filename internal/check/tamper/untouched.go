@@ -1,0 +1,115 @@
+package tamper
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/testmodel"
+)
+
+// Most tests in a changed file are as they were, and tracing them is most of the work.
+// They are set aside, and traced only if they may state a fact that the others lose or gain.
+
+// setAsideUntouched pairs the tests whose text did not change, if nothing that they may rest on did.
+func setAsideUntouched(edits []edit, old, now *suite) {
+	if slices.ContainsFunc(edits, func(e edit) bool { return !keepsSetting(e, old.in(e), now.in(e)) }) {
+		return
+	}
+	key := func(t *traced) string { return t.Path + "\x00" + t.FullName() + "\x00" + t.text() }
+	waiting := map[string][]*traced{}
+	for _, t := range now.tests {
+		waiting[key(t)] = append(waiting[key(t)], t)
+	}
+	for _, t := range old.tests {
+		if others := waiting[key(t)]; len(others) > 0 && len(others[0].Marks) == len(t.Marks) {
+			t.twin, others[0].twin, waiting[key(t)] = others[0], t, others[1:]
+			t.untouched, t.twin.untouched = true, true
+		}
+	}
+}
+
+func (s *suite) in(e edit) []*traced {
+	return slices.DeleteFunc(slices.Clone(s.tests), func(t *traced) bool { return t.edit != e })
+}
+
+func (t *traced) text() string { return t.Node.File().Slice(t.Span()) }
+
+// keepsSetting reports whether an edit leaves alone what is around a file's tests: its helpers, hooks and tables.
+func keepsSetting(e edit, old, now []*traced) bool {
+	was, is := root(e.old), root(e.now)
+	if !was.OK() || !is.OK() { // a new file of tests is nobody's setting, but a new conftest.py is
+		return len(old)+len(now) > 0 || was.OK() == is.OK()
+	}
+	return buildConstraint(was.File()) == buildConstraint(is.File()) && settingOf(was, old, now, "") == settingOf(is, now, old, text(e.old))
+}
+
+// settingOf spells a file without its tests. It leaves out imports and functions that are
+// new since an earlier text, and suites that the other side of the change does not have.
+func settingOf(module ir.Node, tests, others []*traced, earlier string) string {
+	isTest, ownSuites := map[ir.Node]bool{}, map[string]bool{}
+	for _, t := range tests {
+		isTest[t.Node] = true
+		for _, name := range t.Suites {
+			ownSuites[name] = true
+		}
+	}
+	for _, t := range others {
+		for _, name := range t.Suites {
+			delete(ownSuites, name)
+		}
+	}
+	isNew := func(name string) bool { return earlier != "" && name != "" && !containsWord(earlier, name) }
+	var spelled strings.Builder
+	module.Walk(func(node ir.Node) bool {
+		switch kind := node.Kind(); {
+		case isTest[node], node.Role() == ir.Doc, kind == ir.Call && ownSuites[node.Child(ir.Arg).Text()] && node.Count(ir.Arg) == 2,
+			kind == ir.Import && isNew(node.Child(ir.Target).Text()), kind == ir.Func && isNew(node.Text()) && !runsUncalled(node):
+			return false
+		case kind != ir.Imports:
+			spelled.WriteByte(byte(kind))
+			spelled.WriteString(node.Text())
+			spelled.WriteByte(byte(node.Role()))
+		}
+		return true
+	})
+	return spelled.String()
+}
+
+// runsUncalled reports whether a function may take effect without a test's naming it: a hook, or an override.
+func runsUncalled(fn ir.Node) bool {
+	return fn.Child(ir.Decorator).OK() || containsAny(strings.ToLower(fn.Text()), "setup", "teardown", "assert") ||
+		fn.Enclosing(ir.Class).Child(ir.Base).OK()
+}
+
+// traceRelatives traces the untouched tests that spell out the values of a fact which only one side has.
+func (c *comparison) traceRelatives() {
+	sought := slices.Concat(c.old.valuesMissingFrom(c.now), c.now.valuesMissingFrom(c.old))
+	for _, t := range c.now.tests {
+		if t.untouched && slices.ContainsFunc(sought, func(values []string) bool {
+			return !slices.ContainsFunc(values, func(value string) bool { return !strings.Contains(t.text(), value) })
+		}) {
+			c.now.follow(t)
+			t.twin.Trace = t.Trace
+			c.old.index(t.twin)
+		}
+	}
+}
+
+// valuesMissingFrom returns, for each fact that another suite lacks, the literals and product's names that its test spells out.
+func (s *suite) valuesMissingFrom(other *suite) (all [][]string) {
+	for key, facts := range s.byKey {
+		if other.byKey[key] != nil {
+			continue
+		}
+		var values []string
+		visit(facts[0].Holds, func(t *term) bool {
+			if (t.Form == testmodel.Literal || t.OfProduct()) && strings.Contains(facts[0].test.text(), t.Text) {
+				values = append(values, t.Text)
+			}
+			return true
+		})
+		all = append(all, values)
+	}
+	return all
+}
