@@ -35,8 +35,6 @@ type TestOptions struct {
 	Base *testrun.Result
 	// NoProof leaves out the proof of red.
 	NoProof bool
-	// Verify also runs the project's own verify commands.
-	Verify bool
 }
 
 // Tests is what running the project's tests showed.
@@ -112,15 +110,13 @@ func (j *testJudge) judge(ctx context.Context) error {
 			j.note("%s names the folder %s, which has no files", j.Policy.Shown(testrun.ConfigFile), pkg.Path)
 		}
 	}
+	j.noteWhatProvesNothing()
 	lines, err := j.linesToCover()
 	if err != nil {
 		return err
 	}
 	j.verdict.Gates = append(j.verdict.Gates, j.testsGate(), j.coverageGate(lines))
 	if err := j.prove(ctx); err != nil {
-		return err
-	}
-	if err := j.verify(ctx); err != nil {
 		return err
 	}
 	return j.mutate(ctx, lines)
@@ -158,29 +154,6 @@ func (j *testJudge) copyOf(tree repo.Tree) (testrun.Workspace, error) {
 	// Installed dependencies are lent, even where no .gitignore keeps them out of the tree.
 	files = slices.DeleteFunc(slices.Clone(files), testrun.IsInstalled)
 	return workspace, repo.Export(tree, files, workspace.Dir, workspace.Installed)
-}
-
-func (j *testJudge) verify(ctx context.Context) error {
-	if !j.Options.Tests.Verify || !slices.ContainsFunc(j.config.Packages, func(pkg testrun.PackageConfig) bool { return len(pkg.Verify) > 0 }) {
-		return nil
-	}
-	j.progress("verify", 0, 0)
-	workspace, err := j.copyOf(j.Project.Tree) // without what the tests have left behind
-	if err != nil {
-		return err
-	}
-	if j.tests.Verified, err = workspace.Verify(ctx); err != nil {
-		return err
-	}
-	gate := Gate{Name: GateVerify, Decision: Approve, Reason: "the project's own checks pass"}
-	for _, result := range j.tests.Verified {
-		if !result.Passed {
-			gate.Reason = "the project's own checks fail"
-			j.object(&gate, Reject, result.Package, fmt.Sprintf("`%s` failed", result.Command))
-		}
-	}
-	j.verdict.Gates = append(j.verdict.Gates, gate)
-	return nil
 }
 
 // object holds something about a file, or a folder, against a gate.

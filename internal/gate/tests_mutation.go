@@ -18,7 +18,10 @@ func (j *testJudge) mutate(ctx context.Context, files []fileLines) error {
 	if !j.Options.Tests.Mutate {
 		return nil
 	}
-	if t := j.tests; t.Passed == 0 || len(t.NewFailures)+len(t.NewFaults)+len(t.Flaky) > 0 {
+	if t := j.tests; t.Passed+t.Failed+len(t.NewFaults)+len(t.Flaky) == 0 {
+		j.note("no mutant was tried, because no test ran")
+		return nil
+	} else if t.Passed == 0 || len(t.NewFailures)+len(t.NewFaults)+len(t.Flaky) > 0 {
 		j.note("no mutant was tried, because the tests must pass first")
 		return nil
 	}

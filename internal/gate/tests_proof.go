@@ -85,12 +85,12 @@ func (p *Proof) add(test testmodel.Test, before, after *testrun.Result) {
 func (j *testJudge) writtenTests() (written []testmodel.Test, added bool) {
 	bodies, names := map[string]bool{}, map[string]bool{}
 	for _, file := range j.Change {
-		for _, test := range testsIn(j.Before, file.Old) {
+		for _, test := range testmodel.TestsIn(j.Before, file.Old) {
 			bodies[test.Digest()], names[file.New+"::"+test.FullName()] = true, true
 		}
 	}
 	for _, file := range j.Change {
-		for _, test := range testsIn(j.Project, file.New) {
+		for _, test := range testmodel.TestsIn(j.Project, file.New) {
 			if !bodies[test.Digest()] && j.InScope(file.New) && !j.foreign(file.New) && !testrun.IsSample(file.New) {
 				written, added = append(written, test), added || !names[file.New+"::"+test.FullName()]
 			}

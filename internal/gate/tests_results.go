@@ -66,6 +66,21 @@ func (j *testJudge) testsGate() Gate {
 	return gate
 }
 
+// noteWhatProvesNothing names the tests that could not have shown a fault in the change.
+func (j *testJudge) noteWhatProvesNothing() {
+	if _, old := j.tests.Result.Failures(j.base); len(old) > 0 {
+		j.note("what is tested by %s that the base fails too", terminal.Count(len(old), "test"))
+	}
+	files, _ := j.Project.List() // it was listed for the copy
+	unowned := filter(files, func(file string) bool {
+		_, owned := testrun.Owner(j.tests.Result.Packages, file)
+		return !owned && layout.Language(file) != "" && layout.HoldsTests(file) && !testrun.IsSample(file) && !layout.IsVendored(file) && !testrun.IsInstalled(file)
+	})
+	if len(unowned) > 0 {
+		j.note("%s with no known runner, such as %s (name one in %s)", terminal.Count(len(unowned), "test file"), unowned[0], j.Policy.Shown(testrun.ConfigFile))
+	}
+}
+
 // hidesTheChange reports whether a fault that the base has too still matters. A
 // test file that was broken and is left alone is like a test that already failed.
 func (j *testJudge) hidesTheChange(fault testrun.Fault) bool {
@@ -139,7 +154,7 @@ func (j *testJudge) dropped() []Dropped {
 func (j *testJudge) runningBodies() map[string]bool {
 	bodies := map[string]bool{}
 	for _, file := range j.Change {
-		for _, test := range testsIn(j.Project, file.New) {
+		for _, test := range testmodel.TestsIn(j.Project, file.New) {
 			if outcome := j.tests.Result.OutcomeOf(test); outcome != "" && outcome != testrun.Skipped {
 				bodies[test.Digest()] = true
 			}
@@ -163,17 +178,10 @@ func (j *testJudge) renames() map[string]string {
 func declarationOf(p *project.Project, file string, test testrun.Test) (testmodel.Test, bool) {
 	test.File = file
 	alone := testrun.Result{Tests: []testrun.Test{test}}
-	for _, declared := range testsIn(p, file) {
+	for _, declared := range testmodel.TestsIn(p, file) {
 		if alone.Of(declared) != nil {
 			return declared, true
 		}
 	}
 	return testmodel.Test{}, false
-}
-
-func testsIn(p *project.Project, file string) []testmodel.Test {
-	if file == "" || layout.Language(file) == "" || !testmodel.MayHoldTests(file) || !p.Has(file) {
-		return nil
-	}
-	return testmodel.Tests(p.Source(file).IR())
 }

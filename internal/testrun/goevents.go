@@ -102,7 +102,7 @@ func (r *goRun) topLevel() []string {
 func (r *goRun) continueWith(next *goRun) {
 	finished := slices.DeleteFunc(r.tests, func(test *goCase) bool { return test.outcome == "" || next.named[test.name] != nil })
 	*r = *next
-	r.tests = append(finished, next.tests...)
+	r.tests = slices.Concat(finished, next.tests)
 }
 
 // results returns the tests without subtests, and those that failed on their own.

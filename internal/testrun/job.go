@@ -120,7 +120,10 @@ func (j *job) cover(file string, lines map[int]bool) {
 	if !inside || !j.owns(file) || layout.IsVendored(file) {
 		return
 	}
-	j.result.Coverage[file] = j.result.Coverage[file] // a file with nothing to execute is measured too
+	if _, measured := j.result.Coverage[file]; !measured { // a file with nothing to execute is measured too
+		var none Lines
+		j.result.Coverage[file] = none
+	}
 	for line, hit := range lines {
 		j.result.cover(file, line, hit)
 	}

@@ -101,7 +101,7 @@ func (s *server) stop() {
 		return
 	}
 	_ = s.running.Close() // however it ends, nothing more is wanted of it
-	for range s.replies { //nolint:revive // lets the reader finish
+	for range s.replies { // lets the reader finish
 	}
 	s.running = nil
 }

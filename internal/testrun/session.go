@@ -86,7 +86,7 @@ func (w Workspace) Open() (*Session, error) {
 		return nil, err
 	}
 	s.scratch = resolved(s.scratch)
-	if err := errors.Join(os.CopyFS(s.scratch, scripts), s.borrowDependencies()); err != nil {
+	if err := errors.Join(os.CopyFS(s.scratch, scripts), s.addRepository(context.Background()), s.borrowDependencies()); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil

@@ -79,13 +79,6 @@ func (v versions) close() {
 	}
 }
 
-func testsIn(files *project.Project, file string) []testmodel.Test {
-	if file == "" || !testmodel.MayHoldTests(file) || files.Source(file).IR() == nil {
-		return nil
-	}
-	return testmodel.Tests(files.Source(file).IR())
-}
-
 // fresh returns the tests that after has and before lacks. With claims, a test
 // that only claims something new counts too.
 func (v versions) fresh(claims bool) []testmodel.Test {
@@ -98,10 +91,10 @@ func (v versions) fresh(claims bool) []testmodel.Test {
 	known := map[string]bool{}
 	var tests []testmodel.Test
 	for _, file := range v.change {
-		for _, test := range testsIn(v.before, file.Old) {
+		for _, test := range testmodel.TestsIn(v.before, file.Old) {
 			known[identify(test)] = true
 		}
-		tests = append(tests, testsIn(v.after, file.New)...)
+		tests = append(tests, testmodel.TestsIn(v.after, file.New)...)
 	}
 	return slices.DeleteFunc(tests, func(test testmodel.Test) bool { return known[identify(test)] })
 }
@@ -121,7 +114,7 @@ func (v versions) claimants(of *spec.Spec) map[string][]testmodel.Test {
 	files, _ := v.after.List() // a commit is listed when it is opened
 	for _, file := range filter(files, testmodel.MayHoldTests) {
 		if strings.Contains(strings.ToLower(v.after.Source(file).Text().Source), strings.ToLower(of.Name)) {
-			for _, test := range testsIn(v.after, file) {
+			for _, test := range testmodel.TestsIn(v.after, file) {
 				add(test, of.Name)
 			}
 		}
