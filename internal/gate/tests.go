@@ -110,12 +110,12 @@ func (j *testJudge) judge(ctx context.Context) error {
 			j.note("%s names the folder %s, which has no files", j.Policy.Shown(testrun.ConfigFile), pkg.Path)
 		}
 	}
-	j.noteWhatProvesNothing()
 	lines, err := j.linesToCover()
 	if err != nil {
 		return err
 	}
 	j.verdict.Gates = append(j.verdict.Gates, j.testsGate(), j.coverageGate(lines))
+	j.noteWhatProvesNothing()
 	if err := j.prove(ctx); err != nil {
 		return err
 	}

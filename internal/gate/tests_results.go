@@ -68,8 +68,8 @@ func (j *testJudge) testsGate() Gate {
 
 // noteWhatProvesNothing names the tests that could not have shown a fault in the change.
 func (j *testJudge) noteWhatProvesNothing() {
-	if _, old := j.tests.Result.Failures(j.base); len(old) > 0 {
-		j.note("what is tested by %s that the base fails too", terminal.Count(len(old), "test"))
+	if len(j.tests.OldFailures)+len(j.tests.OldFaults) > 0 {
+		j.note("what is covered only by tests that were already failing")
 	}
 	files, _ := j.Project.List() // it was listed for the copy
 	unowned := filter(files, func(file string) bool {
@@ -109,9 +109,22 @@ func (j *testJudge) silence() string {
 	for _, pkg := range result.Packages {
 		if silent[pkg.Name()] {
 			return "no test ran in " + pkg.Name()
+		} else if j.isBlind(pkg) {
+			return "no test passes in " + pkg.Name() + ", as on the base: if it needs a build, put that under setup in " + j.Policy.Shown(testrun.ConfigFile)
 		}
 	}
 	return ""
+}
+
+// isBlind reports whether a package that may use the changed code has only tests that
+// failed before, as when it imports a sibling's built files. It could show no new failure.
+func (j *testJudge) isBlind(pkg testrun.Package) bool {
+	isOwn := func(test testrun.Test) bool { return test.Package == pkg.Name() }
+	broken := slices.ContainsFunc(j.tests.OldFailures, isOwn) ||
+		slices.ContainsFunc(j.tests.OldFaults, func(fault testrun.Fault) bool { return fault.Package == pkg.Name() })
+	return broken && !slices.ContainsFunc(j.tests.Result.With(testrun.Passed), isOwn) && slices.ContainsFunc(j.Change.Paths(), func(file string) bool {
+		return layout.Language(file) != "" && layout.Language(file) == pkg.Runner.Language() && !layout.IsTest(file)
+	})
 }
 
 // dropped returns the tests that ran on the base and do not now, apart from those
