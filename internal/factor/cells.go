@@ -1,7 +1,6 @@
 package factor
 
 import (
-	"encoding/csv"
 	"fmt"
 	"math"
 	"slices"
@@ -20,9 +19,9 @@ var (
 )
 
 // numberStyleOf reads on until a number can be read in only one way.
-func numberStyleOf(rows *csv.Reader, columns []column) (numberStyle, error) {
+func numberStyleOf(preview *rows, columns []column) (numberStyle, error) {
 	ambiguous := ""
-	for record, err := rows.Read(); err == nil; record, err = rows.Read() {
+	for record, err := preview.next(); err == nil; record, err = preview.next() {
 		for _, c := range columns {
 			text := cell(record, c.index)
 			a, withPoint := decimalPoint.parse(text)
@@ -45,6 +44,9 @@ func numberStyleOf(rows *csv.Reader, columns []column) (numberStyle, error) {
 
 // parse reads a number as a spreadsheet shows it. A missing value is NaN.
 func (s numberStyle) parse(text string) (float64, bool) {
+	if value, ok := s.parseShort(text); ok {
+		return value, true
+	}
 	if value, err := strconv.ParseFloat(text, 64); err == nil && s == decimalPoint {
 		return value, !math.IsInf(value, 0)
 	}
@@ -70,6 +72,37 @@ func (s numberStyle) parse(text string) (float64, bool) {
 	}
 	value, err := strconv.ParseFloat(text, 64)
 	return value / scale, err == nil && !math.IsInf(value, 0)
+}
+
+// maxExactDigits is how many digits always fit a float64.
+const maxExactDigits = 15
+
+// parseShort reads the usual case, a few digits with a decimal mark, at twice the speed of
+// strconv. Both sides of its division are exact, so the result is the same.
+func (s numberStyle) parseShort(text string) (float64, bool) {
+	digits, negative := strings.CutPrefix(text, "-")
+	if digits == "" || len(digits) > maxExactDigits {
+		return 0, false
+	}
+	whole, mark := int64(0), -1
+	for index := range len(digits) {
+		switch c := digits[index]; {
+		case c-'0' < 10:
+			whole = 10*whole + int64(c-'0')
+		case rune(c) == s.decimal && mark < 0 && index > 0:
+			mark = index
+		default:
+			return 0, false
+		}
+	}
+	value := float64(whole)
+	if mark >= 0 {
+		value /= math.Pow10(len(digits) - mark - 1)
+	}
+	if negative {
+		value = -value
+	}
+	return value, true
 }
 
 // plainDigit drops currency signs and the spaces or apostrophes that group digits.

@@ -42,7 +42,7 @@ type column struct {
 // reader holds a file's rows until every date has been seen.
 type reader struct {
 	name    string
-	csv     *csv.Reader
+	rows    *rows
 	skipped int // lines above the header
 	header  []string
 	numbers numberStyle
@@ -60,16 +60,16 @@ func Read(name, text string) (*Panel, error) {
 		return nil, err
 	}
 	for {
-		record, err := r.csv.Read()
+		record, err := r.rows.next()
 		if errors.Is(err, io.EOF) {
 			return r.panel()
 		}
 		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
 			return nil, fmt.Errorf("%s:%d: %w", name, fault.StartLine+r.skipped, fault.Err)
 		}
-		line, _ := r.csv.FieldPos(0)
-		if err := r.add(record, line+r.skipped); err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", name, line+r.skipped, err)
+		line := r.rows.line + r.skipped
+		if err := r.add(record, line); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", name, line, err)
 		}
 	}
 }
@@ -83,25 +83,18 @@ func newReader(name, text string) (*reader, error) {
 	}
 	for skipped := 0; skipped < maxTitleLines && text != ""; skipped++ {
 		line, rest, _ := strings.Cut(text, "\n")
-		for _, delimiter := range ",;\t|" {
+		for _, delimiter := range []byte(",;\t|") {
 			r := &reader{name: name, skipped: skipped + 1}
-			r.header, _ = newCSV(line, delimiter).Read() // a line that does not parse is no header
+			r.header, _ = newRows(line, delimiter).next() // a line that does not parse is no header
 			if r.findColumns(); r.dates.index >= 0 && r.assets.index >= 0 && r.columnOf("factor") >= 0 {
-				r.csv = newCSV(rest, delimiter)
+				r.rows = newRows(rest, delimiter)
 				r.lines = make([]int32, 0, strings.Count(rest, "\n")+1)
-				return r, r.findNumbers(newCSV(rest, delimiter))
+				return r, r.findNumbers(newRows(rest, delimiter))
 			}
 		}
 		text = rest
 	}
 	return nil, fmt.Errorf("%s: no header names the columns date, asset and factor", name)
-}
-
-func newCSV(text string, delimiter rune) *csv.Reader {
-	r := csv.NewReader(strings.NewReader(text))
-	r.Comma, r.FieldsPerRecord, r.ReuseRecord = delimiter, -1, true
-	r.TrimLeadingSpace = delimiter != '\t' && strings.Contains(text, ` "`) // costs time, and only quoted cells need it
-	return r
 }
 
 func (r *reader) findColumns() {
@@ -114,7 +107,7 @@ func (r *reader) findColumns() {
 
 func (r *reader) columnOf(name string) int { return slices.Index(r.header, name) }
 
-func (r *reader) findNumbers(preview *csv.Reader) (err error) {
+func (r *reader) findNumbers(preview *rows) (err error) {
 	returns := "fwd_return"
 	if r.columnOf(returns) < 0 {
 		returns = "close"
@@ -155,7 +148,7 @@ func (r *reader) add(record []string, line int) error {
 	case date == "" && !slices.ContainsFunc(record, filled), strings.EqualFold(date, "date"): // an empty row, or the header again
 		return nil
 	case len(record) > len(r.header) && slices.ContainsFunc(record[len(r.header):], filled):
-		return fmt.Errorf("the row has %d cells and the header %d; quote a value that holds %q", len(record), len(r.header), r.csv.Comma)
+		return fmt.Errorf("the row has %d cells and the header %d; quote a value that holds %q", len(record), len(r.header), r.rows.delimiter)
 	case date == "" || asset == "":
 		return errors.New("the row lacks a date or an asset; fill them in, or delete the row if it is a note or a total")
 	case strings.ContainsRune(asset, utf8.RuneError):
@@ -221,6 +214,13 @@ func (r *reader) panel() (*Panel, error) {
 	dayOf := make([]int, len(dates))
 	for id, date := range dates {
 		dayOf[id], _ = slices.BinarySearchFunc(p.Dates, date, time.Time.Compare)
+	}
+	sizes := make([]int, len(p.days))
+	for _, id := range r.dates.rows {
+		sizes[dayOf[id]]++
+	}
+	for day, size := range sizes {
+		p.days[day] = make([]int32, 0, size)
 	}
 	for row, id := range r.dates.rows {
 		p.days[dayOf[id]] = append(p.days[dayOf[id]], int32(row))
