@@ -25,6 +25,7 @@ func (s *Subject) Clean(ctx context.Context) (*cleanup.Plan, error) {
 	index := indexSuppressions(suppressions)
 	plan, err := cleanup.NewPlan(ctx, &check.Pass{Project: s.Project, Policy: s.Policy, Files: files}, cleanup.Scope{
 		Owns:       s.lineOwner(),
+		Unreleased: s.Before != nil,
 		Suppressed: func(f finding.Finding) bool { return index.find(f) != nil },
 	})
 	if err != nil {

@@ -26,6 +26,8 @@ type folder struct {
 // publication is what one package offers to others.
 type publication struct {
 	all bool
+	// indexed is set for a Python package that describes itself to a public index.
+	indexed bool
 	// stems are the names of the JavaScript files that are offered.
 	stems map[string]bool
 }
@@ -90,7 +92,10 @@ func (a *audience) declaredIn(at folder) *publication {
 	case at.language == ir.Java:
 		return &publication{all: !a.holders[at] || !list("mainClass spring-boot-maven-plugin org.springframework.boot' org.springframework.boot\") <packaging>war").occursIn(manifests)}
 	}
-	return &publication{all: !a.holders[at] || list("[build-system] [tool.poetry] [metadata] setup(").occursIn(manifests) && !strings.Contains(manifests, "package-mode = false")}
+	return &publication{
+		all:     !a.holders[at] || list("[build-system] [tool.poetry] [metadata] setup(").occursIn(manifests) && !strings.Contains(manifests, "package-mode = false"),
+		indexed: strings.Contains(manifests, "classifiers") && !strings.Contains(manifests, "Private ::"),
+	}
 }
 
 func manifestNames(language ir.Language) string {

@@ -83,7 +83,9 @@ var javaScript = conventions{
 	entryNames: "handler main config metadata loader action meta links headers middleware activate deactivate up down seed setup teardown " +
 		"getServerSideProps getStaticProps getStaticPaths generateMetadata generateStaticParams mochaHooks mochaGlobalSetup " +
 		"GET POST PUT PATCH DELETE HEAD OPTIONS",
-	hookPrefixes: "ng _",
+	hookNames: "toJSON toString valueOf then handleEvent connectedCallback disconnectedCallback adoptedCallback attributeChangedCallback " +
+		"observedAttributes formAssociated _read _write _writev _transform _flush _final _destroy _construct",
+	hookPrefixes: "ngOn ngAfter ngDo componentDid componentWill onModule onApplication",
 	loadedFiles: "pages app routes api functions migrations seeders seeds plugins middleware composables commands stories " +
 		"examples example docs public static bin scripts __mocks__ index main cli mod",
 	implicitImports: "React h jsx Fragment createElement m",

@@ -52,6 +52,9 @@ func packageSpace(file string) space { return space(hashOf(path.Dir(file))) + 2 
 // moduleSpace knows a module by the last part of its name alone.
 func moduleSpace(stem string) space { return space(hashOf(stem)) + 3 }
 
+// linkedSpace holds the names that go:linkname takes from a package, which it knows by its last folder.
+func linkedSpace(importPath string) space { return space(hashOf(path.Base(importPath))) + 4 }
+
 // stemOf returns the name by which a file, or a JavaScript import path, is imported.
 func stemOf(file string) string {
 	stem, _, _ := strings.Cut(path.Base(file), ".")

@@ -40,7 +40,7 @@ func (s *surveyor) findMentions() {
 	s.symbols = append(s.symbols, m.attributes...)
 	for index, c := range s.classes {
 		if m.dispatching[c.name] { // it reaches the methods of its subclasses too
-			s.classes[index].bases = append(c.bases, unknownBase)
+			s.classes[index].bases = append(s.classes[index].bases, unknownBase)
 		}
 	}
 }
@@ -252,6 +252,9 @@ func (m *mentioner) imported(node ir.Node) {
 		}
 	case ir.Python:
 		m.add(moduleSpace(module).key(taken))
+		if taken != "" && strings.HasSuffix(m.file.Path, "/__init__.py") { // see [usage.passedOver]
+			m.add(m.inPackage.key(module + ".py"))
+		}
 	case ir.Java:
 		for part := range strings.SplitSeq(node.Text(), ".") {
 			if capitalised(part) {
@@ -360,6 +363,10 @@ func (m *mentioner) code(text string) {
 
 // comment notes the names in a directive, and the types and links of a documentation comment.
 func (m *mentioner) comment(text string) {
+	if names, links := strings.CutPrefix(text, "//go:linkname "); links {
+		_, remote, _ := strings.Cut(strings.TrimSpace(names), " ")
+		m.add(linkedSpace(stemOf(remote)).key(lastPart(remote)))
+	}
 	if list("//go: //export").starts(text) || strings.HasPrefix(text, "# type:") {
 		m.code(text)
 		return

@@ -25,6 +25,8 @@ type Scope struct {
 	Owns func(path string, first, last int) bool
 	// Suppressed reports whether a comment excuses a finding.
 	Suppressed func(finding.Finding) bool
+	// Unreleased is set if the lines that are owned are new, so that no other project knows their names.
+	Unreleased bool
 }
 
 // Plan is a set of safe edits. They belong together: one may delete the last use of what another deletes.

@@ -26,7 +26,7 @@ func (p *planner) removeSymbols(u *usage) {
 	reasons := map[*symbol]string{}
 	for _, s := range dead {
 		if s.kind != anImport {
-			reasons[s] = p.whyKeepDefinition(s, going[s.sheet], fileTraits[s.sheet])
+			reasons[s] = p.whyKeepDefinition(u, s, going[s.sheet], fileTraits[s.sheet])
 		}
 	}
 	// The members of a type that stays must keep what they use.
@@ -57,12 +57,15 @@ const (
 	sideEffects = "loading the module may have side effects"
 )
 
-func (p *planner) whyKeepDefinition(s *symbol, going []ir.Node, traits traits) string {
+func (p *planner) whyKeepDefinition(u *usage, s *symbol, going []ir.Node, traits traits) string {
 	node := nodeOf(s)
 	if !p.concerns(s.finding()) {
 		return "it is not to be touched"
 	}
 	if reason := whyKeep(s, node, traits); reason != "" {
+		return reason
+	}
+	if reason := p.whyOutsidersMayUse(u, s); reason != "" {
 		return reason
 	}
 	lines, alone := linesOf(node)
@@ -84,6 +87,8 @@ func (p *planner) removeImport(s *symbol, node ir.Node, going []ir.Node) {
 		p.leave(found, stillNamed)
 	case !p.loader.harmless(node) && !p.loader.loadedAnyway(node, stays):
 		p.leave(found, sideEffects)
+	case p.loadsForOthers(node):
+		p.leave(found, "code that reaches the module through its package needs it loaded")
 	default:
 		if reason := p.cutImport(found, node, stays); reason != "" {
 			p.leave(found, reason)

@@ -31,6 +31,8 @@ func whyKeep(s *symbol, node ir.Node, traits traits) string {
 		return "a field may be serialised"
 	case file.Language == ir.Python && (owner.Child(ir.Base).OK() || node.Child(ir.Base).OK() || node.Child(ir.Arg).OK()):
 		return "a supertype may call or register it"
+	case file.Language == ir.Go && s.kind == aVariable && !node.Has(ir.Constant) && node.Child(ir.Type).OK() && !isLiteral(node.Child(ir.Value)):
+		return "it may be there to have the compiler check a type"
 	case traits.listsNames, owner.OK() && traits.picksMembers:
 		return "the file looks up names at run time"
 	case !pure(node, true):
@@ -39,6 +41,10 @@ func whyKeep(s *symbol, node ir.Node, traits traits) string {
 		return "it may hold the last use of an import whose name is not known"
 	}
 	return ""
+}
+
+func isLiteral(node ir.Node) bool {
+	return slices.Contains([]ir.Kind{ir.None, ir.String, ir.Number, ir.Bool}, node.Kind())
 }
 
 // pure reports whether running a definition or an expression changes nothing and cannot

@@ -69,6 +69,8 @@ const (
 	bySupertype
 	// byReceiver is for a Go method that is used if its type is.
 	byReceiver
+	// ifOffered narrows byWorld, for a Python definition without a docstring, to what its package does not pass over.
+	ifOffered
 )
 
 // class says what a class extends, by the last part of each name.

@@ -214,7 +214,9 @@ func (s *surveyor) pythonReach(node, owner ir.Node, found symbol) reach {
 		by |= bySupertype
 	}
 	if hidden := s.listed || inPrivateModule(s.file.Path); !private && (!hidden || owner.OK() || s.test) {
-		by |= byWorld
+		if by |= byWorld; !owner.OK() && found.kind != aVariable && !node.Child(ir.Doc).OK() {
+			by |= ifOffered
+		}
 	}
 	return by
 }
@@ -239,7 +241,7 @@ func (s *surveyor) attribute(member ir.Node) (found symbol, ok bool) {
 
 func (s *surveyor) javaScriptReach(node, owner ir.Node, found symbol) reach {
 	switch {
-	case owner.OK() && (!node.Has(ir.Private) || s.registered(owner) && found.kind == aVariable):
+	case owner.OK() && (!node.Has(ir.Private) || s.isHook(found.name) || s.registered(owner) && found.kind == aVariable):
 		return 0
 	case owner.OK() && found.name[0] == '#':
 		return byFile
@@ -281,7 +283,21 @@ func enumerates(constant ir.Node) bool {
 	value := constant.Child(ir.Value)
 	next := constant.Next()
 	return !value.OK() || strings.Contains(value.Source(), "iota") || constant.Child(ir.Type).OK() && capitalised(constant.Child(ir.Type).Text()) ||
-		(next.Has(ir.Constant) && !next.Child(ir.Value).OK())
+		(next.Has(ir.Constant) && !next.Child(ir.Value).OK()) || precedesIota(constant)
+}
+
+// precedesIota reports whether a later constant of the same group counts those before it.
+func precedesIota(constant ir.Node) bool {
+	for next := constant.Next(); next.Has(ir.Constant); constant, next = next, next.Next() {
+		gap := ir.Span{Start: min(constant.Span().End, next.Span().Start), End: next.Span().Start}
+		if strings.Contains(constant.File().Slice(gap), "\nconst") || strings.HasPrefix(next.Source(), "const ") {
+			return false
+		}
+		if hasWord(next.Source(), "iota") {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *surveyor) importsOthersCode() bool {

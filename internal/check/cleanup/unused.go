@@ -86,6 +86,9 @@ func (s *surveyor) findUnusedLocals() {
 		if first.Kind() == ir.Func && !s.read[variable] {
 			s.findUnusedInnerFunction(variable)
 		}
+		if first.Kind() == ir.Param && !s.read[variable] && len(variable.Defs) == 1 {
+			s.findUnusedParameter(variable)
+		}
 		if first.Kind() != ir.Name || s.read[variable] || variable.Name[0] == '_' || !variable.Local() {
 			continue
 		}
@@ -112,6 +115,27 @@ func (s *surveyor) findUnusedInnerFunction(variable *resolve.Variable) {
 	found := unusedDefinition.In(s.place(ir.Span{Start: at, End: at + uint32(len(variable.Name))}), "Nothing refers to the function `"+variable.Name+"`.")
 	found.Scope = finding.ScopeOf(function)
 	s.leftovers = append(s.leftovers, leftover{Finding: found, node: function})
+}
+
+// findUnusedParameter judges a private Python function that its file only ever calls. Any other's signature may be dictated to it.
+func (s *surveyor) findUnusedParameter(variable *resolve.Variable) {
+	parameter, function := variable.Defs[0], variable.Defs[0].Parent()
+	name, body := function.Text(), function.Child(ir.Body)
+	if s.file.Language != ir.Python || s.test || variable.Name[0] == '_' || !strings.HasPrefix(name, "_") || strings.HasSuffix(name, "_") ||
+		function.Parent().Kind() != ir.Module || function.Child(ir.Decorator).OK() || strings.HasPrefix(parameter.Source(), "*") ||
+		body.First().Kind() == ir.Throw || s.evaluating[function] || s.marked(function) || hasWord(body.Source(), variable.Name) {
+		return
+	}
+	calls := -1 // the definition looks like one
+	for offset := range occurrences(s.file.Source, name) {
+		if calls++; !strings.HasPrefix(s.file.Source[offset+len(name):], "(") {
+			return
+		}
+	}
+	if calls > 0 {
+		found := unusedVariable.At(parameter, "Nothing reads the parameter `"+variable.Name+"`.")
+		s.leftovers = append(s.leftovers, leftover{Finding: found, keep: "its callers would have to change too"})
+	}
 }
 
 // plainlyAssigned leaves out the names that syntax demands: those of loops, handlers, resources and tuples.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
 )
 
@@ -19,7 +18,12 @@ type usage struct {
 	// waiting are the symbols that are not known to be in use.
 	waiting  []waiter
 	audience *audience
-	bases    map[string][]string
+	// bases are each class's supertypes, and mixed the classes that share a subclass with one from outside.
+	bases map[string][]string
+	mixed map[string]bool
+	paths []string
+	// hearsay holds the words of the files that do not count as users, once they are asked for.
+	hearsay *keySet
 }
 
 // waiter is a symbol with the keys, any of which puts it to use.
@@ -33,7 +37,7 @@ type waiter struct {
 }
 
 func newUsage(pass *check.Pass, sheets []sheet, paths []string) *usage {
-	u := &usage{project: pass.Project, sheets: sheets, audience: newAudience(pass.Project, sheets)}
+	u := &usage{project: pass.Project, sheets: sheets, paths: paths, audience: newAudience(pass.Project, sheets)}
 	count := 0
 	for index := range sheets {
 		count += len(sheets[index].symbols)
@@ -44,7 +48,7 @@ func newUsage(pass *check.Pass, sheets []sheet, paths []string) *usage {
 	}
 	u.spread()
 	if len(u.waiting) > 0 {
-		u.addUnsurveyed(paths)
+		u.addUnsurveyed()
 	}
 	u.settle(u.excused)
 	return u
@@ -67,7 +71,7 @@ func (u *usage) addSheet(s *sheet) {
 				keys = append(keys, way.keyOf(w.hash))
 			}
 		}
-		w.unnamed = w.reach&byReceiver != 0 || (published && w.reach&byWorld != 0)
+		w.unnamed = w.reach&byReceiver != 0 || (published && w.reach&(byWorld|ifOffered) == byWorld)
 		if s.source.Language == ir.Go && w.class != "" {
 			if w.receiver = inPackage.key(w.class); capitalised(w.class) {
 				w.receiver = inCode.key(w.class)
@@ -124,14 +128,14 @@ const maxUnsurveyed = 1 << 20
 
 // addUnsurveyed reads the files that no check judges but that may use a symbol:
 // generated and excluded code, and templates outside the paths that were asked for.
-func (u *usage) addUnsurveyed(paths []string) {
+func (u *usage) addUnsurveyed() {
 	next := 0
-	for _, file := range paths {
+	for _, file := range u.paths {
 		if next < len(u.sheets) && u.sheets[next].source.Path == file {
 			next++
 			continue
 		}
-		if layout.IsVendored(file) || layout.IsProse(file) || dataFiles.ends(file) || strings.Contains(path.Base(file), ".min.") {
+		if !countsAsUser(file) {
 			continue
 		}
 		if source := u.project.Source(file); len(source.Text().Source) <= maxUnsurveyed || source.Language == ir.Go {
@@ -148,6 +152,12 @@ func (u *usage) excused(w waiter) bool {
 	source := w.sheet.source
 	module := moduleSpace(stemOf(source.Path))
 	if w.reach&byModule != 0 && (u.mentioned.has(module.keyOf(w.hash)) || u.mentioned.has(module.key(allMembers))) {
+		return true
+	}
+	if w.reach&ifOffered != 0 && u.audience.published(source) && !u.passedOver(w.symbol) {
+		return true
+	}
+	if source.Language == ir.Go && u.mentioned.has(linkedSpace(path.Dir(source.Path)).keyOf(w.hash)) {
 		return true
 	}
 	if source.Language == ir.Python && u.loadedByName(w, module) {
@@ -178,12 +188,7 @@ func (u *usage) loadedByName(w waiter, module space) bool {
 
 func (u *usage) extendsUnknown(w waiter) bool {
 	if u.bases == nil {
-		u.bases = map[string][]string{}
-		for index := range u.sheets {
-			for _, c := range u.sheets[index].classes {
-				u.bases[c.name] = append(u.bases[c.name], c.bases...)
-			}
-		}
+		u.relateClasses()
 	}
 	name := w.class
 	if w.kind == aType {
@@ -191,7 +196,30 @@ func (u *usage) extendsUnknown(w waiter) bool {
 			return true
 		}
 	}
-	return u.open(name, map[string]bool{})
+	return u.open(name, map[string]bool{}) || (w.kind != aType && u.mixed[name])
+}
+
+func (u *usage) relateClasses() {
+	u.bases, u.mixed = map[string][]string{}, map[string]bool{}
+	for index := range u.sheets {
+		for _, c := range u.sheets[index].classes {
+			u.bases[c.name] = append(u.bases[c.name], c.bases...)
+		}
+	}
+	var mix func(name string)
+	mix = func(name string) {
+		for _, base := range u.bases[name] {
+			if !u.mixed[base] {
+				u.mixed[base] = true
+				mix(base)
+			}
+		}
+	}
+	for name, bases := range u.bases {
+		if len(bases) > 1 && u.open(name, map[string]bool{}) {
+			mix(name)
+		}
+	}
 }
 
 // open reports whether a class has a supertype from outside the project. One that
