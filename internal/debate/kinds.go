@@ -75,15 +75,36 @@ func changeValues(verdict *gate.Verdict, paths []string, added, removed int) exp
 
 // OfDesign returns a design document as a subject.
 func OfDesign(path, text string) *Subject {
-	headings := []string{}
-	for line := range strings.Lines(text) {
-		if strings.HasPrefix(line, "#") {
-			headings = append(headings, strings.TrimSpace(strings.TrimLeft(line, "#")))
-		}
-	}
-	subject := &Subject{Values: expression.Values{"text": text, "headings": headings, "lines": ir.NewText(text).LineCount()}}
+	subject := &Subject{Values: expression.Values{"text": text, "headings": headingsOf(text), "lines": ir.NewText(text).LineCount()}}
 	subject.Show(path, text)
 	return subject
+}
+
+// headingsOf returns those after "#" and those that are underlined, outside code and front matter.
+func headingsOf(text string) []string {
+	headings, above, closer := []string{}, "", ""
+	for index, line := range strings.Split(text, "\n") {
+		line = strings.TrimSpace(line)
+		title, underlined := strings.TrimSpace(strings.Trim(line, "#")), above
+		switch above = ""; {
+		case closer != "":
+			if strings.HasPrefix(line, closer) {
+				closer = ""
+			}
+		case strings.HasPrefix(line, "```"), strings.HasPrefix(line, "~~~"), index == 0 && line == "---":
+			closer = line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
+		case strings.HasPrefix(line, "#"):
+			if !strings.HasSuffix(strings.TrimRight(line, "#"), " ") { // as in "C#"
+				title = strings.TrimSpace(strings.TrimLeft(line, "#"))
+			}
+			headings = append(headings, title)
+		case underlined != "" && len(line) > 1 && (strings.Trim(line, "=") == "" || strings.Trim(line, "-") == ""):
+			headings = append(headings, underlined)
+		default:
+			above = line
+		}
+	}
+	return headings
 }
 
 // OfFactor returns a measured factor as a subject.
