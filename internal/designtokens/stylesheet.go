@@ -53,6 +53,9 @@ func KindOfVariable(name, value string) (Kind, string) {
 		value = "hsl(" + value + ")" // kept bare so that a utility can add an opacity
 	}
 	lower := strings.ToLower(name)
+	if _, isRGB := Parse(Colour, "rgb("+value+")"); isRGB && (strings.Contains(lower, "rgb") || strings.Contains(lower, "colo")) {
+		value = "rgb(" + value + ")" // likewise
+	}
 	_, isColour := Parse(Colour, value)
 	switch length := KindOfLength(name); {
 	case isColour, strings.HasPrefix(name, "--color-"):

@@ -53,7 +53,7 @@ func Parse(kind Kind, text string) (Value, bool) {
 }
 
 var genericFonts = []string{
-	"inherit", "initial", "unset", "revert", "serif", "sans-serif", "monospace", "cursive", "fantasy", "math", "emoji",
+	"inherit", "initial", "unset", "revert", "revert-layer", "serif", "sans-serif", "monospace", "cursive", "fantasy", "math", "emoji",
 	"system-ui", "ui-serif", "ui-sans-serif", "ui-monospace", "ui-rounded", "-apple-system", "blinkmacsystemfont",
 }
 
@@ -62,8 +62,26 @@ func parseColour(text string) (Value, bool) {
 	if bareHex || strings.Contains(text, "var(") || strings.Contains(text, "from ") {
 		return Value{}, false
 	}
+	if components, isSRGB := strings.CutPrefix(text, "color(srgb "); isSRGB {
+		text = asRGB(components)
+	}
 	colour, err := csscolorparser.Parse(text)
 	return Value{colour: colour.Clamp(), converted: strings.Contains(text, "(") && !strings.HasPrefix(text, "rgb")}, err == nil
+}
+
+// asRGB rewrites the arguments of color(srgb ...), which run from 0 to 1.
+func asRGB(arguments string) string {
+	channels, alpha, translucent := strings.Cut(strings.TrimSuffix(arguments, ")"), "/")
+	parts := strings.Fields(channels)
+	for index, part := range parts {
+		if number, err := strconv.ParseFloat(part, 64); err == nil {
+			parts[index] = strconv.FormatFloat(255*number, 'f', 2, 64)
+		}
+	}
+	if translucent {
+		parts = append(parts, "/", alpha)
+	}
+	return "rgb(" + strings.Join(parts, " ") + ")"
 }
 
 // Neutral reports whether a value needs no token: nothing, or a hairline.

@@ -59,3 +59,12 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		t.Errorf("%s\n%+v", diff, result)
 	}
 }
+
+func TestAnAttributeOverWindowsLinesIsJudged(t *testing.T) {
+	found := checktest.Judge(t, Check, map[string]string{
+		"a.css": ":root { --ink: #111 }", "a.html": "<p style=\"color: #111;\r\n  background: red\"\r\n class=\"a\r\n bg-[#123]\">",
+	}).Findings
+	if len(found) != 2 || found[0].Line != 2 || found[1].Line != 4 {
+		t.Errorf("got %+v", found)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/net/html"
@@ -21,7 +22,7 @@ func usesIn(file *project.Source) []use {
 		g.applied(text)
 	case slices.Contains([]string{".html", ".htm", ".vue", ".svelte", ".astro"}, path.Ext(file.Path)):
 		g.markup(text)
-	case file.Language == ir.JavaScript && slices.ContainsFunc([]string{"-[", "style", "css`", "sx=", "className"}, func(sign string) bool { return strings.Contains(text, sign) }):
+	case file.Language == ir.JavaScript && slices.ContainsFunc([]string{"-[", "style", "Style", "css`", "css(", "css=", "sx=", "className", "CSSProperties"}, func(sign string) bool { return strings.Contains(text, sign) }):
 		g.script(file.IR())
 	}
 	return g.uses
@@ -51,16 +52,39 @@ func (g *gatherer) markup(text string) {
 		for more {
 			var key, value []byte
 			key, value, more = tokenizer.TagAttr()
-			at := strings.Index(raw, string(value)) // absent where it has entities
-			if string(key) == "style" && at >= 0 {
-				g.styles(string(value), offset+at)
-			} else if strings.HasSuffix(string(key), "class") && at >= 0 {
-				g.classes(string(value), offset+at)
+			switch name := string(key); {
+			case name == "style":
+				written, at := asWritten(raw, name, string(value))
+				g.styles(withoutEntities().Replace(written), offset+at)
+			case strings.HasSuffix(name, "class"), strings.HasSuffix(name, "classname"):
+				written, at := asWritten(raw, name, string(value))
+				g.classes(written, offset+at)
+			case name == "bgcolor":
+				written, at := asWritten(raw, name, string(value))
+				g.declaration("color", written, offset+at)
 			}
 		}
 		offset += len(raw)
 	}
 }
+
+// asWritten finds an attribute's value in its tag, where it may have entities and other line endings.
+func asWritten(tag, name, value string) (written string, offset int) {
+	if at := strings.Index(tag, value); at >= 0 {
+		return value, at
+	}
+	before, rest, _ := strings.Cut(tag, name+"=")
+	if rest == "" || (rest[0] != '"' && rest[0] != '\'') {
+		return "", 0
+	}
+	written, _, _ = strings.Cut(rest[1:], rest[:1])
+	return written, len(before) + len(name) + len(`="`)
+}
+
+// withoutEntities writes quotes as CSS does, and keeps every offset.
+var withoutEntities = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("&quot;", `"     `, "&#39;", "'    ", "&#x27;", "'     ", "&apos;", "'     ")
+})
 
 func (g *gatherer) script(file *ir.File) {
 	file.Root().Walk(func(node ir.Node) bool {
@@ -71,57 +95,93 @@ func (g *gatherer) script(file *ir.File) {
 			}
 		case ir.Template:
 			tag, source := node.Child(ir.Callee).Source(), node.Source()
-			if open := strings.IndexByte(source[min(len(tag), len(source)):], '`') + len(tag) + 1; tag == "css" || tag == "createGlobalStyle" || strings.HasPrefix(tag, "styled") {
+			if open := strings.IndexByte(source[min(len(tag), len(source)):], '`') + len(tag) + 1; makesStyles(tag) {
 				g.styles(strings.TrimSuffix(source[open:], "`"), int(node.Span().Start)+open)
 				return false
 			}
 		case ir.Pair:
 			if inStyleObject(node) {
-				g.styleProperty(node)
+				g.styleProperty(node.Text(), node.Child(ir.Value))
+			}
+		case ir.Assign: // element.style.color = "red"
+			if target := node.Child(ir.Target); target.Kind() == ir.Member && target.Child(ir.Object).Kind() == ir.Member && target.Child(ir.Object).Text() == "style" {
+				g.styleProperty(target.Text(), node.Child(ir.Value))
 			}
 		}
 		return true
 	})
 }
 
-// inStyleObject reports whether a pair is in a JSX style attribute, or in an object named for styles.
+func makesStyles(callee string) bool {
+	return strings.HasPrefix(callee, "styled") ||
+		slices.Contains([]string{"css", "keyframes", "createGlobalStyle", "makeStyles", "createStyles", "StyleSheet.create"}, callee)
+}
+
+// inStyleObject reports whether a pair is in a JSX style attribute, in an object that is
+// named or typed for styles, or in one that is handed to a styling library.
 func inStyleObject(pair ir.Node) bool {
 	if pair.Parent().Kind() != ir.Map {
 		return false
 	}
-	for outer := pair.Enclosing(ir.Pair, ir.Assign, ir.Func); outer.OK() && outer.Kind() != ir.Func; outer = outer.Enclosing(ir.Pair, ir.Assign, ir.Func) {
-		if outer.Kind() == ir.Assign {
+	for outer := pair.Parent(); outer.OK(); outer = outer.Parent() {
+		switch outer.Kind() {
+		case ir.Func:
+			return outer.Role() == ir.Arg && makesStyles(outer.Parent().Child(ir.Callee).Source())
+		case ir.Call:
+			if makesStyles(outer.Child(ir.Callee).Source()) {
+				return true
+			}
+		case ir.Assign:
 			name := strings.ToLower(outer.Child(ir.Target).Text())
-			return strings.HasSuffix(name, "style") || strings.HasSuffix(name, "styles")
-		}
-		if outer.Parent().Kind() == ir.Element {
-			return outer.Text() == "style" || outer.Text() == "css" || outer.Text() == "sx"
+			return strings.HasSuffix(name, "style") || strings.HasSuffix(name, "styles") || strings.Contains(outer.Child(ir.Type).Source(), "CSSProperties")
+		case ir.Pair:
+			if outer.Parent().Kind() == ir.Element {
+				return outer.Text() == "style" || strings.HasSuffix(outer.Text(), "Style") || outer.Text() == "css" || outer.Text() == "sx"
+			}
 		}
 	}
 	return false
 }
 
-func (g *gatherer) styleProperty(pair ir.Node) {
+func (g *gatherer) styleProperty(name string, value ir.Node) {
+	source, before := value.Source(), len(g.uses)
+	switch value.Kind() {
+	case ir.Choice:
+		g.styleProperty(name, value.Child(ir.Then))
+		g.styleProperty(name, value.Child(ir.Else))
+	case ir.Binary:
+		if slices.Contains([]string{"&&", "||", "??"}, value.Text()) {
+			g.styleProperty(name, value.First().Next())
+		}
+	case ir.String, ir.Template:
+		if len(source) >= 2 && !value.Child(ir.Callee).OK() {
+			g.declaration(dashed(name), source[1:len(source)-1], int(value.Span().Start)+1)
+		}
+	case ir.Number:
+		if !inSx(value) {
+			if g.declaration(dashed(name), source+"px", 0); len(g.uses) > before {
+				g.uses[before].span = value.Span()
+			}
+		}
+	}
+}
+
+// inSx reports whether a number counts a theme's units.
+func inSx(node ir.Node) bool {
+	for node.OK() && node.Parent().Kind() != ir.Element {
+		node = node.Parent()
+	}
+	return node.Text() == "sx"
+}
+
+// dashed spells backgroundColor as CSS does.
+func dashed(name string) string {
 	var property strings.Builder
-	for _, r := range pair.Text() {
+	for _, r := range name {
 		if unicode.IsUpper(r) {
 			property.WriteByte('-')
 		}
 		property.WriteRune(unicode.ToLower(r))
 	}
-	values := []ir.Node{pair.Child(ir.Value)}
-	if values[0].Kind() == ir.Choice {
-		values = []ir.Node{values[0].Child(ir.Then), values[0].Child(ir.Else)}
-	}
-	for _, value := range values {
-		source, before := value.Source(), len(g.uses)
-		switch {
-		case value.Kind() == ir.String && len(source) >= 2:
-			g.declaration(property.String(), source[1:len(source)-1], int(value.Span().Start)+1)
-		case value.Kind() == ir.Number && pair.Enclosing(ir.Pair).Text() != "sx": // there a number counts the theme's units
-			if g.declaration(property.String(), source+"px", 0); len(g.uses) > before {
-				g.uses[before].span = value.Span()
-			}
-		}
-	}
+	return property.String()
 }

@@ -51,6 +51,8 @@ func (g *gatherer) declaration(property, value string, offset int) {
 		kind, _ = designtokens.KindOfVariable(property, value)
 	}
 	switch {
+	case kind == "" && css.IsVariable(property) && strings.Contains(property, "shadow"):
+		g.colours(value, offset, true)
 	case property == "font":
 		g.fontShorthand(value, offset)
 	case kind == designtokens.Font:
@@ -88,10 +90,20 @@ func (g *gatherer) colours(value string, offset int, shadow bool) {
 		name, arguments, isCall := strings.Cut(word, "(")
 		if colour, ok := designtokens.Parse(designtokens.Colour, word); ok && (!shadow || !colour.Shade()) {
 			g.literal(designtokens.Colour, word, offset+at)
-		} else if isCall && !strings.Contains(arguments, "gradient(") && (strings.HasSuffix(name, "gradient") || name == "color-mix" || name == "light-dark") {
+		} else if !ok && isCall && (!shadow || name == "drop-shadow") && takesColours(strings.ToLower(name)) && strings.Count(arguments, "(") < maxCalls {
 			g.colours(strings.TrimSuffix(arguments, ")"), offset+at+len(name)+1, shadow)
 		}
 	}
+}
+
+// maxCalls bounds how deep a value is looked into.
+const maxCalls = 64
+
+// takesColours knows the functions of CSS, SCSS and Less whose arguments are colours.
+func takesColours(function string) bool {
+	return strings.HasSuffix(function, "gradient") || strings.HasPrefix(function, "color.") || slices.Contains([]string{
+		"color-mix", "light-dark", "drop-shadow", "rgba", "darken", "lighten", "mix", "fade", "transparentize", "saturate", "desaturate",
+	}, function)
 }
 
 // firstFamily leaves the fallbacks alone.
@@ -143,8 +155,8 @@ func (g *gatherer) arbitrary(utility, value string, offset int) {
 	if utility == "" && hinted {
 		g.declaration(hint, value, offset)
 	}
-	family, _, dashed := strings.Cut(utility, "-")
-	if !dashed {
+	family, _, valued := strings.Cut(utility, "-")
+	if !valued {
 		return
 	}
 	switch family {
@@ -153,7 +165,7 @@ func (g *gatherer) arbitrary(utility, value string, offset int) {
 		g.declaration("font-size", value, offset)
 	case "bg", "border", "ring", "outline", "fill", "stroke", "from", "via", "to", "accent", "caret", "decoration", "divide", "placeholder":
 		g.declaration("color", value, offset)
-	case "shadow":
+	case "shadow", "drop":
 		g.declaration("box-shadow", value, offset)
 	case "rounded":
 		g.declaration("border-radius", value, offset)
