@@ -3,10 +3,12 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
+	"github.com/lingflow/lingflow/internal/database"
 	"github.com/lingflow/lingflow/internal/testenv"
 	"github.com/lingflow/lingflow/internal/workflow"
 )
@@ -141,4 +143,56 @@ func TestScaleTeam(t *testing.T) {
 	ann.read(0, &team, "run", "--tasks", filepath.Join(ann.home, "tasks.yaml"), "--workers", "2", "--workflow", "quick", "--unattended")
 	mustHold(t, testenv.Git(t, ann.dir, "show", team.Branch+":left.txt", team.Branch+":right.txt"), "a\nb")
 	mustHold(t, farm.log(), "taken")
+}
+
+func TestScaleWholeWorkflow(t *testing.T) {
+	c := newCluster(t)
+	ann, first := c.machine(""), c.machine("").startWorker().await("serving")
+	run := ann.status(3, "run", "Add double")
+	specFile := filepath.Join(run.Workspace, run.SpecPath)
+	written, err := os.ReadFile(specFile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	testenv.Write(t, run.Workspace, map[string]string{run.SpecPath: string(written) + "\nAsked for by Ann.\n"})
+	testenv.Git(t, run.Workspace, "commit", "-qam", "Say who asked")
+
+	first.end(syscall.SIGTERM)
+	c.machine("").startWorker().await("serving")
+	if run = ann.status(3, "approve", run.Run); run.WaitingFor != workflow.ForAcceptance {
+		t.Fatalf("it waits for %s after %v", run.WaitingFor, outcomes(run))
+	}
+	ann.run(0, "approve", run.Run)
+	mustHold(t, testenv.Git(t, c.remote, "show", run.Branch+":"+run.SpecPath), "Asked for by Ann.")
+}
+
+func TestScaleFailures(t *testing.T) {
+	c := newCluster(t)
+	ann, farm := c.machine(""), c.machine(`coder() { sleep 600; }`)
+	for url, cause := range map[string]string{"": "workers need a Postgres database", strings.Replace(c.db.URL, "@", "-wrong@", 1): "password authentication failed"} {
+		stranger := c.machine("")
+		stranger.env = append(stranger.env, database.URLVariable+"="+url)
+		_, refusal := stranger.run(2, "worker", "--agent", scriptedAgent())
+		mustHold(t, refusal, cause)
+	}
+
+	w := farm.startWorker().await("serving")
+	testenv.Git(t, farm.dir, "config", "remote.origin.pushurl", filepath.Join(farm.home, "gone.git"))
+	run := ann.status(0, "run", "Wait", "--workflow", "quick", "--detach")
+	_, refusal := ann.run(2, "resume", run.Run)
+	mustHold(t, refusal, "the workers could not carry run "+run.Run+" on: sending the work to")
+
+	testenv.Git(t, farm.dir, "config", "--unset", "remote.origin.pushurl")
+	watcher := ann.command("resume", run.Run)
+	if err := watcher.Start(); err != nil {
+		t.Fatal(err)
+	}
+	awaitThat(t, "the coder works", func() bool { return slices.Contains(ann.status(0, "status", run.Run).Active, "code") })
+	ann.run(0, "cancel", run.Run)
+	if _ = watcher.Wait(); watcher.ProcessState.ExitCode() != 1 {
+		t.Errorf("the watcher of a cancelled run ended with %v", watcher.ProcessState)
+	}
+
+	c.db.Query(`update lingflow.format set version = 2`)
+	w.await("set up by a newer lingflow")
 }

@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/database"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/sandbox"
 	"github.com/lingflow/lingflow/internal/schedule"
@@ -25,10 +26,10 @@ import (
 )
 
 type userConfig struct {
-	Agents   agent.Settings   `yaml:"agents"`
-	Sandbox  sandbox.Settings `yaml:"sandbox"`
-	Context  yaml.Node        `yaml:"context"`
-	Database yaml.Node        `yaml:"database"`
+	Agents   agent.Settings    `yaml:"agents"`
+	Sandbox  sandbox.Settings  `yaml:"sandbox"`
+	Context  yaml.Node         `yaml:"context"`
+	Database database.Settings `yaml:"database"`
 }
 
 var files = []struct {

@@ -155,6 +155,7 @@ func TestErrorsHoldNoPassword(t *testing.T) {
 	for _, section := range []string{
 		"postgres://me:left9right@127.0.0.1/db",
 		"[postgres://me:left9right@127.0.0.1/db]",
+		"host=127.0.0.1 password=left9right",
 		"{uri: 'postgres://me:left9right@127.0.0.1/db'}",
 		"{lease: 'postgres://me:left9right@127.0.0.1/db'}",
 		"{url: 'postgres://me:left@right@127.0.0.1/db'}",

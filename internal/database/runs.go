@@ -98,13 +98,20 @@ func (db *DB) Request(ctx context.Context, run string, needs Needs) error {
 
 // Stored is a run as it was last saved.
 type Stored struct {
-	Project  string
-	Document []byte
+	ID, Project string
+	Document    []byte
 }
+
+const selectStored = `select id, project, document from lingflow.runs where document is not null `
 
 // Load returns a run.
 func (db *DB) Load(ctx context.Context, run string) (Stored, error) {
-	return one(ctx, db, pgx.RowToStructByPos[Stored], `select project, document from lingflow.runs where id = $1 and document is not null`, run)
+	return one(ctx, db, pgx.RowToStructByPos[Stored], selectStored+`and id = $1`, run)
+}
+
+// LoadAll returns the runs of a project, or with "" all, the newest first.
+func (db *DB) LoadAll(ctx context.Context, project string) ([]Stored, error) {
+	return all(ctx, db, pgx.RowToStructByPos[Stored], selectStored+`and $1 in ('', project) order by created desc`, project)
 }
 
 // List returns the ids of all runs.

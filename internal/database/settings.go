@@ -36,7 +36,7 @@ type Settings struct {
 func LoadSettings() (Settings, error) {
 	var s Settings
 	if err := userconfig.Section("database", &s); err != nil { // it may quote what was typed
-		return s, errors.New(regexp.MustCompile(`(?i)postgres(ql)?://[^\s"]*`).ReplaceAllString(err.Error(), "postgres://..."))
+		return s, errors.New(regexp.MustCompile(`(?i)(://|password\s*=).*`).ReplaceAllString(err.Error(), "${1}..."))
 	}
 	s.URL = strings.TrimSpace(cmp.Or(os.Getenv(URLVariable), s.URL))
 	s.Remote, s.Lease = cmp.Or(s.Remote, "origin"), cmp.Or(s.Lease, defaultLease)

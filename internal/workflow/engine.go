@@ -129,15 +129,22 @@ func (p *place) workspaceDir(slot int) string {
 // List returns the runs that were started in a checkout, or with "" all, the newest first.
 // One that cannot be read is listed as failed, with the cause.
 func (e *Engine) List(ctx context.Context, checkout string) ([]Status, error) {
+	if e.Shared() {
+		return e.listShared(ctx, checkout)
+	}
 	ids, err := e.Store.List(ctx)
 	statuses := []Status{}
 	for _, id := range ids {
 		if run, err := e.Store.Load(ctx, id); err != nil {
-			statuses = append(statuses, Status{Run: id, State: Failed, Error: err.Error(), Steps: []Record{}})
+			statuses = append(statuses, unreadable(id, err))
 		} else if checkout == "" || run.Repository == checkout {
 			statuses = append(statuses, e.StatusOf(ctx, run))
 		}
 	}
 	slices.SortFunc(statuses, func(a, b Status) int { return b.Started.Compare(a.Started) })
 	return statuses, err
+}
+
+func unreadable(id string, cause error) Status {
+	return Status{Run: id, State: Failed, Error: cause.Error(), Steps: []Record{}}
 }

@@ -54,6 +54,11 @@ func (s *sharedStore) Load(ctx context.Context, id string) (*Run, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	return s.decode(ctx, stored)
+}
+
+func (s *sharedStore) decode(ctx context.Context, stored database.Stored) (*Run, error) {
+	id := stored.ID
 	run, err := DecodeRun(stored.Document)
 	if err != nil {
 		return nil, fmt.Errorf("run %s: %w", id, err)
@@ -70,6 +75,24 @@ func (s *sharedStore) Load(ctx context.Context, id string) (*Run, error) {
 
 // List implements [Store].
 func (s *sharedStore) List(ctx context.Context) ([]string, error) { return s.db.List(ctx) }
+
+// listShared is [Engine.List] for all clones of a checkout's remote, in one query.
+func (e *Engine) listShared(ctx context.Context, checkout string) ([]Status, error) {
+	store, statuses := e.shared(), []Status{}
+	at, err := store.cloneAt(ctx, checkout)
+	if err != nil && checkout != "" {
+		return nil, err
+	}
+	all, err := store.db.LoadAll(ctx, at.project)
+	for _, stored := range all {
+		if run, err := store.decode(ctx, stored); err != nil {
+			statuses = append(statuses, unreadable(stored.ID, err))
+		} else {
+			statuses = append(statuses, e.StatusOf(ctx, run))
+		}
+	}
+	return statuses, err
+}
 
 // Journal implements [Store].
 func (s *sharedStore) Journal(ctx context.Context, id string) ([]journal.Entry, error) {
