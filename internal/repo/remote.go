@@ -21,7 +21,7 @@ type Remote struct {
 
 // Address returns what the remote's URL has in common in all clones, whatever their protocol and credentials.
 func (r Remote) Address(ctx context.Context) (string, error) {
-	address, err := r.Git.Run(ctx, "config", "--get", "remote."+r.Name+".url")
+	address, err := r.Git.Run(ctx, "remote", "get-url", "--", r.Name)
 	if err != nil {
 		return "", fmt.Errorf("%s has no git remote %q", r.Git.WorkTree, r.Name)
 	}
@@ -39,7 +39,10 @@ func canonicalAddress(address, workTree string) string {
 	} else if path = address; !filepath.IsAbs(path) {
 		path = filepath.Join(workTree, path)
 	}
-	return strings.ToLower(host) + "/" + strings.Trim(strings.TrimSuffix(filepath.Clean(path), ".git"), "/")
+	if host != "" { // hosted repositories answer to their name in any case
+		host, path = strings.ToLower(host), strings.ToLower(path)
+	}
+	return host + "/" + strings.Trim(strings.TrimSuffix(filepath.Clean(path), ".git"), "/")
 }
 
 func (r Remote) run(ctx context.Context, command string, flags, args []string) (string, error) {

@@ -1,7 +1,6 @@
 package team
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -118,7 +117,7 @@ func (f *foreman) retrace(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, retraceTime)
 	defer cancel()
 	// What this leaves undone shows as lapsed in the trace, with the command that mends it.
-	_ = trace.Measure(ctx, trace.Options{Dir: cmp.Or(f.engine.Repository, f.Repository), Commit: f.Tip}, trace.Trial{
+	_ = trace.Measure(ctx, trace.Options{Dir: f.Repository, Commit: f.Tip}, trace.Trial{
 		Sandbox: f.Sandbox, Wanted: func(_ *trace.Requirement, c *trace.Criterion) bool { return c.State == trace.Lapsed },
 	})
 }

@@ -29,8 +29,6 @@ type Engine struct {
 	// Agent, if set, replaces the backend of a run that is resumed, and Sandbox adds to its flags.
 	Agent   string
 	Sandbox sandbox.Options
-	// Repository, if set, is this machine's checkout for runs that were started in another.
-	Repository string
 
 	// Published, if set, is given a run each time that it is stored, and must not keep it.
 	Published func(*Run)
@@ -99,10 +97,9 @@ func (e *Engine) locate(ctx context.Context, run *Run) (*place, error) {
 	if err := e.fetchMissing(ctx, run); err != nil {
 		return nil, err
 	}
-	root := cmp.Or(e.Repository, run.Repository)
-	checkout, err := repo.Open(root)
+	checkout, err := repo.Open(run.Repository)
 	if err != nil || checkout.Git == nil {
-		return nil, fmt.Errorf("run %s belongs to the repository at %s, which is no longer there", run.ID, root)
+		return nil, fmt.Errorf("run %s belongs to the repository at %s, which is no longer there", run.ID, run.Repository)
 	}
 	common, err := checkout.Git.CommonDir(ctx)
 	if err != nil {
