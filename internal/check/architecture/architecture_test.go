@@ -37,6 +37,15 @@ func TestDataFlowRunsFromRouteToStore(t *testing.T) {
 	}
 }
 
+func TestMigrationsWithAnyLineEnding(t *testing.T) {
+	for _, ending := range []string{"\n", "\r\n", "\r"} {
+		got := alterationsIn("-- A comment"+ending+"ALTER TABLE users"+ending+"DROP COLUMN phone;", 1)
+		if want := (alteration{removedColumn, "drops the column users.phone", 3}); len(got) != 1 || got[0] != want {
+			t.Errorf("with %q: %v", ending, got)
+		}
+	}
+}
+
 func FuzzSQL(f *testing.F) {
 	f.Add("CREATE TABLE a (b int, c decimal(1, 2));\nALTER TABLE a DROP COLUMN b, RENAME c TO d;\nDROP TABLE `e`;")
 	f.Add("create table a ( ,) alter table ) (")

@@ -73,6 +73,10 @@ func readVersion(pass *check.Pass, path string) version {
 }
 
 func (e *edit) compare() {
+	if e.after.Language == "" && len(e.before.columns) == 0 { // a true diff of a large data file takes minutes, and only the count is needed
+		e.before.changed, e.after.changed = surplus(e.before.Text(), e.after.Text()), surplus(e.after.Text(), e.before.Text())
+		return
+	}
 	e.hunks = repo.Hunks(e.before.Text().Source, e.after.Text().Source)
 	for _, hunk := range e.hunks {
 		for line := hunk.OldStart; line < hunk.OldEnd; line++ {
@@ -85,6 +89,20 @@ func (e *edit) compare() {
 	if e.after.code != nil && len(e.after.code.Errors) > 0 { // what did not parse is not gone
 		e.before.routes, e.before.exports, e.before.columns = nil, nil, nil
 	}
+}
+
+// surplus returns the lines that text has more often than other.
+func surplus(text, other *ir.Text) (lines []int) {
+	spare := map[string]int{}
+	for line := 1; line <= other.LineCount(); line++ {
+		spare[other.Line(line)]++
+	}
+	for line := 1; line <= text.LineCount(); line++ {
+		if spare[text.Line(line)]--; spare[text.Line(line)] < 0 {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 func (e *edit) path() string {

@@ -35,7 +35,7 @@ func exportsOf(v version) []export {
 	root := v.code.Root()
 	x := exporter{version: v, module: strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(v.Path, path.Ext(v.Path)), "/__init__"), "/index")}
 	switch {
-	case isOneOff(v.Path), v.Language == ir.Go && (root.Text() == "main" || inFolder("internal", v.Path)):
+	case !isImportable(v.code):
 		return nil
 	case v.Language == ir.Go:
 		x.module = path.Dir(v.Path)
@@ -51,6 +51,21 @@ func exportsOf(v version) []export {
 	return x.found
 }
 
+// isImportable reports whether other projects are meant to import a file.
+func isImportable(file *ir.File) bool {
+	switch base := path.Base(file.Path); {
+	case isOneOff(file.Path):
+		return false
+	case file.Language == ir.Go:
+		return file.Root().Text() != "main" && !inFolder("internal", file.Path)
+	case file.Language == ir.Python:
+		return base == "__init__.py" || base[0] != '_'
+	case file.Language == ir.JavaScript:
+		return !inFolder(servedFolders, file.Path) && !strings.Contains(base, ".config.")
+	}
+	return true
+}
+
 func (x *exporter) statements(block ir.Node) {
 	for item := range block.Children() {
 		switch item.Kind() {
@@ -62,6 +77,7 @@ func (x *exporter) statements(block ir.Node) {
 			x.add(item.Child(ir.Key).Text(), item.Child(ir.Value), item)
 		case ir.Func, ir.Class, ir.Assign:
 			x.commonJS(item)
+			x.servedOnDemand(item)
 			x.definition("", item)
 		}
 	}
@@ -78,6 +94,16 @@ func (x *exporter) imports(statement ir.Node) {
 		}
 		offered := x.isPublic("", name, imported) && (x.listed.OK() || (path.Base(x.Path) == "__init__.py" && strings.HasPrefix(imported.Text(), ".")))
 		x.found = append(x.found, export{x.module, name, imported, !offered})
+	}
+}
+
+// servedOnDemand adds the names in a Python module's __getattr__, which is how it deprecates them.
+func (x *exporter) servedOnDemand(function ir.Node) {
+	if function.Text() != "__getattr__" {
+		return
+	}
+	for name := range function.Find(ir.String) {
+		x.found = append(x.found, export{x.module, name.Text(), name, true})
 	}
 }
 

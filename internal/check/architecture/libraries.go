@@ -175,6 +175,9 @@ const (
 // What a name in an outside call's settings may contain, in lower case, if it can set a limit.
 const limitWords = "timeout deadline signal withcontext transport requestfactory canceltoken"
 
+// servedFolders hold what a server sends to browsers, often as a bundler left it.
+const servedFolders = "public static assets"
+
 // browserSigns are found only in code that runs in a page.
 const browserSigns = "window. document.getElement document.querySelector document.createElement localStorage createObjectURL same-origin"
 

@@ -24,7 +24,7 @@ type sqlGrammar struct{ noise, rollback, create, alter, drop, clause *regexp.Reg
 var grammar = sync.OnceValue(func() sqlGrammar {
 	const name = "((?:[\\pL\\w.]|\"[^\"]*\"|`[^`]*`|\\[[^]]*\\])+)"
 	return sqlGrammar{
-		noise:    regexp.MustCompile(`(?s)--[^\n]*|/\*.*?\*/|'[^']*'`),
+		noise:    regexp.MustCompile(`(?s)--[^\r\n]*|/\*.*?\*/|'[^']*'`),
 		rollback: regexp.MustCompile(`(?i)--\s*(\+goose\s+down|\+migrate\s+down|migrate:down|down\s+migration|//@UNDO)`),
 		create:   regexp.MustCompile(`(?i)\bcreate\s+table\s+(?:if\s+not\s+exists\s+)?` + name + `\s*\(`),
 		alter:    regexp.MustCompile(`(?i)\balter\s+table\s+(?:if\s+exists\s+)?(?:only\s+)?` + name + `([^;]*)`),

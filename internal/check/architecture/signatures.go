@@ -14,7 +14,7 @@ func signatureOf(x export) string {
 	}
 	var parameters []string
 	for parameter := range x.node.Each(ir.Parameter) {
-		parameters = append(parameters, strings.TrimSpace(parameter.Text()+" "+parameter.Child(ir.Type).Source()))
+		parameters = append(parameters, strings.Join(strings.Fields(parameter.Text()+" "+parameter.Child(ir.Type).Source()), " "))
 	}
 	return strings.TrimSpace(x.name + "(" + strings.Join(parameters, ", ") + ") " + typesOf(x.node, ir.Result))
 }
@@ -30,6 +30,9 @@ func takesCallsOf(now, old ir.Node) bool {
 			is = strings.TrimSuffix(strings.TrimSuffix(is, typeOf(last)), ", ")
 		}
 		return was == is && typesOf(old, ir.Result) == typesOf(now, ir.Result)
+	}
+	if !now.Child(ir.Body).OK() { // TypeScript's declaration may be only the last of its overloads
+		return true
 	}
 	return keepsKeywords(now, old) && required(now) <= required(old)
 }

@@ -148,5 +148,5 @@ func isRaced(call ir.Node) bool {
 // fetchesInBrowser spares a page's own requests: a browser gives up by itself, and only one user waits.
 func (r *reader) fetchesInBrowser(call ir.Node) bool {
 	return lastName(call) == "fetch" && (strings.HasPrefix(r.textOf(call.Child(ir.Arg), 0), "/") || strings.HasSuffix(r.file.Path, "sx") ||
-		anyOf(browserSigns, r.file.Source, strings.Contains) || inFolder("public static assets", r.file.Path))
+		anyOf(browserSigns, r.file.Source, strings.Contains) || inFolder(servedFolders, r.file.Path))
 }
