@@ -56,7 +56,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/report
             - pkg: github.com/lingflow/lingflow/internal/trace
         engines:
-          files: ['**/internal/{resolve,designtokens,citation,routes,flow,testmodel,testrun,mutate,durable,compress,schedule,factor,spec,expression,redact}/**', '!$test']
+          files: ['**/internal/{resolve,database,designtokens,citation,routes,flow,testmodel,testrun,mutate,durable,compress,schedule,factor,spec,expression,redact}/**', '!$test']
           deny:
             - pkg: github.com/lingflow/lingflow/internal/cli
             - pkg: github.com/lingflow/lingflow/internal/hook
@@ -100,6 +100,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/testrun
             - pkg: github.com/lingflow/lingflow/internal/mutate
             - pkg: github.com/lingflow/lingflow/internal/durable
+            - pkg: github.com/lingflow/lingflow/internal/database
             - pkg: github.com/lingflow/lingflow/internal/compress
             - pkg: github.com/lingflow/lingflow/internal/schedule
             - pkg: github.com/lingflow/lingflow/internal/factor
@@ -133,6 +134,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/testrun
             - pkg: github.com/lingflow/lingflow/internal/mutate
             - pkg: github.com/lingflow/lingflow/internal/durable
+            - pkg: github.com/lingflow/lingflow/internal/database
             - pkg: github.com/lingflow/lingflow/internal/compress
             - pkg: github.com/lingflow/lingflow/internal/schedule
             - pkg: github.com/lingflow/lingflow/internal/factor
