@@ -112,6 +112,9 @@ func Evaluate(ctx context.Context, p *Panel, settings Settings) (*Evaluation, er
 	}
 	start, _ := time.Parse(time.DateOnly, settings.Start) // validated; none is the zero time
 	first, _ := slices.BinarySearchFunc(p.Dates, start, time.Time.Compare)
+	if first == len(p.Dates) {
+		return nil, fmt.Errorf("the backtest starts on %s, after the file's last date, %s", settings.Start, p.Dates[first-1].Format(time.DateOnly))
+	}
 	regimes := p.regime
 	if regimes == nil {
 		regimes = trailingRegimes(days, settings.RegimeWindow)

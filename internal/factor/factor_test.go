@@ -214,3 +214,15 @@ func TestSortedByOrdersLikeAComparison(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestAStartAfterTheLastDateIsNamed(t *testing.T) {
+	panel, err := Read("f.csv", market{days: 3}.csv())
+	if err != nil {
+		t.Fatal(err)
+	}
+	settings := Defaults()
+	settings.Start = "2030-01-01"
+	if _, err := Evaluate(t.Context(), panel, settings); err == nil || !strings.Contains(err.Error(), "last date, 2020-01-03") {
+		t.Error(err)
+	}
+}
