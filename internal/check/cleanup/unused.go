@@ -101,8 +101,26 @@ func (s *surveyor) findUnusedLocals() {
 		if len(variable.Defs) > 1 {
 			left.keep = "it is assigned more than once"
 		}
+		if text := s.stringNaming(variable); strings.Contains(text, "@"+variable.Name) { // as in pandas' query("size > @limit")
+			continue
+		} else if text != "" {
+			left.keep = "a string names it, and a library may look it up among the caller's variables"
+		}
 		s.leftovers = append(s.leftovers, left)
 	}
+}
+
+// stringNaming returns a string that a Python function hands to a call, and that has a variable's name as a word.
+func (s *surveyor) stringNaming(variable *resolve.Variable) string {
+	if s.file.Language != ir.Python {
+		return ""
+	}
+	for text := range variable.Scope.Find(ir.String) {
+		if hasWord(text.Text(), variable.Name) && text.Enclosing(ir.Call).OK() {
+			return text.Text()
+		}
+	}
+	return ""
 }
 
 func (s *surveyor) findUnusedInnerFunction(variable *resolve.Variable) {
