@@ -12,7 +12,7 @@ func (r *run) invoke(closure *Term, args []*Term) *Term { return r.enter(closure
 
 func (r *run) enter(closure *Term, args []*Term, onYield func(*Term)) *Term {
 	closure.invoked = true
-	if !closure.Def.Child(ir.Body).OK() || r.depth >= maxDepth || r.recursions(closure.Def) > 1 {
+	if !closure.Def.Child(ir.Body).OK() || r.depth >= maxDepth || r.recursions(closure.Def) > 1 || r.outOfReach(closure.Def) {
 		r.giveUp()
 		return unknown(closure.Text)
 	}
