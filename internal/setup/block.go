@@ -2,6 +2,8 @@ package setup
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -11,8 +13,27 @@ const (
 	blockEnd   = "# lingflow: end"
 )
 
-// putBlock inserts lines at an offset, or in place of the block that is there.
+// fixedLines are all that a block holds beside the lines that name lingflow.
+const fixedLines = `args = ["mcp"]|pre-commit:|commands:|repos:|- repo: local|hooks:|language: system|pass_filenames: false|always_run: true|stages: [pre-commit]|`
+
+// foreignLine returns a line that someone has put in the block, or "". A program that
+// adds a table to a TOML file puts it there, ahead of the file's last comment.
+func foreignLine(text string) string {
+	if start, end, found := findBlock(text); found {
+		for line := range strings.Lines(text[start:end]) {
+			if line = strings.TrimSpace(line); !strings.Contains(line, onPath) && !slices.Contains(strings.Split(fixedLines, "|"), line) {
+				return line
+			}
+		}
+	}
+	return ""
+}
+
+// putBlock inserts lines at an offset, or in place of the block that is there, unless that holds the user's too.
 func putBlock(text string, at int, indent string, lines ...string) string {
+	if foreignLine(text) != "" {
+		return text
+	}
 	start, end, found := findBlock(text)
 	if !found {
 		start, end = at, at
@@ -34,7 +55,9 @@ func findBlock(text string) (start, end int, found bool) {
 
 func removeBlock(text string) (string, error) {
 	start, end, found := findBlock(text)
-	switch {
+	switch line := foreignLine(text); {
+	case line != "":
+		return "", fmt.Errorf("the line %q is not lingflow's; move what is yours below %q", line, blockEnd)
 	case found:
 		return text[:start] + text[end:], nil
 	case strings.Contains(text, blockStart):

@@ -120,6 +120,9 @@ func removeFromScript(text string) (string, error) {
 // addToYAML puts lines first under a path of keys, and makes the keys that are missing.
 func addToYAML(path []string, lines ...string) func(string) (string, error) {
 	return func(text string) (string, error) {
+		if foreignLine(text) != "" {
+			return text, nil
+		}
 		text, err := removeBlock(text)
 		if err != nil {
 			return "", err

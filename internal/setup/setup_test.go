@@ -183,3 +183,18 @@ func TestAStalePreviewWritesNothing(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestLinesAddedAmongOursAreNotLost(t *testing.T) {
+	for file, added := range (files{".codex/config.toml": "[mcp_servers.db]\ncommand = \"db\"\n", "lefthook.yml": "    lint:\n      run: make\n"}) {
+		dir := project(t, files{"lefthook.yml": "colors: false\n"})
+		install(t, dir, Codex, Git)
+		edited := strings.Replace(contents(dir)[file], blockEnd, added+blockEnd, 1)
+		testenv.Write(t, dir, files{file: edited})
+		if install(t, dir, Codex, Git); contents(dir)[file] != edited {
+			t.Errorf("init made %s:\n%s", file, contents(dir)[file])
+		}
+		if _, err := Uninstall(t.Context(), dir, nil); err == nil || !strings.Contains(err.Error(), "move what is yours") {
+			t.Errorf("uninstall of %s: %v", file, err)
+		}
+	}
+}
