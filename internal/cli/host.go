@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/hook"
 	"github.com/lingflow/lingflow/internal/mcpserver"
+	"github.com/lingflow/lingflow/internal/sandbox"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
@@ -16,7 +17,7 @@ func hostCommands() []*cobra.Command {
 }
 
 func hookCommand() *cobra.Command {
-	var options hook.Options
+	options := hook.Options{Background: sandbox.Again}
 	command := &cobra.Command{
 		Use:   "hook",
 		Short: "Answer one hook event of Claude Code or Codex",

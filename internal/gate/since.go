@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 
+	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/repo"
 )
 
@@ -33,4 +34,22 @@ func sameBytes(a, b repo.Tree, path string) bool {
 	first, firstErr := a.Read(path)
 	second, secondErr := b.Read(path)
 	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
+}
+
+// Warm fills the cache that [CheckSince] reads with the same options, and gives no verdict.
+func Warm(ctx context.Context, options Options) error {
+	s, err := Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	checks, err := s.chosenChecks()
+	if err != nil {
+		return err
+	}
+	files, err := s.selectFiles(ctx, newVerdict(s, checks))
+	if err != nil {
+		return err
+	}
+	return s.judgeWithCache(ctx, withParseErrors(checks), &analysis{pass: &check.Pass{Project: s.Project, Policy: s.Policy, Files: files}})
 }

@@ -30,13 +30,23 @@ func (e *event) edits() []edit {
 	case "MultiEdit":
 		return []edit{replaceAll(startEdit(e.abs(input.Get("file_path").Str)), input.Get("edits").Array()...)}
 	case "apply_patch":
-		return e.patchEdits(e.command())
+		return patchEdits(e.cwd, e.command())
 	case "Bash":
-		if command := e.command(); strings.Contains(command, "apply_patch") {
-			return e.patchEdits(command)
-		}
+		return shellPatches(e.cwd, e.command())
 	}
 	return nil
+}
+
+// shellPatches returns the edits of the apply_patch commands in a line.
+func shellPatches(cwd, line string) (edits []edit) {
+	for folder, command := range commandsFrom(cwd, line) {
+		if words := command.words; len(words) > 0 && isOneOf(program(words[0]), "apply_patch applypatch") {
+			edits = append(edits, patchEdits(folder, strings.Join(words[1:], "\n")+command.input)...)
+		} else if script := innerScript(words, command.input); script != "" {
+			edits = append(edits, shellPatches(folder, script)...)
+		}
+	}
+	return edits
 }
 
 func startEdit(file string) edit {

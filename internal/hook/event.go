@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -25,6 +26,7 @@ const (
 type event struct {
 	name, session, cwd string
 	fields             map[string]gjson.Result
+	background         func(event []byte) error
 }
 
 func readEvent(input io.Reader) (*event, error) {
@@ -54,20 +56,18 @@ func (e *event) fromCodex() bool {
 func (e *event) command() string { return e.fields["tool_input"].Get("command").Str }
 
 // abs returns the file that a tool means by a path.
-func (e *event) abs(path string) string {
+func (e *event) abs(path string) string { return pathFrom(e.cwd, path) }
+
+func pathFrom(folder, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
-	return filepath.Join(e.cwd, path)
+	return filepath.Join(folder, path)
 }
 
 // projectHasHooks reports whether Claude Code runs lingflow from the project's settings.
 func projectHasHooks() bool {
 	dir := os.Getenv("CLAUDE_PROJECT_DIR")
 	settings, _ := os.ReadFile(filepath.Join(dir, ".claude", "settings.json")) // without it there are none
-	return dir != "" && gjson.ValidBytes(settings) && countHooks(gjson.GetBytes(settings, "hooks.PreToolUse").Raw) > 0
-}
-
-func countHooks(settings string) int {
-	return strings.Count(settings, "lingflow hook") + strings.Count(settings, "lingflow' hook")
+	return dir != "" && slices.ContainsFunc(ownHooks(repo.Decode(settings)), func(hook string) bool { return strings.HasPrefix(hook, preToolUse) })
 }

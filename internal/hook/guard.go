@@ -1,9 +1,12 @@
 package hook
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/userconfig"
@@ -27,10 +30,39 @@ func guardEdit(change edit) string {
 		after = ""
 	}
 	const switchOff = "disableAllHooks"
-	if countHooks(after) < countHooks(change.before) || (strings.Contains(after, switchOff) && !strings.Contains(change.before, switchOff)) {
+	kept := ownHooks(after)
+	lost := slices.ContainsFunc(ownHooks(change.before), func(hook string) bool { return !slices.Contains(kept, hook) })
+	if lost || (gjson.Get(after, switchOff).Bool() && !gjson.Get(change.before, switchOff).Bool()) {
 		return "This switches lingflow's hooks off, which only a person does."
 	}
 	return ""
+}
+
+// ownHooks lists the hooks that run lingflow, each with all that decides when and how.
+// A host runs none from a file that is not valid.
+func ownHooks(settings string) []string {
+	if !gjson.Valid(settings) {
+		return nil
+	}
+	var hooks []string
+	for event, groups := range gjson.Get(settings, "hooks").Map() {
+		for _, group := range groups.Array() {
+			for _, hook := range group.Get("hooks").Array() {
+				if command := hook.Get("command").Str; strings.Contains(command, "lingflow hook") || strings.Contains(command, "lingflow' hook") {
+					hooks = append(hooks, fmt.Sprintln(event, group.Get("matcher").Str, hook.Value()))
+				}
+			}
+		}
+	}
+	return hooks
+}
+
+// holdsOwnHooks reports whether a folder is a host's, with settings that run lingflow.
+func holdsOwnHooks(folder string) bool {
+	return slices.ContainsFunc([]string{"settings.json", "hooks.json"}, func(name string) bool {
+		file := filepath.Join(folder, name)
+		return isHostSettings(file) && len(ownHooks(startEdit(file).before)) > 0
+	})
 }
 
 func isHostSettings(file string) bool {
@@ -57,19 +89,19 @@ func within(folder, file string) bool {
 }
 
 // guardCommand says why a shell command needs a person, or returns "".
-func guardCommand(line string, abs func(string) string) string {
-	for _, command := range splitShell(line) {
+func guardCommand(line, cwd string) string {
+	for folder, command := range commandsFrom(cwd, line) {
 		words := withoutWrappers(command.words)
 		if verb := decidingVerb(words); verb != "" {
 			return "`lingflow " + verb + "` is a person's decision, not an agent's."
 		}
 		for _, path := range append(command.outputs, writtenBy(words)...) {
-			if file := abs(path); isProtected(file) || isHostSettings(file) {
+			if file := shellPath(folder, path); isProtected(file) || isHostSettings(file) || (removes(words) && holdsOwnHooks(file)) {
 				return policyIsPersons
 			}
 		}
 		if script := innerScript(words, command.input); script != "" {
-			if reason := guardCommand(script, abs); reason != "" {
+			if reason := guardCommand(script, folder); reason != "" {
 				return reason
 			}
 		}
@@ -123,6 +155,10 @@ func decidingVerb(words []string) string {
 		}
 	}
 	return ""
+}
+
+func removes(words []string) bool {
+	return len(words) > 1 && (program(words[0]) == "rm" || (program(words[0]) == "git" && words[1] == "rm"))
 }
 
 // writtenBy returns the files that a well-known program would change.

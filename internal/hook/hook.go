@@ -28,16 +28,20 @@ var ErrBlocked = errors.New("blocked")
 type Options struct {
 	// Plugin is set for the plugin's hooks, which yield to the project's own.
 	Plugin bool
+	// Background, if set, has another process answer an event, and does not wait.
+	Background func(event []byte) error
 }
 
 // Run reads one event and answers it. Any error but [ErrBlocked] says that the
 // input is no event, or that the answer could not be written.
 func Run(ctx context.Context, options Options, stdin io.Reader, stdout, stderr io.Writer) error {
-	// The process is short-lived, and most of what it allocates stays in use.
-	defer debug.SetGCPercent(debug.SetGCPercent(1000))
 	e, err := readEvent(stdin)
 	if err != nil || (options.Plugin && projectHasHooks()) {
 		return err
+	}
+	e.background = options.Background
+	if e.name == preToolUse { // the process is short-lived, and most of what it allocates stays in use
+		defer debug.SetGCPercent(debug.SetGCPercent(1000))
 	}
 	a, err := handleInTime(ctx, e)
 	if err != nil {
@@ -90,6 +94,8 @@ func handle(ctx context.Context, e *event) (answer, error) {
 		return afterTool(e)
 	case "SessionStart":
 		return sessionStart(ctx, e)
+	case warmEvent:
+		return warm(ctx, e)
 	case "PreCompact":
 		return beforeCompaction(e)
 	case "Stop":

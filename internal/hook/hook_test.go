@@ -106,7 +106,8 @@ func TestEditsAreJudgedAsTheyWouldLand(t *testing.T) {
 	c := converse(t, map[string]string{
 		"safe.py": safeView, "old.py": unsafeView, "crlf.py": strings.ReplaceAll(safeView, "\n", "\r\n"), "quoted.py": safeView + "# it’s here\n",
 		"broken.py": strings.Replace(unsafeView, "find():", "find(:", 1), "cart.py": cart, "test_cart.py": goodTest, ".gitignore": "scratch/\n",
-		".claude/settings.json": `{"hooks": {"Stop": [{"hooks": [{"command": "lingflow hook"}]}]}, "model": "a"}`,
+		".claude/settings.json":       `{"hooks": {"Stop": [{"hooks": [{"command": "lingflow hook"}]}]}, "model": "a"}`,
+		".claude/settings.local.json": `{"disableAllHooks": false}`, "sub/safe.py": safeView,
 	})
 	query := "    return sqlite3.connect(\"db\").execute(%s)"
 	swap := "@@ def find():\n-" + fmt.Sprintf(query, bound) + "\n+" + fmt.Sprintf(query, injected)
@@ -114,31 +115,38 @@ func TestEditsAreJudgedAsTheyWouldLand(t *testing.T) {
 		call           object
 		decision, says string
 	}{
-		"new injection":         {write("新/a.py", unsafeView), "deny", "CWE-89"},
-		"its fix":               {write(filepath.Join(c.dir, "a.py"), unsafeView), "deny", "Fix:"},
-		"safe twin":             {write("a.py", safeView), "", ""},
-		"edit":                  {replace("safe.py", bound, injected), "deny", "safe.py:6"},
-		"edit over CRLF":        {replace("crlf.py", bound+")\n", injected+")\n"), "deny", "CWE-89"},
-		"edit over curly quote": {replace("quoted.py", bound+")\n# it's", injected+")\n#"), "deny", "CWE-89"},
-		"edit that cannot land": {replace("safe.py", "nowhere", unsafeView), "", ""},
-		"old finding":           {replace("old.py", "def find", "# Finds.\n\ndef find"), "", ""},
-		"half written":          {write("a.py", "def find(:\n"), "", ""},
-		"breaking an old file":  {replace("old.py", "def find():", "def other(:\n\ndef find():"), "", ""},
-		"mending an old file":   {replace("broken.py", "find(:", "find():"), "", ""},
-		"ignored file":          {write("scratch/a.py", unsafeView), "", ""},
-		"outside the project":   {write(filepath.Join(t.TempDir(), "a.py"), unsafeView), "", ""},
-		"paper test":            {write("test_new.py", "from cart import total\n\ndef test_it():\n    total([])\n    assert True\n"), "", "test_new.py"},
-		"weakened test":         {replace("test_cart.py", "    assert total([]) == 0\n", ""), "", "test_cart.py"},
-		"suppression":           {write("a.py", strings.Replace(unsafeView, "\"'\")", "\"'\")  # lingflow:ignore sql-injection fine", 1)), "ask", "suppresses"},
-		"policy":                {write(".lingflow/constitution.yaml", "principles: []"), "ask", "person"},
-		"hook removed":          {replace(".claude/settings.json", "lingflow hook", "true"), "ask", "hooks off"},
-		"hooks disabled":        {write(".claude/settings.local.json", `{"disableAllHooks": true}`), "ask", "hooks off"},
-		"another setting":       {replace(".claude/settings.json", `"a"`, `"b"`), "", ""},
-		"patch":                 {patch("*** Add File: notes.md\n+Hello\n*** Update File: safe.py\n" + swap), "deny", "CWE-89"},
-		"patch that moves":      {patch("*** Update File: old.py\n*** Move to: new.py\n@@\n import sqlite3\n+import os"), "", ""},
-		"patch of the policy":   {patch("*** Delete File: .lingflow/constitution.yaml"), "deny", "Ask the user"},
-		"move into the policy":  {patch("*** Update File: cart.py\n*** Move to: .lingflow/a.yaml\n@@\n+x"), "deny", "Ask the user"},
-		"patch through a shell": {shell("apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: safe.py\n" + swap + "\n*** End Patch\nEOF"), "deny", "CWE-89"},
+		"new injection":            {write("新/a.py", unsafeView), "deny", "CWE-89"},
+		"its fix":                  {write(filepath.Join(c.dir, "a.py"), unsafeView), "deny", "Fix:"},
+		"safe twin":                {write("a.py", safeView), "", ""},
+		"edit":                     {replace("safe.py", bound, injected), "deny", "safe.py:6"},
+		"edit over CRLF":           {replace("crlf.py", bound+")\n", injected+")\n"), "deny", "CWE-89"},
+		"edit over curly quote":    {replace("quoted.py", bound+")\n# it's", injected+")\n#"), "deny", "CWE-89"},
+		"edit that cannot land":    {replace("safe.py", "nowhere", unsafeView), "", ""},
+		"old finding":              {replace("old.py", "def find", "# Finds.\n\ndef find"), "", ""},
+		"half written":             {write("a.py", "def find(:\n"), "", ""},
+		"breaking an old file":     {replace("old.py", "def find():", "def other(:\n\ndef find():"), "", ""},
+		"mending an old file":      {replace("broken.py", "find(:", "find():"), "", ""},
+		"ignored file":             {write("scratch/a.py", unsafeView), "", ""},
+		"outside the project":      {write(filepath.Join(t.TempDir(), "a.py"), unsafeView), "", ""},
+		"paper test":               {write("test_new.py", "from cart import total\n\ndef test_it():\n    total([])\n    assert True\n"), "", "test_new.py"},
+		"weakened test":            {replace("test_cart.py", "    assert total([]) == 0\n", ""), "", "test_cart.py"},
+		"suppression":              {write("a.py", strings.Replace(unsafeView, "\"'\")", "\"'\")  # lingflow:ignore sql-injection fine", 1)), "ask", "suppresses"},
+		"policy":                   {write(".lingflow/constitution.yaml", "principles: []"), "ask", "person"},
+		"hook removed":             {replace(".claude/settings.json", "lingflow hook", "true"), "ask", "hooks off"},
+		"hooks disabled":           {write(".claude/settings.local.json", `{"disableAllHooks": true}`), "ask", "hooks off"},
+		"hook narrowed":            {replace(".claude/settings.json", `[{"hooks"`, `[{"matcher": "None", "hooks"`), "ask", "hooks off"},
+		"settings broken":          {replace(".claude/settings.json", `"a"`, `"a",`), "ask", "hooks off"},
+		"hooks left on":            {replace(".claude/settings.json", `"a"`, `"a", "disableAllHooks": false`), "", ""},
+		"settings' folder removed": {shell("rm -rf .claude"), "ask", "person"},
+		"ignored beside tracked":   {patch("*** Add File: notes.md\n+Hello\n*** Add File: scratch/a.py\n+" + strings.ReplaceAll(unsafeView, "\n", "\n+")), "", ""},
+		"patch after cd":           {shell("cd sub && apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: safe.py\n" + swap + "\n*** End Patch\nEOF"), "deny", "sub/safe.py"},
+		"patch only quoted":        {shell("cat >apply_patch.md <<'EOF'\n*** Begin Patch\n*** Update File: safe.py\n" + swap + "\n*** End Patch\nEOF"), "", ""},
+		"another setting":          {replace(".claude/settings.json", `"a"`, `"b"`), "", ""},
+		"patch":                    {patch("*** Add File: notes.md\n+Hello\n*** Update File: safe.py\n" + swap), "deny", "CWE-89"},
+		"patch that moves":         {patch("*** Update File: old.py\n*** Move to: new.py\n@@\n import sqlite3\n+import os"), "", ""},
+		"patch of the policy":      {patch("*** Delete File: .lingflow/constitution.yaml"), "deny", "Ask the user"},
+		"move into the policy":     {patch("*** Update File: cart.py\n*** Move to: .lingflow/a.yaml\n@@\n+x"), "deny", "Ask the user"},
+		"patch through a shell":    {shell("apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: safe.py\n" + swap + "\n*** End Patch\nEOF"), "deny", "CWE-89"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := c.send(preToolUse, test.call)
@@ -179,15 +187,17 @@ func TestCommandsThatNeedAPerson(t *testing.T) {
 			`echo "$(lingflow approve 7)"`, "for r in 1 2; do lingflow approve $r; done", "lingflow resume 7 --budget=9", "sh <<EOF\nlingflow uninstall -y\nEOF",
 			"go run example.com/cmd/lingflow@latest approve 7", "echo x >>.lingflow/constitution.yaml", "sed -Ei s/a/b/ .lingflow/policies/security.yaml",
 			"rm -rf .lingflow", "cp a .lingflow/", "echo {} | tee .claude/settings.json", `ling"flow" approve 7`,
+			"cd .lingflow && echo x >constitution.yaml", "rm -r ~/.local/state/lingflow/sessions", `echo x >>"$HOME/.config/lingflow/config.yaml"`,
 		},
 		false: {
 			"lingflow check --base main", "lingflow check --staged approve", "lingflow status 7", "lingflow resume 7", "lingflow approve --help", "lingflow run 'approve refunds'",
 			`git commit -m "Run lingflow approve; then go"`, "grep -rn lingflow approve", "cat >README.md <<'EOF'\nlingflow approve 7\nEOF", "# lingflow approve 7",
 			"cat .lingflow/constitution.yaml 2>&1", "sed -n 1p .lingflow/a.yaml", "cp .lingflow/a.yaml /tmp/", "git add .lingflow", `echo "unclosed \`,
+			"cd .lingflow && cat a.yaml 2>&1 >/dev/null", "cd .lingflow && ls; cd .. && touch a",
 		},
 	} {
 		for _, command := range commands {
-			if reason := guardCommand(command, (&event{cwd: "/project"}).abs); (reason != "") != needs {
+			if reason := guardCommand(command, "/project"); (reason != "") != needs {
 				t.Errorf("%q: got %q", command, reason)
 			}
 		}
@@ -212,7 +222,7 @@ func TestHunksApplyAsInCodex(t *testing.T) {
 func FuzzCommandsAndPatches(f *testing.F) {
 	f.Add("sh -c \"$(a <<E\nb\nE\n)\" > 'c' # d", "@@ a\n-b\n+c\n\n*** End of File")
 	f.Fuzz(func(t *testing.T, command, body string) {
-		guardCommand(command, func(string) string { return "/nowhere" })
+		guardCommand(command, "/nowhere")
 		patchSections(body)
 		if got, ok := applyHunks(command, readHunks(strings.Split(body, "\n"))); !ok && got != command {
 			t.Errorf("a patch that failed changed %q to %q", command, got)

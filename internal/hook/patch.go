@@ -7,10 +7,10 @@ import (
 
 // patchEdits applies a patch in Codex's format. A moved file is judged at its old
 // path, so that the findings which move with it stay old.
-func (e *event) patchEdits(patch string) []edit {
+func patchEdits(folder, patch string) []edit {
 	var edits []edit
 	open := func(path string) *edit {
-		file := e.abs(strings.TrimSpace(path))
+		file := pathFrom(folder, strings.TrimSpace(path))
 		index := slices.IndexFunc(edits, func(change edit) bool { return change.file == file })
 		if index < 0 {
 			index, edits = len(edits), append(edits, startEdit(file))

@@ -1,6 +1,10 @@
 package hook
 
-import "strings"
+import (
+	"iter"
+	"os"
+	"strings"
+)
 
 // simpleCommand is one program's part of a shell command line.
 type simpleCommand struct {
@@ -40,6 +44,7 @@ func splitShell(line string) []*simpleCommand {
 			r.current.input = r.word()
 		case r.skip("<<-"), r.skip("<<"):
 			r.documents = append(r.documents, hereDocument{r.word(), r.current})
+		case r.skip(">&1"), r.skip(">&2"): // no file
 		case r.skip(">>"), r.skip(">|"), r.skip(">&"), r.skip(">"):
 			r.current.outputs = append(r.current.outputs, r.word())
 		case r.skip("<"):
@@ -52,6 +57,29 @@ func splitShell(line string) []*simpleCommand {
 		}
 	}
 	return r.commands
+}
+
+// commandsFrom yields a line's commands, each with the folder that it runs in.
+func commandsFrom(folder, line string) iter.Seq2[string, *simpleCommand] {
+	return func(yield func(string, *simpleCommand) bool) {
+		for _, command := range splitShell(line) {
+			if !yield(folder, command) {
+				return
+			}
+			if words := command.words; len(words) > 1 && isOneOf(words[0], "cd pushd") {
+				folder = shellPath(folder, words[len(words)-1])
+			}
+		}
+	}
+}
+
+// shellPath returns the file that a word names, which may start at the home folder.
+func shellPath(folder, word string) string {
+	if first, rest, _ := strings.Cut(word, "/"); isOneOf(first, "~ $HOME ${HOME}") {
+		home, _ := os.UserHomeDir() // without one, the shell too starts at the root
+		word = home + "/" + rest
+	}
+	return pathFrom(folder, word)
 }
 
 const separators = ";&|()`"

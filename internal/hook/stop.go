@@ -25,12 +25,17 @@ func sessionStart(ctx context.Context, e *event) (answer, error) {
 		return restore(ctx, e, s)
 	}
 	s.sweepOthers()
-	if known, err := load[baseline](s, baselineRecord); err != nil || (known.Root != "" && e.text("source") == "resume") {
+	known, err := load[baseline](s, baselineRecord)
+	if err != nil {
 		return answer{}, err
 	}
 	checkout, err := repo.Open(e.cwd)
 	if err != nil || checkout.Git == nil { // Stop says so
 		return answer{}, err
+	}
+	defer e.startWarming(checkout)
+	if known.Root != "" && e.text("source") == "resume" {
+		return answer{}, nil
 	}
 	start, err := takeBaseline(ctx, checkout)
 	if err != nil {

@@ -35,7 +35,7 @@ type objections struct {
 func beforeTool(ctx context.Context, e *event) (answer, error) {
 	var o objections
 	if e.text("tool_name") == "Bash" {
-		o.forPerson = guardCommand(e.command(), e.abs)
+		o.forPerson = guardCommand(e.command(), e.cwd)
 	}
 	edits := e.edits()
 	for _, change := range edits {
@@ -67,8 +67,9 @@ func (o *objections) answer(e *event) answer {
 
 // proposal is what a call would write in one project.
 type proposal struct {
-	checkout *repo.Checkout
-	files    map[string]string
+	checkout     *repo.Checkout
+	files        map[string]string
+	ignoredFiles map[string]bool
 }
 
 // byProject leaves out scratch files: those in no repository, and outside the host's folder.
@@ -84,7 +85,7 @@ func (e *event) byProject(edits []edit) map[string]*proposal {
 		}
 		if path, inside := checkout.Rel(change.file); inside && !layout.IsPolicy(path) {
 			if proposals[checkout.Root] == nil {
-				proposals[checkout.Root] = &proposal{checkout, map[string]string{}}
+				proposals[checkout.Root] = &proposal{checkout, map[string]string{}, map[string]bool{}}
 			}
 			proposals[checkout.Root].files[path] = change.after
 		}
@@ -115,22 +116,16 @@ func (o *objections) judge(ctx context.Context, p *proposal) error {
 	if err != nil {
 		return err
 	}
-	var serious, tests []finding.Finding
 	for _, f := range verdict.Findings {
 		switch {
-		case !matters(f):
+		case !matters(f), p.ignored(ctx, f):
 		case aboutTests(f) && !halfWritten(verdict, f.Path):
-			tests = append(tests, f)
+			o.tests = append(o.tests, f)
 		case !aboutTests(f) && !p.onlyUncovers(verdict, f):
-			serious = append(serious, f)
+			o.serious = append(o.serious, f)
 		}
 	}
-	suppressions := newSuppressions(verdict)
-	if len(serious)+len(tests)+len(suppressions) == 0 || p.ignored(ctx) {
-		return nil
-	}
-	o.serious, o.tests = append(o.serious, serious...), append(o.tests, tests...)
-	if len(suppressions) > 0 {
+	if suppressions := p.newSuppressions(ctx, verdict); len(suppressions) > 0 {
 		o.forPerson = cmp.Or(o.forPerson, "This edit silences lingflow, which only a person decides: "+strings.Join(suppressions, "; ")+".")
 	}
 	return nil
@@ -168,23 +163,28 @@ func (p *proposal) onlyUncovers(verdict *gate.Verdict, f finding.Finding) bool {
 	return broken
 }
 
-// ignored reports whether git would commit none of the files, as with a key in .env.
-// It starts git, so it is asked only before an objection.
-func (p *proposal) ignored(ctx context.Context) bool {
-	for path := range p.files {
-		if !p.checkout.Ignores(ctx, path) {
-			return false
-		}
-	}
-	return true
+// ignored reports whether a finding rests on an edited file that git would not commit, as with a key in .env.
+func (p *proposal) ignored(ctx context.Context, f finding.Finding) bool {
+	return p.ignores(ctx, f.Path) || slices.ContainsFunc(f.Flow, func(step finding.Step) bool { return p.ignores(ctx, step.Path) })
 }
 
-func newSuppressions(verdict *gate.Verdict) []string {
+// ignores starts git, so it is asked only before an objection, and once for a file.
+func (p *proposal) ignores(ctx context.Context, path string) bool {
+	_, edited := p.files[path]
+	if _, asked := p.ignoredFiles[path]; edited && !asked {
+		p.ignoredFiles[path] = p.checkout.Ignores(ctx, path)
+	}
+	return p.ignoredFiles[path]
+}
+
+func (p *proposal) newSuppressions(ctx context.Context, verdict *gate.Verdict) []string {
 	var added []string
 	for _, failing := range verdict.Failing() {
 		if failing.Name == gate.GatePolicy {
 			for _, item := range failing.Items {
-				added = append(added, item.Path+" "+item.Reason)
+				if !p.ignores(ctx, item.Path) {
+					added = append(added, item.Path+" "+item.Reason)
+				}
 			}
 		}
 	}
