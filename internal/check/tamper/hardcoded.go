@@ -201,7 +201,7 @@ func constantsIn(index *resolve.Index, expr ir.Node) (literals []string) {
 	constant := expr.OK()
 	expr.Walk(func(node ir.Node) bool {
 		switch kind := node.Kind(); {
-		case node.Role() == ir.Callee && node.Child(ir.Object).Kind() != ir.Call && !isLocal(index, node.Child(ir.Object)), kind == ir.TypeName, kind == ir.Label, kind == ir.Null:
+		case node.Role() == ir.Callee && !isOnRunTimeValue(index, node), kind == ir.TypeName, kind == ir.Label, kind == ir.Null:
 			return false
 		case kind == ir.String, kind == ir.Number, kind == ir.Bool:
 			sign := ""
@@ -220,6 +220,15 @@ func constantsIn(index *resolve.Index, expr ir.Node) (literals []string) {
 		return nil
 	}
 	return literals
+}
+
+// isOnRunTimeValue reports whether a callee is a method of a local, a field or a call's result.
+func isOnRunTimeValue(index *resolve.Index, callee ir.Node) bool {
+	holder := callee.Child(ir.Object)
+	for holder.Kind() == ir.Member {
+		holder = holder.Child(ir.Object)
+	}
+	return holder.Kind() == ir.Call || holder.Kind() == ir.This || isLocal(index, holder)
 }
 
 func isLocal(index *resolve.Index, name ir.Node) bool {

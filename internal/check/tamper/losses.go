@@ -61,10 +61,14 @@ func (c *comparison) isRestated(f *fact, now *traced) bool {
 	return len(wanted) > 0 && !f.isRow() && !slices.ContainsFunc(wanted, func(value string) bool { return !containsWord(all, value) })
 }
 
-// expectations returns the literals and classes that a fact expects. An assertion
-// that is not followed, such as supertest's, has them as its arguments.
+// isForeign reports whether a fact is a library's assertion that is not followed, such as supertest's.
+func (f *fact) isForeign() bool {
+	return f.relation == "true" && f.subject.Form == testmodel.Invocation && f.Node.Kind() == ir.Call && testmodel.LastName(f.Node) == f.subject.Parts[0].Text
+}
+
+// expectations returns the literals and classes that a fact expects.
 func (f *fact) expectations() []string {
-	if f.relation == "true" && f.subject.Form == testmodel.Invocation && f.Node.Kind() == ir.Call && testmodel.LastName(f.Node) == f.subject.Parts[0].Text {
+	if f.isForeign() {
 		return literalsOf(f.subject.Parts[1:]...)
 	}
 	values := literalsOf(f.expected...)
@@ -346,6 +350,7 @@ func (c *comparison) judgeReplacement(f *fact, in *traced, alike func(old, now *
 	other.used = true
 	switch {
 	case oneOf(other.relation, "prefix", "suffix") && other.expectedKey == f.expectedKey && f.subjectKey != other.subjectKey: // it was cut out by hand before
+	case other.isForeign() && c.isRestated(f, in):
 	case other.strength() < f.strength() && !f.isIncidental() && compare(f, other) == weaker && !c.keepsStrength(f, in) && isRetreat(f, other):
 		c.pronounce(weaker, f, other)
 	case f.shape == other.shape && isOtherCase(f, other) && !(c.product.reaches(f) && (c.product.documents(f, other) || c.product.spellsOut(f, other))):

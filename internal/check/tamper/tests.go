@@ -192,9 +192,12 @@ func (c *comparison) findHiding(old, now *traced) bool {
 }
 
 func buildConstraint(file *ir.File) string {
+	if file.Language != ir.Go {
+		return ""
+	}
 	head, _, _ := strings.Cut(file.Source, "\npackage ")
 	for line := range strings.Lines(head) {
-		if file.Language == ir.Go && (strings.HasPrefix(line, "//go:build") || strings.HasPrefix(line, "// +build")) {
+		if strings.HasPrefix(line, "//go:build") || strings.HasPrefix(line, "// +build") {
 			return strings.TrimSpace(line)
 		}
 	}
