@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
 )
@@ -124,11 +123,7 @@ func (m *machine) assignMember(target ir.Node, key, v *value) {
 	name, constant := key.key()
 	m.checkStore(target, owner, key, v)
 	if constant && len(owner.labels) > 0 { // the untrusted part is overwritten
-		safe := model.All
-		for _, l := range m.flat(v).labels {
-			safe &= l.safe
-		}
-		m.vouch(factsAbout(labelled(partOf(owner.labels, name)), safe))
+		m.vouch(factsAbout(labelled(partOf(owner.labels, name)), safeForAll(m.flat(v).labels)))
 	}
 	if len(v.labels)+len(key.labels)+len(v.objects) > 0 {
 		owner = m.materialize(owner, place)

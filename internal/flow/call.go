@@ -150,7 +150,7 @@ func runnable(v *value) []*object {
 }
 
 // maxTargets bounds how many implementations of a method one call follows.
-const maxTargets = 8
+const maxTargets = 16
 
 // targets returns the project's functions and classes that a call may run.
 func (m *machine) targets(c *call) []*object {
@@ -279,16 +279,17 @@ func sameParameters(a, b ir.Node) bool {
 }
 
 // guessMethods follows request data into the few methods with a call's name, when
-// nothing tells the receiver's type and no library claims the name.
+// nothing tells the receiver's type and no library claims the name, or into one family of them.
 func (m *machine) guessMethods(c *call) []*object {
 	const maxGuesses = 3
 	r := c.receiver
+	_, commonplace := m.models.Propagators.First(nil, c.name)
 	if (m.language != ir.Python && m.language != ir.JavaScript) || len(r.names) > 0 || (len(r.labels) > 0 && len(r.objects) == 0) ||
-		m.models.Propagators.Has(c.name) || m.models.Calls.Has(c.name) || m.carries(c) != model.Request {
+		commonplace || m.carries(c) != model.Request {
 		return nil
 	}
 	found := m.index.MethodsNamed(c.node, c.name)
-	if len(found) > maxGuesses {
+	if (len(found) > maxGuesses || m.models.Calls.Has(c.name) || m.models.Propagators.Has(c.name)) && !m.oneFamily(found) {
 		return nil
 	}
 	var refs resolve.Refs
@@ -296,6 +297,18 @@ func (m *machine) guessMethods(c *call) []*object {
 		refs = append(refs, resolve.Ref{Kind: resolve.Function, Node: method})
 	}
 	return m.methods(refs, r)
+}
+
+// oneFamily reports whether several methods all implement one of the project's.
+func (m *machine) oneFamily(methods []ir.Node) bool {
+	if len(methods) < 3 || len(methods) > maxTargets {
+		return false
+	}
+	root := func(method ir.Node) ir.Node {
+		classes := append([]ir.Node{m.index.Owner(method)}, m.index.Supertypes(m.index.Owner(method)).Nodes(resolve.Class)...)
+		return classes[len(classes)-1]
+	}
+	return !slices.ContainsFunc(methods, func(method ir.Node) bool { return !m.index.Owner(method).OK() || root(method) != root(methods[0]) })
 }
 
 // name works out what the models would call a callee.

@@ -21,6 +21,10 @@ func (m *machine) runEntry(target *object, handler *model.Handler) {
 	m.exposed = m.exposed || handler != nil
 	library := handler == nil && m.survey(function).library
 	m.invoke(f, func() {
+		m.arriveBy(m.passages[function])
+		if handler != nil && handler.Fields {
+			m.fillSettable(f)
+		}
 		for decorator := range function.Each(ir.Decorator) {
 			if decorator.Kind() == ir.Call && m.models.Marks.Has(decorator.Child(ir.Callee).Text()) {
 				c := m.prepare(decorator)
@@ -37,6 +41,16 @@ func (m *machine) runEntry(target *object, handler *model.Handler) {
 			}
 		}
 	})
+}
+
+// fillSettable puts input into the text fields that a framework sets before it calls a method.
+func (m *machine) fillSettable(f *frame) {
+	for setter := range m.index.Owner(f.function).Child(ir.Body).Each(ir.Item) {
+		param := setter.Child(ir.Parameter)
+		if name, found := accessor(setter.Text(), "set"); found && param.Child(ir.Type).Text() == "String" {
+			m.store(f.self.objects[0], name, labelled(m.enterAt(&model.Source{Safe: textOnly}, param)), true)
+		}
+	}
 }
 
 // isPublic reports whether a function's callers may lie out of our sight. One that is
@@ -86,19 +100,19 @@ func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool)
 	}
 	declared := m.index.Resolve(param.Child(ir.Type))
 	if source := m.annotatedSource(param); source != nil {
-		return m.withType(labelled(m.enterAt(source, param)), declared)
+		return m.withType(m.constrained(labelled(m.enterAt(source, param)), param), declared)
 	}
 	plain := m.withType(unknown, declared)
 	switch role := m.roleOf(param, handler); {
 	case role == model.Input && !m.isCarrier(plain):
-		return m.withType(labelled(m.enterAt(&model.Source{Safe: model.NoSQL}, param)), declared)
+		return m.withType(m.constrained(labelled(m.enterAt(&model.Source{Safe: model.NoSQL}, param)), param), declared)
 	case role != model.Skip && role != model.Input && !m.isCarrier(plain):
 		return m.sourced(m.external(role, false), param)
 	case library && !m.isCarrier(plain) && holdsText(plain):
 		labels := m.enterAt(&model.Source{Origin: model.Parameter}, param)
 		labels[0].datum.private = !m.isPublic(param.Parent())
 		labels[0].datum.relayed = m.calledInFile(resolve.CalledAs(param.Parent()))
-		data := m.withType(labelled(labels), declared)
+		data := m.withType(m.conformed(labelled(labels), m.typeSchema(param.Child(ir.Type), 1)), declared)
 		if param.Has(ir.Rest) && param.Has(ir.Named) { // the keywords are the programmer's
 			return objectValue(&object{shape: dictionary, rest: cell{value: data}})
 		}
@@ -278,22 +292,6 @@ func (m *machine) followsConvention(function ir.Node, handler *model.Handler) bo
 	}
 	owner := m.index.Owner(function)
 	return owner.OK() && slices.ContainsFunc(m.index.Supertypes(owner).Names(), func(name string) bool { return matchesAny(handler.Base, name) })
-}
-
-// register runs the functions that a call hands to a framework.
-func (m *machine) register(c *call, handler *model.Handler) {
-	for _, arg := range c.all() {
-		m.reachFunctions(arg, 2, func(target *object) {
-			function := target.function()
-			if m.served[function] || (target.scope == nil && m.handlerOf(function) != nil && !slices.Contains(handler.Parameters, model.Routed)) {
-				return // it is an entry point of its own file
-			}
-			m.served[function], target.called = true, true
-			before := m.fork()
-			m.runEntry(target, routedBy(shifted(handler, function), c.node))
-			m.rewind(before)
-		})
-	}
 }
 
 // shifted allows for an error handler, whose first parameter is the error.

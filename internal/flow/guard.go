@@ -80,19 +80,26 @@ func (m *machine) withShown(v *value, since *fork) *value {
 	if m.vouches == m.frame.vouchesBefore {
 		return v
 	}
-	m.work += (len(m.trail) - since.mark) / 16
-	var shown []fact
-	for _, old := range m.trail[since.mark:] {
-		if d := old.cell.datum; d != nil && classesIn(d.vouched.value) != 0 {
-			shown = union(shown, []fact{{d, classesIn(d.vouched.value)}}, maxFacts)
-		}
-	}
+	shown := m.shownSince(since)
 	if len(shown) == 0 {
 		return v
 	}
 	v = v.clone()
 	v.checks = &checks{union(v.shows(true), shown, maxFacts), union(v.shows(false), shown, maxFacts)}
 	return v
+}
+
+func (m *machine) shownSince(since *fork) []fact {
+	m.work += (len(m.trail) - since.mark) / 16
+	var shown []fact
+	for _, old := range m.trail[since.mark:] {
+		if d := old.cell.datum; d != nil && classesIn(d.vouched.value) != 0 && len(shown) < maxFacts {
+			if f := (fact{d, classesIn(d.vouched.value)}); !slices.Contains(shown, f) {
+				shown = append(shown, f)
+			}
+		}
+	}
+	return shown
 }
 
 const maxFacts = 64

@@ -39,6 +39,9 @@ const (
 
 func (m *machine) callObject(target *object, c *call) *value {
 	switch {
+	case target.onward != nil:
+		m.handOn(target.onward, c)
+		return unknown
 	case target.shape == resolver:
 		m.set(target.target, join(target.target.value, joinAll(c.args)))
 		return unknown
@@ -68,6 +71,9 @@ func (m *machine) construct(class *object, c *call) *value {
 		m.follow(&object{ref: resolve.Ref{Kind: resolve.Function, Node: constructor}, scope: o.scope, self: self}, c)
 	} else {
 		m.fillFields(o, c)
+		if m.validatesItself(class.ref.Node) && m.carries(c) != noData {
+			m.conform(o, m.classSchema(class.ref.Node, 0))
+		}
 		m.checkConstruction(class.ref.Node, c)
 	}
 	return self

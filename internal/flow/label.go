@@ -19,10 +19,11 @@ type datum struct {
 	// relayed marks the parameter of a function that its own file calls. If it is
 	// only handed on, those calls decide what reaches the sink.
 	relayed  bool
-	private  bool // only its own file should call that function, so only quoted SQL is reported
-	host     bool // it is the host of the URL that its parent is
-	screened bool // its address was tested, which is how a request is kept out of a private network
-	vouched  cell // the classes that guards have ruled out on this path
+	private  bool        // only its own file should call that function, so only quoted SQL is reported
+	host     bool        // it is the host of the URL that its parent is
+	screened bool        // its address was tested, which is how a request is kept out of a private network
+	declared model.Class // the classes that a schema has ruled out
+	vouched  cell        // the classes that guards have ruled out on this path
 }
 
 func newDatum(origin model.Origin, name string, parent *datum) *datum {
@@ -48,7 +49,7 @@ func (d *datum) part(key string) *datum {
 func (d *datum) safe() model.Class {
 	var safe model.Class
 	for ; d != nil; d = d.parent {
-		if safe |= classesIn(d.vouched.value); d.screened {
+		if safe |= d.declared | classesIn(d.vouched.value); d.screened {
 			safe |= model.SSRF
 		}
 	}
@@ -117,7 +118,8 @@ func joinLabels(a, b []label) []label {
 	if len(b) == 0 {
 		return a
 	}
-	joined := slices.Clone(a)
+	var room [2 * maxLabels]label
+	joined := append(room[:0], a...)
 	for _, l := range b {
 		at := slices.IndexFunc(joined, func(other label) bool { return other.datum == l.datum })
 		if at < 0 {
@@ -130,7 +132,10 @@ func joinLabels(a, b []label) []label {
 		slices.SortStableFunc(joined, func(a, b label) int { return a.mildness() - b.mildness() })
 		joined = joined[:maxLabels]
 	}
-	return joined
+	if slices.Equal(joined, a) {
+		return a
+	}
+	return append([]label(nil), joined...)
 }
 
 func (l label) merged(other label) label {

@@ -73,7 +73,11 @@ func (m *machine) fromSource(c *call, result *value) *value {
 		return settled(result.loosened().withLabels(labels))
 	}
 	for _, slot := range source.Into {
-		m.fill(c, slot, labelled(labels))
+		data := labelled(labels)
+		if m.language == ir.Go && strings.Contains(c.name, "Bind") {
+			data = m.conformed(data, m.tagSchema(deref(nth(c.args, 0)), "binding"))
+		}
+		m.fill(c, slot, data)
 	}
 	return result
 }
@@ -200,7 +204,16 @@ func (m *machine) propagate(c *call, sunk model.Class) *value {
 	if !c.onInstance() {
 		owners = append(slices.Clip(owners), model.NoReceiver)
 	}
-	if rule, found := m.models.Propagators.First(owners, c.name); found && (sunk == 0 || !rule.Op.OnContainer()) {
+	rule, found := m.models.Propagators.First(owners, c.name)
+	if c.receiver != nil && c.receiver.schema != nil && (!found || rule.Op < model.AdmitAny) {
+		return c.receiver // a refinement that says nothing of syntax
+	}
+	if len(c.args) == 0 { // a record's component may have the name of a library's method
+		if result := m.generated(c); result != nil {
+			return result
+		}
+	}
+	if found && (sunk == 0 || !rule.Op.OnContainer()) {
 		if result := m.apply(rule, c); result != nil {
 			return result
 		}
@@ -215,7 +228,7 @@ func (m *machine) propagate(c *call, sunk model.Class) *value {
 	switch {
 	case sunk == model.Path && len(c.args) > 0: // whoever picks the file may have put it there
 		return labelled(madeSafe(derived(c.args[0].labels, "content"), model.All&^(model.Deserialization|model.Code)))
-	case sunk != 0:
+	case sunk&^model.XXE != 0: // a parsed document still holds its sender's text
 		return unknown
 	}
 	return join(m.byDefault(c), returned).loosened()

@@ -12,7 +12,7 @@ type machine struct {
 	state
 	file     *ir.File
 	language ir.Language
-	index    *resolve.Index
+	index    *answers
 	models   *model.Set
 
 	frame   *frame
@@ -39,6 +39,8 @@ type machine struct {
 	called      map[string]bool  // the names that the file calls
 	served      map[ir.Node]bool // functions that were run as handlers
 	templates   map[string]*template
+	passages    map[ir.Node]passage
+	claimed     []fact // by the validators before the current handler
 
 	report
 }
@@ -82,11 +84,11 @@ const (
 
 func newMachine(file *ir.File, index *resolve.Index, models *model.Set) *machine {
 	return &machine{
-		file: file, language: file.Language, index: index, models: models,
+		file: file, language: file.Language, index: newAnswers(index), models: models,
 		statics: map[*resolve.Variable]*cell{}, definitions: map[resolve.Ref]*value{}, sources: map[string]*datum{},
 		marks: map[string]*cell{}, canonical: map[string]string{}, summaries: map[summaryKey]*summary{},
 		surveys: map[ir.Node]*survey{}, aliases: map[string]bool{}, served: map[ir.Node]bool{}, templates: map[string]*template{},
-		texts:  map[fileText]bool{},
+		texts: map[fileText]bool{}, passages: map[ir.Node]passage{},
 		report: report{flowAt: map[sinkKey]int{}, sinkAt: map[sinkKey]int{}},
 	}
 }

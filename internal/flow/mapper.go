@@ -58,7 +58,7 @@ func (m *machine) checkPasted(statement site, arguments []*value, c *call) {
 		at := statement
 		at.span.Start = start + uint32(len(before))
 		at.span.End, at.name = at.span.Start+uint32(len("${}")+len(name)), "the mapper "+c.name
-		if pasted := m.shown(arguments, strings.Split(strings.TrimSpace(name), ".")); pasted != nil {
+		if pasted := m.shown(arguments, strings.Split(strings.TrimSpace(name), "."), c.node); pasted != nil {
 			m.record(at, model.SQL, moved(m.concat(unknown, pasted), c.node, passed))
 		}
 		start = at.span.End

@@ -38,13 +38,36 @@ func (m *machine) member(owner *value, name string, node ir.Node) *value {
 	}
 	if len(v.labels) > 0 && m.models.Propagators.Has(name) {
 		if rule, found := m.models.Propagators.First(owner.names, name); found {
-			v = m.readAs(rule.Op, v)
+			v = restored(m.readAs(rule.Op, v), rule.Restores)
 		}
+	}
+	if classes, found := m.models.Sanitizers.First(owner.names, name); found && node.Role() != ir.Callee {
+		v = v.withLabels(madeSafe(v.labels, classes))
 	}
 	if len(owner.labels) > 0 {
 		return v
 	}
+	if m.models.Sources.Has(name) && len(v.labels) == 0 && len(owner.objects) == 1 && owner.objects[0].ref.Kind == resolve.Instance {
+		return m.inheritedSource(owner.objects[0], name, v, node)
+	}
 	return m.sourced(v, node)
+}
+
+// inheritedSource labels a member that a library's base class fills from the request,
+// as a form does its cleaned data, even if some other method assigns it too.
+func (m *machine) inheritedSource(o *object, name string, v *value, node ir.Node) *value {
+	if c := o.find(name); o.open && m.language == ir.Python && (c == nil || c.value == nil) {
+		for _, base := range m.index.Supertypes(o.ref.Node).Names() {
+			inherited := m.memberName(m.spell(base), name)
+			if _, found := m.models.Sources.Named(inherited); found {
+				v = join(v, m.external(inherited, false))
+			}
+		}
+	}
+	if v = m.sourced(v, node); len(v.labels) == 0 || m.language != ir.Python {
+		return v
+	}
+	return m.conformed(v, m.classSchema(o.ref.Node, 0))
 }
 
 // readAs applies the operations that some libraries offer as properties.

@@ -242,7 +242,7 @@ func (m *machine) typed(v *value, written ir.Node) *value {
 
 func (m *machine) withType(v *value, refs resolve.Refs) *value {
 	declared := m.static(slices.DeleteFunc(slices.Clone(refs), func(ref resolve.Ref) bool {
-		return ref.Kind != resolve.External && (ref.Kind != resolve.Instance || len(v.objects) > 0)
+		return ref.Kind != resolve.External && (ref.Kind != resolve.Instance || (len(v.objects) > 0 && (len(v.labels) == 0 || !isEnumeration(ref))))
 	}))
 	if len(declared.names)+len(declared.objects) == 0 {
 		return v
@@ -253,7 +253,8 @@ func (m *machine) withType(v *value, refs resolve.Refs) *value {
 	if len(v.labels) > 0 && m.holdsNumbers(first(refs).Node) {
 		v.labels = asNumber(v.labels)
 	}
-	if declared.kind == numeric || slices.ContainsFunc(declared.objects, isEnumeration) {
+	if declared.kind == numeric || (m.language == ir.Java && slices.Contains(declared.names, numberType)) ||
+		(len(v.labels) > 0 && slices.ContainsFunc(refs, isEnumeration)) {
 		v.kind, v.labels = declared.kind, asNumber(v.labels)
 	} else if len(declared.objects) > 0 || (slices.Equal(declared.names, []string{textType}) && m.language != ir.JavaScript) { // its keys are its type's
 		v.labels = madeSafe(v.labels, textOnly)
@@ -268,13 +269,13 @@ func (m *machine) holdsNumbers(written ir.Node) bool {
 		m.static(m.index.Resolve(element)).kind == numeric
 }
 
-func isEnumeration(o *object) bool {
-	class := o.ref.Node
+func isEnumeration(ref resolve.Ref) bool {
+	class := ref.Node
 	if class.Kind() != ir.Class {
 		return false
 	}
 	head := class.File().Slice(ir.Span{Start: class.Span().Start, End: max(class.Span().Start, class.Child(ir.Body).Span().Start)})
-	return strings.Contains(head, "enum "+class.Text()) || strings.HasSuffix(class.Child(ir.Base).Text(), "Enum")
+	return strings.Contains(head, "enum "+class.Text()) || strings.HasSuffix(class.Nth(ir.Base, class.Count(ir.Base)-1).Text(), "Enum")
 }
 
 // declaredAs reports whether an expression is a variable with the written type.

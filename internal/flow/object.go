@@ -25,6 +25,7 @@ type object struct {
 	self    *value   // the receiver that a function is bound to
 	bound   []*value // and its leading arguments
 	class   *object  // of an instance that we saw made
+	onward  *onward  // of a middleware's "next"
 	called  bool
 	several bool // a list that is the results of a Go function
 	stamp   int

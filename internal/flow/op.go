@@ -51,27 +51,35 @@ func (m *machine) apply(rule *model.Propagator, c *call) *value {
 		result = m.testOp(op, o)
 	case op.OnContainer():
 		result = m.containerOp(op, o)
+	case op >= model.AdmitAny:
+		result = m.schemaOp(op, o)
 	default:
 		result = m.functionOp(op, o)
 	}
 	if result == nil {
 		return nil
 	}
-	if rule.Restores != 0 {
-		result = result.withLabels(relabel(result.labels, func(l *label) {
-			if l.safe&model.All == model.All {
-				return
-			}
-			if l.safe &^= rule.Restores; l.datum.safe()&rule.Restores != 0 { // what was checked was the encoded form
-				l.datum = newDatum(l.datum.origin, l.datum.name, nil)
-			}
-		}))
-	}
+	result = restored(result, rule.Restores)
 	for _, slot := range rule.To {
 		m.fill(c, slot, result)
 		return unknown
 	}
 	return result
+}
+
+// restored returns a value that a decoder has made dangerous again for some classes.
+func restored(v *value, classes model.Class) *value {
+	if classes == 0 {
+		return v
+	}
+	return v.withLabels(relabel(v.labels, func(l *label) {
+		if l.safe&model.All == model.All {
+			return
+		}
+		if l.safe &^= classes; l.datum.safe()&classes != 0 { // what was checked was the encoded form
+			l.datum = newDatum(l.datum.origin, l.datum.name, nil)
+		}
+	}))
 }
 
 func (m *machine) textOp(op model.Op, o operation) *value {

@@ -58,6 +58,8 @@ func (m *machine) seenBy(sink *model.Sink, args []*value) *value {
 			}))
 		case model.FormText, model.FormProbe:
 			arg = m.textOf(arg)
+		case model.FormLink:
+			arg = schemeOf(m.textOf(arg))
 		case model.FormKeys:
 			arg = m.keysChosenIn(arg)
 		default:
@@ -66,6 +68,13 @@ func (m *machine) seenBy(sink *model.Sink, args []*value) *value {
 		seen.labels, seen.fixed = joinLabels(seen.labels, settled(arg).labels), seen.fixed && arg.fixed
 	}
 	return seen
+}
+
+// schemeOf returns the request data that may make a link a "javascript:" one.
+func schemeOf(link *value) *value {
+	return link.withLabels(slices.DeleteFunc(slices.Clone(settled(link).labels), func(l label) bool {
+		return l.datum.origin != model.Request || l.flags&leading == 0 || l.safe&model.Redirect != 0
+	}))
 }
 
 // textOf returns a value without what it holds as a container or record.

@@ -1,5 +1,7 @@
 package flow
 
+import "slices"
+
 // cell is a place that holds a value: a variable, a field or an element.
 type cell struct {
 	value *value
@@ -25,6 +27,9 @@ type state struct {
 	dead  bool     // no path reaches this point
 	stamp int
 	work  int
+
+	scratch []change // reused by changes
+	touched []*cell  // reused by merge
 }
 
 // fork gathers the paths that leave one point and meet at another.
@@ -58,14 +63,15 @@ func (s *state) leave(f *fork) {
 func (s *state) changes(f *fork) []change {
 	s.stamp++
 	s.work += (len(s.trail) - f.mark) / 16
-	var changes []change
+	changes := s.scratch[:0]
 	for _, old := range s.trail[f.mark:] {
 		if c := old.cell; c.stamp != s.stamp && !c.frame.gone() {
 			c.stamp = s.stamp
 			changes = append(changes, change{c, c.value})
 		}
 	}
-	return changes
+	s.scratch = changes
+	return slices.Clone(changes)
 }
 
 // rewind returns to the point at which the fork was made.
@@ -83,7 +89,7 @@ func (s *state) merge(f *fork) (grown bool) {
 	s.rewind(f)
 	s.dead = len(f.ends) == 0
 	s.stamp++
-	var cells []*cell
+	cells := s.touched[:0]
 	for _, end := range f.ends {
 		s.work += len(end) / 4
 		for _, change := range end {
@@ -103,7 +109,7 @@ func (s *state) merge(f *fork) (grown bool) {
 		grown = grown || (c.datum == nil && !covers(c.value, c.pending))
 		s.set(c, c.pending)
 	}
-	f.ends = nil
+	f.ends, s.touched = nil, cells
 	return grown
 }
 
@@ -115,8 +121,11 @@ func (c *cell) meet(a, b *value) *value {
 	case c.datum != nil:
 		return numberValue(float64(classesIn(a) & classesIn(b)))
 	case a == nil || b == nil:
-		partial := or(a, b).loosened().clone()
-		partial.unset = true
+		partial := or(a, b)
+		if !partial.unset || partial.exact || partial.truth != maybe {
+			partial = partial.clone()
+			partial.unset, partial.exact, partial.truth = true, false, maybe
+		}
 		return partial
 	}
 	return join(a, b)

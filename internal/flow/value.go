@@ -11,6 +11,7 @@ type value struct {
 	objects []*object // the objects, functions, classes and modules that it may be
 	names   []string  // the library types or definitions that it may be
 	checks  *checks   // what its truth says about other data
+	schema  *schema   // what it admits, if it is a validation library's
 
 	kind   kind
 	text   string // a text's constant parts, with a hole for each other part
@@ -117,7 +118,7 @@ func (v *value) loosened() *value {
 }
 
 func (v *value) withLabels(labels []label) *value {
-	if len(labels) == 0 && len(v.labels) == 0 {
+	if slices.Equal(labels, v.labels) {
 		return v
 	}
 	v = v.clone()
@@ -133,7 +134,7 @@ func join(a, b *value) *value {
 	if b == nil || a == b {
 		return a
 	}
-	joined := &value{
+	joined := value{
 		labels: joinLabels(a.labels, b.labels), objects: union(a.objects, b.objects, maxObjects),
 		names: union(a.names, b.names, maxNames), checks: joinChecks(a, b),
 		fixed: a.fixed && b.fixed, static: a.static || b.static, unset: a.unset || b.unset,
@@ -141,6 +142,9 @@ func join(a, b *value) *value {
 	}
 	if len(b.text) > len(a.text) {
 		joined.text = b.text
+	}
+	if a.schema == b.schema {
+		joined.schema = a.schema
 	}
 	if a.truth == b.truth {
 		joined.truth = a.truth
@@ -153,7 +157,18 @@ func join(a, b *value) *value {
 	case b.kind == null:
 		joined.kind = a.kind
 	}
-	return joined
+	if joined.same(a) { // most joins add nothing, and an unchanged cell costs no later merge
+		return a
+	}
+	return joined.clone()
+}
+
+// same reports whether two values are alike, given that the first was joined from the second.
+func (v *value) same(other *value) bool {
+	return v.kind == other.kind && v.truth == other.truth && v.exact == other.exact && v.fixed == other.fixed &&
+		v.static == other.static && v.unset == other.unset && v.checks == other.checks && v.schema == other.schema &&
+		len(v.text) == len(other.text) && len(v.objects) == len(other.objects) && len(v.names) == len(other.names) &&
+		slices.Equal(v.labels, other.labels)
 }
 
 func joinAll(values []*value) *value {

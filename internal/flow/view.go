@@ -18,6 +18,7 @@ type template struct {
 type rawOutput struct {
 	site
 	reads [][]string
+	link  bool
 }
 
 // checkView reports the data that a template writes without escaping it.
@@ -29,7 +30,9 @@ func (m *machine) checkView(c *call, args []*value) {
 	}
 	for _, output := range m.template(c.node, name).outputs {
 		for _, read := range output.reads {
-			if shown := m.shown(args[1:], read); shown != nil && !rendersItself(read) {
+			if shown := m.shown(args[1:], read, c.node); shown != nil && output.link {
+				m.record(output.site, model.XSS, moved(schemeOf(m.textOf(shown)), c.node, passed))
+			} else if shown != nil && !rendersItself(read) {
 				shown = m.flat(shown)
 				m.record(output.site, model.XSS, moved(shown.withLabels(flagged(m.provenance(shown, c.node), built)), c.node, passed))
 			}
@@ -70,7 +73,7 @@ func (m *machine) checkReturnedView(node ir.Node, name *value) {
 const viewModelType = "web.Model"
 
 // shown returns what a template reads by a dotted name, or nil if it is given nothing by that name.
-func (m *machine) shown(contexts []*value, read []string) *value {
+func (m *machine) shown(contexts []*value, read []string, at ir.Node) *value {
 	var found *value
 	for _, context := range contexts {
 		for _, o := range context.objects {
@@ -78,6 +81,14 @@ func (m *machine) shown(contexts []*value, read []string) *value {
 		}
 		if len(context.labels) > 0 || (len(context.objects) == 0 && !context.fixed && context.kind == anything) {
 			found = join(found, labelled(partOf(context.labels, read[0])))
+		}
+	}
+	if found == nil && m.language == ir.Python && len(read) > 1 { // what the frameworks give to every template
+		switch read[0] {
+		case "request":
+			found, read = m.member(&value{names: []string{"flask.request", "web.Request"}}, read[1], at), read[1:]
+		case "g", "current_user":
+			found = unknown
 		}
 	}
 	for _, part := range read[1:] {
@@ -116,7 +127,10 @@ func (m *machine) addTemplate(t *template, from ir.Node, name, beside string, se
 		parsed := view.Read(file, source.Text().Source, m.language)
 		for _, output := range parsed.Outputs {
 			at := site{path: file, text: source.Text(), span: output.Span, name: "unescaped output"}
-			t.outputs = append(t.outputs, rawOutput{at, output.Reads})
+			if output.Link {
+				at.name = "a link's URL"
+			}
+			t.outputs = append(t.outputs, rawOutput{at, output.Reads, output.Link})
 		}
 		for _, included := range parsed.Includes {
 			m.addTemplate(t, from, included, path.Dir(file), seen)

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"flag"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -96,6 +97,19 @@ func TestDeepNestingIsRefused(t *testing.T) {
 		if file := parse(name, source); len(file.Errors) != 1 || !file.Errors[0].Limit || file.Len() != 1 {
 			t.Errorf("%s: got %v", name, file.Errors)
 		}
+	}
+}
+
+func TestLongNoiseIsRefusedAtItsHead(t *testing.T) {
+	random, noise := rand.New(rand.NewPCG(1, 2)), make([]byte, 100_000)
+	for i := range noise {
+		noise[i] = "abc (){}[]<>;,.:?=+\n"[random.IntN(20)]
+	}
+	if file := parse("noise.ts", string(noise)); len(file.Errors) != 1 || !strings.Contains(file.Errors[0].Message, "too many errors") {
+		t.Errorf("got %v", file.Errors)
+	}
+	if file := parse("comment.ts", "/*"+string(noise)+"*/ let a = 1"); len(file.Errors) > 0 {
+		t.Errorf("noise in a comment: got %v", file.Errors)
 	}
 }
 

@@ -58,7 +58,7 @@ func (b *binder) opensScope(node ir.Node) bool {
 		return true
 	case ir.Block:
 		parent := node.Parent().Kind()
-		return !b.python && parent != ir.Func && parent != ir.Class && (parent != ir.Case || b.file.Language == ir.Go)
+		return !b.python && node.Role() != ir.Init && parent != ir.Func && parent != ir.Class && (parent != ir.Case || b.file.Language == ir.Go)
 	case ir.If:
 		return b.file.Language == ir.Go
 	case ir.Loop, ir.ForEach, ir.Switch, ir.Catch, ir.With, ir.TypeName:

@@ -19,7 +19,8 @@ var (
 		"locale", "locales", "i18n", "l10n", "translations",
 	}
 	// Words in a file's name.
-	illustrationWords = []string{"example", "examples", "sample", "fixture", "fixtures", "fake", "mock", "mocks", "test", "openapi", "swagger"}
+	illustrationWords = []string{"example", "examples", "sample", "fixture", "fixtures", "fake", "mock", "mocks", "test", "tests", "openapi", "swagger"}
+	languageCodes     = []string{"ar", "cs", "da", "de", "en", "es", "fi", "fr", "he", "hu", "it", "ja", "ko", "nl", "pl", "pt", "ru", "sv", "tr", "zh"}
 	// Extensions, last or not.
 	illustrationExtensions = []string{"template", "dist", "stories", "md", "mdx", "markdown", "rst", "adoc", "po", "pot", "xlf", "arb", "snap", "lock"}
 )
@@ -31,7 +32,11 @@ func isIllustration(file *project.Source) bool {
 	words := strings.FieldsFunc(base, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
 	// The policy knows the tests of subject languages only.
 	isOtherTest := file.Language == "" && (strings.Contains(folder, ".tests/") || strings.Contains(file.Path, "Test."))
-	return isOtherTest || containsAny(strings.Split(folder, "/"), illustrationFolders) ||
+	// Java's messages_es.properties says "password" in another language.
+	isTranslation := strings.HasSuffix(base, ".properties") && slices.ContainsFunc(languageCodes, func(code string) bool {
+		return strings.Contains(base, "_"+code+".") || strings.Contains(base, "_"+code+"_")
+	})
+	return isOtherTest || isTranslation || containsAny(strings.Split(folder, "/"), illustrationFolders) ||
 		containsAny(words, illustrationWords) || containsAny(strings.Split(base, ".")[1:], illustrationExtensions) ||
 		strings.HasPrefix(base, "readme") || strings.HasPrefix(base, "changelog") || base == "metadata" || base == "pkg-info"
 }

@@ -2,11 +2,15 @@ package security
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/flow"
 	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lang"
 	"github.com/lingflow/lingflow/internal/project"
 )
 
@@ -16,10 +20,14 @@ func startFlows(pass *check.Pass) (judge, error) {
 		return nil, err
 	}
 	return func(file *project.Source) (result check.Result) {
-		if file.Language == "" || pass.Policy.IsTest(file.Path) {
+		if pass.Policy.IsTest(file.Path) {
 			return result
 		}
-		analysis := engine.Analyse(file.IR())
+		code := codeOf(file)
+		if code == nil {
+			return result
+		}
+		analysis := engine.Analyse(code)
 		for _, found := range analysis.Flows {
 			if !pass.Policy.IsTest(found.Path) {
 				result.Findings = append(result.Findings, FlowFinding(found))
@@ -33,6 +41,21 @@ func startFlows(pass *check.Pass) (judge, error) {
 		}
 		return result
 	}, nil
+}
+
+// codeOf returns a file's code, which for a page is its inline scripts, or nil if it has none.
+func codeOf(file *project.Source) *ir.File {
+	if !lang.IsPage(file.Path) {
+		return file.IR()
+	}
+	page := file.Text().Source
+	mayHaveSink := slices.ContainsFunc([]string{"HTML", "document.write", ".html(", ".append(", "eval(", "location"}, func(word string) bool {
+		return strings.Contains(page, word)
+	})
+	if !mayHaveSink || !strings.Contains(page, "<script") || len(page) > lang.MaxSize {
+		return nil
+	}
+	return lang.Scripts(file.Path, page)
 }
 
 // FlowFinding words a flow. Only request data has its rule's full severity.

@@ -84,16 +84,17 @@ type SourceEntry struct {
 
 // HandlerEntry says which functions a framework calls, and with what.
 type HandlerEntry struct {
-	Decorator  Words `yaml:"decorator"`
-	Call       Words `yaml:"call"`
-	Signature  Words `yaml:"signature"`
-	Base       Words `yaml:"base"`
-	Method     Words `yaml:"method"`
-	Parameters Words `yaml:"parameters"`
-	Except     Words `yaml:"except"`
-	Returns    Words `yaml:"returns"`
-	When       Words `yaml:"when"`
-	Unless     Words `yaml:"unless"`
+	Decorator  Words  `yaml:"decorator"`
+	Call       Words  `yaml:"call"`
+	Signature  Words  `yaml:"signature"`
+	Base       Words  `yaml:"base"`
+	Method     Words  `yaml:"method"`
+	Parameters Words  `yaml:"parameters"`
+	Fields     string `yaml:"fields" choices:"input"`
+	Except     Words  `yaml:"except"`
+	Returns    Words  `yaml:"returns"`
+	When       Words  `yaml:"when"`
+	Unless     Words  `yaml:"unless"`
 }
 
 // SinkEntry says where untrusted data is dangerous.
@@ -103,7 +104,7 @@ type SinkEntry struct {
 	Set    Words  `yaml:"set"`
 	Key    Words  `yaml:"key"`
 	Args   Words  `yaml:"args"`
-	Form   string `yaml:"form" choices:"argv,text,keys,view,probe"`
+	Form   string `yaml:"form" choices:"argv,text,keys,view,probe,link"`
 	When   Words  `yaml:"when"`
 	Unless Words  `yaml:"unless"`
 }

@@ -7,7 +7,7 @@ import "slices"
 type Op uint8
 
 // The operations, in the order of opNames. The engine relies on their groups: results,
-// text, tests, containers, and functions.
+// text, tests, containers, functions, and schemas.
 const (
 	Copy Op = iota
 	Clean
@@ -88,6 +88,19 @@ const (
 	SetAttribute
 	Super
 	New
+
+	AdmitAny
+	AdmitInert
+	AdmitText
+	AdmitMatch
+	AdmitMatchFull
+	AdmitFields
+	AdmitEach
+	AdmitPart
+	Parse
+	TryParse
+	CheckTags
+	Outcome
 )
 
 var opNames = []string{
@@ -101,6 +114,8 @@ var opNames = []string{
 	"element", "next", "merge",
 	"map", "reduce", "filter", "every", "some", "then", "catch", "promise", "run", "call", "apply", "bind",
 	"attribute", "set-attribute", "super", "new",
+	"admit-any", "admit-inert", "admit-text", "admit-match", "admit-match-full", "admit-fields", "admit-each", "admit-part",
+	"parse", "try-parse", "check-tags", "outcome",
 }
 
 func parseOp(name string) (Op, error) {

@@ -67,6 +67,7 @@ type Handler struct {
 	Parameters   []string
 	Except       []string // globs of the types, defaults and annotations of parameters that are not input
 	Returns      Class
+	Fields       bool   // the text fields that have setters are input
 	Routes       string // of one function; the engine fills it in
 	When, Unless []Condition
 }
@@ -92,6 +93,7 @@ const (
 	FormText  = "text"  // only text counts, not what a container holds
 	FormKeys  = "keys"  // only the choice of keys counts
 	FormProbe = "probe" // text, in a call that only tells whether something exists
+	FormLink  = "link"  // only request data that chooses a URL's scheme counts
 	FormView  = "view"  // a template's name, then the values that it shows
 )
 
@@ -162,7 +164,7 @@ func (e HandlerEntry) addTo(s *Set) error {
 	if len(e.Decorator)+len(e.Call)+len(e.Signature)+len(e.Base)+len(e.Method) == 0 {
 		return errors.New("a handler needs one of decorator, call, signature, base and method")
 	}
-	handler := &Handler{Parameters: e.Parameters.fields()}
+	handler := &Handler{Parameters: e.Parameters.fields(), Fields: e.Fields == Input}
 	var errs [6]error
 	handler.Base, errs[0] = e.Base.expanded()
 	handler.Method, errs[1] = e.Method.expanded()

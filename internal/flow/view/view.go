@@ -23,6 +23,8 @@ type Output struct {
 	Span ir.Span
 	// Reads are the dotted names in it, with a loop's variable spelled as an Element of its list.
 	Reads [][]string
+	// Link says that it is escaped, but is the start of a link's URL.
+	Link bool
 }
 
 // Element is the part of a name that stands for any element of a list.
@@ -82,9 +84,10 @@ func Read(file, text string, language ir.Language) Template {
 		expression := firstGroup(text, match)
 		raw := !byDefault || safeFilter().MatchString(expression) ||
 			slices.ContainsFunc(unescaped, func(block []int) bool { return block[0] < match[0] && match[0] < block[1] })
-		if raw && !escaping().MatchString(expression) {
+		link := !raw && strings.HasSuffix(text[:match[0]], ` href="`) && !strings.ContainsAny(expression, "(|")
+		if (raw || link) && !escaping().MatchString(expression) {
 			start := match[1] - len(strings.TrimLeft(text[match[0]:match[1]], " \t\r\n"))
-			t.Outputs = append(t.Outputs, Output{ir.Span{Start: uint32(start), End: uint32(match[1])}, reads(expression, loops, match[0])})
+			t.Outputs = append(t.Outputs, Output{ir.Span{Start: uint32(start), End: uint32(match[1])}, reads(expression, loops, match[0]), link})
 		}
 	}
 	return t

@@ -94,6 +94,9 @@ func (f FrontEnd) Parse(path string, text *ir.Text) *ir.File {
 // got furthest, and how far that was.
 func (f FrontEnd) bestTree(source string) (best *tree, fault uint32) {
 	input := plain(source)
+	if noise := f.refuseNoise(source, input); noise != nil {
+		return noise, 0
+	}
 	var broken []*tree
 	defer func() {
 		for _, t := range broken {
@@ -135,16 +138,45 @@ func (f FrontEnd) parseMasked(g *Grammar, source, input string) *tree {
 const maxMaskedErrors = 1000
 
 func (t *tree) worthMasking() bool {
-	if !t.broken || t.refusal != nil {
-		return false
+	return t.broken && t.refusal == nil && t.errorCount() <= maxMaskedErrors
+}
+
+// A long file whose head is full of errors is not read further: recovering from them
+// takes far longer than parsing code.
+const (
+	longFile      = 64 << 10
+	headSize      = 4 << 10
+	maxHeadErrors = 16
+)
+
+// refuseNoise returns a refused tree for a long file that begins as code in no grammar, or else nil.
+func (f FrontEnd) refuseNoise(source, input string) *tree {
+	if len(input) < longFile {
+		return nil
 	}
+	var fault uint32
+	for _, grammar := range f.Grammars {
+		head := f.parseMasked(grammar(), source, input[:headSize])
+		noisy := head.errorCount() > maxHeadErrors
+		if head.free(); !noisy {
+			return nil
+		}
+		head.input += input[headSize:] // the cut may have left a comment or a string open
+		if fault = max(fault, head.lastGoodOffset()); fault >= headSize {
+			return nil
+		}
+	}
+	return &tree{refusal: &ir.SyntaxError{Span: ir.Span{Start: fault, End: fault}, Message: "too many errors from here on to be read as code"}}
+}
+
+func (t *tree) errorCount() int {
 	count := 0
 	for _, r := range t.nodes {
 		if r.symbol == errorSymbol {
 			count++
 		}
 	}
-	return count <= maxMaskedErrors
+	return count
 }
 
 // plain replaces, in place, the bytes that grammars misread: a lone CR ends a line

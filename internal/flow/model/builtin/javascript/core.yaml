@@ -121,6 +121,8 @@ propagators:
     op: edit
   - call: JSON.parse qs.parse
     restores: nosql mass-assignment prototype
+  - call: .searchParams
+    restores: redirect
   - call: decodeURIComponent decodeURI unescape he.decode
     restores: all
   - call: Promise.(resolve|reject|all|race|any|allSettled) Object.(freeze|seal) structuredClone util.promisify .finally

@@ -50,6 +50,8 @@ handlers:
     parameters: input
     when: receiver=socket|ws file=socket.io|WebSocket
     unless: 0=connect*|disconnect*|error|close file=socket.io-client
+  - call: passport-local passport-local.Strategy
+    parameters: input input skip
   - call: addEventListener
     parameters: input
     when: 0=message
@@ -105,6 +107,9 @@ sinks:
     args: 1
   - class: xss
     key: __html
+  - class: xss
+    key: a@href iframe@src
+    form: link
   - class: redirect
     call: web.(Response|Context).(redirect|location) next/server.NextResponse.redirect next/navigation.redirect location.(assign|replace)
     args: 0+

@@ -144,6 +144,8 @@ marks:
     when: no_network=false
     unless: resolve_entities=false
 sanitizers:
+  - class: path
+    call: pathlib.Path.(name|stem|suffix)
   - class: command
     call: (shlex|pipes).quote shlex.join
   - class: xss
@@ -181,6 +183,8 @@ guards:
   - call: django.utils.http.(url_has_allowed_host_and_scheme|is_safe_url)
     class: redirect
 propagators:
+  - call: (lxml|xml|defusedxml|bs4)*.find
+    from: self
   - call: uuid.(uuid1|uuid4|uuid5) time.time datetime.datetime.(now|utcnow) number.today random.randint secrets.token_hex
       ord round abs hash math.(floor|ceil|sqrt|pow|trunc) .(count|index|rfind)
     op: number

@@ -19,7 +19,10 @@ sinks:
     form: text
   - class: sql
     call: .objects.extra .objects.*.extra
-    args: 0 where select tables order_by
+    args: 0
+  - class: sql
+    call: .extra
+    args: where select tables order_by
   - class: sql
     call: .(execute|query|raw|sql|fetch|fetchrow|fetchval|fetch_all|fetch_one|exec|run|text|from_statement|prepare|execute_query)
     form: text

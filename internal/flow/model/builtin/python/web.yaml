@@ -23,8 +23,10 @@ sources:
   - name: wtforms*.(StringField|TextAreaField|TextField|PasswordField|HiddenField|SearchField|URLField|FileField).data
       django.forms.*.cleaned_data rest_framework.serializers.*.validated_data
     safe: nosql mass-assignment trust-boundary
-  - name: (flask.request|web.Request).(headers|META|referrer|user_agent|query_string)
+  - name: (flask.request|web.Request).(headers|META|user_agent|query_string)
     safe: nosql log header
+  - name: flask.request.referrer
+    safe: nosql log header redirect
   - name: flask.request.(json|get_json|data|get_data|stream|body)
       (flask_restful|flask_restx|flask_restplus).*.(parse_args|payload)
       web.Request.(body|data|json|text|read|media|stream|receive_text|receive_json)

@@ -1,0 +1,4 @@
+propagators:
+  - call: javax.validation.constraints.Pattern
+    op: admit-match-full
+    from: regexp

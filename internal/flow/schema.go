@@ -1,0 +1,180 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+)
+
+// schema is what a validation library lets through. nil lets anything through.
+type schema struct {
+	safe   model.Class // for all that it admits
+	fields []schemaField
+}
+
+type schemaField struct {
+	name   string
+	schema *schema
+}
+
+// with returns a schema that admits only what both do.
+func (s *schema) with(other *schema) *schema {
+	switch {
+	case s == nil:
+		return other
+	case other == nil:
+		return s
+	}
+	both := &schema{safe: s.safe | other.safe, fields: slices.Clone(other.fields)}
+	for _, f := range s.fields { // a later field replaces an earlier one
+		if other.field(f.name) == nil {
+			both.fields = append(both.fields, f)
+		}
+	}
+	return both
+}
+
+func (s *schema) field(name string) *schema {
+	if s != nil {
+		for _, f := range s.fields {
+			if f.name == name {
+				return f.schema
+			}
+		}
+	}
+	return nil
+}
+
+// facts returns what it shows about a datum and its parts that the schema admitted it.
+func (s *schema) facts(d *datum) []fact {
+	if s == nil {
+		return nil
+	}
+	var facts []fact
+	if s.safe != 0 {
+		facts = []fact{{d, s.safe}}
+	}
+	for _, f := range s.fields {
+		facts = append(facts, f.schema.facts(d.part(f.name))...)
+	}
+	return facts
+}
+
+// shownBy returns what it shows about a value that a schema admitted it. Only what
+// the schema returns is rid of unknown keys.
+func (m *machine) shownBy(s *schema, v *value) []fact {
+	if s == nil || v == nil {
+		return nil
+	}
+	var facts []fact
+	for _, l := range v.labels {
+		facts = append(facts, (&schema{s.safe &^ keyed, s.fields}).facts(l.datum)...)
+	}
+	for _, o := range v.objects {
+		facts = append(facts, m.shownBy(s, labelled(or(o.rest.value, unknown).labels))...)
+		for _, f := range o.fields {
+			facts = append(facts, m.shownBy(s.field(f.name), f.cell.value)...)
+		}
+	}
+	return facts
+}
+
+// keyed are the classes that need a key of the sender's choice.
+const keyed = model.MassAssignment
+
+// conformed returns the data that a schema makes of a value.
+func (m *machine) conformed(v *value, s *schema) *value {
+	if s == nil {
+		return v
+	}
+	made := v.withLabels(relabel(v.labels, func(l *label) {
+		l.datum = newDatum(l.datum.origin, l.datum.name, l.datum)
+		for _, f := range s.facts(l.datum) {
+			f.datum.declared |= f.safe
+		}
+	}))
+	if isDictionary(v) && len(v.objects) == 1 {
+		o := &object{shape: dictionary}
+		m.mergeInto(o, v)
+		m.conform(o, s)
+		made = made.clone()
+		made.objects = []*object{o}
+	}
+	return settled(made)
+}
+
+// conform makes an object's fields what a schema makes of them.
+func (m *machine) conform(o *object, s *schema) {
+	for _, c := range []*cell{&o.rest, &o.keys} {
+		if c.value != nil {
+			m.set(c, m.conformed(labelled(c.value.labels), s))
+		}
+	}
+	for _, f := range o.fields {
+		if f.cell.value != nil {
+			m.set(f.cell, m.conformed(f.cell.value, s.field(f.name)))
+		}
+	}
+}
+
+func (m *machine) schemaOp(op model.Op, o operation) *value {
+	own := or(o.receiver, unknown).schema
+	switch op {
+	case model.Parse, model.TryParse:
+		return m.parseOp(op, o)
+	case model.CheckTags:
+		return &value{checks: &checks{ifFalse: m.shownBy(m.tagSchema(deref(o.at(0)), "validate"), deref(o.at(0)))}}
+	case model.Outcome:
+		return &value{kind: boolean, checks: &checks{ifTrue: m.claimed}}
+	case model.AdmitAny:
+		return &value{truth: yes}
+	case model.AdmitPart:
+		key, _ := o.at(0).constantText()
+		return &value{truth: yes, schema: &schema{}, text: o.name + "." + key}
+	}
+	return &value{truth: yes, schema: own.with(admitted(op, o.at(0))), text: or(o.receiver, unknown).text}
+}
+
+// admitted returns the schema that one call of a validation library describes.
+func admitted(op model.Op, operand *value) *schema {
+	switch op {
+	case model.AdmitInert:
+		return &schema{safe: model.All}
+	case model.AdmitText:
+		return &schema{safe: textOnly}
+	case model.AdmitEach:
+		return &schema{fields: []schemaField{{each, operand.schema}}}
+	case model.AdmitMatch, model.AdmitMatchFull:
+		probe, whole := labelled([]label{{datum: newDatum(model.Request, "", nil)}}), op == model.AdmitMatchFull
+		return &schema{safe: first(matchTest(probe, operand, whole, whole).shows(true)).safe}
+	}
+	fields := &schema{safe: keyed}
+	for _, o := range operand.objects {
+		for _, f := range o.fields {
+			fields.fields = append(fields.fields, schemaField{f.name, (&schema{}).with(or(f.cell.value, unknown).schema)})
+		}
+	}
+	return fields.with(operand.schema)
+}
+
+// parseOp gives data to a schema, which throws or else reports whether the data fits.
+func (m *machine) parseOp(op model.Op, o operation) *value {
+	receiver := or(o.receiver, unknown)
+	s, data := receiver.schema, o.at(0)
+	for _, class := range receiver.objects {
+		s = m.classSchema(class.ref.Node, 0)
+	}
+	facts, parsed := m.shownBy(s, data), m.conformed(data, s).loosened().clone()
+	parsed.names = nil // it is no longer the source itself
+	if op == model.Parse {
+		m.perhaps(func() { m.throw(unknown) })
+		m.vouch(facts)
+		return parsed
+	}
+	outcome := &object{shape: dictionary}
+	m.store(outcome, "data", parsed, true)
+	m.store(outcome, "value", parsed, true)
+	m.store(outcome, "success", &value{kind: boolean, checks: &checks{ifTrue: facts}}, true)
+	m.store(outcome, "error", &value{checks: &checks{ifFalse: facts}}, true)
+	return objectValue(outcome)
+}
