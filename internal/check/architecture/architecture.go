@@ -114,6 +114,10 @@ func findingsIn(index *resolve.Index, file *ir.File) []finding.Finding {
 				r.judgeTimeout(node, candidates)
 				r.judgeRead(node, candidates)
 			}
+		case ir.Member:
+			if file.Language == ir.Java && node.Role() == ir.Arg {
+				r.judgeReference(node)
+			}
 		case ir.Func:
 			r.judgeSharing(node)
 		}

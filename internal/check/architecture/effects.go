@@ -34,12 +34,19 @@ func (r *reader) is(call ir.Node, candidate *api) bool {
 		return false
 	case candidate.fills && call.Child(ir.Arg).Text() != "&" && call.Nth(ir.Arg, 1).Text() != "&":
 		return false
+	case candidate.takesModel && (call.Count(ir.Arg) < 2 || !isClassName(call.Child(ir.Arg))):
+		return false
 	case candidate.effect == runsSQL:
 		return r.statementOf(call) != ""
 	case candidate.on != "":
 		return r.libraryName(call, candidate.on) != ""
 	}
 	return candidate.via != "" || !r.isOwnCode(call)
+}
+
+func isClassName(expr ir.Node) bool {
+	name := lastName(expr)
+	return (expr.Kind() == ir.Name || expr.Kind() == ir.Member) && name != "" && name[0] >= 'A' && name[0] <= 'Z' && name != strings.ToUpper(name)
 }
 
 func (r *reader) mentions(word string) bool {

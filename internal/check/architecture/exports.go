@@ -190,7 +190,7 @@ func (x *exporter) isPublic(owner, name string, node ir.Node) bool {
 	case name[0] == '_' && !node.Has(ir.Constructor):
 		return false
 	case owner != "":
-		return node.Kind() == ir.Func
+		return node.Kind() == ir.Func || isEnum(node.Enclosing(ir.Class))
 	case x.Language == ir.JavaScript:
 		isDefault := node.Next().Kind() == ir.Export && node.Next().Has(ir.Implicit)
 		return node.Has(ir.Exported) && !isDefault
@@ -198,6 +198,11 @@ func (x *exporter) isPublic(owner, name string, node ir.Node) bool {
 		return slices.ContainsFunc(slices.Collect(x.listed.Find(ir.String)), func(item ir.Node) bool { return item.Text() == name })
 	}
 	return node.Kind() != ir.Assign || strings.ToUpper(name) == name
+}
+
+func isEnum(class ir.Node) bool {
+	head, _, _ := strings.Cut(class.Source(), class.Text())
+	return strings.HasSuffix(head, "enum ") || strings.HasSuffix(class.Child(ir.Base).Text(), "Enum")
 }
 
 func compareExports(edits []*edit) (found []finding.Finding) {

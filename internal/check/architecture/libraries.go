@@ -34,6 +34,8 @@ type api struct {
 	hint string
 	// fills is set where an argument must be an address, as &rows is. It spares resolving every other Find.
 	fills bool
+	// takesModel is set where the first argument must be a class, which tells a database's session from a web one.
+	takesModel bool
 	// everything lists the names that fetch a whole table when they have no argument.
 	everything string
 	timeout    timeout
@@ -76,6 +78,7 @@ func libraries() map[ir.Language][]api {
 			{effect: readsRows, names: "all", via: ".query", everything: "all"},
 			{effect: readsRows, names: "query get scalar scalars", on: "sqlalchemy. sqlmodel. flask_sqlalchemy.", via: "session db"},
 			{effect: readsRows, names: "query scalar scalars", via: "session .db"},
+			{effect: readsRows, names: "get", via: "session .db", takesModel: true},
 			{effect: readsRows, names: "find_one count_documents get_object_or_404"},
 			{effect: writesRows, names: "create update delete bulk_create get_or_create update_or_create", via: ".objects .query"},
 			{effect: writesRows, names: "commit insert_one insert_many update_one update_many delete_one delete_many"},
@@ -91,6 +94,7 @@ func libraries() map[ir.Language][]api {
 			{effect: callsOutside, names: "create retrieve send", on: "stripe openai twilio @aws-sdk/ @anthropic-ai/ @sendgrid/", timeout: timeout{builtIn: true}},
 			{effect: runsSQL, names: sqlAlone + " prepare all get run any one many $queryRawUnsafe"},
 			{effect: readsRows, names: "findOne findBy findOneBy findOneOrFail findUnique findUniqueOrThrow findFirst findAll findMany findAndCountAll countDocuments", everything: "findAll findMany"},
+			{effect: readsRows, names: "first select where whereIn pluck", via: ".knex .trx"},
 			{effect: readsRows, names: "find count", via: "repository repo model .prisma", everything: "find"},
 			{effect: writesRows, names: "insertOne insertMany updateOne updateMany deleteOne deleteMany createMany bulkCreate upsert"},
 			{effect: writesRows, names: "create update delete save", via: "repository repo .prisma"},
@@ -108,7 +112,7 @@ func libraries() map[ir.Language][]api {
 		},
 		ir.Java: {
 			{effect: callsOutside, names: "send sendAsync", on: "java.net.http.HttpClient.", hint: "java.net.http", timeout: timeout{argument: 1, notOnClient: true}},
-			{effect: callsOutside, names: "openConnection openStream", on: "java.net.URL. java.net.URI.", timeout: timeout{later: true}},
+			{effect: callsOutside, names: "openConnection openStream", on: "java.net.URL. java.net.URI.", timeout: timeout{later: true, notOnClient: true}},
 			{effect: callsOutside, names: restCalls, on: "org.springframework.web.client.RestTemplate.", hint: "RestTemplate"},
 			{effect: callsOutside, names: "newCall", on: "okhttp3.", timeout: timeout{builtIn: true}},
 			{effect: runsSQL, names: "execute executeQuery executeUpdate prepareStatement update query queryForObject queryForList queryForMap createQuery createNativeQuery"},

@@ -10,7 +10,7 @@ import (
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
-// judgeLoops looks inside each loop over data. A while loop retries, polls or pages, and is left alone.
+// judgeLoops looks inside each loop over data. A while loop that does not count up to a length retries, polls or pages, and is left alone.
 func (r *reader) judgeLoops() {
 	for id := range r.file.Len() {
 		switch loop := r.file.Node(id); loop.Kind() {
@@ -19,7 +19,7 @@ func (r *reader) judgeLoops() {
 				r.judgeLoop(loop, body)
 			}
 		case ir.Loop:
-			if post := loop.Child(ir.Post); post.Child(ir.Value).Text() == "1" && containsAny("len size", loop.Child(ir.Test).Source()) {
+			if post := loop.Child(ir.Post); post.Child(ir.Value).Text() == "1" && containsAny("len size", loop.Child(ir.Test).Source()) || countsItems(loop) {
 				r.judgeLoop(loop, loop.Child(ir.Body))
 			}
 		case ir.Comprehension:
@@ -31,6 +31,31 @@ func (r *reader) judgeLoops() {
 				r.judgeLoop(loop, loop.Child(ir.Body))
 			}
 		}
+	}
+}
+
+// countsItems reports whether a loop is as in "while i < len(items): …; i += 1".
+func countsItems(loop ir.Node) bool {
+	test := loop.Child(ir.Test)
+	if test.Text() != "<" || !among("len length size", lastName(test.Child(ir.Right))) {
+		return false
+	}
+	for step := range loop.Child(ir.Body).Each(ir.Item) {
+		if step.Kind() == ir.Assign && step.Child(ir.Target).Source() == test.Child(ir.Left).Source() && step.Child(ir.Value).Text() == "1" {
+			return true
+		}
+	}
+	return false
+}
+
+// judgeReference judges Java's ids.stream().map(repository::findById).
+func (r *reader) judgeReference(method ir.Node) {
+	call := method.Parent()
+	if !among(perItemCalls, lastName(call)) || !strings.Contains(method.Source(), "::") || !isData(receiverOf(call)) || !r.iterates(call) {
+		return
+	}
+	if slices.ContainsFunc(r.apis.find(method.Text()), func(a *api) bool { return a.queries() && goesVia(method, a.via) }) {
+		r.report(queryInLoop, method, method.Source()+" queries the database once for each item.")
 	}
 }
 
