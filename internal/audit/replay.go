@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/audit/proof"
@@ -74,7 +75,7 @@ func proveAfresh(ctx context.Context, subject *gate.Subject, proofs []*proof.Pro
 	var remaining []finding.Finding
 	for _, f := range verdict.Findings {
 		for index, p := range proofs {
-			if outcomes[index].State == proof.Withstood && f.Rule == p.Rule && len(f.Flow) > 0 && f.Flow[0].Path == p.File {
+			if outcomes[index].State == proof.Withstood && f.Rule == p.Rule && len(f.Flow) > 0 && slices.ContainsFunc(f.Flow, func(step finding.Step) bool { return step.Path == p.File }) {
 				remaining = append(remaining, f)
 				break
 			}

@@ -122,7 +122,7 @@ func (a *auditor) prove(ctx context.Context, findings []*Finding) error {
 		}
 		for index, outcome := range outcomes {
 			if outcome.State == proof.Untried && a.Backend != nil && batch[index].FoundBy != byOracle {
-				if outcome, err = a.proveByModel(ctx, batch[index], outcome); err != nil {
+				if outcome, err = a.proveByModel(ctx, batch[index], sinks, outcome); err != nil {
 					return err
 				}
 			}
@@ -138,7 +138,7 @@ func (a *auditor) prove(ctx context.Context, findings []*Finding) error {
 const harnessAttempts = 2
 
 // proveByModel has a model write a harness, and tells it once why that did not do.
-func (a *auditor) proveByModel(ctx context.Context, f *Finding, outcome proof.Outcome) (proof.Outcome, error) {
+func (a *auditor) proveByModel(ctx context.Context, f *Finding, sinks []finding.Finding, outcome proof.Outcome) (proof.Outcome, error) {
 	file := proof.HarnessFor(a.subject, f.Finding)
 	for attempt := 1; file != "" && attempt <= harnessAttempts && (outcome.State == proof.Untried || outcome.State == proof.Refused); attempt++ {
 		a.progress("writing a harness", 0, 0)
@@ -156,7 +156,7 @@ func (a *auditor) proveByModel(ctx context.Context, f *Finding, outcome proof.Ou
 			a.OutOfBudget = a.OutOfBudget || (err == nil && answers[0].OutOfBudget)
 			return outcome, err
 		}
-		if outcome, err = checkpoint(a, "harness", func() (proof.Outcome, error) { return proof.ByHarness(ctx, a.subject, f.Finding, said.Harness) }); err != nil {
+		if outcome, err = checkpoint(a, "harness", func() (proof.Outcome, error) { return proof.ByHarness(ctx, a.subject, f.Finding, sinks, said.Harness) }); err != nil {
 			return outcome, err
 		}
 	}

@@ -169,6 +169,8 @@ type reply struct {
 	rows   string
 	// entered and reached say which of the target's witnesses ran.
 	entered, reached bool
+	// peers are those of the target that ran.
+	peers []*target
 }
 
 // send makes a request as a visitor, and leaves the visitor as it was.

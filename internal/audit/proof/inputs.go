@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"regexp"
@@ -26,6 +27,7 @@ type plan struct {
 const (
 	mostInputs   = 10
 	mostBranches = 6
+	mostShapes   = 3
 	// ordinary passes for text, a number, and the id of a first row.
 	ordinary = "1"
 )
@@ -41,13 +43,9 @@ func (w *workspace) requestsFor(t *target) plan {
 	}
 	reader := fieldReader{index: resolve.Of(w.Project), seen: map[ir.Node]bool{}}
 	reader.read(t.function)
-	var way strings.Builder // the code that the data passes through
-	for _, step := range t.Flow {
-		source := w.Project.Source(step.Path)
-		way.WriteString(source.Text().Line(step.Line) + "\n" + step.Text(source.Text()) + "\n")
-	}
-	if way.Len() == 0 {
-		way.WriteString(t.function.Source() + declared[0].Handler.Source())
+	way := w.wayOf(t)
+	if way == "" {
+		way = t.function.Source() + declared[0].Handler.Source()
 	}
 	for _, r := range declared[:min(len(declared), 1)] {
 		reader.read(r.Handler)
@@ -55,13 +53,23 @@ func (w *workspace) requestsFor(t *target) plan {
 	reader.dropShadows()
 	p := plan{
 		endpoints: endpointsOf(declared, w.prefixes(w.rootOf(file), file.Language)),
-		inputs:    reader.inputs(way.String()), fields: reader.choices(), encodings: []encoding{asForm, asJSON, asText},
-		headers: mentions(way.String(), "header", "cookie", "meta", "agent", "referer", "req.get("),
+		inputs:    reader.inputs(way), fields: reader.choices(), encodings: []encoding{asForm, asJSON, asText},
+		headers: mentions(way, "header", "cookie", "meta", "agent", "referer", "req.get("),
 	}
-	if mentions(way.String(), "filename", "originalname") {
+	if mentions(way, "filename", "originalname") {
 		p.encodings = append(p.encodings, asUpload)
 	}
 	return p
+}
+
+// wayOf returns the code that a target's data passes through.
+func (w *workspace) wayOf(t *target) string {
+	var way strings.Builder
+	for _, step := range t.Flow {
+		source := w.Project.Source(step.Path)
+		way.WriteString(source.Text().Line(step.Line) + "\n" + step.Text(source.Text()) + "\n")
+	}
+	return way.String()
 }
 
 // field is a name that a handler may read from a request.
@@ -81,12 +89,14 @@ type fieldReader struct {
 	fields []field
 	// branches are the texts that the handler compares something with.
 	branches []string
+	// shapes hold the fields of one type each, for a handler that refuses any other.
+	shapes []map[string]any
 }
 
 var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL_][\pL\d_-]*`) })
 
 func (r *fieldReader) add(f field) {
-	if f.name != "" && wordPattern().FindString(f.name) == f.name && !slices.ContainsFunc(r.fields, func(known field) bool { return known.name == f.name && (f.weak || !known.weak) }) {
+	if leaf := leafOf(f.name); leaf != "" && wordPattern().FindString(leaf) == leaf && !slices.ContainsFunc(r.fields, func(known field) bool { return known.name == f.name && (f.weak || !known.weak) }) {
 		r.fields = append(r.fields, f)
 	}
 }
@@ -98,6 +108,8 @@ func (r *fieldReader) read(function ir.Node) {
 	r.seen[function] = true
 	function.Walk(func(node ir.Node) bool {
 		plain := field{name: node.Text(), spelt: node.Text(), value: ordinary}
+		r.readNested(node)
+		r.readAllowed(node)
 		switch node.Kind() {
 		case ir.String:
 			if node.Role() == ir.Pattern || node.Parent().Text() == "==" || node.Parent().Text() == "!=" {
@@ -118,7 +130,9 @@ func (r *fieldReader) read(function ir.Node) {
 				r.add(plain)
 			}
 		case ir.TypeName:
-			r.readType(node)
+			if node.Parent().Role() != ir.Receiver {
+				r.readType(node)
+			}
 		}
 		return node.Role() != ir.Decorator
 	})
@@ -126,18 +140,44 @@ func (r *fieldReader) read(function ir.Node) {
 
 // readType adds the fields of a request's model or struct.
 func (r *fieldReader) readType(written ir.Node) {
+	shape := map[string]any{}
+	for _, f := range r.fieldsOf(written, "") {
+		r.add(f)
+		shape[f.name] = f.value
+	}
+	if len(shape) > 0 && len(r.shapes) < mostShapes {
+		r.shapes = append(r.shapes, shape)
+	}
+}
+
+// fieldsOf returns the fields of a type, and of the types in it, with a prefix before their names.
+func (r *fieldReader) fieldsOf(written ir.Node, prefix string) (all []field) {
+	if !written.OK() || strings.Count(prefix, ".") >= mostKeys {
+		return nil
+	}
 	refs := r.index.Resolve(written)
 	for _, class := range slices.Concat([]ir.Node{written}, refs.Nodes(resolve.Class), refs.Nodes(resolve.Instance)) {
 		for member := range class.Child(ir.Body).Each(ir.Item) {
-			if name := member.Child(ir.Target).Text(); member.Kind() == ir.Assign {
-				tag, _, _ := strings.Cut(reflect.StructTag(member.Child(ir.Arg).Text()).Get("json"), ",")
-				if tag == "" {
-					tag = name
-				}
-				r.add(field{name: tag, spelt: name, value: valueOfType(member.Child(ir.Type).Text())})
+			if member.Kind() != ir.Assign {
+				continue
+			}
+			spelt, kind := member.Child(ir.Target).Text(), member.Child(ir.Type)
+			tag, _, _ := strings.Cut(reflect.StructTag(member.Child(ir.Arg).Text()).Get("json"), ",")
+			name := prefix + cmp.Or(tag, spelt)
+			if kind.Text() == "Optional" {
+				kind = kind.Child(ir.Arg)
+			}
+			if slices.Contains([]string{"[]", "list", "List"}, kind.Text()) && kind.Child(ir.Arg).OK() {
+				name, kind = name+"."+element, kind.Child(ir.Arg)
+			}
+			if inner := r.fieldsOf(kind, name+"."); len(inner) > 0 {
+				all = append(all, inner...)
+			} else if tag != "-" {
+				all = append(all, field{name: name, spelt: spelt, value: valueOfType(kind.Text())})
 			}
 		}
 	}
+	return all
 }
 
 // dropShadows removes the code's names for tagged fields: Go's JSON ignores case, and would read both.
@@ -160,6 +200,24 @@ func valueOfType(name string) any {
 		return "someone@example.com"
 	}
 	return ordinary
+}
+
+// readAllowed takes a text from a list in which the handler looks something up.
+func (r *fieldReader) readAllowed(node ir.Node) {
+	var list ir.Node
+	switch callee := node.Child(ir.Callee); {
+	case node.Kind() == ir.Binary && strings.HasSuffix(node.Text(), "in"):
+		list = node.Child(ir.Right)
+	case callee.Text() == "includes" || callee.Text() == "indexOf":
+		list = callee.Child(ir.Object)
+	case callee.Text() == "Contains":
+		list = node.Child(ir.Arg)
+	default:
+		return
+	}
+	if list = r.index.Origin(list); list.Kind() == ir.List && list.Child(ir.Item).Kind() == ir.String {
+		r.branch(list.Child(ir.Item).Text())
+	}
 }
 
 func (r *fieldReader) branch(text string) {
@@ -186,7 +244,7 @@ func (r *fieldReader) inputs(way string) (names []string) {
 	return append(names, restOfPath)
 }
 
-// choices returns no other field, then all with ordinary values, then all with each text that opens a branch.
+// choices returns no other field, then all with ordinary values, then those of each type, then all with each text that opens a branch.
 func (r *fieldReader) choices() []map[string]any {
 	all := map[string]any{}
 	for _, f := range r.fields {
@@ -194,7 +252,7 @@ func (r *fieldReader) choices() []map[string]any {
 			all[f.name] = f.value
 		}
 	}
-	choices := []map[string]any{{}, all}
+	choices := append([]map[string]any{{}, all}, r.shapes...)
 	for _, text := range r.branches {
 		choice := maps.Clone(all)
 		for name, value := range choice {

@@ -1,14 +1,18 @@
 package proof
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/routes"
 )
 
@@ -108,7 +112,7 @@ var loginWords = []string{"login", "signin", "sign-in", "sign_in"}
 // accounts that the project's own code sets up for development, a test client's session, and keys in headers.
 func (a *application) planLogin() *login {
 	l, known := &login{}, a.writtenCredentials()
-	for _, door := range a.doors("register", "signup", "sign-up", "sign_up") {
+	for _, door := range a.doors("register", "signup", "sign-up", "sign_up", "createuser", "create_user", "createaccount", "create_account") {
 		a.submit(door, a.account)
 	}
 	own := []account{a.account, {emailOf(a.account.name), a.account.password}, {"admin", a.account.password}}
@@ -164,13 +168,29 @@ func (a *application) doors(words ...string) (found []Request) {
 			named = append(named, route{routes.Route{Method: http.MethodPost, Path: path, Node: declared[0].Node}})
 		}
 	}
-	const most = 6
+	const most = 8
 	absent := a.statusAt("/" + marker())
 	for _, e := range endpointsOf(named, a.prefixes(a.launcher.root, a.launcher.language)) {
 		status := a.statusAt(e.path)
 		if len(found) < most && !slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusPermanentRedirect, http.StatusTemporaryRedirect}, status) &&
 			(status != absent || e.path == e.route.Path) {
 			found = append(found, Request{Method: e.method, Path: e.path, Encoding: asForm}, Request{Method: e.method, Path: e.path, Encoding: asJSON})
+			found = append(found, a.exactDoors(e)...)
+		}
+	}
+	return found
+}
+
+// exactDoors returns a request for each type with a password that a handler reads: it may refuse other fields, or need its own.
+func (a *application) exactDoors(e endpoint) (found []Request) {
+	reader := fieldReader{index: resolve.Of(a.Project), seen: map[ir.Node]bool{}}
+	reader.read(e.route.Handler)
+	for _, shape := range reader.shapes {
+		for _, name := range slices.Sorted(maps.Keys(shape)) {
+			if mentions(name, "pass") {
+				found = append(found, Request{Method: e.method, Path: e.path, Encoding: asJSON, Input: name, Fields: shape})
+				break
+			}
 		}
 	}
 	return found
@@ -186,16 +206,7 @@ func (a *application) statusAt(path string) int {
 func (a *application) submit(door Request, who account) (*visitor, string) {
 	v := newVisitor()
 	earlier := a.visit(v, door.Path) // a session may begin before the sign-in
-	door.Input, door.Fields = "password", map[string]any{"email": who.name}
-	if who == a.account {
-		door.Fields["email"] = emailOf(who.name)
-	}
-	for _, name := range []string{"username", "user", "name", "login", "user_name", "userName"} {
-		door.Fields[name] = who.name
-	}
-	for _, name := range []string{"pass", "passwd", "pw", "pwd", "password1", "password2", "confirm", "confirm_password", "confirmPassword"} {
-		door.Fields[name] = who.password
-	}
+	door.Input, door.Fields = cmp.Or(door.Input, "password"), a.filledIn(door.Fields, who)
 	r := a.send(v, door.with(who.password, v), a.seed)
 	gained := v.learn(r)
 	summary := fmt.Sprint(r.status, r.header.Get("Location"), gained)
@@ -207,5 +218,30 @@ func (a *application) submit(door Request, who account) (*visitor, string) {
 	}
 	return v, summary
 }
+
+// filledIn returns a door's own fields, or else all the usual ones, with an account in them.
+func (a *application) filledIn(own map[string]any, who account) map[string]any {
+	fields := maps.Clone(own)
+	if own == nil {
+		fields = map[string]any{}
+		for name := range strings.FieldsSeq(usualFields) {
+			fields[name] = ordinary
+		}
+	}
+	for name := range fields {
+		switch leaf := leafOf(name); {
+		case mentions(leaf, "pass", "pw", "confirm"):
+			fields[name] = who.password
+		case mentions(leaf, "email") && who == a.account:
+			fields[name] = emailOf(who.name)
+		case mentions(leaf, "email", "user", "name", "login"):
+			fields[name] = who.name
+		}
+	}
+	return fields
+}
+
+const usualFields = `email username user name login user_name userName
+	pass passwd pw pwd password1 password2 confirm confirm_password confirmPassword`
 
 func emailOf(name string) string { return name + "@example.com" }

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"golang.org/x/net/html"
 )
 
 // oracle observes one kind of flaw.
@@ -52,7 +54,7 @@ func oracleOf(rule string) oracle {
 	case "ssrf":
 		return effectOracle{"lingflow's listener was called", listener, ordinary, []string{"http://{marker}/", "{marker}/?", "@{marker}/?", "{marker}", "//{marker}/"}}
 	case "xss":
-		return effectOracle{"the marker came back as a tag in a page", tag, "{marker}", []string{"<{marker}>", `"'><{marker}>`}}
+		return effectOracle{"the marker came back as a tag in a page", tag, "{marker}", []string{"<{marker}>", `"'><{marker}>`, "--></title></textarea></style></script><{marker}>"}}
 	case "template-injection":
 		return effectOracle{"the page held the product of the marker's numbers", product, "{marker}", []string{"{{{marker}}}", "${{marker}}", "<%= {marker} %>", "#{{marker}}"}}
 	case "open-redirect":
@@ -160,8 +162,18 @@ func tag(*probe) (string, func(reply) bool) {
 		if kind == "" {
 			kind = http.DetectContentType([]byte(r.body))
 		}
-		return mentions(kind, "html", "svg") && r.status/100 != 3 && mentions(r.body, "<"+word+">")
+		return mentions(kind, "html", "svg") && r.status/100 != 3 && !mentions(r.header.Get("Content-Disposition"), "attachment") && hasTag(r.body, word)
 	}
+}
+
+// hasTag reads a page as a browser does: in an attribute, a comment or a text area, a tag is only text.
+func hasTag(page, name string) bool {
+	for tokens := html.NewTokenizer(strings.NewReader(page)); tokens.Next() != html.ErrorToken; {
+		if token := tokens.Token(); token.Type == html.StartTagToken && token.Data == name {
+			return true
+		}
+	}
+	return false
 }
 
 func product(*probe) (string, func(reply) bool) {
@@ -183,12 +195,17 @@ func number() int { return 10000 + rand.IntN(30000) }
 // database can tell. The false one is the control.
 type rowsOracle struct{}
 
+// Where no rows are shown, as by an INSERT, the true condition overflows an integer.
+const (
+	overflowInNumber = "abs(-9223372036854775807-({test}))"
+	overflowInText   = "{marker}'||" + overflowInNumber + "||'"
+)
+
 func (rowsOracle) inputs() []string {
 	inputs := []string{
 		"{marker}' OR {test} -- ", "0 OR {test}", `{marker}" OR {test} -- `, "{marker}') OR {test} -- ", "0) OR {test} -- ",
 		"1 LIMIT ({test}) -- ", "({test})", "(SELECT 1) WHERE {test} -- ",
-		// Where no rows are shown, as by an INSERT, the true condition overflows an integer.
-		"{marker}'||abs(-9223372036854775807-({test}))||'",
+		overflowInText, overflowInNumber,
 	}
 	for columns := range 8 { // for tables that are empty, and out of reach in memory
 		union := " UNION SELECT 1" + strings.Repeat(",1", columns) + " WHERE {test} -- "
@@ -201,7 +218,7 @@ func (o rowsOracle) arrives(p *probe) bool { return p.try(ordinary).reached }
 
 func (o rowsOracle) observe(ctx context.Context, p *probe) (input, effect string) {
 	for _, input := range o.inputs() {
-		if ctx.Err() == nil && o.differs(p, input) {
+		if ctx.Err() == nil && differs(p, input, wordsOf) {
 			return strconv.Quote(input), "the rows, or the answer, differed as the test was true or false"
 		}
 	}
@@ -211,7 +228,7 @@ func (o rowsOracle) observe(ctx context.Context, p *probe) (input, effect string
 // differs reports whether some word is counted alike for all true conditions, and otherwise for all false
 // ones. Each input is new and their order has no period, so an echo, a clock or a counter cannot pass,
 // and a word that comes at random does so once in 32,768 times.
-func (rowsOracle) differs(p *probe, input string) bool {
+func differs(p *probe, input string, count func(reply) map[string]int) bool {
 	counts := map[bool]map[string]int{}
 	var telling []string
 	for _, truth := range []bool{false, true, false, false, true, true, true, false, true, false, false, false, true, false, true, true} {
@@ -221,7 +238,7 @@ func (rowsOracle) differs(p *probe, input string) bool {
 		if !r.reached {
 			return false
 		}
-		words := wordsOf(r)
+		words := count(r)
 		if earlier := counts[truth]; earlier != nil {
 			telling = slices.DeleteFunc(telling, func(word string) bool { return words[word] != earlier[word] })
 		} else if counts[truth] = words; truth {

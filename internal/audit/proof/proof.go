@@ -17,6 +17,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
 )
 
 // State says how an attempt ended.
@@ -60,7 +61,9 @@ type target struct {
 	// entered and reached are the witnesses of the two.
 	entered, reached witness
 	// rivals are the other sinks that could have the effect. A request that runs one says nothing of this target.
-	rivals  []*target
+	rivals []*target
+	// peers are the other findings of its kind, from which an effect must be told apart.
+	peers   []*target
 	outcome Outcome
 }
 
@@ -72,12 +75,17 @@ func newTarget(subject *gate.Subject, found finding.Finding) *target {
 	}
 	for _, place := range append(places, found.Place) {
 		if node := nodeAt(subject.Project.Source(place.Path).IR(), place); node.OK() {
-			if t.sink = node; !t.function.OK() {
+			if t.sink = node; !t.function.OK() || calls(subject, node.Enclosing(ir.Func), t.function) {
 				t.function = node.Enclosing(ir.Func)
 			}
 		}
 	}
 	return t
+}
+
+// calls tells a handler from the helper that reads the request for it, and for other handlers too.
+func calls(subject *gate.Subject, caller, callee ir.Node) bool {
+	return caller.OK() && slices.ContainsFunc(resolve.Of(subject.Project).Callers(callee), func(call ir.Node) bool { return call.Enclosing(ir.Func) == caller })
 }
 
 // nodeAt returns the innermost node around a place, or for a whole line the first on it.
@@ -99,7 +107,7 @@ func nodeAt(file *ir.File, place finding.Place) (found ir.Node) {
 }
 
 // witnessed says which of the target's statements have run since the last call.
-func (t *target) witnessed() (entered, reached bool) {
+func (t *target) witnessed() (entered, reached bool, peers []*target) {
 	ran := map[witness]bool{}
 	take := func(w witness) bool {
 		ran[w] = ran[w] || w.take()
@@ -109,7 +117,7 @@ func (t *target) witnessed() (entered, reached bool) {
 	for _, rival := range t.rivals {
 		reached = !take(rival.reached) && reached
 	}
-	return entered, reached
+	return entered, reached, slices.DeleteFunc(slices.Clone(t.peers), func(peer *target) bool { return !take(peer.reached) })
 }
 
 // note keeps the outcome that says more.
@@ -126,20 +134,31 @@ func (t *target) note(outcome Outcome) {
 // One without a flow is only a suspicion. It is tried through the routes that are known
 // to lead to it, and proven only by a request that runs no other of the sinks.
 func Prove(ctx context.Context, subject *gate.Subject, findings, sinks []finding.Finding, progress func(done int)) ([]Outcome, error) {
+	targets := targetsOf(subject, findings, sinks)
+	return attemptAll(subject, targets, progress, func(w *workspace, index int) error { return w.prove(ctx, targets[index]) })
+}
+
+// targetsOf returns a target for each finding, with the other sinks of its kind.
+func targetsOf(subject *gate.Subject, findings, sinks []finding.Finding) []*target {
 	targets := make([]*target, len(findings))
-	rivals := map[int]*target{}
+	others := map[int]*target{}
 	for index, found := range findings {
 		targets[index] = newTarget(subject, found)
 		for at, sink := range sinks {
-			if len(found.Flow) == 0 && sink.Rule == found.Rule && sink.Compare(found.Place) != 0 {
-				if rivals[at] == nil {
-					rivals[at] = newTarget(subject, sink)
-				}
-				targets[index].rivals = append(targets[index].rivals, rivals[at])
+			if sink.Rule != found.Rule || sink.Compare(found.Place) == 0 {
+				continue
+			}
+			if others[at] == nil {
+				others[at] = newTarget(subject, sink)
+			}
+			if t := targets[index]; len(found.Flow) == 0 {
+				t.rivals = append(t.rivals, others[at])
+			} else if len(sink.Flow) > 0 {
+				t.peers = append(t.peers, others[at])
 			}
 		}
 	}
-	return attemptAll(subject, targets, progress, func(w *workspace, index int) error { return w.prove(ctx, targets[index]) })
+	return targets
 }
 
 // attemptAll makes an attempt, in one copy of the project, on each target that has a function.
@@ -199,6 +218,7 @@ func (w *workspace) eachApplication(ctx context.Context, t *target, attempt func
 	if len(launchers) == 0 {
 		t.note(untried("no way to start the application was found"))
 	}
+	served := false
 	for index, launcher := range launchers {
 		app, err := w.running(ctx, launcher)
 		if err != nil {
@@ -211,7 +231,10 @@ func (w *workspace) eachApplication(ctx context.Context, t *target, attempt func
 			continue
 		}
 		limited, cancel := context.WithTimeout(ctx, findingLimit)
-		t.note(attempt(limited, app))
+		if outcome := attempt(limited, app); outcome.State != Untried || !served { // the likeliest one's obstacle says most
+			t.note(outcome)
+			served = outcome.Detail != noRoute
+		}
 		cancel()
 		if t.outcome.State != Untried || ctx.Err() != nil {
 			return ctx.Err()

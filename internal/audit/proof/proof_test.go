@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -71,5 +72,24 @@ func TestNormalPath(t *testing.T) {
 		if got := normalPath(written); got != want {
 			t.Errorf("%s: got %s, want %s", written, got, want)
 		}
+	}
+}
+
+func TestOnlyRealTagsCount(t *testing.T) {
+	for page, want := range map[string]bool{
+		"<p><lfx></p>": true, `<input value=""'><lfx>">`: true, "<textarea></textarea><LFX>": true,
+		`<input value="<lfx>">`: false, "<!-- <lfx> -->": false, "<textarea><lfx></textarea>": false, `<script>x = "<lfx>"</script>`: false,
+	} {
+		if hasTag(page, "lfx") != want {
+			t.Errorf("%s: want %v", page, want)
+		}
+	}
+}
+
+func TestNested(t *testing.T) {
+	fields := map[string]any{"a": "1", "a.b": "1", "a.c.0.d": "1", "e": "marker", "e.f": "1"}
+	const want = `{"a":{"b":"1","c":[{"d":"1"}]},"e":"marker"}`
+	if got, err := json.Marshal(nested(fields, "e")); err != nil || string(got) != want {
+		t.Errorf("got %s (%v), want %s", got, err, want)
 	}
 }

@@ -18,7 +18,7 @@ type Request struct {
 	Method string `json:"method"`
 	// Path has its parameters as {name}.
 	Path string `json:"path"`
-	// Input is the name that takes the marker: in the path, the query and the body.
+	// Input is the name that takes the marker: in the path, the query and the body. Dots lead into JSON.
 	Input    string         `json:"input"`
 	Encoding encoding       `json:"encoding"`
 	Fields   map[string]any `json:"fields,omitempty"`
@@ -67,7 +67,7 @@ func (r Request) with(value string, v *visitor) *http.Request {
 func (r Request) body(value string, fields map[string]any, values url.Values) (contentType string, body []byte) {
 	switch r.Encoding {
 	case asJSON:
-		body, _ = json.Marshal(fields) // they came from JSON, or are as plain
+		body, _ = json.Marshal(nested(fields, r.Input)) // they came from JSON, or are as plain
 		return "application/json", body
 	case asText:
 		return "text/plain", []byte(value)

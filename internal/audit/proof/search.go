@@ -38,7 +38,7 @@ func (p *probe) try(value string) reply {
 	}
 	p.target.witnessed() // what ran before is not this request's doing
 	r := p.send(p.visitor, p.request.with(value, p.visitor), s)
-	r.entered, r.reached = p.target.witnessed()
+	r.entered, r.reached, r.peers = p.target.witnessed()
 	r.reached = r.reached || p.anywhere
 	p.replies = append(p.replies, r)
 	return r
@@ -54,6 +54,8 @@ type search struct {
 	mounted map[string]string
 }
 
+const noRoute = "the running application has no route that leads to it"
+
 // search tries a plan's requests, as each visitor in turn, until one has run the target's statement.
 func (a *application) search(ctx context.Context, t *target, plan plan) Outcome {
 	s := &search{application: a, target: t, plan: plan, mounted: map[string]string{}}
@@ -62,7 +64,7 @@ func (a *application) search(ctx context.Context, t *target, plan plan) Outcome 
 		live = slices.DeleteFunc(live, func(e endpoint) bool { return !s.attempt(ctx, e, n) })
 	}
 	if s.outcome.State == "" {
-		return untried("the running application has no route that leads to it")
+		return untried(noRoute)
 	}
 	return s.outcome
 }
@@ -130,7 +132,7 @@ func (p *probe) explore(ctx context.Context, first reply, plan plan) Outcome {
 		if !oracle.arrives(p) {
 			continue
 		}
-		if outcome = p.judge(ctx, oracle); outcome.State == Proven {
+		if outcome = p.judge(ctx, oracle); outcome.State == Proven || outcome.Detail == shared {
 			return outcome
 		}
 	}
@@ -161,7 +163,7 @@ func (plan plan) variations(base Request) iter.Seq[Request] {
 		for _, base.Fields = range plan.fields {
 			for _, base.Input = range plan.inputs {
 				for _, base.Encoding = range encodings {
-					if !yield(base) {
+					if (base.Encoding == asJSON || !strings.Contains(base.Input, ".")) && !yield(base) {
 						return
 					}
 				}
@@ -170,11 +172,15 @@ func (plan plan) variations(base Request) iter.Seq[Request] {
 	}
 }
 
+const shared = "the marker had its effect, but it also reaches another finding of this kind, which may be the cause"
+
 // judge lets the oracle try all its inputs.
 func (p *probe) judge(ctx context.Context, oracle oracle) Outcome {
 	p.replies = nil
 	input, effect := oracle.observe(ctx, p)
 	switch {
+	case effect != "" && !p.owns(ctx, oracle):
+		return Outcome{State: Withstood, Detail: shared}
 	case effect != "":
 		request, file := p.request, p.target.function.File()
 		return Outcome{State: Proven, Detail: fmt.Sprintf("%s = %s: %s. A control input had no such effect.", p.describe(), input, effect), Proof: &Proof{

@@ -122,7 +122,7 @@ func (s *seed) eachDatabase(use func(*sql.DB)) {
 			}
 			if err == nil && entry.Type().IsRegular() && !seen[file] && isDatabase(file) {
 				seen[file] = true
-				if db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: file, RawQuery: "_pragma=busy_timeout(200)&_pragma=synchronous(OFF)"}).String()); err == nil {
+				if db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: file, RawQuery: "_pragma=busy_timeout(200)&_pragma=synchronous(OFF)&_pragma=ignore_check_constraints(ON)"}).String()); err == nil {
 					use(db)
 					db.Close()
 				}

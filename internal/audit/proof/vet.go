@@ -29,8 +29,8 @@ const HarnessRules = `A harness is one file with imports and one function, named
 // ByHarness tries a finding with a harness that someone else wrote. The harness is given
 // the marker only for one call, and lingflow then makes sure that this very call runs the
 // finding's statement, and that the effect is gone once that statement is cut off.
-func ByHarness(ctx context.Context, subject *gate.Subject, found finding.Finding, code string) (Outcome, error) {
-	t := newTarget(subject, found)
+func ByHarness(ctx context.Context, subject *gate.Subject, found finding.Finding, sinks []finding.Finding, code string) (Outcome, error) {
+	t := targetsOf(subject, []finding.Finding{found}, sinks)[0]
 	if !t.function.OK() {
 		return t.outcome, nil
 	}
@@ -70,10 +70,7 @@ func (p *probe) crossExamine(ctx context.Context, calling witness) error {
 	if err := errors.Join(os.Remove(string(calling)), sink.cut()); err != nil {
 		return err
 	}
-	blind := *p.target // looking at a witness would take its cut away
-	blind.entered, blind.reached = "", ""
-	p.target, p.anywhere = &blind, true
-	if _, effect := oracleOf(blind.Rule).observe(ctx, p); effect != "" {
+	if p.anywhere = true; p.hasEffect(ctx, oracleOf(p.target.Rule)) {
 		return errors.New("the effect stays when the finding's line is cut off, so something else causes it")
 	}
 	return ctx.Err()

@@ -3,11 +3,12 @@ package proof
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/lingflow/lingflow/internal/ir"
 )
@@ -17,8 +18,8 @@ import (
 // cuts the code behind it off.
 type witness string
 
-// take reports whether the statement has run since the last call.
-func (w witness) take() bool { return w != "" && os.Remove(string(w)) == nil }
+// take reports whether the statement has run since the last call. It leaves a cut in place.
+func (w witness) take() bool { return w != "" && syscall.Rmdir(string(w)) == nil }
 
 func (w witness) cut() error {
 	w.take()
@@ -57,7 +58,7 @@ func (w *workspace) addWitnesses(targets []*target) (err error) {
 	}
 	for _, t := range targets {
 		t.entered, t.reached = before(t.function.Child(ir.Body).Child(ir.Item)), before(t.sink)
-		for _, rival := range t.rivals {
+		for _, rival := range slices.Concat(t.rivals, t.peers) {
 			rival.reached = before(rival.sink)
 		}
 	}
