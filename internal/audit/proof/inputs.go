@@ -170,7 +170,9 @@ func (r *fieldReader) fieldsOf(written ir.Node, prefix string) (all []field) {
 			if slices.Contains([]string{"[]", "list", "List"}, kind.Text()) && kind.Child(ir.Arg).OK() {
 				name, kind = name+"."+element, kind.Child(ir.Arg)
 			}
-			if inner := r.fieldsOf(kind, name+"."); len(inner) > 0 {
+			if word := r.firstChoice(kind); word != "" {
+				all = append(all, field{name: name, spelt: spelt, value: word})
+			} else if inner := r.fieldsOf(kind, name+"."); len(inner) > 0 {
 				all = append(all, inner...)
 			} else if tag != "-" {
 				all = append(all, field{name: name, spelt: spelt, value: valueOfType(kind.Text())})
@@ -178,6 +180,25 @@ func (r *fieldReader) fieldsOf(written ir.Node, prefix string) (all []field) {
 		}
 	}
 	return all
+}
+
+// firstChoice returns a value of a Python Literal or Enum, and "" for any other type.
+func (r *fieldReader) firstChoice(kind ir.Node) string {
+	if strings.HasSuffix(kind.Text(), "Literal") {
+		return kind.Child(ir.Arg).Text()
+	}
+	if !kind.OK() {
+		return ""
+	}
+	refs := r.index.Resolve(kind)
+	for _, class := range slices.Concat(refs.Nodes(resolve.Class), refs.Nodes(resolve.Instance)) {
+		for base := range class.Each(ir.Base) {
+			if strings.HasSuffix(base.Text(), "Enum") {
+				return class.Child(ir.Body).Child(ir.Item).Child(ir.Value).Text()
+			}
+		}
+	}
+	return ""
 }
 
 // dropShadows removes the code's names for tagged fields: Go's JSON ignores case, and would read both.

@@ -151,8 +151,8 @@ func plantedFile(p *probe) (string, func(reply) bool) {
 }
 
 func listener(p *probe) (string, func(reply) bool) {
-	before := p.ask(order{})
-	return "127.0.0.1:" + strconv.Itoa(before.Listener), func(reply) bool { return p.ask(order{}).Calls > before.Calls }
+	port := p.ask(order{Listen: true}).Listener
+	return "127.0.0.1:" + strconv.Itoa(port), func(reply) bool { return p.ask(order{Called: port}).Called }
 }
 
 func tag(*probe) (string, func(reply) bool) {

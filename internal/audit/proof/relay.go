@@ -30,6 +30,9 @@ type order struct {
 	Request []byte
 	// Seed has the databases seeded before the request, and read after it.
 	Seed *seed
+	// Listen opens a new listener, so that a call can be traced to one marker. Called asks about the one at a port.
+	Listen bool
+	Called int
 }
 
 type relayReport struct {
@@ -39,9 +42,9 @@ type relayReport struct {
 	Rows string
 	// Ports are those on which the application listens.
 	Ports []int
-	// Listener is the relay's own port, and Calls counts the connections to it.
+	// Listener is the port of a new listener, and Called says that the one asked about has had a connection.
 	Listener int
-	Calls    int64
+	Called   bool
 }
 
 const (
@@ -50,39 +53,73 @@ const (
 )
 
 func relay(in io.Reader, out io.Writer) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return
-	}
-	var calls atomic.Int64
-	go answerCalls(listener, &calls)
-	own := listener.Addr().(*net.TCPAddr).Port
+	var own traps
 	for orders, reports := json.NewDecoder(in), json.NewEncoder(out); ; {
 		var o order
 		if orders.Decode(&o) != nil {
 			return
 		}
-		report := relayReport{Listener: own}
-		if o.Request == nil {
-			report.Ports = slices.DeleteFunc(listeningPorts(), func(port int) bool { return port == own })
-		} else {
+		var report relayReport
+		switch {
+		case o.Listen:
+			report.Listener = own.open()
+		case o.Called != 0:
+			report.Called = own.at(o.Called) != nil && own.at(o.Called).called.Load()
+		case o.Request == nil:
+			report.Ports = slices.DeleteFunc(listeningPorts(), func(port int) bool { return own.at(port) != nil })
+		default:
 			o.Seed.apply()
 			report.Response, report.Down = exchange(o.Port, o.Request)
 			report.Rows = o.Seed.rows()
 		}
-		if report.Calls = calls.Load(); reports.Encode(report) != nil {
+		if reports.Encode(report) != nil {
 			return
 		}
 	}
 }
 
-func answerCalls(listener net.Listener, calls *atomic.Int64) {
+// trap is a listener that one marker names.
+type trap struct {
+	net.Listener
+	called atomic.Bool
+}
+
+func (t *trap) port() int { return t.Addr().(*net.TCPAddr).Port }
+
+// traps are the newest listeners.
+type traps []*trap
+
+// open returns the port of a new trap, or 0 if there is none to be had.
+func (all *traps) open() int {
+	const most = 512
+	if len(*all) == most {
+		(*all)[0].Close()
+		*all = (*all)[1:]
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return 0
+	}
+	t := &trap{Listener: listener}
+	*all = append(*all, t)
+	go t.answerCalls()
+	return t.port()
+}
+
+func (all *traps) at(port int) *trap {
+	if index := slices.IndexFunc(*all, func(t *trap) bool { return t.port() == port }); index >= 0 {
+		return (*all)[index]
+	}
+	return nil
+}
+
+func (t *trap) answerCalls() {
 	for {
-		conn, err := listener.Accept()
+		conn, err := t.Accept()
 		if err != nil {
 			return
 		}
-		calls.Add(1)
+		t.called.Store(true)
 		go func() {
 			defer conn.Close()
 			_ = conn.SetDeadline(time.Now().Add(time.Second)) // the call has been counted, whatever becomes of it

@@ -88,7 +88,7 @@ func (s *search) attempt(ctx context.Context, e endpoint, visitor int) bool {
 	if found.State == Proven {
 		found.Proof.Route, found.Proof.Visitor = e.route.name(), visitor
 	}
-	if found.State != Untried || s.outcome.State == "" || (s.outcome.State == Untried && admitted) {
+	if found.State != Untried || s.outcome.State == "" || (s.outcome.State == Untried && (admitted || first.objected())) {
 		s.outcome = found
 	}
 	return true
