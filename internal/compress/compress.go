@@ -117,8 +117,8 @@ func (h *history) size(messages extent) int {
 	return size
 }
 
-// keepNewest keeps the newest turn whole if it fits. If not, it must be cut
-// anyway, and its lines compete with the rest.
+// keepNewest keeps the newest turn whole if it fits. If not, its best lines take most
+// of the room first. A little is held back, or one long log would erase all that the user has said.
 func (s *selection) keepNewest() {
 	index := len(s.turns) - 1
 	for index >= 0 && s.turns[index].pinned {
@@ -133,7 +133,13 @@ func (s *selection) keepNewest() {
 	}
 	if fits {
 		s.keepAll(s.turns[index].lines)
+		return
 	}
+	held := s.room / 4
+	s.room -= held
+	s.offerLines(s.turns[index].lines)
+	s.spend()
+	s.room += held
 }
 
 func (s *selection) keepMessage(message int) {

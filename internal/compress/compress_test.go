@@ -232,3 +232,14 @@ func BenchmarkMillionTokens(b *testing.B) {
 	}
 	b.ReportMetric(float64(size), "tokens")
 }
+
+func TestNewestTurnIsCutLast(t *testing.T) {
+	given := append(conversation(nil, 0), run("a", "pytest", numbered("ValueError: bad rate_%d in old_module", 40))...)
+	given = append(given, say(Assistant, "I see."), say(User, "Never touch the ledger."))
+	given = append(given, run("b", "ls", numbered("plain words on line %d", 200))...)
+	result, _ := ToBudget(given, 500)
+	checkSound(t, given, result)
+	if text := allText(result.Messages); Tokens(result.Messages[len(result.Messages)-2:]) < 340 || !strings.Contains(text, "Never touch") {
+		t.Errorf("the newest turn lacks its share, or has erased the user's rule:\n%s", text)
+	}
+}

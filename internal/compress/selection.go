@@ -151,9 +151,6 @@ func (s *selection) gain(at int) float32 {
 			gain += s.terms[id].worth
 		}
 	}
-	if s.passageOf(at).turn == len(s.turns)-1 {
-		return gain * newestBoost
-	}
 	return gain
 }
 

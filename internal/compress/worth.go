@@ -15,7 +15,6 @@ const (
 	headingWorth   = 1
 	mediaWorth     = 2
 	tokenWorth     = 1e-5 // lets spare room be filled, by the best messages first
-	newestBoost    = 2    // for a newest turn that is too large to keep whole
 )
 
 // hedged flattens a forecast a little, since no conversation is quite like those it was fitted on.
