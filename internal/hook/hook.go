@@ -55,8 +55,11 @@ func Run(ctx context.Context, options Options, stdin io.Reader, stdout, stderr i
 
 func handleInTime(ctx context.Context, e *event) (answer, error) {
 	limit := otherTimeLimit
-	if e.name == preToolUse {
+	switch e.name {
+	case preToolUse:
 		limit = editTimeLimit
+	case warmEvent:
+		limit = warmTimeLimit
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()

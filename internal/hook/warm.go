@@ -3,6 +3,10 @@ package hook
 import (
 	"context"
 	"encoding/json"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
 
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/layout"
@@ -11,7 +15,8 @@ import (
 
 const (
 	// warmEvent is sent by SessionStart to a process of its own, which no host waits for.
-	warmEvent = "LingflowWarm"
+	warmEvent     = "LingflowWarm"
+	warmTimeLimit = 15 * time.Minute
 	// fewSources is how many source files Stop judges quickly with no cache.
 	fewSources = 200
 )
@@ -35,6 +40,7 @@ func (e *event) startWarming(checkout *repo.Checkout) {
 	}
 }
 
+// warm does nothing while another conversation is warming the same project.
 func warm(ctx context.Context, e *event) (answer, error) {
 	s, err := e.openSession()
 	if err != nil {
@@ -42,6 +48,14 @@ func warm(ctx context.Context, e *event) (answer, error) {
 	}
 	start, err := e.baseline(ctx, s)
 	if err != nil {
+		return answer{}, err
+	}
+	lock, err := os.OpenFile(filepath.Join(filepath.Dir(string(s)), "warming-"+nameFor(start.Root)), os.O_CREATE, 0o600)
+	if err != nil {
+		return answer{}, err
+	}
+	defer lock.Close()
+	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
 		return answer{}, err
 	}
 	return answer{}, gate.Warm(ctx, gate.Options{Dir: start.Root, Base: start.Tree, ExactBase: true})
