@@ -2,6 +2,7 @@ package security
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -23,40 +24,59 @@ func startFlows(pass *check.Pass) (judge, error) {
 		if pass.Policy.IsTest(file.Path) {
 			return result
 		}
-		code := codeOf(file)
-		if code == nil {
-			return result
-		}
-		analysis := engine.Analyse(code)
-		for _, found := range analysis.Flows {
-			if !pass.Policy.IsTest(found.Path) {
-				result.Findings = append(result.Findings, FlowFinding(found))
-			}
-		}
-		for _, sink := range analysis.Sinks {
-			result.Examined = append(result.Examined, finding.Examined{CWE: FlowRule(sink.Class).CWE[0], Path: sink.Path, Line: sink.Line})
-		}
-		if analysis.CutShort != "" {
-			result.Unchecked = []finding.Unchecked{{Path: file.Path, Reason: "data flow was not followed in full: " + analysis.CutShort}}
+		for _, code := range codeOf(file) {
+			addAnalysis(&result, engine.Analyse(code), code, pass)
 		}
 		return result
 	}, nil
 }
 
-// codeOf returns a file's code, which for a page is its inline scripts, or nil if it has none.
-func codeOf(file *project.Source) *ir.File {
-	if !lang.IsPage(file.Path) {
-		return file.IR()
+func addAnalysis(result *check.Result, analysis flow.Result, code *ir.File, pass *check.Pass) {
+	for _, found := range analysis.Flows {
+		if code.Language == ir.Java && lang.IsPage(code.Path) {
+			dropColumns(&found)
+		}
+		if !pass.Policy.IsTest(found.Path) {
+			result.Findings = append(result.Findings, FlowFinding(found))
+		}
 	}
-	page := file.Text().Source
-	mayHaveSink := slices.ContainsFunc([]string{"HTML", "document.write", ".html(", ".append(", "eval(", "location"}, func(word string) bool {
-		return strings.Contains(page, word)
-	})
-	if !mayHaveSink || !strings.Contains(page, "<script") || len(page) > lang.MaxSize {
+	for _, sink := range analysis.Sinks {
+		result.Examined = append(result.Examined, finding.Examined{CWE: FlowRule(sink.Class).CWE[0], Path: sink.Path, Line: sink.Line})
+	}
+	if analysis.CutShort != "" {
+		result.Unchecked = []finding.Unchecked{{Path: code.Path, Reason: "data flow was not followed in full: " + analysis.CutShort}}
+	}
+}
+
+// dropColumns widens a flow's places to whole lines, which is all that a JSP page and its Java share.
+func dropColumns(found *flow.Flow) {
+	found.Column, found.EndColumn = 0, 0
+	for i := range found.Steps {
+		found.Steps[i].Column, found.Steps[i].EndColumn = 0, 0
+	}
+}
+
+// codeOf returns a file's code, which for a page is what is written inline.
+func codeOf(file *project.Source) (code []*ir.File) {
+	if file.Language != "" {
+		return []*ir.File{file.IR()}
+	}
+	if !lang.IsPage(file.Path) || len(file.Text().Source) > lang.MaxSize {
 		return nil
 	}
-	return lang.Scripts(file.Path, page)
+	page := file.Text().Source
+	holds := func(word string) bool { return strings.Contains(page, word) }
+	if holds("<script") && slices.ContainsFunc(browserSinks, holds) {
+		code = append(code, lang.Scripts(file.Path, page))
+	}
+	if path.Ext(file.Path) == ".jsp" && holds("request.") {
+		code = append(code, lang.Scriptlets(file.Path, page))
+	}
+	return code
 }
+
+// browserSinks are the words without which a page's scripts are not worth parsing.
+var browserSinks = []string{"HTML", "document.write", ".html(", ".append(", "eval(", "location"}
 
 // FlowFinding words a flow. Only request data has its rule's full severity.
 func FlowFinding(found flow.Flow) finding.Finding {

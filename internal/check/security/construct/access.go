@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/routes"
@@ -153,7 +154,9 @@ func (s *scan) holdsRequestID(arg, handler ir.Node) (found bool) {
 	arg.Walk(func(part ir.Node) bool {
 		s.ingredients(part, func(node ir.Node) {
 			fromRequest := (node.Kind() == ir.Param && node.Parent() == handler) || (node.Kind() != ir.Name && wordsOf(node.Source()).any("request req params param vars"))
-			found = found || (fromRequest && wordsOf(nameOf(node)).ends("id pk"))
+			name := nameOf(node)
+			abbreviated := len(name) == len("uid") && strings.HasSuffix(name, "id")
+			found = found || (fromRequest && (abbreviated || wordsOf(name).ends("id pk uuid")))
 		})
 		return !found
 	})
