@@ -56,12 +56,15 @@ func dropColumns(found *flow.Flow) {
 	}
 }
 
+// maxPage is the size in bytes past which a page is taken for a generated bundle.
+const maxPage = 512 << 10
+
 // codeOf returns a file's code, which for a page is what is written inline.
 func codeOf(file *project.Source) (code []*ir.File) {
 	if file.Language != "" {
 		return []*ir.File{file.IR()}
 	}
-	if !lang.IsPage(file.Path) || len(file.Text().Source) > lang.MaxSize {
+	if !lang.IsPage(file.Path) || len(file.Text().Source) > maxPage {
 		return nil
 	}
 	page := file.Text().Source
