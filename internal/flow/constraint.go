@@ -60,7 +60,7 @@ func (m *machine) typeSchema(written ir.Node, depth int) *schema {
 		for arg := range written.Each(ir.Arg) {
 			s = s.with(m.typeSchema(arg, depth))
 		}
-	case m.language == ir.Python && (slices.Contains(m.static(refs).names, numberType) || slices.ContainsFunc(refs, isEnumeration)):
+	case m.language == ir.Python && (m.static(refs).kind == numeric || (len(refs) == 1 && isEnumeration(refs[0]))):
 		s = &schema{safe: model.All}
 	case len(refs) == 1 && refs[0].Kind == resolve.Instance:
 		s = m.classSchema(refs[0].Node, depth+1)

@@ -254,7 +254,7 @@ func (m *machine) withType(v *value, refs resolve.Refs) *value {
 		v.labels = asNumber(v.labels)
 	}
 	if declared.kind == numeric || (m.language == ir.Java && slices.Contains(declared.names, numberType)) ||
-		(len(v.labels) > 0 && slices.ContainsFunc(refs, isEnumeration)) {
+		(len(v.labels) > 0 && slices.ContainsFunc(refs, isEnumeration) && !slices.Contains(declared.names, textType)) {
 		v.kind, v.labels = declared.kind, asNumber(v.labels)
 	} else if len(declared.objects) > 0 || (slices.Equal(declared.names, []string{textType}) && m.language != ir.JavaScript) { // its keys are its type's
 		v.labels = madeSafe(v.labels, textOnly)
