@@ -18,12 +18,14 @@ import (
 type builder struct {
 	*source
 	Matrix
-	byID    map[string]*Requirement // in lower case
-	history *history
-	tests   []*declaredTest
-	blamed  map[string][]string
-	paper   map[string][]finding.Finding
-	paperIn func(file string) []finding.Finding
+	byID map[string]*Requirement // in lower case
+	// unreadable has the names of the specs that cannot be read, in lower case.
+	unreadable map[string]bool
+	history    *history
+	tests      []*declaredTest
+	blamed     map[string][]string
+	paper      map[string][]finding.Finding
+	paperIn    func(file string) []finding.Finding
 }
 
 func (s *source) read(tree repo.Tree) {
@@ -33,7 +35,8 @@ func (s *source) read(tree repo.Tree) {
 func (s *source) build(ctx context.Context) (b *builder, err error) {
 	b = &builder{
 		source: s, Matrix: Matrix{Requirements: []*Requirement{}, Gaps: []Gap{}},
-		byID: map[string]*Requirement{}, blamed: map[string][]string{}, paper: map[string][]finding.Finding{},
+		byID: map[string]*Requirement{}, unreadable: map[string]bool{},
+		blamed: map[string][]string{}, paper: map[string][]finding.Finding{},
 	}
 	if s.files, err = s.tree.List(); err != nil {
 		return nil, err
@@ -102,6 +105,9 @@ func (b *builder) readSpec(file string, written bool) {
 	}
 	if err != nil {
 		b.Gaps = append(b.Gaps, Gap{Kind: UnreadableSpec, Path: file, Message: err.Error()})
+		if b.unreadable[strings.ToLower(spec.NameOf(file))] = true; written { // its parent still counts on it
+			b.require(spec.NameOf(file))
+		}
 		return
 	}
 	r := b.require(read.Name)

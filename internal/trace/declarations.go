@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -24,6 +25,8 @@ type declaration struct {
 	// digest leaves out bodies, which coverage tells of. In test code it does not.
 	digest string
 	whole  bool
+	// counted is the constant with the iota, whose type and formula this one repeats.
+	counted ir.Node
 }
 
 func declarationsOf(file *ir.File) []declaration {
@@ -37,6 +40,7 @@ func declarationsOf(file *ir.File) []declaration {
 	var all []declaration
 	var collect func(block ir.Node, class string)
 	collect = func(block ir.Node, class string) {
+		var counting enumeration
 		for node := range block.Each(ir.Item) {
 			own := declaration{node: node, names: declaredNames(node, class), whole: layout.IsTest(file.Path) && node.Kind() != ir.Class}
 			switch {
@@ -50,6 +54,9 @@ func declarationsOf(file *ir.File) []declaration {
 				all = append(all, own)
 			default:
 				own.digest = digestOf(class, headOf(node))
+				if counting.follow(node) {
+					own.digest, own.counted = digestOf(counting.digest, own.digest), counting.first
+				}
 				all = append(all, own)
 			}
 			if node.Kind() == ir.Class {
@@ -59,6 +66,26 @@ func declarationsOf(file *ir.File) []declaration {
 	}
 	collect(file.Root(), "")
 	return all
+}
+
+// enumeration is the Go constants from an iota on. Each takes its value from those before it.
+type enumeration struct {
+	first  ir.Node
+	digest string
+}
+
+// follow takes the next statement, and reports whether it is one of them.
+func (e *enumeration) follow(node ir.Node) bool {
+	switch value := node.Child(ir.Value); {
+	case node.File().Language != ir.Go || node.Kind() != ir.Assign || !node.Has(ir.Constant):
+		*e = enumeration{}
+	case !value.OK() || strings.Contains(value.Source(), "iota"):
+		if e.digest = digestOf(e.digest, headOf(node)); value.OK() {
+			e.first = node
+		}
+		return true
+	}
+	return false
 }
 
 func importOf(node ir.Node) declaration {
@@ -77,16 +104,35 @@ func declaredNames(node ir.Node, class string) []string {
 	switch kind := node.Kind(); {
 	case kind == ir.Throw, kind == ir.Func && isHook(node):
 		return []string{always}
+	case kind == ir.Func && isImplicit(node):
+		return []string{cmp.Or(class, node.Child(ir.Receiver).Child(ir.Type).Text(), always)}
 	case kind == ir.Func, kind == ir.Class:
 		return []string{node.Text()}
 	case class != "" && (kind != ir.Assign || target.Text() != strings.ToUpper(target.Text())):
 		return []string{class} // a field shapes its class even where nothing mentions it, unlike a constant
+	case kind == ir.Assign && target.Kind() == ir.Name && strings.HasPrefix(target.Text(), "pytest"):
+		return []string{always}
 	case kind == ir.Assign && target.Kind() == ir.Name:
 		return []string{target.Text()}
 	case kind == ir.Call && isHookName(testmodel.LastName(node)):
 		return []string{always}
 	}
 	return slices.DeleteFunc(mentions(node, isFunctionBody), func(name string) bool { return name == "module" || name == "exports" || name == "require" })
+}
+
+// isImplicit reports whether the language or its library calls a function of a type, or of a file, that no code names.
+func isImplicit(function ir.Node) bool {
+	name := function.Text()
+	if function.Has(ir.Constructor) || function.Has(ir.Implicit) || (strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")) {
+		return true
+	}
+	return slices.Contains(strings.Fields(implicitNames[function.File().Language]), name)
+}
+
+var implicitNames = map[ir.Language]string{
+	ir.Go:         "init String Error Format Is As Unwrap MarshalJSON UnmarshalJSON MarshalText UnmarshalText",
+	ir.Java:       "equals hashCode toString compareTo iterator close",
+	ir.JavaScript: "toString toJSON valueOf then",
 }
 
 // isHook reports whether a test runner calls a function by itself.
@@ -96,11 +142,14 @@ func isHook(function ir.Node) bool {
 			return true
 		}
 	}
+	if function.File().Language == ir.Go {
+		return function.Text() == "TestMain"
+	}
 	return isHookName(function.Text()) && layout.IsTest(function.File().Path)
 }
 
 func isHookName(name string) bool {
-	return slices.ContainsFunc([]string{"setup", "teardown", "before", "after", "testmain"}, func(prefix string) bool {
+	return slices.ContainsFunc([]string{"setup", "teardown", "before", "after", "pytest_"}, func(prefix string) bool {
 		return strings.HasPrefix(strings.ToLower(name), prefix)
 	})
 }
@@ -116,10 +165,19 @@ func mentions(root ir.Node, skip func(ir.Node) bool) []string {
 		switch node.Kind() {
 		case ir.Name, ir.Member, ir.Label, ir.Param, ir.TypeName:
 			names = append(names, strings.Split(node.Text(), ".")...)
+		case ir.String:
+			if name := path.Base(node.Text()); isFileName(name) {
+				names = append(names, name)
+			}
 		}
 		return node == root || skip == nil || !skip(node)
 	})
 	return names
+}
+
+func isFileName(text string) bool {
+	const longestExtension = len(".properties")
+	return len(path.Ext(text)) > 1 && len(path.Ext(text)) <= longestExtension && !strings.ContainsAny(text, " \n:@")
 }
 
 // blocksOf returns the outermost blocks within a statement, in the order of the source.

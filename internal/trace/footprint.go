@@ -18,7 +18,11 @@ type footprint struct {
 	// Names are all that this code mentions.
 	Names []string    `json:"names,omitempty"`
 	Files []filePrint `json:"files,omitempty"`
-	// AllCode, a digest of all the project's code, stands in where coverage told nothing.
+	// Quiet are the files in reach that declared none of the names.
+	Quiet []string `json:"quiet,omitempty"`
+	// Data has a digest of each file that is not code, and that the code names.
+	Data map[string]string `json:"data,omitempty"`
+	// AllCode, a digest of all the project's code, stands in where coverage told nothing, or not all.
 	AllCode string `json:"all_code,omitempty"`
 }
 
@@ -50,8 +54,14 @@ func (s *source) footprintOf(tests []*declaredTest, coverage map[string]testrun.
 	for _, test := range tests {
 		note(names, slices.Concat(test.Suites, mentions(test.Node, nil)))
 	}
+	reach := s.filesInReach(tests, coverage)
+	s.followNames(slices.DeleteFunc(slices.Clone(reach), func(file string) bool { return !layout.IsTest(file) }), names)
+	var marks footprint
+	if startsProcess(names) {
+		marks.AllCode = s.allCode()
+	}
 	ranCode := false
-	for _, file := range s.filesInReach(tests, coverage) {
+	for _, file := range reach {
 		files[file] = &filePrint{Path: file, Faulty: s.faulty(file)}
 		if layout.IsTest(file) {
 			continue
@@ -59,15 +69,16 @@ func (s *source) footprintOf(tests []*declaredTest, coverage map[string]testrun.
 		ranCode = ranCode || len(coverage[file].Covered) > 0
 		files[file].Ran = newRecorder(coverage[file], names).declarations(s.declarations(file))
 	}
-	if !ranCode {
-		return footprint{AllCode: s.allCode()}
+	s.followNames(reach, names)
+	if marks.Data = s.dataNamed(reach, names); !ranCode {
+		return footprint{AllCode: s.allCode(), Data: marks.Data}
 	}
-	s.followNames(slices.Collect(maps.Keys(files)), names)
-	var marks footprint
 	marks.Names = slices.Sorted(maps.Keys(names))
-	for _, file := range slices.Sorted(maps.Keys(files)) {
+	for _, file := range reach {
 		if own := files[file]; len(own.declare(s.declarations(file), names))+len(own.Ran) > 0 {
 			marks.Files = append(marks.Files, *own)
+		} else {
+			marks.Quiet = append(marks.Quiet, file)
 		}
 	}
 	return marks
@@ -83,7 +94,14 @@ func (s *source) filesInReach(tests []*declaredTest, coverage map[string]testrun
 	}
 	for _, test := range tests {
 		files = append(files, test.Path)
-		for folder := test.Path; folder != "." && layout.Language(test.Path) == ir.Python; {
+	}
+	return s.around(files)
+}
+
+// around returns some files, and those that take effect with them.
+func (s *source) around(files []string) []string {
+	for _, file := range slices.Clone(files) {
+		for folder := file; folder != "." && layout.HoldsTests(file) && layout.Language(file) == ir.Python; {
 			folder = path.Dir(folder)
 			files = append(files, path.Join(folder, "conftest.py"))
 		}
@@ -136,6 +154,9 @@ func (s *source) followNames(files []string, names map[string]bool) {
 				}
 				if own.namedIn(names) {
 					note(names, mentions(own.node, skip))
+					if own.counted.OK() {
+						note(names, mentions(own.counted, nil))
+					}
 				}
 			}
 		}

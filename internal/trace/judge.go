@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -134,7 +135,7 @@ func (b *builder) judgeRequirement(r *Requirement) {
 	lostTest := slices.ContainsFunc(r.facts, func(fact Fact) bool {
 		return fact.Test != "" && slices.ContainsFunc(r.Gaps, func(gap Gap) bool { return gap.Line == int(fact.Line) })
 	})
-	r.Verified = parts > 0 && verified == parts && !pending && !lostTest && r.entered != Cancelled
+	r.Verified = parts > 0 && verified == parts && !pending && !lostTest && r.entered != Cancelled && !b.unreadable[strings.ToLower(r.ID)]
 	shown := Draft
 	switch {
 	case r.Verified:

@@ -13,7 +13,7 @@ import (
 // locate returns where a footprint's code is now, and the first way in which it differs, if any.
 func (s *source) locate(marks footprint) (code []Code, change string) {
 	if marks.AllCode != "" && marks.AllCode != s.allCode() {
-		return nil, "the code has changed, and no coverage tells which of it these tests run"
+		change = "the code has changed, and no coverage tells which of it these tests run"
 	}
 	names := map[string]bool{}
 	note(names, marks.Names)
@@ -31,7 +31,7 @@ func (s *source) locate(marks footprint) (code []Code, change string) {
 			code = append(code, Code{file.Path, slices.Compact(slices.Sorted(slices.Values(m.lines)))})
 		}
 	}
-	return code, change
+	return code, cmp.Or(change, s.changeUnseen(marks, names))
 }
 
 // matcher compares one file's print with the file as it is.

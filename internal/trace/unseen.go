@@ -1,0 +1,101 @@
+package trace
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/testrun"
+)
+
+// startsProcess reports whether test code that mentions these names runs code where coverage does not follow.
+func startsProcess(names map[string]bool) bool {
+	starters := "subprocess Popen check_output check_call create_subprocess_exec pexpect exec child_process " +
+		"execSync execFile execFileSync spawn spawnSync execa ProcessBuilder"
+	return slices.ContainsFunc(strings.Fields(starters), func(name string) bool { return names[name] })
+}
+
+// dataNamed returns digests of the files that are not code, and that a string among the names or a Go embedding means.
+func (s *source) dataNamed(reach []string, names map[string]bool) map[string]string {
+	var embedded []string
+	for _, file := range reach {
+		embedded = append(embedded, s.embeddedBy(file, names)...)
+	}
+	data := map[string]string{}
+	for _, file := range s.files {
+		named := isFileName(path.Base(file)) && names[path.Base(file)]
+		if named = named || isWithin(file, embedded); named && layout.Language(file) == "" && !testrun.IsInstalled(file) {
+			data[file] = s.contentOf(file)
+		}
+	}
+	return data
+}
+
+// embeddedBy returns the patterns of the go:embed lines above a file's variables of these names.
+func (s *source) embeddedBy(file string, names map[string]bool) (patterns []string) {
+	for _, own := range s.declarations(file) {
+		if own.node.Kind() != ir.Assign || !own.namedIn(names) {
+			continue
+		}
+		for line := own.node.Line() - 1; line > 0; line-- {
+			list, found := strings.CutPrefix(strings.TrimSpace(own.node.File().Line(line)), "//go:embed ")
+			if !found {
+				break
+			}
+			for pattern := range strings.FieldsSeq(list) {
+				patterns = append(patterns, path.Join(path.Dir(file), strings.TrimPrefix(strings.Trim(pattern, "\"`"), "all:")))
+			}
+		}
+	}
+	return patterns
+}
+
+// isWithin reports whether a pattern matches a file or a folder above it.
+func isWithin(file string, patterns []string) bool {
+	for _, pattern := range patterns {
+		for part := file; part != "."; part = path.Dir(part) {
+			if matches, _ := path.Match(pattern, part); matches { // Go builds no bad pattern
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// changeUnseen returns how what coverage did not show differs from a footprint, or "".
+func (s *source) changeUnseen(marks footprint, names map[string]bool) string {
+	for _, file := range slices.Sorted(maps.Keys(marks.Data)) {
+		if s.contentOf(file) != marks.Data[file] {
+			return file + " has changed"
+		}
+	}
+	var printed []string
+	for _, file := range marks.Files {
+		printed = append(printed, file.Path)
+	}
+	for _, file := range s.around(slices.Concat(printed, marks.Quiet)) {
+		if !slices.Contains(printed, file) && s.takesPart(file, names, slices.Contains(marks.Quiet, file)) {
+			return file + " now takes part"
+		}
+	}
+	return ""
+}
+
+// takesPart reports whether a file that had no part in a footprint now has one. In a new file only what
+// needs no mention counts, since nothing that ran can have named it; a conftest.py replaces fixtures by name.
+func (s *source) takesPart(file string, names map[string]bool, known bool) bool {
+	if layout.HoldsTests(file) && layout.Language(file) != ir.Go {
+		return false // its hooks are for its own tests
+	}
+	return slices.ContainsFunc(s.declarations(file), func(own declaration) bool {
+		unnamed := slices.Contains(own.names, always) || (own.node.Kind() == ir.Func && isImplicit(own.node))
+		if own.node.Kind() == ir.Import {
+			return unnamed
+		}
+		byName := (known && !layout.IsTest(file)) || path.Base(file) == "conftest.py"
+		return own.namedIn(names) && (byName || (unnamed && (known || layout.Language(file) == ir.Go)))
+	})
+}
