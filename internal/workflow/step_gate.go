@@ -63,7 +63,11 @@ func (s *Step) fullGate(ctx context.Context, final bool) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Summary: t.summary(), Facts: t.Facts, Problems: slices.Concat(t.Problems, problems)}
+	dropped, err := s.droppedSides(ctx, t)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Summary: t.summary(), Facts: t.Facts, Problems: slices.Concat(t.Problems, problems, dropped)}
 	if current := s.Run.Spec; current != nil && current.Kind.NeedsTests() {
 		criteria := t.evidence(current, t.Tests.Result, t.Of(papertest.Check.Name))
 		for _, row := range criteria {
