@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"flag"
+	"fmt"
 	"net/http"
 	"net/url"
 	"os"
@@ -19,11 +20,6 @@ var screenshots = flag.String("web.screenshots", "", "keep pictures of the web p
 func TestAPersonDecidesInABrowser(t *testing.T) {
 	t.Parallel()
 	b := newBrowser(t, "--window-size=1180,1340")
-	picture := func(name string) {
-		if *screenshots != "" {
-			b.screenshot(filepath.Join(*screenshots, name+".png"))
-		}
-	}
 	r, script := newStory(t, "python")
 	named := filepath.Join(t.TempDir(), "accounts")
 	if err := os.Rename(r.dir, named); err != nil {
@@ -42,15 +38,17 @@ func TestAPersonDecidesInABrowser(t *testing.T) {
 
 	b.open(root)
 	b.await(".run", "waiting: spec")
-	picture("inbox")
 	b.act(".run", "click", "")
 	b.await("#spec pre", "AC-1")
 	b.act("#approve", "click", "")
-	b.await("h1", "waiting: acceptance") // with no reload
+	b.await("form", "Every gate has passed") // with no reload
 	b.await("#steps", "CWE-916")
 	b.await(".file .finding", "weak-hash")
 	b.await(".line.added", "# <img src=x>")
-	picture("run")
+	b.await(".tiles", "4 of 4")
+	b.picture("run")
+	b.act(`.tiles a[href="#change"]`, "click", "")
+	b.picture("diff")
 	if code := post(t, root+"runs/"+status.Run, atSpec, nil); code != http.StatusConflict || r.status().State != workflow.Waiting {
 		t.Fatalf("a decision on the earlier stop got status %d", code)
 	}
@@ -62,7 +60,80 @@ func TestAPersonDecidesInABrowser(t *testing.T) {
 	testenv.Git(t, r.dir, "merge", "--ff-only", status.Branch)
 	b.act(`nav a[href$="trace"]`, "click", "")
 	b.await("table", "AC-1")
-	picture("trace")
+	b.picture("trace")
+}
+
+func TestATeamIsLedInABrowser(t *testing.T) {
+	t.Parallel()
+	b := newBrowser(t, "--window-size=1180,1340")
+	r := &runner{t: t, dir: testenv.Repository(t, map[string]string{"README.md": "A shop\n"}), home: t.TempDir()}
+	r.env = append(testenv.Environment(r.home), "PLAY="+filepath.Join(r.home, "play.sh"), "TMPDIR="+t.TempDir())
+	play := func(script string) { testenv.Write(t, r.home, map[string]string{"play.sh": script}) }
+	testenv.Write(t, r.home, map[string]string{"tasks.yaml": `tasks:
+- {id: cart, description: "Add the <b>cart</b>"}
+- {id: pay, description: Add payment, needs: [cart]}
+- {id: mail, description: Send receipts}`})
+	play(`coder() { [ $task != mail ] || { echo '<b>outage</b>' >&2; exit 75; }; echo one >$task.txt; }`)
+	agent, _ := filepath.Abs("testdata/team/fixtures/agent.sh")
+	_ = r.command("run", "--tasks", filepath.Join(r.home, "tasks.yaml"), "--workflow", "quick", "--agent", "cmd:"+agent).Run() // a task fails
+	root := startAndRead(t, r.command("serve"), `"(http://[^"]+)"`)
+	openTask := func(row int) {
+		b.open(root)
+		b.follow(".team")
+		b.await("#tasks", "Add the <b>cart</b>")
+		b.follow(fmt.Sprintf("#tasks tbody tr:nth-child(%d) a", row))
+	}
+	b.open(root)
+	b.await(".run", "<b>outage</b>")
+	b.picture("inbox")
+
+	// A revision that never passes the gate ends at the retries stop, where the first verdict must not show.
+	play(`coder() { echo "def broken($LINGFLOW_ATTEMPT" >broken.py; }`)
+	openTask(1)
+	b.await(".tiles", "Approve")
+	b.act("textarea", "value", "Say two")
+	b.act("#revise", "click", "")
+	b.await("h1", "waiting: retries")
+	b.await("form", "broken.py")
+	b.picture("retries")
+
+	// A change that waits before the gate is not shown as judged.
+	play(`coder() { rm broken.py; echo two >$task.txt; echo left-pad >requirements.txt; }`)
+	b.act("textarea", "value", "Once more")
+	b.act("#revise", "click", "")
+	b.await("h1", "waiting: dependency")
+	b.await(".tiles", "Not judged")
+	b.await("form", "requirements.txt")
+	play(`coder() { rm -f requirements.txt; echo two >$task.txt; }`)
+	b.act("textarea", "value", "Without it")
+	b.act("#revise", "click", "")
+	b.await("form", "Every gate has passed")
+
+	// An approval merges the task, starts what needs it, and tries the failed one again.
+	b.act("#approve", "click", "")
+	b.await("#outcome", "Its task is merged")
+	b.follow("#team")
+	b.await("#tasks tbody tr:nth-child(2)", "waiting: acceptance")
+	b.await("#tasks tbody tr:nth-child(3)", "waiting: acceptance")
+	b.picture("team")
+	openTask(2)
+	b.await("form", "Comment")
+	b.act("#reject", "click", "")
+	b.await("#outcome", "rejected")
+}
+
+// follow opens a link, even on a page that is being redrawn.
+func (b *browser) follow(selector string) {
+	b.t.Helper()
+	var address string
+	b.call(http.MethodPost, "/execute/sync", object{"script": "return document.querySelector(arguments[0]).href", "args": []any{selector}}, &address)
+	b.open(address)
+}
+
+func (b *browser) picture(name string) {
+	if *screenshots != "" {
+		b.screenshot(filepath.Join(*screenshots, name+".png"))
+	}
 }
 
 func refusesStrangers(t *testing.T, r *runner, root string, form url.Values) {

@@ -27,6 +27,12 @@ const (
 
 func storeOf(engine *workflow.Engine) store { return store(filepath.Join(engine.Dir, "teams")) }
 
+// IsHere reports whether a team was started on this machine. Its runs may be shared.
+func IsHere(engine *workflow.Engine, id string) bool {
+	_, err := os.Stat(storeOf(engine).path(id, teamFile))
+	return err == nil
+}
+
 func (s store) path(id, name string) string { return filepath.Join(string(s), filepath.Base(id), name) }
 
 func (s store) load(id string) (*Team, error) {

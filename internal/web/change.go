@@ -16,6 +16,9 @@ type change struct {
 	// Elsewhere are the findings on lines that the diff does not show.
 	Elsewhere []finding.Finding
 	Fault     string
+	// Added and Removed count lines, and Unseen names the files that are not shown in full.
+	Added, Removed int
+	Unseen         []string
 }
 
 type changedFile struct {
@@ -24,6 +27,7 @@ type changedFile struct {
 	Lines          []diffLine
 	// Hidden counts the lines past maxDiffLines.
 	Hidden int
+	Binary bool
 }
 
 type diffLine struct {
@@ -36,13 +40,19 @@ type diffLine struct {
 // maxDiffLines keeps a lock file from burying the page.
 const maxDiffLines = 3000
 
-func changeOf(patch string, verdict *gate.Verdict) *change {
+// changeOf places no finding of an outdated verdict, whose lines may have moved.
+func changeOf(patch string, verdict *gate.Verdict, outdated bool) *change {
 	c := &change{Files: parsePatch(patch)}
+	for _, file := range c.Files {
+		if c.Added, c.Removed = c.Added+file.Added, c.Removed+file.Removed; file.Binary || file.Hidden > 0 {
+			c.Unseen = append(c.Unseen, file.Path)
+		}
+	}
 	if verdict == nil {
 		return c
 	}
 	for _, f := range verdict.Findings {
-		if line := c.lineAt(f.Place); line != nil {
+		if line := c.lineAt(f.Place); line != nil && !outdated {
 			line.Findings = append(line.Findings, f)
 		} else {
 			c.Elsewhere = append(c.Elsewhere, f)
@@ -72,13 +82,15 @@ func parsePatch(patch string) []*changedFile {
 		line := diffLine{Kind: "gap", Text: text}
 		switch {
 		case strings.HasPrefix(text, "diff --git "):
-			file, inHunk = &changedFile{Path: pathAfter(text[strings.LastIndex(text, "b/"):], "b/")}, false
+			file, inHunk = &changedFile{Path: pathOfBoth(strings.TrimPrefix(text, "diff --git "))}, false
 			files = append(files, file)
 			continue
 		case strings.HasPrefix(text, "@@ "):
 			_, position, _ := strings.Cut(text, " +")
 			_, _ = fmt.Sscanf(position, "%d", &next) // git wrote it
 			inHunk = true
+		case text == "": // after the last line
+			continue
 		case !inHunk:
 			file.readHeader(text)
 			continue
@@ -104,10 +116,16 @@ func (f *changedFile) readHeader(text string) {
 	switch {
 	case (name == "---" || name == "+++") && value != "/dev/null":
 		f.Path = pathAfter(value, map[string]string{"---": "a/", "+++": "b/"}[name])
-	case name == "rename", name == "Binary", strings.HasPrefix(text, "new mode"), name == "new" && !strings.HasSuffix(text, "100644"):
-		f.Lines = append(f.Lines, diffLine{Kind: "gap", Text: text})
+	case name == "rename", name == "Binary", name == "deleted", strings.HasPrefix(text, "new mode"), name == "new" && !strings.HasSuffix(text, "100644"):
+		f.Lines, f.Binary = append(f.Lines, diffLine{Kind: "gap", Text: text}), name == "Binary"
+		if renamed, found := strings.CutPrefix(text, "rename to "); found {
+			f.Path = pathAfter(renamed, "")
+		}
 	}
 }
+
+// pathOfBoth reads "a/PATH b/PATH". The halves differ only for a rename, whose path a later line gives.
+func pathOfBoth(text string) string { return pathAfter(text[len(text)/2+1:], "b/") }
 
 func pathAfter(text, prefix string) string {
 	text = strings.TrimSuffix(text, "\t")

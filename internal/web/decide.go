@@ -1,10 +1,8 @@
 package web
 
 import (
-	"errors"
 	"net/http"
 	"strconv"
-	"time"
 
 	"github.com/lingflow/lingflow/internal/workflow"
 )
@@ -27,8 +25,7 @@ func (s *Server) decide(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	s.activity.Store(id, "starting")
-	s.carrying.Go(func() { s.carryOn(id) })
+	s.carry(id, s.resumeRun)
 	http.Redirect(w, r, s.root()+"runs/"+id, http.StatusSeeOther)
 }
 
@@ -42,17 +39,3 @@ func (s *Server) refuse(w http.ResponseWriter, r *http.Request, reason error, co
 	page.Refusal, page.Comment = reason.Error(), comment
 	s.render(w, http.StatusConflict, page)
 }
-
-func (s *Server) carryOn(id string) {
-	_, err := s.Engine.Resume(s.lifetime, id)
-	for errors.Is(err, workflow.ErrHeld) && s.lifetime.Err() == nil {
-		time.Sleep(200 * time.Millisecond)
-		_, err = s.Engine.Resume(s.lifetime, id)
-	}
-	if s.activity.Delete(id); err != nil {
-		s.activity.Store(id, halted(err.Error()))
-	}
-}
-
-// halted is why this process could not carry a run on.
-type halted string

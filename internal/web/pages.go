@@ -2,8 +2,8 @@ package web
 
 import (
 	"bytes"
-	"cmp"
 	"embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/fnv"
@@ -11,6 +11,7 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -25,11 +26,12 @@ var assets embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(report.Templates().Funcs(template.FuncMap{
-		"usage":  workflow.DescribeUsage,
-		"folder": filepath.Base,
-		"short":  func(id string) string { return id[:min(len(id), 10)] },
-		"when":   func(at time.Time) string { return at.Local().Format("2 Jan 15:04:05") },
-		"words":  func(value any) string { return strings.ReplaceAll(fmt.Sprint(value), "_", " ") },
+		"usage":   workflow.DescribeUsage,
+		"percent": func(share *float64) string { return fmt.Sprintf("%g%%", *share) },
+		"folder":  filepath.Base,
+		"short":   func(id string) string { return id[:min(len(id), 10)] },
+		"when":    func(at time.Time) string { return at.Local().Format("2 Jan 15:04:05") },
+		"words":   func(value any) string { return strings.ReplaceAll(fmt.Sprint(value), "_", " ") },
 		"duration": func(record workflow.Record) time.Duration {
 			return record.Finished.Sub(record.Started).Round(100 * time.Millisecond)
 		},
@@ -94,19 +96,28 @@ func (s *Server) render(w http.ResponseWriter, status int, p *page) {
 	_, _ = body.WriteTo(w) // a reader who has left needs no answer
 }
 
-func versionOf(activity any, statuses ...workflow.Status) string {
+func versionOf(shown ...any) string {
 	hash := fnv.New64a()
-	fmt.Fprint(hash, activity)
-	for _, status := range statuses {
-		fmt.Fprint(hash, status.Run, status.State, status.Stalled, status.Active, status.Updated.UnixNano(), len(status.Steps))
-	}
+	_ = json.NewEncoder(hash).Encode(shown) // plain data
 	return fmt.Sprintf("%x", hash.Sum64())
+}
+
+// marksOf returns what changes when any of some runs does.
+func marksOf(statuses ...workflow.Status) (marks []any) {
+	for _, status := range statuses {
+		marks = append(marks, status.Run, status.State, status.Stalled, status.Active, status.Updated, len(status.Steps))
+	}
+	return marks
 }
 
 type group struct {
 	Title string
+	Teams []*teamView
 	Runs  []workflow.Status
 }
+
+// Size counts its cards.
+func (g group) Size() int { return len(g.Teams) + len(g.Runs) }
 
 // maxFinished keeps the inbox short; `lingflow status` lists them all.
 const maxFinished = 50
@@ -117,7 +128,7 @@ func (s *Server) inbox(r *http.Request) (*page, error) {
 		project = ""
 	}
 	statuses, err := s.Engine.List(r.Context(), project)
-	groups := []group{{Title: "Waiting for you"}, {Title: "Running"}, {Title: "Finished"}}
+	groups := []group{{Title: "Waiting for you"}, {Title: "Under way"}, {Title: "Finished"}}
 	for _, status := range statuses {
 		switch {
 		case status.State.Finished() && len(groups[2].Runs) < maxFinished:
@@ -128,59 +139,17 @@ func (s *Server) inbox(r *http.Request) (*page, error) {
 			groups[0].Runs = append(groups[0].Runs, status)
 		}
 	}
-	return &page{Template: "inbox", Title: fmt.Sprintf("Inbox (%d)", len(groups[0].Runs)), Version: versionOf(nil, statuses...), Data: groups}, err
-}
-
-// runPage is a run, arranged for reading.
-type runPage struct {
-	*workflow.View
-	// Activity is what this process is doing for the run, and Halted why it gave up.
-	Activity, Halted string
-	// Asks is set while the run waits and no decision is on its way.
-	Asks   bool
-	Waves  [][]stage
-	Change *change
-	// JournalFault says how the journal differs from what was written.
-	JournalFault string
-}
-
-func (s *Server) run(r *http.Request) (*page, error) {
-	ctx := r.Context()
-	activity, _ := s.activity.Load(r.PathValue("run")) // before the run, which is stored before this is cleared
-	run, err := s.Engine.Load(ctx, r.PathValue("run"))
-	if err != nil {
-		return nil, err
+	teams := s.teamsOf(r.Context(), slices.Concat(groups[0].Runs, groups[1].Runs, groups[2].Runs))
+	for _, view := range teams {
+		at := 1
+		if view.Halted != "" {
+			at = 0
+		} else if view.State.Finished() {
+			at = 2
+		}
+		groups[at].Teams = append(groups[at].Teams, view)
 	}
-	built := &page{Template: "run", Title: run.Title(), Version: versionOf(activity, s.Engine.StatusOf(ctx, run))}
-	if r.Method == http.MethodGet && unchanged(r, built.Version) {
-		return built, nil
-	}
-	view, err := s.Engine.View(ctx, run.ID)
-	if err != nil {
-		return nil, err
-	}
-	if view.Tree != run.Tree { // the diff must be of the tree that a decision will name
-		return s.run(r)
-	}
-	data := &runPage{View: view, Waves: wavesOf(view)}
-	data.Activity, _ = activity.(string)
-	why, _ := activity.(halted)
-	if data.Halted = view.Error; view.Stalled {
-		data.Halted = cmp.Or(string(why), "No process is carrying this run on.")
-	}
-	if data.Activity != "" {
-		data.Halted = ""
-	}
-	data.Asks = view.State == workflow.Waiting && !view.Stalled && data.Activity == ""
-	if _, err := s.Engine.Log(ctx, run.ID); err != nil {
-		data.JournalFault = err.Error()
-	}
-	patch, err := s.Engine.Diff(ctx, run)
-	if data.Change = changeOf(patch, view.Verdict); err != nil {
-		data.Change.Fault = err.Error()
-	}
-	built.Data, built.Pinned = data, data.Asks
-	return built, nil
+	return &page{Template: "inbox", Title: fmt.Sprintf("Inbox (%d)", groups[0].Size()), Version: versionOf(marksOf(statuses...), teams), Data: groups}, err
 }
 
 func (s *Server) trace(r *http.Request) (*page, error) {

@@ -32,13 +32,15 @@ type Server struct {
 	token    string
 	lifetime context.Context
 	carrying sync.WaitGroup
-	activity sync.Map // run to what it last did
+	efforts  efforts
 }
 
 // Serve answers on listener until ctx ends. It calls ready with the page's address.
 func (s *Server) Serve(ctx context.Context, listener net.Listener, ready func(url string)) error {
-	s.token, s.lifetime = rand.Text(), ctx
-	s.Engine.Activity = func(run, step, text string) { s.activity.Store(run, step+": "+text) }
+	s.token, s.lifetime, s.efforts.byID = rand.Text(), ctx, map[string]effort{}
+	s.Engine.Activity = func(run, step, text string) {
+		s.efforts.update(run, func(e *effort) { e.Activity = step + ": " + text })
+	}
 	server := &http.Server{Handler: s.guard(s.routes()), ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	ready("http://" + listener.Addr().String() + s.root())
@@ -56,6 +58,8 @@ func (s *Server) routes() http.Handler {
 	routes := http.NewServeMux()
 	routes.Handle("GET /{$}", s.page(s.inbox))
 	routes.Handle("GET /runs/{run}", s.page(s.run))
+	routes.Handle("GET /teams/{team}", s.page(s.team))
+	routes.HandleFunc("POST /teams/{team}", s.goOnWithTeam)
 	routes.Handle("GET /trace", s.page(s.trace))
 	routes.HandleFunc("POST /runs/{run}", s.decide)
 	routes.HandleFunc("GET /style.css", serveStyle)

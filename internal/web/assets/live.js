@@ -10,6 +10,7 @@ async function refresh(shown) {
   if (!fresh) return;
   if (shown.dataset.pinned) {
     notify("This run has moved on. Reload the page before you decide.");
+    for (const button of shown.querySelectorAll("button")) button.disabled = true;
     delete shown.dataset.version;
     return;
   }
