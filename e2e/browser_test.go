@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -54,7 +55,7 @@ func startAndRead(t *testing.T, server *exec.Cmd, pattern string) string {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		_ = server.Process.Signal(os.Interrupt)
+		_ = server.Process.Signal(syscall.SIGTERM) // a background job ignores SIGINT
 		_ = server.Wait()
 	})
 	for lines := bufio.NewScanner(output); lines.Scan(); {
