@@ -142,7 +142,7 @@ func isHook(function ir.Node) bool {
 			return true
 		}
 	}
-	if function.File().Language == ir.Go {
+	if function.File().Language == ir.Go && !function.Child(ir.Receiver).OK() { // a suite's hooks are methods
 		return function.Text() == "TestMain"
 	}
 	return isHookName(function.Text()) && layout.IsTest(function.File().Path)

@@ -44,6 +44,7 @@ func TestWhatGoCallsOrCountsByItselfLapses(t *testing.T) {
 	}, code, tests, []change{
 		{"levels.go", "\tGold", "\tSilver\n\tGold", true},
 		{"levels.go", "= iota", "= iota + 1", true},
+		{tests, "func TestA", "func (s *Suite) SetupTest() { page = \"\" }\n\nfunc TestA", true},
 		{"page.html", "old", "new", true},
 		{"new.go", "", "package pay\n\nfunc init() { page = \"\" }\n", true},
 		{"new.go", "", "package pay\n\nfunc (Level) String() string { return \"\" }\n", true},
