@@ -34,13 +34,21 @@ func TestLargeProjectIsWarmedForStop(t *testing.T) {
 	}
 }
 
+var deepHelpers = map[string]string{
+	"cart.py": cart, "tests/helpers.py": "def near(x):\n    middle(x)\n\ndef middle(x):\n    far(x)\n\ndef far(x):\n    pass\n",
+}
+
 func TestHelpersOutOfReachAreNeverPaper(t *testing.T) {
-	c := converse(t, map[string]string{
-		"cart.py": cart, "tests/helpers.py": "def near(x):\n    middle(x)\n\ndef middle(x):\n    far(x)\n\ndef far(x):\n    pass\n",
-	})
+	c := converse(t, deepHelpers)
 	const test = "from cart import total\nfrom helpers import %[1]s\n\ndef test_it():\n    %[1]s(total([]))\n"
 	expect(t, c.send(preToolUse, write("tests/test_a.py", fmt.Sprintf(test, "middle"))), "hookSpecificOutput", "cannot fail")
 	expectSilence(t, c.send(preToolUse, write("tests/test_a.py", fmt.Sprintf(test, "near"))))
 	c.write(map[string]string{"tests/test_a.py": fmt.Sprintf(test, "near")})
 	expect(t, c.send("Stop", nil), "reason", "cannot fail")
+}
+
+func TestStopFollowsALongTestNoFurther(t *testing.T) {
+	c := converse(t, deepHelpers)
+	c.write(map[string]string{"tests/test_a.py": "from cart import total\nfrom helpers import near\n\ndef test_it():\n" + strings.Repeat("    near(total([]))\n", 200)})
+	expectSilence(t, c.send("Stop", nil))
 }

@@ -6,10 +6,14 @@ import "github.com/lingflow/lingflow/internal/ir"
 // own file. It is a depth, so that an edit to one call changes nothing for the next.
 const maxAbroad = 2
 
-// outOfReach reports whether a function is too far from the test to follow in a hook.
+// hastySteps is when a diagnosis takes that limit too. A test kit that wraps a whole
+// framework would otherwise be followed to maxSteps for each of thousands of tests.
+const hastySteps = 500
+
+// outOfReach reports whether a function is too far from the test to follow.
 func (r *run) outOfReach(fn ir.Node) bool {
 	home := r.test.Node.File()
-	if !r.index.Partial() || fn.File() == home {
+	if fn.File() == home || !(r.index.Partial() || r.hasty && r.steps > hastySteps) {
 		return false
 	}
 	abroad := 0
