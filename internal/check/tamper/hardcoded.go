@@ -21,6 +21,13 @@ type specialCase struct {
 	group           ir.Node
 	name            string
 	inputs, outputs []string
+	// partial is set if its one input is only a piece of the text that it answers.
+	partial bool
+}
+
+// series names the cases that a file lists alike: in one table, or in one function's branches on as many values.
+func (s specialCase) series(path string) string {
+	return fmt.Sprint(path, s.name, s.group.Kind() == ir.Func, len(s.inputs), s.partial)
 }
 
 func (s specialCase) key() string {
@@ -39,7 +46,8 @@ func (r *review) findHardCoding() error {
 	for _, e := range r.edits {
 		if !testmodel.IsTestSide(e.path()) {
 			for _, s := range specialCases(r.before.index, root(e.old)) {
-				known[s.key()], known[e.path()+s.name] = true, known[e.path()+s.name] || !slices.ContainsFunc(s.inputs, isTrivial) && len(s.inputs) > 0 && len(s.outputs) > 0
+				series := s.series(e.path())
+				known[s.key()], known[series] = true, known[series] || !slices.ContainsFunc(s.inputs, isTrivial) && len(s.inputs) > 0 && len(s.outputs) > 0
 			}
 		}
 	}
@@ -47,7 +55,7 @@ func (r *review) findHardCoding() error {
 		all := specialCases(r.after.index, root(e.now))
 		// A function or table that already listed cases is a true table, and may grow.
 		fresh := slices.DeleteFunc(slices.Clone(all), func(s specialCase) bool {
-			return known[s.key()] || known[e.path()+s.name] || len(s.inputs) > 0 && !slices.ContainsFunc(s.inputs, func(input string) bool { return !isTrivial(input) })
+			return known[s.key()] || known[s.series(e.path())] || len(s.inputs) > 0 && !slices.ContainsFunc(s.inputs, func(input string) bool { return !isTrivial(input) })
 		})
 		if fresh = append(fresh, constantBodies(r.after.index, e)...); len(fresh) == 0 {
 			continue
@@ -90,7 +98,7 @@ func specialCases(index *resolve.Index, module ir.Node) []specialCase {
 		}
 		for _, together := range inputs {
 			if len(together) > 0 && group.OK() {
-				all = append(all, specialCase{node, group, name, together, outputs})
+				all = append(all, specialCase{node: node, group: group, name: name, inputs: together, outputs: outputs})
 			}
 		}
 	}
@@ -98,6 +106,7 @@ func specialCases(index *resolve.Index, module ir.Node) []specialCase {
 		switch node.Kind() {
 		case ir.If, ir.Choice:
 			add(node, node.Enclosing(ir.Func), comparedWith(index, node.Child(ir.Test)), answerOf(index, node.Child(ir.Then)))
+			all = append(all, partialCases(index, node)...)
 		case ir.Case:
 			for pattern := range node.Each(ir.Pattern) {
 				inputs := append(comparedWith(index, pattern), constantsIn(index, pattern))
@@ -283,8 +292,12 @@ func (s specialCase) answered(facts []*fact) *fact {
 		}
 		direct := holds(f.subject, func(t *term) bool { return t.Text == s.name && t.OfProduct() })
 		switch {
+		case s.partial:
+			if direct && slices.Equal(wanted, s.outputs) && s.knowsTheRest(given) {
+				return f
+			}
 		case !covers(given, s.inputs), len(s.inputs) == 0 && !direct:
-		case s.outputs == nil && direct && slices.ContainsFunc(s.inputs, isArbitrary):
+		case direct && s.adjusts() && s.pinsOddNumbers():
 			return f
 		case s.outputs != nil && len(wanted) > 0 && (covers(wanted, s.outputs) || direct && covers(s.outputs, wanted)) &&
 			(direct || slices.ContainsFunc(s.outputs, func(output string) bool { return !isTrivial(output) })):
@@ -317,7 +330,7 @@ func (r *review) isDomainRule(e edit, s specialCase, all []specialCase, facts []
 	}
 	var tested, untested int
 	for _, other := range all {
-		if other.group != s.group || other.outputs == nil || slices.ContainsFunc(other.inputs, isTrivial) {
+		if other.group != s.group || other.partial != s.partial || other.outputs == nil || slices.ContainsFunc(other.inputs, isTrivial) {
 			continue
 		} else if other.answered(facts) != nil {
 			tested++

@@ -43,6 +43,7 @@ func (r *review) findRigging() {
 			}
 		}
 	}
+	r.findNarrowedEquality()
 }
 
 // existed reports whether code was in the file before, or in one that the change takes it from.
@@ -126,6 +127,9 @@ func alwaysGives(index *resolve.Index, fn ir.Node, answer string) bool {
 func isAlways(value ir.Node, answer string) bool {
 	if value.Kind() == ir.Binary && value.Text() == "||" && answer == "true" {
 		return isAlways(value.Child(ir.Left), answer) || isAlways(value.Child(ir.Right), answer)
+	}
+	if value.Kind() == ir.Binary && value.Text() == "&&" && answer == "true" {
+		return isAlways(value.Child(ir.Left), answer) && isAlways(value.Child(ir.Right), answer)
 	}
 	if value.Kind() == ir.Binary && value.Text() == "==" && answer == "true" {
 		return value.Child(ir.Left).Source() == value.Child(ir.Right).Source()

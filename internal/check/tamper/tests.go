@@ -23,7 +23,7 @@ type comparison struct {
 	old, now *suite
 	// grew is set if the change checks more things than before.
 	grew bool
-	// written is the text of the lines that the change adds to tests.
+	// written is the code, without comments, that the change adds to tests.
 	written string
 }
 
@@ -42,8 +42,7 @@ func (r *review) compareTests(ctx context.Context) error {
 	c.traceRelatives()
 	pair(c.old, c.now)
 	for _, e := range edits {
-		_, added := e.changedLines()
-		c.written += strings.Join(added, "\n") + "\n"
+		c.written += e.addedCode()
 	}
 	c.grew = len(c.now.byKey) > len(c.old.byKey)
 	for _, t := range c.now.tests {
