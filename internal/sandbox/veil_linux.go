@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -29,11 +30,16 @@ func newVeil(m mount, dir string) (*veil, error) {
 	}
 	// An overlay remembers that a file is missing, and so would never show one that
 	// appears below it. Reconfiguring it, with no change, makes it forget.
+	// That takes a capability, so it keeps a thread from before they are dropped.
+	pinned := make(chan struct{})
 	go func() {
+		runtime.LockOSThread()
+		close(pinned)
 		for range time.Tick(refreshEvery) {
 			_ = unix.FsconfigReconfigure(overlay) // the view then only stays as it was
 		}
 	}()
+	<-pinned
 	v := &veil{target: m.Target}
 	if v.real, err = os.OpenRoot(m.Source); err != nil {
 		return nil, err
