@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -99,14 +98,14 @@ type worker struct {
 	logFile string
 }
 
-func (m *machine) startWorker(args ...string) *worker {
+func (m *machine) startWorker() *worker {
 	m.t.Helper()
 	log, err := os.CreateTemp(m.home, "worker-")
 	if err != nil {
 		m.t.Fatal(err)
 	}
 	defer log.Close()
-	w := &worker{Cmd: m.command(slices.Concat([]string{"worker", "--agent", scriptedAgent()}, args)...), t: m.t, logFile: log.Name()}
+	w := &worker{Cmd: m.command("worker", "--agent", scriptedAgent()), t: m.t, logFile: log.Name()}
 	w.Stdout, w.Stderr = log, log
 	if err := w.Start(); err != nil {
 		m.t.Fatal(err)

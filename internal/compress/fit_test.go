@@ -14,9 +14,9 @@ import (
 
 var fitOn = stdflag.String("fit", "", "a folder of OpenAI-style conversations to fit the weights on")
 
-// TestFit, given -fit, prints the weights of weights.go. It cuts each conversation at many
+// BenchmarkFit is a tool, kept out of the tests by its name. Given -fit, it prints the weights of weights.go. It cuts each conversation at many
 // turns, and labels what the assistant went on to use without being shown it again.
-func TestFit(t *testing.T) {
+func BenchmarkFit(t *testing.B) {
 	files, _ := filepath.Glob(filepath.Join(*fitOn, "*.json"))
 	if *fitOn == "" {
 		t.Skip("needs -fit")
@@ -87,7 +87,7 @@ func usedUnprompted(future *history) (terms, wordings map[string]bool) {
 }
 
 // fit is logistic regression with a ridge, by Newton's method.
-func fit(t *testing.T, samples []sample) string {
+func fit(t testing.TB, samples []sample) string {
 	const ridge = 3.0
 	size := len(samples[0].features)
 	weights := make(model, size)
@@ -116,7 +116,7 @@ func fit(t *testing.T, samples []sample) string {
 	return strings.ReplaceAll(strings.Trim(fmt.Sprintf("%.2f", weights), "[]"), " ", ", ")
 }
 
-func readConversation(t *testing.T, file string) []Message {
+func readConversation(t testing.TB, file string) []Message {
 	var stored []struct {
 		Role      Role
 		Content   string

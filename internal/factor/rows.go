@@ -44,6 +44,7 @@ func (r *rows) next() ([]string, error) {
 			record, start = append(record, text[start:end]), end+1
 		}
 	}
-	r.record, r.rest, r.line = append(record, text[start:end]), text[min(end+1, len(text)):], r.line+1
+	record = append(record, text[start:end])
+	r.record, r.rest, r.line = record, text[min(end+1, len(text)):], r.line+1
 	return r.record, nil
 }
