@@ -1,6 +1,7 @@
 # goreleaser release --snapshot --clean
 # The parsers are C, so each platform's archive is built on that platform.
 version: 2
+project_name: lingflow
 
 before:
   hooks:
