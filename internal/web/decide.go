@@ -9,7 +9,7 @@ import (
 
 // decide stores a decision on what the page showed, and carries the run on.
 func (s *Server) decide(w http.ResponseWriter, r *http.Request) {
-	id, action := r.PathValue("run"), r.PostFormValue("action")
+	id, action := idIn(r, "run"), r.PostFormValue("action")
 	if action != "resume" {
 		answer := workflow.Answer{Action: workflow.Action(action), Comment: r.PostFormValue("comment"), Tree: r.PostFormValue("tree")}
 		if answer.Action == workflow.Revise {

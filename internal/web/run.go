@@ -29,8 +29,8 @@ type runPage struct {
 
 func (s *Server) run(r *http.Request) (*page, error) {
 	ctx := r.Context()
-	own := s.efforts.of(r.PathValue("run")) // before the run, which is stored before this ends
-	run, err := s.Engine.Load(ctx, r.PathValue("run"))
+	own := s.efforts.of(idIn(r, "run")) // before the run, which is stored before this ends
+	run, err := s.Engine.Load(ctx, idIn(r, "run"))
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -101,3 +102,6 @@ func (s *Server) answersTo(host string) bool {
 	_, err := netip.ParseAddr(strings.Trim(host, "[]"))
 	return err == nil || host == "localhost" || slices.ContainsFunc(s.Hosts, func(own string) bool { return strings.EqualFold(own, host) })
 }
+
+// idIn returns an id from a request's path. Ids name files, and an escaped slash survives routing.
+func idIn(r *http.Request, name string) string { return filepath.Base(r.PathValue(name)) }

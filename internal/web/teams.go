@@ -70,11 +70,11 @@ func (s *Server) fateOf(ctx context.Context, run *workflow.Run) string {
 }
 
 func (s *Server) team(r *http.Request) (*page, error) {
-	view, err := s.teamView(r.Context(), r.PathValue("team"))
-	return &page{Template: "team", Title: r.PathValue("team"), Version: versionOf(view), Data: view}, err
+	view, err := s.teamView(r.Context(), idIn(r, "team"))
+	return &page{Template: "team", Title: idIn(r, "team"), Version: versionOf(view), Data: view}, err
 }
 
 func (s *Server) goOnWithTeam(w http.ResponseWriter, r *http.Request) {
-	s.carry(r.PathValue("team"), s.resumeTeam)
-	http.Redirect(w, r, s.root()+"teams/"+r.PathValue("team"), http.StatusSeeOther)
+	s.carry(idIn(r, "team"), s.resumeTeam)
+	http.Redirect(w, r, s.root()+"teams/"+idIn(r, "team"), http.StatusSeeOther)
 }

@@ -35,9 +35,11 @@ const (
 // storedPasswords returns seededPassword in the usual ways to store one. Each makes a row.
 func storedPasswords() []string {
 	const salt = "salt"
+	// lingflow:ignore weak-password-hash a throw-away account, stored as the audited app may expect
 	derived, _ := pbkdf2.Key(sha256.New, seededPassword, []byte(salt), 1, sha256.Size) // the length is valid
 	return []string{
 		seededPassword,
+		// lingflow:ignore weak-password-hash a throw-away account, stored as the audited app may expect
 		fmt.Sprintf("%x", sha256.Sum256([]byte(seededPassword))),
 		fmt.Sprintf("pbkdf2:sha256:1$%s$%x", salt, derived),            // Werkzeug
 		"$2a$04$JYbP6ZqM3RG4Np8y3tc2peR.90ZmSou43u7J2WNI1O.REfiaxz4li", // bcrypt
