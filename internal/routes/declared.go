@@ -98,12 +98,17 @@ func (f *finder) annotation(route Route) {
 	if jaxRS := decoratorOf(route.Handler, "Path"); jaxRS.OK() {
 		own = jaxRS
 	}
-	route.Path = join(f.pathOf(decoratorOf(class, "RequestMapping", "Path")), f.pathOf(own))
+	outer := decoratorOf(class, "RequestMapping", "Path")
 	if f.file.Language == ir.JavaScript {
-		route.Path = join(f.pathOf(decoratorOf(class, "Controller")), f.pathOf(own))
+		outer = decoratorOf(class, "Controller")
 	}
 	route.Router, route.Inherited = class, slices.Collect(class.Each(ir.Decorator))
-	f.add(route, methods...)
+	for _, prefix := range f.pathsOf(outer) {
+		for _, written := range f.pathsOf(own) {
+			route.Path = join(prefix, written)
+			f.add(route, methods...)
+		}
+	}
 }
 
 func decoratorOf(def ir.Node, names ...string) ir.Node {
@@ -115,13 +120,17 @@ func decoratorOf(def ir.Node, names ...string) ir.Node {
 	return ir.Node{}
 }
 
-func (f *finder) pathOf(annotation ir.Node) string {
+// pathsOf returns an annotation's paths: at least one, which is empty if none is known.
+func (f *finder) pathsOf(annotation ir.Node) (paths []string) {
 	value := option(annotation, "value", "path", "urlPatterns")
 	if !value.OK() {
 		value = annotation.Argument(0, "")
 	}
-	written, _ := f.text(value)
-	return written
+	for _, one := range alternatives(value) {
+		written, _ := f.text(one)
+		paths = append(paths, written)
+	}
+	return paths
 }
 
 // decoratedClass adds a class's own routes, under the path of Flask-RESTX's or aiohttp's decorator if it has one.
@@ -144,7 +153,7 @@ func (f *finder) viewClass(class, at ir.Node, written string, guards []ir.Node) 
 		}
 		route := Route{Node: at, Handler: method, Router: at.Parent(), Path: join("", written), Guards: slices.Concat(guards, classGuards(class), guardsOf(method, ir.Node{}))}
 		if at == class {
-			route.Node, route.Router, route.Path = method, class, join("", f.pathOf(decoratorOf(class, "WebServlet")))
+			route.Node, route.Router, route.Path = method, class, join("", f.pathsOf(decoratorOf(class, "WebServlet"))[0])
 		}
 		if name == "QUERY" || name == "MUTATION" {
 			route.Path = class.Text() + "." + method.Text()

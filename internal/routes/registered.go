@@ -108,7 +108,14 @@ func (f *finder) onRouter(call ir.Node, name string) {
 	if len(args) < 2 {
 		return
 	}
-	written, ok := f.text(args[0])
+	for _, path := range alternatives(args[0]) {
+		f.onPath(call, router, path, slices.Clone(args[1:]), methods)
+	}
+}
+
+// onPath adds the routes of one of a registration's paths.
+func (f *finder) onPath(call, router, path ir.Node, handlers []ir.Node, methods []string) {
+	written, ok := f.text(path)
 	if word, rest, spaced := strings.Cut(written, " "); spaced { // net/http's "GET /path"
 		methods[0], _ = verb(word)
 		written = strings.TrimSpace(rest)
@@ -119,7 +126,7 @@ func (f *finder) onRouter(call ir.Node, name string) {
 	if chained := call.Parent(); chained.Kind() == ir.Member && chained.Text() == "Methods" {
 		methods = verbs(chained.Parent().Child(ir.Arg))
 	}
-	if route, ok := f.handled(call, router, args[1:]); ok {
+	if route, ok := f.handled(call, router, handlers); ok {
 		f.add(f.within(router, route, written), methods...)
 	}
 }

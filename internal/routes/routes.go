@@ -107,6 +107,14 @@ func (f *finder) text(expr ir.Node) (string, bool) {
 	return constant.Text, true
 }
 
+// alternatives returns the paths that a list gives, or else the expression itself, even if it is absent.
+func alternatives(paths ir.Node) []ir.Node {
+	if all := items(paths); len(all) > 0 {
+		return all
+	}
+	return []ir.Node{paths}
+}
+
 // join returns a prefix and a path with one slash before each.
 func join(prefix, path string) string {
 	if prefix = strings.Trim(prefix, "/"); prefix != "" && path != "" {
