@@ -27,6 +27,8 @@ func (m *machine) holds(condition model.Condition, c *call) bool {
 			return m.fileHolds(c.node.File(), wanted)
 		case condition.Test == model.Annotated:
 			return annotated(c.node, wanted)
+		case condition.Test == model.Later:
+			return m.laterHolds(c.node, wanted)
 		case condition.Test == model.Called:
 			return model.Glob(wanted, strings.ToLower(calleeOf(c.receiverNode()).Text()))
 		case condition.Test == model.Looks:
@@ -57,6 +59,23 @@ func annotated(node ir.Node, word string) bool {
 			if strings.Contains(decorator.Source(), word) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// laterHolds reports whether a call's result is kept in a variable, and a later statement
+// of the same block sets something of it to a text.
+func (m *machine) laterHolds(call ir.Node, text string) bool {
+	assignment := call.Parent()
+	target := assignment.Child(ir.Target)
+	if assignment.Kind() != ir.Assign || target.Kind() != ir.Name {
+		return false
+	}
+	for next := assignment.Next(); next.OK(); next = next.Next() {
+		rest, same := strings.CutPrefix(next.Source(), target.Text())
+		if same && strings.IndexAny(rest, ".[") == 0 && strings.Contains(rest, text) {
+			return true
 		}
 	}
 	return false

@@ -261,8 +261,12 @@ func routedBy(handler *model.Handler, calls ...ir.Node) *model.Handler {
 	return &own
 }
 
-// inRoute reports whether a route captures text, not a number, under a name: as <name>, <path:name> or (?P<name>...).
+// inRoute reports whether a route captures text, not a number, under a name: as <name>, <path:name>,
+// <name:path> or (?P<name>...).
 func inRoute(routes, name string) bool {
+	if strings.Contains(routes, "<"+name+":path>") {
+		return true
+	}
 	for _, opener := range []string{"<", "<path:", "<string:", "<str:"} {
 		if _, pattern, found := strings.Cut(routes, opener+name+">"); found {
 			return !strings.HasPrefix(pattern, `\d`) && !strings.HasPrefix(pattern, "[0-9]")

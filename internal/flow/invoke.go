@@ -174,6 +174,7 @@ func (m *machine) follow(target *object, c *call) *value {
 	s.runs++
 	s.active++
 	f := m.newFrame(target)
+	f.call = c
 	if key.origin == noData && target.scope == nil {
 		f.idle = m.frame.idle + 1
 	}

@@ -50,6 +50,7 @@ type frame struct {
 	function ir.Node
 	outer    *frame // of the function that it is written in
 	caller   *frame
+	call     *call // nil for an entry point
 	depth    int
 	idle     int // how many calls in a row, up to this one, were given no data
 	self     *value

@@ -30,6 +30,9 @@ func (m *machine) checkCall(c *call) (sunk model.Class) {
 			continue
 		}
 		at := siteOf(c.node)
+		if sink.Class == model.SQL {
+			at = siteOf(m.statementGiver(c))
+		}
 		at.probe = sink.Form == model.FormProbe
 		m.arriveAt(at, sink.Class, m.seenBy(sink, args))
 		if sink.Class == model.Command && sink.Form == model.FormArgv {
@@ -37,6 +40,28 @@ func (m *machine) checkCall(c *call) (sunk model.Class) {
 		}
 	}
 	return sunk
+}
+
+// statementGiver returns the call to blame for a query. A helper that only runs the statement
+// that it is given has no flaw of its own: each caller that builds one has, and is fixed apart.
+func (m *machine) statementGiver(c *call) ir.Node {
+	at := slices.IndexFunc(c.args, func(arg *value) bool { return looksLikeSQL(arg.text) })
+	if at < 0 || at >= len(c.argNodes) {
+		return c.node
+	}
+	blamed, statement := c.node, c.argNodes[at]
+	for f := m.frame; f.call != nil && statement.Kind() == ir.Name; f = f.caller {
+		variable := m.index.Variable(statement)
+		if variable == nil || len(variable.Defs) != 1 {
+			break
+		}
+		position := slices.Index(ownParameters(f.function), variable.Defs[0])
+		if position < 0 || position >= len(f.call.argNodes) || len(f.call.args) != len(f.call.argNodes) {
+			break
+		}
+		blamed, statement = f.call.node, f.call.argNodes[position]
+	}
+	return blamed
 }
 
 // seenBy returns the part of its arguments that a sink interprets.
@@ -138,7 +163,7 @@ func (m *machine) checkStore(target ir.Node, owner, key, v *value) {
 		m.checkAssignment(target, owners, target.Text(), v)
 	}
 	for _, name := range owner.names { // anything stored in it
-		if sink, found := m.models.Assignments.Named(name + "." + anyKey); found {
+		if sink, found := m.models.Assignments.Named(name + "." + anyKey); found && m.applies(sink.When, sink.Unless, &call{node: target, args: []*value{key, v}}) {
 			m.arrive(target.Parent(), sink.Class, m.flatAll([]*value{key, v}))
 		}
 	}

@@ -148,6 +148,10 @@ func templatePaths(from, name, beside string, language ir.Language) []string {
 		if path.Ext(name) == "" {
 			names = []string{name + ".ejs", name + ".hbs", name + ".handlebars", name + ".pug", name + ".njk", name + ".html"}
 		}
+	case ir.Python:
+		if homes = append(homes, "views"); path.Ext(name) == "" {
+			names = append(names, name+".tpl", name+".html")
+		}
 	case ir.Java:
 		homes, names = []string{"resources/templates"}, []string{name + ".html"}
 	}

@@ -77,10 +77,11 @@ const (
 	Annotated
 	Looks
 	Called
+	Later
 )
 
 var (
-	testNames = []string{"", "mark", "file", "annotated", "looks", "receiver"}
+	testNames = []string{"", "mark", "file", "annotated", "looks", "receiver", "later"}
 	looks     = []string{"sql", "html", "built", "slow-pattern"}
 )
 

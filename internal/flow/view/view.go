@@ -1,5 +1,5 @@
 // Package view reads what a template writes without escaping it: Jinja, Django,
-// Nunjucks, EJS, Handlebars, Pug and Thymeleaf.
+// Bottle, Nunjucks, EJS, Handlebars, Pug and Thymeleaf.
 package view
 
 import (
@@ -49,6 +49,8 @@ func compile(raw, loop, include string) func() dialect {
 var (
 	jinja = compile(`\{\{-?([^}]*)\}\}`,
 		`\{%-?\s*for\s+(?:\w+\s*,\s*)?(?P<name>\w+)\s+in\s+(?P<list>[\w.]+)`, `\{%-?\s*(?:include|extends)\s+`+quotedName)
+	bottle = compile(`\{\{\s*!([^}]*)\}\}`,
+		`%\s*for\s+(?:\w+\s*,\s*)?(?P<name>\w+)\s+in\s+(?P<list>[\w.]+)`, `%\s*(?:include|rebase)\(\s*`+quotedName)
 	ejs = compile(`<%-((?s).*?)[-_]?%>`,
 		`(?P<list>[\w.]+)\.(?:forEach|map)\(\s*(?:function\s*)?\(?\s*(?P<name>\w+)|(?P<name>\w+)\s+of\s+(?P<list>[\w.]+)`, `include\s*\(\s*`+quotedName+`|include\s+([\w./-]+)`)
 	handlebars = compile(`\{\{\{([^}]*)\}\}\}|\{\{&([^}]*)\}\}`,
@@ -84,7 +86,7 @@ func Read(file, text string, language ir.Language) Template {
 		expression := firstGroup(text, match)
 		raw := !byDefault || safeFilter().MatchString(expression) ||
 			slices.ContainsFunc(unescaped, func(block []int) bool { return block[0] < match[0] && match[0] < block[1] })
-		link := !raw && strings.HasSuffix(text[:match[0]], ` href="`) && !strings.ContainsAny(expression, "(|")
+		link := !raw && opensLink(text[:match[0]]) && !strings.ContainsAny(expression, "(|")
 		if (raw || link) && !escaping().MatchString(expression) {
 			start := match[1] - len(strings.TrimLeft(text[match[0]:match[1]], " \t\r\n"))
 			t.Outputs = append(t.Outputs, Output{ir.Span{Start: uint32(start), End: uint32(match[1])}, reads(expression, loops, match[0]), link})
@@ -93,11 +95,21 @@ func Read(file, text string, language ir.Language) Template {
 	return t
 }
 
+// opensLink reports whether what follows a text is the start of a URL that a browser may run.
+func opensLink(before string) bool {
+	tag := before[strings.LastIndexByte(before, '<')+1:]
+	attribute := strings.TrimRight(tag, `"'`)
+	return strings.HasSuffix(attribute, " href=") ||
+		(strings.HasSuffix(attribute, " src=") && (strings.HasPrefix(tag, "iframe") || strings.HasPrefix(tag, "script")))
+}
+
 // dialectOf also reports whether the dialect's raw pattern matches escaped output too.
 func dialectOf(file, text string, language ir.Language) (d dialect, escapesByDefault bool) {
 	switch extension := path.Ext(file); {
 	case language == ir.Java:
 		return thymeleaf(), false
+	case language == ir.Python && strings.Contains(text, "{{!") && !strings.Contains(text, "{%"):
+		return bottle(), false
 	case extension == ".pug" || extension == ".jade":
 		return pug(), false
 	case language == ir.JavaScript && strings.Contains(text, "<%"):

@@ -38,12 +38,16 @@ sinks:
     call: os.(execl|execlp|execle|execv|execvp|execve|posix_spawn|startfile) asyncio.create_subprocess_exec pty.spawn
     args: 0+
     form: argv
+  - class: command
+    call: os.(spawnl|spawnlp|spawnv|spawnvp)
+    args: 1+
+    form: argv
   - class: code
     call: eval exec execfile code.*.(runsource|push) pandas.eval numexpr.evaluate timeit.timeit
   - class: path
     call: open io.(open|FileIO) codecs.open aiofiles.open shelve.open
       os.(open|remove|unlink|rmdir|removedirs|mkdir|makedirs|listdir|scandir|walk|chmod|chown|truncate) shutil.rmtree
-      glob.glob linecache.getline fileinput.input
+      glob.glob linecache.getline fileinput.input runpy.run_path
     args: 0 file path
     form: text
   - class: path
@@ -84,6 +88,10 @@ sinks:
   - class: ssrf
     call: (requests|httpx|aiohttp|urllib3).(request|stream) web.Client.(request|stream)
     args: 1 url
+  - class: ssrf
+    call: pycurl.Curl.setopt
+    args: 1
+    when: 0=*.URL
   - class: regex
     call: (re|regex).(compile|match|search|fullmatch|findall|finditer|sub|subn|split)
     form: text

@@ -2,8 +2,8 @@ types:
   - name: (flask|quart|bottle).request flask.globals.request (flask|werkzeug|werkzeug.wrappers|flask.wrappers).Request connexion.request
     is: flask.request
   - name: django.http.HttpRequest django.http.request.HttpRequest django.core.handlers.wsgi.WSGIRequest rest_framework.request.Request
-      (fastapi|fastapi.requests|starlette.requests|aiohttp.web|sanic|falcon).Request (fastapi|starlette.websockets).WebSocket
-      (django|rest_framework|aiohttp).*.request tornado.web.RequestHandler.request
+      (fastapi|fastapi.requests|starlette.requests|aiohttp.web|sanic|falcon|falcon.asgi|pyramid.request).Request (fastapi|starlette.websockets).WebSocket
+      (django|rest_framework|aiohttp).*.request tornado.web.RequestHandler.request cherrypy.request
     is: web.Request
   - name: (flask|quart).session web.Request.session
     is: web.Session
@@ -15,7 +15,8 @@ types:
   - name: tornado.websocket.WebSocketHandler
     is: tornado.web.RequestHandler
 sources:
-  - name: flask.request.(args|form|values|cookies|files|view_args|query|forms|params)
+  - name: flask.request.(args|form|values|cookies|files|view_args|query|forms|params|GET|POST|get_cookie)
+      web.Request.(REQUEST|matchdict|get_param|get_param_as_list|get_cookie_values)
       web.Request.(GET|POST|COOKIES|FILES|cookies|query_params|path_params|match_info|query|query_string|rel_url|form|post|args|params|arguments|files)
       tornado.web.RequestHandler.(get_argument|get_arguments|get_query_argument|get_body_argument|get_cookie|path_args|path_kwargs)
       http.server.BaseHTTPRequestHandler.(path|headers|rfile|requestline) cgi.FieldStorage
@@ -23,13 +24,17 @@ sources:
   - name: wtforms*.(StringField|TextAreaField|TextField|PasswordField|HiddenField|SearchField|URLField|FileField).data
       django.forms.*.cleaned_data rest_framework.serializers.*.validated_data
     safe: nosql mass-assignment trust-boundary
-  - name: (flask.request|web.Request).(headers|META|user_agent|query_string)
+  - name: (flask.request|web.Request).(headers|get_header|META|user_agent|query_string)
+      flask.request.(authorization|auth|access_route)
     safe: nosql log header
+  - name: flask.request.environ.get
+    safe: nosql log header
+    unless: 0=*.*|REMOTE_*|SERVER_*|SCRIPT_*|REQUEST_METHOD|SSL_*|HTTP_HOST
   - name: flask.request.referrer
     safe: nosql log header redirect
   - name: flask.request.(json|get_json|data|get_data|stream|body)
       (flask_restful|flask_restx|flask_restplus).*.(parse_args|payload)
-      web.Request.(body|data|json|text|read|media|stream|receive_text|receive_json)
+      web.Request.(body|data|json|json_body|text|read|media|get_media|stream|receive_text|receive_json)
   - name: flask.request.(url|full_path|base_url) web.Request.(path|path_info|get_full_path|uri|url)
     safe: nosql redirect ssrf log
   - name: flask.request.path
@@ -50,14 +55,18 @@ handlers:
   - decorator: .(route|view|get|post|put|patch|delete)
     parameters: web.Request routed
     when: file=aiohttp|sanic|starlette
-  - decorator: .(route|get|post|put|patch|delete) bottle.(route|get|post)
+  - decorator: .(route|get|post|put|patch|delete) bottle.(route|get|post|put|delete) .(errorhandler|app_errorhandler)
     parameters: routed
     returns: xss
-  - call: .add_url_rule
+  - call: .add_url_rule bottle.route bottle.Bottle.route
     parameters: routed
     returns: xss
   - call: django.urls.(path|re_path) django.conf.urls.url
     parameters: web.Request routed
+  - decorator: cherrypy.expose
+    parameters: input
+    returns: xss
+    unless: file=json_out|text/plain|application/json
   - decorator: strawberry.(field|mutation) cherrypy.expose
     parameters: input
     except: info root Info
@@ -69,6 +78,12 @@ handlers:
     parameters: input
     except: info root parent obj _ cls
     when: file=graphene|ariadne|graphql
+  - base: flask.views.MethodView flask.views.View
+    method: get post put patch delete dispatch_request
+    parameters: input
+    except: id *_id current_user user
+    returns: xss
+    unless: file=flask_smorest|flask_rest|apiflask
   - base: flask_restful.Resource flask_restx.Resource flask.views.MethodView tornado.*Handler
     method: get post put patch delete on_message
     parameters: input
@@ -95,11 +110,23 @@ marks:
     when: 0=content-type 1=*json*|text/plain*
 sinks:
   - class: xss
-    call: (flask|quart).(make_response|Response) werkzeug.wrappers.Response django.http.(HttpResponse|HttpResponseBadRequest|HttpResponseNotFound|HttpResponseForbidden)
-      (fastapi|starlette).responses.HTMLResponse sanic.response.html
-    args: 0 content response
+    call: (flask|quart).(make_response|Response) werkzeug.wrappers.Response django.http.(HttpResponse|HttpResponseBadRequest|HttpResponseNotFound|HttpResponseForbidden|HttpResponseServerError)
+      (fastapi|starlette).responses.HTMLResponse sanic.response.html bottle.HTTPResponse pyramid.response.Response
+    args: 0 content response body
     form: text
     unless: mimetype=*json*|text/plain*|*octet*|text/csv content_type=*json*|text/plain*|*octet*|text/csv mark=json
+      later=text/plain|text/csv|application/json|octet-stream|attachment
+  - class: xss
+    call: django.http.HttpResponse.write flask.(make_response|Response).set_data
+    form: text
+    when: looks=html
+  - class: xss
+    set: flask.(make_response|Response).data django.http.HttpResponse.content
+    form: text
+    when: looks=html
+  - class: template
+    call: bottle.(template|SimpleTemplate|jinja2_template|mako_template)
+    form: text
   - class: xss
     call: aiohttp.web.Response
     args: text body
@@ -116,7 +143,7 @@ sinks:
     unless: mark=not-html
   - class: xss
     call: (flask|quart).render_template aiohttp_jinja2.render_template tornado.web.RequestHandler.render django.template.loader.render_to_string
-      django.shortcuts.render_to_response .TemplateResponse
+      django.shortcuts.render_to_response bottle.template .TemplateResponse
     args: 0+ keywords context
     form: view
   - class: xss
@@ -126,9 +153,21 @@ sinks:
   - class: redirect
     call: (flask|quart|bottle|werkzeug.utils|django.shortcuts|sanic.response).redirect django.http.(HttpResponseRedirect|HttpResponsePermanentRedirect)
       (fastapi|starlette).responses.RedirectResponse aiohttp.web.(HTTPFound|HTTPSeeOther|HTTPMovedPermanently) tornado.web.RequestHandler.redirect
+      (pyramid.httpexceptions|falcon).(HTTPFound|HTTPSeeOther|HTTPMovedPermanently) cherrypy.HTTPRedirect
     args: 0 url location
+  - class: redirect
+    set: (flask.make_response|flask.Response|django.http.HttpResponse|bottle.response).headers.[] django.http.HttpResponse.[]
+    when: 0=location
+  - class: redirect
+    call: (bottle.response|tornado.web.RequestHandler).set_header
+    args: 1
+    when: 0=location
+  - class: path
+    call: bottle.static_file
+    args: 1 root
   - class: path
     call: flask.(send_file|send_from_directory) (fastapi|starlette).responses.FileResponse aiohttp.web.FileResponse
+      cherrypy.lib.static.serve_file pyramid.response.FileResponse
       .(open_resource|open_instance_resource) flask.request.files.save flask.request.files.*.save
     args: 0 path
     form: text
@@ -146,5 +185,5 @@ propagators:
     from: 0+ keywords
   - call: (flask|quart).(jsonify|render_template|flash) django.http.JsonResponse
       django.shortcuts.render django.template.loader.render_to_string (fastapi|starlette).responses.(JSONResponse|PlainTextResponse)
-      aiohttp.web.json_response flask.(Response|make_response|send_from_directory)
+      aiohttp.web.json_response flask.(Response|make_response|send_from_directory) bottle.(template|static_file)
     op: clean
