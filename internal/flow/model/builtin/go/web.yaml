@@ -16,7 +16,7 @@ types:
   - name: net/http.DefaultClient
     is: net/http.Client
 sources:
-  - name: net/http.Request.(URL|Body|Form|PostForm|MultipartForm|FormValue|PostFormValue|PathValue|FormFile)
+  - name: net/http.Request.(URL|Body|Form|PostForm|MultipartForm|FormValue|PostFormValue|PathValue|FormFile|MultipartReader|BasicAuth)
       gin.Context.(Query|DefaultQuery|GetQuery|QueryArray|QueryMap|Param|Params|PostForm|DefaultPostForm|GetPostForm|PostFormArray|Cookie|GetRawData|FormFile)
       echo.Context.(QueryParam|QueryParams|QueryString|Param|FormValue|FormParams|FormFile|Cookie)
       fiber.Ctx.(Query|Queries|Params|FormValue|FormFile|Body|Get|Cookies|OriginalURL)
@@ -24,10 +24,13 @@ sources:
       github.com/gorilla/mux.Vars github.com/go-chi/chi.URLParam github.com/julienschmidt/httprouter.Params.ByName
   - name: net/http.Request.(Header|Cookie|Cookies|Referer|UserAgent|RequestURI) gin.Context.GetHeader
     safe: log
-  - name: gin.Context.(Bind|BindJSON|BindQuery|BindUri|BindXML|ShouldBind|ShouldBindJSON|ShouldBindQuery|ShouldBindUri|ShouldBindXML|ShouldBindWith)
+  - name: gin.Context.(Bind|BindJSON|BindQuery|BindUri|BindXML|ShouldBind|ShouldBindJSON|ShouldBindQuery|ShouldBindUri|ShouldBindXML|ShouldBindWith|ShouldBindBodyWith)
       echo.Context.Bind fiber.Ctx.(BodyParser|QueryParser|ParamsParser) beego.Controller.(ParseForm|BindJSON)
     into: 0
 marks:
+  - mark: html
+    call: net/http.ResponseWriter.Header.(Set|Add) gin.Context.Header
+    when: 0=content-type 1=*html*
   - mark: not-html
     call: net/http.ResponseWriter.Header.(Set|Add) gin.Context.Header
     when: 0=content-type
@@ -54,6 +57,10 @@ sinks:
     args: 2
     when: 1=*html*
   - class: xss
+    call: gin.Context.String
+    args: 1+
+    when: mark=html
+  - class: xss
     call: fiber.Ctx.(SendString|Send)
     when: looks=html
   - class: redirect
@@ -65,7 +72,7 @@ sinks:
   - class: redirect
     call: fiber.Ctx.Redirect beego.Controller.Redirect
   - class: redirect
-    call: net/http.ResponseWriter.Header.Set
+    call: net/http.ResponseWriter.Header.(Set|Add) gin.Context.Header
     args: 1
     when: 0=location
   - class: path
@@ -78,6 +85,7 @@ sinks:
     args: 1
   - class: ssrf
     call: net/http.(Get|Head|Post|PostForm) net/http.Client.(Get|Head|Post|PostForm) github.com/go-resty/resty.*.(Get|Post)
+      net/http/httputil.NewSingleHostReverseProxy
   - class: ssrf
     call: net/http.NewRequest net.(Dial|DialTimeout)
     args: 1

@@ -43,9 +43,10 @@ sinks:
   - class: path
     call: fs.(readFile|readFileSync|writeFile|writeFileSync|appendFile|appendFileSync|createReadStream|createWriteStream|open|openSync)
       fs.(unlink|unlinkSync|rm|rmSync|rmdir|rmdirSync|readdir|readdirSync|mkdir|mkdirSync|remove|readJson|outputFile) rimraf .mv
+      fs.(chmod|chmodSync|truncate|truncateSync) child_process.fork
     form: text
   - class: path
-    call: fs.(rename|renameSync|copyFile|copyFileSync|copy|cp|move|symlink)
+    call: fs.(rename|renameSync|copyFile|copyFileSync|copy|copySync|cp|cpSync|move|symlink)
     args: 0 1
     form: text
   - class: deserialization
@@ -88,6 +89,10 @@ sinks:
       request-promise needle.(get|post) superagent.(get|post) undici.(fetch|request) (http|https).(get|request) fetch
       (puppeteer|playwright).*.goto
     args: 0 0.url 0.uri 0.host 0.hostname
+    form: text
+  - class: ssrf
+    call: net.(connect|createConnection) needle
+    args: 1 0.host
     form: text
 sanitizers:
   - class: xss

@@ -14,7 +14,7 @@ types:
 sources:
   - name: web.Request.(body|query|payload|json|formData|text|files|on) web.Context.query
   - name: web.Request.(params|param|cookies|nextUrl) web.Context.params
-      web.Context.cookies.get web.Request.file.(originalname|name|buffer) next/headers.(headers|cookies)
+      web.Context.cookies.get web.Request.file.(originalname|name|buffer|mimetype) next/headers.(headers|cookies)
     safe: nosql
   - name: web.(Request|Context).(headers|header|get|querystring)
     safe: nosql log
@@ -113,6 +113,15 @@ sinks:
   - class: redirect
     call: web.(Response|Context).(redirect|location) next/server.NextResponse.redirect next/navigation.redirect location.(assign|replace)
     args: 0+
+    form: text
+  - class: redirect
+    call: web.Response.(setHeader|set|header)
+    args: 1
+    form: text
+    when: 0=location
+  - class: redirect
+    call: web.Response.writeHead
+    args: 1.Location 1.location
     form: text
   - class: redirect
     set: location location.href window.location document.location
