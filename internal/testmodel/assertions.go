@@ -330,7 +330,11 @@ func (r *run) raises(node ir.Node, name string, args []*Term) *Term {
 	if len(plain) <= described || strings.HasSuffix(name, "Logs") {
 		return &Term{Form: Operation, Text: "raises", Parts: details, path: relation}
 	}
-	attempted := r.expectThrow(func() { r.last = r.dispatch(node, plain[described], plain[described+1:]) })
+	attempted := r.expectThrow(func() {
+		if result := r.dispatch(node, plain[described], plain[described+1:]); result.FromProduct() || r.last == nil {
+			r.last = result
+		}
+	})
 	r.require(node, r.operation(relation, append([]*Term{attempted}, details...)...))
 	return r.caught(attempted)
 }

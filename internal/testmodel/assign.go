@@ -49,6 +49,9 @@ func (r *run) assigned(node ir.Node) *Term {
 	if value := zero(written); value.Form != Opaque && node.Child(ir.Target).Kind() != ir.List {
 		return value
 	}
+	if written.Child(ir.Body).OK() {
+		return unknown("struct") // its fields may be of the product's types
+	}
 	if _, class := r.structOf(written); class != nil && class.Form != Symbol {
 		return r.instantiated(record(), class)
 	}

@@ -107,14 +107,16 @@ func (r *run) arguments(call ir.Node) []*Term {
 
 // dispatch follows a call, whose callee and arguments are known.
 func (r *run) dispatch(node ir.Node, callee *Term, args []*Term) *Term {
-	if r.phase == inBody && r.dead == Sound && !isIdleCall(callee) {
-		r.acted = true
+	if !isIdleCall(callee) {
+		r.noteAction()
 	}
 	switch {
 	case r.spent():
 		return unknown("")
 	case callee.Form == Closure:
 		return r.callHelper(node, callee, args)
+	case callee.isNull() && r.language != ir.JavaScript: // code that we did not see has set it
+		return r.callOutside(node, unknown("unset"), args)
 	case callee.Form == class:
 		return r.construct(callee, args)
 	case callee.Form == object && callee.this != nil:
@@ -157,11 +159,15 @@ func (r *run) callOnClosure(node ir.Node, callee *Term, args []*Term) *Term {
 }
 
 func (r *run) callHelper(node ir.Node, helper *Term, args []*Term) *Term {
-	checks, wasUnknown, calls := len(r.Checks), r.Unknown, r.calls
-	result := r.invoke(helper, args)
+	checks, wasUnknown, calls, logged := len(r.Checks), r.Unknown, r.calls, r.logged
+	result := r.start(node, helper, args)
 	name := LastName(node)
+	if hasPrefix(name, "assertRaises", "assertWarns") {
+		name = helper.Text // the node is the assertion that was given the helper to call
+	}
+	drives := r.calls > calls && r.logged == logged && result.isNull()
 	dropped := node.Role() == ir.Item || node.Parent().Kind() == ir.Await && node.Parent().Role() == ir.Item
-	if len(r.Checks) == checks && r.Unknown == wasUnknown && soundsLikeAssertion(name) && dropped {
+	if len(r.Checks) == checks && r.Unknown == wasUnknown && soundsLikeAssertion(name) && dropped && !drives {
 		r.seems(node, HollowHelper)
 	} else if soundsLikeAssertion(name) {
 		for i := checks; i < len(r.Checks); i++ {

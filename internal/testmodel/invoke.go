@@ -10,6 +10,16 @@ import (
 // invoke follows one of the tests' own functions.
 func (r *run) invoke(closure *Term, args []*Term) *Term { return r.enter(closure, args, nil) }
 
+// start follows a call of a helper. A coroutine that is handed to other code runs
+// when that code likes, so the order of its effects is not the order of the source.
+func (r *run) start(call ir.Node, helper *Term, args []*Term) (result *Term) {
+	if r.language != ir.Python || !helper.Def.Has(ir.Async) || call.Parent().Kind() == ir.Await || LastName(call.Parent()) == "run" {
+		return r.invoke(helper, args)
+	}
+	r.maybe(&Term{origin: fromAmbient}, func() { result = r.invoke(helper, args) })
+	return result
+}
+
 func (r *run) enter(closure *Term, args []*Term, onYield func(*Term)) *Term {
 	closure.invoked = true
 	if !closure.Def.Child(ir.Body).OK() || r.depth >= maxDepth || r.recursions(closure.Def) > 1 || r.outOfReach(closure.Def) {

@@ -80,16 +80,11 @@ func kindOfLibrary(language ir.Language, spelling string) libraryKind {
 	}
 	root, _, qualified := strings.Cut(spelling, ".")
 	switch {
-	case language == ir.Go && !qualified, language == ir.Java && !qualified && root == strings.ToLower(root) && isPrimitive(root),
+	case language == ir.Go && (!qualified || isListed(goPredeclared, root)), language == ir.Java && !qualified && root == strings.ToLower(root) && isPrimitive(root),
 		language == ir.Python && (isListed(pythonBuiltins, root) || hasSuffix(root, "Error", "Exception", "Warning")),
 		language == ir.JavaScript && hasSuffix(root, "Error"):
 		return pureLibrary
-	case language == ir.Go && !(strings.Contains(spelling, "/") && strings.Index(spelling, ".") < strings.Index(spelling, "/")):
-		if oneOf(root, "int", "string", "error") {
-			return pureLibrary
-		}
-		return ambientLibrary
-	case language == ir.Java && oneOf(root, "java", "javax"):
+	case language == ir.Go && isGoStandard(root), language == ir.Java && oneOf(root, "java", "javax"):
 		return ambientLibrary
 	}
 	return unknownLibrary
@@ -128,6 +123,15 @@ func isLogging(name string) bool {
 		hasPrefix(name, "print", "Print", "Fprint")
 }
 
+// isOperand reports whether a call is made for its value, as NumPy's log is.
+func isOperand(call ir.Node) bool {
+	parent := call.Parent()
+	if parent.Kind() == ir.Binary {
+		return !oneOf(parent.Text(), "&&", "||")
+	}
+	return call.Role() == ir.Arg || call.Role() == ir.Object || parent.Kind() == ir.Assign || parent.Kind() == ir.ForEach
+}
+
 // isReader reports whether a method of the standard collections and strings leaves its object as it is.
 func isReader(name string) bool {
 	return isListed(" forEach map filter every some find findIndex flatMap reduce slice concat join includes indexOf has get keys values entries"+
@@ -150,7 +154,7 @@ func (r *run) callLibrary(node ir.Node, callee *Term, args []*Term) *Term {
 	case callee.path == "console.assert":
 		r.seems(node, SwallowedFailure)
 		return undefined()
-	case isLogging(name) && (holder == nil || holder.origin&fromAmbient != 0) && !hasPrefix(name, "Fprint") && !hasPrefix(callee.path, "Math", "math", "java.lang.Math"):
+	case isLogging(name) && !isOperand(node) && callee.path != "dir" && (holder == nil || holder.origin&fromAmbient != 0) && !hasPrefix(name, "Fprint") && !hasPrefix(callee.path, "Math", "math", "java.lang.Math"):
 		r.logged++
 		return undefined()
 	case callee.path == "recover":
@@ -223,7 +227,7 @@ func (r *run) lend(arg, t, given *Term) {
 	case isTestHandle(arg), r.holdsCode(arg, 0):
 		r.escape(arg)
 		t.origin |= fromProduct
-	case arg.mutable() && given.FromProduct() && !onlyReads(t.name()):
+	case arg.backing().mutable() && given.FromProduct() && !onlyReads(t.name()):
 		r.escape(arg)
 	case arg.mutable() && arg.within == nil:
 		arg.within = t

@@ -59,11 +59,15 @@ func (r *run) composite(node, written ir.Node) *Term {
 	if r.language == ir.Java && strings.HasSuffix(node.Source(), "]") { // new T[size]
 		parts, open = nil, !strings.HasSuffix(node.Source(), "[0]")
 	}
+	if r.language == ir.Go && hasPrefix(node.Source(), "[") && !hasPrefix(node.Source(), "[]", "[...]", "[0]") && len(parts) == 0 {
+		open = true // an array of zeros
+	}
 	t := sequence(parts...)
 	if (node.Kind() == ir.Map && written.Text() != "[]") || layout.OK() || written.Text() == "map" {
 		t = record(parts...)
 	}
-	t.open, t.definite, t.Def = t.open || open, r.language != ir.Python, layout
+	isTuple := r.language == ir.Go && !written.OK() && (node.Parent().Kind() == ir.Assign || node.Parent().Kind() == ir.Return)
+	t.open, t.definite, t.Def = t.open || open, r.language != ir.Python && !isTuple, layout
 	return r.instantiated(t, class)
 }
 

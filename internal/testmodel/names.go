@@ -257,6 +257,9 @@ func (r *run) external(spelling string) *Term {
 	if t.Text == "ANY" {
 		return &Term{Form: Operation, Text: "anything"}
 	}
+	if r.isStd {
+		return r.asOwnPackage(t)
+	}
 	return t
 }
 
@@ -281,6 +284,10 @@ func (r *run) member(node ir.Node, holder *Term, name string) *Term {
 		return r.expect(holder, nil)
 	case holder.Form == object || holder.Form == class:
 		return r.objectMember(node, holder, name)
+	case r.language == ir.Go && node.Role() == ir.Callee && holder.origin == 0 && holder.owner == ofLibrary && holder.path == "":
+		return r.access(node, ofTheProduct("constant"), name) // only a named type gives a plain value methods
+	case holder.Form == Closure && node.Role() != ir.Callee && r.touched: // the product may have set it
+		return r.libraryValue(ofTheProduct(name))
 	case name == "length" && r.language != ir.Python && r.language != ir.Go && node.Role() != ir.Callee:
 		return r.length(holder)
 	case holder.Form == Record && holder.listed() && (len(holder.Parts) > 0 || r.language == ir.Go) && r.language != ir.Python && node.Role() != ir.Callee:

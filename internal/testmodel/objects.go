@@ -11,7 +11,11 @@ import (
 // define follows the declaration of a function or class inside another.
 func (r *run) define(node ir.Node) {
 	if variable := r.index.Variable(node); variable != nil {
-		r.set(r.cellOf(variable), r.decorated(r.definition(node, r.frame)))
+		t := r.definition(node, r.frame)
+		if t.Form == class && r.language == ir.Python {
+			r.runClassBody(t)
+		}
+		r.set(r.cellOf(variable), r.decorated(t))
 	}
 }
 
@@ -19,7 +23,7 @@ func (r *run) definition(node ir.Node, home *frame) *Term {
 	if node.Kind() == ir.Class {
 		t := &Term{Form: class, Text: node.Text(), Def: node, frame: home}
 		if home.fn.OK() && r.inheritsProduct(node) { // the product may act when it is subclassed
-			r.touched, r.last = true, ofTheProduct(node.Text())
+			r.touched, r.last, t.origin = true, ofTheProduct(node.Text()), fromProduct
 		}
 		return t
 	}
@@ -34,7 +38,7 @@ func (r *run) definition(node ir.Node, home *frame) *Term {
 func (r *run) decorated(t *Term) *Term {
 	for d := range t.Def.Each(ir.Decorator) {
 		if r.language == ir.Java || oneOf(LastName(d), "staticmethod", "classmethod", "contextmanager", "asynccontextmanager",
-			"dataclass", "fixture", "wraps", "cache", "lru_cache") {
+			"dataclass", "fixture", "wraps", "cache", "lru_cache") && !r.isOwnDecorator(d) {
 			continue
 		}
 		t = r.dispatch(d, r.eval(d), []*Term{t})
@@ -128,6 +132,9 @@ func (r *run) method(holder *Term, fn ir.Node) *Term {
 	if holder.this != nil {
 		holder = holder.this
 	}
+	if holder != r.self && slices.ContainsFunc(slices.Collect(fn.Each(ir.Decorator)), r.isOwnDecorator) {
+		return unknown(fn.Text())
+	}
 	home := holder.frame
 	if home == nil {
 		home = r.globals
@@ -150,6 +157,9 @@ func (r *run) fieldValue(holder *Term, field ir.Node) *Term {
 		return r.ofType(field.Child(ir.Type), name)
 	}
 	value := r.read(variable, field)
+	if holder == r.self && r.language == ir.Python && (value.isNull() || value.path == "NotImplemented") {
+		return unknown(name) // a placeholder, which a subclass in another file fills
+	}
 	if len(variable.Defs) > 1 || holder.escaped || holder.Form == class && r.touched {
 		if r.escape(value); value.Form == Literal {
 			return r.libraryValue(ofTheProduct(name))
@@ -190,7 +200,7 @@ func isTestCaseMethod(name string) bool {
 
 // construct makes an instance of one of the tests' classes.
 func (r *run) construct(class *Term, args []*Term) *Term {
-	t := &Term{Form: object, Text: class.Text, Def: class.Def, frame: class.frame, definite: true}
+	t := &Term{Form: object, Text: class.Text, Def: class.Def, frame: class.frame, definite: true, origin: class.origin}
 	var constructor ir.Node
 	for _, candidate := range r.lineage(class.Def) {
 		for member := range candidate.Child(ir.Body).Children() {

@@ -51,6 +51,9 @@ func (r *run) declarations() {
 		containsAny(fn.Text(), "Helper", "Process") {
 		r.giveUp() // the main function of a process that another test starts and judges
 	}
+	if strings.Contains(fn.Child(ir.Doc).Text(), ">>> ") && r.language == ir.Python {
+		r.giveUp() // doctest may run the examples
+	}
 	if hasSuffix(r.test.Path, ".ts", ".tsx", ".mts", ".cts") && checksTypes(fn) {
 		r.checkTypes(fn)
 	}
@@ -154,6 +157,10 @@ func (r *run) testArguments(given *row) []*Term {
 	switch r.language {
 	case ir.JavaScript:
 		return append(args, r.external(doneHandle))
+	case ir.Go:
+		if r.test.Framework == GoTest && strings.HasPrefix(r.test.Name, "Test") {
+			return []*Term{r.external("testing.T")} // however its type is spelled
+		}
 	case ir.Python:
 		if takesSelf(r.test.Func) {
 			params = params[1:]

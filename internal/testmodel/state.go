@@ -223,6 +223,8 @@ func (r *run) escape(t *Term) {
 		r.escapeDouble(t)
 	case t.Form == Access && t.within.mutable() && t.within != r.self && t.owner == ofLibrary:
 		r.escape(t.within) // a bound method, such as list.append
+	case t.backing() != t && t.backing().mutable():
+		r.escape(t.backing())
 	case t.Form == class:
 		t.escaped = true
 		r.callMethods(&Term{Form: object, Def: t.Def, frame: t.frame, escaped: true})

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
 )
 
 func (r *run) block(block ir.Node) { r.statements(block.First()) }
@@ -55,13 +56,30 @@ func (r *run) statement(node ir.Node) {
 		r.jump(node)
 	case ir.Defer:
 		r.postpone(node)
-	case ir.Pass, ir.Imports, ir.Outer, ir.None:
+	case ir.Imports:
+		r.load(node)
+	case ir.Pass, ir.Outer, ir.None:
 	default:
-		r.drop(node, r.eval(node))
+		value := r.eval(node)
+		if r.drop(node, value); value.OfProduct() {
+			r.noteAction()
+		}
+	}
+}
+
+// load follows an import inside a function, which runs the module and may throw.
+func (r *run) load(imports ir.Node) {
+	for item := range imports.Each(ir.Item) {
+		refs := r.resolved(item)
+		if len(refs) == 0 || refs[0].Kind != resolve.External || kindOfLibrary(r.language, refs[0].Name) >= drivingLibrary {
+			r.last = ofTheProduct("import")
+			r.noteAction()
+		}
 	}
 }
 
 func (r *run) jump(node ir.Node) {
+	r.jumps++
 	switch {
 	case node.Text() == "goto", node.Child(ir.Key).OK():
 		r.guards = append(r.guards, guard{condition: &Term{origin: r.control()}, lasting: true})
@@ -130,7 +148,7 @@ func (r *run) drop(node ir.Node, value *Term) {
 }
 
 func isPredicate(t *Term) bool {
-	return (t.Form == Operation && t.definite && !t.Is("len", "typeof")) || (t.Is("&&", "||") && isPredicate(t.Parts[1])) ||
+	return (t.Form == Operation && t.definite && !t.Is("len", "typeof", "caught")) || (t.Is("&&", "||") && isPredicate(t.Parts[1])) ||
 		(t.Form == Invocation && t.owner == ofLibrary && oneOf(t.name(), "all", "any"))
 }
 
@@ -151,9 +169,11 @@ func (r *run) conditional(node ir.Node) {
 		r.passOver(then, Negate(condition))
 		r.block(otherwise)
 	default:
-		checks, logged := len(r.Checks), r.logged+len(r.Skips)
+		checks, logged, skips := len(r.Checks), r.logged, len(r.Skips)
 		r.fork(condition, func() { r.block(then) }, func() { r.block(otherwise) })
-		if len(r.Checks) == checks && r.logged+len(r.Skips) > logged && condition.FromProduct() {
+		// A skip before the product has run is a precondition.
+		noticed := r.logged > logged || len(r.Skips) > skips && (r.calls > 0 || !node.Next().OK())
+		if len(r.Checks) == checks && noticed && condition.FromProduct() {
 			r.seems(node, SwallowedFailure)
 		}
 	}
@@ -278,8 +298,10 @@ func (r *run) count(node ir.Node, condition *Term) bool {
 
 // round follows one round of an unrolled loop, and reports whether another may follow.
 func (r *run) round(body func()) bool {
-	guards := len(r.guards)
-	body()
+	guards, jumps := len(r.guards), r.jumps
+	if body(); r.exit > leaveLoop && r.jumps > jumps {
+		r.exit = stay // a retry: the round may have been left before its return
+	}
 	var left origin
 	for _, g := range r.guards[guards:] {
 		left |= g.condition.origin

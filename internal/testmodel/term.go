@@ -252,6 +252,14 @@ func (t *Term) mutable() bool {
 	return false
 }
 
+// backing returns the collection whose memory an item or a slice shares, or else the value itself.
+func (t *Term) backing() *Term {
+	for t.Is("[]", "slice") && len(t.Parts) > 0 {
+		t = t.Parts[0]
+	}
+	return t
+}
+
 // listed reports whether Parts are exactly what a container holds.
 func (t *Term) listed() bool {
 	return (t.Form == Sequence || t.Form == Record) && !t.open && !t.escaped && t.owner == ofLibrary

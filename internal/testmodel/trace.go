@@ -82,6 +82,7 @@ type run struct {
 	test     Test
 	language ir.Language
 	hasty    bool
+	isStd    bool // the project is the standard library itself
 
 	globals, frame *frame
 	self           *Term
@@ -110,6 +111,7 @@ type run struct {
 	touched  bool
 	acted    bool // the body did anything at all
 	logged   int
+	jumps    int  // how many breaks and continues were followed
 	wrote    bool // the test made files of its own
 	stubbed  bool // the test called a double itself
 	awaited  bool // the test ends only if the product calls it back
@@ -139,7 +141,7 @@ type skipped struct {
 
 func (t *Tracer) trace(test Test, hasty bool) Trace {
 	r := &run{
-		Tracer: t, test: test, language: test.Node.File().Language, hasty: hasty, globals: &frame{},
+		Tracer: t, test: test, language: test.Node.File().Language, hasty: hasty, isStd: t.buildsGoLibrary(test), globals: &frame{},
 		symbols: map[resolve.Ref]*Term{}, provided: map[ir.Node]*Term{}, evaluating: map[ir.Node]bool{},
 	}
 	r.frame = r.globals
@@ -169,10 +171,14 @@ func (r *run) explain() {
 	if r.counted && reached == 0 {
 		return // the count is not met, so the test is red
 	}
-	for _, check := range r.Checks {
+	for i, check := range r.Checks {
 		// An error check on the test's own files and sockets is a part of its setup.
 		isSetup := check.Flaw == NoSubject && r.calls > 0 && check.Holds.origin&fromAmbient != 0
-		if check.Flaw > r.Flaw && !isSetup {
+		// A branch that one row of a table leaves out may be taken by another.
+		isTaken := i >= reached && slices.ContainsFunc(r.Checks[:reached], func(other Check) bool {
+			return other.Node.Contains(check.Node) && other.Flaw != check.Flaw
+		})
+		if check.Flaw > r.Flaw && !isSetup && !isTaken {
 			r.Flaw, r.Cause = check.Flaw, check.Node
 		}
 	}

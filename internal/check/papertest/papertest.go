@@ -67,20 +67,43 @@ func onlyMeantToRun(test testmodel.Test, flaw testmodel.Flaw) bool {
 	case testmodel.EmptyBody:
 		return test.Says("context loads")
 	case testmodel.NoAssertion, testmodel.ConstantAssertion:
-		return strings.HasPrefix(test.Name, "Fuzz") || test.Says(" smoke ", " race ", " races ", "deadlock", " compiles ", "importable",
-			"不抛", "不会抛", "不报错", "不会报错", "不崩溃", "无异常") || deniesFailure(test)
+		forRaceDetector := test.Framework == testmodel.GoTest && strings.Contains(test.Name, "Concurren")
+		return forRaceDetector || strings.HasPrefix(test.Name, "Fuzz") || test.Says(" smoke ", " race ", " races ", "deadlock", " compiles ", "importable",
+			"不抛", "不会抛", "不报错", "不会报错", "不崩溃", "无异常") || deniesFailure(append(test.Words(), closingHelper(test))) || onlyImports(test)
 	}
 	return false
 }
 
-// deniesFailure finds "does not raise", "no panic", "without error" and their like.
-func deniesFailure(test testmodel.Test) bool {
+// onlyImports reports whether all that a test does is to load modules.
+func onlyImports(test testmodel.Test) bool {
+	body := test.Func.Child(ir.Body)
+	for statement := range body.Children() {
+		if statement.Kind() != ir.Imports {
+			return false
+		}
+	}
+	return body.First().OK()
+}
+
+// closingHelper returns the name of the helper that a test ends with, which may say its purpose.
+func closingHelper(test testmodel.Test) (name string) {
+	for statement := range test.Func.Child(ir.Body).Children() {
+		name = ""
+		if called := strings.TrimPrefix(testmodel.Dotted(statement), "self."); statement.Kind() == ir.Call && !strings.Contains(called, ".") {
+			name = called
+		}
+	}
+	return name
+}
+
+// deniesFailure finds "does not raise", "no panic", "without error", "used to crash" and their like.
+func deniesFailure(texts []string) bool {
 	const reach = 4 // words from the denial to the failure, as in "not result in an exception"
-	for _, text := range test.Words() {
-		since := reach + 1
-		for _, word := range testmodel.Words(text) {
+	for _, text := range texts {
+		since, words := reach+1, testmodel.Words(text)
+		for i, word := range words {
 			switch since++; {
-			case isDenial(word):
+			case isDenial(word), word == "to" && i > 0 && words[i-1] == "used":
 				since = 0
 			case since <= reach && isFailure(word):
 				return true
@@ -99,7 +122,7 @@ func isDenial(word string) bool {
 }
 
 func isFailure(word string) bool {
-	for stem := range strings.FieldsSeq("rais throw panic crash error exception fail blow explod hang npe overflow") {
+	for stem := range strings.FieldsSeq("rais throw panic crash error exception fail blow explod hang npe overflow segfault") {
 		if strings.HasPrefix(word, stem) {
 			return true
 		}

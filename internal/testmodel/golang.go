@@ -1,0 +1,44 @@
+package testmodel
+
+import (
+	"path"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// goStandardRoots are the first elements of the standard library's import paths. A
+// path without a domain may as well be the project's own, whose go.mod is out of sight.
+const goStandardRoots = " archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go" +
+	" hash html image index io iter log maps math mime net os path plugin reflect regexp runtime slices sort strconv strings structs sync" +
+	" syscall testing text time unicode unique unsafe weak "
+
+func isGoStandard(spelling string) bool {
+	root, _, _ := strings.Cut(spelling, "/")
+	return isListed(goStandardRoots, root)
+}
+
+// buildsGoLibrary reports whether the test's project is the module whose packages
+// are imported without a prefix: Go's standard library, or a fork of it.
+func (t *Tracer) buildsGoLibrary(test Test) bool {
+	if test.Node.File().Language != ir.Go {
+		return false
+	}
+	module := t.index.Consult(test.Node, "go.mod")
+	return module != nil && modfile.ModulePath([]byte(module.Text().Source)) == "std"
+}
+
+// asOwnPackage makes a library's symbol the product's, where the project is that library.
+// Other packages than the one under test keep their meaning, as log.Fatal must.
+func (r *run) asOwnPackage(t *Term) *Term {
+	switch pkg, _, qualified := strings.Cut(t.path, "."); {
+	case !qualified || !isGoStandard(pkg) || hasPrefix(t.path, "testing.T", "testing.B", "testing.F", "testing.Short", "testing.Verbose"):
+	case pkg == path.Dir(r.test.Path):
+		return r.productSymbol(ir.Node{}, t.Text)
+	default:
+		t.origin |= fromProduct
+	}
+	return t
+}
