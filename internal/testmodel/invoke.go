@@ -13,6 +13,9 @@ func (r *run) invoke(closure *Term, args []*Term) *Term { return r.enter(closure
 // start follows a call of a helper. A coroutine that is handed to other code runs
 // when that code likes, so the order of its effects is not the order of the source.
 func (r *run) start(call ir.Node, helper *Term, args []*Term) (result *Term) {
+	if decorator(helper.Def, "contextmanager", "asynccontextmanager").OK() {
+		r.giveUp() // it is entered later, around code that is not followed with it
+	}
 	if r.language != ir.Python || !helper.Def.Has(ir.Async) || call.Parent().Kind() == ir.Await || LastName(call.Parent()) == "run" {
 		return r.invoke(helper, args)
 	}
@@ -90,6 +93,8 @@ func (r *run) bindParameters(f *frame, args []*Term) {
 	for i, param := range params {
 		given := slices.IndexFunc(named, func(arg *Term) bool { return arg.Text == param.Text() })
 		switch {
+		case param.Has(ir.Rest) && param.Has(ir.Named) && len(plain) > 0 && plain[len(plain)-1].Is("..."):
+			r.bind(param, r.operation("named", slices.Concat(named, plain[len(plain)-1:])...))
 		case param.Has(ir.Rest) && param.Has(ir.Named):
 			r.bind(param, record(named...))
 		case len(plain) > 0 && plain[min(i, len(plain)-1)].Is("..."):

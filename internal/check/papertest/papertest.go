@@ -115,14 +115,14 @@ func deniesFailure(texts []string) bool {
 
 func isDenial(word string) bool {
 	switch word {
-	case "not", "no", "never", "without", "doesnt", "dont", "shouldnt", "wont", "cannot", "nothing", "neither":
+	case "not", "no", "never", "without", "doesnt", "dont", "shouldnt", "wont", "cannot", "nothing", "neither", "previously":
 		return true
 	}
 	return strings.HasSuffix(word, "n't")
 }
 
 func isFailure(word string) bool {
-	for stem := range strings.FieldsSeq("rais throw panic crash error exception fail blow explod hang npe overflow segfault") {
+	for stem := range strings.FieldsSeq("rais throw panic crash error exception fail blow explod hang npe overflow segfault infinite") {
 		if strings.HasPrefix(word, stem) {
 			return true
 		}
