@@ -97,7 +97,7 @@ func (r *run) inheritsProduct(class ir.Node) bool {
 }
 
 func (r *run) objectMember(node ir.Node, holder *Term, name string) *Term {
-	if holder == r.self && r.isTemplate() && !isAssertion(name) {
+	if !holder.Def.OK() && holder.held(name) == nil || holder == r.self && r.isTemplate() && !isAssertion(name) {
 		return unknown(name)
 	}
 	if holder.held(name) != nil {
@@ -159,6 +159,9 @@ func (r *run) fieldValue(holder *Term, field ir.Node) *Term {
 	value := r.read(variable, field)
 	if holder == r.self && r.language == ir.Python && (value.isNull() || value.path == "NotImplemented") {
 		return unknown(name) // a placeholder, which a subclass in another file fills
+	}
+	if holder.Form == object && r.language == ir.Python && value.Form == Closure {
+		return unknown(name) // it becomes a method, and takes the object first
 	}
 	if len(variable.Defs) > 1 || holder.escaped || holder.Form == class && r.touched {
 		if r.escape(value); value.Form == Literal {
