@@ -96,17 +96,6 @@ func (x *Index) hasAll(class ir.Node, methods []ir.Node) bool {
 	})
 }
 
-// Overriders returns the methods that override or implement a method.
-func (x *Index) Overriders(method ir.Node) []ir.Node {
-	owner := x.Owner(method)
-	if !owner.OK() {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(x.methodsBelow(method, owner, method.Text())), func(other ir.Node) bool {
-		return other == method || (method.File().Language == ir.Java && other.Count(ir.Parameter) != method.Count(ir.Parameter))
-	})
-}
-
 // methodsBelow returns the methods with a name that a class's subtypes define.
 func (x *Index) methodsBelow(from, class ir.Node, name string) []ir.Node {
 	if class.Kind() != ir.Class {
