@@ -30,14 +30,16 @@ type entry struct {
 
 // readDocument returns nil for a file that is neither.
 func readDocument(file *project.Source) (*document, error) {
-	text, extension := file.Text().Source, path.Ext(file.Path)
-	format := DTCG
-	if strings.EqualFold(path.Base(file.Path), "DESIGN.md") {
+	isDesign := strings.EqualFold(path.Base(file.Path), "DESIGN.md")
+	if extension := path.Ext(file.Path); !isDesign && extension != ".json" && extension != ".tokens" {
+		return nil, nil // without reading it
+	}
+	text, format := file.Text().Source, DTCG
+	if isDesign {
 		if format, text = DesignMD, frontMatter(text); !slices.ContainsFunc(designGroups, func(group string) bool { return strings.Contains(text, group+":") }) {
 			return nil, nil
 		}
-	} else if (extension != ".json" && extension != ".tokens") || !strings.Contains(text, `"$value"`) ||
-		!(strings.Contains(text, `"$type"`) || strings.Contains(strings.ToLower(file.Path), "token")) {
+	} else if !strings.Contains(text, `"$value"`) || !(strings.Contains(text, `"$type"`) || strings.Contains(strings.ToLower(file.Path), "token")) {
 		return nil, nil
 	}
 	var root yaml.Node
