@@ -183,11 +183,21 @@ func withOverlay(tree repo.Tree, files map[string]string) repo.Tree {
 }
 
 // includeNamedFiles judges a file that was asked for by name even if it is ignored.
+// A folder with nothing to judge is an error, or it would pass unread.
 func (s *Subject) includeNamedFiles() error {
-	return s.Checkout.Include(filter(s.Paths, func(path string) bool {
+	err := s.Checkout.Include(filter(s.Paths, func(path string) bool {
 		info, err := s.Checkout.Stat(path)
 		return err == nil && !info.IsDir()
 	})...)
+	if err != nil {
+		return err
+	}
+	for _, path := range s.Paths {
+		if files, folders := s.Checkout.Dir(path); len(files)+len(folders) == 0 && !s.Checkout.Has(path) {
+			return fmt.Errorf("%s is empty or ignored, so nothing in it would be checked; name its files, or run lingflow inside it", path)
+		}
+	}
+	return nil
 }
 
 func (s *Subject) openBase(ctx context.Context) (base *repo.Commit, err error) {
