@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/zeebo/xxh3"
+	"github.com/cespare/xxhash/v2"
 )
 
 // key stands for a word as seen in one space. Two words that share a key keep
@@ -34,7 +34,7 @@ const (
 	anyMember = "?"
 )
 
-func hashOf(word string) uint64 { return xxh3.HashString(word) }
+func hashOf(word string) uint64 { return xxhash.Sum64String(word) }
 
 func (s space) key(word string) key { return s.keyOf(hashOf(word)) }
 
