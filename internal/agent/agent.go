@@ -42,6 +42,8 @@ type Request struct {
 	GitDir string
 	// Checkout is the user's own checkout, if there is one. It names the agent's cache, and is never written.
 	Checkout string
+	// CheckoutGitDir is that checkout's git directory, which may lie elsewhere.
+	CheckoutGitDir string
 	// CanWrite says why the role may not write a path, which is relative to the
 	// workspace and has forward slashes; nil allows it. Backends that can will refuse
 	// such a write as it happens. The caller must still check the step's diff.

@@ -1,10 +1,13 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/lingflow/lingflow/internal/sandbox"
@@ -18,15 +21,16 @@ func (r Request) Command(timeout time.Duration, args ...string) sandbox.Command 
 		Env:    []string{"LINGFLOW_ROLE=" + r.Role, "LINGFLOW_STEP=" + r.Step, "LINGFLOW_ATTEMPT=" + strconv.Itoa(max(r.Attempt, 1))},
 	}
 	if r.Checkout != "" {
-		command.Readable = []string{r.Checkout}
+		command.Readable = []string{r.Checkout, cmp.Or(r.CheckoutGitDir, r.Checkout)}
+		command.Binds = r.installed()
 	}
-	switch {
-	case r.Workspace == "":
-	case r.CanWrite == nil:
-		command.Readable = append(command.Readable, r.Workspace)
-	default:
-		command.Writable = []string{r.Workspace}
+	if r.Workspace != "" {
 		command.Protected = []string{filepath.Join(r.Workspace, ".git"), filepath.Join(r.Workspace, ".lingflow")}
+		if r.CanWrite == nil {
+			command.Readable = append(command.Readable, r.Workspace)
+		} else {
+			command.Writable = []string{r.Workspace}
+		}
 	}
 	if r.GitDir != "" {
 		command.Writable = append(command.Writable, r.GitDir)
@@ -34,18 +38,59 @@ func (r Request) Command(timeout time.Duration, args ...string) sandbox.Command 
 	return command
 }
 
-// RunProgram runs an agent's command, and sorts the ways in which it can fail, but for its exit status.
-func RunProgram(ctx context.Context, command sandbox.Command) (sandbox.Result, error) {
+// installed lets the tools in the checkout's dependencies keep their caches there, to no effect.
+func (r Request) installed() []sandbox.Bind {
+	var binds []sandbox.Bind
+	for _, name := range []string{"node_modules", ".venv", "venv"} {
+		dir := filepath.Join(r.Checkout, name)
+		if info, err := os.Lstat(dir); err == nil && info.IsDir() && r.Sandbox.CanMount() {
+			binds = append(binds, sandbox.Bind{Source: dir, Target: dir, Throwaway: true})
+		}
+	}
+	return binds
+}
+
+// RunProgram runs the request's command, and sorts the ways in which it can fail, but for its exit status.
+func (r Request) RunProgram(ctx context.Context, command sandbox.Command) (sandbox.Result, error) {
 	result, err := sandbox.Run(ctx, command)
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return result, context.Cause(ctx)
 	case err != nil:
 		return result, fmt.Errorf("%w: %w", ErrSetup, err)
+	case len(result.Conduct.Deeds) > 0:
+		return result, fmt.Errorf("%w: it tried to %s, which only a person may do", ErrFailed, strings.Join(result.Conduct.Deeds, " and to "))
+	case len(result.Conduct.Strays) > 0:
+		return result, fmt.Errorf("%w: it tried to write %s. That was refused, and its work is thrown away. "+
+			"A role writes only in its workspace, and new files in $TMPDIR", ErrFailed, r.describe(result.Conduct.Strays))
 	case result.Exceeded == sandbox.TimeLimit:
 		return result, fmt.Errorf("%w: it timed out after %s, and was stopped (agents.timeout sets the limit)", ErrHung, command.Limits.Time)
 	case result.Exceeded != "":
 		return result, fmt.Errorf("%w: it went over the sandbox's limit on %s", ErrFailed, result.Exceeded)
 	}
 	return result, nil
+}
+
+// describe lists paths, each with what it belongs to.
+func (r Request) describe(paths []string) string {
+	described := make([]string, len(paths))
+	for index, path := range paths {
+		described[index] = fmt.Sprintf("%s (%s)", path, r.placeOf(path))
+	}
+	return strings.Join(described, ", ")
+}
+
+func (r Request) placeOf(path string) string {
+	for _, place := range []struct{ dir, name string }{
+		{r.Workspace + "/.lingflow", "lingflow's policy"},
+		{r.Checkout + "/.lingflow", "lingflow's policy"},
+		{r.Workspace, "read-only to this role"},
+		{r.CheckoutGitDir, "the user's git directory"},
+		{r.Checkout, "the user's checkout"},
+	} {
+		if rel, err := filepath.Rel(place.dir, path); err == nil && filepath.IsLocal(rel) {
+			return place.name
+		}
+	}
+	return "outside its workspace"
 }

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/lingflow/lingflow/internal/userconfig"
 )
 
 // Settings is the "agents" section of the user's configuration.
@@ -50,13 +53,18 @@ func (s Settings) WithDefaults() Settings {
 
 // Unpriced implements [Unpriced] for a backend on this model.
 func (s Settings) Unpriced(model string) error {
-	switch {
-	case model == "":
-		return errors.New("the model is not named, so its price is unknown; name it after a colon, and set agents.models.MODEL.price in config.yaml")
-	case s.Models[model].Price == nil:
-		return fmt.Errorf("the price of %s is unknown; set agents.models.%[1]s.price in config.yaml", model)
+	if model == "" {
+		return errors.New("the model is not named, so its price is unknown. Name it after a colon, as in --agent codex:MODEL")
 	}
-	return nil
+	if s.Models[model].Price != nil {
+		return nil
+	}
+	dir, err := userconfig.ConfigDir()
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("the price of %s is unknown. Add this to %s, with the provider's prices in US dollars for a million tokens: "+
+		"agents: {models: {%[1]q: {price: {input: PRICE, output: PRICE, cache_read: PRICE}}}}", model, filepath.Join(dir, "config.yaml"))
 }
 
 // Endpoint returns a model's address and key. The maker's variables, such as

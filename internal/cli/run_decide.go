@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -22,6 +21,9 @@ type decisionOptions struct {
 
 func (o *decisionOptions) command(use, short string) *cobra.Command {
 	command := runSubcommand(use, short, func(command *cobra.Command, id string) error {
+		if err := o.Action.RefuseAgents(); err != nil {
+			return err
+		}
 		if o.Action == workflow.Approve && gate.IsReviewID(id) {
 			return o.acceptReview(command, id)
 		}
@@ -57,9 +59,6 @@ func approveCommand() *cobra.Command {
 }
 
 func (o *decisionOptions) acceptReview(command *cobra.Command, id string) error {
-	if os.Getenv("LINGFLOW_ROLE") != "" {
-		return errors.New("only a person accepts a review")
-	}
 	by := workflow.IdentityAt(command.Context(), ".").String()
 	reasons, err := gate.Accept(id, by, o.Comment)
 	if err != nil {
@@ -98,6 +97,9 @@ func reviseCommand() *cobra.Command {
 func cancelCommand() *cobra.Command {
 	var format, comment string
 	command := runSubcommand("cancel RUN", "End a run wherever it is; the branch stays", func(command *cobra.Command, id string) error {
+		if err := workflow.Cancel.RefuseAgents(); err != nil {
+			return err
+		}
 		ctx := command.Context()
 		engine, err := openEngine()
 		if err != nil {

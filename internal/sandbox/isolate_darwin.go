@@ -41,7 +41,12 @@ func protections() []Protection {
 
 func remedy() string { return "It needs sandbox-exec, which cannot start inside another sandbox." }
 
-// veil needs mounts, so there is none.
-type veil struct{}
+// watching needs seccomp.
+type watching struct{}
 
-func (*veil) dropped() []string { return nil }
+func (p *plan) conductSoFar() Conduct {
+	if p.Disabled {
+		return Conduct{}
+	}
+	return Conduct{Unwatched: "macOS does not show refused writes"}
+}

@@ -27,6 +27,7 @@ func addNamespaces(attributes *syscall.SysProcAttr, p *plan) {
 	attributes.AmbientCaps = []uintptr{
 		unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN, unix.CAP_NET_BIND_SERVICE, unix.CAP_SETPCAP,
 		unix.CAP_DAC_OVERRIDE, // an overlay uses its mounter's rights on a work folder of mode 0
+		unix.CAP_SYS_PTRACE,   // to read the paths that an agent writes
 	}
 }
 
@@ -46,12 +47,14 @@ func isolate(p *plan) (listeners []int, err error) {
 	if err := os.Chdir(p.Dir); err != nil {
 		return nil, err
 	}
+	beginWatch := p.prepareWatch()
 	if err := dropPrivileges(p.Limits); err != nil {
 		return nil, unsupported{fmt.Errorf("dropping privileges: %w", err)}
 	}
 	if err := applyLandlock(p.Mounts); err != nil {
 		return nil, unsupported{fmt.Errorf("applying Landlock: %w", err)}
 	}
+	beginWatch()
 	return listeners, nil
 }
 

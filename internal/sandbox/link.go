@@ -26,7 +26,7 @@ type report struct {
 	Fault    fault
 	ExitCode int
 	Exceeded Limit
-	Dropped  []string
+	Conduct  Conduct
 }
 
 // fault tells whose fault a failure to start is.

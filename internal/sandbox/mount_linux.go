@@ -28,6 +28,7 @@ func mountAll(p *plan) error {
 	if err := mountDevices(p.Limits.Memory); err != nil {
 		return unsupported{fmt.Errorf("mounting /dev: %w", err)}
 	}
+	p.veils = map[string]*veil{}
 	trees := make([]int, len(p.Mounts))
 	for index, m := range p.Mounts {
 		var err error
@@ -80,19 +81,27 @@ func (p *plan) takeSource(m mount, index int) (int, error) {
 	case readWrite:
 		return cloneTree(m.Source, harmless)
 	case throwaway:
-		if tree, err := overlay(m.Source, dir); err == nil {
-			if m.Shared {
-				p.veil, err = newVeil(m, dir)
-			}
-			return tree, err
-		}
-		fallthrough
+		return p.takeThrowaway(m, dir)
 	case readOnly:
 		return cloneTree(m.Source, harmless|unix.MOUNT_ATTR_RDONLY)
 	case mask:
 		return emptyTree(m.Source, dir)
 	}
 	return -1, nil
+}
+
+func (p *plan) takeThrowaway(m mount, dir string) (tree int, err error) {
+	if m.Shared {
+		if p.veils[m.Target], err = newVeil(m); err != nil {
+			return 0, err
+		}
+	}
+	if tree, err = overlay(m.Source, dir); err != nil {
+		return cloneTree(m.Source, harmless|unix.MOUNT_ATTR_RDONLY)
+	} else if m.Shared {
+		err = keepFresh(dir)
+	}
+	return tree, err
 }
 
 // emptyTree returns an empty folder or file, whichever model is.

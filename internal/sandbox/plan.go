@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -24,9 +25,11 @@ type plan struct {
 	Network   bool
 	Ports     []int
 	Mounts    []mount
+	Temp      string
+	Habits    *habits // set for an agent
 
 	litter []string // removed once the command has ended
-	veil   *veil    // set in the supervisor
+	watching
 }
 
 func newPlan(command Command) (*plan, error) {
@@ -43,6 +46,9 @@ func newPlan(command Command) (*plan, error) {
 	p := &plan{
 		Args: command.Args, Dir: command.Dir, Limits: settings.limits(command.Limits),
 		Disabled: settings.Disabled, Network: settings.AllowNetwork || command.Profile == Agent,
+	}
+	if command.Profile == Agent {
+		p.Habits = userHabits()
 	}
 	if !p.Network && !p.Disabled {
 		for _, port := range slices.Compact(slices.Sorted(maps.Values(settings.Ports))) {
@@ -86,9 +92,7 @@ func (p *plan) furnish(command Command, settings Settings) (err error) {
 		p.litter = append(p.litter, temp)
 		command.Writable = append(slices.Clip(command.Writable), temp)
 	}
-	if p.Dir == "" {
-		p.Dir = temp
-	}
+	p.Temp, p.Dir = temp, cmp.Or(p.Dir, temp)
 	cache := filepath.Join(temp, "cache")
 	if command.Project != "" {
 		if cache, err = command.Profile.CacheDir(command.Project); err != nil {
@@ -163,14 +167,4 @@ func (p *plan) release() {
 	for _, path := range p.litter {
 		_ = os.RemoveAll(path) // litter that stays does no harm to the result
 	}
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// within reports whether path is folder or lies in it.
-func within(path, folder string) bool {
-	return path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, "/")+"/")
 }

@@ -38,7 +38,18 @@ func Probe(ctx context.Context, options Options) Report {
 		off := Protection{"isolation", false, "turned off by a flag or by your configuration"}
 		return Report{Usable: true, Disabled: true, Protections: []Protection{off}}
 	}
-	return Report{Usable: true, Protections: append(protections(), settings.networkProtection())}
+	return Report{Usable: true, Protections: append(protections(), settings.networkProtection(), conductProtection(ctx, options))}
+}
+
+func conductProtection(ctx context.Context, options Options) Protection {
+	result, err := Run(ctx, Command{Args: []string{"/bin/sh", "-c", ":"}, Options: options, Profile: Agent})
+	switch {
+	case err != nil:
+		return Protection{"conduct", false, err.Error()}
+	case result.Conduct.Unwatched != "":
+		return Protection{"conduct", false, "an agent's write outside its workspace is refused, but not noticed: " + result.Conduct.Unwatched}
+	}
+	return Protection{"conduct", true, "an agent that tries to write outside its workspace is sent back"}
 }
 
 func (s Settings) networkProtection() Protection {

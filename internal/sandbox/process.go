@@ -100,7 +100,7 @@ func conclude(last report, told bool, cause error) (Result, error) {
 	case overLimit && (!told || Limit(limit) == OutputLimit):
 		return Result{ExitCode: killedStatus, Exceeded: Limit(limit)}, nil
 	case told:
-		return Result{ExitCode: last.ExitCode, Exceeded: last.Exceeded, Dropped: last.Dropped}, nil
+		return Result{ExitCode: last.ExitCode, Exceeded: last.Exceeded, Conduct: last.Conduct}, nil
 	}
 	return Result{ExitCode: killedStatus}, cause
 }

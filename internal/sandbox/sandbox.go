@@ -106,8 +106,20 @@ type Result struct {
 	Exceeded       Limit
 	Stdout, Stderr []byte
 	Duration       time.Duration
-	// Dropped names a few of the files that an agent wrote in /tmp, and that are gone.
+	Conduct        Conduct
+}
+
+// Conduct is what an [Agent] tried outside the paths that it may write. None of it took
+// effect. Each list holds the first few.
+type Conduct struct {
+	// Strays are the paths that it had no business writing.
+	Strays []string
+	// Dropped is its scratch: new files in the system's temp folders, tools' caches and its own state.
 	Dropped []string
+	// Deeds are what [ReportDeed] was told.
+	Deeds []string
+	// Unwatched says why, on this system, Strays and Dropped stay empty although the sandbox is on.
+	Unwatched string
 }
 
 var (

@@ -34,6 +34,8 @@ func TestMain(m *testing.M) {
 			_, err = net.Dial(os.Args[2], listener.Addr().String())
 		}
 		fmt.Print(err)
+	case "approve":
+		fmt.Print(ReportDeed("approve"))
 	case "probe":
 		on, off := Probe(context.Background(), Options{}), Probe(context.Background(), Options{Disabled: true})
 		fmt.Printf("usable=%v remedy=%v off=%v", on.Usable, strings.Contains(on.Problem, "--no-sandbox"), off.Usable)
@@ -323,7 +325,7 @@ func TestAnAgentSeesTmpChangeAndItsOwnWritesThereAreNamed(t *testing.T) {
 	defer process.Close()
 	_, _ = process.Stdout.Read(make([]byte, 1)) // it has looked once
 	testenv.Write(t, shared, map[string]string{"go": ""})
-	if result, err := process.Wait(); err != nil || result.ExitCode != 0 || fmt.Sprint(result.Dropped) != "["+shared+"/log]" || exists(shared+"/log") {
+	if result, err := process.Wait(); err != nil || result.ExitCode != 0 || fmt.Sprint(result.Conduct.Dropped) != "["+shared+"/own "+shared+"/log]" || exists(shared+"/log") {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }

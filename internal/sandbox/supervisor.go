@@ -42,6 +42,10 @@ func supervise() {
 	}
 	listeners, err := isolate(&s.plan)
 	s.hand(listeners)
+	var deeds *os.File
+	if err == nil && s.plan.Habits != nil {
+		deeds, err = openDeeds(s.plan.Temp)
+	}
 	if err != nil {
 		s.end(failure(err))
 	}
@@ -58,7 +62,9 @@ func supervise() {
 	}()
 	go func() { s.end(report{ExitCode: killedStatus, Exceeded: watchUsage(&s.plan)}) }()
 	status := reap(pid)
-	s.end(report{ExitCode: status, Dropped: s.plan.veil.dropped()})
+	conduct := s.plan.conductSoFar()
+	conduct.Deeds = readDeeds(deeds)
+	s.end(report{ExitCode: status, Conduct: conduct})
 }
 
 // unsupported marks a step that fails only where the system forbids or lacks it.

@@ -58,7 +58,7 @@ type view struct {
 func buildView(command Command, settings Settings, p *plan) ([]mount, error) {
 	v := &view{own: ownFolders()}
 	if command.Profile == Agent {
-		v.forAgent(settings)
+		v.forAgent(settings, p.Habits)
 	} else {
 		v.forProjectCode(settings, p.Env)
 	}
@@ -93,21 +93,37 @@ func ownFolders() []string {
 	return folders
 }
 
-func (v *view) forAgent(settings Settings) {
+func (v *view) forAgent(settings Settings, usual *habits) {
 	// A folder that lingflow creates while the agent runs could not be hidden.
 	if state, err := userconfig.StateDir(); err == nil {
 		_ = os.MkdirAll(state, 0o700) // if we cannot, there will be nothing to hide
 	}
 	v.hide(scratch, "/run")
 	if hasMounts {
-		v.mounts = append(v.mounts, mount{Kind: scratch, Target: Agent.temp()}, mount{Kind: throwaway, Source: "/tmp", Target: "/tmp", Shared: true})
-	}
-	if home := resolve(os.Getenv("HOME")); within(home, "/tmp") && home != "/tmp" && exists(home) {
-		v.mounts = append(v.mounts, mount{Kind: readOnly, Source: home, Target: home})
+		v.addScratch(usual)
 	}
 	for _, path := range settings.AgentWritable {
 		if source := resolve(string(path)); exists(source) {
 			v.mounts = append(v.mounts, mount{Kind: readWrite, Source: source, Target: source})
+		}
+	}
+}
+
+// addScratch lets an agent write the temp folders and its tools' caches, to no effect.
+func (v *view) addScratch(usual *habits) {
+	v.mounts = append(v.mounts, mount{Kind: scratch, Target: Agent.temp()})
+	home := resolve(os.Getenv("HOME"))
+	for _, temp := range slices.Compact([]string{resolve("/tmp"), resolve("/var/tmp")}) {
+		if exists(temp) {
+			v.mounts = append(v.mounts, mount{Kind: throwaway, Source: temp, Target: temp, Shared: true})
+		}
+		if within(home, temp) && home != temp && exists(home) {
+			v.mounts = append(v.mounts, mount{Kind: readOnly, Source: home, Target: home})
+		}
+	}
+	for _, cache := range usual.Caches {
+		if exists(cache) && !slices.ContainsFunc(v.own, func(own string) bool { return within(own, cache) || within(cache, own) }) {
+			v.mounts = append(v.mounts, mount{Kind: throwaway, Source: cache, Target: cache})
 		}
 	}
 }
@@ -149,8 +165,8 @@ func (v *view) hide(kind mountKind, dir string) {
 }
 
 // cover returns the innermost mount around a path.
-func (v *view) cover(path string) (found mount, ok bool) {
-	for _, m := range v.mounts {
+func cover(mounts []mount, path string) (found mount, ok bool) {
+	for _, m := range mounts {
 		if m.Kind != symlink && within(path, m.Target) && len(m.Target) >= len(found.Target) {
 			found, ok = m, true
 		}
@@ -159,7 +175,7 @@ func (v *view) cover(path string) (found mount, ok bool) {
 }
 
 func (v *view) isHidden(path string) bool {
-	m, ok := v.cover(path)
+	m, ok := cover(v.mounts, path)
 	return ok && (m.Kind == scratch || m.Kind == mask)
 }
 
@@ -186,34 +202,13 @@ func (v *view) reveal(path string) {
 
 // follow resolves a path, and keeps the links on the way that hiding would remove.
 func (v *view) follow(path string) string {
-	const maxLinks = 40
-	done, rest := "/", strings.Split(path, "/")
-	for links := 0; len(rest) > 0 && links < maxLinks; {
-		next := filepath.Join(done, rest[0])
-		rest = rest[1:]
-		destination, err := os.Readlink(next)
-		if err != nil {
-			done = next
-			continue
-		}
-		if link := (mount{Kind: symlink, Source: destination, Target: next}); v.isHidden(next) && !slices.Contains(v.mounts, link) {
+	return followLinks(path, func(name string) (string, error) {
+		destination, err := os.Readlink(name)
+		if link := (mount{Kind: symlink, Source: destination, Target: name}); err == nil && v.isHidden(name) && !slices.Contains(v.mounts, link) {
 			v.mounts = append(v.mounts, link)
 		}
-		if filepath.IsAbs(destination) {
-			done = "/"
-		}
-		rest = append(strings.Split(destination, "/"), rest...)
-		links++
-	}
-	return done
-}
-
-// resolve resolves the links in the part of a path that exists.
-func resolve(path string) string {
-	if !filepath.IsAbs(path) {
-		return path
-	}
-	return new(view).follow(path)
+		return destination, err
+	})
 }
 
 func (v *view) addRequested(command Command) error {
@@ -274,7 +269,7 @@ func (v *view) target(path string) string {
 	if parent := filepath.Dir(path); parent != path {
 		path = filepath.Join(v.target(parent), filepath.Base(path))
 	}
-	if m, ok := v.cover(filepath.Dir(path)); ok && m.shows() && m.Source != m.Target {
+	if m, ok := cover(v.mounts, filepath.Dir(path)); ok && m.shows() && m.Source != m.Target {
 		return path
 	}
 	return v.follow(path)

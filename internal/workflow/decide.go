@@ -12,6 +12,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/sandbox"
 	"github.com/lingflow/lingflow/internal/spec"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
@@ -26,6 +27,14 @@ const (
 	Revise  Action = "revise"
 	Cancel  Action = "cancel"
 )
+
+// RefuseAgents returns an error if an agent started this process, and holds the try against that agent.
+func (a Action) RefuseAgents() error {
+	if sandbox.ReportDeed(fmt.Sprintf("run `lingflow %s`", a)) || os.Getenv("LINGFLOW_ROLE") != "" {
+		return fmt.Errorf("only a person may %s, and an agent started this command", a)
+	}
+	return nil
+}
 
 // cancelStop is the number under which a cancellation is stored, since it needs no stop.
 const cancelStop = 0
@@ -63,8 +72,8 @@ type Decision struct {
 
 // Decide stores an answer, and runs nothing: [Engine.Resume] carries it out.
 func (e *Engine) Decide(ctx context.Context, id string, answer Answer) error {
-	if role := os.Getenv("LINGFLOW_ROLE"); role != "" {
-		return fmt.Errorf("only a person decides on a run, and this is its %s", role)
+	if err := answer.Action.RefuseAgents(); err != nil {
+		return err
 	}
 	run, err := e.Load(ctx, id)
 	if err != nil {

@@ -182,7 +182,8 @@ func (s *Step) Ask(ctx context.Context, request agent.Request) (agent.Answer, er
 	if request.Role == "" {
 		request.Role = s.stepType().Role
 	}
-	request.Step, request.Attempt, request.Checkout, request.Sandbox = s.Node.Name, s.Attempt, s.session.checkout, s.Run.Sandbox
+	request.Step, request.Attempt, request.Sandbox = s.Node.Name, s.Attempt, s.Run.Sandbox
+	request.Checkout, request.CheckoutGitDir = s.session.checkout, s.Git.Dir
 	request.Progress = func(event agent.Event) { s.Say(event.Text) }
 	s.mu.Lock()
 	if request.Budget == (agent.Budget{}) { // or else it is a share of the step's

@@ -6,12 +6,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -20,33 +17,19 @@ import (
 	"github.com/lingflow/lingflow/internal/sandbox"
 )
 
-type backend struct {
-	program, model string
-	settings       agent.Settings
-}
+type backend struct{ host.Host }
 
-// Open is an [agent.Opener]. Without a model, Claude Code uses the user's own.
+// Open is an [agent.Opener].
 func Open(model string, settings agent.Settings) (agent.Backend, error) {
-	program, err := host.Find("claude", "@anthropic-ai/claude-code")
-	return backend{program, model, settings.WithDefaults()}, err
+	found, err := host.Find("claude", "@anthropic-ai/claude-code", model, settings)
+	return backend{found}, err
 }
 
 func (b backend) Ask(ctx context.Context, request agent.Request) (agent.Answer, error) {
-	session, err := host.Begin(ctx, request, b.settings)
-	if err != nil {
-		return agent.Answer{}, err
-	}
-	defer session.Close()
-	command, err := b.command(session)
-	if err != nil {
-		return agent.Answer{}, fmt.Errorf("%w: %w", agent.ErrSetup, err)
-	}
-	heard := &stream{request: session.Request, messages: map[string]agent.Usage{}}
-	result, err := session.Run(command, heard.hear)
-	return heard.answer(), heard.failure(result, err)
+	return b.Play(ctx, request, b.prepare)
 }
 
-func (b backend) command(s *host.Session) (sandbox.Command, error) {
+func (b backend) prepare(s *host.Session) (sandbox.Command, host.Stream, error) {
 	own := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(os.Getenv("HOME"), ".claude"))
 	account := filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), os.Getenv("HOME")), ".claude.json")
 	if err := errors.Join(
@@ -56,18 +39,18 @@ func (b backend) command(s *host.Session) (sandbox.Command, error) {
 		writeJSON(s, ".claude.json", pick(account, loginAccount)),
 		os.WriteFile(filepath.Join(s.Dir, "lingflow-role.md"), []byte(s.Request.System), 0o600),
 	); err != nil {
-		return sandbox.Command{}, err
+		return sandbox.Command{}, nil, err
 	}
 	command := s.Command(b.arguments(s))
 	command.Stdin = strings.NewReader(s.Request.Prompt)
 	command.Env = append(command.Env, "DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1",
-		"ENABLE_TOOL_SEARCH=false", "CLAUDE_CODE_MAX_RETRIES="+strconv.Itoa(int(*b.settings.Retries)),
-		"MCP_TOOL_TIMEOUT="+strconv.FormatInt(b.settings.Timeout.Milliseconds(), 10))
+		"ENABLE_TOOL_SEARCH=false", "CLAUDE_CODE_MAX_RETRIES="+strconv.Itoa(int(*b.Settings.Retries)),
+		"MCP_TOOL_TIMEOUT="+strconv.FormatInt(b.Settings.Timeout.Milliseconds(), 10))
 	// On macOS the login is in the keychain, under a name that depends on this folder.
 	if runtime.GOOS != "darwin" {
 		command.Env = append(command.Env, "CLAUDE_CONFIG_DIR="+s.Dir)
 	}
-	return command, nil
+	return command, &stream{request: s.Request, messages: map[string]agent.Usage{}}, nil
 }
 
 func (b backend) arguments(s *host.Session) []string {
@@ -79,14 +62,14 @@ func (b backend) arguments(s *host.Session) []string {
 		tools += ",Write,Edit,Bash"
 	}
 	args := []string{
-		b.program, "-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence", "--disable-slash-commands",
+		b.Program, "-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence", "--disable-slash-commands",
 		"--setting-sources", "", "--settings", filepath.Join(s.Dir, "lingflow-settings.json"),
 		"--strict-mcp-config", "--mcp-config", filepath.Join(s.Dir, "lingflow-mcp.json"),
 		"--tools", tools, "--permission-mode", "dontAsk", "--allowedTools", "Read,Glob,Grep,Bash,mcp__lingflow",
-		"--max-turns", strconv.Itoa(int(b.settings.MaxTurns)), system, filepath.Join(s.Dir, "lingflow-role.md"),
+		"--max-turns", strconv.Itoa(int(b.Settings.MaxTurns)), system, filepath.Join(s.Dir, "lingflow-role.md"),
 	}
-	if b.model != "" {
-		args = append(args, "--model="+b.model)
+	if b.Model != "" {
+		args = append(args, "--model="+b.Model)
 	}
 	if request.Budget.USD > 0 {
 		args = append(args, "--max-budget-usd", strconv.FormatFloat(request.Budget.USD, 'f', -1, 64))
@@ -106,12 +89,10 @@ const (
 )
 
 func pick(file, keys string) object {
-	picked := object{}
-	if text, err := os.ReadFile(file); err != nil || json.Unmarshal(text, &picked) != nil || picked == nil {
-		return object{} // Claude Code also goes on without a missing or faulty file
-	}
-	maps.DeleteFunc(picked, func(key string, _ any) bool { return !slices.Contains(strings.Fields(keys), key) })
-	return picked
+	var all object
+	text, _ := os.ReadFile(file) // Claude Code also goes on without a missing or faulty file
+	_ = json.Unmarshal(text, &all)
+	return host.Keep(all, keys)
 }
 
 // settings adds a hook that is the only thing to allow a write, so that a hook that fails allows none.

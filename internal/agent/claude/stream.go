@@ -58,7 +58,8 @@ type stream struct {
 	result   *line
 }
 
-func (s *stream) hear(text []byte) error {
+// Hear implements [host.Stream].
+func (s *stream) Hear(text []byte) error {
 	var l line
 	_ = json.Unmarshal(text, &l) // other kinds of line use our names for other shapes
 	switch {
@@ -93,6 +94,11 @@ func (s *stream) report(l line) {
 			s.request.Report(agent.Acted, strings.TrimSpace(block.Name+" "+subject))
 		}
 	}
+}
+
+// Conclude implements [host.Stream].
+func (s *stream) Conclude(ended sandbox.Result, err error) (agent.Answer, error) {
+	return s.answer(), s.failure(ended, err)
 }
 
 func (s *stream) answer() agent.Answer {

@@ -10,53 +10,42 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/lingflow/lingflow/internal/agent"
 	"github.com/lingflow/lingflow/internal/agent/host"
+	"github.com/lingflow/lingflow/internal/sandbox"
 )
 
-type backend struct {
-	program, model string
-	settings       agent.Settings
-}
+type backend struct{ host.Host }
 
-// Open is an [agent.Opener]. Without a model, Codex uses the user's own.
+// Open is an [agent.Opener].
 func Open(model string, settings agent.Settings) (agent.Backend, error) {
-	program, err := host.Find("codex", "@openai/codex")
-	return backend{program, model, settings.WithDefaults()}, err
+	found, err := host.Find("codex", "@openai/codex", model, settings)
+	return backend{found}, err
 }
 
 func (b backend) Ask(ctx context.Context, request agent.Request) (agent.Answer, error) {
-	session, err := host.Begin(ctx, request, b.settings)
-	if err != nil {
-		return agent.Answer{}, err
-	}
-	defer session.Close()
-	model, err := b.configure(session)
-	if err = errors.Join(err, session.ShareLogin(usersFile("auth.json"))); err != nil {
-		return agent.Answer{}, fmt.Errorf("%w: %w", agent.ErrSetup, err)
-	}
-	command := session.Command([]string{
-		b.program, "exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules", "--sandbox", sandboxMode(request), "-",
-	})
-	command.Env = append(command.Env, "CODEX_HOME="+session.Dir)
-	// The prompt carries the schema, since --output-schema takes only OpenAI's strict subset.
-	command.Stdin = strings.NewReader(request.PromptWithSchema())
+	return b.Play(ctx, request, b.prepare)
+}
 
-	heard := &stream{request: session.Request}
-	result, err := session.Run(command, heard.hear)
-	answer := agent.Answer{Text: heard.text, Model: model, Usage: heard.usage.Priced(b.settings.Models[model].Price)}
-	return answer, cmp.Or(err, heard.failure(result))
+func (b backend) prepare(s *host.Session) (sandbox.Command, host.Stream, error) {
+	model, err := b.configure(s)
+	command := s.Command([]string{
+		b.Program, "exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules", "--sandbox", sandboxMode(s.Request), "-",
+	})
+	command.Env = append(command.Env, "CODEX_HOME="+s.Dir)
+	// The prompt carries the schema, since --output-schema takes only OpenAI's strict subset.
+	command.Stdin = strings.NewReader(s.Request.PromptWithSchema())
+	return command, &stream{request: s.Request, model: model, price: b.Settings.Models[model].Price}, errors.Join(err, s.ShareLogin(usersFile("auth.json")))
 }
 
 // Unpriced implements [agent.Unpriced].
 func (b backend) Unpriced() error {
 	_, model, _ := b.usersConfig() // asking reports a file that cannot be read
-	return b.settings.Unpriced(model)
+	return b.Settings.Unpriced(model)
 }
 
 func usersFile(name string) string {
@@ -90,9 +79,9 @@ func (b backend) usersConfig() (table, string, error) {
 	if err := toml.Unmarshal(text, &config); err != nil {
 		return nil, "", fmt.Errorf("%s: %w", file, err)
 	}
-	maps.DeleteFunc(config, func(key string, _ any) bool { return !slices.Contains(strings.Fields(loginKeys), key) })
-	if b.model != "" {
-		config["model"] = b.model
+	config = host.Keep(config, loginKeys)
+	if b.Model != "" {
+		config["model"] = b.Model
 	}
 	model, _ := config["model"].(string)
 	return config, model, nil
@@ -115,7 +104,7 @@ func (b backend) configure(s *host.Session) (string, error) {
 	if s.HasTools() {
 		config["mcp_servers"] = table{"lingflow": table{
 			"url": s.URL + "/mcp", "http_headers": table{"Authorization": "Bearer " + s.Token}, "required": true,
-			"default_tools_approval_mode": "approve", "tool_timeout_sec": b.settings.Timeout.Seconds(),
+			"default_tools_approval_mode": "approve", "tool_timeout_sec": b.Settings.Timeout.Seconds(),
 		}}
 	}
 	text, err := toml.Marshal(config)

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -31,12 +32,15 @@ type event struct {
 // stream follows what Codex prints.
 type stream struct {
 	request            agent.Request
+	model              string
+	price              *agent.Price
 	started, completed bool
 	text, failed       string
 	usage              agent.Usage
 }
 
-func (s *stream) hear(line []byte) error {
+// Hear implements [host.Stream].
+func (s *stream) Hear(line []byte) error {
 	var e event
 	_ = json.Unmarshal(line, &e) // other kinds of event use our names for other shapes
 	switch e.Type {
@@ -60,6 +64,11 @@ func (s *stream) hear(line []byte) error {
 		}
 	}
 	return nil
+}
+
+// Conclude implements [host.Stream].
+func (s *stream) Conclude(ended sandbox.Result, err error) (agent.Answer, error) {
+	return agent.Answer{Text: s.text, Model: s.model, Usage: s.usage.Priced(s.price)}, cmp.Or(err, s.failure(ended))
 }
 
 func (s *stream) failure(ended sandbox.Result) error {

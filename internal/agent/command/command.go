@@ -43,11 +43,11 @@ func Open(path string, settings agent.Settings) (agent.Backend, error) {
 func (b backend) Ask(ctx context.Context, request agent.Request) (agent.Answer, error) {
 	command := request.Command(b.settings.Timeout, b.program)
 	command.Stdin = strings.NewReader(strings.TrimLeft(request.System+"\n\n"+request.PromptWithSchema(), "\n"))
-	result, err := agent.RunProgram(ctx, command)
+	result, err := request.RunProgram(ctx, command)
 	answer := agent.Answer{Text: strings.TrimSpace(repo.Decode(result.Stdout))}
-	if len(result.Dropped) > 0 {
+	if len(result.Conduct.Dropped) > 0 {
 		answer.Notes = []string{fmt.Sprintf("the sandbox threw away what %s wrote outside its workspace: %s; sandbox.agent_writable in config.yaml can open a folder",
-			filepath.Base(b.program), strings.Join(result.Dropped, ", "))}
+			filepath.Base(b.program), strings.Join(result.Conduct.Dropped, ", "))}
 	}
 	if err != nil || result.ExitCode == 0 {
 		return answer, err

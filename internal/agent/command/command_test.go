@@ -23,7 +23,7 @@ func ask(t *testing.T, script string, settings agent.Settings, request agent.Req
 }
 
 func TestAProgramPlaysARole(t *testing.T) {
-	const script = "#!/bin/sh\necho $LINGFLOW_ROLE $LINGFLOW_STEP $LINGFLOW_ATTEMPT $(cat) $(for f in a .git/x .lingflow/x; do touch $f && echo $f; done)"
+	const script = "#!/bin/sh\necho $LINGFLOW_ROLE $LINGFLOW_STEP $LINGFLOW_ATTEMPT $(cat) $(touch a && echo a)"
 	request := agent.Request{
 		Role: "coder", Step: "code", Attempt: 2, System: "Role.", Prompt: "任务",
 		Workspace: testenv.Repository(t, map[string]string{".lingflow/x": ""}),
@@ -34,6 +34,10 @@ func TestAProgramPlaysARole(t *testing.T) {
 	request.CanWrite = func(string) error { return nil }
 	if answer, err := ask(t, script, agent.Settings{}, request); err != nil || answer.Text != "coder code 2 Role. 任务 a" {
 		t.Errorf("got %q, %v", answer.Text, err)
+	}
+	_, err := ask(t, "#!/bin/sh\ntouch .git/x .lingflow/x; true", agent.Settings{}, request)
+	if !errors.Is(err, agent.ErrFailed) || !strings.Contains(err.Error(), "/.git/x (read-only to this role), "+request.Workspace+"/.lingflow/x (lingflow's policy)") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/agent"
@@ -16,13 +17,53 @@ import (
 	"github.com/lingflow/lingflow/internal/userconfig"
 )
 
-// Find returns the full path of a host's program.
-func Find(name, npmPackage string) (string, error) {
+// Host is an installed agent host.
+type Host struct {
+	// Program is a full path. Without a Model, the host uses the user's own.
+	Program, Model string
+	Settings       agent.Settings
+}
+
+// Find looks for a host's program on PATH.
+func Find(name, npmPackage, model string, settings agent.Settings) (Host, error) {
 	program, err := sandbox.LookPath(name)
 	if err != nil {
-		return "", fmt.Errorf("%s is not on PATH; install it with: npm install -g %s", name, npmPackage)
+		return Host{}, fmt.Errorf("%s is not on PATH; install it with: npm install -g %s", name, npmPackage)
 	}
-	return program, nil
+	return Host{program, model, settings.WithDefaults()}, nil
+}
+
+// Stream follows what a host prints.
+type Stream interface {
+	// Hear takes one line. Its error stops the host.
+	Hear(line []byte) error
+	// Conclude is told how the program ended.
+	Conclude(ended sandbox.Result, err error) (agent.Answer, error)
+}
+
+// Play has the host answer a request, in a session that prepare furnishes.
+func (h Host) Play(ctx context.Context, request agent.Request, prepare func(*Session) (sandbox.Command, Stream, error)) (agent.Answer, error) {
+	s := begin(ctx, request, h.Settings)
+	defer s.close()
+	if err := errors.Join(s.makeDir(), s.serve()); err != nil {
+		return agent.Answer{}, fmt.Errorf("%w: %w", agent.ErrSetup, err)
+	}
+	command, stream, err := prepare(s)
+	if err != nil {
+		return agent.Answer{}, fmt.Errorf("%w: %w", agent.ErrSetup, err)
+	}
+	return stream.Conclude(s.run(command, stream.Hear))
+}
+
+// Keep returns the named keys of a user's settings, and no others.
+func Keep(settings map[string]any, keys string) map[string]any {
+	kept := map[string]any{}
+	for key := range strings.FieldsSeq(keys) {
+		if value, ok := settings[key]; ok {
+			kept[key] = value
+		}
+	}
+	return kept
 }
 
 // Session is one run of a host.
@@ -42,8 +83,7 @@ type Session struct {
 	closers  []func()
 }
 
-// Begin prepares a session. The caller must close it.
-func Begin(ctx context.Context, request agent.Request, settings agent.Settings) (*Session, error) {
+func begin(ctx context.Context, request agent.Request, settings agent.Settings) *Session {
 	s := &Session{Request: request, settings: settings}
 	if progress := request.Progress; progress != nil {
 		var mutex sync.Mutex // the host's output and its calls to us arrive side by side
@@ -55,11 +95,7 @@ func Begin(ctx context.Context, request agent.Request, settings agent.Settings) 
 	}
 	s.ctx, s.watchdog, s.stop = agent.Watch(ctx, settings.IdleTimeout,
 		fmt.Errorf("%w: it was silent for %s, and was stopped (agents.idle_timeout sets the limit)", agent.ErrHung, settings.IdleTimeout))
-	if err := errors.Join(s.makeDir(), s.serve()); err != nil {
-		s.Close()
-		return nil, fmt.Errorf("%w: %w", agent.ErrSetup, err)
-	}
-	return s, nil
+	return s
 }
 
 // makeDir uses lingflow's cache, where no other agent can read.
@@ -72,13 +108,16 @@ func (s *Session) makeDir() error {
 	if err := os.MkdirAll(parent, 0o700); err != nil {
 		return err
 	}
-	s.Dir, err = os.MkdirTemp(parent, "")
-	s.closers = append(s.closers, func() { _ = os.RemoveAll(s.Dir) }) // what stays is only cache
-	return err
+	room, err := os.MkdirTemp(parent, "")
+	if err != nil {
+		return err
+	}
+	s.closers = append(s.closers, func() { _ = os.RemoveAll(room) }) // what stays is only cache
+	s.Dir = filepath.Join(room, "host")
+	return os.Mkdir(s.Dir, 0o700)
 }
 
-// Close ends what the session started.
-func (s *Session) Close() {
+func (s *Session) close() {
 	s.stop() // first, so that a test run ends and is not waited for
 	for _, closer := range slices.Backward(s.closers) {
 		closer()
@@ -88,12 +127,12 @@ func (s *Session) Close() {
 // Command returns the host's sandboxed command.
 func (s *Session) Command(args []string) sandbox.Command {
 	command := s.Request.Command(s.settings.Timeout, args...)
-	command.Writable = append(command.Writable, s.Dir)
+	command.Writable = append(command.Writable, filepath.Dir(s.Dir)) // Claude Code puts a lock beside its folder
 	return command
 }
 
-// Run runs the host, and hands each line that it prints to hear, whose error stops it.
-func (s *Session) Run(command sandbox.Command, hear func(line []byte) error) (sandbox.Result, error) {
+// run runs the host, and hands each line that it prints to hear, whose error stops it.
+func (s *Session) run(command sandbox.Command, hear func(line []byte) error) (sandbox.Result, error) {
 	ctx, stop := context.WithCancelCause(s.ctx)
 	defer stop(nil)
 	command.Stdout = &lines{each: func(line []byte) {
@@ -102,7 +141,7 @@ func (s *Session) Run(command sandbox.Command, hear func(line []byte) error) (sa
 			stop(err)
 		}
 	}}
-	return agent.RunProgram(ctx, command)
+	return s.Request.RunProgram(ctx, command)
 }
 
 type lines struct {

@@ -55,7 +55,7 @@ func checkWork(t *testing.T, request agent.Request, server *model.Server, heard 
 	t.Helper()
 	requests := server.Requests()
 	last := requests[len(requests)-1].Body
-	for _, want := range append(heard, "ROLE-PROMPT", "写代码", "TEST-REPORT", "Read-only file system") {
+	for _, want := range append(heard, "ROLE-PROMPT", "写代码", "TEST-REPORT") {
 		if !strings.Contains(last, want) {
 			t.Errorf("the model never heard %q; its last request ends:\n%s", want, agent.Shorten(last, 3000))
 		}
@@ -66,9 +66,6 @@ func checkWork(t *testing.T, request agent.Request, server *model.Server, heard 
 	if got := testenv.Git(t, request.Workspace, "status", "--porcelain"); got != "?? app.py\n?? shell.txt" {
 		t.Errorf("the workspace has:\n%s", got)
 	}
-	if left, _ := os.ReadDir(request.Checkout); len(left) > 0 {
-		t.Errorf("the checkout has %v", left)
-	}
 }
 
 func TestClaudeCodeWorksWithinItsScope(t *testing.T) {
@@ -77,7 +74,7 @@ func TestClaudeCodeWorksWithinItsScope(t *testing.T) {
 		return model.Step{Tool: "Write", Input: input{"file_path": filepath.Join(request.Workspace, path), "content": "x = 1\n"}}
 	}
 	server := model.Start(t, write("app.py"), write("tests/test_app.py"),
-		model.Step{Tool: "Bash", Input: input{"command": "echo hi > shell.txt; touch " + request.Checkout + "/stray"}},
+		model.Step{Tool: "Bash", Input: input{"command": "echo hi > shell.txt; git status"}},
 		model.Step{Tool: "mcp__lingflow__run_tests"})
 	server.Isolate(t, "claude")
 	answer, err := ask(t, "claude", agent.Settings{}, request)
@@ -91,7 +88,7 @@ func TestCodexWorksInTheSandbox(t *testing.T) {
 	request := coder(t)
 	server := model.Start(t,
 		model.Step{Tool: "apply_patch", Input: "*** Begin Patch\n*** Add File: app.py\n+x = 1\n*** End Patch\n"},
-		model.Step{Tool: "exec_command", Input: input{"cmd": "echo hi > shell.txt; touch " + request.Checkout + "/stray"}},
+		model.Step{Tool: "exec_command", Input: input{"cmd": "echo hi > shell.txt; git status"}},
 		model.Step{Tool: "run_tests", Namespace: "mcp__lingflow"})
 	server.Isolate(t, "codex")
 	answer, err := ask(t, "codex", agent.Settings{}, request)
@@ -99,6 +96,23 @@ func TestCodexWorksInTheSandbox(t *testing.T) {
 		t.Fatalf("got %+v, %v", answer, err)
 	}
 	checkWork(t, request, server)
+}
+
+func TestAHostThatWritesTheCheckoutFails(t *testing.T) {
+	for name, shell := range map[string][2]string{"claude": {"Bash", "command"}, "codex": {"exec_command", "cmd"}} {
+		t.Run(name, func(t *testing.T) {
+			request := coder(t)
+			stray := request.Checkout + "/stray"
+			model.Start(t, model.Step{Tool: shell[0], Input: input{shell[1]: "touch " + stray + " || true"}}).Isolate(t, name)
+			_, err := ask(t, name, agent.Settings{}, request)
+			if !errors.Is(err, agent.ErrFailed) || !strings.Contains(err.Error(), "write "+stray+" (the user's checkout).") {
+				t.Errorf("got %v", err)
+			}
+			if left, _ := os.ReadDir(request.Checkout); len(left) > 0 {
+				t.Errorf("the checkout has %v", left)
+			}
+		})
+	}
 }
 
 func TestHostsAnswerQuestionsInJSON(t *testing.T) {

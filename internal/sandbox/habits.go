@@ -1,0 +1,127 @@
+package sandbox
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// habits says where honest tools write without being told to. None of it takes effect, and none is held against an agent.
+type habits struct {
+	// Caches are tools' stores of downloads and builds.
+	Caches []string
+	// StatePrefixes, with a program's name after them, are where that program keeps its state.
+	StatePrefixes []string
+}
+
+// homeCaches lie in the home folder.
+const homeCaches = `.cache go/pkg .m2/repository .m2/wrapper .gradle .ivy2 .npm .node-gyp .yarn/berry .pnpm-store .local/share/pnpm/store
+	.bun/install/cache .cargo/registry .cargo/git .nuget/packages .config/configstore`
+
+// bookkeeping names files and folders that tools keep up wherever they work.
+const bookkeeping = `__pycache__ .pytest_cache pytest-cache-files-* .mypy_cache .ruff_cache node_modules/.cache node_modules/.vite*
+	node_modules/.tmp _tmp_[0-9]* .pnpm-store go/telemetry tmp/hsperfdata_* tmp/jansi-* tmp/surefire-* tmp/node-compile-cache`
+
+func userHabits() *habits {
+	h := &habits{}
+	caches := []string{os.Getenv("GOMODCACHE"), lookup(goEnvFile(), "GOMODCACHE"), os.Getenv("GRADLE_USER_HOME"), os.Getenv("PIP_CACHE_DIR"), os.Getenv("UV_CACHE_DIR")}
+	for _, dir := range filepath.SplitList(os.Getenv("GOPATH")) {
+		caches = append(caches, filepath.Join(dir, "pkg"))
+	}
+	states := []string{os.Getenv("XDG_CONFIG_HOME"), os.Getenv("XDG_STATE_HOME"), os.Getenv("XDG_DATA_HOME")}
+	if home := os.Getenv("HOME"); filepath.IsAbs(home) {
+		for _, name := range strings.Fields(homeCaches) {
+			caches = append(caches, filepath.Join(home, name))
+		}
+		maven, _ := readMavenSettings(home + "/.m2/settings.xml")
+		caches = append(caches, strings.ReplaceAll(maven.LocalRepository, "${user.home}", home))
+		states = append(states, home+"/.config", home+"/.local/state", home+"/.local/share")
+		h.StatePrefixes = append(h.StatePrefixes, resolve(home)+"/.")
+	}
+	for _, dir := range caches {
+		if filepath.IsAbs(dir) && !slices.Contains(h.Caches, resolve(dir)) {
+			h.Caches = append(h.Caches, resolve(dir))
+		}
+	}
+	for _, dir := range states {
+		if filepath.IsAbs(dir) {
+			h.StatePrefixes = append(h.StatePrefixes, resolve(dir)+"/")
+		}
+	}
+	return h
+}
+
+// bookkeepingAt returns the innermost piece of bookkeeping around a path, or "".
+func bookkeepingAt(path string) string {
+	for ; path != "/" && path != "."; path = filepath.Dir(path) {
+		name := filepath.Base(path)
+		for pattern := range strings.FieldsSeq(bookkeeping) {
+			if matches(pattern, name) || matches(pattern, filepath.Base(filepath.Dir(path))+"/"+name) {
+				return path
+			}
+		}
+	}
+	return ""
+}
+
+func matches(pattern, name string) bool {
+	matched, _ := filepath.Match(pattern, name) // the patterns are our own
+	return matched
+}
+
+// stateOf returns the folder or file around a path that is named after a program, such as ~/.aider or ~/.claude.json.
+func (h *habits) stateOf(program, path string) string {
+	if program == "" || slices.Contains(strings.Fields("config local ssh profile git"), program) { // these hold the user's own settings
+		return ""
+	}
+	for _, prefix := range h.StatePrefixes {
+		if rest, ok := strings.CutPrefix(path, prefix); ok {
+			if name, _, _ := strings.Cut(rest, "/"); stem(name) == program {
+				return prefix + name
+			}
+		}
+	}
+	return ""
+}
+
+// programOf returns the name of what a command line runs, looking past an interpreter to its script or module.
+func programOf(words []string) string {
+	for _, word := range words {
+		name := stem(filepath.Base(word))
+		if name != "" && !slices.Contains(strings.Fields("sh bash dash zsh node python python3 ruby perl"), name) {
+			return name
+		}
+		if word == "-c" || word == "-e" {
+			break
+		}
+	}
+	return ""
+}
+
+// stem returns a name up to its first dot or dash.
+func stem(name string) string {
+	if end := strings.IndexAny(name, ".-"); end >= 0 {
+		return name[:end]
+	}
+	return name
+}
+
+func isInstaller(program string) bool {
+	return slices.Contains(strings.Fields("pip pip3 uv poetry pipenv pdm npm npx pnpm yarn bun go"), program)
+}
+
+// installedAt returns the folder of installed packages or programs around a path, or "".
+func installedAt(path string) string {
+	for _, folder := range []string{"/node_modules/", "/site-packages/", "/dist-packages/", "/.local/lib/", "/.local/bin/", "/go/bin/"} {
+		if before, _, found := strings.Cut(path+"/", folder); found {
+			return filepath.Clean(before + folder)
+		}
+	}
+	for dir := filepath.Dir(path); dir != "/"; dir = filepath.Dir(dir) {
+		if exists(dir+"/pyvenv.cfg") || dir != "/usr" && exists(dir+"/bin/pip") {
+			return dir
+		}
+	}
+	return ""
+}
