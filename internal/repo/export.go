@@ -16,7 +16,7 @@ const modeExecutable = "100755"
 
 // Export writes files of a tree below dir, replacing any that are there. The tree
 // of a checkout or a commit keeps its links, modes and large files. A commit does
-// not hold its submodules, so they are taken from the folder beside, if one is given.
+// not hold its submodules, or its Git LFS content, so they are taken from the checkout beside, if one is given.
 func Export(tree Tree, files []string, dir, beside string) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -36,7 +36,12 @@ func Export(tree Tree, files []string, dir, beside string) error {
 			return fmt.Errorf("copying %s: %w", file, err)
 		}
 	}
-	return nil
+	if gitDir := filepath.Join(beside, ".git"); beside != "" && isGitDir(gitDir) {
+		if store := NewGit(gitDir, beside).largeStore(context.Background()); store != "" {
+			_, err = fillLarge(root, files, store)
+		}
+	}
+	return err
 }
 
 func exportFile(tree Tree, file string, root *os.Root, beside string) error {

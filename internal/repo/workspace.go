@@ -26,6 +26,10 @@ type Workspace struct {
 	git   *Git
 	index string
 	clean string // what it is known to hold, and nothing else
+
+	source     string // the user's checkout
+	submodules []submodule
+	large      map[string]string // the hashes of files that were filled from Git LFS
 }
 
 // Workspace opens or creates the workspace at root, with its index at index.
@@ -37,7 +41,7 @@ func (g *Git) Workspace(root, index string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Workspace{Root: root, index: index, git: g.with(root, index)}, breakLock(index + ".lock")
+	return &Workspace{Root: root, index: index, git: g.with(root, index), source: g.WorkTree}, breakLock(index + ".lock")
 }
 
 // with returns a door to the same repository with another work tree and index.
@@ -63,7 +67,7 @@ func (w *Workspace) Reset(ctx context.Context, id string) error {
 	if w.clean == id {
 		return nil
 	}
-	w.clean = ""
+	w.clean, w.large = "", nil
 	files, folders, err := w.untracked(ctx, func(string) bool { return false })
 	if err != nil {
 		return err
@@ -74,6 +78,9 @@ func (w *Workspace) Reset(ctx context.Context, id string) error {
 		}
 	}
 	if _, err := w.git.Run(ctx, "read-tree", "--reset", "-u", id); err != nil {
+		return err
+	}
+	if err := w.fillSubmodules(ctx); err != nil {
 		return err
 	}
 	w.clean = id
@@ -98,7 +105,7 @@ func (w *Workspace) Snapshot(ctx context.Context) (tree string, ignored []string
 	if ignored, err = w.ignored(ctx, added); err != nil {
 		return "", nil, err
 	}
-	edited, err := w.git.Records(ctx, "diff-files", "--name-only", "-z", "--ignore-submodules")
+	edited, err := w.edited(ctx)
 	if err != nil {
 		return "", nil, err
 	}
@@ -112,6 +119,24 @@ func (w *Workspace) Snapshot(ctx context.Context) (tree string, ignored []string
 	}
 	tree, err = w.git.Run(ctx, "write-tree")
 	return tree, ignored, err
+}
+
+// edited returns the tracked files that may differ from the index.
+func (w *Workspace) edited(ctx context.Context) ([]string, error) {
+	edited, err := w.git.Records(ctx, "diff-files", "--name-only", "-z", "--ignore-submodules")
+	return slices.DeleteFunc(edited, w.isAsFilled), err
+}
+
+// tracked returns the paths in the index, and the submodules among them.
+func (w *Workspace) tracked(ctx context.Context) (paths []string, modules []submodule, err error) {
+	paths, err = w.git.Records(ctx, "ls-files", "-z", "--stage")
+	for index, row := range paths {
+		header, name, _ := strings.Cut(row, "\t")
+		if paths[index] = name; strings.HasPrefix(header, modeSubmodule) {
+			modules = append(modules, submodule{path: name, commit: strings.Fields(header)[1]})
+		}
+	}
+	return paths, modules, err
 }
 
 // IsLitter reports whether a path is one that tools leave behind, and that no
@@ -165,9 +190,9 @@ func (g *Git) updateIndex(ctx context.Context, rows []string, flags ...string) e
 }
 
 // untracked walks the workspace for what the index lacks, and enters the new
-// folders that enter accepts. Git's own walk passes over all that is named .git.
+// folders that enter accepts, but no submodule. Git's own walk passes over all that is named .git.
 func (w *Workspace) untracked(ctx context.Context, enter func(folder string) bool) (files, folders []string, err error) {
-	paths, err := w.git.Records(ctx, "ls-files", "-z")
+	paths, modules, err := w.tracked(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -182,6 +207,8 @@ func (w *Workspace) untracked(ctx context.Context, enter func(folder string) boo
 			case !entry.IsDir() && !tracked.Has(name):
 				files = append(files, name)
 			case !entry.IsDir():
+			case slices.ContainsFunc(modules, func(module submodule) bool { return module.path == name }):
+				folders = append(folders, name)
 			case holdsFolder(paths, name) || enter(name):
 				pending = append(pending, name)
 			default:

@@ -163,11 +163,19 @@ func (s *Step) warn(note string) {
 
 // Workspace returns a clean checkout of a tree, which the step may write in.
 func (s *Step) Workspace(ctx context.Context, tree string) (*repo.Workspace, error) {
-	workspace, err := s.session.workspace(ctx, s.slot, tree)
-	if err == nil {
-		workspace.Touch()
+	return s.workspaceIn(ctx, s.slot, tree)
+}
+
+func (s *Step) workspaceIn(ctx context.Context, slot int, tree string) (*repo.Workspace, error) {
+	workspace, err := s.session.workspace(ctx, slot, tree)
+	if err != nil {
+		return nil, err
 	}
-	return workspace, err
+	if empty := workspace.EmptySubmodules(); len(empty) > 0 && s.Node.Type == graph.Base {
+		s.warn("these submodules are empty, as your checkout lacks their commits (git submodule update --init --recursive gets them): " + listOf(empty))
+	}
+	workspace.Touch()
+	return workspace, workspace.FillLarge(ctx)
 }
 
 // Ask puts a request to the step's role, or to request.Role, and counts the cost.

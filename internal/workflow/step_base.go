@@ -101,11 +101,10 @@ func (s *Step) tryTests(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	trial, err := s.session.workspace(ctx, s.slot+trialSlots, tree)
+	trial, err := s.workspaceIn(ctx, s.slot+trialSlots, tree)
 	if err != nil {
 		return "", err
 	}
-	trial.Touch()
 	results, err := s.testsIn(trial).Run(ctx, testrun.Options{})
 	if err != nil {
 		return "", err

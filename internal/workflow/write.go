@@ -48,7 +48,14 @@ func (s *Step) Write(ctx context.Context, request agent.Request) (Draft, error) 
 	if err != nil {
 		return Draft{}, err
 	}
+	borrowed, err := workspace.EditedInSubmodules(ctx)
+	if err != nil {
+		return Draft{}, err
+	}
 	strays := s.strays(workspace, edits, ignored)
+	for _, file := range borrowed {
+		strays = append(strays, fmt.Sprintf("the %s changed %s, but it is in a submodule, which no role may write", s.stepType().Role, file))
+	}
 	if len(strays) == 0 {
 		strays, err = s.bentManifests(ctx, tree, edits)
 	}
