@@ -4,10 +4,13 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/mutate"
 	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/testmodel"
 	"github.com/lingflow/lingflow/internal/testrun"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
@@ -70,7 +73,7 @@ func (s *Step) addedNothing(ctx context.Context, t trial) ([]Problem, error) {
 	case before.Untried+after.Untried > 0:
 		return []Problem{{Owner: OwnerPerson, Message: "the new tests cover no new line, and too few mutants could be tried to tell whether they kill a new one"}}, nil
 	}
-	return []Problem{{Owner: OwnerTests, Message: "the new tests cover no line, and kill no mutant, that the base's tests do not"}}, nil
+	return []Problem{{Owner: OwnerTests, Arguable: true, Message: "the new tests cover no line, and kill no mutant, that the base's tests do not"}}, nil
 }
 
 // passedAGate reports whether a gate step has already judged the run's tree.
@@ -101,9 +104,41 @@ func (s *Step) reachedByNewTests(ctx context.Context, t trial) ([]mutate.Target,
 func (s *Step) changedCode(t trial) []Problem {
 	var problems []Problem
 	for _, file := range t.change.Paths() {
-		if layout.Language(file) != "" && lockOn(file) == "" && !isDependencyFile(file) {
-			problems = append(problems, Problem{Owner: s.ownerOf(file), Path: file, Rewrite: true, Message: "a chore changes no code, so put this file back as it was"})
+		if layout.Language(file) != "" && lockOn(file) == "" && !isDependencyFile(file) && !t.sameCode(file) {
+			problems = append(problems, Problem{Owner: s.ownerOf(file), Path: file, Rewrite: true, Message: "a chore changes no code but its comments, so put the code of this file back as it was"})
 		}
 	}
 	return problems
+}
+
+// sameCode reports whether the two versions of a file differ only in comments, docstrings and layout.
+func (v versions) sameCode(file string) bool {
+	if !v.before.Has(file) || !v.after.Has(file) {
+		return false
+	}
+	before, after := v.before.Source(file).IR(), v.after.Source(file).IR()
+	// The words hold the names and types, and the digest holds the nesting.
+	return before != nil && after != nil && slices.Equal(wordsOf(before), wordsOf(after)) &&
+		testmodel.Digest(before.Root(), "") == testmodel.Digest(after.Root(), "")
+}
+
+// wordsOf returns a file's text without its prose. A comment that instructs a compiler or a tool is kept.
+func wordsOf(file *ir.File) []string {
+	prose := filter(file.Comments, func(span ir.Span) bool { return !isDirective(file.Source[span.Start:span.End]) })
+	file.Root().Walk(func(node ir.Node) bool {
+		if node.Role() == ir.Doc {
+			prose = append(prose, node.Span())
+		}
+		return true
+	})
+	text := []byte(file.Source)
+	for _, span := range prose {
+		copy(text[span.Start:], strings.Repeat(" ", int(span.End-span.Start)))
+	}
+	return strings.Fields(string(text))
+}
+
+func isDirective(comment string) bool {
+	return slices.ContainsFunc([]string{"//go:", "// +build", "//export ", "#cgo", "#include", "#!", "coding:", "coding=", "@ts-", "@jsx", "/// <"},
+		func(mark string) bool { return strings.Contains(comment, mark) })
 }

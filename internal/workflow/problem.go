@@ -39,6 +39,8 @@ type Problem struct {
 	Hard bool `json:"hard,omitempty"`
 	// Advice goes to its owner once, counts as no return, and then is only shown.
 	Advice bool `json:"advice,omitempty"`
+	// Arguable problems may be beyond their owner. If it changes nothing for one, a person is asked at once.
+	Arguable bool `json:"arguable,omitempty"`
 	// Rewrite lets the tester change tests although code exists.
 	Rewrite bool `json:"rewrite,omitempty"`
 }

@@ -135,17 +135,23 @@ func (i *interpreter) close(node graph.Node, judged string) {
 }
 
 // route returns problems to their owners. A person gets them if no agent owns
-// any, or if an owner has had its last try.
+// any, if their owner has declined them, or if an owner has had its last try.
 func (i *interpreter) route(from graph.Node, problems []Problem) {
+	ask := func(why WaitingFor, reason string) {
+		i.Questions = append(i.Questions, Stop{For: why, Step: from.Name, Problems: problems, Reason: reason})
+	}
 	owned := i.byOwner(from, problems)
 	if len(owned) == 0 {
-		i.Questions = append(i.Questions, Stop{For: ForGate, Step: from.Name, Problems: problems, Reason: "The " + from.Name + " step found what only a person can judge."})
+		ask(ForGate, "The "+from.Name+" step found what only a person can judge.")
+		return
+	}
+	if i.wasDeclined(from, problems) {
+		ask(ForGate, "The tester was shown this, and changed nothing. Approve to accept the work as it is, or ask for a revision.")
 		return
 	}
 	for _, owner := range i.Graph.Nodes {
 		if state := i.node(owner.Name); owned[owner.Name] != nil && state.Done && state.Returns >= owner.MaxRetries {
-			reason := fmt.Sprintf("The %s step still fails after %s.", owner.Name, terminal.Count(state.Returns, "return"))
-			i.Questions = append(i.Questions, Stop{For: ForRetries, Step: from.Name, Problems: problems, Reason: reason})
+			ask(ForRetries, fmt.Sprintf("The %s step still fails after %s.", owner.Name, terminal.Count(state.Returns, "return")))
 			return
 		}
 	}
@@ -156,6 +162,14 @@ func (i *interpreter) route(from graph.Node, problems []Problem) {
 	}
 	i.sendBack(from.Name, owned)
 	i.node(from.Name).Done = false
+}
+
+// wasDeclined reports whether all problems are arguable, and came back from their owner with the tree as it was.
+func (i *interpreter) wasDeclined(from graph.Node, problems []Problem) bool {
+	return slices.ContainsFunc(i.Records, func(earlier Record) bool {
+		isNew := func(problem Problem) bool { return !problem.Arguable || !slices.Contains(earlier.Problems, problem) }
+		return earlier.Name == from.Name && earlier.Tree == i.Tree && len(earlier.ReturnedTo) > 0 && !slices.ContainsFunc(problems, isNew)
+	})
 }
 
 func (i *interpreter) advise(from graph.Node, advice []Problem) {

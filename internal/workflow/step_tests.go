@@ -147,10 +147,7 @@ func (s *Step) vetTests(ctx context.Context, tree string) ([]Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	problems := filter(judged.Problems, func(problem Problem) bool {
-		// Whether a test runs the product cannot be told while the product is not there. The gate asks again.
-		return problem.Owner == OwnerTests && problem.Rule != "no-subject"
-	})
+	problems := filter(judged.Problems, func(problem Problem) bool { return problem.Owner == OwnerTests })
 	current := s.Run.Spec
 	if len(problems) > 0 || current == nil || !current.Kind.NeedsTests() || s.sharesTests() {
 		return problems, nil

@@ -130,7 +130,7 @@ func (t trial) uncovered() []Problem {
 		files = append(files, file.Path+" (lines "+strings.Join(firstOf(lines, 30), ", ")+")")
 	}
 	return []Problem{{
-		Owner: OwnerTests, Message: failing.Reason + "; no test runs " + strings.Join(firstOf(files, 20), ", "),
+		Owner: OwnerTests, Arguable: true, Message: failing.Reason + "; no test runs " + strings.Join(firstOf(files, 20), ", "),
 		Key: digest(fmt.Appendf(nil, "uncovered %q", code)), // so that a waiver outlasts a cleanup that only moves these lines
 	}}
 }
