@@ -11,8 +11,12 @@ import (
 func (m *machine) evalAssign(node ir.Node) *value {
 	written, target := node.Child(ir.Type), node.Child(ir.Target)
 	if !node.Child(ir.Value).OK() {
+		v := m.declared(written)
+		if m.language == ir.JavaScript && node.Has(ir.Exported) { // a Svelte component's property
+			v = unknown
+		}
 		for name := range target.Find(ir.Name) {
-			m.assign(name, m.declared(written))
+			m.assign(name, v)
 		}
 		return unknown
 	}

@@ -2,10 +2,10 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/resolve"
 )
 
 func (m *machine) functionOp(op model.Op, o operation) *value {
@@ -27,11 +27,13 @@ func (m *machine) functionOp(op model.Op, o operation) *value {
 		m.later(subject, o, objectValue(settle), objectValue(settle))
 		return or(settle.target.value, unknown).loosened()
 	case model.Run:
-		if subject = (&value{objects: m.callbacksIn(subject)}); !callable(subject) {
-			return nil
-		}
-		return m.later(subject, o, o.after(0)...)
+		return m.handOver(o, o.after(0), o.named)
+	case model.Import:
+		return m.imported(subject, o.node)
 	case model.Call, model.Apply, model.Bind:
+		if op == model.Apply && m.language == ir.Python {
+			return m.handOverPacked(o)
+		}
 		return m.callOp(op, o)
 	case model.Attribute:
 		return m.attribute(subject, function, o)
@@ -51,6 +53,44 @@ func (m *machine) later(function *value, o operation, args ...*value) *value {
 	result := unknown
 	m.perhaps(func() { result = m.callBack(function, o.node, args...) })
 	return result
+}
+
+// handOver calls the function that a thread, pool or queue is given, which may be by its dotted name.
+func (m *machine) handOver(o operation, args []*value, named *value) *value {
+	function := o.at(0)
+	if name, constant := function.constantText(); constant && m.language == ir.Python && strings.Contains(name, ".") {
+		module, member := model.Split(name)
+		function = m.property(m.imported(textValue(module), o.node), member)
+	}
+	targets := m.callbacksIn(function)
+	if len(targets) == 0 {
+		return nil
+	}
+	if targets[0].function().Child(ir.Decorator).Argument(-1, "bind").Text() == "true" { // the task itself comes first
+		args = append([]*value{unknown}, args...)
+	}
+	result := unknown
+	m.perhaps(func() {
+		result = m.callEach(targets, &call{node: o.node, callee: function, args: args, argNodes: make([]ir.Node, len(args)), named: named})
+	})
+	return result
+}
+
+// handOverPacked is handOver with the arguments in a list and a dictionary.
+func (m *machine) handOverPacked(o operation) *value {
+	var args []*value
+	var named *value
+	for _, packed := range o.after(0) {
+		switch all, known := items(packed); {
+		case known:
+			args = all
+		case len(packed.objects) == 1 && isDictionary(packed):
+			named = packed
+		default:
+			args = []*value{m.element(packed, o.node)}
+		}
+	}
+	return m.handOver(o, args, named)
 }
 
 func (m *machine) overElements(op model.Op, o operation) *value {
@@ -128,25 +168,6 @@ func (m *machine) callOp(op model.Op, o operation) *value {
 		}
 	}
 	return m.callBack(bound, o.node, args...)
-}
-
-// attribute is reflection by name. On a module, a name that is not constant may be any of its classes.
-func (m *machine) attribute(owner, name *value, o operation) *value {
-	if key, constant := name.key(); constant {
-		return m.member(owner, key, o.node)
-	}
-	found := m.element(owner, o.node)
-	for _, module := range owner.objects {
-		if module.ref.Kind != resolve.Module {
-			continue
-		}
-		for def := range module.ref.Node.Each(ir.Item) {
-			if def.Kind() == ir.Class {
-				found = join(found, m.closure(def, nil))
-			}
-		}
-	}
-	return found
 }
 
 // newOp is Go's new and make.

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -29,6 +30,8 @@ func (m *machine) holds(condition model.Condition, c *call) bool {
 			return annotated(c.node, wanted)
 		case condition.Test == model.Later:
 			return m.laterHolds(c.node, wanted)
+		case condition.Test == model.Requires:
+			return m.requires(c.node, wanted)
 		case condition.Test == model.Called:
 			return model.Glob(wanted, strings.ToLower(calleeOf(c.receiverNode()).Text()))
 		case condition.Test == model.Looks:
@@ -50,6 +53,18 @@ func (m *machine) fileHolds(file *ir.File, text string) bool {
 		m.texts[fileText{file, text}] = found
 	}
 	return found
+}
+
+// requires reports whether a line of the nearest requirements.txt starts with a text.
+func (m *machine) requires(from ir.Node, text string) bool {
+	for folder := path.Dir(from.File().Path); ; folder = path.Dir(folder) {
+		if list := m.index.Consult(from, path.Join(folder, "requirements.txt")); list != nil {
+			return strings.Contains("\n"+list.Text().Source, "\n"+text)
+		}
+		if folder == "." || folder == "/" {
+			return false
+		}
+	}
 }
 
 // annotated reports whether the function or class around a node has a decorator whose text holds a word.
@@ -88,12 +103,19 @@ func spelledAs(v *value, pattern string) bool {
 }
 
 func (m *machine) looks(look string, c *call) bool {
+	if look == "record" {
+		return isRecord(first(c.all()))
+	}
 	if look == "slow-pattern" {
 		return slices.ContainsFunc(append(c.all(), or(c.receiver, unknown)), func(v *value) bool {
 			return (v.kind == regular || v.kind == textual) && strings.Contains(v.text, ")") && backtracks(parsePattern(v))
 		})
 	}
-	return slices.ContainsFunc(c.args[:min(len(c.args), 2)], func(v *value) bool {
+	given := c.args[:min(len(c.args), 2)]
+	if len(given) == 0 {
+		given = c.all()
+	}
+	return slices.ContainsFunc(given, func(v *value) bool {
 		switch v = m.flat(v); look {
 		case "sql":
 			return looksLikeSQL(v.text)
@@ -102,4 +124,13 @@ func (m *machine) looks(look string, c *call) bool {
 		}
 		return (v.kind == textual || strings.Contains(v.text, "/")) && slices.ContainsFunc(v.labels, func(l label) bool { return l.flags&built != 0 })
 	})
+}
+
+// isRecord reports whether a value is, or as named arguments holds, one of the program's own objects.
+func isRecord(v *value) bool {
+	if v != nil && len(v.objects) == 1 && v.objects[0].shape == dictionary {
+		v = v.objects[0].contents()
+	}
+	return v != nil && v.kind == anything && !isList(v) && !isDictionary(v) && (len(v.objects) > 0 || !v.fixed) &&
+		!slices.ContainsFunc(v.labels, func(l label) bool { return l.datum.origin != model.Stored })
 }

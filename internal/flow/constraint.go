@@ -27,8 +27,19 @@ func (m *machine) declaredSchema(declaration ir.Node, depth int) *schema {
 	s := m.typeSchema(declaration.Child(ir.Type), depth).with(m.callSchema(declaration.Child(ir.Value)))
 	for decorator := range declaration.Each(ir.Decorator) {
 		s = s.with(m.callSchema(decorator))
+		for pipe := range decorator.Each(ir.Arg) {
+			s = s.with(m.namedSchema(calleeOf(pipe)))
+		}
 	}
 	return s
+}
+
+// namedSchema returns what a library's type or pipe admits, given by its name alone.
+func (m *machine) namedSchema(name ir.Node) *schema {
+	if rule, found := lookUp(m, &m.models.Propagators, name); found && (rule.Op == model.AdmitInert || rule.Op == model.AdmitHost) {
+		return admitted(rule.Op, unknown)
+	}
+	return nil
 }
 
 func (m *machine) callSchema(node ir.Node) *schema {
@@ -64,6 +75,8 @@ func (m *machine) typeSchema(written ir.Node, depth int) *schema {
 		s = &schema{safe: model.All}
 	case len(refs) == 1 && refs[0].Kind == resolve.Instance:
 		s = m.classSchema(refs[0].Node, depth+1)
+	case written.Count(ir.Arg) == 0:
+		s = m.namedSchema(written)
 	case written.Count(ir.Arg) == 1:
 		if element := m.typeSchema(written.Child(ir.Arg), depth+1); element != nil {
 			s = &schema{fields: []schemaField{{each, element}}}
@@ -109,6 +122,10 @@ func (m *machine) addConstraints(s *schema, member ir.Node, depth int) {
 				add(name.Text(), m.validatorSchema(member))
 			}
 		}
+	case member.Kind() == ir.Func && m.language == ir.Python:
+		if verb, name, _ := strings.Cut(member.Text(), "_"); (verb == "validate" || verb == "clean") && s.field(name) != nil {
+			add(name, m.validatorSchema(member))
+		}
 	}
 }
 
@@ -116,8 +133,10 @@ func (m *machine) addConstraints(s *schema, member ir.Node, depth int) {
 func (m *machine) validatorSchema(method ir.Node) *schema {
 	probe := labelled([]label{{datum: newDatum(model.Request, "", nil), trace: &step{node: method}}})
 	result := m.detach(func() *value {
-		f := m.newFrame(&object{ref: resolve.Ref{Kind: resolve.Function, Node: method}})
-		return m.invoke(f, func() { m.bindArguments(f, &call{node: method, args: []*value{unknown, probe}}) })
+		f := m.newFrame(functionObject(method))
+		form := &object{}
+		m.store(form, "cleaned_data", probe, true)
+		return m.invoke(f, func() { m.bindArguments(f, &call{node: method, args: []*value{objectValue(form), probe}}) })
 	})
 	if len(result.labels) == 0 {
 		return nil
@@ -156,4 +175,19 @@ func (m *machine) tagSchema(v *value, key string) *schema {
 		}
 	}
 	return s
+}
+
+// allowsExtra reports whether a pydantic model keeps the fields that it does not declare.
+func allowsExtra(class ir.Node) bool {
+	for setting := range class.Find(ir.Pair) {
+		if setting.Text() == "extra" && setting.Child(ir.Value).Text() == "allow" {
+			return true
+		}
+	}
+	for setting := range class.Find(ir.Assign) {
+		if setting.Child(ir.Target).Text() == "extra" && setting.Child(ir.Value).Text() == "allow" {
+			return true
+		}
+	}
+	return false
 }

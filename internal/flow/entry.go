@@ -11,7 +11,8 @@ import (
 )
 
 // runEntry runs a function as a framework, or a caller outside the project, would.
-func (m *machine) runEntry(target *object, handler *model.Handler) {
+// given is what its decorators pass, if it has any.
+func (m *machine) runEntry(target *object, handler *model.Handler, given *call) {
 	f := m.newFrame(target)
 	function := f.function
 	f.entry, f.handler = true, handler
@@ -36,6 +37,8 @@ func (m *machine) runEntry(target *object, handler *model.Handler) {
 		for param := range function.Each(ir.Parameter) {
 			if f.self != nil && takesSelf(function) && param == function.Child(ir.Parameter) {
 				m.assign(param, f.self)
+			} else if v := m.passedOn(given, param); v != nil {
+				m.bindParameter(f, param, v)
 			} else {
 				m.bindParameter(f, param, m.parameter(param, handler, library))
 			}
@@ -102,8 +105,17 @@ func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool)
 	if source := m.annotatedSource(param); source != nil {
 		return m.withType(m.constrained(labelled(m.enterAt(source, param)), param), declared)
 	}
+	if v := m.dependency(param, handler); v != nil {
+		return v
+	}
 	plain := m.withType(unknown, declared)
 	switch role := m.roleOf(param, handler); {
+	case role == model.StoredInput:
+		return labelled(m.enterAt(&model.Source{Origin: model.Stored}, param))
+	case strings.HasPrefix(role, model.ClassIn):
+		return m.instanceOf(m.index.Owner(param.Parent()), strings.TrimPrefix(role, model.ClassIn))
+	case role == model.Input && len(handler.Keys) > 0:
+		return m.inputAt(handler.Keys, param)
 	case role == model.Input && !m.isCarrier(plain):
 		return m.withType(m.constrained(labelled(m.enterAt(&model.Source{Safe: model.NoSQL}, param)), param), declared)
 	case role != model.Skip && role != model.Input && !m.isCarrier(plain):
@@ -119,6 +131,27 @@ func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool)
 		return data
 	}
 	return m.sourced(plain, param)
+}
+
+// instanceOf returns an instance of the class that an attribute of a class holds.
+func (m *machine) instanceOf(class ir.Node, attribute string) *value {
+	if !class.OK() {
+		return unknown
+	}
+	held := first(m.index.Member(resolve.Ref{Kind: resolve.Class, Node: class}, attribute).Nodes(resolve.Class))
+	if !held.OK() {
+		return unknown
+	}
+	return m.static(resolve.Refs{{Kind: resolve.Instance, Node: held}})
+}
+
+// inputAt returns a mapping that has input under some keys only.
+func (m *machine) inputAt(keys []string, param ir.Node) *value {
+	labels, mapping := m.enterAt(&model.Source{Safe: model.NoSQL}, param), &object{shape: dictionary, rest: cell{value: unknown}}
+	for _, key := range keys {
+		m.store(mapping, key, labelled(partOf(labels, key)), true)
+	}
+	return objectValue(mapping)
 }
 
 // holdsText reports whether a value of a declared type may hold a caller's text: it is no library's handle.
@@ -229,93 +262,4 @@ func ownParameters(function ir.Node) []ir.Node {
 		return params[1:]
 	}
 	return params
-}
-
-// handlerOf returns the kind of handler that a function is by its own looks, or nil.
-func (m *machine) handlerOf(function ir.Node) *model.Handler {
-	c := &call{node: function}
-	for decorator := range function.Each(ir.Decorator) {
-		callee := calleeOf(decorator)
-		if _, last := model.Split(callee.Text()); m.models.Decorators.Has(last) {
-			for handler := range m.models.Decorators.Find(m.staticOwners(callee, last), last) {
-				if m.applies(handler.When, handler.Unless, c) {
-					return routedBy(handler, slices.Collect(function.Each(ir.Decorator))...)
-				}
-			}
-		}
-	}
-	for _, handler := range m.models.Conventions {
-		if m.followsConvention(function, handler) && m.applies(handler.When, handler.Unless, c) {
-			return handler
-		}
-	}
-	return nil
-}
-
-// routedBy returns a handler with the routes that some calls give as their first argument.
-func routedBy(handler *model.Handler, calls ...ir.Node) *model.Handler {
-	own := *handler
-	for _, call := range calls {
-		own.Routes += call.Child(ir.Arg).Text() + " "
-	}
-	return &own
-}
-
-// inRoute reports whether a route captures text, not a number, under a name: as <name>, <path:name>,
-// <name:path> or (?P<name>...).
-func inRoute(routes, name string) bool {
-	if strings.Contains(routes, "<"+name+":path>") {
-		return true
-	}
-	for _, opener := range []string{"<", "<path:", "<string:", "<str:"} {
-		if _, pattern, found := strings.Cut(routes, opener+name+">"); found {
-			return !strings.HasPrefix(pattern, `\d`) && !strings.HasPrefix(pattern, "[0-9]")
-		}
-	}
-	return false
-}
-
-func (m *machine) followsConvention(function ir.Node, handler *model.Handler) bool {
-	matchesAny := func(patterns []string, text string) bool {
-		return slices.ContainsFunc(patterns, func(pattern string) bool { return model.Glob(pattern, text) })
-	}
-	if len(handler.Method) > 0 && !matchesAny(handler.Method, resolve.CalledAs(function)) {
-		return false
-	}
-	skipped := 0
-	if takesSelf(function) {
-		skipped = 1
-	}
-	for i, names := range handler.Signature {
-		if param := function.Nth(ir.Parameter, i+skipped); !param.OK() || !matchesAny(names, param.Text()) {
-			return false
-		}
-	}
-	if len(handler.Base) == 0 {
-		return true
-	}
-	owner := m.index.Owner(function)
-	return owner.OK() && slices.ContainsFunc(m.index.Supertypes(owner).Names(), func(name string) bool { return matchesAny(handler.Base, name) })
-}
-
-// shifted allows for an error handler, whose first parameter is the error.
-func shifted(handler *model.Handler, function ir.Node) *model.Handler {
-	if !strings.HasPrefix(function.Child(ir.Parameter).Text(), "err") {
-		return handler
-	}
-	own := *handler
-	own.Parameters = append([]string{model.Skip}, handler.Parameters...)
-	return &own
-}
-
-func (m *machine) reachFunctions(v *value, depth int, visit func(*object)) {
-	for _, o := range v.objects {
-		if o.function().Child(ir.Body).OK() {
-			visit(o)
-		} else if contents := o.contents(); o.container() && depth > 0 && contents != nil {
-			for _, f := range o.fields {
-				m.reachFunctions(or(f.cell.value, unknown), depth-1, visit)
-			}
-		}
-	}
 }

@@ -41,6 +41,7 @@ func (e *Engine) Analyse(file *ir.File) Result {
 // Result is what starts in one file. Another file's result may name the same sink;
 // the one with the greater State, or the lesser Origin, is the truth about it.
 type Result struct {
+	// Flows has one entry for each way into a sink. The gate shows them as one finding.
 	Flows []Flow
 	// Sinks are those in the file, and those elsewhere that its data reaches.
 	Sinks []Sink
@@ -56,6 +57,7 @@ type Flow struct {
 	Scope  string // the definition around the sink
 	Probe  bool   // the sink only tells whether a file exists
 	Steps  []finding.Step
+	Query  finding.Place // where it was built into SQL, if that is before the sink
 }
 
 // Sink is a place where data is interpreted.

@@ -12,6 +12,7 @@ import (
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/check/checktest"
 	"github.com/lingflow/lingflow/internal/flow"
+	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/resolve"
@@ -65,6 +66,27 @@ func TestPathRunsFromSourceToSinkAcrossFiles(t *testing.T) {
 	}
 	want := []string{"a.py:5 enters as request.args", "a.py:6 is passed to greet", "b.py:2 is held in who", "b.py:3 is held in line", "b.py:4 reaches os.system"}
 	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestEachWayIntoASinkIsAFlowThatNamesItsQuery(t *testing.T) {
+	result := analyse(t, "a.py", map[string]string{"a.py": imports + `def run(sql):
+    db.execute(sql)
+def find(name):
+    run(f"SELECT * FROM goods WHERE name = {name}")
+    query = "DELETE FROM goods WHERE name = " + name
+    run(query)
+def view():
+    find(request.args["a"])
+`})
+	var got []string
+	for _, f := range result.Flows {
+		if f.Origin == model.Request {
+			got = append(got, fmt.Sprint("built on ", f.Query.Line, ", run on ", f.Line))
+		}
+	}
+	if want := []string{"built on 6, run on 4", "built on 7, run on 4"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

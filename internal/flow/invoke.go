@@ -30,6 +30,9 @@ type summaryKey struct {
 // noData is the origin of a call's data when it has none.
 const noData = model.Stored + 1
 
+// queries are the classes for which a parameter is followed into other functions.
+const queries = model.SQL | model.Command | model.Code
+
 // Bounds on which calls are followed.
 const (
 	smallFunction = 160 // nodes
@@ -41,6 +44,10 @@ func (m *machine) callObject(target *object, c *call) *value {
 	switch {
 	case target.onward != nil:
 		m.handOn(target.onward, c)
+		return unknown
+	case target.door != nil:
+		target.door.passed = true
+		m.runEntry(target.door.target, target.door.handler, c)
 		return unknown
 	case target.shape == resolver:
 		m.set(target.target, join(target.target.value, joinAll(c.args)))
@@ -206,11 +213,11 @@ func (m *machine) worthFollowing(target *object, c *call, key summaryKey) bool {
 		return true
 	case m.thrifty():
 		return false
-	case target.scope != nil || (m.exposed && slices.ContainsFunc(c.args, callable)):
+	case target.scope != nil || function.Role() == ir.Arg || (m.exposed && slices.ContainsFunc(c.args, callable)):
 		return m.frame.depth < 2*libraryDepth || m.frame.idle == 0
 	case key.origin == model.Stored && !m.exposed:
 		return m.frame.depth <= 2 && (m.survey(function).sink || function.Size() <= smallFunction)
-	case key.origin < model.Stored && key.safe&libraryClasses != libraryClasses:
+	case key.origin < model.Stored && key.safe&queries != queries:
 		return m.frame.depth <= libraryDepth && (m.survey(function).library || (function.Size() <= smallFunction && m.frame.depth <= 2))
 	}
 	return m.frame.idle < maxIdle && ((m.exposed && function.Size() <= smallFunction) || m.survey(function).source)
@@ -330,7 +337,7 @@ func (m *machine) runLeftover(o *object) {
 		}
 		m.served[function] = true
 		before := m.fork()
-		m.runEntry(&object{ref: resolve.Ref{Kind: resolve.Function, Node: function}, scope: o.scope}, m.handlerOf(function))
+		m.serve(&object{ref: resolve.Ref{Kind: resolve.Function, Node: function}, scope: o.scope}, m.handlerOf(function))
 		m.rewind(before)
 	}
 }

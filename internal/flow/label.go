@@ -3,6 +3,7 @@ package flow
 import (
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
@@ -20,6 +21,7 @@ type datum struct {
 	// only handed on, those calls decide what reaches the sink.
 	relayed  bool
 	private  bool        // only its own file should call that function, so only quoted SQL is reported
+	mapping  bool        // it is a whole form or body, and no text
 	host     bool        // it is the host of the URL that its parent is
 	screened bool        // its address was tested, which is how a request is kept out of a private network
 	declared model.Class // the classes that a schema has ruled out
@@ -38,7 +40,9 @@ func (d *datum) part(key string) *datum {
 			d.parts = map[string]*datum{}
 		}
 		name := d.name
-		if isIdentifier(key) {
+		if _, argument, _ := strings.Cut(strings.TrimSuffix(key, ")"), "("); isIdentifier(argument) {
+			name = argument // of a getter
+		} else if isIdentifier(key) {
 			name = key
 		}
 		d.parts[key] = newDatum(d.origin, name, d)
@@ -97,6 +101,7 @@ const (
 type step struct {
 	node     ir.Node
 	kind     stepKind
+	query    bool // it had been built into SQL by then
 	previous *step
 }
 
@@ -200,7 +205,18 @@ func (d *datum) url() *datum {
 
 // moved returns the value with a step added to its labels' traces.
 func moved(v *value, node ir.Node, kind stepKind) *value {
-	return v.withLabels(relabel(v.labels, func(l *label) { l.trace = &step{node, kind, l.trace} }))
+	query := len(v.labels) > 0 && looksLikeSQL(v.text)
+	return v.withLabels(relabel(v.labels, func(l *label) { l.trace = &step{node, kind, query, l.trace} }))
+}
+
+// firstQuery returns the move by which a datum became a part of a query, or nil.
+func (s *step) firstQuery() (found *step) {
+	for ; s != nil; s = s.previous {
+		if s.query {
+			found = s
+		}
+	}
+	return found
 }
 
 // settled returns the value with what guards have shown so far written into its

@@ -13,6 +13,7 @@ import (
 // callLibrary applies the models to a call that we cannot follow.
 func (m *machine) callLibrary(c *call) *value {
 	if m.language == ir.JavaScript && c.name == "require" && c.receiver == nil {
+		m.checkCall(c)
 		return m.static(m.index.Resolve(c.node))
 	}
 	m.applyMarks(c)
@@ -21,7 +22,11 @@ func (m *machine) callLibrary(c *call) *value {
 	}
 	m.checkMapper(c)
 	sunk := m.checkCall(c)
+	m.mayQuoteInError(c)
 	result := m.propagate(c, sunk)
+	if sunk == model.Path && m.language == ir.Python && (c.name == "open" || c.name == "save") {
+		result = m.throughFile(c, result)
+	}
 	if classes, found := m.models.Sanitizers.First(c.owners, c.name); found {
 		result = m.sanitized(c, result, classes)
 	}
@@ -29,6 +34,39 @@ func (m *machine) callLibrary(c *call) *value {
 		result = m.guarded(c, result, guard)
 	}
 	return m.fromSource(c, m.named(c, result))
+}
+
+// mayQuoteInError puts a call's request data in what the nearest try catches, since errors
+// quote what they refuse. That counts only where a message is run.
+func (m *machine) mayQuoteInError(c *call) {
+	if len(m.catches) == 0 || len(c.args) == 0 || m.language != ir.Python {
+		return
+	}
+	if labels := c.args[0].labels; len(labels) > 0 && labels[0].datum.origin == model.Request {
+		caught := m.catches[len(m.catches)-1]
+		caught.thrown = join(caught.thrown, labelled(madeSafe(derived(labels[:1], "error"), model.All&^model.Template)))
+	}
+}
+
+// throughFile ties a call that opens a path to what this entry point has written there. An upload that is saved is written.
+func (m *machine) throughFile(c *call, result *value) *value {
+	if len(c.argNodes) == 0 {
+		return result
+	}
+	path := outline(m.flat(c.args[0]))
+	if strings.Contains(path, hole) {
+		path += c.argNodes[0].Source()
+	}
+	if m.files[path] == nil {
+		m.files[path] = &object{shape: opaque}
+	}
+	file := m.files[path]
+	if c.onInstance() && c.name == "save" {
+		m.set(&file.text, labelled(derived(c.receiver.labels, "content")))
+	}
+	result = result.clone()
+	result.objects = []*object{file}
+	return result
 }
 
 func (m *machine) applyMarks(c *call) {
@@ -65,10 +103,13 @@ func (m *machine) named(c *call, result *value) *value {
 
 func (m *machine) fromSource(c *call, result *value) *value {
 	source, found := m.models.Sources.First(c.owners, c.name)
-	if !found || m.anyHolds(source.Unless, c) || (c.receiver != nil && len(c.receiver.labels) > 0 && source.Into == nil && len(result.labels) > 0) {
+	if !found || m.anyHolds(source.Unless, c) {
 		return result
 	}
-	labels := partOf(m.enter(source, c.name, c.node), callKey(c))
+	if c.receiver != nil && len(c.receiver.labels) > 0 && source.Into == nil && len(result.labels) > 0 && result.labels[0].datum.origin != model.Parameter {
+		return result // it is a part of what was labelled already
+	}
+	labels := m.resultOf(source, c)
 	if source.Into == nil {
 		return settled(result.loosened().withLabels(labels))
 	}
@@ -80,6 +121,12 @@ func (m *machine) fromSource(c *call, result *value) *value {
 		m.fill(c, slot, data)
 	}
 	return result
+}
+
+func (m *machine) resultOf(source *model.Source, c *call) []label {
+	labels := partOf(m.enter(source, c.name, c.node), callKey(c))
+	labels[0].datum.mapping = source.Fields
+	return labels
 }
 
 // callKey names a call's result as a part of its receiver, so that equal calls give the same datum.
@@ -138,7 +185,7 @@ func (m *machine) guarded(c *call, result *value, guard *model.Guard) *value {
 	var facts []fact
 	for _, slot := range guard.Args {
 		for _, arg := range m.slot(c, slot) {
-			facts = append(facts, factsAbout(arg, guard.Class)...)
+			facts = append(facts, factsAbout(arg, guard.Class&^unshownBy(arg, slot))...)
 		}
 	}
 	switch guard.Passes {
@@ -151,6 +198,17 @@ func (m *machine) guarded(c *call, result *value, guard *model.Guard) *value {
 		return result
 	}
 	return &value{kind: boolean, checks: &checks{ifTrue: facts}}
+}
+
+// unshownBy returns the classes of which a test says nothing. One of each character, as an
+// encoder makes, rules out syntax and leaves the sender to choose what the text says.
+func unshownBy(tested *value, slot model.Slot) model.Class {
+	if slot.Position == model.Receiver && slices.ContainsFunc(tested.labels, func(l label) bool {
+		return l.datum.parent != nil && l.datum.parent.parts[each] == l.datum
+	}) {
+		return model.TrustBoundary
+	}
+	return 0
 }
 
 // slot returns the values that a call has in one of its parts.
@@ -176,13 +234,18 @@ func (m *machine) slot(c *call, slot model.Slot) []*value {
 	case c.more != nil:
 		found = []*value{c.more}
 	}
-	if slot.Property == "" {
-		return found
+	if slot.Property != "" {
+		for name := range strings.SplitSeq(slot.Property, ".") {
+			found = m.fieldsOf(found, name)
+		}
 	}
-	var properties []*value
-	for _, v := range found {
+	return found
+}
+
+func (m *machine) fieldsOf(values []*value, name string) (properties []*value) {
+	for _, v := range values {
 		for _, o := range v.objects {
-			if property := m.field(o, slot.Property, v); property != nil {
+			if property := m.field(o, name, v); property != nil {
 				properties = append(properties, property)
 			}
 		}
@@ -205,6 +268,7 @@ func (m *machine) propagate(c *call, sunk model.Class) *value {
 		owners = append(slices.Clip(owners), model.NoReceiver)
 	}
 	rule, found := m.models.Propagators.First(owners, c.name)
+	found = found && m.applies(rule.When, rule.Unless, c)
 	if c.receiver != nil && c.receiver.schema != nil && (!found || rule.Op < model.AdmitAny) {
 		return c.receiver // a refinement that says nothing of syntax
 	}
@@ -246,7 +310,7 @@ func (m *machine) byDefault(c *call) *value {
 		made := m.flatAll(c.all())
 		made.fixed, made.labels = false, derived(made.labels, c.name+"()")
 		return made
-	case len(r.objects) > 0 && (r.objects[0].container() || r.objects[0].text.value != nil):
+	case len(r.objects) > 0 && (r.objects[0].container() || r.objects[0].text.value != nil || (r.objects[0].shape == opaque && c.name == "read")):
 		m.blur(r)
 		return labelled(m.flat(r).labels)
 	}
@@ -289,10 +353,7 @@ func (m *machine) runCallbacks(c *call) *value {
 				continue
 			}
 			if data == nil {
-				data = unknown
-				if c.onInstance() {
-					data = labelled(partOf(c.receiver.labels, callKey(c)))
-				}
+				data = m.callbackData(c)
 			}
 			if target.scope == nil && len(data.labels) == 0 && target.self == nil {
 				continue
@@ -308,6 +369,17 @@ func (m *machine) runCallbacks(c *call) *value {
 		}
 	}
 	return returned
+}
+
+// callbackData returns what a library gives to the functions that it is handed.
+func (m *machine) callbackData(c *call) *value {
+	if c.onInstance() && len(c.receiver.labels) > 0 {
+		return labelled(partOf(c.receiver.labels, callKey(c)))
+	}
+	if source, found := m.models.Sources.First(c.owners, c.name); found && !m.anyHolds(source.Unless, c) {
+		return labelled(m.resultOf(source, c))
+	}
+	return unknown
 }
 
 // callbacksIn returns the functions in an argument, and the methods of an anonymous class.

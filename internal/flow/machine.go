@@ -19,13 +19,14 @@ type machine struct {
 	catches []*catch
 	// detached counts the evaluations under way that stand outside the path being
 	// followed, such as that of a global's initial value. They report nothing.
-	detached int
-	exposed  bool // the current entry point has met request data
-	reached  int
-	vouches  int // how often a guard has vouched for something
-	nesting  int
-	limit    int    // the work at which the current entry point is given up
-	cutShort string // why a part of the file was not followed
+	detached     int
+	exposed      bool // the current entry point has met request data
+	reached      int
+	vouches      int // how often a guard has vouched for something
+	nesting      int
+	dependencies int    // how many are being resolved
+	limit        int    // the work at which the current entry point is given up
+	cutShort     string // why a part of the file was not followed
 
 	statics     map[*resolve.Variable]*cell
 	definitions map[resolve.Ref]*value
@@ -40,7 +41,12 @@ type machine struct {
 	served      map[ir.Node]bool // functions that were run as handlers
 	templates   map[string]*template
 	passages    map[ir.Node]passage
+	mounted     map[*resolve.Variable]passage // by each router's "use" so far
+	files       map[string]*object            // what the entry point has written, by path
+	globals     *object
 	claimed     []fact // by the validators before the current handler
+	scouting    bool   // other files are being run for their routes alone
+	scouted     bool
 
 	report
 }
@@ -89,8 +95,9 @@ func newMachine(file *ir.File, index *resolve.Index, models *model.Set) *machine
 		statics: map[*resolve.Variable]*cell{}, definitions: map[resolve.Ref]*value{}, sources: map[string]*datum{},
 		marks: map[string]*cell{}, canonical: map[string]string{}, summaries: map[summaryKey]*summary{},
 		surveys: map[ir.Node]*survey{}, aliases: map[string]bool{}, served: map[ir.Node]bool{}, templates: map[string]*template{},
-		texts: map[fileText]bool{}, passages: map[ir.Node]passage{},
-		report: report{flowAt: map[sinkKey]int{}, sinkAt: map[sinkKey]int{}},
+		texts: map[fileText]bool{}, passages: map[ir.Node]passage{}, mounted: map[*resolve.Variable]passage{},
+		files: map[string]*object{}, globals: &object{shape: opaque},
+		report: report{flowAt: map[way]int{}, sinkAt: map[sinkKey]int{}},
 	}
 }
 
@@ -98,6 +105,8 @@ func newMachine(file *ir.File, index *resolve.Index, models *model.Set) *machine
 func (m *machine) start(run func()) {
 	clear(m.summaries)
 	clear(m.sources)
+	clear(m.mounted)
+	clear(m.files)
 	m.limit = m.work + maxWork
 	m.frame, m.exposed = &frame{}, false
 	before := m.fork()

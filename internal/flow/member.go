@@ -19,7 +19,7 @@ func (m *machine) evalMember(node ir.Node) *value {
 	switch {
 	case len(v.labels) > 0 && m.language != ir.Python:
 		v = m.withType(v, m.index.Resolve(node))
-	case len(v.labels)+len(v.objects) == 0 && !v.fixed && m.namesSomething(node):
+	case len(v.labels)+len(v.objects) == 0 && !v.fixed && v.schema == nil && m.namesSomething(node):
 		v = m.sourced(join(v, m.static(m.index.Resolve(node))), node)
 	}
 	return settled(v)
@@ -50,7 +50,10 @@ func (m *machine) member(owner *value, name string, node ir.Node) *value {
 	if m.models.Sources.Has(name) && len(v.labels) == 0 && len(owner.objects) == 1 && owner.objects[0].ref.Kind == resolve.Instance {
 		return m.inheritedSource(owner.objects[0], name, v, node)
 	}
-	return m.sourced(v, node)
+	if v = m.sourced(v, node); len(v.labels) > 0 { // a form's field holds what its validators admit
+		return m.conformed(v, owner.schema)
+	}
+	return v
 }
 
 // inheritedSource labels a member that a library's base class fills from the request,

@@ -18,7 +18,9 @@ type passage struct {
 
 // register runs the functions that a call hands to a framework.
 func (m *machine) register(c *call, handler *model.Handler) {
-	var passed passage
+	router := m.index.Variable(c.receiverNode())
+	passed := m.mounted[router]
+	mounts := c.name == "use" && router != nil && len(c.args) > 0 && c.args[0].kind != textual
 	for i, arg := range c.all() {
 		if i < len(c.argNodes) {
 			for _, function := range outermost(c.argNodes[i]) {
@@ -26,20 +28,69 @@ func (m *machine) register(c *call, handler *model.Handler) {
 			}
 		}
 		m.reachFunctions(arg, 2, func(target *object) {
-			function := target.function()
-			m.routeTo(function, passed)
-			if m.served[function] || (target.scope == nil && m.handlerOf(function) != nil && !slices.Contains(handler.Parameters, model.Routed)) {
-				return // it is an entry point of its own file
-			}
-			m.served[function], target.called = true, true
-			before := m.fork()
-			m.runEntry(target, routedBy(shifted(handler, function), c.node))
-			m.rewind(before)
+			m.routeTo(target.function(), passed)
+			m.routeToWrapped(target, passed)
+			m.runRouted(target, handler, c.node)
 		})
-		if m.language == ir.JavaScript && i < len(c.args)-1 {
+		if m.language == ir.JavaScript && (i < len(c.args)-1 || mounts) {
 			m.passThrough(arg, c.node, &passed)
 		}
 	}
+	if mounts {
+		m.mounted[router] = passed
+	}
+}
+
+func (m *machine) runRouted(target *object, handler *model.Handler, route ir.Node) {
+	function := target.function()
+	ownEntry := target.scope == nil && m.handlerOf(function) != nil && !slices.Contains(handler.Parameters, model.Routed)
+	if m.scouting || m.served[function] || ownEntry {
+		return
+	}
+	m.served[function], target.called = true, true
+	before := m.fork()
+	m.serve(target, routedBy(shifted(handler, function), route))
+	m.rewind(before)
+}
+
+// routeToWrapped notes the way to the handler inside a wrapper, such as one that catches its errors.
+func (m *machine) routeToWrapped(wrapper *object, passed passage) {
+	if wrapper.scope == nil || wrapper.scope.call == nil {
+		return
+	}
+	for _, arg := range wrapper.scope.call.args {
+		if wrapped := onlyFunction(arg); wrapped != nil {
+			m.routeTo(wrapped.function(), passed)
+		}
+	}
+}
+
+// isGuardedElsewhere reports whether the files that import this one route to a handler only through middleware that shows something.
+func (m *machine) isGuardedElsewhere(function ir.Node) bool {
+	if !m.scouted {
+		m.scouted = true
+		m.start(func() { m.scout(m.index.Importers(m.file.Root())) })
+	}
+	return len(m.passages[function].shown)+len(m.passages[function].claimed) > 0
+}
+
+// scout runs the code of other files that sets up routes, and keeps only what it learns of them.
+func (m *machine) scout(files []*ir.File) {
+	cutShort := m.cutShort
+	m.scouting = true
+	for _, file := range files {
+		if file == m.file {
+			continue
+		}
+		m.frame, m.dead = &frame{function: file.Root()}, false
+		m.run(file.Root())
+		for _, function := range outermost(file.Root()) {
+			if m.dead = false; m.handlerOf(function) == nil && m.survey(function).source {
+				m.force(functionObject(function), &call{node: function})
+			}
+		}
+	}
+	m.scouting, m.cutShort = false, cutShort
 }
 
 // routeTo notes one way to a function. Only what holds on all of them counts.

@@ -189,12 +189,16 @@ const (
 	numberType  = "number"
 	booleanType = "boolean"
 	textType    = "text"
+	globalsType = "web.Globals" // what one request's code shares
 )
 
 func (m *machine) external(name string, static bool) *value {
 	v := &value{names: []string{name}, static: static}
 	if (name == numberType || name == booleanType) && !static {
 		v.kind = numeric
+	}
+	if name == globalsType {
+		v.objects, v.static = []*object{m.globals}, false
 	}
 	return v
 }
@@ -256,6 +260,8 @@ func (m *machine) withType(v *value, refs resolve.Refs) *value {
 	if declared.kind == numeric || (m.language == ir.Java && slices.Contains(declared.names, numberType)) ||
 		(len(v.labels) > 0 && slices.ContainsFunc(refs, isEnumeration) && !slices.Contains(declared.names, textType)) {
 		v.kind, v.labels = declared.kind, asNumber(v.labels)
+	} else if len(v.labels) > 0 && m.language == ir.Python && allowsExtra(first(refs).Node) {
+		v.labels = madeSafe(v.labels, model.NoSQL)
 	} else if len(declared.objects) > 0 || (slices.Equal(declared.names, []string{textType}) && m.language != ir.JavaScript) { // its keys are its type's
 		v.labels = madeSafe(v.labels, textOnly)
 	}
@@ -350,6 +356,7 @@ func (m *machine) sourced(v *value, node ir.Node) *value {
 func (m *machine) enter(source *model.Source, name string, node ir.Node) []label {
 	if m.sources[name] == nil {
 		m.sources[name] = newDatum(source.Origin, "", nil)
+		m.sources[name].mapping = source.Fields
 	}
 	m.exposed = m.exposed || source.Origin < model.Local
 	return []label{{datum: m.sources[name], trace: &step{node: node}, safe: source.Safe, flags: leading}}

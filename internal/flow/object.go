@@ -26,6 +26,7 @@ type object struct {
 	bound   []*value // and its leading arguments
 	class   *object  // of an instance that we saw made
 	onward  *onward  // of a middleware's "next"
+	door    *door    // of a handler, as its decorators are given it
 	called  bool
 	several bool // a list that is the results of a Go function
 	stamp   int
@@ -49,6 +50,10 @@ type field struct {
 
 // maxFields bounds an object; further keys count as unknown ones.
 const maxFields = 64
+
+func functionObject(function ir.Node) *object {
+	return &object{ref: resolve.Ref{Kind: resolve.Function, Node: function}}
+}
 
 func (o *object) function() ir.Node {
 	if o.ref.Kind == resolve.Function {
@@ -203,7 +208,7 @@ func (m *machine) blur(v *value) {
 			}
 		}
 		if o.target != nil && o.target.value != nil {
-			m.set(o.target, join(o.target.value, unknown))
+			m.set(o.target, join(o.target.value, &value{kind: o.target.value.kind}))
 		}
 		if o.length.value != nil {
 			m.set(&o.length, unknown)

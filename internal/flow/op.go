@@ -119,10 +119,25 @@ func (m *machine) textOp(op model.Op, o operation) *value {
 		return m.concatOp(o)
 	case model.Replace, model.ReplaceFirst, model.ReplacePattern:
 		return m.replaceOp(op, o)
+	case model.SplitText:
+		return lastPart(o)
 	case model.CharAt:
 		return m.lookUp(subject, o.at(1), o.node)
 	}
 	return m.readAs(op, labelled(partOf(m.flat(subject).labels, "host")))
+}
+
+// lastPart is a split at a slash or a dot of which only the last part is taken, as a file's
+// name or extension is. It is nil for any other split.
+func lastPart(o operation) *value {
+	use, separator := o.node.Parent(), o.at(1)
+	taken := use.Child(ir.Key).Source()
+	fromRight := o.name == "splitext" || (o.name == "rsplit" && o.at(2).number == 1)
+	isLast := (taken == "1" && fromRight) || ((taken == "-1" || use.Text() == "pop") && (fromRight || len(o.operands) == 2))
+	if !isLast || len(o.at(0).labels) == 0 || (len(o.operands) > 1 && separator.text != "/" && separator.text != ".") {
+		return nil
+	}
+	return labelled(madeSafe(partOf(o.at(0).labels, callKey(o.call)), model.Path))
 }
 
 func lengthOf(v *value) *value {

@@ -112,7 +112,11 @@ func (m *machine) pythonOperator(operator string, left, right *value) *value {
 		if !known {
 			args = []*value{right}
 		}
-		return m.format(left, args, right, true)
+		text := m.format(left, args, right, true)
+		if classes, found := m.models.Sanitizers.First(left.names, "__mod__"); found {
+			text = text.withLabels(madeSafe(text.labels, classes))
+		}
+		return text
 	case operator == "/" && left.kind != numeric && right.kind != numeric:
 		path := m.concat(left, textValue("/"), right).clone()
 		path.names = []string{"pathlib.Path"}

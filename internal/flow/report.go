@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,10 +10,18 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 )
 
-// report gathers a file's result, with each sink once.
+// report gathers a file's result, with each sink once and each way to it once.
 type report struct {
-	result         Result
-	flowAt, sinkAt map[sinkKey]int
+	result Result
+	sinkAt map[sinkKey]int
+	flowAt map[way]int
+}
+
+// way tells the flows into one sink apart, so that a change which adds one is seen to.
+type way struct {
+	sink        sinkKey
+	entry, call ir.Node // the entry point, and its call that leads to the sink
+	query       ir.Node // where the data was built into SQL
 }
 
 type sinkKey struct {
@@ -47,7 +56,7 @@ func (m *machine) arriveAt(at site, classes model.Class, v *value) {
 }
 
 func (m *machine) record(at site, class model.Class, v *value) {
-	if m.dead || m.detached > 0 {
+	if m.dead || m.detached > 0 || m.scouting {
 		return
 	}
 	state := Unknown
@@ -70,8 +79,28 @@ func (m *machine) record(at site, class model.Class, v *value) {
 		m.list(key, at, state)
 	}
 	if worst != nil {
-		m.addFlow(key, at, *worst)
+		m.addFlow(m.wayTo(key, *worst), at, *worst)
 	}
+}
+
+func (m *machine) wayTo(sink sinkKey, l label) way {
+	w, f := way{sink: sink}, m.frame
+	for ; !f.entry && f.caller != nil; f = f.caller {
+		if f.call != nil {
+			w.call = f.call.node
+		}
+	}
+	w.entry = f.function
+	if query := l.trace.firstQuery(); query != nil {
+		w.query = query.node
+	}
+	return w
+}
+
+// forget drops the flows that were found after the first few.
+func (r *report) forget(keep int) {
+	r.result.Flows = r.result.Flows[:keep]
+	maps.DeleteFunc(r.flowAt, func(_ way, index int) bool { return index >= keep })
 }
 
 func (r *report) list(key sinkKey, at site, state State) {
@@ -83,7 +112,7 @@ func (r *report) list(key sinkKey, at site, state State) {
 	r.result.Sinks[index].State = max(r.result.Sinks[index].State, state)
 }
 
-func (r *report) addFlow(key sinkKey, at site, l label) {
+func (r *report) addFlow(key way, at site, l label) {
 	index, seen := r.flowAt[key]
 	if seen && r.result.Flows[index].Origin <= l.datum.origin {
 		return
@@ -92,11 +121,14 @@ func (r *report) addFlow(key sinkKey, at site, l label) {
 		index, r.flowAt[key] = len(r.result.Flows), len(r.result.Flows)
 		r.result.Flows = append(r.result.Flows, Flow{})
 	}
-	sink := r.result.Sinks[r.sinkAt[key]]
+	sink := r.result.Sinks[r.sinkAt[key.sink]]
 	steps, source := stepsOf(l.trace)
 	r.result.Flows[index] = Flow{
 		Sink: sink, Origin: l.datum.origin, Source: source, Probe: at.probe, Scope: finding.ScopeOf(at.node),
 		Steps: append(steps, finding.Step{Place: sink.Place, Note: "reaches " + sink.Name}),
+	}
+	if key.query.OK() && key.sink.class == model.SQL {
+		r.result.Flows[index].Query = finding.At(key.query)
 	}
 }
 
@@ -117,13 +149,16 @@ const maxSteps = 16
 
 func stepsOf(trace *step) (steps []finding.Step, source string) {
 	var moves []*step
+	query := trace.firstQuery()
 	for ; trace != nil; trace = trace.previous {
 		moves = append(moves, trace)
 	}
 	slices.Reverse(moves)
 	moves = slices.CompactFunc(moves, func(a, b *step) bool { return a.node.File() == b.node.File() && a.node.Line() == b.node.Line() })
 	if len(moves) > maxSteps {
-		moves = slices.Delete(moves, maxSteps/2, len(moves)-maxSteps/2)
+		middle := moves[maxSteps/2 : len(moves)-maxSteps/2]
+		kept := slices.DeleteFunc(slices.Clone(middle), func(move *step) bool { return move != query })
+		moves = slices.Replace(moves, maxSteps/2, len(moves)-maxSteps/2, kept...)
 	}
 	for _, move := range moves {
 		name := nameOf(move.node)
@@ -163,7 +198,9 @@ func nameOf(node ir.Node) string {
 		}
 	}
 	slices.Reverse(parts)
-	if name := strings.Join(parts, "."); name != "" {
+	if name := strings.Join(parts, "."); name == "_html" { // as package lang writes it
+		return "a binding of raw HTML"
+	} else if name != "" {
 		return name
 	}
 	return "a value"

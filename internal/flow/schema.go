@@ -128,6 +128,11 @@ func (m *machine) schemaOp(op model.Op, o operation) *value {
 		return &value{kind: boolean, checks: &checks{ifTrue: m.claimed}}
 	case model.AdmitAny:
 		return &value{truth: yes}
+	case model.AdmitAll:
+		for _, operand := range o.operands {
+			m.reach(operand, func(part *value) { own = own.with(part.schema) })
+		}
+		return &value{truth: yes, schema: own}
 	case model.AdmitPart:
 		key, _ := o.at(0).constantText()
 		return &value{truth: yes, schema: &schema{}, text: o.name + "." + key}
@@ -140,6 +145,8 @@ func admitted(op model.Op, operand *value) *schema {
 	switch op {
 	case model.AdmitInert:
 		return &schema{safe: model.All}
+	case model.AdmitHost:
+		return &schema{safe: model.All &^ destinations}
 	case model.AdmitText:
 		return &schema{safe: textOnly}
 	case model.AdmitEach:

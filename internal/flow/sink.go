@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
@@ -15,7 +14,7 @@ import (
 // of those that consume their data, rather than hand it on.
 func (m *machine) checkCall(c *call) (sunk model.Class) {
 	for sink := range m.models.Calls.Find(c.owners, c.name) {
-		if !m.applies(sink.When, sink.Unless, c) {
+		if !m.applies(sink.When, sink.Unless, c) || (sink.Class&(model.Template|model.Code) != 0 && callsResult(c)) {
 			continue
 		}
 		args := m.slots(c, sink.Args)
@@ -30,11 +29,8 @@ func (m *machine) checkCall(c *call) (sunk model.Class) {
 			continue
 		}
 		at := siteOf(c.node)
-		if sink.Class == model.SQL {
-			at = siteOf(m.statementGiver(c))
-		}
 		at.probe = sink.Form == model.FormProbe
-		m.arriveAt(at, sink.Class, m.seenBy(sink, args))
+		m.arriveAt(at, sink.Class, m.seenBy(sink, args, first(c.argNodes)))
 		if sink.Class == model.Command && sink.Form == model.FormArgv {
 			m.checkShellScript(c.node, args)
 		}
@@ -42,30 +38,13 @@ func (m *machine) checkCall(c *call) (sunk model.Class) {
 	return sunk
 }
 
-// statementGiver returns the call to blame for a query. A helper that only runs the statement
-// that it is given has no flaw of its own: each caller that builds one has, and is fixed apart.
-func (m *machine) statementGiver(c *call) ir.Node {
-	at := slices.IndexFunc(c.args, func(arg *value) bool { return looksLikeSQL(arg.text) })
-	if at < 0 || at >= len(c.argNodes) {
-		return c.node
-	}
-	blamed, statement := c.node, c.argNodes[at]
-	for f := m.frame; f.call != nil && statement.Kind() == ir.Name; f = f.caller {
-		variable := m.index.Variable(statement)
-		if variable == nil || len(variable.Defs) != 1 {
-			break
-		}
-		position := slices.Index(ownParameters(f.function), variable.Defs[0])
-		if position < 0 || position >= len(f.call.argNodes) || len(f.call.args) != len(f.call.argNodes) {
-			break
-		}
-		blamed, statement = f.call.node, f.call.argNodes[position]
-	}
-	return blamed
+// callsResult reports whether a call is of what a library has made, such as a compiled template, which has its maker's name.
+func callsResult(c *call) bool {
+	return c.receiver == nil && len(c.callee.names) > 0 && !c.callee.static && !c.node.Has(ir.New)
 }
 
 // seenBy returns the part of its arguments that a sink interprets.
-func (m *machine) seenBy(sink *model.Sink, args []*value) *value {
+func (m *machine) seenBy(sink *model.Sink, args []*value, written ir.Node) *value {
 	seen := &value{fixed: true}
 	for i, arg := range args {
 		switch sink.Form {
@@ -82,23 +61,54 @@ func (m *machine) seenBy(sink *model.Sink, args []*value) *value {
 				return l.datum.origin != model.Request && (m.language != ir.Java || l.flags&built == 0)
 			}))
 		case model.FormText, model.FormProbe:
-			arg = m.textOf(arg)
+			if arg = m.textOf(arg); sink.Class == model.XSS {
+				arg = withoutMappings(arg, args[i])
+			}
+		case model.FormMarkup, model.FormRaw:
+			arg = m.asMarkup(m.flat(arg), written, sink.Form == model.FormRaw)
 		case model.FormLink:
 			arg = schemeOf(m.textOf(arg))
+		case model.FormRequest:
+			arg = fromRequest(m.textOf(arg))
 		case model.FormKeys:
 			arg = m.keysChosenIn(arg)
 		default:
-			arg = m.flat(arg)
+			if arg = m.flat(arg); i > 0 && looksLikeHTML(args[0].text) { // a format's values
+				arg = arg.withLabels(flagged(arg.labels, built))
+			}
 		}
 		seen.labels, seen.fixed = joinLabels(seen.labels, settled(arg).labels), seen.fixed && arg.fixed
 	}
 	return seen
 }
 
+// withoutMappings drops from a response's text the request's whole forms and bodies, which go out as JSON.
+func withoutMappings(text, body *value) *value {
+	if body.kind == textual {
+		return text
+	}
+	return text.withLabels(slices.DeleteFunc(slices.Clone(text.labels), func(l label) bool { return l.datum.mapping }))
+}
+
+// asMarkup returns a value that is taken as HTML. What its name does not call markup is a text that somebody typed.
+func (m *machine) asMarkup(v *value, written ir.Node, raw bool) *value {
+	_, name := model.Split(nameOf(written))
+	if raw && len(v.labels) == 0 && !v.fixed && isIdentifier(name) {
+		v = labelled(m.provenance(&value{kind: v.kind}, written))
+		v.labels = partOf(v.labels, name)
+	}
+	return v.withLabels(relabel(v.labels, func(l *label) {
+		named := l.datum.name != "" || m.language != ir.JavaScript // a whole response is the server's own page
+		if l.datum.origin == model.Stored && named && !namesMarkup(l.datum.name) && !namesMarkup(name) {
+			l.flags |= built
+		}
+	}))
+}
+
 // schemeOf returns the request data that may make a link a "javascript:" one.
 func schemeOf(link *value) *value {
-	return link.withLabels(slices.DeleteFunc(slices.Clone(settled(link).labels), func(l label) bool {
-		return l.datum.origin != model.Request || l.flags&leading == 0 || l.safe&model.Redirect != 0
+	return link.withLabels(slices.DeleteFunc(slices.Clone(fromRequest(link).labels), func(l label) bool {
+		return l.flags&leading == 0 || l.safe&model.Redirect != 0
 	}))
 }
 
@@ -122,7 +132,10 @@ func (m *machine) keysChosenIn(v *value) *value {
 	return keys
 }
 
-var shells = []string{"sh", "bash", "zsh", "dash", "ksh", "ash", "cmd", "cmd.exe", "powershell", "powershell.exe", "pwsh"}
+var shells = []string{"sh", "bash", "zsh", "dash", "ksh", "ash", "cmd", "cmd.exe", "powershell", "powershell.exe", "pwsh", "python", "python3"}
+
+// evaluators are programs with the flag after which they take code.
+var evaluators = []string{"node -e", "node -p", "node --eval", "perl -e", "ruby -e", "php -r"}
 
 // checkShellScript reports the data that a program's arguments give to a shell as its script.
 func (m *machine) checkShellScript(node ir.Node, args []*value) {
@@ -142,7 +155,7 @@ func (m *machine) checkShellScript(node ir.Node, args []*value) {
 	for at, word := range words {
 		isFlag := slices.Contains([]string{"-c", "-lc", "-ec", "/c", "/k", "-command"}, strings.ToLower(word.text))
 		isShell := at > 0 && (slices.Contains(shells, path.Base(words[at-1].text)) || !words[at-1].exact)
-		if isFlag && isShell {
+		if (isFlag && isShell) || (at > 0 && slices.Contains(evaluators, path.Base(words[at-1].text)+" "+word.text)) {
 			script := words[at+1:]
 			if word.exact && word.text == "-c" && len(script) > 1 && script[0].exact { // the rest are the script's $0 and $1
 				script = script[:1]
@@ -180,7 +193,7 @@ const anyKey = "[]"
 
 func (m *machine) checkAssignment(target ir.Node, owners []string, name string, v *value) {
 	if sink, found := m.models.Assignments.First(owners, name); found && m.applies(sink.When, sink.Unless, &call{node: target, args: []*value{v}}) {
-		m.arrive(target.Parent(), sink.Class, m.seenBy(sink, []*value{v}))
+		m.arrive(target.Parent(), sink.Class, m.seenBy(sink, []*value{v}, target.Parent().Child(ir.Value)))
 	}
 }
 
@@ -192,7 +205,7 @@ func (m *machine) checkKey(entry ir.Node, key, v *value) {
 	_, attribute, _ := strings.Cut(key.text, "@")
 	for _, name := range []string{key.text, attribute} {
 		if sink := m.models.Keys[name]; sink != nil {
-			m.arrive(entry, sink.Class, m.seenBy(sink, []*value{v}))
+			m.arrive(entry, sink.Class, m.seenBy(sink, []*value{v}, entry.Child(ir.Value)))
 		}
 	}
 }
@@ -204,83 +217,4 @@ func (m *machine) checkConstruction(class ir.Node, c *call) {
 		m.nameAfter(&inherited, []string{m.spell(base)})
 		m.checkCall(&inherited)
 	}
-}
-
-// respond reports the data in what a handler returns, which the framework sends.
-func (m *machine) respond(node ir.Node, handler *model.Handler, result *value) *value {
-	body := result
-	if node.Child(ir.Value).Has(ir.Tuple) {
-		if body = m.property(result, "0"); m.declaresPlainText(result) {
-			return result
-		}
-	}
-	class := handler.Returns
-	if class == model.Redirect {
-		m.checkReturnedView(node, body)
-	}
-	if strings.HasPrefix(body.text, redirectPrefix) && class&model.Redirect != 0 {
-		class = model.Redirect
-	} else {
-		class &^= model.Redirect
-	}
-	if class != 0 && (body.kind == textual || len(m.textOf(body).labels) > 0) && (m.language != ir.Java || returnsText(node.Enclosing(ir.Func))) && !m.holds(plainResponse, nil) {
-		m.arrive(node, class, settled(m.textOf(body)))
-	}
-	return result.withLabels(madeSafe(result.labels, handler.Returns))
-}
-
-var plainResponse = model.Condition{Test: model.Marked, Values: []string{"not-html"}}
-
-func returnsText(function ir.Node) bool {
-	written := function.Child(ir.Result).Child(ir.Type)
-	return written.Text() == "String" || written.Child(ir.Arg).Text() == "String"
-}
-
-func (m *machine) declaresPlainText(response *value) (found bool) {
-	m.reach(response, func(part *value) {
-		found = found || strings.HasPrefix(part.text, "text/plain") || strings.HasPrefix(part.text, "application/json")
-	})
-	return found
-}
-
-// dangerous reports whether a label is a flaw at a sink of one class.
-func dangerous(l label, class model.Class) bool {
-	if l.safe&class != 0 {
-		// A number cannot add to a command, but as the whole of one it still picks the program.
-		return class == model.Command && l.flags&(counted|leading|built) == counted|leading && l.datum.origin == model.Request
-	}
-	switch l.datum.origin {
-	case model.Request:
-		return true
-	case model.Archive:
-		return class == model.Path
-	case model.Stored:
-		return (class == model.XSS && l.flags&built != 0) || (class == model.SQL && l.flags&inQuotes != 0)
-	}
-	if class == model.SQL && l.flags&inQuotes != 0 {
-		return true
-	}
-	if class&libraryClasses == 0 || l.datum.root().private || meantToRun(l, class) {
-		return false
-	}
-	return l.flags&built != 0 || (class != model.SQL && !l.datum.root().relayed)
-}
-
-// meantToRun reports whether a parameter's name says that it is the query, command or code itself.
-func meantToRun(l label, class model.Class) bool {
-	name := l.datum.name
-	if start := strings.LastIndexFunc(name, func(r rune) bool { return !unicode.IsLower(r) }); start >= 0 && name[start:] != strings.ToUpper(name[start:]) {
-		name = strings.TrimPrefix(name[start:], "_")
-	}
-	endsIn := func(words ...string) bool {
-		word := strings.ToLower(name)
-		return slices.Contains(words, word) || slices.Contains(words, strings.TrimSuffix(word, "s"))
-	}
-	switch class {
-	case model.SQL:
-		return strings.HasSuffix(name, "SQL") || endsIn("sql", "stmt", "statement", "clause", "ddl") || (l.flags&leading != 0 && endsIn("query", "q"))
-	case model.Command:
-		return endsIn("cmd", "command", "cmdline", "commandline", "script", "program", "executable")
-	}
-	return endsIn("code", "source", "src", "script", "stmt", "statement", "cmd", "program")
 }

@@ -20,13 +20,6 @@ type survey struct {
 
 func (s *survey) worthRunning() bool { return s.source || s.sink || s.library }
 
-const (
-	// libraryClasses are those that a library's parameter and local input are reported for.
-	libraryClasses = model.SQL | model.Command | model.Code
-	// everyday are the classes with so many sinks that only a source makes a function worth running.
-	everyday = model.Log | model.Header | model.TrustBoundary | model.Regex | model.MassAssignment | model.Prototype | model.NoSQL
-)
-
 // runFile runs each part of the file that may start a flow.
 func (m *machine) runFile() {
 	root := m.file.Root()
@@ -48,10 +41,19 @@ func (m *machine) runFile() {
 	}
 	for _, function := range functions {
 		if m.survey(function).worthRunning() && !m.served[function] {
-			m.start(func() {
-				m.runEntry(&object{ref: resolve.Ref{Kind: resolve.Function, Node: function}}, m.handlerOf(function))
-			})
+			m.runOutermost(function)
 		}
+	}
+}
+
+// runOutermost runs a function as an entry point. Other files' routes to it are looked for only once it has a flaw to lose.
+func (m *machine) runOutermost(function ir.Node) {
+	handler, before := m.handlerOf(function), len(m.result.Flows)
+	run := func() { m.serve(functionObject(function), handler) }
+	m.start(run)
+	if handler != nil && m.language == ir.JavaScript && len(m.result.Flows) > before && m.isGuardedElsewhere(function) {
+		m.forget(before)
+		m.start(run)
 	}
 }
 
@@ -144,7 +146,7 @@ func (m *machine) survey(scope ir.Node) *survey {
 		case ir.Class:
 			return scope.Kind() != ir.Module
 		case ir.Param:
-			s.source = s.source || m.isSourceParameter(node)
+			s.source, s.library = s.source || m.isSourceParameter(node), s.library || namesUserInput(node.Text())
 		case ir.Call:
 			s.calls = true
 			m.surveyCall(s, node)
@@ -230,7 +232,7 @@ func (m *machine) surveyCall(s *survey, node ir.Node) {
 		m.nameStatically(c, targets)
 	}
 	for sink := range m.models.Calls.Find(c.owners, c.name) {
-		if !slices.ContainsFunc(sink.When, func(when model.Condition) bool {
+		if sink.Form != model.FormRequest && !slices.ContainsFunc(sink.When, func(when model.Condition) bool {
 			return when.Test == model.Looks || (when.Test == model.Called && !m.holds(when, c))
 		}) {
 			s.sink, s.library = s.sink || sink.Class&^everyday != 0, s.library || sink.Class&libraryClasses != 0
@@ -261,7 +263,7 @@ func mayRegister(call ir.Node) bool {
 	args := call.Count(ir.Arg)
 	last := call.Nth(ir.Arg, args-1).Kind()
 	return last == ir.Func || last == ir.Map || (args > 1 && last != ir.String && last != ir.Number && call.Child(ir.Arg).Kind() == ir.String) ||
-		call.Child(ir.Callee).Text() == "createServer"
+		call.Child(ir.Callee).Text() == "createServer" || call.File().Language == ir.Python
 }
 
 func buildsArgument(call ir.Node) bool {

@@ -12,32 +12,48 @@ import (
 
 // template is a file of a template language, with the files that it includes.
 type template struct {
-	outputs []rawOutput
+	files     []string
+	outputs   []rawOutput
+	unescaped bool // its engine escapes nothing
 }
 
 type rawOutput struct {
 	site
-	reads [][]string
-	link  bool
+	view.Output
 }
 
 // checkView reports the data that a template writes without escaping it.
-// args are the template's name, then the values that it is given.
+// args are the template's name or its text, then the values that it is given.
 func (m *machine) checkView(c *call, args []*value) {
-	name, constant := args[0].constantText()
-	if !constant || m.detached > 0 {
+	name := args[0].text
+	if !args[0].fixed || name == "" || strings.Contains(name, hole) || m.detached > 0 {
 		return
 	}
-	for _, output := range m.template(c.node, name).outputs {
-		for _, read := range output.reads {
-			if shown := m.shown(args[1:], read, c.node); shown != nil && output.link {
-				m.record(output.site, model.XSS, moved(schemeOf(m.textOf(shown)), c.node, passed))
-			} else if shown != nil && !rendersItself(read) {
-				shown = m.flat(shown)
-				m.record(output.site, model.XSS, moved(shown.withLabels(flagged(m.provenance(shown, c.node), built)), c.node, passed))
+	for _, output := range m.template(c, name).outputs {
+		for _, read := range output.Reads {
+			if shown := m.shown(args[1:], read, c.node); shown != nil && !rendersItself(read) {
+				m.record(output.site, model.XSS, moved(m.written(shown, output.Place, read[len(read)-1], c.node), c.node, passed))
 			}
 		}
 	}
+}
+
+// written returns what is dangerous of a named value in one kind of place in a page.
+func (m *machine) written(v *value, place view.Place, name string, at ir.Node) *value {
+	switch {
+	case place == view.Link:
+		return schemeOf(m.textOf(v))
+	case place == view.Script:
+		return fromRequest(m.textOf(v))
+	}
+	if v = m.flat(v); len(v.labels) == 0 && namesNoText(name) {
+		return v
+	}
+	return v.withLabels(flagged(m.provenance(v, at), built))
+}
+
+func fromRequest(v *value) *value {
+	return v.withLabels(slices.DeleteFunc(slices.Clone(settled(v).labels), func(l label) bool { return l.datum.origin != model.Request }))
 }
 
 // rendersItself reports whether a name is that of a form, whose fields escape their own values.
@@ -87,7 +103,7 @@ func (m *machine) shown(contexts []*value, read []string, at ir.Node) *value {
 		switch read[0] {
 		case "request":
 			found, read = m.member(&value{names: []string{"flask.request", "web.Request"}}, read[1], at), read[1:]
-		case "g", "current_user":
+		case "g", "current_user", "user", "session", "messages", "get_flashed_messages":
 			found = unknown
 		}
 	}
@@ -104,36 +120,44 @@ func (m *machine) shown(contexts []*value, read []string, at ir.Node) *value {
 	return found
 }
 
-func (m *machine) template(from ir.Node, name string) *template {
-	key := path.Dir(from.File().Path) + " " + name
+var outputNames = [...]string{view.Markup: "unescaped output", view.Link: "a link's URL", view.Script: "a place that escaping does not protect"}
+
+// template returns the one that a call renders, given its name or its text.
+func (m *machine) template(c *call, name string) *template {
+	if strings.Contains(name, "{{") {
+		t := &template{}
+		for _, output := range view.Read("", name, m.language, false).Outputs {
+			t.outputs = append(t.outputs, rawOutput{siteOf(c.node), output})
+		}
+		return t
+	}
+	key := path.Dir(c.node.File().Path) + " " + c.name + " " + name
 	if m.templates[key] == nil {
-		m.templates[key] = &template{}
-		m.addTemplate(m.templates[key], from, name, "", map[string]bool{})
+		// Flask escapes by the file's extension.
+		m.templates[key] = &template{unescaped: c.name == "render_template" && slices.Contains([]string{".j2", ".jinja", ".jinja2", ".tpl"}, path.Ext(name)) &&
+			slices.Contains(c.owners, "flask")}
+		m.addTemplate(m.templates[key], c.node, name, "")
 	}
 	return m.templates[key]
 }
 
-func (m *machine) addTemplate(t *template, from ir.Node, name, beside string, seen map[string]bool) {
+func (m *machine) addTemplate(t *template, from ir.Node, name, beside string) {
 	const maxIncluded = 32
 	for _, file := range templatePaths(from.File().Path, name, beside, m.language) {
 		source := m.index.Consult(from, file)
 		if source == nil {
 			continue
 		}
-		if seen[file] || len(seen) >= maxIncluded {
+		if slices.Contains(t.files, file) || len(t.files) >= maxIncluded {
 			return
 		}
-		seen[file] = true
-		parsed := view.Read(file, source.Text().Source, m.language)
+		t.files = append(t.files, file)
+		parsed := view.Read(file, source.Text().Source, m.language, t.unescaped && looksLikeHTML(source.Text().Source))
 		for _, output := range parsed.Outputs {
-			at := site{path: file, text: source.Text(), span: output.Span, name: "unescaped output"}
-			if output.Link {
-				at.name = "a link's URL"
-			}
-			t.outputs = append(t.outputs, rawOutput{at, output.Reads, output.Link})
+			t.outputs = append(t.outputs, rawOutput{site{path: file, text: source.Text(), span: output.Span, name: outputNames[output.Place]}, output})
 		}
 		for _, included := range parsed.Includes {
-			m.addTemplate(t, from, included, path.Dir(file), seen)
+			m.addTemplate(t, from, included, path.Dir(file))
 		}
 		return
 	}
@@ -153,7 +177,10 @@ func templatePaths(from, name, beside string, language ir.Language) []string {
 			names = append(names, name+".tpl", name+".html")
 		}
 	case ir.Java:
-		homes, names = []string{"resources/templates"}, []string{name + ".html"}
+		if homes = []string{"webapp"}; path.Ext(name) == "" {
+			homes = []string{"resources/templates", "webapp/WEB-INF/views", "webapp/WEB-INF/jsp", "webapp/WEB-INF/pages"}
+			names = []string{name + ".html", name + ".jsp"}
+		}
 	}
 	var folders []string
 	if beside != "" {

@@ -14,7 +14,11 @@ const servletHead = "class Page { void serve(javax.servlet.http.HttpServletReque
 	"javax.servlet.http.HttpSession session, javax.servlet.jsp.JspWriter out) {"
 
 var (
-	jspTag    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<%--.*?--%>|<%([=@!]?)(.*?)%>`) })
+	jspTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<%--.*?--%>|<%([=@!]?)(.*?)%>`) })
+	// A tag of a library is matched so that the expressions in it are not.
+	jspOutput = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)<%.*?%>|<\w+:\w+\s(?:"[^"]*"|[^">])*>|\$\{\s*param\.\w+\s*\}`)
+	})
 	jspImport = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bimport\s*=\s*"([^"]*)"`) })
 )
 
@@ -22,7 +26,7 @@ var (
 // are the page's, and columns are not. The page's own declarations are left out.
 func Scriptlets(file, page string) *ir.File {
 	var imports, body strings.Builder
-	done := 0
+	page, done := jspOutput().ReplaceAllStringFunc(page, asScriptlet), 0
 	for _, tag := range jspTag().FindAllStringSubmatchIndex(page, -1) {
 		if tag[2] < 0 {
 			continue
@@ -44,6 +48,20 @@ func Scriptlets(file, page string) *ir.File {
 		}
 	}
 	return java.Parse(file, ir.NewText(imports.String()+servletHead+body.String()+"}}"))
+}
+
+// asScriptlet returns the Java for an expression or tag that writes a parameter or a bean's property unescaped.
+func asScriptlet(tag string) string {
+	lines := strings.Repeat("\n", strings.Count(tag, "\n"))
+	holds := func(text string) bool { return strings.Contains(tag, text) }
+	switch {
+	case strings.HasPrefix(tag, "<%"):
+	case tag[0] == '$', holds(`escapeXml="false"`) && holds("${param."):
+		return `<%= request.getParameter("") %>` + lines
+	case holds(":property ") && (holds(`escape="false"`) || holds(`escapeHtml="false"`)), holds(":write ") && holds(`filter="false"`):
+		return `<%= session.getAttribute("") %>` + lines
+	}
+	return tag
 }
 
 // withoutLastComment drops a line comment that the tag ends, which would hide the next tag's code.

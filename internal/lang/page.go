@@ -11,10 +11,12 @@ import (
 	"github.com/lingflow/lingflow/internal/lang/javascript"
 )
 
-var pageExtensions = []string{".html", ".htm", ".ejs", ".hbs", ".handlebars", ".njk", ".jinja", ".jinja2", ".j2", ".jsp", ".tmpl", ".gohtml"}
+var pageExtensions = []string{".html", ".htm", ".ejs", ".hbs", ".handlebars", ".njk", ".jinja", ".jinja2", ".j2", ".jsp", ".tmpl", ".gohtml", ".vue", ".svelte"}
 
 var (
 	scriptType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\stype\s*=\s*["']?([\w/+-]+)`) })
+	// rawBinding is Vue's v-html or Svelte's @html, with its expression in a group.
+	rawBinding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bv-html="([^"]*)"|\{@html ([^{}]*)\}`) })
 	// The first group is a template's output, which stands for a value; the rest are its statements.
 	templateTag = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(\{\{\{.*?\}\}\}|\{\{.*?\}\}|<%[=-].*?%>)|\{%.*?%\}|(?s:<%.*?%>)`)
@@ -29,6 +31,7 @@ func IsPage(file string) bool { return slices.Contains(pageExtensions, path.Ext(
 func Scripts(file, page string) *ir.File {
 	code := []byte(page)
 	blank(code)
+	copyBindings(code, page)
 	for rest := page; ; {
 		_, tag, found := strings.Cut(rest, "<script")
 		attributes, after, _ := strings.Cut(tag, ">")
@@ -42,6 +45,15 @@ func Scripts(file, page string) *ir.File {
 			copyScript(code[start:], body)
 		}
 		rest = after[len(body):]
+	}
+}
+
+// copyBindings writes each expression that a component shows as HTML as a call of _html, which the models name.
+func copyBindings(code []byte, page string) {
+	for _, binding := range rawBinding().FindAllStringSubmatchIndex(page, -1) {
+		start, end := max(binding[2], binding[4]), max(binding[3], binding[5])
+		const opener = ";_html("
+		copy(code[start-len(opener):], opener+page[start:end]+")")
 	}
 }
 

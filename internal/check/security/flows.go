@@ -36,7 +36,7 @@ func addAnalysis(result *check.Result, analysis flow.Result, code *ir.File, pass
 		if code.Language == ir.Java && lang.IsPage(code.Path) {
 			dropColumns(&found)
 		}
-		if !pass.Policy.IsTest(found.Path) {
+		if !pass.Policy.IsTest(found.Path) && (found.Origin != model.Parameter || !isAsset(code)) {
 			result.Findings = append(result.Findings, FlowFinding(found))
 		}
 	}
@@ -48,9 +48,16 @@ func addAnalysis(result *check.Result, analysis flow.Result, code *ir.File, pass
 	}
 }
 
+// isAsset reports whether a file is a script that is served to browsers, whose functions are no library's interface.
+func isAsset(code *ir.File) bool {
+	return code.Language == ir.JavaScript && slices.ContainsFunc(strings.Split(path.Dir(code.Path), "/"), func(folder string) bool {
+		return slices.Contains([]string{"static", "public", "assets", "dist", "webapp"}, folder)
+	})
+}
+
 // dropColumns widens a flow's places to whole lines, which is all that a JSP page and its Java share.
 func dropColumns(found *flow.Flow) {
-	found.Column, found.EndColumn = 0, 0
+	found.Column, found.EndColumn, found.Query.Column, found.Query.EndColumn = 0, 0, 0, 0
 	for i := range found.Steps {
 		found.Steps[i].Column, found.Steps[i].EndColumn = 0, 0
 	}
@@ -69,10 +76,10 @@ func codeOf(file *project.Source) (code []*ir.File) {
 	}
 	page := file.Text().Source
 	holds := func(word string) bool { return strings.Contains(page, word) }
-	if holds("<script") && slices.ContainsFunc(browserSinks, holds) {
+	if (holds("<script") && slices.ContainsFunc(browserSinks, holds)) || holds("v-html=") || holds("{@html ") {
 		code = append(code, lang.Scripts(file.Path, page))
 	}
-	if path.Ext(file.Path) == ".jsp" && holds("request.") {
+	if path.Ext(file.Path) == ".jsp" && slices.ContainsFunc([]string{"request.", "<%=", "out.print", "param.", `"false"`}, holds) {
 		code = append(code, lang.Scriptlets(file.Path, page))
 	}
 	return code
@@ -97,6 +104,9 @@ func FlowFinding(found flow.Flow) finding.Finding {
 	}
 	result := class.rule.In(found.Place, fmt.Sprintf("%s %s.", data, fmt.Sprintf(class.effect, found.Name)))
 	result.Flow, result.Scope = found.Steps, found.Scope
+	if found.Query.Line > 0 {
+		result.Related = []finding.Step{{Place: found.Query, Note: "builds the query"}}
+	}
 	if found.Origin > model.Archive || found.Probe {
 		result.Severity = min(result.Severity, finding.Medium)
 	}

@@ -78,6 +78,7 @@ type SourceEntry struct {
 	Variable   Words  `yaml:"variable"`
 	Annotation Words  `yaml:"annotation"`
 	Origin     string `yaml:"origin" choices:"request,archive,local,stored"`
+	Holds      string `yaml:"holds" choices:"fields"`
 	Safe       Words  `yaml:"safe"`
 	Unless     Words  `yaml:"unless"`
 }
@@ -91,6 +92,7 @@ type HandlerEntry struct {
 	Method     Words  `yaml:"method"`
 	Parameters Words  `yaml:"parameters"`
 	Fields     string `yaml:"fields" choices:"input"`
+	Keys       Words  `yaml:"keys"`
 	Except     Words  `yaml:"except"`
 	Returns    Words  `yaml:"returns"`
 	When       Words  `yaml:"when"`
@@ -104,7 +106,7 @@ type SinkEntry struct {
 	Set    Words  `yaml:"set"`
 	Key    Words  `yaml:"key"`
 	Args   Words  `yaml:"args"`
-	Form   string `yaml:"form" choices:"argv,text,keys,view,probe,link"`
+	Form   string `yaml:"form" choices:"argv,text,keys,view,probe,link,request,markup,raw"`
 	When   Words  `yaml:"when"`
 	Unless Words  `yaml:"unless"`
 }
@@ -130,6 +132,8 @@ type PropagatorEntry struct {
 	From     Words  `yaml:"from"`
 	To       string `yaml:"to"`
 	Restores Words  `yaml:"restores"`
+	When     Words  `yaml:"when"`
+	Unless   Words  `yaml:"unless"`
 }
 
 // MarkEntry names calls that change how later sinks behave.

@@ -27,6 +27,7 @@ const (
 	ReplaceFirst
 	ReplacePattern
 	CharAt
+	SplitText
 	Normalize
 	Screen
 	Host
@@ -86,16 +87,19 @@ const (
 	Bind
 	Attribute
 	SetAttribute
+	Import
 	Super
 	New
 
 	AdmitAny
 	AdmitInert
+	AdmitHost
 	AdmitText
 	AdmitMatch
 	AdmitMatchFull
 	AdmitFields
 	AdmitEach
+	AdmitAll
 	AdmitPart
 	Parse
 	TryParse
@@ -106,16 +110,16 @@ const (
 var opNames = []string{
 	"copy", "clean", "error", "stop", "same",
 	"text", "edit", "number", "length", "format", "join", "join-path", "concat", "replace", "replace-first",
-	"replace-pattern", "char-at", "normalize", "screen", "host",
+	"replace-pattern", "char-at", "split", "normalize", "screen", "host",
 	"equals", "resembles", "is-type", "contains", "position", "starts-with", "ends-with", "within", "require-within",
 	"match", "match-start", "match-full", "matcher", "compile",
 	"builder", "write", "write-format", "list", "collect", "dict", "append", "prepend", "extend", "get", "put",
 	"put-absent", "pop", "shift", "remove", "clear", "shuffle", "keys", "values", "entries", "enumerate", "zip",
 	"element", "next", "merge",
 	"map", "reduce", "filter", "every", "some", "then", "catch", "promise", "run", "call", "apply", "bind",
-	"attribute", "set-attribute", "super", "new",
-	"admit-any", "admit-inert", "admit-text", "admit-match", "admit-match-full", "admit-fields", "admit-each", "admit-part",
-	"parse", "try-parse", "check-tags", "outcome",
+	"attribute", "set-attribute", "import", "super", "new",
+	"admit-any", "admit-inert", "admit-host", "admit-text", "admit-match", "admit-match-full", "admit-fields", "admit-each",
+	"admit-all", "admit-part", "parse", "try-parse", "check-tags", "outcome",
 }
 
 func parseOp(name string) (Op, error) {

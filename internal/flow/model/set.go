@@ -45,7 +45,7 @@ const (
 	// Parameter is that of a function which code outside the project may call.
 	Parameter
 	// Stored is data that was read back, or whose provenance is unknown. It is
-	// reported only in a page's markup, and between quotation marks in SQL.
+	// reported only where a text that somebody once typed is plainly interpreted.
 	Stored
 )
 
@@ -56,6 +56,7 @@ type Source struct {
 	Origin Origin
 	Safe   Class
 	Unless []Condition
+	Fields bool   // it is a mapping, which a framework sends as JSON
 	Into   []Slot // the arguments that a call fills, if it does not return the data
 }
 
@@ -66,6 +67,7 @@ type Handler struct {
 	// Parameters are types by position, Input, or Skip. A last one that is Input repeats.
 	Parameters   []string
 	Except       []string // globs of the types, defaults and annotations of parameters that are not input
+	Keys         []string // if any, the only parts of an input parameter that are input
 	Returns      Class
 	Fields       bool   // the text fields that have setters are input
 	Routes       string // of one function; the engine fills it in
@@ -77,6 +79,10 @@ const (
 	Input  = "input"
 	Routed = "routed" // input, if the route captures text under its name
 	Skip   = "skip"
+	// StoredInput is data that was read back.
+	StoredInput = "stored"
+	// ClassIn, before the name of a class's attribute, is an instance of the class that it holds.
+	ClassIn = "class-in:"
 )
 
 // Sink is where untrusted data is dangerous.
@@ -95,6 +101,12 @@ const (
 	FormProbe = "probe" // text, in a call that only tells whether something exists
 	FormLink  = "link"  // only request data that chooses a URL's scheme counts
 	FormView  = "view"  // a template's name, then the values that it shows
+	// FormRequest is text in which only request data counts, since programs pass their own all the time.
+	FormRequest = "request"
+	// FormMarkup takes a text as HTML, so a stored field counts even if nothing is built around it.
+	FormMarkup = "markup"
+	// FormRaw is FormMarkup that turns a framework's escaping off, so a value of unknown origin counts too.
+	FormRaw = "raw"
 )
 
 // Guard is a call that vouches for its arguments.
@@ -116,6 +128,8 @@ type Propagator struct {
 	From     []Slot
 	To       []Slot // empty for the result
 	Restores Class
+
+	When, Unless []Condition
 }
 
 // Mark is a call that changes how later sinks behave.
@@ -140,7 +154,7 @@ func (e SourceEntry) addTo(s *Set) error {
 	safe, badClass := parseClasses(e.Safe.fields())
 	into, badSlot := parseSlots(e.Into)
 	unless, badCondition := parseConditions(e.Unless)
-	source := &Source{Safe: safe, Unless: unless, Into: into, Origin: Origin(max(0, slices.Index(originNames, e.Origin)))}
+	source := &Source{Safe: safe, Unless: unless, Into: into, Fields: e.Holds != "", Origin: Origin(max(0, slices.Index(originNames, e.Origin)))}
 	names, _ := e.Name.expanded() // add reports the error
 	for _, name := range names {
 		if owner, _ := Split(name); owner != "" && source.Origin == Request {
@@ -164,7 +178,7 @@ func (e HandlerEntry) addTo(s *Set) error {
 	if len(e.Decorator)+len(e.Call)+len(e.Signature)+len(e.Base)+len(e.Method) == 0 {
 		return errors.New("a handler needs one of decorator, call, signature, base and method")
 	}
-	handler := &Handler{Parameters: e.Parameters.fields(), Fields: e.Fields == Input}
+	handler := &Handler{Parameters: e.Parameters.fields(), Keys: e.Keys.fields(), Fields: e.Fields == Input}
 	var errs [6]error
 	handler.Base, errs[0] = e.Base.expanded()
 	handler.Method, errs[1] = e.Method.expanded()
@@ -207,7 +221,9 @@ func (e GuardEntry) addTo(s *Set) error {
 
 func (e PropagatorEntry) addTo(s *Set) error {
 	propagator := &Propagator{}
-	var errs [4]error
+	var errs [6]error
+	propagator.When, errs[4] = parseConditions(e.When)
+	propagator.Unless, errs[5] = parseConditions(e.Unless)
 	propagator.Op, errs[0] = parseOp(e.Op)
 	propagator.From, errs[1] = parseSlots(e.From)
 	propagator.Restores, errs[2] = parseClasses(e.Restores.fields())

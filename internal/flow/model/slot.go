@@ -8,7 +8,7 @@ import (
 )
 
 // Slot names a part of a call: "0", "2+" (and all after it), "self", a keyword,
-// or "0.url", a property of an argument.
+// or "0.url", a property of an argument, at any depth.
 type Slot struct {
 	Position int // or Receiver, or ByKeyword
 	Onward   bool
@@ -78,11 +78,12 @@ const (
 	Looks
 	Called
 	Later
+	Requires
 )
 
 var (
-	testNames = []string{"", "mark", "file", "annotated", "looks", "receiver", "later"}
-	looks     = []string{"sql", "html", "built", "slow-pattern"}
+	testNames = []string{"", "mark", "file", "annotated", "looks", "receiver", "later", "requires"}
+	looks     = []string{"sql", "html", "built", "slow-pattern", "record"}
 )
 
 func parseConditions(words Words) ([]Condition, error) {

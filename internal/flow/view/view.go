@@ -1,5 +1,5 @@
 // Package view reads what a template writes without escaping it: Jinja, Django,
-// Bottle, Nunjucks, EJS, Handlebars, Pug and Thymeleaf.
+// Bottle, Nunjucks, EJS, Handlebars, Pug, Thymeleaf and JSP.
 package view
 
 import (
@@ -18,14 +18,23 @@ type Template struct {
 	Includes []string
 }
 
-// Output is an expression that is written unescaped.
+// Output is an expression that is written unescaped, or where escaping for HTML is not enough.
 type Output struct {
 	Span ir.Span
 	// Reads are the dotted names in it, with a loop's variable spelled as an Element of its list.
 	Reads [][]string
-	// Link says that it is escaped, but is the start of a link's URL.
-	Link bool
+	Place Place
 }
+
+// Place is why an output is unsafe.
+type Place uint8
+
+// The places.
+const (
+	Markup Place = iota // it is not escaped
+	Link                // it is the start of a link's URL
+	Script              // it is in an event handler, or without quotation marks in a script or as an attribute
+)
 
 // Element is the part of a name that stands for any element of a list.
 const Element = "[]"
@@ -34,7 +43,7 @@ const Element = "[]"
 // the groups are named as the reader uses them.
 type dialect struct {
 	raw     *regexp.Regexp // any group: the expression
-	loop    *regexp.Regexp // groups "name" and "list"
+	loop    *regexp.Regexp // groups "name", and "list" or "value"
 	include *regexp.Regexp // any group: the name
 }
 
@@ -47,8 +56,9 @@ func compile(raw, loop, include string) func() dialect {
 }
 
 var (
-	jinja = compile(`\{\{-?([^}]*)\}\}`,
-		`\{%-?\s*for\s+(?:\w+\s*,\s*)?(?P<name>\w+)\s+in\s+(?P<list>[\w.]+)`, `\{%-?\s*(?:include|extends)\s+`+quotedName)
+	jinja = compile(`\{\{-?([^}]*)\}\}|\{%\s*raw\s+(\w[^%]*)%\}`,
+		`\{%-?\s*(?:for\s+(?:\w+\s*,\s*)?(?P<name>\w+)\s+in\s+(?P<list>[\w.]+)|(?:set|with)\s+(?P<name>\w+)\s*=\s*(?P<value>[\w.]+)(?:\([^)]*\))?\s*-?%\})`,
+		`\{%-?\s*(?:include|extends)\s+`+quotedName)
 	bottle = compile(`\{\{\s*!([^}]*)\}\}`,
 		`%\s*for\s+(?:\w+\s*,\s*)?(?P<name>\w+)\s+in\s+(?P<list>[\w.]+)`, `%\s*(?:include|rebase)\(\s*`+quotedName)
 	ejs = compile(`<%-((?s).*?)[-_]?%>`,
@@ -59,53 +69,80 @@ var (
 		`each\s+(?P<name>\w+)(?:\s*,\s*\w+)?\s+in\s+(?P<list>[\w.]+)`, `(?m)^\s*(?:include|extends)\s+([\w./-]+)`)
 	thymeleaf = compile(`th:utext="([^"]*)"|\[\((.*?)\)\]`,
 		`th:each="\s*(?P<name>\w+)[^:"]*:\s*\$\{(?P<list>[\w.]+)`, `th:(?:insert|replace)="~?\{?([\w/-]+)`)
+	// A tag of a library is matched so that the expressions in it are not.
+	jsp = compile(`<c:out\s+value="\$\{([^}]*)\}"\s+escapeXml="false"[^>]*>|<\w+:\w+\s(?:"[^"]*"|[^">])*>|\$\{\s*([\w.]+)\s*\}`,
+		`<c:forEach\s+(?:items="\$\{(?P<list>[\w.]+)\}"\s+var="(?P<name>\w+)"|var="(?P<name>\w+)"\s+items="\$\{(?P<list>[\w.]+)\}")`, `include\s+(?:file|page)=`+quotedName)
 
 	words = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`"[^"]*"|'[^']*'|\|\s*\w+|[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_]\w*|\[[^\]]*\])*\(?`)
 	})
-	comments   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\{#.*?#\}|\{\{!--.*?--\}\}|<%#.*?%>`) })
+	comments = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)\{#.*?#\}|\{\{!--.*?--\}\}|<%#.*?%>|<%--.*?--%>`)
+	})
 	autoescape = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?s)\{%-?\s*autoescape\s+(?:off|false|False)\s*-?%\}.*?(?:endautoescape|\z)`)
 	})
 	safeFilter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\|\s*safe(?:seq)?\b`) })
 	escaping   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\|\s*(?:e|int|float|length|tojson|urlencode)\b|escape|sanitiz|bleach|purify|include\b|partial\s*\(`)
+		return regexp.MustCompile(`(?i)\|\s*(?:e|int|float|length|tojson|urlencode)\b|escape|sanitiz|bleach|purify|include\b|\b(?:pageContext|initParam|param)\.|partial\s*\(`)
 	})
 )
 
 // Read finds the unescaped outputs of a template that code in a language renders.
-func Read(file, text string, language ir.Language) Template {
+// unescaped says that its engine was set up to escape nothing.
+func Read(file, text string, language ir.Language, unescaped bool) Template {
 	d, byDefault := dialectOf(file, text, language)
 	text = comments().ReplaceAllStringFunc(text, func(comment string) string { return strings.Repeat(" ", len(comment)) })
 	var t Template
 	for _, match := range d.include.FindAllStringSubmatch(text, -1) {
 		t.Includes = append(t.Includes, strings.Join(match[1:], ""))
 	}
-	loops, unescaped := loopsIn(d, text), autoescape().FindAllStringIndex(text, -1)
+	loops, blocks := loopsIn(d, text), autoescape().FindAllStringIndex(text, -1)
 	for _, match := range d.raw.FindAllStringSubmatchIndex(text, -1) {
 		expression := firstGroup(text, match)
-		raw := !byDefault || safeFilter().MatchString(expression) ||
-			slices.ContainsFunc(unescaped, func(block []int) bool { return block[0] < match[0] && match[0] < block[1] })
-		link := !raw && opensLink(text[:match[0]]) && !strings.ContainsAny(expression, "(|")
-		if (raw || link) && !escaping().MatchString(expression) {
+		unsafe := !byDefault || unescaped || text[match[0]+1] == '%' || safeFilter().MatchString(expression) ||
+			slices.ContainsFunc(blocks, func(block []int) bool { return block[0] < match[0] && match[0] < block[1] })
+		place := Markup
+		if !unsafe && !strings.ContainsAny(expression, "(|") {
+			place, unsafe = placeAfter(text[:match[0]])
+		}
+		if unsafe && expression != "" && !escaping().MatchString(expression) {
 			start := match[1] - len(strings.TrimLeft(text[match[0]:match[1]], " \t\r\n"))
-			t.Outputs = append(t.Outputs, Output{ir.Span{Start: uint32(start), End: uint32(match[1])}, reads(expression, loops, match[0]), link})
+			t.Outputs = append(t.Outputs, Output{ir.Span{Start: uint32(start), End: uint32(match[1])}, reads(expression, loops, match[0]), place})
 		}
 	}
 	return t
 }
 
-// opensLink reports whether what follows a text is the start of a URL that a browser may run.
-func opensLink(before string) bool {
+// placeAfter reports whether escaped output that follows a text is unsafe all the same.
+func placeAfter(before string) (Place, bool) {
+	if script := strings.LastIndex(before, "<script"); script > strings.LastIndex(before, "</script") && strings.Contains(before[script:], ">") {
+		opener, _, _ := strings.Cut(before[script:], ">")
+		line := before[max(script+len(opener), strings.LastIndexByte(before, '\n')):]
+		isCode := !strings.Contains(opener, "type=") || strings.Contains(opener, "javascript")
+		return Script, isCode && !strings.Contains(opener, "src=") && strings.Count(line, `"`)%2+strings.Count(line, "'")%2 == 0
+	}
 	tag := before[strings.LastIndexByte(before, '<')+1:]
 	attribute := strings.TrimRight(tag, `"'`)
-	return strings.HasSuffix(attribute, " href=") ||
-		(strings.HasSuffix(attribute, " src=") && (strings.HasPrefix(tag, "iframe") || strings.HasPrefix(tag, "script")))
+	switch {
+	case strings.HasSuffix(attribute, " href="),
+		strings.HasSuffix(attribute, " src=") && (strings.HasPrefix(tag, "iframe") || strings.HasPrefix(tag, "script")):
+		return Link, true
+	case len(tag) == len(before) || strings.Contains(tag, ">"):
+		return Markup, false
+	}
+	open := strings.LastIndex(tag, `="`)
+	if strings.Count(tag, `"`)%2 == 0 {
+		return Script, strings.HasSuffix(tag, "=") && strings.Count(tag, "'")%2 == 0
+	}
+	return Script, open > 0 && strings.HasPrefix(tag[strings.LastIndexAny(tag[:open], " \t\n")+1:], "on")
 }
 
 // dialectOf also reports whether the dialect's raw pattern matches escaped output too.
 func dialectOf(file, text string, language ir.Language) (d dialect, escapesByDefault bool) {
 	switch extension := path.Ext(file); {
+	case extension == ".jsp":
+		return jsp(), false
 	case language == ir.Java:
 		return thymeleaf(), false
 	case language == ir.Python && strings.Contains(text, "{{!") && !strings.Contains(text, "{%"):
@@ -129,9 +166,11 @@ func firstGroup(text string, match []int) string {
 	return ""
 }
 
+// loop gives a name to each element of a list, or to one value.
 type loop struct {
-	at         int
-	name, list string
+	at   int
+	name string
+	of   []string
 }
 
 func loopsIn(d dialect, text string) []loop {
@@ -139,10 +178,16 @@ func loopsIn(d dialect, text string) []loop {
 	for _, match := range d.loop.FindAllStringSubmatchIndex(text, -1) {
 		found := loop{at: match[0], name: "this"}
 		for i, group := range d.loop.SubexpNames() {
-			if match[2*i] >= 0 && group == "name" {
-				found.name = text[match[2*i]:match[2*i+1]]
-			} else if match[2*i] >= 0 && group == "list" {
-				found.list = text[match[2*i]:match[2*i+1]]
+			if match[2*i] < 0 {
+				continue
+			}
+			switch written := text[match[2*i]:match[2*i+1]]; group {
+			case "name":
+				found.name = written
+			case "list":
+				found.of = append(strings.Split(written, "."), Element)
+			case "value":
+				found.of = strings.Split(written, ".")
 			}
 		}
 		loops = append(loops, found)
@@ -162,9 +207,9 @@ func reads(expression string, loops []loop, at int) [][]string {
 		}
 		for _, l := range slices.Backward(loops) {
 			if l.at < at && l.name == parts[0] {
-				parts = slices.Concat(strings.Split(l.list, "."), []string{Element}, parts[1:])
+				parts = slices.Concat(l.of, parts[1:])
 			} else if l.at < at && l.name == "this" { // Handlebars looks in the element first
-				all = append(all, slices.Concat(strings.Split(l.list, "."), []string{Element}, parts))
+				all = append(all, slices.Concat(l.of, parts))
 			}
 		}
 		all = append(all, parts)

@@ -33,7 +33,7 @@ func grammar(language unsafe.Pointer) *sitter.Grammar {
 func Parse(file string, text *ir.Text) *ir.File {
 	frontEnd := sitter.FrontEnd{Language: ir.JavaScript, Mask: mask}
 	switch extension := path.Ext(file); {
-	case extension == ".ts" || extension == ".mts" || extension == ".cts":
+	case extension == ".ts" || extension == ".mts" || extension == ".cts" || extension == ".vue" || extension == ".svelte":
 		frontEnd.Grammars = append(frontEnd.Grammars, typescript)
 	case extension == ".tsx":
 		frontEnd.Grammars = append(frontEnd.Grammars, tsx)

@@ -27,7 +27,7 @@ sinks:
     call: github.com/robertkrimen/otto.*.(Run|Eval) github.com/dop251/goja.*.RunString github.com/yuin/gopher-lua.*.DoString
       github.com/traefik/yaegi/interp.*.Eval
   - class: path
-    call: os.(Open|OpenFile|Create|ReadFile|WriteFile|ReadDir|Remove|RemoveAll|Mkdir|MkdirAll|Chmod|Truncate)
+    call: os.(Open|OpenFile|Create|ReadFile|WriteFile|ReadDir|Remove|RemoveAll|Mkdir|MkdirAll|Chmod|Truncate) (text|html)/template.ParseFiles
     form: text
   - class: path
     call: os.(Rename|Symlink|Link)
@@ -37,6 +37,7 @@ sinks:
     call: (text|html)/template.*.Parse
   - class: xss
     call: html/template.(HTML|HTMLAttr|JS|JSStr|URL|CSS)
+    form: markup
   - class: xpath
     call: github.com/antchfx/(xmlquery|htmlquery).(Find|FindOne|Query|QueryAll)
     args: 1

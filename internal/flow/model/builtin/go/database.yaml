@@ -4,7 +4,17 @@ types:
     is: sql.DB
   - name: (gorm.io/gorm|github.com/jinzhu/gorm).(DB|Open) gorm.DB.(Model|Table|Where|Or|Not|Select|Order|Group|Having|Joins|Preload|Limit|Offset|Debug|Begin|Session|WithContext|Unscoped)
     is: gorm.DB
+sources:
+  - name: sql.DB.*.Scan database/sql.(Row|Rows).Scan
+    into: 0+
+    origin: stored
+  - name: gorm.DB.(First|Find|Last|Take) sql.DB.(Get|Select)
+    into: 0
+    origin: stored
 sinks:
+  - class: mass-assignment
+    call: gorm.DB.(Updates|UpdateColumns)
+    form: keys
   - class: sql
     call: sql.DB.(Query|QueryRow|Exec|Prepare|Queryx|QueryRowx|MustExec|NamedExec|NamedQuery|Preparex)
       gorm.DB.(Raw|Exec|Where|Or|Not|Select|Order|Group|Having|Joins|Table|Distinct|Pluck) gorm.io/gorm.Expr

@@ -22,10 +22,11 @@ sources:
       fiber.Ctx.(Query|Queries|Params|FormValue|FormFile|Body|Get|Cookies|OriginalURL)
       beego.Controller.(GetString|GetStrings|Input|GetFile) beego.Context.GetCookie beego.Context.Input.(Param|Query|Header|Cookie|RequestBody)
       github.com/gorilla/mux.Vars github.com/go-chi/chi.URLParam github.com/julienschmidt/httprouter.Params.ByName
+      github.com/gorilla/websocket.*.ReadMessage
   - name: net/http.Request.(Header|Cookie|Cookies|Referer|UserAgent|RequestURI) gin.Context.GetHeader
     safe: log
   - name: gin.Context.(Bind|BindJSON|BindQuery|BindUri|BindXML|ShouldBind|ShouldBindJSON|ShouldBindQuery|ShouldBindUri|ShouldBindXML|ShouldBindWith|ShouldBindBodyWith)
-      echo.Context.Bind fiber.Ctx.(BodyParser|QueryParser|ParamsParser) beego.Controller.(ParseForm|BindJSON)
+      echo.Context.Bind fiber.Ctx.(BodyParser|QueryParser|ParamsParser) beego.Controller.(ParseForm|BindJSON) github.com/gorilla/websocket.*.ReadJSON
     into: 0
 marks:
   - mark: html
@@ -40,7 +41,7 @@ sinks:
     call: net/http.ResponseWriter.(Write|WriteString) beego.Context.WriteString beego.Context.Output.Body
     unless: mark=not-html
   - class: xss
-    call: fmt.(Fprintf|Fprint|Fprintln) io.WriteString
+    call: fmt.(Fprintf|Fprint|Fprintln) io.(WriteString|Copy)
     args: 1+
     when: 0=net/http.ResponseWriter
     unless: mark=not-html

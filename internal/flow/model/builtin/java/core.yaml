@@ -113,6 +113,19 @@ sinks:
       org.springframework.web.*Client*.uri java.net.http.HttpRequest.newBuilder java.net.http.HttpRequest.*.uri okhttp3.Request.Builder.url
       org.apache.(http|hc).*.(HttpGet|HttpPost|HttpPut|HttpDelete) org.jsoup.Jsoup.connect java.net.Socket
       org.apache.(http|hc).*.fluent.Request.(Get|Post|get|post) org.apache.commons.httpclient.methods.(GetMethod|PostMethod) cn.hutool.http.(HttpUtil|HttpRequest).(get|post)
+  - class: code
+    call: java.lang.Class.forName java.lang.ClassLoader.loadClass
+    form: request
+  - class: template
+    call: org.thymeleaf.*Engine.process com.hubspot.jinjava.Jinjava.render com.github.jknack.handlebars.Handlebars.compileInline
+    when: looks=built
+  - class: deserialization
+    call: com.alibaba.fastjson.JSON.(parse|parseObject) com.fasterxml.jackson.*ObjectMapper.readValue
+    when: file=AutoType|enableDefaultTyping|LaissezFaireSubTypeValidator
+  - class: path
+    call: java.util.Scanner java.io.(PrintWriter|PrintStream)
+    form: text
+    when: 0=java.io.File
 marks:
   - mark: new-xml-parser
     call: javax.xml.*.(newInstance|newFactory) org.xml.sax.helpers.XMLReaderFactory.createXMLReader org.dom4j.io.SAXReader

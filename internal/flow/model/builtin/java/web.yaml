@@ -8,6 +8,8 @@ types:
     is: web.Session
   - name: org.springframework.ui.(Model|ModelMap)
     is: web.Model
+  - name: org.springframework.web.servlet.ModelAndView
+    is: web.Model
 sources:
   - name: web.Request.(getParameter|getParameterValues|getParameterMap|getParameterNames)
       web.Request.(getInputStream|getReader|getPart|getParts|getPathInfo|getFile)
@@ -18,6 +20,8 @@ sources:
     safe: redirect ssrf log header
   - annotation: org.springframework.web.bind.annotation.(RequestParam|PathVariable|RequestBody|RequestHeader|CookieValue|ModelAttribute|RequestPart|MatrixVariable)
       javax.ws.rs.(QueryParam|PathParam|FormParam|HeaderParam|CookieParam|MatrixParam|BeanParam)
+  - name: web.Session.getAttribute
+    origin: stored
 handlers:
   - decorator: org.springframework.web.bind.annotation.(RequestMapping|GetMapping|PostMapping|PutMapping|PatchMapping|DeleteMapping)
     parameters: input
@@ -30,7 +34,12 @@ handlers:
     parameters: input
     except: Model ModelMap Principal Authentication AuthenticationPrincipal HttpSession *Response BindingResult Errors Locale RedirectAttributes
       Pageable SessionAttribute RequestAttribute Value
-    returns: redirect
+    unless: annotated=RestController|ResponseBody
+    returns: redirect path
+  - decorator: org.springframework.web.bind.annotation.(RequestMapping|GetMapping|PostMapping|PutMapping|PatchMapping|DeleteMapping)
+    parameters: input
+    except: Model ModelMap Principal Authentication AuthenticationPrincipal HttpSession *Response BindingResult Errors Locale RedirectAttributes
+      Pageable SessionAttribute RequestAttribute Value
   - decorator: javax.ws.rs.(GET|POST|PUT|PATCH|DELETE)
     parameters: input
     except: Context Suspended Auth
@@ -45,17 +54,30 @@ marks:
     unless: 0=*html*|*svg*
 sinks:
   - class: xss
-    call: web.Response.(getWriter|getOutputStream).(print|println|write|printf|format|append) javax.servlet.jsp.JspWriter.(print|println|write)
+    call: web.Response.(getWriter|getOutputStream).(print|println|write|printf|format|append)
     args: 0+
     unless: mark=not-html
+  - class: xss
+    call: javax.servlet.jsp.JspWriter.(print|println|write)
+    form: markup
+  - class: xss
+    call: org.springframework.http.ResponseEntity.ok org.springframework.http.ResponseEntity.*.body javax.ws.rs.core.Response.ok
+    form: text
+    when: looks=html
+    unless: annotated=JSON|json|PLAIN|text/plain
+  - class: xss
+    call: web.Request.getRequestDispatcher
+    args: 0 self
+    form: view
   - class: redirect
     call: web.Response.sendRedirect org.springframework.web.servlet.view.RedirectView javax.ws.rs.core.Response.(seeOther|temporaryRedirect)
+      org.springframework.http.ResponseEntity.*.location org.springframework.http.HttpHeaders.setLocation
   - class: redirect
     call: web.Response.(setHeader|addHeader)
     args: 1
     when: 0=location
   - class: redirect
-    call: org.springframework.web.servlet.ModelAndView
+    call: web.Model
     when: 0=redirect:*
   - class: header
     call: web.Response.(setHeader|addHeader)
@@ -66,3 +88,8 @@ sinks:
   - class: trust-boundary
     call: web.Session.(setAttribute|putValue)
     args: 0 1
+propagators:
+  - call: web.Model
+    op: edit
+  - call: web.Request.setAttribute
+    op: put

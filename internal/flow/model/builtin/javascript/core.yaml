@@ -14,7 +14,7 @@ types:
   - name: $ jQuery
     is: jquery
 sources:
-  - name: process.argv
+  - name: process.argv (openai|@anthropic-ai/sdk).*.create ai.generateText
     origin: local
   - name: adm-zip.getEntries unzipper.Parse unzipper.Open.*.files tar-stream.extract yauzl.open
     origin: archive
@@ -32,7 +32,10 @@ sinks:
     when: 1+.shell=true|*sh
   - class: code
     call: eval vm.(runInContext|runInNewContext|runInThisContext|compileFunction|Script) vm2.(VM|NodeVM).run safe-eval notevil
-      mathjs.eval
+      mathjs.(eval|evaluate)
+  - class: code
+    call: require import
+    form: request
   - class: code
     call: Function
     args: 0+
@@ -87,13 +90,18 @@ sinks:
   - class: ssrf
     call: axios axios.(get|post|put|patch|delete|head|request) node-fetch got got.(get|post|stream) request request.(get|post|put|head)
       request-promise needle.(get|post) superagent.(get|post) undici.(fetch|request) (http|https).(get|request) fetch
-      (puppeteer|playwright).*.goto
+      (puppeteer|playwright).*.goto axios.create.(get|post|put|delete|request) @nestjs/axios.HttpService.(get|post|put|delete) ky ky.(get|post)
     args: 0 0.url 0.uri 0.host 0.hostname
     form: text
   - class: ssrf
     call: net.(connect|createConnection) needle
     args: 1 0.host
     form: text
+  - class: mass-assignment
+    call: Object.assign lodash.(assign|extend)
+    args: 1+
+    form: keys
+    when: looks=record
 sanitizers:
   - class: xss
     call: escape-html he.(encode|escape) lodash.escape validator.escape sanitize-html xss xss.filterXSS html-entities.encode
@@ -225,3 +233,5 @@ propagators:
   - call: jsonwebtoken.sign (bcrypt|bcryptjs).(hash|hashSync|compare|compareSync) fs.(stat|statSync|existsSync)
       mime.getType mime-types.lookup document.(getElementById|querySelector|querySelectorAll|createElement)
     op: clean
+  - call: .split
+    op: split

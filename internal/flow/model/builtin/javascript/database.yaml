@@ -1,3 +1,7 @@
+sources:
+  - name: (pg|mysql|mysql2|mysql2/promise|mssql|sequelize|mariadb).*.(query|execute) (sqlite3|better-sqlite3|sqlite).*.(get|all|each)
+      mongoose.*.find .(findOne|findAll|findById|findByPk|findMany|findUnique|findFirst)
+    origin: stored
 sinks:
   - class: sql
     call: (pg|mysql|mysql2|mysql2/promise|mssql|oracledb|sequelize|typeorm|mariadb|pg-promise).*.(query|execute|any|one|none|many)

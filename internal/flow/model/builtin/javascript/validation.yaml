@@ -2,10 +2,13 @@ types:
   - name: Joi @hapi/joi
     is: joi
 propagators:
-  - call: (zod|joi|yup)*.(number|int|bigint|boolean|bool|date|enum|nativeEnum|literal|valid|oneOf|uuid|guid|cuid|cuid2|ulid|alphanum|hex|datetime|ipv4)
-      express-validator.*.(isInt|isFloat|isNumeric|isBoolean|isUUID|isMongoId|isIn|isAlpha|isAlphanumeric|isISO8601|isIP|isSlug)
-      class-validator.(IsInt|IsNumber|IsNumberString|IsBoolean|IsUUID|IsMongoId|IsIn|IsEnum|IsAlpha|IsAlphanumeric|IsDate|IsDateString|IsIP)
+  - call: (zod|joi|yup)*.(number|int|bigint|boolean|bool|date|enum|nativeEnum|literal|valid|oneOf|uuid|guid|cuid|cuid2|ulid|alphanum|hex|datetime|token)
+      express-validator.*.(isInt|isFloat|isNumeric|isBoolean|isUUID|isMongoId|isIn|isAlpha|isAlphanumeric|isISO8601|isSlug)
+      class-validator.(IsInt|IsNumber|IsNumberString|IsBoolean|IsUUID|IsMongoId|IsIn|IsEnum|IsAlpha|IsAlphanumeric|IsDate|IsDateString)
+      @nestjs/common.(ParseIntPipe|ParseFloatPipe|ParseBoolPipe|ParseUUIDPipe|ParseEnumPipe)
     op: admit-inert
+  - call: (zod|joi)*.(ip|ipv4|hostname|domain) express-validator.*.(isIP|isFQDN) class-validator.(IsIP|IsFQDN)
+    op: admit-host
   - call: (zod|joi|yup)*.(string|email|url) express-validator.*.(isString|isEmail) class-validator.(IsString|IsEmail)
     op: admit-text
   - call: (zod|joi|yup)*.(regex|pattern|matches) express-validator.*.matches class-validator.Matches

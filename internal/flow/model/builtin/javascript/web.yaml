@@ -11,22 +11,29 @@ types:
     is: web.Session
   - name: document.location
     is: location
+  - name: hono.Context
+    is: web.Context
 sources:
-  - name: web.Request.(body|query|payload|json|formData|text|files|on) web.Context.query
+  - name: web.Request.(body|query) web.Context.query
+    holds: fields
+  - name: web.Request.(payload|json|formData|parseBody|text|files|on|parts) formidable*.parse formidable.parse
   - name: web.Request.(params|param|cookies|nextUrl) web.Context.params
-      web.Context.cookies.get web.Request.file.(originalname|name|buffer|mimetype) next/headers.(headers|cookies)
+      web.Context.cookies.get web.Request.file.(originalname|name|buffer|toBuffer|mimetype) next/headers.(headers|cookies)
     safe: nosql
   - name: web.(Request|Context).(headers|header|get|querystring)
     safe: nosql log
   - name: web.(Request|Context).(url|originalUrl|path)
     safe: nosql redirect log
   - name: location.(hash|search) document.(referrer|URL|documentURI) next/navigation.(useSearchParams|useParams) next/router.useRouter.query
-      (react-router|react-router-dom).(useSearchParams|useParams|useLocation) vue-router.useRoute.(query|params)
+      (react-router|react-router-dom).(useSearchParams|useParams|useLocation) (vue-router.useRoute|$route).(query|params)
       @angular/router.ActivatedRoute.(queryParams|params) @angular/router.ActivatedRoute.snapshot.(queryParams|params)
     safe: nosql ssrf log mass-assignment path
   - name: location.href
     safe: nosql ssrf log mass-assignment path redirect
-  - name: fetch.(json|text) axios.(get|post).data XMLHttpRequest.responseText jsonwebtoken.(verify|decode)
+  - name: fetch.(json|text) axios.(get|post).data XMLHttpRequest.responseText jsonwebtoken.verify jquery.(get|getJSON|post)
+    origin: stored
+    safe: template
+  - name: web.Session
     origin: stored
   - annotation: (@nestjs/common|routing-controllers).(Body|Query|UploadedFile) (@nestjs/graphql|type-graphql).(Args|Arg)
   - annotation: (@nestjs/common|routing-controllers).(Param|Headers|QueryParam)
@@ -72,6 +79,38 @@ handlers:
     parameters: web.Request web.Response
     when: 0=/* file=express|fastify|router.|app.
     unless: file=axios|supertest|jQuery|$.get|$.post|$http
+  - decorator: (@nestjs/common).(Get|Post|Put|Patch|Delete|All)
+    when: annotated=Redirect
+    returns: redirect
+  - decorator: (@nestjs/common).(Get|Post|Put|Patch|Delete|All)
+    unless: annotated=Render|json|text/plain|xml
+    returns: xss
+  - call: hono.Hono.(get|post|put|patch|delete|all|use)
+    parameters: web.Context
+  - call: .(tool|registerTool|setRequestHandler)
+    parameters: input skip
+    when: file=@modelcontextprotocol
+  - call: .(query|mutation)
+    parameters: input skip
+    keys: input
+    when: file=rocedure receiver=input
+  - method: loader action
+    parameters: web.Context
+    when: file=@remix-run|react-router
+  - method: Page *Page generateMetadata
+    parameters: input skip
+    when: file=searchParams
+  - signature: form|formData
+    parameters: input skip
+    when: file=FormData file=server"|server'
+  - method: onmessage
+    parameters: stored
+  - method: success
+    parameters: stored
+    when: file=.ajax(
+  - call: .on
+    parameters: stored
+    when: receiver=socket file=socket.io-client|io(|io.connect(
 marks:
   - mark: not-html
     call: web.Response.(setHeader|set|header)
@@ -99,19 +138,32 @@ sinks:
     form: view
   - class: xss
     set: .(innerHTML|outerHTML|srcdoc)
+    form: markup
   - class: xss
     call: document.(write|writeln) jquery.(html|append|prepend|after|before|replaceWith) jquery.*.(html|append|prepend)
-      .(bypassSecurityTrustHtml|bypassSecurityTrustScript|createContextualFragment)
+      .createContextualFragment
   - class: xss
     call: .insertAdjacentHTML
     args: 1
   - class: xss
     key: __html
+    call: _html .(bypassSecurityTrustHtml|bypassSecurityTrustScript)
+    form: raw
+  - class: xss
+    call: web.Context.html
+    form: text
+  - class: xss
+    call: Response next/server.NextResponse
+    form: text
+    when: 1.headers.Content-Type=*html*
+  - class: path
+    call: web.Response.render
+    form: text
   - class: xss
     key: a@href iframe@src
     form: link
   - class: redirect
-    call: web.(Response|Context).(redirect|location) next/server.NextResponse.redirect next/navigation.redirect location.(assign|replace)
+    call: web.(Response|Context).(redirect|location) (Response|next/server.NextResponse|@remix-run/node|react-router).redirect next/navigation.redirect location.(assign|replace)
     args: 0+
     form: text
   - class: redirect

@@ -19,6 +19,11 @@ sources:
     origin: local
   - name: tarfile.*.(getmembers|getnames|next) zipfile.ZipFile.(namelist|infolist)
     origin: archive
+  - name: (openai|anthropic).*.create litellm.(completion|acompletion) ollama.(chat|generate) langchain*.(invoke|ainvoke|predict)
+      google.*.generate_content
+    origin: local
+  - name: socket.(socket|create_server).accept.(recv|recvfrom) socketserver.*Handler.rfile socketserver.*Handler.request.recv
+    safe: log
 sinks:
   - class: command
     call: os.(system|popen|popen2|popen3|popen4) subprocess.(getoutput|getstatusoutput) commands.(getoutput|getstatusoutput)
@@ -43,7 +48,11 @@ sinks:
     args: 1+
     form: argv
   - class: code
-    call: eval exec execfile code.*.(runsource|push) pandas.eval numexpr.evaluate timeit.timeit
+    call: eval exec execfile code.*.(runsource|push) pandas.eval numexpr.evaluate timeit.timeit pandas.(DataFrame|read_*).(query|eval)
+      sympy.(sympify|parse_expr) langchain*.PythonREPL.run js2py.eval_js
+  - class: code
+    call: importlib.import_module __import__
+    form: request
   - class: path
     call: open io.(open|FileIO) codecs.open aiofiles.open shelve.open
       os.(open|remove|unlink|rmdir|removedirs|mkdir|makedirs|listdir|scandir|walk|chmod|chown|truncate) shutil.rmtree
@@ -72,7 +81,7 @@ sinks:
     unless: filter=*data*|tar members=*
   - class: deserialization
     call: (pickle|cPickle|_pickle|dill|cloudpickle|marshal).(load|loads) pickle.Unpickler jsonpickle.(decode|loads)
-      yaml.(unsafe_load|unsafe_load_all|full_load) joblib.load pandas.read_pickle
+      yaml.(unsafe_load|unsafe_load_all|full_load|full_load_all) joblib.load pandas.read_pickle
   - class: deserialization
     call: yaml.(load|load_all)
     unless: 1=*Safe*|*Base* Loader=*Safe*|*Base*
@@ -82,7 +91,9 @@ sinks:
   - class: ssrf
     call: urllib.request.(urlopen|urlretrieve|Request) urllib2.(urlopen|Request) urllib.urlopen http.client.(HTTPConnection|HTTPSConnection)
       (requests|httpx).(get|post|put|patch|delete|head|options) web.Client.(get|post|put|patch|delete|head|options|fetch)
-      ftplib.FTP socket.create_connection
+      ftplib.FTP socket.create_connection urllib.request.build_opener.open pdfkit.from_url feedparser.parse wget.download
+      selenium.webdriver.*.get playwright.*.goto smtplib.(SMTP|SMTP_SSL) telnetlib.Telnet xmlrpc.client.ServerProxy httplib2.Http.request
+      langchain*.WebBaseLoader
     args: 0 url
     form: text
   - class: ssrf
@@ -136,6 +147,25 @@ sinks:
     call: setattr
     args: 1
     form: text
+  - class: ssrf
+    call: socket.socket.(connect|connect_ex) socket.create_connection
+    args: 0.0
+  - class: deserialization
+    call: numpy.load
+    when: allow_pickle=true
+  - class: xxe
+    call: lxml.etree.(parse|fromstring|XML|iterparse)
+    when: requires=lxml==2|lxml==3|lxml==4
+    unless: 1=* parser=* resolve_entities=*
+  - class: template
+    call: .format
+    args: self
+    form: request
+    when: looks=record
+  - class: mass-assignment
+    call: .update
+    form: keys
+    when: receiver=__dict__
 marks:
   - mark: external-entities
     call: .setFeature
@@ -178,6 +208,8 @@ sanitizers:
     call: .escape_filter_chars ldap.filter.(escape_filter_chars|filter_format) ldap3.utils.conv.escape_filter_chars ldap3.utils.dn.escape_rdn
   - class: log header
     call: repr json.dumps
+  - class: xss
+    call: markupsafe.Markup.(format|__mod__)
 guards:
   - call: .(isalnum|isalpha|isdigit|isdecimal|isnumeric|isidentifier)
     class: all
@@ -250,7 +282,7 @@ propagators:
     op: position
   - call: isinstance
     op: is-type
-  - call: json.(load|loads) (ujson|orjson|simplejson).loads yaml.safe_load ast.literal_eval bson.json_util.loads
+  - call: json.(load|loads) (ujson|orjson|simplejson).loads yaml.safe_load ast.literal_eval bson.json_util.loads tornado.escape.json_decode
     restores: nosql mass-assignment
   - call: urllib.parse.(unquote|unquote_plus) html.unescape
     restores: all
@@ -315,15 +347,29 @@ propagators:
   - call: filter
     op: filter
     from: 1 0
-  - call: asyncio.to_thread .(submit|add_task|call_soon|delay) starlette.concurrency.run_in_threadpool
+  - call: asyncio.to_thread .(submit|add_task|call_soon|enqueue|start_background_task) starlette.concurrency.run_in_threadpool
+      django_q.tasks.async_task gevent.spawn
     op: run
     from: 0+
+  - call: .delay
+    op: run
+    from: self 0+
+  - call: .apply_async
+    op: apply
+    from: self 0 1 args kwargs
+  - call: importlib.import_module
+    op: import
+  - call: .(split|rsplit) os.path.splitext
+    op: split
+  - call: shutil.copyfileobj
+    from: 0
+    to: 1
   - call: .run_in_executor
     op: run
     from: 1+
   - call: threading.Thread multiprocessing.Process
     op: apply
-    from: target args
+    from: target args kwargs
   - call: functools.partial
     op: bind
   - call: getattr
@@ -335,5 +381,5 @@ propagators:
   - call: sys.exit exit quit os._exit (flask|quart|bottle|werkzeug.exceptions|flask_restful).abort
     op: stop
   - call: type hasattr id range print os.getenv os.path.(getsize|isdir) bcrypt.hashpw hmac.new jwt.encode
-      werkzeug.security.generate_password_hash mimetypes.guess_type importlib.import_module
+      werkzeug.security.generate_password_hash mimetypes.guess_type
     op: clean

@@ -1,5 +1,7 @@
 sources:
-  - name: .(fetchone|fetchall|fetchmany|fetchrow)
+  - name: .(fetchone|fetchall|fetchmany|fetchrow|find_one|scalars|scalar_one_or_none|first_or_404|get_or_404|one_or_none)
+      .objects.(get|filter|exclude|all|first|last|order_by|values|select_related) .query.(get|filter|filter_by|all|first|order_by)
+      .session.query sqlalchemy.*Session.query django.shortcuts.(get_object_or_404|get_list_or_404) web.Request.user flask_login.current_user
     origin: stored
 sinks:
   - class: sql
@@ -24,7 +26,8 @@ sinks:
     call: .extra
     args: where select tables order_by
   - class: sql
-    call: .(execute|query|raw|sql|fetch|fetchrow|fetchval|fetch_all|fetch_one|exec|run|text|from_statement|prepare|execute_query)
+    call: .(execute|query|raw|sql|fetch|fetchrow|fetchval|fetch_all|fetch_one|fetch_val|execute_query_dict|exec|run|text|from_statement|prepare|execute_query)
+    args: 0 query sql statement
     form: text
     when: looks=sql
   - class: sql
@@ -39,7 +42,15 @@ sinks:
     key: $where
   - class: mass-assignment
     call: .objects.(create|update|update_or_create|get_or_create) .objects.*.update django.db.models.Model flask_sqlalchemy.*.Model
+      sqlalchemy.*.(declarative_base|DeclarativeBase) mongoengine.Document peewee.Model
     args: keywords
+    form: keys
+  - class: mass-assignment
+    call: .insert_one
+    form: keys
+  - class: mass-assignment
+    call: .(update_one|update_many|find_one_and_update)
+    args: 1.$set
     form: keys
 sanitizers:
   - class: sql

@@ -4,7 +4,17 @@ types:
 propagators:
   - call: (rest_framework|django.forms|wtforms)*.(IntegerField|FloatField|DecimalField|BooleanField|DateField|DateTimeField|UUIDField|ChoiceField|SlugField)
       marshmallow*.(Int|Integer|Float|Decimal|Bool|Boolean|Date|DateTime|UUID|Enum) pydantic.(conint|confloat)
+      marshmallow*.OneOf wtforms*.(AnyOf|UUID) django.core.validators.validate_slug
     op: admit-inert
+  - call: django.forms*.GenericIPAddressField rest_framework*.IPAddressField marshmallow*.(IP|IPv4) wtforms*.IPAddress
+      pydantic*.IPvAnyAddress
+    op: admit-host
+  - call: (rest_framework|django.forms)*.RegexField django.core.validators.RegexValidator (marshmallow|wtforms)*.Regexp
+    op: admit-match
+    from: 0 regex
+  - call: (rest_framework|django.forms)*.CharField marshmallow*.(Str|String) wtforms*.(StringField|TextAreaField|HiddenField|SearchField)
+    op: admit-all
+    from: 0+ keywords
   - call: pydantic.(Field|constr|StringConstraints) fastapi.(Query|Path|Form|Body|Header)
     op: admit-match
     from: pattern regex

@@ -14,12 +14,22 @@ types:
     is: http.server.BaseHTTPRequestHandler
   - name: tornado.websocket.WebSocketHandler
     is: tornado.web.RequestHandler
+  - name: (flask|quart).g
+    is: web.Globals
+  - name: flask.Markup jinja2.Markup
+    is: markupsafe.Markup
 sources:
-  - name: flask.request.(args|form|values|cookies|files|view_args|query|forms|params|GET|POST|get_cookie)
+  - name: flask.request.(args|form|values) web.Request.(GET|POST)
+    holds: fields
+    safe: nosql
+  - name: flask.request.(json|get_json)
+    holds: fields
+  - name: flask.request.(cookies|files|view_args|query|forms|params|GET|POST|get_cookie)
       web.Request.(REQUEST|matchdict|get_param|get_param_as_list|get_cookie_values)
-      web.Request.(GET|POST|COOKIES|FILES|cookies|query_params|path_params|match_info|query|query_string|rel_url|form|post|args|params|arguments|files)
-      tornado.web.RequestHandler.(get_argument|get_arguments|get_query_argument|get_body_argument|get_cookie|path_args|path_kwargs)
+      web.Request.(multipart|COOKIES|FILES|cookies|query_params|path_params|match_info|query|query_string|rel_url|form|post|args|params|arguments|files)
+      tornado.web.RequestHandler.(get_argument|get_arguments|get_query_argument|get_query_arguments|get_body_argument|get_body_arguments|get_cookie|path_args|path_kwargs)
       http.server.BaseHTTPRequestHandler.(path|headers|rfile|requestline) cgi.FieldStorage
+      fastapi.security.OAuth2PasswordRequestForm.(username|password) aiohttp.web.WebSocketResponse asgi.receive
     safe: nosql
   - name: wtforms*.(StringField|TextAreaField|TextField|PasswordField|HiddenField|SearchField|URLField|FileField).data
       django.forms.*.cleaned_data rest_framework.serializers.*.validated_data
@@ -32,7 +42,7 @@ sources:
     unless: 0=*.*|REMOTE_*|SERVER_*|SCRIPT_*|REQUEST_METHOD|SSL_*|HTTP_HOST
   - name: flask.request.referrer
     safe: nosql log header redirect
-  - name: flask.request.(json|get_json|data|get_data|stream|body)
+  - name: flask.request.(data|get_data|stream|body)
       (flask_restful|flask_restx|flask_restplus).*.(parse_args|payload)
       web.Request.(body|data|json|json_body|text|read|media|get_media|stream|receive_text|receive_json)
   - name: flask.request.(url|full_path|base_url) web.Request.(path|path_info|get_full_path|uri|url)
@@ -40,7 +50,12 @@ sources:
   - name: flask.request.path
     safe: nosql redirect ssrf
     unless: mark=fixed-path
-  - name: (jwt|jose.jwt).decode web.Session
+  - name: streamlit.(text_input|text_area|chat_input|file_uploader) streamlit.sidebar.(text_input|text_area|file_uploader)
+    safe: nosql log
+  - name: (jwt|jose.jwt).decode
+    origin: stored
+    unless: verify=false options.verify_signature=false
+  - name: web.Session
     origin: stored
 handlers:
   - decorator: .(get|post|put|patch|delete|api_route|websocket)
@@ -70,10 +85,20 @@ handlers:
   - decorator: strawberry.(field|mutation) cherrypy.expose
     parameters: input
     except: info root Info
-  - decorator: .(on|event|tool|resource)
+  - decorator: .(on|event|tool|resource|call_tool|read_resource|on_message)
     parameters: input
     except: sid ctx context Context
-    when: file=socketio|FastMCP
+    when: file=socketio|FastMCP|mcp.server|chainlit
+  - decorator: (langchain|langchain_core|crewai).tools.tool (langchain.agents|smolagents|strands).tool agents.function_tool
+    parameters: input
+    except: ctx context config runtime state
+  - decorator: .field
+    parameters: skip skip input
+    when: file=ariadne
+  - call: gradio.(Interface|ChatInterface) gradio.*.(click|submit|change)
+    parameters: input
+  - decorator: .(template_filter|app_template_filter) django.template.Library.(filter|simple_tag)
+    parameters: stored
   - method: resolve_* mutate mutate_and_get_payload
     parameters: input
     except: info root parent obj _ cls
@@ -95,7 +120,25 @@ handlers:
   - signature: request
     parameters: web.Request
   - signature: req resp|res
-    parameters: web.Request
+    parameters: web.Request web.Response input
+    except: id *_id
+  - signature: environ|env start_response
+    parameters: input skip
+    keys: QUERY_STRING PATH_INFO REQUEST_URI RAW_URI wsgi.input HTTP_COOKIE HTTP_USER_AGENT HTTP_REFERER HTTP_AUTHORIZATION HTTP_X_FORWARDED_FOR
+    returns: xss
+  - signature: scope receive send
+    parameters: input asgi.receive skip
+    keys: query_string path raw_path headers
+  - signature: websocket|ws
+    parameters: input skip
+    when: file=websockets.serve|websockets.asyncio.server
+  - base: channels.*Consumer
+    method: receive receive_json
+    parameters: input
+  - method: form_valid
+    parameters: class-in:form_class
+  - method: perform_create perform_update
+    parameters: class-in:serializer_class
   - method: lambda_handler
     parameters: input skip
 marks:
@@ -137,12 +180,20 @@ sinks:
     when: media_type=*html*
   - class: xss
     call: (markupsafe|flask|jinja2).Markup django.utils.safestring.(mark_safe|SafeString) django.utils.html.(format_html|mark_safe)
+    form: markup
+  - class: xss
+    set: web.Response.(text|body)
+    form: text
+    when: looks=html
+  - class: xss
+    call: streamlit.(markdown|write)
+    when: unsafe_allow_html=true
   - class: xss
     call: tornado.web.RequestHandler.(write|finish) http.server.BaseHTTPRequestHandler.wfile.write
     form: text
     unless: mark=not-html
   - class: xss
-    call: (flask|quart).render_template aiohttp_jinja2.render_template tornado.web.RequestHandler.render django.template.loader.render_to_string
+    call: (flask|quart).(render_template|render_template_string) aiohttp_jinja2.render_template tornado.web.RequestHandler.render django.template.loader.render_to_string
       django.shortcuts.render_to_response bottle.template .TemplateResponse
     args: 0+ keywords context
     form: view
@@ -152,7 +203,7 @@ sinks:
     form: view
   - class: redirect
     call: (flask|quart|bottle|werkzeug.utils|django.shortcuts|sanic.response).redirect django.http.(HttpResponseRedirect|HttpResponsePermanentRedirect)
-      (fastapi|starlette).responses.RedirectResponse aiohttp.web.(HTTPFound|HTTPSeeOther|HTTPMovedPermanently) tornado.web.RequestHandler.redirect
+      (fastapi|starlette).responses.RedirectResponse aiohttp.web.(HTTPFound|HTTPSeeOther|HTTPMovedPermanently|HTTPTemporaryRedirect|HTTPPermanentRedirect) tornado.web.RequestHandler.redirect
       (pyramid.httpexceptions|falcon).(HTTPFound|HTTPSeeOther|HTTPMovedPermanently) cherrypy.HTTPRedirect
     args: 0 url location
   - class: redirect
@@ -175,14 +226,26 @@ sinks:
   - class: header
     call: http.server.BaseHTTPRequestHandler.send_header
     args: 0 1
+    unless: 0=location
   - class: trust-boundary
     set: web.Session.[]
+  - class: redirect
+    call: (flask|quart|fastapi|aiohttp.web).Response django.http.HttpResponse
+    args: headers.Location
+  - class: redirect
+    call: http.server.BaseHTTPRequestHandler.send_header
+    args: 1
+    when: 0=location
 sanitizers:
   - class: all
     call: (flask|quart).url_for django.urls.(reverse|reverse_lazy)
+  - class: xss
+    call: flask.send_file .urlencode
 propagators:
-  - call: jinja2.Template.render
+  - call: jinja2.Template.render jinja2.*.(get_template|from_string).render mako.*.render
     from: 0+ keywords
+    when: file=jinja2|mako
+    unless: file=autoescape=True|select_autoescape
   - call: (flask|quart).(jsonify|render_template|flash) django.http.JsonResponse
       django.shortcuts.render django.template.loader.render_to_string (fastapi|starlette).responses.(JSONResponse|PlainTextResponse)
       aiohttp.web.json_response flask.(Response|make_response|send_from_directory) bottle.(template|static_file)

@@ -1,0 +1,109 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+)
+
+const (
+	// libraryClasses are those that a library's parameter and local input are reported for.
+	libraryClasses = model.SQL | model.Command | model.Code | model.Template | model.Deserialization
+	// running are the classes in which data can run code on the server.
+	running = libraryClasses &^ model.SQL
+	// everyday are the classes with so many sinks that only a source makes a function worth running.
+	everyday = model.Log | model.Header | model.TrustBoundary | model.Regex | model.MassAssignment | model.Prototype | model.NoSQL
+)
+
+// dangerous reports whether a label is a flaw at a sink of one class.
+func dangerous(l label, class model.Class) bool {
+	if l.safe&class != 0 {
+		// A number cannot add to a command, but as the whole of one it still picks the program.
+		return class == model.Command && l.flags&(counted|leading|built) == counted|leading && l.datum.origin == model.Request
+	}
+	switch l.datum.origin {
+	case model.Request:
+		return true
+	case model.Archive:
+		return class == model.Path
+	case model.Stored:
+		return dangerousIfStored(l, class)
+	}
+	return dangerousFromCaller(l, class)
+}
+
+func dangerousIfStored(l label, class model.Class) bool {
+	switch {
+	case namesNoText(l.datum.name):
+		return false
+	case class == model.SQL:
+		return l.flags&inQuotes != 0
+	case class == model.XSS || class == model.Command:
+		return l.flags&built != 0
+	}
+	return class&running != 0 && (l.flags&built != 0 || !meantToRun(l, class))
+}
+
+func dangerousFromCaller(l label, class model.Class) bool {
+	switch root := l.datum.root(); {
+	case class == model.SQL && l.flags&inQuotes != 0:
+		return true
+	case root.private:
+		return false
+	case namesUserInput(root.name):
+		return class&everyday == 0
+	case class&libraryClasses == 0 || meantToRun(l, class):
+		return false
+	case class == model.Deserialization: // a path or a stream is mostly the program's own
+		return !root.relayed && endsIn(l.datum.name, "data", "payload", "cookie", "token", "blob", "body", "serialized", "encoded", "input")
+	default:
+		return l.flags&built != 0 || (class&(model.Command|model.Code) != 0 && !root.relayed)
+	}
+}
+
+// meantToRun reports whether a datum's name says that it is the query, command or code itself.
+func meantToRun(l label, class model.Class) bool {
+	switch name := l.datum.name; class {
+	case model.SQL:
+		return strings.HasSuffix(name, "SQL") || endsIn(name, "sql", "stmt", "statement", "clause", "ddl") || (l.flags&leading != 0 && endsIn(name, "query", "q"))
+	case model.Command:
+		return endsIn(name, "cmd", "command", "cmdline", "commandline", "script", "program", "executable")
+	case model.Code:
+		return endsIn(name, "code", "source", "src", "script", "stmt", "statement", "cmd", "program")
+	case model.Template:
+		return l.datum.origin != model.Stored && endsIn(name, "source", "template")
+	}
+	return false
+}
+
+// namesUserInput reports whether a parameter's name says that it is not to be trusted.
+func namesUserInput(name string) bool {
+	return slices.Contains([]string{"user_input", "userInput", "user_supplied", "userSupplied"}, name) || strings.HasPrefix(name, "untrusted")
+}
+
+// namesNoText reports whether a stored field's name is that of a key, a time or a number.
+func namesNoText(name string) bool {
+	return strings.HasSuffix(strings.ToLower(name), "id") || endsIn(name, "id", "pk", "at", "on", "date", "time", "timestamp", "year", "count", "length", "size", "total",
+		"price", "amount", "balance", "quantity", "age", "score", "rating", "slug", "hash")
+}
+
+// namesMarkup reports whether a name says that its value was made to be shown as HTML.
+func namesMarkup(name string) bool {
+	lower := strings.ToLower(name)
+	holds := func(word string) bool { return strings.Contains(lower, word) }
+	return slices.ContainsFunc([]string{"html", "markup", "svg", "sanitiz", "purif", "escape", "highlight", "render", "json", "stringify"}, holds) ||
+		strings.HasPrefix(lower, "safe") || strings.HasPrefix(lower, "clean") ||
+		endsIn(name, "css", "style", "script", "code", "icon", "schema", "template", "data", "t")
+}
+
+// endsIn reports whether the last word of a name, in snake or camel case, is one of some, or its plural.
+func endsIn(name string, words ...string) bool {
+	start := strings.LastIndexFunc(name, func(r rune) bool { return !unicode.IsLower(r) })
+	if start >= 0 && name[start:] == strings.ToUpper(name[start:]) { // it ends in capitals
+		start = strings.LastIndexFunc(name, func(r rune) bool { return !unicode.IsUpper(r) }) + 1
+	}
+	word := strings.ToLower(strings.TrimPrefix(name[max(start, 0):], "_"))
+	return slices.Contains(words, word) || slices.Contains(words, strings.TrimSuffix(word, "s"))
+}

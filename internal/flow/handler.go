@@ -1,0 +1,99 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// handlerOf returns the kind of handler that a function is by its own looks, or nil.
+func (m *machine) handlerOf(function ir.Node) *model.Handler {
+	c := &call{node: function}
+	for decorator := range function.Each(ir.Decorator) {
+		callee := calleeOf(decorator)
+		if _, last := model.Split(callee.Text()); m.models.Decorators.Has(last) {
+			for handler := range m.models.Decorators.Find(m.staticOwners(callee, last), last) {
+				if m.applies(handler.When, handler.Unless, c) {
+					return routedBy(handler, slices.Collect(function.Each(ir.Decorator))...)
+				}
+			}
+		}
+	}
+	for _, handler := range m.models.Conventions {
+		if m.followsConvention(function, handler) && m.applies(handler.When, handler.Unless, c) {
+			return handler
+		}
+	}
+	return nil
+}
+
+// routedBy returns a handler with the routes that some calls give as their first argument.
+func routedBy(handler *model.Handler, calls ...ir.Node) *model.Handler {
+	own := *handler
+	for _, call := range calls {
+		own.Routes += call.Child(ir.Arg).Text() + " "
+	}
+	return &own
+}
+
+// inRoute reports whether a route captures text, not a number, under a name: as <name>, <path:name>,
+// <name:path> or (?P<name>...).
+func inRoute(routes, name string) bool {
+	if strings.Contains(routes, "<"+name+":path>") {
+		return true
+	}
+	for _, opener := range []string{"<", "<path:", "<string:", "<str:"} {
+		if _, pattern, found := strings.Cut(routes, opener+name+">"); found {
+			return !strings.HasPrefix(pattern, `\d`) && !strings.HasPrefix(pattern, "[0-9]")
+		}
+	}
+	return false
+}
+
+func (m *machine) followsConvention(function ir.Node, handler *model.Handler) bool {
+	matchesAny := func(patterns []string, text string) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool { return model.Glob(pattern, text) })
+	}
+	if len(handler.Method) > 0 && !matchesAny(handler.Method, resolve.CalledAs(function)) {
+		return false
+	}
+	skipped := 0
+	if takesSelf(function) {
+		skipped = 1
+	}
+	for i, names := range handler.Signature {
+		if param := function.Nth(ir.Parameter, i+skipped); !param.OK() || !matchesAny(names, param.Text()) {
+			return false
+		}
+	}
+	if len(handler.Base) == 0 {
+		return true
+	}
+	owner := m.index.Owner(function)
+	return owner.OK() && slices.ContainsFunc(m.index.Supertypes(owner).Names(), func(name string) bool { return matchesAny(handler.Base, name) })
+}
+
+// shifted allows for an error handler, whose first parameter is the error.
+func shifted(handler *model.Handler, function ir.Node) *model.Handler {
+	if !strings.HasPrefix(function.Child(ir.Parameter).Text(), "err") {
+		return handler
+	}
+	own := *handler
+	own.Parameters = append([]string{model.Skip}, handler.Parameters...)
+	return &own
+}
+
+func (m *machine) reachFunctions(v *value, depth int, visit func(*object)) {
+	for _, o := range v.objects {
+		if o.function().Child(ir.Body).OK() {
+			visit(o)
+		} else if contents := o.contents(); o.container() && depth > 0 && contents != nil {
+			for _, f := range o.fields {
+				m.reachFunctions(or(f.cell.value, unknown), depth-1, visit)
+			}
+		}
+	}
+}
