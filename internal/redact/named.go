@@ -48,7 +48,7 @@ func (s *scanner) readNamed(start, end int) {
 		v.start += len(scheme) + 1
 	}
 	if verdict := s.judge(n, v); verdict != ignore {
-		s.add(Secret{Start: v.start, End: v.end, Kind: Named, Name: n.text, Form: v.form, Harmless: verdict == hide})
+		s.add(Secret{Start: v.start, End: v.end, Kind: Named, Name: n.text, Form: v.form, Harmless: verdict == hide, Doubtful: verdict == doubt})
 	}
 }
 

@@ -17,6 +17,8 @@ type Secret struct {
 	// Harmless marks what is masked but not worth a finding: a test-mode or
 	// publishable key, a sample, an encrypted private key.
 	Harmless bool
+	// Doubtful marks a stock word, such as "admin", that may be a credential or only stand for one.
+	Doubtful bool
 }
 
 // Kind says how a secret was recognised. The surest kind comes first.

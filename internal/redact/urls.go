@@ -25,9 +25,11 @@ func (s *scanner) findURLs() {
 		if len(scheme) == 0 {
 			return
 		}
+		sample := isPlaceholder(password) || isSampleLogin(user, password, host)
+		doubtful := sample && s.isDatabaseLogin(at, user, password)
 		s.add(Secret{
 			Start: start + len(user) + 1, End: start + sign, Kind: InURL, Name: scheme[len(scheme)-1],
-			Harmless: isPlaceholder(password) || isSampleLogin(user, password, host),
+			Harmless: sample && !doubtful, Doubtful: doubtful,
 		})
 	})
 }

@@ -67,6 +67,7 @@ type verdict uint8
 const (
 	ignore verdict = iota
 	hide           // mask it, but do not report it
+	doubt          // report it as less than sure
 	report
 )
 
@@ -80,6 +81,9 @@ func (s *scanner) judge(n name, v value) verdict {
 		return report
 	}
 	if strings.Contains(text, " ") || isPlaceholder(text) || !s.fits(n, v) {
+		if s.isGuessable(n, v) {
+			return doubt
+		}
 		return ignore
 	}
 	const publishable list = "pk_ pk. phc_ pub- sb_publishable_"
@@ -207,7 +211,7 @@ func (s *scanner) isInOrdinaryClass(at int) bool {
 }
 
 // isWorkflow reports whether the file runs CI, whose services and sessions are thrown away.
-func (s *scanner) isWorkflow() bool { return strings.HasPrefix(s.path, ".github/workflows/") }
+func (s *scanner) isWorkflow() bool { return list(".github/workflows/ .ci/ .circleci/").opens(s.path) }
 
 func (s *scanner) isInComment(at int) bool {
 	return list("# // /* * ; <!--").opens(strings.TrimSpace(s.before(at, 200)))

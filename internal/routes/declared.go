@@ -52,7 +52,7 @@ func guardsOf(function, except ir.Node) []ir.Node {
 		return other == except || strings.HasPrefix(other.Child(ir.Arg).Text(), "/") || strings.HasSuffix(nameOf(other), "Mapping")
 	})
 	for param := range function.Each(ir.Parameter) {
-		for _, marker := range []string{"Depends(", "Security(", "CurrentUser", "AuthenticationPrincipal"} {
+		for _, marker := range []string{"Depends(", "Security(", "Current", "UserDep", "AuthenticationPrincipal"} {
 			if strings.Contains(param.Source(), marker) {
 				guards = append(guards, param)
 				break

@@ -20,7 +20,7 @@ func (f *finder) registered(call ir.Node) {
 	switch name := callee.Text(); name {
 	case "path", "re_path", "url":
 		if written, ok := f.text(call.Child(ir.Arg)); ok && f.file.Language == ir.Python && mentions(f.Resolve(callee), "django.", "tornado.") {
-			f.view(call, written, call.Argument(1, "view"), nil)
+			f.view(call, prefixed(f.included(), join("", strings.Trim(written, "^$"))), call.Argument(1, "view"), nil)
 		}
 	case "add_url_rule", "add_api_route":
 		written, _ := f.text(call.Child(ir.Arg))
@@ -29,6 +29,8 @@ func (f *finder) registered(call ir.Node) {
 		if written, ok := f.text(call.Argument(1, "")); ok {
 			f.view(call, written, call.Child(ir.Arg), nil)
 		}
+	case "register":
+		f.viewSet(call)
 	case "Application":
 		f.tornado(call)
 	case "createServer":
@@ -62,6 +64,40 @@ func (f *finder) tornado(application ir.Node) {
 	}
 }
 
+// viewSet adds the actions that a class writes out, where a REST framework's router registers it.
+func (f *finder) viewSet(call ir.Node) {
+	written, ok := f.text(call.Child(ir.Arg))
+	if !ok || !mentions(f.Resolve(call.Child(ir.Callee)), "rest_framework") {
+		return
+	}
+	for _, class := range f.Resolve(call.Argument(1, "viewset")).Nodes(resolve.Class) {
+		for action := range class.Child(ir.Body).Each(ir.Item) {
+			if method, suffix := viewSetAction(action); method != "" {
+				guards := slices.Concat(classGuards(class), guardsOf(action, ir.Node{}))
+				f.add(Route{Path: join("", written) + suffix, Node: call, Handler: action, Router: call.Parent(), Guards: guards}, method)
+			}
+		}
+	}
+}
+
+func viewSetAction(action ir.Node) (method, suffix string) {
+	switch action.Text() {
+	case "list":
+		return "GET", "/"
+	case "create":
+		return "POST", "/"
+	case "retrieve":
+		return "GET", "/<pk>/"
+	case "update":
+		return "PUT", "/<pk>/"
+	case "partial_update":
+		return "PATCH", "/<pk>/"
+	case "destroy":
+		return "DELETE", "/<pk>/"
+	}
+	return "", ""
+}
+
 // view adds a Python function or view class that is registered under a path.
 func (f *finder) view(at ir.Node, written string, view ir.Node, methods []string) {
 	var guards []ir.Node
@@ -86,6 +122,12 @@ func (f *finder) view(at ir.Node, written string, view ir.Node, methods []string
 		if methods == nil {
 			methods = verbs(decoratorOf(ref.Node, "api_view", "require_http_methods"))
 		}
+		if only := decoratorOf(ref.Node, "require_GET", "require_POST"); only.OK() {
+			methods = []string{strings.TrimPrefix(nameOf(only), "require_")}
+		}
+	}
+	if router := at.Child(ir.Callee).Child(ir.Object); nameOf(at) == "add_url_rule" || nameOf(at) == "add_api_route" {
+		route = f.within(router, route, written)
 	}
 	f.add(route, methods...)
 }
@@ -188,79 +230,4 @@ func (f *finder) handlerOf(expr ir.Node) (handler ir.Node, wrappers []ir.Node) {
 func (f *finder) wraps(call ir.Node) bool {
 	inner := last(call)
 	return nameOf(call) != "require" && (inner.Kind() == ir.Call || f.Resolve(inner).Nodes(resolve.Function) != nil)
-}
-
-// within gives a route the prefixes and middleware of its router, and of those around that.
-func (f *finder) within(router ir.Node, route Route, written string) Route {
-	route.Path = join("", written)
-	at := route.Node
-	for depth := 0; router.OK() && depth < maxNesting; depth++ {
-		variable, made := f.Variable(router), f.Origin(router)
-		if variable != nil && !route.Router.OK() {
-			route.Router = variable.Defs[0]
-		}
-		if variable != nil && variable.Defs[0].Kind() == ir.Param { // chi: r.Route(prefix, func(r chi.Router) {...})
-			made = variable.Defs[0].Parent().Parent()
-		}
-		prefix, _ := f.text(option(made, "url_prefix", "prefix"))
-		route.Inherited = append(route.Inherited, items(option(made, "dependencies"))...)
-		router = ir.Node{}
-		if slices.Contains([]string{"Group", "Route", "With", "Subrouter", "PathPrefix"}, nameOf(made)) && made.Kind() == ir.Call {
-			prefix, _ = f.text(made.Child(ir.Arg))
-			router = made.Child(ir.Callee).Child(ir.Object)
-			if given := middleware(made); route.Router.OK() {
-				route.Inherited = append(route.Inherited, given...)
-			} else {
-				route.Guards = append(route.Guards, given...)
-			}
-		}
-		route.Path = prefixed(prefix, route.Path)
-		if mount := f.applyUses(variable, at, &route); mount.OK() {
-			router, at = mount.Child(ir.Callee).Child(ir.Object), mount
-		}
-	}
-	return route
-}
-
-func prefixed(prefix, path string) string {
-	if prefix != "" && path == "/" {
-		path = ""
-	}
-	return join(prefix, path)
-}
-
-// applyUses adds what router.use(...) put before a place, and returns the call that mounts the router, if any.
-func (f *finder) applyUses(router *resolve.Variable, before ir.Node, route *Route) (mount ir.Node) {
-	if router == nil {
-		return mount
-	}
-	for _, use := range f.uses() {
-		prefix, _ := f.text(option(use, "url_prefix", "prefix"))
-		if written, ok := f.text(use.Child(ir.Arg)); ok {
-			prefix = written
-		}
-		given := middleware(use)
-		if at := slices.IndexFunc(given, func(arg ir.Node) bool { return f.Variable(arg) == router }); at >= 0 && !mount.OK() {
-			mount, route.Path, route.Inherited = use, prefixed(prefix, route.Path), append(route.Inherited, given[:at]...)
-		} else if f.Variable(use.Child(ir.Callee).Child(ir.Object)) == router && use.ID() < before.ID() && strings.HasPrefix(route.Path, prefix) {
-			route.Inherited = append(route.Inherited, given...)
-		}
-	}
-	return mount
-}
-
-func middleware(call ir.Node) []ir.Node {
-	return slices.DeleteFunc(slices.Collect(call.Each(ir.Arg)), func(arg ir.Node) bool {
-		return arg.Kind() == ir.String || arg.Kind() == ir.Func || arg.Kind() == ir.Pair
-	})
-}
-
-func (f *finder) findUses() []ir.Node {
-	var uses []ir.Node
-	for call := range f.file.Root().Find(ir.Call) {
-		if slices.Contains([]string{"use", "Use", "Mount", "include_router", "register_blueprint"}, nameOf(call)) {
-			uses = append(uses, call)
-		}
-	}
-	return uses
 }

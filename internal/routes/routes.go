@@ -17,7 +17,7 @@ const Any = "ANY"
 // Route is one method and path that a file declares.
 type Route struct {
 	Method string // in capitals; QUERY or MUTATION for a GraphQL resolver
-	// Path is as the framework writes it, after the prefixes that the same file gives.
+	// Path is as the framework writes it, after the prefixes of its routers and their mounts.
 	Path string
 	// Node is the decorator, call or definition that declares it.
 	Node ir.Node
@@ -27,7 +27,7 @@ type Route struct {
 	Router ir.Node
 	// Guards are its own decorators, middleware, wrappers and dependencies.
 	Guards []ir.Node
-	// Inherited are those of its router or class.
+	// Inherited are those of its routers or class, and the functions that run before their requests.
 	Inherited []ir.Node
 }
 
@@ -36,8 +36,8 @@ func (r Route) Reads() bool { return slices.Contains([]string{"GET", "HEAD", "QU
 
 // In returns the routes that a file declares, in source order.
 func In(index *resolve.Index, file *ir.File) []Route {
-	f := finder{Index: index, file: file}
-	f.uses = sync.OnceValue(f.findUses)
+	f := finder{Index: index, file: file, setups: map[*ir.File][]ir.Node{}, mounts: map[ir.Node]mount{}}
+	f.included = sync.OnceValue(func() string { return f.includedAt(file, maxNesting) })
 	for id := range file.Len() {
 		switch node := file.Node(id); node.Kind() {
 		case ir.Func:
@@ -59,7 +59,10 @@ type finder struct {
 	*resolve.Index
 	file   *ir.File
 	routes []Route
-	uses   func() []ir.Node // the calls that add middleware to a router, or mount one
+
+	setups   map[*ir.File][]ir.Node // see setupsIn
+	mounts   map[ir.Node]mount      // by the call that makes the router
+	included func() string          // the prefix under which Django includes the file
 }
 
 func (f *finder) add(route Route, methods ...string) {

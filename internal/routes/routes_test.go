@@ -14,9 +14,17 @@ import (
 // each guard of its own and "^" for each inherited one. Several are joined by "; ".
 var expectation = regexp.MustCompile(`(?:#|//) route: (.*)$`)
 
-func TestRoutes(t *testing.T) {
-	pass := checktest.NewPass(t, checktest.Load(t, "testdata/frameworks.txtar"))
+func TestFrameworks(t *testing.T) { compare(t, "testdata/frameworks.txtar") }
+
+func TestMountsInOtherFiles(t *testing.T) { compare(t, "testdata/mounts.txtar") }
+
+func compare(t *testing.T, fixture string) {
+	t.Helper()
+	pass := checktest.NewPass(t, checktest.Load(t, fixture))
 	for _, source := range pass.Files {
+		if source.Language == "" {
+			continue
+		}
 		found := map[int][]string{}
 		for _, route := range routes.In(resolve.Of(pass.Project), source.IR()) {
 			handler := resolve.CalledAs(route.Handler)

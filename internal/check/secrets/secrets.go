@@ -30,7 +30,7 @@ var (
 		Fix: "Revoke the credential with its provider, and read the new one from the environment or a secret store.",
 	}
 	hardcodedCredential = &finding.Rule{
-		ID: "hardcoded-credential", Title: "Hard-coded credential", Severity: finding.High, CWE: []int{hardcoded},
+		ID: "hardcoded-credential", Title: "Hard-coded credential", Severity: finding.High, CWE: []int{hardcoded, 259},
 		Why: "A credential in a file is shared with every reader and every deployment, and stays in the history.",
 		Fix: "Read it from the environment or a secret store, with no default, and change it if it was ever in use.",
 	}
@@ -50,7 +50,11 @@ func judge(file *project.Source, isTest bool) check.Result {
 			continue
 		}
 		rule, message := describe(secret)
-		result.Findings = append(result.Findings, rule.In(finding.In(file.Path, text, span), message))
+		found := rule.In(finding.In(file.Path, text, span), message)
+		if secret.Doubtful {
+			found.Severity = finding.Medium
+		}
+		result.Findings = append(result.Findings, found)
 	}
 	if isReal {
 		result.Examined = examined(file)

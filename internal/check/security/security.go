@@ -10,7 +10,7 @@ import (
 )
 
 // Check is the security check.
-var Check = check.Check{Name: "security", Rules: slices.Concat(flowRules, constructRules), File: start, Follows: true}
+var Check = check.Check{Name: "security", Rules: slices.Concat(flowRules, constructRules), File: start, Tree: judgeTree, Follows: true}
 
 type judge = func(*project.Source) check.Result
 
@@ -31,7 +31,9 @@ func start(pass *check.Pass) (judge, error) {
 	}
 	return func(file *project.Source) (result check.Result) {
 		for _, judge := range judges {
-			result.Add(judge(file))
+			judged := judge(file)
+			result.Add(judged)
+			result.Facts = append(result.Facts, judged.Facts...) // only the constructs leave any
 		}
 		return result
 	}, nil

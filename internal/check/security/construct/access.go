@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/routes"
@@ -13,152 +12,222 @@ import (
 const (
 	// publicWords name the routes that are open by their nature.
 	publicWords = "login logout signin signup signout register registration auth oauth authorize authenticate callback token refresh forgot " +
-		"reset verify confirm activate health healthz healthcheck ready readyz live livez ping status version metrics index home about contact " +
-		"static assets public docs swagger openapi robots favicon sitemap webhook webhooks hook captcha subscribe unsubscribe terms privacy error known"
-	privilegeWords = "admin staff superuser role roles permission permissions perm authority policy acl rbac owner ownership scope scopes can access secured"
-	loadMethods    = "get get_or_404 get_object_or_404 filter filter_by find findById findByPk findOne findUnique findFirst findByIdAndUpdate " +
-		"findByIdAndDelete findByIdAndRemove find_one deleteOne delete_one destroy deleteById getById getOne getReferenceById First Take Delete"
+		"reset recover recovery verify confirm activate health healthz healthcheck ready readyz live livez ping version metrics about contact " +
+		"static assets public docs swagger openapi robots favicon sitemap webhook webhooks hook captcha subscribe unsubscribe terms privacy error known " +
+		"setup install invite invitation share shared"
+	// operatorWords name the routes that are for those who run a site.
+	operatorWords = "admin administrator superuser staff debug"
 )
 
-func (s *scan) checkRoutes() {
-	all := routes.In(s.Index, s.file)
-	for _, route := range all {
-		s.examine(missingAuthentication, route.Node)
-		if guard := authentication(route.Guards); guard.OK() || authentication(route.Inherited).OK() {
-			s.checkOwnership(route)
-		} else {
-			s.checkSiblings(route, all)
-		}
-	}
+// entrance is a route, with what stands in front of it.
+type entrance struct {
+	routes.Route
+	guard     ir.Node // what demands a user: a guard, or a condition in the handler
+	inherited bool    // whether that is its router's
 }
 
-// authentication returns the first guard whose name says that it demands a user.
-func authentication(guards []ir.Node) ir.Node {
-	for _, guard := range guards {
-		w := wordsOf(guardName(guard))
-		if w.any("optional public anonymous exempt skip allow permit no limit limiter") {
+func (s *scan) checkRoutes() {
+	var all []entrance
+	for _, route := range s.routes() {
+		e := entrance{Route: route, guard: s.authentication(route.Guards)}
+		if !e.guard.OK() {
+			e.guard = s.authentication(route.Inherited)
+			e.inherited = e.guard.OK()
+		}
+		if !e.guard.OK() && route.Handler.OK() && !isPublic(route) {
+			e.guard = s.testOfCaller(route.Handler)
+		}
+		all = append(all, e)
+	}
+	for at, e := range all {
+		s.examine(missingAuthentication, e.Node)
+		repeated := slices.ContainsFunc(all[:at], func(other entrance) bool { return other.Handler == e.Handler && other.Node.Line() == e.Node.Line() })
+		if repeated || !e.Handler.OK() || s.policy.IsTest(e.Handler.File().Path) {
 			continue
 		}
-		if w.any("auth authn authenticate authenticated authentication authorize authorized authorization jwt protect protected secured guards passport") ||
-			w.pair("login token admin staff member permission role roles", "required allowed only") || w.pair("logged signed", "in") || w.pair("current", "user active") ||
-			w.pair("require requires ensure verify check is has", "login user admin token session role permission") || w.pair("user", "passes") {
-			return guard
+		s.checkClaimedRole(e.Route)
+		switch {
+		case e.guard.OK():
+			if !s.checkRole(e, all) {
+				s.checkOwnership(e.Route)
+			}
+		case isPublic(e.Route):
+		case s.looksAtCaller(e.Handler, maxHelpers-1):
+			s.checkOwnership(e.Route)
+		default:
+			s.checkOpen(e, all)
 		}
 	}
-	return ir.Node{}
 }
 
-// guardName returns the names that a guard is written with, without its strings.
-func guardName(guard ir.Node) (name string) {
-	guard.Walk(func(node ir.Node) bool {
-		if kind := node.Kind(); kind == ir.Name || kind == ir.Member || kind == ir.TypeName {
-			name = node.Text() + " " + name
-		}
-		return node.Kind() != ir.Func
+// checkOpen judges a route that anyone may call, by what it does and by the routes beside it.
+func (s *scan) checkOpen(e entrance, all []entrance) {
+	guarded, open := siblingsOf(e, all)
+	hasUsers := len(guarded) > 0 || slices.ContainsFunc(all, func(other entrance) bool {
+		return !other.inherited && (other.guard.OK() || (s.showsAllGuards(e) && signsIn(other.Route)))
 	})
-	return name
+	found := s.loadByKey(e.Route)
+	// A page for a user's name is commonly a public profile.
+	isPersonal := found.isPrivate() && (s.writes(e.Handler) || e.Method == http.MethodDelete || (singular(found.record).ends(personalRecords) && !mentions(e.Path, "username")))
+	switch exposure := s.exposureOf(e.Route); {
+	case len(guarded) >= 2 && len(guarded) >= 2*open && !isUnguessable(e.Route) &&
+		(s.acts(e.Route, open) || exposure != "" || isPersonal):
+		s.report(missingAuthentication, placeOf(e.Route), fmt.Sprintf("%s has no authentication, while %d routes beside it do.", title(e.Route), len(guarded)),
+			step(guarded[0].guard, "a sibling is guarded here"))
+	case s.mayBeGuardedElsewhere(e.Route) && len(guarded) < 2:
+	case exposure != "" && (hasUsers || s.showsAllGuards(e)):
+		s.report(missingAuthentication, placeOf(e.Route), fmt.Sprintf("%s %s, and has no authentication.", title(e.Route), exposure))
+		return
+	}
+	if isPersonal && !isUnguessable(e.Route) && (hasUsers || hasOwner(found.model)) {
+		s.checkOwnership(e.Route)
+	}
 }
 
-// checkSiblings reports an open route where most of those like it, on the same router, have a guard of their own.
-func (s *scan) checkSiblings(route routes.Route, all []routes.Route) {
-	var guarded []routes.Route
-	open := 0
+// siblingsOf returns the routes of the same router that have a guard of their own, and counts those that have none.
+func siblingsOf(e entrance, all []entrance) (guarded []entrance, open int) {
 	for _, sibling := range all {
 		switch {
-		case sibling.Router != route.Router || (route.Reads() && !sibling.Reads()): // reading may be public where writing is not
-		case authentication(sibling.Guards).OK():
+		case sibling.Router != e.Router || sibling.inherited || (e.Reads() && !sibling.Reads() && sibling.Method != routes.Any): // reading may be public where writing is not
+		case sibling.guard.OK():
 			guarded = append(guarded, sibling)
-		case !isPublic(sibling):
+		case !isPublic(sibling.Route):
 			open++
 		}
 	}
-	if len(guarded) < 2 || len(guarded) < 2*open || isPublic(route) || !route.Handler.OK() || mentionsUser(route.Handler) {
-		return
-	}
-	s.report(missingAuthentication, route.Node,
-		fmt.Sprintf("%s %s has no authentication, while %d routes beside it do.", route.Method, route.Path, len(guarded)),
-		step(authentication(guarded[0].Guards), "a sibling is guarded here"))
+	return guarded, open
 }
 
+// showsAllGuards reports whether a route's router leads back to an application in which every guard is written in code.
+func (s *scan) showsAllGuards(e entrance) bool {
+	if s.Partial() || s.mayBeGuardedElsewhere(e.Route) {
+		return false
+	}
+	made := s.Origin(e.Node.Child(ir.Callee).Child(ir.Object))
+	return among(made.Child(ir.Callee).Text(), "Flask Blueprint FastAPI APIRouter Bottle Quart express Router") && s.file.Language != ir.Go
+}
+
+// mayBeGuardedElsewhere reports whether a route's framework is commonly given one guard for all in its settings.
+func (s *scan) mayBeGuardedElsewhere(route routes.Route) bool {
+	switch s.file.Language {
+	case ir.Java:
+		return true
+	case ir.JavaScript:
+		return route.Node.Kind() != ir.Call || route.Node.Role() == ir.Decorator // Next.js and Nest
+	}
+	return route.Method == "QUERY" || route.Method == "MUTATION" || mentions(route.Handler.File().Source, "rest_framework")
+}
+
+// exposureOf says what makes a route unfit for strangers, if anything does.
+func (s *scan) exposureOf(route routes.Route) string {
+	switch {
+	case isSwitched(route.Handler):
+	case wordsOf(route.Path).any(operatorWords) && !wordsOf(route.Path).pair("is", "admin") && !isStub(route.Handler):
+		return "is for the site's operators"
+	case holdsAny(route.Handler, s.listsUsers):
+		return "lists the users"
+	}
+	return ""
+}
+
+// isStub reports whether a handler calls nothing, or only shows a fixed page.
+func isStub(handler ir.Node) bool {
+	return !holdsAny(handler.Child(ir.Body), func(call ir.Node) bool {
+		return call.Kind() == ir.Call && (call.Count(ir.Arg) != 1 || call.Child(ir.Arg).Kind() != ir.String)
+	})
+}
+
+// isSwitched reports whether a handler opens by testing a setting.
+func isSwitched(handler ir.Node) bool {
+	return wordsOf(handler.Child(ir.Body).Child(ir.Item).Child(ir.Test).Source()).any("config settings env environ debug")
+}
+
+// changes reports whether a route may change what is stored.
+func (s *scan) changes(route routes.Route) bool {
+	return (!route.Reads() && route.Method != routes.Any && !servesReads(route, s.routes())) || holdsAny(route.Handler, s.isWrite)
+}
+
+// acts reports whether an open route does more than show something. Where many are open, its method alone does not say so.
+func (s *scan) acts(route routes.Route, open int) bool {
+	const few = 2
+	if route.Reads() || route.Method == routes.Any { // its helpers may only fill a cache
+		return holdsAny(route.Handler, s.isWrite)
+	}
+	return route.Method == http.MethodDelete || s.writes(route.Handler) || (open <= few && s.changes(route) && !isStub(route.Handler))
+}
+
+// writes reports whether a handler, or a helper that it calls, changes what is stored.
+func (s *scan) writes(handler ir.Node) bool {
+	return holdsAny(handler.Child(ir.Body), func(call ir.Node) bool {
+		return s.isWrite(call) || (call.Kind() == ir.Call && slices.ContainsFunc(s.helpersOf(call), func(helper ir.Node) bool { return holdsAny(helper, s.isWrite) }))
+	})
+}
+
+// servesReads reports whether a handler answers GET as well, as one that shows a form does.
+func servesReads(route routes.Route, all []routes.Route) bool {
+	return slices.ContainsFunc(all, func(other routes.Route) bool { return other.Handler == route.Handler && other.Reads() })
+}
+
+// checkRole reports a route that any user may call, though it is for operators or its siblings ask for a role.
+func (s *scan) checkRole(e entrance, all []entrance) bool {
+	if s.privilege(e.Route).OK() || isPublic(e.Route) || s.checksPrivilege(e.Handler, maxHelpers-1) {
+		return false
+	}
+	name := wordsOf(e.Path + " " + e.Handler.Text())
+	grants := name.any("role roles promote") && s.changes(e.Route)
+	if !grants && !wordsOf(e.Path).any("admin administrator superuser") {
+		return false
+	}
+	peer := slices.IndexFunc(all, func(other entrance) bool {
+		return other.Router == e.Router && (s.privilege(other.Route).OK() || testsPrivilege(other.Handler))
+	})
+	// Where only operators have accounts, a user is enough.
+	hasRoles := holdsOne(s.file.Source, "is_admin", "isAdmin", "role", "/register", "/signup")
+	if peer < 0 && (!hasRoles || !s.showsAllGuards(e)) {
+		return false
+	}
+	s.examine(missingRoleCheck, e.Node)
+	s.report(missingRoleCheck, placeOf(e.Route), fmt.Sprintf("%s is for the site's operators, and any signed-in user may call it.", title(e.Route)),
+		step(e.guard, "this asks only for a user"))
+	return true
+}
+
+func (s *scan) checksPrivilege(function ir.Node, depth int) bool {
+	return testsPrivilege(function) || (depth > 0 && holdsAny(function.Child(ir.Body), func(call ir.Node) bool {
+		return call.Kind() == ir.Call && slices.ContainsFunc(s.helpersOf(call), func(helper ir.Node) bool { return s.checksPrivilege(helper, depth-1) })
+	}))
+}
+
+// placeOf returns where a route's guard would be written: in Python on the view, wherever that is registered.
+func placeOf(route routes.Route) ir.Node {
+	if route.Handler.File().Language == ir.Python && route.Node.Role() != ir.Decorator {
+		return route.Handler
+	}
+	return route.Node
+}
+
+func title(route routes.Route) string {
+	if route.Method == routes.Any {
+		return route.Path
+	}
+	return route.Method + " " + route.Path
+}
+
+func signsIn(route routes.Route) bool { return mentions(route.Path, "login signin") }
+
 func isPublic(route routes.Route) bool {
-	w := wordsOf(route.Path + " " + route.Handler.Text())
-	signsUp := route.Method == http.MethodPost && wordsOf(route.Path).ends("users user sessions session")
-	return route.Path == "/" || signsUp || w.any(publicWords) || w.pair("sign log", "in up out") || mentions(route.Path, "login forgot reset") ||
+	path, name := wordsOf(route.Path), wordsOf(route.Handler.Text())
+	if len(path) > 1 && among(path[0], "auth") && path.any("users admin") {
+		path = path[1:]
+	}
+	w := slices.Concat(path, name)
+	signsUp := route.Method == http.MethodPost && path.ends("users user sessions session")
+	return route.Path == "/" || signsUp || w.any(publicWords) || path.ends("index home status") && len(path) <= 2 && !path.any(operatorWords) ||
+		w.pair("sign log", "in up out") || mentions(route.Path, "login forgot reset") ||
 		slices.ContainsFunc(route.Guards, func(guard ir.Node) bool { return wordsOf(guardName(guard)).any("public anonymous permit any optional") })
 }
 
-// mentionsUser reports whether a handler's body looks at who is asking.
-func mentionsUser(handler ir.Node) (found bool) {
-	handler.Child(ir.Body).Walk(func(node ir.Node) bool {
-		if kind := node.Kind(); kind == ir.Name || kind == ir.Member || kind == ir.String {
-			w, object := wordsOf(node.Text()), wordsOf(node.Child(ir.Object).Text())
-			found = found || w.any("auth authorize authorization authorized authenticated authentication principal owner permission permissions forbidden unauthorized identity claims tenant jwt locals") ||
-				w.pair("current", "user") || (w.any("user session") && object.any("request req g ctx c state")) ||
-				(kind == ir.Name && node.Text() == "session" && node.Parent().Kind() == ir.Index) ||
-				(kind == ir.String && w.any("user") && node.Parent().Kind() == ir.Call && among(node.Parent().Child(ir.Callee).Text(), "Get MustGet Value GetString GetUint GetInt"))
-		}
-		return !found
-	})
-	return found
-}
-
-// checkOwnership reports a handler, open to every signed-in user, that loads a record by the request's id and never asks whose it is.
-func (s *scan) checkOwnership(route routes.Route) {
-	load := s.loadByID(route.Handler)
-	if !load.OK() {
-		return
-	}
-	s.examine(missingOwnershipCheck, load)
-	privileged := slices.ContainsFunc(slices.Concat(route.Guards, route.Inherited), func(guard ir.Node) bool { return wordsOf(guard.Source()).any(privilegeWords) })
-	if !privileged && !wordsOf(route.Path+" "+route.Handler.File().Path).any("admin") && !mentionsUser(route.Handler) && !s.usesGuardResult(route) {
-		s.report(missingOwnershipCheck, load, fmt.Sprintf("%s %s loads a record by the request's id, and never asks whose it is.", route.Method, route.Path))
-	}
-}
-
-// usesGuardResult reports whether a handler reads a parameter that holds the signed-in user.
-func (s *scan) usesGuardResult(route routes.Route) bool {
-	for param := range route.Handler.Each(ir.Parameter) {
-		w := wordsOf(param.Source())
-		if variable := s.Variable(param); variable != nil && w.any("user principal authentication me") && !wordsOf(param.Text()).ends("id") && len(s.Uses(variable)) > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *scan) loadByID(handler ir.Node) ir.Node {
-	for call := range handler.Child(ir.Body).Find(ir.Call) {
-		if !s.loads(call) {
-			continue
-		}
-		for arg := range call.Each(ir.Arg) {
-			if s.holdsRequestID(arg, handler) {
-				return call
-			}
-		}
-	}
-	return ir.Node{}
-}
-
-// loads reports whether a call reaches a record, through an ORM or by SQL.
-func (s *scan) loads(call ir.Node) bool {
-	callee := call.Child(ir.Callee)
-	if runsSQL(call) && s.sqlOf(call).pair("where", "id") {
-		return true
-	}
-	return among(callee.Text(), loadMethods) &&
-		(!among(callee.Text(), "get filter find Delete") || wordsOf(callee.Child(ir.Object).Source()).any("objects query db session"))
-}
-
-func (s *scan) holdsRequestID(arg, handler ir.Node) (found bool) {
-	arg.Walk(func(part ir.Node) bool {
-		s.ingredients(part, func(node ir.Node) {
-			fromRequest := (node.Kind() == ir.Param && node.Parent() == handler) || (node.Kind() != ir.Name && wordsOf(node.Source()).any("request req params param vars"))
-			name := nameOf(node)
-			abbreviated := len(name) == len("uid") && strings.HasSuffix(name, "id")
-			found = found || (fromRequest && (abbreviated || wordsOf(name).ends("id pk uuid")))
-		})
-		return !found
-	})
-	return found
+// isUnguessable reports whether a route's address is itself the credential.
+func isUnguessable(route routes.Route) bool {
+	return wordsOf(route.Path).any("uuid guid key code hash signature secret slug")
 }

@@ -38,14 +38,17 @@ type catalog struct {
 	digests                 map[string][]*entry // the calls that make or feed a fast hash
 }
 
-var catalogs = map[ir.Language]func() *catalog{
-	ir.Python: lazily(ir.Python), ir.JavaScript: lazily(ir.JavaScript), ir.Go: lazily(ir.Go), ir.Java: lazily(ir.Java),
-}
+var (
+	catalogs = map[ir.Language]func() *catalog{
+		ir.Python: lazily("any", "python"), ir.JavaScript: lazily("any", "javascript"), ir.Go: lazily("any", "go"), ir.Java: lazily("any", "java"),
+	}
+	configurationCatalog = lazily("configuration")
+)
 
-func lazily(language ir.Language) func() *catalog {
+func lazily(files ...string) func() *catalog {
 	return sync.OnceValue(func() *catalog {
 		c := &catalog{map[string][]*entry{}, map[string][]*entry{}, map[string][]*entry{}, map[string][]*entry{}}
-		for _, name := range []string{"any", string(language)} {
+		for _, name := range files {
 			if err := c.read("data/" + name + ".yaml"); err != nil {
 				panic(err) // the data is embedded, and tested
 			}

@@ -5,25 +5,34 @@
 package construct
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/routes"
 )
 
 // Start returns the judge of single files.
 func Start(pass *check.Pass) (func(*project.Source) check.Result, error) {
 	index := resolve.Of(pass.Project)
 	return func(source *project.Source) check.Result {
-		if source.Language == "" {
+		isTest := pass.Policy.IsTest(source.Path)
+		if source.Language == "" && isTest {
 			return check.Result{}
+		} else if source.Language == "" {
+			return check.Result{Findings: checkConfiguration(source), Facts: formFactsOf(source).encode()}
 		}
-		s := scan{Index: index, policy: pass.Policy, file: source.IR(), catalog: catalogs[source.Language]()}
+		s := scan{Index: index, policy: pass.Policy, file: source.IR(), catalog: catalogs[source.Language](), lookers: map[inquiry]bool{}}
+		s.routes = sync.OnceValue(func() []routes.Route { return routes.In(index, s.file) })
 		s.checkBans()
-		if !pass.Policy.IsTest(source.Path) {
+		if !isTest {
 			s.run()
+			s.result.Facts = formFactsOf(source).encode()
 		}
 		return s.result
 	}, nil
@@ -36,28 +45,57 @@ type scan struct {
 	file    *ir.File
 	catalog *catalog
 	result  check.Result
+	routes  func() []routes.Route
+	lookers map[inquiry]bool // see looksAtCaller
 }
 
 func (s *scan) run() {
+	serves := holdsOne(s.file.Source, "equest", "req.", "ookie", "Header")
 	for id := range s.file.Len() {
 		node := s.file.Node(id)
 		switch node.Kind() {
 		case ir.Call:
 			s.checkUse(node)
 			s.checkLog(node)
+			s.checkFixedPassword(node)
+			s.checkUserRows(node)
+			s.checkUserRecord(node)
 		case ir.Name, ir.Member:
 			if node.Role() != ir.Callee && node.Role() != ir.Target {
 				s.checkUse(node)
 			}
+			if node.Kind() == ir.Member {
+				s.checkUpload(node)
+			}
+		case ir.Assign:
+			s.checkClock(node)
+		case ir.Pair:
+			s.checkStoredSecret(node)
+		case ir.String:
+			if insertedPassword(node.Text()) >= 0 && node.Role() != ir.Doc {
+				s.reportAccount(node)
+			}
 		case ir.Func:
 			s.checkCallback(node)
+		case ir.Class:
+			s.checkGenericView(node)
+			s.checkSerializer(node)
 		case ir.Map:
 			s.checkUse(node)
+			s.checkAccountTable(node)
+		}
+		if serves {
+			s.checkClaim(node)
 		}
 		s.checkSetting(node)
 	}
 	s.checkPasswords()
 	s.checkRoutes()
+	s.checkErrorTexts()
+}
+
+func (s *scan) reported(rule *finding.Rule) bool {
+	return slices.ContainsFunc(s.result.Findings, func(found finding.Finding) bool { return found.Rule == rule.ID })
 }
 
 func (s *scan) examine(rule *finding.Rule, node ir.Node) {
@@ -79,11 +117,21 @@ func (s *scan) reportAs(severity finding.Severity, rule *finding.Rule, node ir.N
 // findingAt underlines a node, but of a chain of calls over several lines only the last link.
 func findingAt(rule *finding.Rule, node ir.Node, message string) finding.Finding {
 	found := rule.At(node, message)
-	if callee := node.Child(ir.Callee); callee.Kind() == ir.Member && found.EndLine > found.Line {
+	if node.Kind() == ir.Func { // its head, past any decorators
+		line := node.File().LineSpan(headOf(node))
+		found.Place = finding.In(node.File().Path, node.File().Text, line)
+	} else if callee := node.Child(ir.Callee); callee.Kind() == ir.Member && found.EndLine > found.Line {
 		link := ir.Span{Start: callee.Span().End - uint32(len(callee.Text())), End: node.Span().End}
 		found.Place = finding.In(node.File().Path, node.File().Text, link)
 	}
 	return found
+}
+
+func headOf(function ir.Node) int {
+	if param := function.Child(ir.Parameter); param.OK() {
+		return param.Line()
+	}
+	return function.Line()
 }
 
 func step(node ir.Node, note string) finding.Step {

@@ -13,7 +13,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 )
 
-var constructs = check.Check{Name: "security", Rules: Rules, File: Start}
+var constructs = check.Check{Name: "security", Rules: Rules, File: Start, Tree: Tree}
 
 func TestFixtures(t *testing.T) { checktest.Run(t, constructs, "testdata/*.txtar") }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
 )
@@ -16,16 +15,19 @@ func (s *scan) judgeCookie(at site) {
 		name.Text = nameOf(at.value)
 	}
 	w := wordsOf(name.Text)
-	if !w.any("session sessionid sid token auth jwt remember login jsessionid") || w.any("csrf xsrf") || s.isBlank(at.node) {
+	isSentOn := at.node.Enclosing(ir.Call).Child(ir.Callee).Text() == "AddCookie" // by a client, where flags mean nothing
+	if (!w.any("session sessionid sid token auth jwt remember login jsessionid") && !namesUser(w)) || w.any("csrf xsrf") || isSentOn || s.isBlank(at.node) {
 		return
 	}
-	for rule, flag := range map[*finding.Rule]string{insecureCookie: "Secure", scriptReadableCookie: "HttpOnly"} {
-		if rule != at.rule {
-			s.examine(rule, at.node)
-		}
-		if !s.maySet(at.node, flag) {
-			s.report(rule, at.node, "This cookie carries a session or token, and is set without "+flag+".")
-		}
+	s.examine(scriptReadableCookie, at.node)
+	const message = "This cookie carries a session or token, and is set without "
+	switch secure, hidden := s.maySet(at.node, "Secure"), s.maySet(at.node, "HttpOnly"); {
+	case !secure && !hidden:
+		s.report(unprotectedCookie, at.node, message+"Secure or HttpOnly.")
+	case !secure:
+		s.report(insecureCookie, at.node, message+"Secure.")
+	case !hidden:
+		s.report(scriptReadableCookie, at.node, message+"HttpOnly.")
 	}
 }
 

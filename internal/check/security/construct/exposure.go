@@ -14,9 +14,8 @@ const logMethods = "debug info warn warning error exception critical fatal trace
 
 // checkLog reports a credential among what a logger is given.
 func (s *scan) checkLog(call ir.Node) {
-	callee := call.Child(ir.Callee)
-	if callee.Kind() != ir.Member || !among(callee.Text(), logMethods) ||
-		!wordsOf(callee.Child(ir.Object).Source()).any("log logger logging console slog logrus zap klog glog winston") {
+	// What a server prints goes to its log; what a command prints is often meant for its user.
+	if !isLogCall(call) && (!isPrint(call) || !s.inHandler(call)) {
 		return
 	}
 	s.examine(secretInLog, call)
@@ -26,6 +25,31 @@ func (s *scan) checkLog(call ir.Node) {
 			return
 		}
 	}
+	if body := bodyAround(call); holdsAny(call, isWholeBody) && holdsAny(body, func(node ir.Node) bool { return mayNamePassword(node.Text()) && s.isTyped(node, 1) }) {
+		s.report(secretInLog, call, "A request that holds a password is written to the log.")
+	}
+}
+
+func isWholeBody(node ir.Node) bool {
+	return node.Kind() == ir.Member && among(node.Source(), "req.body request.body request.form request.POST request.json request.data") &&
+		(node.Role() == ir.Arg && isLogCall(node.Parent()) || node.Parent().Kind() == ir.Template || isPrint(node.Parent()))
+}
+
+func isPrint(call ir.Node) bool {
+	callee := call.Child(ir.Callee)
+	return callee.Source() == "print" || (among(callee.Text(), "println printf Println Printf") && among(callee.Child(ir.Object).Source(), "System.out System.err fmt"))
+}
+
+func (s *scan) inHandler(node ir.Node) bool {
+	function := node.Enclosing(ir.Func)
+	return among(function.Child(ir.Parameter).Text(), "request req") ||
+		slices.ContainsFunc(s.routes(), func(route routes.Route) bool { return route.Handler.Contains(node) })
+}
+
+func isLogCall(call ir.Node) bool {
+	callee := call.Child(ir.Callee)
+	return callee.Kind() == ir.Member && among(callee.Text(), logMethods) &&
+		wordsOf(callee.Child(ir.Object).Source()).any("log logger logging console slog logrus zap klog glog winston")
 }
 
 // credentialIn returns a credential that an expression spells out whole.
@@ -62,23 +86,36 @@ func (s *scan) judgeSent(at site) {
 		return
 	}
 	if at.rule == secretInResponse && at.node.Role() == ir.Object {
-		return // one variable of the environment, or a method of the key
-	}
-	var sent ir.Node
-	f := follower{scan: s, records: true, seen: map[ir.Node]bool{}}
-	f.visit = func(to landing) bool {
-		if !sent.OK() && to.node.File() == s.file && s.responds(to.node) {
-			sent = to.node
+		part := at.node.Parent()
+		if part.Role() == ir.Callee {
+			part = part.Parent()
 		}
-		// A key that is given to a library signs something; it is not what comes out.
-		return !sent.OK() && (at.rule != secretInResponse || !to.called || to.node.Kind() != ir.Call || reencodes(to.node) || among(to.name, "dict dumps stringify"))
+		if part.Role() == ir.Target || !namesCredential(nameOf(part)) && !among(part.Child(ir.Callee).Text(), "items copy") {
+			return // one harmless setting, or a method of the key
+		}
+		at.node = part
 	}
-	f.from(at.node, true)
+	// A key that is given to a library signs something; it is not what comes out.
+	sent := s.sentAt(at.node, func(call ir.Node) bool { return at.rule != secretInResponse || s.keepsText(call) })
 	if sent.Kind() == ir.Call && !sent.Contains(at.node) {
 		s.report(at.rule, at.node, at.Say, finding.Step{Place: finding.At(sent), Note: "sent here"})
 	} else if sent.OK() {
 		s.report(at.rule, at.node, at.Say)
 	}
+}
+
+// sentAt returns the place in the file where a value, or a record with it, is sent to the client.
+// It is followed only through the calls that pass.
+func (s *scan) sentAt(value ir.Node, passes func(call ir.Node) bool) (sent ir.Node) {
+	f := follower{scan: s, records: true, seen: map[ir.Node]bool{}}
+	f.visit = func(to landing) bool {
+		if !sent.OK() && to.node.File() == s.file && s.responds(to.node) {
+			sent = to.node
+		}
+		return !sent.OK() && (!to.called || to.node.Kind() != ir.Call || passes(to.node))
+	}
+	f.from(value, true)
+	return sent
 }
 
 // responds reports whether a call writes a response, or a function's result is one.
@@ -89,13 +126,13 @@ func (s *scan) responds(node ir.Node) bool {
 				return true
 			}
 		}
-		return slices.ContainsFunc(routes.In(s.Index, s.file), func(route routes.Route) bool { return route.Handler == node })
+		return slices.ContainsFunc(s.routes(), func(route routes.Route) bool { return route.Handler == node })
 	}
 	callee := node.Child(ir.Callee)
 	if node.Kind() != ir.Call {
 		return false
 	}
-	if name := lastPart(callee.Text()); among(name, "jsonify make_response json_response HTTPException render_template ResponseEntity") || wordsOf(name).ends("response") {
+	if name := lastPart(callee.Text()); among(name, "jsonify make_response json_response HTTPException render_template render_template_string flash abort ResponseEntity") || wordsOf(name).ends("response") {
 		return true
 	}
 	if s.Resolve(callee).Is("net/http.Error") {

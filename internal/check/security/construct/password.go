@@ -47,9 +47,13 @@ func (s *scan) checkPassword(node ir.Node) {
 	case ir.Call:
 		s.checkPasswordHash(node)
 		s.checkPasswordStore(node)
+		s.checkPasswordRecord(node)
+		s.checkPasswordCookie(node)
 		if callee := node.Child(ir.Callee); callee.Text() == "equals" {
 			s.checkPasswordComparison(node, callee.Child(ir.Object), node.Child(ir.Arg))
 		}
+	case ir.Func:
+		s.checkEnumeration(node)
 	case ir.Assign:
 		s.checkPasswordEntry(node)
 	case ir.Binary:

@@ -3,16 +3,18 @@ package construct
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/routes"
 )
 
 const (
 	hashingFragments = "hash crypt argon pbkdf encoder digest md5 sha1 sha256 sha512 set_password make_password"
 	storeWords       = "objects session db database repo repository collection prisma users user accounts account model models query store em manager"
-	saveMethods      = "create Create insert insert_one insertOne save Save add persist get_or_create update updateOne update_one InsertOne"
+	saveMethods      = "create Create insert insert_one insertOne save Save add persist get_or_create update updateOne update_one InsertOne push append"
 	findMethods      = "filter filter_by get findOne find_one findFirst"
 )
 
@@ -28,7 +30,7 @@ func (s *scan) checkPasswordStore(call ir.Node) {
 	case slices.ContainsFunc(s.Callees(call).Nodes(resolve.Function), func(own ir.Node) bool { return own.Child(ir.Body).OK() }):
 		// The project's own store is judged where it meets the database.
 	case among(method, saveMethods):
-		s.judgeStored(call, s.passwordFields(call), "A password is saved as it was typed.")
+		s.judgeSaved(s.passwordFields(call))
 	default:
 		s.judgeStored(call, s.passwordFields(call), "A record is looked up by the password as it was typed, so that is how it is stored.")
 	}
@@ -40,15 +42,59 @@ func (s *scan) checkPasswordEntry(assign ir.Node) {
 	if target.Kind() == ir.Index && nameOf(target) == "" && wordsOf(nameOf(target.Child(ir.Object))).ends("users accounts") {
 		s.judgeStored(assign, append(s.passwordFields(value), value), "A password is stored as it was typed.")
 	}
+	// A model may hash in a setter or a hook, and which model this is cannot always be told.
+	if isStoredPassword(target) && !among(target.Child(ir.Object).Text(), "self this") && s.isTyped(value, maxHelpers) &&
+		holdsAny(bodyAround(assign), s.isWrite) && !s.projectMayHash() {
+		s.judgeSaved([]ir.Node{value})
+	}
+}
+
+// checkPasswordRecord reports User(name, password) in a function that saves.
+func (s *scan) checkPasswordRecord(call ir.Node) {
+	if !isRecord(call) || !singular(wordsOf(call.Child(ir.Callee).Text())).ends("user account customer member admin employee") || !holdsAny(bodyAround(call), s.isSave) {
+		return
+	}
+	if values := append(s.passwordFields(call), slices.Collect(call.Each(ir.Arg))...); len(s.Resolve(call.Child(ir.Callee)).Nodes(resolve.Class)) > 0 || !s.projectMayHash() {
+		s.judgeSaved(values)
+	}
+}
+
+func (s *scan) isSave(call ir.Node) bool {
+	return among(call.Child(ir.Callee).Text(), "save add commit persist insert")
+}
+
+// judgeSaved reports the first of a record's values that is a password as it was typed.
+func (s *scan) judgeSaved(values []ir.Node) {
+	if at := slices.IndexFunc(values, func(value ir.Node) bool { return s.isTyped(value, maxHelpers) }); at >= 0 {
+		s.judgeStored(values[at], values, "A password is saved as it was typed.")
+	}
+}
+
+// projectMayHash reports whether any file calls something that passwords are hashed with.
+func (s *scan) projectMayHash() bool {
+	const hashers = "generate_password_hash make_password set_password hashpw hash hashSync hash_password hashPassword encrypt scrypt scryptSync " +
+		"pbkdf2 pbkdf2Sync pbkdf2_hmac GenerateFromPassword PasswordType BCryptPasswordEncoder createDelegatingPasswordEncoder md5 sha1 sha256 sha512 createHash"
+	return s.Partial() || slices.ContainsFunc(strings.Fields(hashers), func(name string) bool { return s.CallsNamed(s.file.Root(), name) != nil })
+}
+
+// checkPasswordCookie reports set_cookie("password", password).
+func (s *scan) checkPasswordCookie(call ir.Node) {
+	if value := call.Argument(1, "value"); among(call.Child(ir.Callee).Text(), "set_cookie cookie setCookie SetCookie Cookie") && s.isPassword(value) {
+		s.report(passwordInCookie, call, "A password is sent to the browser in a cookie.")
+	}
 }
 
 // checkPasswordComparison reports user.password == password.
 func (s *scan) checkPasswordComparison(comparison, stored, typed ir.Node) {
-	if !isStoredPassword(stored) {
+	if !s.isOnRecord(stored) {
 		stored, typed = typed, stored
 	}
-	if isStoredPassword(stored) && s.isTyped(typed, maxHelpers) && !wordsOf(typed.Source()).any("confirm confirmation repeat again") &&
-		!mentions(s.file.Source, hashingFragments) {
+	function := bodyAround(comparison)
+	repeated := slices.ContainsFunc(s.result.Findings, func(found finding.Finding) bool {
+		return found.Rule == plaintextPassword.ID && found.Line >= function.Line() && found.Line <= comparison.Line()
+	})
+	if !repeated && s.isOnRecord(stored) && s.isTyped(typed, maxHelpers) && !wordsOf(comparison.Source()).any("confirm confirmation repeat again new") &&
+		!mentions(codeText(function), hashingFragments) {
 		s.examine(plaintextPassword, comparison)
 		s.reportAs(finding.Medium, plaintextPassword, comparison, "A stored password is compared with the one that was typed, so it is not hashed.")
 	}
@@ -59,7 +105,31 @@ func isStoredPassword(expr ir.Node) bool {
 	if expr.Kind() == ir.Call {
 		record = expr.Child(ir.Callee).Child(ir.Object)
 	}
-	return namesPassword(nameOf(expr)) && wordsOf(nameOf(record)).ends("user u account row record")
+	if record.Kind() == ir.Index && nameOf(record) == "" { // users[name]["password"]
+		record = record.Child(ir.Object)
+	}
+	holder := nameOf(record)
+	if record.Kind() == ir.This || holder == "self" {
+		holder = expr.Enclosing(ir.Class).Text()
+	}
+	return namesPassword(nameOf(expr)) && singular(wordsOf(holder)).ends("user u account row record result customer member admin")
+}
+
+// isOnRecord reports whether a value is the password that is kept for a user: a field, a column of a row, or an entry of a table of users.
+func (s *scan) isOnRecord(expr ir.Node) bool {
+	if isStoredPassword(expr) {
+		return !s.isTyped(expr, 1)
+	}
+	table := expr.Child(ir.Object)
+	switch {
+	case expr.Kind() == ir.Name:
+		return namesPassword(expr.Text()) && wordsOf(expr.Text()).any("stored saved") && !mentions(s.file.Source, hashingFragments)
+	case expr.Child(ir.Key).Kind() == ir.Number:
+		return mentions(s.Origin(table).Child(ir.Callee).Text(), "fetchone fetchrow")
+	case expr.Child(ir.Callee).Text() == "get":
+		table = expr.Child(ir.Callee).Child(ir.Object)
+	}
+	return nameOf(expr) == "" && wordsOf(nameOf(table)).any("users accounts credentials passwords")
 }
 
 func (s *scan) judgeStored(at ir.Node, values []ir.Node, message string) {
@@ -75,7 +145,7 @@ func (s *scan) judgeStored(at ir.Node, values []ir.Node, message string) {
 // mayHash reports whether the function, or the model that it saves, has to do with hashing.
 func (s *scan) mayHash(at ir.Node) bool {
 	body := bodyAround(at)
-	if mentions(body.Source(), hashingFragments) {
+	if mentions(codeText(body), hashingFragments) {
 		return true
 	}
 	for name := range body.Find(ir.Name) {
@@ -83,28 +153,41 @@ func (s *scan) mayHash(at ir.Node) bool {
 			continue
 		}
 		for _, model := range s.Definitions(name) {
-			if mentions(model.Scope.File().Source, hashingFragments) {
+			if s.modelMayHash(model.Defs[0]) {
 				return true
 			}
 		}
-		if s.isImportedModel(name) {
+		// A schema's file may hash in a hook before saving.
+		if name.File().Language != ir.Python && slices.ContainsFunc(s.filesBehind(name), func(file *ir.File) bool { return mentions(file.Source, hashingFragments) }) {
 			return true
 		}
 	}
 	return false
 }
 
-// isImportedModel reports whether a model comes from a file that hashes, as in a hook before saving.
-func (s *scan) isImportedModel(name ir.Node) bool {
+// modelMayHash looks at a Python class alone, unless it inherits from the project's own or its file has hooks.
+func (s *scan) modelMayHash(def ir.Node) bool {
+	text := def.File().Source
+	if def.File().Language != ir.Python || def.Kind() != ir.Class {
+		return mentions(text, hashingFragments)
+	}
+	if holdsOne(text, "listens_for", "@receiver", "event.listen") {
+		return true
+	}
+	return slices.ContainsFunc(append(s.Supertypes(def).Nodes(resolve.Class), def), func(class ir.Node) bool { return mentions(codeText(class), hashingFragments+" passwordtype") })
+}
+
+// filesBehind returns the project's files that a name is imported from.
+func (s *scan) filesBehind(name ir.Node) []*ir.File {
 	variable := s.Variable(name)
 	if variable == nil {
-		return false
+		return nil
 	}
 	def := variable.Defs[0]
 	if def.Kind() != ir.Import {
 		def = def.Enclosing(ir.Assign).Child(ir.Value)
 	}
-	return slices.ContainsFunc(s.ImportedBy(def), func(file *ir.File) bool { return mentions(file.Source, hashingFragments) })
+	return s.ImportedBy(def)
 }
 
 func runsSQL(call ir.Node) bool {
@@ -129,6 +212,9 @@ func (s *scan) namesPasswordColumn(call ir.Node) bool {
 	w := s.sqlOf(call)
 	if where := slices.Index(w, "where"); w.any("select") && where >= 0 {
 		return w[where:].any("password passwd pwd pass")
+	}
+	if w.pair("users user accounts", "values") { // no columns are named
+		return true
 	}
 	return (w.pair("insert", "into") || (w.any("update") && w.any("set"))) && w.any("password passwd pwd pass")
 }
@@ -156,10 +242,17 @@ func (s *scan) passwordFields(expr ir.Node) []ir.Node {
 	scopes := []ir.Node{expr}
 	for name := range expr.Find(ir.Name) {
 		if variable := s.Variable(name); variable != nil && variable.Local() && !namesPassword(name.Text()) {
-			scopes = append(scopes, resolve.Assigned(variable.Defs[0]))
+			for _, def := range variable.Defs {
+				if value := resolve.Assigned(def); isRecord(value) {
+					scopes = append(scopes, value)
+				}
+			}
 			for _, use := range s.Uses(variable) { // user.password = x, user.setPassword(x)
 				if field := use.Parent(); field.Kind() == ir.Member && namesPassword(field.Text()) {
-					values = append(values, resolve.Assigned(field), field.Parent().Child(ir.Arg))
+					values = append(values, resolve.Assigned(field))
+					if field.Text() == "setPassword" && s.file.Language == ir.Java {
+						values = append(values, field.Parent().Child(ir.Arg))
+					}
 				}
 			}
 		}
@@ -174,14 +267,27 @@ func (s *scan) passwordFields(expr ir.Node) []ir.Node {
 	return values
 }
 
+// isRecord tells a literal or a constructor from a call such as create_user, which may hash what it is given.
+func isRecord(value ir.Node) bool {
+	name := lastPart(value.Child(ir.Callee).Text())
+	return value.Kind() == ir.Map || value.Kind() == ir.Unary || name == "dict" || (name != "" && unicode.IsUpper(rune(name[0])) && (!isStatic(value) || value.Has(ir.New)))
+}
+
 // isTyped reports whether a value is surely a password as its user gave it: read from
 // a request, or a parameter that no caller hashes and that belongs to signing up or in.
 func (s *scan) isTyped(value ir.Node, depth int) bool {
+	if first := value.Child(ir.Arg); first.Kind() == ir.String && namesPassword(first.Text()) {
+		if part, _ := s.requestRead(value); part != "" {
+			return true
+		}
+	}
 	if !namesPassword(nameOf(value)) || depth == 0 {
 		return false
 	}
 	if value.Kind() != ir.Name {
-		return wordsOf(value.Source()).any("request req r c ctx form body data payload json params input dto args")
+		part, _ := s.requestRead(value)
+		return part != "" || s.isBodyOf(value.Enclosing(ir.Func), value.Child(ir.Object)) ||
+			(wordsOf(value.Source()).any("request req r c ctx form body data payload json params input dto args") && !isStoredPassword(value))
 	}
 	defs := s.localDefs(value)
 	return len(defs) > 0 && !slices.ContainsFunc(defs, func(def ir.Node) bool {
@@ -199,7 +305,8 @@ func (s *scan) isGivenTyped(param ir.Node, depth int) bool {
 	callers := slices.DeleteFunc(s.Callers(param.Parent()), func(call ir.Node) bool { return s.policy.IsTest(call.File().Path) })
 	if len(callers) == 0 {
 		function := wordsOf(resolve.CalledAs(param.Parent()))
-		return function.any("register signup login signin authenticate") || function.pair("sign log", "up in")
+		return function.any("register signup login signin authenticate") || function.pair("sign log", "up in") ||
+			function.pair("check verify validate", "password") || slices.ContainsFunc(s.routes(), func(route routes.Route) bool { return route.Handler == param.Parent() })
 	}
 	return slices.ContainsFunc(callers, func(call ir.Node) bool {
 		return !mentions(bodyAround(call).Source(), hashingFragments) && s.isTyped(argumentFor(param, call), depth-1)

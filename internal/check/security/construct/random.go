@@ -39,10 +39,41 @@ func (s *scan) judgeRandom(at site) {
 	} else {
 		s.follow(start, visit)
 	}
-	if secret.node.OK() {
+	if secret.node.OK() && isTicketInBrowser(secret) {
+		s.reportAs(finding.Low, weakRandom, at.node, fmt.Sprintf("%s is predictable, which is right only if it just tells requests apart.", secret.name))
+	} else if secret.node.OK() {
 		s.report(weakRandom, at.node, fmt.Sprintf("A predictable random value goes into %s.", secret.name), step(secret.node, "becomes a secret here"))
 	} else if cookie.node.OK() {
 		s.reportAs(finding.Medium, weakRandom, at.node, "A predictable random value goes into a cookie.", step(cookie.node, "put in a cookie here"))
+	}
+}
+
+// isTicketInBrowser reports whether a "token" is made in a page's own code, where it commonly marks the latest request.
+func isTicketInBrowser(secret landing) bool {
+	file := secret.node.File()
+	return file.Language == ir.JavaScript && wordsOf(secret.name).ends("token") && wordsOf(file.Path).any("client frontend components hooks")
+}
+
+// checkClock reports a token that is made of the time, and of nothing random or secret.
+func (s *scan) checkClock(assign ir.Node) {
+	name, value := nameOf(assign.Child(ir.Target)), assign.Child(ir.Value)
+	if !holdsFolded(name, "token", "session", "otp", "secret") || !namesUnguessable(name) || !wordsOf(name).ends("token id key otp secret") {
+		return
+	}
+	clock := firstIn(value, func(call ir.Node) bool {
+		return call.Kind() == ir.Call && among(call.Child(ir.Callee).Text(), "time time_ns now utcnow Now currentTimeMillis nanoTime getTime")
+	})
+	if !clock.OK() || mentions(value.Source(), "rand uuid secret key jwt sign token") {
+		return
+	}
+	for call := clock.Enclosing(ir.Call); value.Contains(call); call = call.Enclosing(ir.Call) {
+		if !reencodes(call) && !mentions(call.Child(ir.Callee).Text(), "md5 sha digest int unix time itoa update hash") {
+			return
+		}
+	}
+	if value.Kind() != ir.Map && !holdsAny(value, func(node ir.Node) bool { return node.Kind() == ir.Func }) {
+		s.examine(weakRandom, clock)
+		s.reportAs(finding.Medium, weakRandom, clock, fmt.Sprintf("%s is made from the time, which anyone can guess.", name))
 	}
 }
 

@@ -114,7 +114,10 @@ func (s *scan) holds(at site) bool {
 	}
 	return slices.ContainsFunc(values, func(value ir.Node) bool {
 		if constant, ok := s.Constant(value); ok {
-			return constant.Kind != ir.Null && slices.ContainsFunc(at.Is, func(want string) bool { return strings.EqualFold(want, constant.Text) })
+			if constant.Kind == ir.Null {
+				return slices.Contains(at.Is, "<null>")
+			}
+			return slices.ContainsFunc(at.Is, func(want string) bool { return strings.EqualFold(want, constant.Text) })
 		}
 		refs := s.Resolve(value) // a parameter's default is not all that it may be
 		return refs.Known() && matchesAny(slices.DeleteFunc(expandAll(at.Is), func(want string) bool { return want == "*" }), refs.Names())
@@ -124,16 +127,18 @@ func (s *scan) holds(at site) bool {
 // judgeSwitch reports a protection that is switched off. One that is off only
 // under a condition, or only in development, counts for less.
 func (s *scan) judgeSwitch(at site) {
-	if !s.holds(at) {
+	if (at.rule == debugMode || at.rule == scriptReadableCookie) && slices.Contains(at.Is, defaultOf(s.Origin(at.value))) {
+		at.Say = "The default is the unsafe one, and holds wherever the environment does not set this."
+	} else if !s.holds(at) {
 		return
 	}
 	severity := at.rule.Severity
 	if at.rule != weakCipher && at.rule != weakKey && at.rule != weakPasswordHash && at.rule != plaintextPassword {
 		if optional(at.node) || forDevelopment(at.node) {
-			if at.rule == debugMode {
+			if at.rule == debugMode || at.rule == exposedInternals {
 				return
 			}
-			severity--
+			severity = max(severity, finding.Medium) - 1
 		}
 	}
 	if at.name == "InsecureSkipVerify" && mentions(bodyAround(at.node).Source(), "verifypeercertificate verifyconnection") {
@@ -146,6 +151,31 @@ func (s *scan) judgeSwitch(at site) {
 		return // a page's scripts are meant to read that one
 	}
 	s.reportAs(severity, at.rule, at.node, at.Say)
+}
+
+// defaultOf returns "true" or "false" for a switch that is read from the environment with a default, and else "".
+func defaultOf(value ir.Node) string {
+	isOn := func(node ir.Node) bool { return among(strings.ToLower(node.Text()), "true 1 yes on") }
+	if value.Kind() == ir.Unary || value.Kind() == ir.Choice || (value.Kind() == ir.Binary && (!among(value.Text(), "== in") || !holdsAny(value.Child(ir.Right), isOn))) {
+		return ""
+	}
+	lookup := firstIn(value, func(call ir.Node) bool {
+		return call.Kind() == ir.Call && mentions(call.Child(ir.Callee).Source(), "env config") && call.Argument(1, "default").OK()
+	})
+	switch fallback := lookup.Argument(1, "default"); {
+	case isOn(fallback):
+		return "true"
+	case among(strings.ToLower(fallback.Text()), "false 0 no off"):
+		return "false"
+	}
+	return ""
+}
+
+// judgeUnset reports a template engine for pages that is made without the option that escapes.
+func (s *scan) judgeUnset(at site) {
+	if !at.value.OK() && !hasHiddenOptions(at.node) && strings.Contains(bodyAround(at.node).Source(), ".html") {
+		s.report(at.rule, at.node, at.Say)
+	}
 }
 
 // judgeFirst judges a list of which only the first item takes effect.
@@ -176,5 +206,10 @@ func (s *scan) judgeDisabling(at site) {
 
 // needsNoCSRF reports whether the code around shows that no cookie authenticates the request.
 func (s *scan) needsNoCSRF(node ir.Node) bool {
-	return mentions(bodyAround(node).Source(), "stateless webhook signature bearer jwt")
+	body := bodyAround(node)
+	if mentions(body.Source(), "stateless webhook signature bearer jwt api_key apikey") {
+		return true
+	}
+	isForOtherSites := func(decorator ir.Node) bool { return wordsOf(guardName(decorator)).any("cors token key hmac oauth") }
+	return slices.ContainsFunc(slices.Collect(body.Each(ir.Decorator)), isForOtherSites)
 }

@@ -76,6 +76,24 @@ func mentions(text, list string) bool {
 	return false
 }
 
+// holdsOne reports whether text holds any of the fragments, as they are written.
+func holdsOne(text string, fragments ...string) bool {
+	return slices.ContainsFunc(fragments, func(fragment string) bool { return strings.Contains(text, fragment) })
+}
+
+// holdsFolded reports, without allocating, whether a short text holds any of some lower-case letters, in any case.
+func holdsFolded(text string, fragments ...string) bool {
+	const caseBit = 'a' - 'A'
+	for at := range len(text) {
+		for _, fragment := range fragments {
+			if text[at]|caseBit == fragment[0] && len(text)-at >= len(fragment) && strings.EqualFold(text[at:at+len(fragment)], fragment) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // nameOf returns what an expression is called: a variable, a field, a constant
 // key, or the key or property that a getter asks for.
 func nameOf(expr ir.Node) string {
@@ -136,7 +154,7 @@ func namesCredential(name string) bool {
 func namesUnguessable(name string) bool {
 	w := wordsOf(name)
 	if w.any("count len length size index idx delay jitter ttl timeout expiry expires lifetime interval next mask masked sample sampled " +
-		"fake mock dummy type position pos page cancel cancellation vocab pad eos word") {
+		"fake mock dummy type position pos page cancel cancellation vocab pad eos word content") {
 		return false
 	}
 	return w.any("token secret password passwd passphrase passcode pwd otp nonce salt apikey sessionid 令牌 密码 验证码 密钥") ||

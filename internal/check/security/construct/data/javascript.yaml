@@ -44,8 +44,11 @@ entries:
   - {rule: jwt-verification-off, test: unverified, call: [jsonwebtoken.decode, jose.decodeJwt, jose.UnsecuredJWT.decode], say: &claims The token's claims are read without checking its signature.}
   - {rule: jwt-verification-off, test: unverified, call: [jwt-simple.decode], arg: ["2"], is: ["true"], say: *claims}
   - {rule: jwt-verification-off, set: [algorithms, algorithm], on: ["(jsonwebtoken|express-jwt|passport-jwt|jose|koa-jwt)*"], is: [none], say: Unsigned tokens are used.}
+  - {rule: token-never-expires, set: [ignoreExpiration], is: ["true"], say: Tokens are accepted for ever.}
 
   # The web
+  - {rule: exposed-internals, call: [serve-index], say: Folders are listed to anyone.}
+  - {rule: exposed-internals, set: [graphiql, playground], on: ["*graphql*", "*apollo*", mercurius], is: ["true"], say: GraphQL's console and schema are open to anyone.}
   - {rule: csrf-off, set: [csrf, csrfPrevention, csrf.checkOrigin], on: ["(lusca|@apollo/server|apollo-server)*"], is: ["false"], say: Requests are taken without a CSRF token.}
   - {rule: insecure-cookie, set: [secure], on: &cookies ["*.(cookie|setCookie)", "*cookies*.set", cookie.serialize, "(express-session|cookie-session|koa-session|@fastify/session)*"], is: ["false"], say: The cookie is also sent over plain HTTP.}
   - {rule: script-readable-cookie, set: [httpOnly], on: *cookies, is: ["false"], say: Scripts can read the cookie.}

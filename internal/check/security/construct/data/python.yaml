@@ -26,7 +26,7 @@ entries:
       - itsdangerous.(Signer|TimestampSigner|Serializer|TimedSerializer|URLSafeSerializer|URLSafeTimedSerializer|TimedJSONWebSignatureSerializer)
       - nacl.(secret.SecretBox|signing.SigningKey)
       - aiohttp_session.*.EncryptedCookieStorage
-  - {rule: hardcoded-key, test: literal, set: [SECRET_KEY, JWT_SECRET_KEY, WTF_CSRF_SECRET_KEY, SIGNING_KEY, cookie_secret]}
+  - {rule: hardcoded-key, test: literal, set: [SECRET_KEY, JWT_SECRET_KEY, WTF_CSRF_SECRET_KEY, SIGNING_KEY, SECURITY_PASSWORD_SALT, cookie_secret]}
   - {rule: hardcoded-key, test: literal, set: [secret_key], on: ["flask.*", "quart.*", "*.SessionMiddleware", "?"]}
 
   # Hashes
@@ -75,14 +75,17 @@ entries:
   - {rule: jwt-verification-off, test: unverified, set: [verify_signature, verify], on: ["(jwt|jose.jwt).decode"], is: ["false"], say: &claims The token's claims are read without checking its signature.}
   - {rule: jwt-verification-off, test: unverified, call: [jose.jwt.get_unverified_claims], say: *claims}
   - {rule: jwt-verification-off, call: ["(jwt|jose.jwt).decode"], arg: ["2", algorithms], is: [none], say: Unsigned tokens are accepted.}
+  - {rule: jwt-verification-off, call: ["(jwt|jose.jwt).encode"], arg: ["2", algorithm], is: [none], say: Tokens are issued unsigned.}
+  - {rule: token-never-expires, set: [verify_exp, JWT_ACCESS_TOKEN_EXPIRES], is: ["false"], say: Tokens are accepted for ever.}
 
   # The web
   - rule: csrf-off
     value: [django.views.decorators.csrf.csrf_exempt, "flask_wtf.*.exempt"]
     call: [django.views.decorators.csrf.csrf_exempt, "flask_wtf.*.exempt"]
     say: This view takes requests without a CSRF token.
-  - {rule: csrf-off, set: [WTF_CSRF_ENABLED, JWT_COOKIE_CSRF_PROTECT, xsrf_cookies], is: ["false"], say: Requests are taken without a CSRF token.}
+  - {rule: csrf-off, set: [WTF_CSRF_ENABLED, CSRF_ENABLED, JWT_COOKIE_CSRF_PROTECT, xsrf_cookies], is: ["false"], say: Requests are taken without a CSRF token.}
   - {rule: csrf-off, test: lacks, set: [MIDDLEWARE, MIDDLEWARE_CLASSES], on: [<settings>], default: django.contrib.sessions.middleware.SessionMiddleware, is: [csrf], say: "Sessions are on, but no CSRF middleware is listed."}
+  - {rule: insecure-cookie, set: [https_only], on: ["*.SessionMiddleware"], is: ["false"], say: The session's cookie is also sent over plain HTTP.}
   - {rule: insecure-cookie, set: [secure], on: &cookies ["*.(set_cookie|set_signed_cookie|set_secure_cookie)"], is: ["false"], say: &plain The cookie is also sent over plain HTTP.}
   - {rule: insecure-cookie, set: [SESSION_COOKIE_SECURE, CSRF_COOKIE_SECURE, REMEMBER_COOKIE_SECURE, JWT_COOKIE_SECURE], is: ["false"], say: *plain}
   - {rule: script-readable-cookie, set: [httponly], is: ["false"], say: &readable Scripts can read the cookie.}
@@ -92,9 +95,13 @@ entries:
   - {rule: permissive-cors, test: origin, set: [CORS_ALLOW_ALL_ORIGINS, CORS_ORIGIN_ALLOW_ALL], is: ["true"]}
   - {rule: permissive-cors, test: origin, set: [resources.origins, origins], on: ["flask_cors.*"], is: ["*"]}
   - {rule: permissive-cors, test: origin, call: ["flask_cors.(CORS|cross_origin)"], arg: [origins, resources], default: "*", is: ["*"]}
-  - {rule: autoescape-off, set: [autoescape], is: ["false"], say: Values go into these templates unescaped.}
+  - {rule: autoescape-off, set: [autoescape], is: ["false", <null>], say: &raw Values go into these templates unescaped.}
+  - {rule: autoescape-off, test: unset, call: [jinja2.Environment], arg: [autoescape], say: *raw}
+  - {rule: exposed-internals, set: [graphiql], is: ["true"], say: GraphQL's console and schema are open to anyone.}
+  - {rule: exposed-internals, set: [show_index], on: ["aiohttp.*", "?.add_static"], is: ["true"], say: Folders are listed to anyone.}
+  - {rule: any-host, set: [ALLOWED_HOSTS], is: ["*"], say: Requests for any host name are served.}
   - {rule: debug-mode, set: [debug], on: ["(flask.Flask|quart.Quart)*", fastapi.FastAPI, "starlette.*.Starlette", "(tornado|aiohttp).web.Application", "(sanic|bottle|flask_socketio|connexion).*", "?.run"], is: ["true"], say: &debug Debug mode is always on.}
   - {rule: debug-mode, set: [DEBUG], on: [<settings>, "(flask|quart).*.config*", "?.config"], is: ["true"], say: *debug}
   - {rule: debug-mode, set: [evalex, use_debugger], on: ["werkzeug.*", "flask.*"], is: ["true"], say: *debug}
   - {rule: stack-trace-in-response, test: sent, call: ["traceback.(format_exc|format_exception|format_tb|format_stack)"], say: This stack trace is sent to the client.}
-  - {rule: secret-in-response, test: sent, value: [os.environ, django.conf.settings.SECRET_KEY, "flask.*.secret_key"], say: The server's environment or key is sent to the client.}
+  - {rule: secret-in-response, test: sent, value: [os.environ, django.conf.settings.SECRET_KEY, "flask.*.secret_key", "flask.(Flask|current_app).config"], say: The server's environment or key is sent to the client.}

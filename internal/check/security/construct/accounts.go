@@ -1,0 +1,93 @@
+package construct
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// Literals that are given a password's name belong to the secrets check. These are those that only their use shows.
+
+// checkFixedPassword reports a literal that is hashed as a password, or passed by position as one.
+func (s *scan) checkFixedPassword(call ir.Node) {
+	name := call.Child(ir.Callee).Text()
+	if !call.Child(ir.Arg).OK() || !holdsFolded(name, "user", "account", "admin", "hash", "password", "encode") {
+		return
+	}
+	for arg := range call.Each(ir.Arg) {
+		literal := arg
+		if arg.Kind() == ir.Call && reencodes(arg) {
+			literal = arg.First().First()
+		}
+		if literal.Kind() == ir.String && mayBePassword(literal.Text()) && s.takesAsPassword(call, arg) && !wordsOf(call.Parent().Child(ir.Target).Text()).any("dummy fake timing") {
+			s.reportAccount(literal)
+		}
+	}
+}
+
+func (s *scan) takesAsPassword(call, arg ir.Node) bool {
+	callee := call.Child(ir.Callee)
+	if among(callee.Text(), "generate_password_hash make_password set_password get_password_hash hash_password hashPassword hashpw") ||
+		(among(callee.Text(), "hash hashSync encode") && mentions(callee.Child(ir.Object).Source(), "bcrypt argon pwd_context passwordencoder")) {
+		return arg == call.Child(ir.Arg)
+	}
+	if among(callee.Text(), "create_superuser create_user") && mentions(callee.Source(), "objects") {
+		return arg == call.Argument(2, "")
+	}
+	w := wordsOf(callee.Text())
+	return w.any("user account admin") && (len(w) == 1 || w.any("create add register insert new seed")) &&
+		slices.ContainsFunc(s.Callees(call).Nodes(resolve.Function), func(function ir.Node) bool { return namesPassword(parameterFor(function, call, arg).Text()) })
+}
+
+func mayBePassword(text string) bool {
+	return len(text) >= 3 && len(text) < longestName && !strings.ContainsAny(text, " {}<>%?") && !strings.HasPrefix(text, "$") && !mentions(text, "dummy unused xxx ***")
+}
+
+// checkAccountTable reports USERS = {"admin": "secret"}.
+func (s *scan) checkAccountTable(table ir.Node) {
+	first := table.Child(ir.Item)
+	if first.Child(ir.Value).Kind() != ir.String || table.Parent().Kind() != ir.Assign || !among(first.Text(), "admin root administrator user alice bob guest user1") {
+		return
+	}
+	name := wordsOf(table.Parent().Child(ir.Target).Text())
+	if name.any("users accounts credentials creds passwords logins") && !name.any("roles role labels names types") && mayBePassword(first.Child(ir.Value).Text()) &&
+		(first.Text() != "user" || !entryOf(table, "password").OK()) && mentions(s.file.Source, "password") {
+		s.reportAccount(first.Child(ir.Value))
+	}
+}
+
+var insertion = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?is)insert\s+(?:or\s+\w+\s+|ignore\s+)?into\s+\S+\s*\(([^()]*)\)\s*values\s*\(([^()]*)\)`)
+})
+
+// insertedPassword returns the offset of the first literal password that SQL inserts, or -1.
+func insertedPassword(sql string) int {
+	if !strings.Contains(sql, "INSERT") && !strings.Contains(sql, "insert") {
+		return -1
+	}
+	for _, match := range insertion().FindAllStringSubmatchIndex(sql, maxVisits) {
+		columns, values := strings.Split(sql[match[2]:match[3]], ","), strings.Split(sql[match[4]:match[5]], ",")
+		at := slices.IndexFunc(columns, namesPassword)
+		if at < 0 || len(columns) != len(values) {
+			continue
+		}
+		value := strings.TrimSpace(values[at])
+		if bare := strings.Trim(value, `'"`); len(bare) == len(value)-2 && mayBePassword(bare) && !strings.ContainsAny(bare, `'"+`) {
+			return match[4] + strings.Index(sql[match[4]:], value)
+		}
+	}
+	return -1
+}
+
+const fixedAccount = "An account is made with a password that is written here."
+
+// reportAccount reports a file's first such password: a list of seeded users is one decision.
+func (s *scan) reportAccount(literal ir.Node) {
+	if !forDevelopment(literal) && !wordsOf(s.file.Path).any("test testing fixtures factories") && !s.reported(defaultAccount) {
+		s.report(defaultAccount, literal, fixedAccount)
+	}
+}

@@ -1,0 +1,137 @@
+package construct
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/routes"
+)
+
+// checkClaim reports a role, a user's name or a whole session that is believed because the request says so.
+func (s *scan) checkClaim(node ir.Node) {
+	key := node.Text()
+	switch node.Kind() {
+	case ir.Call:
+		key = node.Child(ir.Arg).Text()
+	case ir.Index:
+		key = nameOf(node)
+	}
+	if !mayNameClaim(key) {
+		return
+	}
+	part, key := s.requestRead(node)
+	if part == "" {
+		return
+	}
+	var claim string
+	switch w := wordsOf(key); {
+	case namesRole(w) && s.decidesAccess(node, part):
+		claim = "role"
+	case namesUser(w) && part != inInput && !w.any("remote forwarded remember remembered last saved") && s.isTakenAsCaller(node):
+		claim = "user"
+	case part == inCookie && w.any("session sessionid auth user token") && s.isOnlyDecoded(node):
+		claim = "session"
+	default:
+		return
+	}
+	s.examine(unverifiedIdentity, node)
+	s.report(unverifiedIdentity, node, fmt.Sprintf("The %s is taken from the %s %q, which the client can set to anything.", claim, part, key))
+}
+
+// mayNameClaim is asked of every name, so it rules out most without allocating.
+func mayNameClaim(text string) bool {
+	return len(text) < longestName && holdsFolded(text, "admin", "role", "user", "uid", "session", "auth", "token", "staff", "priv", "level", "logged")
+}
+
+const longestName = 40
+
+func namesRole(w words) bool {
+	return w.ends("admin isadmin role roles superuser staff privilege privileges authenticated") || w.pair("access", "level") || w.pair("logged", "in") ||
+		w.pair("user account", "type") && w.ends("type")
+}
+
+// decidesAccess reports whether a value is a condition. A parameter may only choose a filter or be
+// validated, so its condition must also turn the caller away, and not ask who the caller is.
+func (s *scan) decidesAccess(read ir.Node, part requestPart) bool {
+	body := bodyAround(read)
+	claim := s.derive(body, func(node ir.Node) bool { return node == read })
+	return holdsAny(body, func(test ir.Node) bool {
+		if test.Role() != ir.Test || !claim.reaches(test) {
+			return false
+		}
+		return part != inInput || (!s.looksAtCaller(body, 0) && isPrivileged(test) && mentions(body.Source(), "401 403 unauthori forbidden denied"))
+	})
+}
+
+// isPrivileged reports whether a condition speaks of administrators, and is not a list of the allowed roles.
+func isPrivileged(test ir.Node) bool {
+	return mentions(test.Source(), "admin") && !holdsAny(test, func(node ir.Node) bool { return node.Kind() == ir.List })
+}
+
+// isTakenAsCaller reports whether a value picks a record or decides something, with nothing to vouch for it.
+func (s *scan) isTakenAsCaller(read ir.Node) bool {
+	body := bodyAround(read)
+	if mentions(body.Source(), "verify hmac unsign signature decrypt jwt compare") {
+		return false
+	}
+	claim := s.derive(body, func(node ir.Node) bool { return node == read })
+	return holdsAny(body, func(node ir.Node) bool {
+		switch node.Kind() {
+		case ir.Binary:
+			return node.Text() == "==" && claim.reaches(node) && mentions(node.Source(), "admin")
+		case ir.Call:
+			_, _, loads := s.recordOf(node)
+			return (loads || wordsOf(node.Child(ir.Callee).Text()).any("user profile account")) && !read.Contains(node) && claim.reaches(node)
+		case ir.Return:
+			return claim.reaches(node) && wordsOf(body.Text()).any("user")
+		}
+		return false
+	})
+}
+
+// isOnlyDecoded reports whether a cookie is read as JSON or Base64, with no signature checked.
+func (s *scan) isOnlyDecoded(read ir.Node) bool {
+	body := bodyAround(read)
+	if mentions(body.Source(), "verify hmac unsign sign decrypt jwt compare fernet serializer pickle hash") {
+		return false
+	}
+	cookie := s.derive(body, func(node ir.Node) bool { return node == read })
+	return holdsAny(body, func(call ir.Node) bool {
+		return call.Kind() == ir.Call && mentions(call.Child(ir.Callee).Source(), "b64decode base64 json.loads json.parse atob") && cookie.reaches(call)
+	})
+}
+
+// checkClaimedRole reports a handler for signing up, or for one's own profile, that stores the role which the request names.
+func (s *scan) checkClaimedRole(route routes.Route) {
+	name := wordsOf(route.Path + " " + route.Handler.Text())
+	if !name.any("register signup registration profile me") && !name.pair("sign", "up") || name.any("admin") || s.privilege(route).OK() {
+		return
+	}
+	read := firstIn(route.Handler, func(node ir.Node) bool {
+		part, key := s.requestRead(node)
+		if node.Kind() == ir.Member && s.isBodyOf(route.Handler, node.Child(ir.Object)) {
+			part, key = inInput, node.Text()
+		}
+		return part == inInput && wordsOf(key).ends("admin isadmin role roles superuser staff")
+	})
+	if !read.OK() {
+		return
+	}
+	s.examine(selfAssignedRole, read)
+	role := s.derive(route.Handler, func(node ir.Node) bool { return node == read })
+	caller := s.callerIn(route.Handler)
+	vetted := holdsAny(route.Handler, func(test ir.Node) bool {
+		if test.Role() != ir.Test {
+			return false
+		}
+		compares := holdsAny(test, func(node ir.Node) bool {
+			return (node.Kind() == ir.Binary && !among(node.Text(), "&& ||") || node.Kind() == ir.Call && node != read) && role.reaches(node)
+		})
+		return compares || (caller.reaches(test) && wordsOf(test.Source()).any(privilegeWords))
+	})
+	stores := slices.ContainsFunc(slices.Collect(route.Handler.Find(ir.Call)), s.isWrite)
+	if stores && !vetted {
+		s.report(selfAssignedRole, read, fmt.Sprintf("%s stores the role that the request names, so a user can choose to be an administrator.", title(route)))
+	}
+}

@@ -1,0 +1,14 @@
+entries:
+  - {rule: debug-mode, set: [struts.devmode], is: ["true"], say: "Struts' development mode shows internals, and evaluates expressions from requests."}
+  - {rule: debug-mode, set: [flaskdebug, djangodebug], is: ["1", "true"], say: Debug mode is on wherever this runs.}
+  - {rule: debug-mode, set: [h2.console.settings.weballowothers], is: ["true"], say: The database's console is open to other machines.}
+  - {rule: exposed-internals, set: [endpoints.web.exposure.include], is: ["*"], say: "Every Actuator endpoint is served, with the environment and heap dumps."}
+  - {rule: exposed-internals, set: [management.security.enabled], is: ["false"], say: The Actuator's endpoints need no authentication.}
+  - {rule: exposed-internals, set: [listings], is: ["true"], say: Folders are listed to anyone.}
+  - {rule: stack-trace-in-response, set: [error.includestacktrace], is: [always, on_param, on-param, on_trace_param], say: Error pages show stack traces.}
+  - {rule: insecure-cookie, set: [session.cookie.secure, cookieconfig.secure], is: ["false"], say: The session's cookie is also sent over plain HTTP.}
+  - {rule: script-readable-cookie, set: [session.cookie.httponly, cookieconfig.httponly], is: ["false"], say: Scripts can read the session's cookie.}
+  - {rule: csrf-off, set: [csrf.disabled], is: ["true"], say: &csrf Requests are taken without a CSRF token.}
+  - {rule: csrf-off, set: [security.enablecsrf], is: ["false"], say: *csrf}
+  - {rule: weak-password-hash, set: [passwordencoder.hash], is: [md4, md5, sha, sha-256], say: This encoder is a fast hash.}
+  - {rule: plaintext-password, set: [passwordencoder.hash], is: [plaintext], say: This encoder keeps passwords as they were typed.}

@@ -1,0 +1,211 @@
+package construct
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// checkErrorTexts reports the sending of an unforeseen exception's own words. That is a habit of
+// a whole file, so it is reported once: where a database's error is sent, if anywhere.
+func (s *scan) checkErrorTexts() {
+	var places []ir.Node
+	var worst ir.Node
+	note := func(sent, cause ir.Node) {
+		if sent.OK() {
+			if places = append(places, sent); !worst.OK() && holdsAny(cause, s.isQuery) {
+				worst = sent
+			}
+		}
+	}
+	for catch := range s.file.Root().Find(ir.Catch) {
+		if s.catchesAll(catch) {
+			note(s.errorTextIn(catch, catch.Child(ir.Target)), catch.Parent().Child(ir.Body))
+		}
+	}
+	for param := range s.file.Root().Find(ir.Param) {
+		if callback := param.Parent(); among(param.Text(), "err error") && callback.Role() == ir.Arg && s.isQuery(callback.Parent()) {
+			note(s.errorTextIn(callback, param), callback.Parent())
+		}
+	}
+	if len(places) == 0 {
+		return
+	}
+	severity, whose := errorInResponse.Severity, "A database error's"
+	if !worst.OK() {
+		severity, whose, worst = finding.Low, "An unforeseen error's", places[0]
+	}
+	var others []finding.Step
+	for _, place := range slices.DeleteFunc(places, func(place ir.Node) bool { return place == worst }) {
+		others = append(others, step(place, "and here"))
+	}
+	s.reportAs(severity, errorInResponse, worst, whose+" own text is sent to the client.", others...)
+}
+
+func (s *scan) isQuery(call ir.Node) bool {
+	return call.Kind() == ir.Call && runsSQL(call) && (s.sqlOf(call).any("select insert update delete") || among(call.Child(ir.Callee).Text(), "execute executeQuery"))
+}
+
+// catchesAll reports whether a clause takes every exception, or a database's.
+func (s *scan) catchesAll(catch ir.Node) bool {
+	kind := catch.Child(ir.Type)
+	return !kind.OK() || s.file.Language == ir.JavaScript || among(lastPart(kind.Text()), "Exception BaseException Throwable") ||
+		mentions(kind.Source(), "sql psycopg operationalerror databaseerror")
+}
+
+// errorTextIn returns the place where a clause or a callback sends its error to the client.
+func (s *scan) errorTextIn(catch, bound ir.Node) ir.Node {
+	caught := s.Variable(bound)
+	if caught == nil {
+		return ir.Node{}
+	}
+	for _, use := range s.Uses(caught) {
+		if member := use.Parent(); !catch.Contains(use) || optional(use) || (member.Kind() == ir.Member && !among(member.Text(), "message getMessage toString args")) {
+			continue
+		} else if member.Kind() == ir.Member {
+			use = member
+		}
+		branch := use.Enclosing(ir.If, ir.Catch, ir.Func) // under a test of its kind, the error was foreseen
+		if (branch == catch || branch.Child(ir.Test).Text() == bound.Text()) && s.sentAt(use, s.keepsText).OK() {
+			return use
+		}
+	}
+	return ir.Node{}
+}
+
+// keepsText reports whether a call gives back what it is given, in another form.
+func (s *scan) keepsText(call ir.Node) bool {
+	return reencodes(call) || among(call.Child(ir.Callee).Text(), "dict dumps stringify repr append push getMessage list")
+}
+
+// checkStoredSecret reports a record's password that is put into a response, or into what a model gives for one.
+func (s *scan) checkStoredSecret(pair ir.Node) {
+	value := pair.Child(ir.Value)
+	if !mayNamePassword(pair.Text()) || !namesStoredPassword(pair.Text()) || pair.Parent().Kind() != ir.Map ||
+		(value.Kind() != ir.Member && value.Kind() != ir.Index) || resolve.Binder(value).OK() {
+		return
+	}
+	if part, _ := s.requestRead(value); part != "" || wordsOf(value.Source()).any("form data body config settings env options props state errors") {
+		return
+	}
+	s.examine(secretInResponse, pair)
+	function := pair.Enclosing(ir.Func)
+	serialises := pair.Parent().Parent().Kind() == ir.Return && wordsOf(function.Text()).any("json dict serialize") &&
+		wordsOf(function.Enclosing(ir.Class).Text()).ends("user account customer")
+	if serialises || s.sentAt(pair.Parent(), s.keepsText).OK() {
+		s.report(secretInResponse, pair, "A user's stored password, or its hash, is sent to the client.")
+	}
+}
+
+// checkUserRows reports rows of users, selected with their passwords, that are sent as they are.
+func (s *scan) checkUserRows(query ir.Node) {
+	if !among(query.Child(ir.Callee).Text(), "execute query") || !query.Child(ir.Arg).OK() {
+		return
+	}
+	columns, table, _ := strings.Cut(strings.ToLower(s.Origin(query.Child(ir.Arg)).Source()), " from ")
+	if !strings.HasPrefix(table, "users") || !(strings.HasSuffix(columns, "select *") && mentions(s.file.Source, "password") || strings.Contains(columns, "password")) {
+		return
+	}
+	s.examine(secretInResponse, query)
+	passes := func(call ir.Node) bool {
+		return s.keepsText(call) || among(call.Child(ir.Callee).Text(), "jsonify json")
+	}
+	rows := s.derive(bodyAround(query), func(node ir.Node) bool { return node == query })
+	sent := firstIn(bodyAround(query), func(arg ir.Node) bool {
+		whole := arg.Kind() == ir.Name && (arg.Role() == ir.Arg || arg.Role() == ir.Value && arg.Parent().Kind() == ir.Pair)
+		return whole && rows.reaches(arg) && s.holdsRows(arg) && among(s.sentAt(arg, passes).Child(ir.Callee).Text(), "jsonify json JsonResponse json_response")
+	})
+	if sent.OK() {
+		s.report(secretInResponse, sent, "Users' rows are sent to the client with their passwords.", step(query, "selected here"))
+	}
+}
+
+// checkUserRecord reports JavaScript's res.json(user), where the model has a password and does nothing to hide it.
+func (s *scan) checkUserRecord(send ir.Node) {
+	if s.file.Language != ir.JavaScript || !among(send.Child(ir.Callee).Text(), "json send") || !s.responds(send) {
+		return
+	}
+	values := []ir.Node{send.Child(ir.Arg)}
+	for pair := range send.Child(ir.Arg).Each(ir.Item) {
+		values = append(values, pair.Child(ir.Value))
+	}
+	for _, value := range values {
+		query := s.Origin(value).Child(ir.Value) // what is awaited
+		model := query.Child(ir.Callee).Child(ir.Object)
+		if model.Text() != "User" || !wordsOf(query.Child(ir.Callee).Text()).any("find create") || mentions(query.Source(), "attributes select password") ||
+			(query.Count(ir.Arg) > 1 && query.Nth(ir.Arg, 1).Kind() == ir.String) || holdsOne(bodyAround(send).Source(), "delete ", "password = undefined", "password = null") {
+			continue
+		}
+		s.examine(secretInResponse, send)
+		if slices.ContainsFunc(s.filesBehind(model), func(file *ir.File) bool {
+			return mentions(file.Source, "password") && !mentions(file.Source, "tojson select transform defaultscope private hidden plugin")
+		}) && !s.reported(secretInResponse) {
+			s.report(secretInResponse, send, "A user's whole record is sent to the client, with the password or its hash.", step(query, "loaded here"))
+		}
+	}
+}
+
+// holdsRows reports whether a variable is given nothing but what a query fetched.
+func (s *scan) holdsRows(name ir.Node) bool {
+	defs := s.localDefs(name)
+	return len(defs) == 1 && among(resolve.Assigned(defs[0]).Child(ir.Callee).Text(), "fetchall fetchone") && !holdsOne(bodyAround(name).Source(), ".pop(", "del ")
+}
+
+func namesStoredPassword(name string) bool {
+	w := wordsOf(name)
+	return namesPassword(name) && !w.any("new confirm") || (len(w) == 2 && w.any(passwordWords) && w.any("hash hashed digest"))
+}
+
+// checkSerializer reports a serialiser of users that gives out every column, or the password.
+func (s *scan) checkSerializer(meta ir.Node) {
+	outer := meta.Enclosing(ir.Class)
+	if meta.Text() != "Meta" || !mentions(outer.Child(ir.Base).Source(), "modelserializer") {
+		return
+	}
+	var model, fields ir.Node
+	for field := range meta.Find(ir.Assign) {
+		switch field.Child(ir.Target).Text() {
+		case "model":
+			model = field.Child(ir.Value)
+		case "fields":
+			fields = field
+		}
+	}
+	if !fields.OK() || !wordsOf(model.Source()).ends("user model") || !mentions(model.Source(), "user") {
+		return
+	}
+	s.examine(secretInResponse, fields)
+	lists := holdsAny(fields, func(name ir.Node) bool { return name.Kind() == ir.String && among(name.Text(), "__all__ password") })
+	if lists && !mentions(outer.Source(), "write_only to_representation") && !wordsOf(outer.Text()).any("login register registration signup create password") {
+		s.report(secretInResponse, fields, fmt.Sprintf("%s gives out each user's password hash.", outer.Text()))
+	}
+}
+
+// checkEnumeration reports a sign-in that answers an unknown user in other words than a wrong password.
+func (s *scan) checkEnumeration(function ir.Node) {
+	var unknown, wrong ir.Node
+	for text := range function.Find(ir.String) {
+		if call := text.Enclosing(ir.Call); text.Role() == ir.Doc || isLogCall(call) || isPrint(call) || len(text.Text()) > longestMessage {
+			continue
+		}
+		w := wordsOf(text.Text())
+		account, password := w.any("user username email account"), w.any("password")
+		switch denial := w.any("incorrect invalid wrong") || w.pair("not", "correct match valid"); {
+		case account && !password && (w.pair("not t", "found exist exists registered") || w.pair("no", "such user account") || w.any("unknown") ||
+			w.pair("incorrect invalid wrong", "username user")):
+			unknown = text
+		case password && denial && !w.any("or and old current credentials") && !(account && w.pair("username email user", "password")):
+			wrong = text
+		}
+	}
+	name := wordsOf(resolve.CalledAs(function) + " " + function.Child(ir.Decorator).Source() + " " + function.Parent().Child(ir.Arg).Text() + " " + function.Enclosing(ir.Class).Text())
+	if unknown.OK() && wrong.OK() && bodyAround(unknown).Contains(wrong) && (name.any("login signin authenticate auth") || name.pair("sign log", "in")) {
+		s.report(userEnumeration, unknown, "This answer tells anyone which accounts exist.", step(wrong, "a wrong password is answered here"))
+	}
+}
+
+const longestMessage = 120

@@ -1,0 +1,161 @@
+package construct
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/cache"
+	"github.com/lingflow/lingflow/internal/check"
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/project"
+)
+
+// formFacts are what one file shows of an application's forms. That an application
+// has no CSRF protection at all is known only from all of its files.
+type formFacts struct {
+	sessions bool // it keeps the user in a cookie
+	form     bool // it has a form that is posted
+	defence  bool // it has to do with a CSRF token, SameSite, or a framework that brings its own
+	weight   int  // how much is at stake in its weightiest handler; 0 if it has none
+	handler  finding.Place
+	scope    string
+}
+
+func (f formFacts) encode() []byte {
+	if f == (formFacts{}) {
+		return nil
+	}
+	var w cache.Writer
+	w.Bool(f.sessions)
+	w.Bool(f.form)
+	w.Bool(f.defence)
+	for _, n := range []int{f.weight, f.handler.Line, f.handler.Column, f.handler.EndLine, f.handler.EndColumn} {
+		w.Int(n)
+	}
+	w.String(f.scope)
+	return w.Bytes()
+}
+
+func decodeFormFacts(file string, data []byte) formFacts {
+	r := cache.NewReader(data)
+	return formFacts{
+		sessions: r.Bool(), form: r.Bool(), defence: r.Bool(), weight: r.Int(),
+		handler: finding.Place{Path: file, Line: r.Int(), Column: r.Int(), EndLine: r.Int(), EndColumn: r.Int()}, scope: r.String(),
+	}
+}
+
+// formFactsOf reads a source file or a template, and nothing beyond it.
+func formFactsOf(source *project.Source) (facts formFacts) {
+	text := source.Text().Source
+	if source.Language == "" && !among(path.Ext(source.Path), ".html .htm .jinja .jinja2 .j2 .tpl .tmpl .gohtml .gtpl .ejs .hbs .handlebars .njk .pug .jade .jsp .ftl .vm .xml") {
+		return facts
+	}
+	facts.form = (strings.Contains(text, "<form") || strings.Contains(text, "form(")) && holdsOne(text, `="post"`, `="POST"`, "='post'", "='POST'", "=post", "=POST")
+	if source.Language == "" {
+		facts.defence = holdsOne(text, "csrf_token", "csrfToken", "_csrf", "xsrf_form", "hidden_tag", "csrfField", "spring-security", "starter-security")
+		return facts
+	}
+	if !holdsOne(text, "ession", ".cookie(", "request.form", "srf", "SRF", "flask", "_cookie", "SameSite", "sameSite", "req.body", "FormValue", "getParameter", "django", "CrossOriginProtection") {
+		return facts
+	}
+	source.IR().Root().Walk(func(node ir.Node) bool {
+		switch node.Kind() {
+		case ir.Import, ir.Name, ir.Member, ir.Pair, ir.TypeName:
+			facts.note(node.Text(), node)
+		case ir.String:
+			if node.Role() == ir.Key || node.Parent().Child(ir.Callee).Text() == "require" {
+				facts.note(node.Text(), node)
+			}
+		case ir.Call:
+			facts.sessions = facts.sessions || (among(node.Child(ir.Callee).Text(), "set_cookie cookie") && wordsOf(node.Child(ir.Arg).Text()).any("session sessionid auth"))
+		case ir.Func:
+			if weight := stakeOf(node); weight > facts.weight {
+				facts.weight, facts.handler, facts.scope = weight, findingAt(csrfOff, node, "").Place, finding.ScopeOf(node)
+			}
+		}
+		return true
+	})
+	return facts
+}
+
+func (f *formFacts) note(name string, node ir.Node) {
+	switch {
+	case holdsFolded(name, "srf"):
+		f.defence = f.defence || (holdsFolded(name, "csrf", "xsrf") && !wordsOf(name).any("lab demo attack vuln vulnerable page"))
+	case among(name, "csurf lusca flask_wtf flask_seasurf flask_security FlaskForm CrossOriginProtection NewCrossOriginProtection") ||
+		strings.HasPrefix(name, "django") || strings.HasPrefix(name, "org.springframework.security") || strings.HasSuffix(name, "nosurf"):
+		f.defence = true
+	case holdsFolded(name, "samesite"):
+		f.defence = f.defence || mentions(node.Enclosing(ir.Assign, ir.Map, ir.Call).Source(), "lax strict")
+	case among(name, "flask_login aiohttp_session SessionMiddleware set_secure_cookie set_signed_cookie express-session cookie-session koa-session HttpSession getSession") ||
+		strings.HasSuffix(name, "/sessions") || (name == "flask" && node.Child(ir.Key).Text() == "session"):
+		f.sessions = true
+	}
+}
+
+// stakeOf weighs a function that stores what a form sent. It is 0 for any other.
+func stakeOf(function ir.Node) int {
+	text := function.Source()
+	if !holdsOne(text, "request.form", "request.post(", "get_argument(", "get_body_argument(", "Form(", "req.body", "FormValue(", "getParameter(") ||
+		!mentions(text, "commit save update insert delete change(") || holdsAny(function.Child(ir.Body), isHandlerWithin) {
+		return 0
+	}
+	name := wordsOf(function.Text() + " " + function.Child(ir.Decorator).Source() + " " + function.Parent().Child(ir.Arg).Text() + " " + function.Parent().Child(ir.Target).Text())
+	switch {
+	case name.any("register signup signin forgot reset install setup") || name.any("login") && !name.pair("login", "required"):
+		return 0
+	case name.any("password transfer pay payment withdraw"):
+		return 3
+	case name.any("email profile account settings admin role delete user"):
+		return 2
+	}
+	return 1
+}
+
+// isHandlerWithin tells a function that registers handlers from one of them.
+func isHandlerWithin(node ir.Node) bool {
+	return node.Kind() == ir.Func && (node.Child(ir.Decorator).OK() || among(node.Child(ir.Parameter).Text(), "req request w"))
+}
+
+// Tree reports each application that has cookie sessions and forms, and no CSRF protection anywhere.
+// An application is the files under the nearest manifest.
+func Tree(_ context.Context, pass *check.Pass) (result check.Result, _ error) {
+	roots := map[string]bool{}
+	for _, file := range pass.Files {
+		if among(path.Base(file.Path), "requirements.txt pyproject.toml Pipfile setup.py package.json go.mod pom.xml build.gradle build.gradle.kts") && !layout.IsVendored(file.Path) {
+			roots[path.Dir(file.Path)] = true
+		}
+	}
+	applications := map[string]formFacts{}
+	for index, file := range pass.Files {
+		if len(pass.Facts[index]) == 0 {
+			continue
+		}
+		root := path.Dir(file.Path)
+		for root != "." && !roots[root] {
+			root = path.Dir(root)
+		}
+		applications[root] = applications[root].with(decodeFormFacts(file.Path, pass.Facts[index]))
+	}
+	for _, all := range applications {
+		if all.sessions && all.form && all.weight > 0 && !all.defence {
+			found := csrfOff.In(all.handler, "The application has cookie sessions and no CSRF protection, so another site can submit this form and its others.")
+			found.Scope = all.scope
+			result.Findings = append(result.Findings, found)
+		}
+	}
+	slices.SortFunc(result.Findings, finding.WorstFirst)
+	return result, nil
+}
+
+func (f formFacts) with(other formFacts) formFacts {
+	f.sessions, f.form, f.defence = f.sessions || other.sessions, f.form || other.form, f.defence || other.defence
+	if other.weight > f.weight {
+		f.weight, f.handler, f.scope = other.weight, other.handler, other.scope
+	}
+	return f
+}

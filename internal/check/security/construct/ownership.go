@@ -1,0 +1,190 @@
+package construct
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/routes"
+)
+
+// checkOwnership reports a handler that reaches someone's record by the request's id, and never asks whose it is.
+func (s *scan) checkOwnership(route routes.Route) {
+	found := s.loadByKey(route)
+	if !found.call.OK() {
+		return
+	}
+	s.examine(missingOwnershipCheck, found.call)
+	if !found.isPrivate() || wordsOf(route.Path+" "+route.Handler.File().Path).any("admin") || s.isGuardedByObject(route) || s.asksWhose(route) {
+		return
+	}
+	verb := "loads"
+	if found.changed {
+		verb = "changes"
+	}
+	s.report(missingOwnershipCheck, found.call, fmt.Sprintf("%s %s a record by the request's id, and never asks whose it is.", title(route), verb))
+}
+
+// isGuardedByObject reports whether a guard asks for a privilege, or reads the id for itself.
+func (s *scan) isGuardedByObject(route routes.Route) bool {
+	if guard := s.privilege(route); guard.OK() && !wordsOf(guard.Source()).ends("customer") {
+		return true
+	}
+	return slices.ContainsFunc(slices.Concat(route.Guards, route.Inherited), func(guard ir.Node) bool {
+		return slices.ContainsFunc(s.codeOf(guard), func(code ir.Node) bool {
+			return mentions(code.Source(), "kwargs[ kwargs.get view_args .params path_params .param( urlparam has_object_permission") && s.looksAtCaller(code, 1)
+		})
+	})
+}
+
+// asksWhose reports whether a handler ever brings the caller and the record together, or tests the caller's role.
+func (s *scan) asksWhose(route routes.Route) bool {
+	if testsPrivilege(route.Handler.Child(ir.Body)) {
+		return true
+	}
+	caller, record := s.callerIn(route.Handler), s.derive(route.Handler, s.isKeyOf(route))
+	return holdsAny(route.Handler.Child(ir.Body), func(node ir.Node) bool {
+		switch {
+		case node.Kind() == ir.Binary && among(node.Text(), "== != in") || node.Kind() == ir.Binary && strings.Contains(node.Text(), " "):
+			return caller.reaches(node) && (record.reaches(node) || !hasLiteral(node))
+		case node.Kind() == ir.Call:
+			return !s.isOutput(node) && caller.reaches(node) && record.reaches(node)
+		}
+		return false
+	})
+}
+
+func hasLiteral(comparison ir.Node) bool {
+	literals := []ir.Kind{ir.String, ir.Null, ir.Bool, ir.Number}
+	return slices.Contains(literals, comparison.Child(ir.Left).Kind()) || slices.Contains(literals, comparison.Child(ir.Right).Kind())
+}
+
+// isOutput reports whether a call only shows or records what it is given.
+func (s *scan) isOutput(call ir.Node) bool {
+	w := wordsOf(call.Child(ir.Callee).Text())
+	return w.any("render redirect flash print log audit jsonify json response then catch url") || isLogCall(call)
+}
+
+// isKeyOf returns the test for an id that a route's request names.
+func (s *scan) isKeyOf(route routes.Route) func(ir.Node) bool {
+	return func(node ir.Node) bool {
+		if node.Kind() == ir.Param {
+			inPath := node.Text() != "" && (strings.Contains(route.Path, node.Text()+">") || strings.Contains(route.Path, "{"+node.Text()+"}"))
+			return node.Parent() == route.Handler && !isIdentityParameter(node) && (inPath || namesKey(node.Text())) && !wordsOf(node.Text()).ends("key token code secret slug")
+		}
+		name := nameOf(node)
+		if node.Kind() == ir.Call && node.Child(ir.Arg).Kind() == ir.String {
+			name = node.Child(ir.Arg).Text()
+		} else if among(node.Child(ir.Callee).Text(), "URLParam") {
+			return true
+		}
+		if !namesKey(name) {
+			return false
+		}
+		part, _ := s.requestRead(node)
+		return part == inInput || (node.Kind() == ir.Member && s.isBodyOf(route.Handler, node.Child(ir.Object)))
+	}
+}
+
+// fetches reports whether a call gives a record, or something else that is no longer the key that it was given.
+func (s *scan) fetches(call ir.Node) bool {
+	_, _, loads := s.recordOf(call)
+	return loads || len(s.helpersOf(call)) > 0
+}
+
+// isBodyOf reports whether a name is a handler's parameter that the framework fills from the request.
+func (s *scan) isBodyOf(handler, name ir.Node) bool {
+	defs := s.localDefs(name)
+	if name.Kind() != ir.Name || len(defs) != 1 || defs[0].Parent() != handler || isIdentityParameter(defs[0]) {
+		return false
+	}
+	return wordsOf(defs[0].Source()).any("body payload data dto input args form in update create register login credentials") &&
+		(!mentions(defs[0].Source(), "depends") || mentions(defs[0].Source(), "depends()"))
+}
+
+func namesKey(name string) bool {
+	w := wordsOf(name)
+	abbreviated := len(name) == len("uid") && strings.HasSuffix(name, "id")
+	return abbreviated || (w.ends("id pk uuid userid username") && !w.any("remote external session")) || w.pair("account order invoice card", "number no")
+}
+
+// load is the place where a handler reaches a record by a key.
+type load struct {
+	call    ir.Node // in the handler; it may be that of a helper
+	record  words   // what the model or table is called
+	model   ir.Node // its class, if the project has one
+	changed bool
+}
+
+// loadByKey returns the first place where a handler reaches a private record by the request's key, or else any record.
+func (s *scan) loadByKey(route routes.Route) (first load) {
+	for _, found := range s.loadsIn(route.Handler, s.deriveUntil(route.Handler, s.isKeyOf(route), s.fetches), maxHelpers) {
+		if found.changed = s.changes(route); found.isPrivate() {
+			return found
+		} else if !first.call.OK() {
+			first = found
+		}
+	}
+	return first
+}
+
+func (s *scan) loadsIn(function ir.Node, keys derivation, depth int) (loads []load) {
+	for call := range function.Child(ir.Body).Find(ir.Call) {
+		if !slices.ContainsFunc(slices.Collect(call.Each(ir.Arg)), keys.reaches) {
+			continue
+		}
+		if record, model, ok := s.recordOf(call); ok {
+			loads = append(loads, load{call: call, record: record, model: model})
+			continue
+		}
+		for _, helper := range s.helpersOf(call) {
+			if depth <= 1 || s.looksAtCaller(helper, 1) || testsPrivilege(helper) {
+				continue
+			}
+			given := s.deriveUntil(helper, func(node ir.Node) bool {
+				return node.Kind() == ir.Param && node.Parent() == helper && keys.reaches(argumentFor(node, call))
+			}, s.fetches)
+			for _, inner := range s.loadsIn(helper, given, depth-1) {
+				inner.call = call
+				loads = append(loads, inner)
+			}
+		}
+	}
+	return loads
+}
+
+// checkGenericView reports a class whose framework loads any of a model's records by the path's id.
+func (s *scan) checkGenericView(class ir.Node) {
+	var bases string
+	for base := range class.Each(ir.Base) {
+		bases += base.Text() + " "
+	}
+	kind := wordsOf(bases)
+	if !kind.ends("view set") || !kind.any("detail update delete retrieve destroy") && !kind.pair("model", "view") {
+		return
+	}
+	setting := firstIn(class.Child(ir.Body), func(node ir.Node) bool {
+		return node.Kind() == ir.Assign && node.Enclosing(ir.Class, ir.Func) == class && among(node.Child(ir.Target).Text(), "queryset model")
+	})
+	record, model := s.modelIn(setting.Child(ir.Value))
+	if record == nil || s.Supertypes(class).Nodes(resolve.Class) != nil {
+		return
+	}
+	s.examine(missingOwnershipCheck, setting)
+	written := strings.NewReplacer("permission_classes", "", "permissions.", "").Replace(class.Source())
+	found := load{call: setting, record: record, model: model, changed: !kind.any("detail only") && !kind.pair("retrieve", "api")}
+	if found.isPrivate() && mentions(written, "loginrequired isauthenticated allowany") && !hasOwnPermission(class) &&
+		!mentions(written, "get_queryset get_object( test_func dispatch( filter_backends permission admin") {
+		s.report(missingOwnershipCheck, setting, fmt.Sprintf("%s serves any user's record by its id, and never asks whose it is.", class.Text()))
+	}
+}
+
+// hasOwnPermission reports whether a view lists a permission beyond those that ask only for a user.
+func hasOwnPermission(class ir.Node) bool {
+	return holdsAny(class, func(node ir.Node) bool {
+		return node.Enclosing(ir.Assign).Child(ir.Target).Text() == "permission_classes" && node.Role() == ir.Item &&
+			!among(node.Text(), "IsAuthenticated IsAuthenticatedOrReadOnly AllowAny")
+	})
+}

@@ -1,0 +1,89 @@
+package construct
+
+import (
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// typeChecks are found in code that looks at what kind of file it was sent.
+const typeChecks = "allowed_ allowedext allowedtype allowedmime allowed( whitelist allowlist endswith hassuffix mimetype mime_type filefilter " +
+	"detectcontenttype imghdr magic. image.open image.decode imageio filetype is_valid( validate"
+
+// checkUpload reports a file that is stored under the name, or the extension, that its sender gave it.
+func (s *scan) checkUpload(name ir.Node) {
+	if !among(name.Text(), "filename originalname originalFilename Filename getOriginalFilename getSubmittedFileName name") || !s.isUpload(name) {
+		return
+	}
+	body := bodyAround(name)
+	sent := s.derive(body, func(node ir.Node) bool { return node == name })
+	store := firstIn(body, func(call ir.Node) bool {
+		return call.Kind() == ir.Call && storesFile(call) && (slices.ContainsFunc(slices.Collect(call.Each(ir.Arg)), sent.reaches) ||
+			(sent.reaches(call.Child(ir.Callee)) && call.Child(ir.Callee).Text() == "write_bytes"))
+	})
+	if !store.OK() {
+		return
+	}
+	s.examine(unrestrictedUpload, store)
+	scope := body
+	if among(store.Child(ir.Callee).Text(), "cb callback") { // multer's filter is given apart from its storage
+		scope = s.file.Root()
+	}
+	if !mentions(codeText(scope), typeChecks) && !s.testsKind(body) {
+		s.report(unrestrictedUpload, store, "An uploaded file is stored with whatever extension its sender gave it.", step(name, "the sender's name for it"))
+	}
+}
+
+// isUpload reports whether a member is the name that a client gave to a file.
+func (s *scan) isUpload(name ir.Node) bool {
+	file := name.Child(ir.Object)
+	switch name.Text() {
+	case "originalname", "originalFilename", "getOriginalFilename", "getSubmittedFileName":
+		return true
+	case "Filename":
+		return mentions(bodyAround(name).Source(), "formfile multipartform")
+	}
+	if defs := s.localDefs(file); file.Kind() == ir.Name && len(defs) > 0 {
+		if defs[0].Kind() == ir.Param {
+			return mentions(defs[0].Source(), "uploadfile filestorage")
+		}
+		file = defs[0].Enclosing(ir.Assign, ir.ForEach).Child(ir.Value)
+	}
+	return file.Size() < maxChain && mentions(file.Source(), "request.files req.files")
+}
+
+func storesFile(call ir.Node) bool {
+	switch method := call.Child(ir.Callee).Text(); method {
+	case "open":
+		return holdsAny(call, func(mode ir.Node) bool { return mode.Kind() == ir.String && among(mode.Text(), "w wb wb+ w+b ab") })
+	default:
+		return among(method, "save write_bytes mv writeFile writeFileSync createWriteStream rename renameSync cb callback "+
+			"SaveUploadedFile SaveFile Create OpenFile WriteFile transferTo copy write FileOutputStream")
+	}
+}
+
+// testsKind reports whether a function has a condition on a file's type, or leaves that to a helper.
+func (s *scan) testsKind(body ir.Node) bool {
+	return holdsAny(body, func(node ir.Node) bool {
+		if node.Role() == ir.Test || node.Kind() == ir.Switch {
+			w := wordsOf(node.Source())
+			return w.any("ext exts extension extensions extname suffix splitext rsplit mime allowed valid png jpg pdf csv") || w.pair("content", "type")
+		}
+		return node.Kind() == ir.Call && slices.ContainsFunc(s.helpersOf(node), func(helper ir.Node) bool { return mentions(codeText(helper), typeChecks) })
+	})
+}
+
+// codeText returns a node's names and calls, without the comments and strings that may only speak of a check.
+func codeText(root ir.Node) string {
+	var text []byte
+	root.Walk(func(node ir.Node) bool {
+		switch {
+		case node.Role() == ir.Callee && node.Size() <= 2:
+			text = append(append(text, node.Source()...), "( "...)
+		case node.Kind() == ir.Name || node.Kind() == ir.Member || node.Kind() == ir.Pair:
+			text = append(append(text, node.Text()...), ' ')
+		}
+		return true
+	})
+	return string(text)
+}

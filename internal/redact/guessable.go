@@ -1,0 +1,52 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+)
+
+// stockWords are typed for a password or key when any will do. They are also what fields are called.
+const stockWords list = "password secret admin root changeme pass test toor guest qwerty postgres mysql"
+
+// isGuessable reports whether a plain word in source is likely to be a credential that runs,
+// though it could be a name or a placeholder.
+func (s *scanner) isGuessable(n name, v value) bool {
+	text := s.text[v.start:v.end]
+	if s.syntax != subject || !v.quoted || len(text) < 4 || !all(text, inName) || n.isPublic() || n.isLabel() || s.isInComment(v.start) {
+		return false
+	}
+	isStock, isSetting := stockWords.has(lower(text)), s.isModuleSetting(n, v)
+	switch last := n.words[len(n.words)-1]; {
+	case n.role == anyKey:
+		return false
+	case n.role != password || last == "secret":
+		return isSetting && (text == "changeme" || text == "secret" || isBoastful(text) ||
+			slices.Contains(words(text), "secret") && !isEcho(n, text) && !isPlaceholder(text) && !some(text, isUpper) && !strings.Contains(text, "_"))
+	case v.form == Compared:
+		return isStock && (text != "password" || s.isBesideStockUser(v))
+	case isStock && s.isBesideStockUser(v):
+		return true
+	}
+	isOwnWord := all(text, isLower) && !isEcho(n, text) && !isPlaceholder(text) && !list("password passwd").in(text)
+	return isSetting && len(n.words) > 1 && (isStock && n.hasOwner() || isOwnWord)
+}
+
+// isModuleSetting reports whether a value is given to a name in capitals, outside any class, in Python or JavaScript.
+func (s *scanner) isModuleSetting(n name, v value) bool {
+	line := s.before(v.start, 200)
+	return !some(n.text, isLower) && !list(".go .java").closes(s.path) && line != "" && isLetter(line[0]) && v.form != Compared
+}
+
+// isBesideStockUser reports whether a value stands near an account or host that is written out as well.
+func (s *scanner) isBesideStockUser(v value) bool {
+	near := s.around(v.start, 100)
+	return list(`"root" 'root' "admin" 'admin' "postgres" 'postgres' "localhost" 'localhost'`).in(near) && list("user login").in(near)
+}
+
+// isDatabaseLogin reports whether a URL in source is one that the program connects to, though its password is a stock one.
+func (s *scanner) isDatabaseLogin(at int, user, password string) bool {
+	const sampleUsers list = "user username usr name scott myuser"
+	line := lower(s.before(at, 120))
+	return s.syntax == subject && !sampleUsers.has(lower(user)) && (stockWords.has(password) || password == user) &&
+		list("postgres mysql mongo amqp redis mssql").in(line) && list("database db_ _uri dsn engine( connect( client(").in(line)
+}
