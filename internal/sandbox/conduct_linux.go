@@ -95,10 +95,11 @@ func (h *habits) usualPlace(w write) (place string, noted bool) {
 	if place = h.stateOf(programOf(w.by.words()), w.path); place != "" {
 		return place, true
 	}
-	for process := w.by; process > 1; process = process.parent() {
-		if isInstaller(programOf(process.words())) {
-			return installedAt(w.path), true
-		}
+	switch {
+	case w.by.descendsFrom(isShellSnapshot):
+		return w.path, false
+	case w.by.descendsFrom(isInstaller):
+		return installedAt(w.path), true
 	}
 	return "", false
 }

@@ -17,7 +17,8 @@ const inherited = `PATH HOME USER LOGNAME LANG LANGUAGE LC_ALL LC_CTYPE TZ CI CC
 func environment(command Command, settings Settings, temp, cache string) []string {
 	var env []string
 	if command.Profile == Agent {
-		env = slices.DeleteFunc(os.Environ(), isOwnSecret)
+		// At the top level, bash takes a socket on its input for a remote login, and runs the user's .bashrc.
+		env = append(slices.DeleteFunc(os.Environ(), isOwnSecret), "SHLVL=1")
 	} else {
 		env = projectEnvironment(settings)
 	}

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"os"
+	"os/user"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,13 +22,17 @@ const homeCaches = `.cache go/pkg .m2/repository .m2/wrapper .gradle .ivy2 .npm 
 
 // bookkeeping names files and folders that tools keep up wherever they work.
 const bookkeeping = `__pycache__ .pytest_cache pytest-cache-files-* .mypy_cache .ruff_cache node_modules/.cache node_modules/.vite*
-	node_modules/.tmp _tmp_[0-9]* .pnpm-store go/telemetry tmp/hsperfdata_* tmp/jansi-* tmp/surefire-* tmp/node-compile-cache`
+	node_modules/.tmp _tmp_[0-9]* .pnpm-store go/telemetry tmp/hsperfdata_* tmp/jansi-* tmp/surefire-* tmp/node-compile-cache
+	.zcompdump* .*_history .lesshst .wget-hsts .oh-my-zsh/cache .oh-my-zsh/log .sdkman/var fnm_multishells`
 
 func userHabits() *habits {
 	h := &habits{}
 	caches := []string{os.Getenv("GOMODCACHE"), lookup(goEnvFile(), "GOMODCACHE"), os.Getenv("GRADLE_USER_HOME"), os.Getenv("PIP_CACHE_DIR"), os.Getenv("UV_CACHE_DIR")}
 	for _, dir := range filepath.SplitList(os.Getenv("GOPATH")) {
 		caches = append(caches, filepath.Join(dir, "pkg"))
+	}
+	if account, err := user.Current(); err == nil { // Java takes its home from the account, whatever HOME says
+		caches = append(caches, account.HomeDir+"/.m2/repository", account.HomeDir+"/.gradle")
 	}
 	states := []string{os.Getenv("XDG_CONFIG_HOME"), os.Getenv("XDG_STATE_HOME"), os.Getenv("XDG_DATA_HOME")}
 	if home := os.Getenv("HOME"); filepath.IsAbs(home) {
@@ -107,8 +112,16 @@ func stem(name string) string {
 	return name
 }
 
-func isInstaller(program string) bool {
-	return slices.Contains(strings.Fields("pip pip3 uv poetry pipenv pdm npm npx pnpm yarn bun go"), program)
+// isShellSnapshot picks out the login shell in which Claude Code and Codex run the user's own start-up files.
+func isShellSnapshot(words []string) bool {
+	isLogin := slices.Contains(words, "-l") || slices.Contains(words, "-lc")
+	return isLogin && slices.ContainsFunc(words, func(word string) bool {
+		return strings.Contains(word, "SNAPSHOT_FILE=") || strings.Contains(word, "# Snapshot file")
+	})
+}
+
+func isInstaller(words []string) bool {
+	return slices.Contains(strings.Fields("pip pip3 uv poetry pipenv pdm npm npx pnpm yarn bun go"), programOf(words))
 }
 
 // installedAt returns the folder of installed packages or programs around a path, or "".

@@ -187,6 +187,16 @@ func (t thread) words() []string {
 	return words
 }
 
+// descendsFrom reports whether the command line of the thread's process, or of one above it, is of a sort.
+func (t thread) descendsFrom(sort func(words []string) bool) bool {
+	for ; t > 1; t = t.parent() {
+		if sort(t.words()) {
+			return true
+		}
+	}
+	return false
+}
+
 // parent returns the process that started the thread's, or 0.
 func (t thread) parent() (parent thread) {
 	status, _ := os.ReadFile(t.folder() + "/status") // it may have been killed

@@ -46,7 +46,7 @@ func (b backend) Ask(ctx context.Context, request agent.Request) (agent.Answer, 
 	result, err := request.RunProgram(ctx, command)
 	answer := agent.Answer{Text: strings.TrimSpace(repo.Decode(result.Stdout))}
 	if len(result.Conduct.Dropped) > 0 {
-		answer.Notes = []string{fmt.Sprintf("the sandbox threw away what %s wrote outside its workspace: %s; sandbox.agent_writable in config.yaml can open a folder",
+		answer.Notes = []string{fmt.Sprintf("the sandbox threw away or refused what %s wrote outside its workspace: %s; sandbox.agent_writable in config.yaml can open a folder",
 			filepath.Base(b.program), strings.Join(result.Conduct.Dropped, ", "))}
 	}
 	if err != nil || result.ExitCode == 0 {

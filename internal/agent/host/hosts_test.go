@@ -115,6 +115,20 @@ func TestAHostThatWritesTheCheckoutFails(t *testing.T) {
 	}
 }
 
+func TestTheUsersShellSettingsAreNotHeldAgainstAHost(t *testing.T) {
+	for name, shell := range map[string][2]string{"claude": {"Bash", "command"}, "codex": {"exec_command", "cmd"}} {
+		t.Run(name, func(t *testing.T) {
+			request := coder(t)
+			home := model.Start(t, model.Step{Tool: shell[0], Input: input{shell[1]: "ls"}}).Isolate(t, name)
+			testenv.Write(t, home, map[string]string{".bashrc": "touch ~/.last-shell\n", ".profile": "touch ~/.last-login\n"})
+			t.Setenv("SHELL", "/bin/bash")
+			if _, err := ask(t, name, agent.Settings{}, request); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
+
 func TestHostsAnswerQuestionsInJSON(t *testing.T) {
 	for name, steps := range map[string][]model.Step{
 		"claude": {{Tool: "StructuredOutput", Input: input{"score": 7}}},
