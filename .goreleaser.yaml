@@ -12,7 +12,9 @@ builds:
     targets: [linux_amd64]
     env: [CGO_ENABLED=1]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/lingflow/lingflow/internal/version.stamped={{ .Version }}"]
+    # Linked statically, it needs no particular C library and starts sooner.
+    tags: [netgo, osusergo]
+    ldflags: ["-s -w -linkmode=external -extldflags=-static -X github.com/lingflow/lingflow/internal/version.stamped={{ .Version }}"]
 
 archives:
   - formats: [tar.gz]
