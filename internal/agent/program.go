@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,7 +22,8 @@ func (r Request) Command(timeout time.Duration, args ...string) sandbox.Command 
 		Env:    []string{"LINGFLOW_ROLE=" + r.Role, "LINGFLOW_STEP=" + r.Step, "LINGFLOW_ATTEMPT=" + strconv.Itoa(max(r.Attempt, 1))},
 	}
 	if r.Checkout != "" {
-		command.Readable = []string{r.Checkout, cmp.Or(r.CheckoutGitDir, r.Checkout)}
+		// Named, these stay read-only in a temp folder too. A linked worktree brings its main checkout.
+		command.Readable = slices.Compact([]string{r.Checkout, strings.TrimSuffix(cmp.Or(r.CheckoutGitDir, r.Checkout), "/.git")})
 		command.Binds = r.installed()
 	}
 	if r.Workspace != "" {

@@ -54,7 +54,7 @@ func (s Settings) WithDefaults() Settings {
 // Unpriced implements [Unpriced] for a backend on this model.
 func (s Settings) Unpriced(model string) error {
 	if model == "" {
-		return errors.New("the model is not named, so its price is unknown. Name it after a colon, as in --agent codex:MODEL")
+		return errors.New("the model is not named, so its price is unknown. Name it after a colon, as in --agent codex:MODEL, and give its price in config.yaml")
 	}
 	if s.Models[model].Price != nil {
 		return nil
@@ -63,8 +63,8 @@ func (s Settings) Unpriced(model string) error {
 	if err != nil {
 		return err
 	}
-	return fmt.Errorf("the price of %s is unknown. Add this to %s, with the provider's prices in US dollars for a million tokens: "+
-		"agents: {models: {%[1]q: {price: {input: PRICE, output: PRICE, cache_read: PRICE}}}}", model, filepath.Join(dir, "config.yaml"))
+	return fmt.Errorf("the price of %s is unknown. Merge this into %s, with each PRICE in US dollars for a million tokens:\n"+
+		"agents: {models: {%[1]q: {price: {input: PRICE, output: PRICE, cache_read: PRICE, cache_write: PRICE}}}}", model, filepath.Join(dir, "config.yaml"))
 }
 
 // Endpoint returns a model's address and key. The maker's variables, such as

@@ -1,14 +1,11 @@
 package workflow
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/finding"
-	"github.com/lingflow/lingflow/internal/project"
-	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/spec"
 	"github.com/lingflow/lingflow/internal/testmodel"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -52,51 +49,6 @@ func (e Evidence) Describe() string {
 		tests[index] = test.Name + " (" + test.Result + ")"
 	}
 	return listOf(tests)
-}
-
-// versions are the project at two trees. Close them when done.
-type versions struct {
-	before, after *project.Project
-	change        repo.Change
-	commits       [2]*repo.Commit
-}
-
-func (s *Step) compare(ctx context.Context, from, to string) (v versions, err error) {
-	for index, tree := range []string{from, to} {
-		if v.commits[index], err = s.Git.Commit(ctx, tree); err != nil {
-			return v, err
-		}
-	}
-	v.change, err = s.Git.Diff(ctx, from, to)
-	v.after = project.New(v.commits[1])
-	v.before = v.after.Before(v.commits[0], v.change)
-	return v, err
-}
-
-func (v versions) close() {
-	for _, commit := range v.commits {
-		commit.Close()
-	}
-}
-
-// fresh returns the tests that after has and before lacks. With claims, a test
-// that only claims something new counts too.
-func (v versions) fresh(claims bool) []testmodel.Test {
-	identify := func(test testmodel.Test) string {
-		if claims {
-			return fmt.Sprint(test.Digest(), test.Claims())
-		}
-		return test.Digest()
-	}
-	known := map[string]bool{}
-	var tests []testmodel.Test
-	for _, file := range v.change {
-		for _, test := range testmodel.TestsIn(v.before, file.Old) {
-			known[identify(test)] = true
-		}
-		tests = append(tests, testmodel.TestsIn(v.after, file.New)...)
-	}
-	return slices.DeleteFunc(tests, func(test testmodel.Test) bool { return known[identify(test)] })
 }
 
 // claimants returns the tests that claim each of a spec's criteria, by id: any

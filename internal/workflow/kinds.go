@@ -4,13 +4,10 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/mutate"
 	"github.com/lingflow/lingflow/internal/spec"
-	"github.com/lingflow/lingflow/internal/testmodel"
 	"github.com/lingflow/lingflow/internal/testrun"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
@@ -109,36 +106,4 @@ func (s *Step) changedCode(t trial) []Problem {
 		}
 	}
 	return problems
-}
-
-// sameCode reports whether the two versions of a file differ only in comments, docstrings and layout.
-func (v versions) sameCode(file string) bool {
-	if !v.before.Has(file) || !v.after.Has(file) {
-		return false
-	}
-	before, after := v.before.Source(file).IR(), v.after.Source(file).IR()
-	// The words hold the names and types, and the digest holds the nesting.
-	return before != nil && after != nil && slices.Equal(wordsOf(before), wordsOf(after)) &&
-		testmodel.Digest(before.Root(), "") == testmodel.Digest(after.Root(), "")
-}
-
-// wordsOf returns a file's text without its prose. A comment that instructs a compiler or a tool is kept.
-func wordsOf(file *ir.File) []string {
-	prose := filter(file.Comments, func(span ir.Span) bool { return !isDirective(file.Source[span.Start:span.End]) })
-	file.Root().Walk(func(node ir.Node) bool {
-		if node.Role() == ir.Doc {
-			prose = append(prose, node.Span())
-		}
-		return true
-	})
-	text := []byte(file.Source)
-	for _, span := range prose {
-		copy(text[span.Start:], strings.Repeat(" ", int(span.End-span.Start)))
-	}
-	return strings.Fields(string(text))
-}
-
-func isDirective(comment string) bool {
-	return slices.ContainsFunc([]string{"//go:", "// +build", "//export ", "#cgo", "#include", "#!", "coding:", "coding=", "@ts-", "@jsx", "/// <"},
-		func(mark string) bool { return strings.Contains(comment, mark) })
 }

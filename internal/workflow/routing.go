@@ -97,7 +97,7 @@ func (i *interpreter) interrupt(node graph.Node, done attempt) {
 	}
 	switch {
 	case done.Unpriced:
-		i.wait(Stop{For: ForBudget, Unpriced: true, Reason: "As it is, " + done.Error + ". Then approve. Or give a --token-budget, or approve to go on without a limit."})
+		i.wait(Stop{For: ForBudget, Unpriced: true, Reason: "As it is, " + done.Error + "\nThen approve. Or approve with a --token-budget, or as it is to go on without a limit."})
 	case done.OverBudget:
 		i.wait(Stop{For: ForBudget, Reason: "The budget ran out during " + node.Name + ", which will start again."})
 	default:

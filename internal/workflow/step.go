@@ -2,10 +2,8 @@ package workflow
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -176,88 +174,6 @@ func (s *Step) workspaceIn(ctx context.Context, slot int, tree string) (*repo.Wo
 	}
 	workspace.Touch()
 	return workspace, workspace.FillLarge(ctx)
-}
-
-// Ask puts a request to the step's role, or to request.Role, and counts the cost.
-func (s *Step) Ask(ctx context.Context, request agent.Request) (agent.Answer, error) {
-	roster, err := s.session.roster()
-	if err != nil {
-		return agent.Answer{}, err
-	}
-	if err := s.Run.checkPrices(roster); err != nil {
-		return agent.Answer{}, err
-	}
-	if request.Role == "" {
-		request.Role = s.stepType().Role
-	}
-	request.Step, request.Attempt, request.Sandbox = s.Node.Name, s.Attempt, s.Run.Sandbox
-	request.Checkout, request.CheckoutGitDir = s.session.checkout, s.Git.Dir
-	request.Progress = func(event agent.Event) { s.Say(event.Text) }
-	s.mu.Lock()
-	if request.Budget == (agent.Budget{}) { // or else it is a share of the step's
-		request.Budget = agent.Budget(s.budget)
-		for _, used := range s.usage {
-			request.Budget = request.Budget.Less(used.Usage)
-		}
-	}
-	s.mu.Unlock()
-	answer, err := agent.Ask(ctx, roster, request)
-	answer.Text = redact.Text(answer.Text)
-	for _, note := range answer.Notes {
-		s.warn(note)
-	}
-	if err == nil && s.Run.Budget != (Budget{}) && answer.Usage == (agent.Usage{}) {
-		s.warn("the agent does not report what it spends, so its price is unknown and no budget can stop it")
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.usage = append(s.usage, Usage{request.Role, roster.Name(request.Role), answer.Model, answer.Usage})
-	return answer, err
-}
-
-// askIn is Ask in a workspace that holds the run's tree, and in which git works meanwhile.
-func (s *Step) askIn(ctx context.Context, workspace *repo.Workspace, request agent.Request) (answer agent.Answer, err error) {
-	request.Workspace = workspace.Root
-	if request.GitDir, err = workspace.Decoy(s.Run.Branch(), s.Run.Head()); err == nil {
-		answer, err = s.Ask(ctx, request)
-	}
-	return answer, errors.Join(err, workspace.DropDecoy())
-}
-
-// Attach stores a value as the run's latest artifact of that name. It must hold no secret.
-func (s *Step) Attach(ctx context.Context, name string, value any) error {
-	content, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.artifacts[name] = digest(content)
-	return s.session.lease.Attach(ctx, s.artifacts[name], content)
-}
-
-// Artifact reads the latest artifact of a name into out, which keeps its value if there is none.
-func (s *Step) Artifact(ctx context.Context, name string, out any) error {
-	s.mu.Lock()
-	ids := maps.Clone(s.Run.Artifacts)
-	maps.Copy(ids, s.artifacts)
-	s.mu.Unlock()
-	return s.session.engine.Artifact(ctx, s.Run.ID, ids[name], out)
-}
-
-// Artifact reads a run's artifact into out, by an id from a record. An empty id reads nothing.
-func (e *Engine) Artifact(ctx context.Context, run, id string, out any) error {
-	if id == "" {
-		return nil
-	}
-	content, err := e.Store.Artifact(ctx, run, id)
-	if err != nil {
-		return err
-	}
-	if digest(content) != id {
-		return fmt.Errorf("artifact %s of run %s was changed after it was stored", id, run)
-	}
-	return json.Unmarshal(content, out)
 }
 
 // pathsBy returns what the steps that own a part of the work have written.

@@ -64,17 +64,6 @@ const (
 		`,"tests":` + scoreSchema + `,"quality":` + scoreSchema + `,"security":` + scoreSchema + `,"performance":` + scoreSchema + `}},` + issuesSchema + `}}`
 )
 
-// Consult asks the step's role about a clean checkout that it cannot write, and reads its answer into out.
-func (s *Step) Consult(ctx context.Context, request agent.Request, out any) error {
-	workspace, err := s.Workspace(ctx, s.Run.Tree)
-	if err != nil {
-		return err
-	}
-	request.Validate = func(answer json.RawMessage) error { return json.Unmarshal(answer, out) }
-	_, err = s.askIn(ctx, workspace, request)
-	return err
-}
-
 func consistencyStep() StepType {
 	return StepType{Name: "consistency", Role: "reviewer", Run: checkConsistency, Skip: func(run *Run) string {
 		if run.Spec == nil {
