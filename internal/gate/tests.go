@@ -54,6 +54,8 @@ type Tests struct {
 	Flaky       []testrun.Test  `json:"flaky,omitempty"`
 	NewFaults   []testrun.Fault `json:"new_faults,omitempty"`
 	OldFaults   []testrun.Fault `json:"old_faults,omitempty"`
+	// Doubts are the old failures and faults that concern the change.
+	Doubts []Doubt `json:"doubts,omitempty"`
 	// NoLongerRun are tests that ran on the base.
 	NoLongerRun []Dropped              `json:"no_longer_run,omitempty"`
 	Proof       *Proof                 `json:"proof,omitempty"`
@@ -105,6 +107,9 @@ func (j *testJudge) judge(ctx context.Context) error {
 	if j.tests.Result, err = workspace.Run(ctx, testrun.Options{Coverage: true, Retry: true, Base: j.base}); err != nil {
 		return err
 	}
+	if j.tests.Doubts, err = j.doubts(ctx, workspace); err != nil {
+		return err
+	}
 	for _, pkg := range j.config.Packages {
 		if files, folders := j.Project.Dir(cmp.Or(pkg.Path, ".")); len(files)+len(folders) == 0 {
 			j.note("%s names the folder %s, which has no files", j.Policy.Shown(testrun.ConfigFile), pkg.Path)
@@ -146,6 +151,9 @@ func (j *testJudge) copyOf(tree repo.Tree) (testrun.Workspace, error) {
 	workspace := testrun.Workspace{
 		Dir: filepath.Join(j.scratch, filepath.Base(j.Checkout.Root)), Installed: cmp.Or(options.Installed, j.Checkout.Root), Config: j.config,
 		Sandbox: sandbox.Options{AllowNetwork: options.AllowNetwork, Disabled: options.NoSandbox},
+	}
+	if j.Before != nil && tree == j.Before.Tree {
+		workspace.Commit = j.BaseID
 	}
 	files, err := tree.List()
 	if err := errors.Join(err, testrun.RemoveAll(workspace.Dir), os.MkdirAll(workspace.Dir, 0o755)); err != nil {

@@ -54,6 +54,10 @@ func (j *testJudge) testsGate() Gate {
 		j.object(&gate, Review, fault.Scope, string(fault.Kind))
 	}
 	count("old fault", " kept tests from running")
+	for _, doubt := range t.Doubts {
+		j.object(&gate, Review, doubt.File, doubt.ID)
+	}
+	count("old failure", " may hide a break in the changed code")
 	for _, test := range filter(t.NoLongerRun, func(test Dropped) bool { return test.Reason != removed }) {
 		j.object(&gate, Review, test.File, test.ID)
 	}

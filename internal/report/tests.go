@@ -29,6 +29,9 @@ func TestSections(tests *gate.Tests) []Section {
 		return nil
 	}
 	sections := []Section{{testsTitle(tests), testLines(tests)}}
+	if len(tests.Doubts) > 0 {
+		sections = append(sections, doubtSection(tests.Doubts))
+	}
 	if len(tests.Uncovered) > 0 {
 		sections = append(sections, Section{"Lines that no test runs", listed(tests.Uncovered, func(file gate.Uncovered) []string {
 			return []string{file.Path + ": " + lineRanges(file.Lines)}
@@ -84,6 +87,15 @@ func testLines(tests *gate.Tests) []string {
 	return append(lines, listed(tests.NoLongerRun, func(test gate.Dropped) []string {
 		return []string{fmt.Sprintf("no longer runs: %s (%s)", test.ID, test.Reason)}
 	})...)
+}
+
+func doubtSection(doubts []gate.Doubt) Section {
+	lines := listed(doubts, func(doubt gate.Doubt) []string {
+		cause, _, _ := strings.Cut(doubt.Message, "\n")
+		return append([]string{doubt.ID + " " + doubt.Reason}, excerpt(cause, 1)...)
+	})
+	return Section{"Old failures that concern the change", append(lines,
+		"If they pass outside the sandbox, they may need --allow-network, or a setup command in .lingflow/testing.yaml for files that git ignores.")}
 }
 
 func proofSection(proof *gate.Proof) Section {

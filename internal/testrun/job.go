@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -143,6 +144,24 @@ func (j *job) selectedFiles() []string {
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
+}
+
+// maxFilter is the longest list of names that goes on a command line.
+const maxFilter = 50_000
+
+// selectedTitles returns a pattern for the ends of the selected tests' titles, or "" for whole files.
+func (j *job) selectedTitles() string {
+	var titles []string
+	for _, selector := range j.only {
+		if !selector.reported {
+			return ""
+		}
+		titles = append(titles, regexp.QuoteMeta(selector.Name))
+	}
+	if pattern := "(^| )(" + strings.Join(titles, "|") + ")$"; titles != nil && len(pattern) < maxFilter {
+		return pattern
+	}
+	return ""
 }
 
 // portable takes out the paths that differ from run to run.

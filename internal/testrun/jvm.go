@@ -3,6 +3,7 @@ package testrun
 import (
 	"context"
 	"fmt"
+	"go/token"
 	"os"
 	"path"
 	"path/filepath"
@@ -43,7 +44,7 @@ func (j *job) runMaven(ctx context.Context) error {
 		args = append(args, "--offline")
 	}
 	if j.only != nil {
-		args = append(args, "-Dtest="+strings.Join(j.selectedClasses(), "*,")+"*")
+		args = append(args, "-Dtest="+j.selectedClasses("#"))
 	}
 	env := []string{"MAVEN_OPTS=" + quickJVM + " -Duser.home=" + os.Getenv("HOME") + " " + j.config.Env["MAVEN_OPTS"]}
 	jacoco := j.findJaCoCo()
@@ -68,7 +69,7 @@ func (j *job) runGradle(ctx context.Context) error {
 	}
 	args := []string{"--offline", "--no-daemon", "--continue", "--quiet", "--console=plain", "--init-script", j.session.script("init.gradle"),
 		"-Dorg.gradle.configuration-cache=false", "-Dorg.gradle.vfs.watch=false", "-Duser.home=" + os.Getenv("HOME")}
-	env := []string{"LINGFLOW_REPORTS=" + j.reports, "LINGFLOW_CLASSES=" + strings.Join(j.selectedClasses(), ",")}
+	env := []string{"LINGFLOW_REPORTS=" + j.reports, "LINGFLOW_CLASSES=" + j.selectedClasses(".")}
 	if caches := filepath.Join(gradleHome(), "caches"); isDir(filepath.Join(caches, "modules-2")) {
 		env, j.session.dependencies = append(env, "GRADLE_RO_DEP_CACHE="+caches), append(j.session.dependencies, caches)
 	}
@@ -120,12 +121,18 @@ func lastMatch(pattern string) string {
 	return matches[len(matches)-1]
 }
 
-func (j *job) selectedClasses() []string {
-	var classes []string
-	for _, file := range j.selectedFiles() {
-		classes = append(classes, strings.TrimSuffix(path.Base(file), path.Ext(file)))
+// selectedClasses returns patterns for the selected tests, with a separator before a method's name.
+func (j *job) selectedClasses(separator string) string {
+	var patterns []string
+	for _, selector := range j.only {
+		pattern := strings.TrimSuffix(path.Base(selector.File), path.Ext(selector.File)) + "*" // and its nested classes
+		if selector.reported && token.IsIdentifier(selector.Name) {                            // it may be a display name
+			pattern += separator + selector.Name + "*"
+		}
+		patterns = append(patterns, pattern)
 	}
-	return classes
+	slices.Sort(patterns)
+	return strings.Join(slices.Compact(patterns), ",")
 }
 
 func (j *job) finishJVM(ctx context.Context, end ending, tools jacoco, fetch string) error {

@@ -16,6 +16,17 @@ import (
 type Selector struct {
 	File string `json:"file"`
 	Name string `json:"name,omitempty"`
+	// reported is set if Name is as the runner gave it, and so fit for its filter.
+	reported bool
+}
+
+// Repeat returns selectors for tests that ran, which leave out their neighbours.
+func Repeat(tests []Test) []Selector {
+	selectors := make([]Selector, len(tests))
+	for index, test := range tests {
+		selectors[index] = Selector{File: test.File, Name: test.Name, reported: true}
+	}
+	return slices.Compact(selectors)
 }
 
 // Select returns selectors for declared tests.

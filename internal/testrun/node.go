@@ -129,9 +129,17 @@ func (j *job) runJest(ctx context.Context) error {
 		args = append(args, "--coverageReporters=lcovonly", "--coverageThreshold={}", "--coverageDirectory="+filepath.Join(j.reports, "coverage"))
 	}
 	if j.only != nil {
-		args = append(append(args, "--runTestsByPath"), j.selectedFiles()...)
+		args = slices.Concat(args, j.titleFilter("--testNamePattern"), []string{"--runTestsByPath"}, j.selectedFiles())
 	}
 	return j.runWithJSONReport(ctx, shell(command, args...), j.coverage)
+}
+
+// titleFilter returns a runner's option for picking tests by title, if any are picked so.
+func (j *job) titleFilter(option string) []string {
+	if pattern := j.selectedTitles(); pattern != "" {
+		return []string{option + "=" + pattern}
+	}
+	return nil
 }
 
 func (u *unit) jestOptions() []string {
@@ -145,6 +153,7 @@ func (j *job) runVitest(ctx context.Context) error {
 	}
 	args := append(j.selectedFiles(), "--run", "--passWithNoTests", "--bail=0", "--reporter=json", "--reporter=dot",
 		"--outputFile.json="+filepath.Join(j.reports, "results.json"))
+	args = append(args, j.titleFilter("--testNamePattern")...)
 	provider := ""
 	for _, name := range []string{"istanbul", "v8"} {
 		if j.coverage && j.nodeModule("@vitest/coverage-"+name) != "" {
@@ -237,7 +246,7 @@ func (j *job) runMocha(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	args := []string{"--reporter", j.session.script("mocha_reporter.cjs"), fmt.Sprintf("--bail=%t", j.bail)}
+	args := append(j.titleFilter("--grep"), "--reporter", j.session.script("mocha_reporter.cjs"), fmt.Sprintf("--bail=%t", j.bail))
 	// Files on the command line would only add to those that the project's options name.
 	for _, file := range j.testFiles() {
 		if j.only != nil && !slices.Contains(j.selectedFiles(), j.local(file)) && nodePatterns().declaresTests.MatchString(readText(j.session.tree, file)) {
@@ -264,7 +273,7 @@ func (j *job) runNodeTest(ctx context.Context) error {
 			words = append(words, "--require="+quote(j.session.script("node_guard.cjs")), "--test-reporter="+quote(j.session.script("node_reporter.cjs")))
 		}
 	}
-	return j.runWithReporter(ctx, shell(strings.Join(words, " "), j.selectedFiles()...))
+	return j.runWithReporter(ctx, shell(strings.Join(words, " "), append(j.titleFilter("--test-name-pattern"), j.selectedFiles()...)...))
 }
 
 func takesValue(option string) bool {

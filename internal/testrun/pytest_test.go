@@ -68,7 +68,7 @@ class Old(unittest.TestCase):
 	if message := result.Tests[0].Message; !strings.HasPrefix(message, "AssertionError: 折扣") || strings.Contains(message, w.Dir) {
 		t.Errorf("message: %s", message)
 	}
-	only := run(t, w, Options{Only: []Selector{{"tests/test_price.py", "test_wrong"}}})
+	only := run(t, w, Options{Only: []Selector{{File: "tests/test_price.py", Name: "test_wrong"}}})
 	wantResults(t, only, map[string]string{"tests/test_price.py::test_wrong": "failed"})
 }
 

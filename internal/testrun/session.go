@@ -25,8 +25,10 @@ type Workspace struct {
 	// Installed is where .venv and node_modules are looked for: the user's
 	// checkout. It is only read, and its code is never what is tested.
 	Installed string
-	Config    Config
-	Sandbox   sandbox.Options
+	// Commit is the one in Installed whose history the tests may see. The default is HEAD.
+	Commit  string
+	Config  Config
+	Sandbox sandbox.Options
 }
 
 // Options say what to run.
