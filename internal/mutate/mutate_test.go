@@ -14,6 +14,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lang"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/testenv"
 	"github.com/lingflow/lingflow/internal/testrun"
 )
@@ -102,6 +103,45 @@ timed out: done -= 1
 killed: return 6
 killed: return 8
 `)
+}
+
+func TestPythonThatRunsAtImport(t *testing.T) {
+	testenv.Tool(t, "python/bin/pytest")
+	w := workspace(t, files{"table.py": `def fill(limit):
+    done = 0
+    while done != limit:
+        done += 1
+
+def size():
+    return 2
+
+def spare():
+    return 5
+
+def first():
+    return 0
+
+fill(3)
+ROWS, SPARE, FIRST = ["a"] * size(), spare(), ["a"][first()]
+`, "conftest.py": "import table\n", "test_broken.py": "import nothing\n", "test_table.py": `import pytest, table
+@pytest.mark.parametrize("row", range(len(table.ROWS)))
+def test_row(row): assert row < 2
+def test_old_failure(): assert not table.SPARE
+`})
+	wantVerdicts(t, w, "table.py", `
+survived: while done == limit:
+timed out: done -= 1
+killed: return 3
+survived: return 6
+killed: return 1
+`)
+}
+
+func TestOwnCommand(t *testing.T) {
+	testenv.Tool(t, "python/bin/pytest")
+	w := workspace(t, files{"price.py": "def large(total):\n    return total >= 100\n", "test_price.py": "import price\ndef test_large(): assert price.large(150)\n"})
+	w.Config.Packages = []testrun.PackageConfig{{Command: "pytest --junitxml=out/junit.xml", JUnit: policy.Globs{"out/*.xml"}}}
+	wantVerdicts(t, w, "price.py", "\nsurvived: return total > 100\nkilled: return total < 100\n")
 }
 
 func TestGo(t *testing.T) {

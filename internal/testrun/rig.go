@@ -48,7 +48,7 @@ type Group struct {
 	Took    time.Duration
 }
 
-// Trial is one run with a mutant on. Without Groups, all tests run in a new process.
+// Trial is one run with a mutant on. Without Groups, all tests run, and load the code anew.
 type Trial struct {
 	Mutant int
 	Groups []string

@@ -33,10 +33,8 @@ type server struct {
 
 // ask sends a request. The time to start is no part of limit; 0 is the package's own.
 func (s *server) ask(ctx context.Context, request string, limit time.Duration) (string, error) {
-	if s.running == nil {
-		if err := s.start(ctx); err != nil {
-			return "", err
-		}
+	if err := s.start(ctx); err != nil {
+		return "", err
 	}
 	go io.WriteString(s.running.Stdin, request+"\n") //nolint:errcheck // a server that is gone shows in the reply
 	return s.await(ctx, limit)
@@ -44,7 +42,7 @@ func (s *server) ask(ctx context.Context, request string, limit time.Duration) (
 
 // try turns a mutant on and sends the request that runs its tests.
 func (s *server) try(ctx context.Context, trial Trial, request string) (Ending, error) {
-	if err := s.unit.session.setSwitch(trial.Mutant, trial.Steps); err != nil {
+	if err := cmp.Or(s.start(ctx), s.unit.session.setSwitch(trial.Mutant, trial.Steps)); err != nil {
 		return 0, err
 	}
 	reply, err := s.ask(ctx, request, trial.Limit)
@@ -54,7 +52,14 @@ func (s *server) try(ctx context.Context, trial Trial, request string) (Ending, 
 	return s.unit.session.ending(reply == "0", errors.Is(err, errSlow)), nil
 }
 
+// start starts the server unless it runs. No mutant is on, or what it loads would keep that one's effect.
 func (s *server) start(ctx context.Context) error {
+	if s.running != nil {
+		return nil
+	}
+	if err := s.unit.session.setSwitch(0, 0); err != nil {
+		return err
+	}
 	command := s.unit.command(s.program)
 	command.Env, command.Stderr, command.Limits.Time = append(command.Env, s.unit.switchVariables()...), io.Discard, 0
 	running, err := sandbox.Start(ctx, command)
