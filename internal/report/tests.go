@@ -80,13 +80,30 @@ func testLines(tests *gate.Tests) []string {
 	lines := listed(tests.NewFailures, func(test testrun.Test) []string {
 		return append([]string{"failed: " + test.ID}, excerpt(test.Message, messageLinesShown)...)
 	})
-	lines = append(lines, listed(tests.NewFaults, faulted("did not run: "))...)
+	lines = append(lines, listed(merged(tests.NewFaults), faulted("did not run: "))...)
 	lines = append(lines, listed(tests.Flaky, named("flaky: "))...)
 	lines = append(lines, listed(tests.OldFailures, named("fails on the base too: "))...)
-	lines = append(lines, listed(tests.OldFaults, faulted("did not run on the base either: "))...)
+	lines = append(lines, listed(merged(tests.OldFaults), faulted("did not run on the base either: "))...)
 	return append(lines, listed(tests.NoLongerRun, func(test gate.Dropped) []string {
 		return []string{fmt.Sprintf("no longer runs: %s (%s)", test.ID, test.Reason)}
 	})...)
+}
+
+// merged makes one fault of those with the same message, as when every file needs one broken helper.
+func merged(faults []testrun.Fault) []testrun.Fault {
+	var distinct []testrun.Fault
+	others := map[string]int{}
+	for _, fault := range faults {
+		if others[fault.Message]++; others[fault.Message] == 1 {
+			distinct = append(distinct, fault)
+		}
+	}
+	for index, fault := range distinct {
+		if count := others[fault.Message] - 1; count > 0 {
+			distinct[index].Scope += " and " + terminal.Count(count, "other")
+		}
+	}
+	return distinct
 }
 
 func doubtSection(doubts []gate.Doubt) Section {

@@ -99,7 +99,7 @@ func checkToolchains(checkout *repo.Checkout) []Diagnosis {
 func checkToolchain(checkout *repo.Checkout, pkg testrun.Package) Diagnosis {
 	var programs []string // any one will do
 	switch pkg.Runner {
-	case testrun.Pytest:
+	case testrun.Pytest, testrun.Django:
 		programs = []string{checkout.Root + "/" + pkg.Dir + "/.venv/bin/python", checkout.Root + "/.venv/bin/python", "python3", "python"}
 	case testrun.GoTest:
 		programs = []string{"go"}

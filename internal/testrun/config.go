@@ -30,7 +30,7 @@ type Config struct {
 type PackageConfig struct {
 	Path string `yaml:"path"`
 	// Runner is detected if empty. "none" runs nothing there.
-	Runner string `yaml:"runner" choices:"pytest,go,jest,vitest,mocha,node,maven,gradle,none"`
+	Runner string `yaml:"runner" choices:"pytest,django,go,jest,vitest,mocha,node,maven,gradle,none"`
 	// Setup are shell commands that run once before the tests.
 	Setup []string `yaml:"setup"`
 	// Command starts the runner. With JUnit it may be any shell command.

@@ -51,6 +51,8 @@ func (r Runner) conventions() string {
 	switch r {
 	case Pytest:
 		return "pytest: test_* functions in tests/test_*.py; unittest classes work too."
+	case Django:
+		return "manage.py test: django.test.TestCase classes in each app's tests.py or tests/test_*.py; pytest is not used."
 	case GoTest:
 		return "go test: Test* functions in *_test.go beside the code, in a module with a go.mod."
 	case Jest:

@@ -19,6 +19,7 @@ type Runner string
 // The runners.
 const (
 	Pytest   Runner = "pytest"
+	Django   Runner = "django"
 	GoTest   Runner = "go"
 	Jest     Runner = "jest"
 	Vitest   Runner = "vitest"
@@ -35,7 +36,7 @@ const (
 // Language returns the language that a runner tests, or "" if it may be any.
 func (r Runner) Language() ir.Language {
 	switch r {
-	case Pytest:
+	case Pytest, Django:
 		return ir.Python
 	case GoTest:
 		return ir.Go
@@ -134,6 +135,11 @@ func fromManifests(tree fs.FS, files []string) []Package {
 	files = slices.Clone(files)
 	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")) })
 	var found []Package
+	for _, file := range files { // first, so that it comes before a pyproject.toml beside it
+		if path.Base(file) == "manage.py" && !IsSample(file) && !layout.IsTest(file) && usesDjangosRunner(tree, files, file) {
+			found = append(found, Package{path.Dir(file), Django})
+		}
+	}
 	for _, file := range files {
 		pkg := Package{path.Dir(file), manifestRunner(tree, file)}
 		if pkg.Runner == "" || IsSample(file) || layout.IsTest(file) || isHidden(pkg.Dir) {

@@ -44,7 +44,14 @@ func (j *job) run(ctx context.Context) error {
 		return err
 	}
 	defer RemoveAll(j.reports) //nolint:errcheck // Close removes it too, and reports that
+	if j.Runner.Language() == ir.JavaScript {
+		if err := j.buildForNode(ctx); err != nil {
+			return err
+		}
+	}
 	switch j.Runner {
+	case Django:
+		return j.runDjango(ctx)
 	case Pytest:
 		return j.runPytest(ctx)
 	case GoTest:

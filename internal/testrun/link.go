@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/sandbox"
 )
 
 // IsInstalled reports whether a file is part of an install, which a workspace
@@ -44,6 +45,8 @@ func (s *Session) linkNodeModules(folder string) error {
 		return nil
 	}
 	s.added, s.dependencies = append(s.added, to), append(s.dependencies, from, resolved(from))
+	// Some tools write beside their own code, as Vitest's type check does.
+	s.lent = append(s.lent, sandbox.Bind{Source: resolved(from), Target: resolved(from), Throwaway: true})
 	return s.linkEntries(from, to)
 }
 
@@ -60,7 +63,8 @@ func (s *Session) linkEntries(from, to string) error {
 		case entry.IsDir() && (strings.HasPrefix(name, "@") || name == ".bin"):
 			err = s.linkEntries(source, link)
 		case entry.Type()&os.ModeSymlink != 0:
-			err = os.Symlink(s.inWorkspace(resolved(source)), link)
+			target := s.inWorkspace(resolved(source))
+			s.linked, err = append(s.linked, target), os.Symlink(target, link)
 		default:
 			err = os.Symlink(source, link)
 		}

@@ -246,11 +246,12 @@ func (j *job) runMocha(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	args := append(j.titleFilter("--grep"), "--reporter", j.session.script("mocha_reporter.cjs"), fmt.Sprintf("--bail=%t", j.bail))
+	// Each option is one word, since a .mocharc.js may take any other for a file.
+	args := append(j.titleFilter("--grep"), "--reporter="+j.session.script("mocha_reporter.cjs"), fmt.Sprintf("--bail=%t", j.bail))
 	// Files on the command line would only add to those that the project's options name.
 	for _, file := range j.testFiles() {
 		if j.only != nil && !slices.Contains(j.selectedFiles(), j.local(file)) && nodePatterns().declaresTests.MatchString(readText(j.session.tree, file)) {
-			args = append(args, "--ignore", "**/"+j.local(file))
+			args = append(args, "--ignore=**/"+j.local(file))
 		}
 	}
 	return j.runWithReporter(ctx, shell(command, args...))

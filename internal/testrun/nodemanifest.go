@@ -3,14 +3,20 @@ package testrun
 import (
 	"encoding/json"
 	"io/fs"
+	"maps"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
 
 // nodeManifest is what lingflow reads of a package.json.
 type nodeManifest struct {
+	Name            string            `json:"name"`
+	Main            json.RawMessage   `json:"main"`
+	Exports         json.RawMessage   `json:"exports"`
+	Bin             json.RawMessage   `json:"bin"`
 	Scripts         map[string]string `json:"scripts"`
 	Dependencies    map[string]string `json:"dependencies"`
 	DevDependencies map[string]string `json:"devDependencies"`
@@ -57,9 +63,10 @@ func (m nodeManifest) runner() (Runner, string) {
 	return "", ""
 }
 
-var scriptPatterns = sync.OnceValue(func() (patterns struct{ step, other, wrapper, runner *regexp.Regexp }) {
+var scriptPatterns = sync.OnceValue(func() (patterns struct{ step, other, several, wrapper, runner *regexp.Regexp }) {
 	patterns.step = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|[^&|;"'])+`)
 	patterns.other = regexp.MustCompile(`(?:^|\s)(?:npm|pnpm|yarn)\s+(?:run(?:-script)?\s+)?(?:-s\s+|--silent\s+)?([\w:.-]+)`)
+	patterns.several = regexp.MustCompile(`(?:^|\s)(?:run-[sp]|npm-run-all2?|concurrently)\s.*`)
 	patterns.wrapper = regexp.MustCompile(`(^|\s)(?:nyc|c8|npx)\s(?:.*?\s)??(_?mocha|jest|vitest|node|tsx)(\s|$)`)
 	patterns.runner = regexp.MustCompile(`(?:^|[\s/])(?:_?(jest|vitest|mocha)(?:\.[cm]?js)?|(react-scripts test)|(?:node|tsx)\s(?:.*\s)?(--test))(?:\s|$)`)
 	return patterns
@@ -69,24 +76,50 @@ const maxScriptDepth = 4
 
 // inScript finds the step of a script that starts a runner, through the scripts that it calls.
 func (m nodeManifest) inScript(name string, depth int) (Runner, string) {
-	patterns := scriptPatterns()
-	for _, step := range patterns.step.FindAllString(m.Scripts[name], -1) {
-		step = patterns.wrapper.ReplaceAllString(strings.TrimSpace(step), "$1$2$3") // lingflow measures coverage itself
-		if other := patterns.other.FindStringSubmatch(step); other != nil && m.Scripts[other[1]] != "" && depth < maxScriptDepth {
-			if runner, command := m.inScript(other[1], depth+1); runner != "" {
-				return runner, command
-			}
-			continue
-		}
-		switch match := patterns.runner.FindStringSubmatch(step); {
-		case match == nil, strings.HasPrefix(step, "echo "):
-		case match[2] != "":
-			return Jest, step
-		case match[3] != "":
-			return NodeTest, step
-		default:
-			return Runner(match[1]), step
+	for _, step := range scriptPatterns().step.FindAllString(m.Scripts[name], -1) {
+		if runner, command := m.inStep(step, depth); runner != "" {
+			return runner, command
 		}
 	}
 	return "", ""
+}
+
+func (m nodeManifest) inStep(step string, depth int) (Runner, string) {
+	patterns := scriptPatterns()
+	step = patterns.wrapper.ReplaceAllString(strings.TrimSpace(step), "$1$2$3") // lingflow measures coverage itself
+	if called := m.calledBy(step); called != nil && depth < maxScriptDepth {
+		for _, name := range called {
+			if runner, command := m.inScript(name, depth+1); runner != "" {
+				return runner, command
+			}
+		}
+		return "", ""
+	}
+	switch match := patterns.runner.FindStringSubmatch(step); {
+	case match == nil, strings.HasPrefix(step, "echo "):
+		return "", ""
+	case match[2] != "":
+		return Jest, step
+	case match[3] != "":
+		return NodeTest, step
+	default:
+		return Runner(match[1]), step
+	}
+}
+
+// calledBy returns the scripts that a step runs.
+func (m nodeManifest) calledBy(step string) []string {
+	patterns := scriptPatterns()
+	if other := patterns.other.FindStringSubmatch(step); other != nil && m.Scripts[other[1]] != "" {
+		return other[1:]
+	}
+	var called []string
+	for word := range strings.FieldsSeq(patterns.several.FindString(step)) {
+		for _, name := range slices.Sorted(maps.Keys(m.Scripts)) {
+			if matches, _ := path.Match(strings.TrimPrefix(strings.Trim(word, `"'`), "npm:"), name); matches {
+				called = append(called, name)
+			}
+		}
+	}
+	return called
 }

@@ -68,7 +68,7 @@ func (u *unit) command(p process) sandbox.Command {
 	return sandbox.Command{
 		Args: p.args, Dir: cmp.Or(p.dir, u.dir()), Env: append(u.environment(p.pytestOptions), p.env...),
 		Writable: []string{s.Dir, s.scratch}, Readable: readable,
-		Protected: []string{filepath.Join(s.Dir, ".git")}, Binds: u.binds,
+		Protected: []string{filepath.Join(s.Dir, ".git")}, Binds: slices.Concat(s.lent, u.binds),
 		Project: s.Installed, Options: s.Sandbox,
 		Limits: sandbox.Limits{Time: cmp.Or(p.limit, time.Duration(u.config.Timeout))},
 	}

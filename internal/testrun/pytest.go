@@ -3,6 +3,7 @@ package testrun
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -14,11 +15,12 @@ import (
 	"github.com/lingflow/lingflow/internal/layout"
 )
 
-// pytestRequest is what lingflow_pytest.py is asked to do.
-type pytestRequest struct {
+// pythonRequest is what lingflow_pytest.py or lingflow_django.py is asked to do.
+type pythonRequest struct {
 	Reports  string     `json:"reports"`
 	Only     []Selector `json:"only"`
 	Coverage bool       `json:"coverage"`
+	Bail     bool       `json:"bail"`
 	// Serve makes it try mutants on request instead of running the tests.
 	Serve bool `json:"serve"`
 }
@@ -27,7 +29,7 @@ type pytestRequest struct {
 const noTestsCollected = 5
 
 func (j *job) runPytest(ctx context.Context) error {
-	p, err := j.pytestProcess(pytestRequest{Reports: j.reports, Only: j.only, Coverage: j.coverage})
+	p, err := j.pytestProcess(pythonRequest{Reports: j.reports, Only: j.only, Coverage: j.coverage})
 	if err != nil {
 		return err
 	}
@@ -41,6 +43,10 @@ func (j *job) runPytest(ctx context.Context) error {
 			return err
 		}
 	}
+	return j.finishPython(events, end)
+}
+
+func (j *job) finishPython(events []event, end ending) error {
 	complete, err := j.record(events, j.diagnosePython)
 	if err != nil {
 		return err
@@ -77,12 +83,18 @@ func (j *job) recordPython(events []event) error {
 	return nil
 }
 
-func (j *job) pytestProcess(request pytestRequest) (process, error) {
+// writeRequest returns the variable that leads to it.
+func (j *job) writeRequest(request pythonRequest) (string, error) {
 	encoded, err := json.Marshal(request)
+	file := filepath.Join(j.reports, "request.json")
+	return "LINGFLOW_PYTEST=" + file, errors.Join(err, os.WriteFile(file, encoded, 0o600))
+}
+
+func (j *job) pytestProcess(request pythonRequest) (process, error) {
+	variable, err := j.writeRequest(request)
 	if err != nil {
 		return process{}, err
 	}
-	requestFile := filepath.Join(j.reports, "request.json")
 	// Options go through the environment, so that they reach pytest behind any command.
 	options := "-p lingflow_pytest --continue-on-collection-errors --maxfail=0 --color=no -o cache_dir=" + quote(filepath.Join(j.reports, "cache"))
 	if j.bail {
@@ -97,7 +109,7 @@ func (j *job) pytestProcess(request pytestRequest) (process, error) {
 			options += " --ignore=" + quote(other.dir())
 		}
 	}
-	p := process{env: []string{"LINGFLOW_PYTEST=" + requestFile}, pytestOptions: options, args: shell(j.config.Command)}
+	p := process{env: []string{variable}, pytestOptions: options, args: shell(j.config.Command)}
 	if j.config.Command == "" {
 		python := j.python()
 		if python == "" {
@@ -105,7 +117,7 @@ func (j *job) pytestProcess(request pytestRequest) (process, error) {
 		}
 		p.args = []string{python, "-m", "pytest", "-q", "--tb=short"}
 	}
-	return p, os.WriteFile(requestFile, encoded, 0o600)
+	return p, nil
 }
 
 // yieldsTo reports whether a package below this one takes over the tests there.
@@ -125,51 +137,6 @@ func (j *job) pytestStartError(end ending) error {
 			"install the project's test dependencies"}
 	}
 	return nil
-}
-
-// virtualEnvironment returns the folder of the package's own environment, or else
-// of the active one, or "".
-func (u *unit) virtualEnvironment() string {
-	var candidates []string
-	for _, folder := range upwards(u.Dir) {
-		for _, name := range []string{".venv", "venv", "env", ".env"} {
-			candidates = append(candidates, filepath.Join(u.session.Installed, folder, name))
-		}
-	}
-	for _, candidate := range append(candidates, os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX")) {
-		if filepath.IsAbs(candidate) && isFile(filepath.Join(candidate, "bin", "python")) {
-			return candidate
-		}
-	}
-	return ""
-}
-
-func (u *unit) python() string {
-	if environment := u.virtualEnvironment(); environment != "" {
-		return filepath.Join(environment, "bin", "python")
-	}
-	return onPath("python3", "python")
-}
-
-// pythonPath puts the workspace's code before any installed copy of it.
-func (u *unit) pythonPath() []string {
-	folders := []string{u.session.script("")}
-	for _, other := range slices.Concat([]*unit{u}, u.session.units) {
-		source := filepath.Join(other.dir(), "src")
-		if (other == u || other.Runner == Pytest) && isDir(source) && !isFile(filepath.Join(source, "__init__.py")) && !slices.Contains(folders, source) {
-			folders = append(folders, source)
-		}
-	}
-	return folders
-}
-
-func (u *unit) pipInstall(name string) string {
-	for _, folder := range upwards(u.Dir) {
-		if exists(u.session.tree, path.Join(folder, "uv.lock")) {
-			return "uv pip install " + name
-		}
-	}
-	return quote(u.python()) + " -m pip install " + name
 }
 
 func (j *job) diagnosePython(e event) (FaultKind, error) {

@@ -43,6 +43,9 @@ func (s *Session) fillRepository(ctx context.Context, view *repo.Git) error {
 	}
 	commit := []string{"commit-tree", "-m", "The files under test"}
 	head, err := checkout.Resolve(ctx, cmp.Or(s.Commit, "HEAD"))
+	if err != nil { // a base may be a bare tree
+		head, err = checkout.Resolve(ctx, "HEAD")
+	}
 	if err == nil { // or else nothing is committed yet
 		if err := copyHistory(ctx, checkout, view, head); err != nil {
 			return err

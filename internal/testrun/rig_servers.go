@@ -13,6 +13,8 @@ import (
 type pytestRig struct {
 	*plainRig
 	server *server
+	// replay is the request for all tests, from before the project's code ran; "" if the server cannot.
+	replay string
 }
 
 // pytestTrace is the answer of lingflow_mutants.py to "trace".
@@ -20,6 +22,9 @@ type pytestTrace struct {
 	// Seconds holds the time of each passing test, by its index.
 	Seconds map[string]float64
 	Shared  []int
+	// Excused are the tests and files that do not pass.
+	Excused json.RawMessage
+	Replays bool
 }
 
 func (r *pytestRig) Close() { r.server.stop() }
@@ -29,8 +34,8 @@ func (r *pytestRig) Trace(ctx context.Context) (*Trace, error) {
 	if err != nil {
 		return nil, err
 	}
-	program, err := (&job{unit: r.unit, reports: reports}).pytestProcess(pytestRequest{Reports: reports, Serve: true})
-	if _, setupErr := r.setup(ctx); errors.Join(err, setupErr, r.session.setSwitch(0, 0)) != nil {
+	program, err := (&job{unit: r.unit, reports: reports}).pytestProcess(pythonRequest{Reports: reports, Serve: true})
+	if _, setupErr := r.setup(ctx); errors.Join(err, setupErr) != nil {
 		return r.plainRig.Trace(ctx) // which names the cause
 	}
 	r.server = &server{unit: r.unit, program: program}
@@ -41,6 +46,9 @@ func (r *pytestRig) Trace(ctx context.Context) (*Trace, error) {
 		r.server.stop() // some projects do not survive a fork
 		r.server = nil
 		return r.plainRig.Trace(ctx)
+	}
+	if answer.Replays {
+		r.replay = `{"excused": ` + string(answer.Excused) + "}"
 	}
 	trace := &Trace{Shared: map[int]bool{}, Took: time.Since(started)}
 	for _, mutant := range answer.Shared {
@@ -58,6 +66,8 @@ func (r *pytestRig) Trace(ctx context.Context) (*Trace, error) {
 func (r *pytestRig) Try(ctx context.Context, trial Trial) (Ending, error) {
 	if r.server != nil && trial.Groups != nil {
 		return r.server.try(ctx, trial, encodeGroups(trial))
+	} else if r.replay != "" {
+		return r.server.try(ctx, trial, r.replay)
 	}
 	if r.baseline == nil {
 		if _, err := r.plainRig.Trace(ctx); err != nil {

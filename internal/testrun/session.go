@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
@@ -64,6 +65,12 @@ type Session struct {
 	added   []string // what the session put in the workspace
 	// dependencies are the folders outside the workspace that runners read.
 	dependencies []string
+	// lent are the checkout's node_modules, and linked the workspace's folders that they lead to.
+	lent         []sandbox.Bind
+	linked       []string
+	nodePackages func() map[string]string
+	// built holds, by folder, how each build for JavaScript tests failed, or nil.
+	built map[string]*Fault
 }
 
 // unit is a package within a session. One with no runner only has commands to verify with.
@@ -96,7 +103,8 @@ func (w Workspace) Open() (*Session, error) {
 
 func (w Workspace) survey() (*Session, error) {
 	w.Dir, w.Installed = resolved(w.Dir), resolved(cmp.Or(w.Installed, w.Dir))
-	s := &Session{Workspace: w, tree: os.DirFS(w.Dir)}
+	s := &Session{Workspace: w, tree: os.DirFS(w.Dir), built: map[string]*Fault{}}
+	s.nodePackages = sync.OnceValue(s.findNodePackages)
 	var err error
 	if s.files, err = listFiles(s.tree); err != nil {
 		return nil, err

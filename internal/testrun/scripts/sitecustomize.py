@@ -91,4 +91,6 @@ if WORKSPACE != CHECKOUT:
     _redirect()
 if "LINGFLOW_SWITCH" in os.environ:
     importlib.import_module("lingflow_switch")
+if os.path.basename(sys.argv[0]) == "manage.py" and os.environ.pop("LINGFLOW_DJANGO", ""):
+    importlib.import_module("lingflow_django")
 _run_shadowed()
