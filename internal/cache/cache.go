@@ -3,20 +3,30 @@
 package cache
 
 import (
+	"bufio"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/lingflow/lingflow/internal/userconfig"
 )
 
-// maxAge is how long an entry is kept without being written again.
-const maxAge = 14 * 24 * time.Hour
+// Bounds on a topic.
+const (
+	// maxAge is how long an entry is kept without being written again.
+	maxAge       = 14 * 24 * time.Hour
+	maxEntries   = 256
+	maxTopicSize = 512 << 20
+)
 
 // Entry is one cached value.
 type Entry struct{ file, build string }
@@ -51,21 +61,48 @@ func (e Entry) Read() *Reader {
 
 // Write stores what fill writes. A failure costs only time, and is not reported.
 func (e Entry) Write(fill func(*Writer)) {
-	if e.file == "" {
-		return
-	}
-	var writer Writer
-	writer.String(e.build)
-	fill(&writer)
-	_ = userconfig.WritePrivate(e.file, binary.LittleEndian.AppendUint32(writer.Bytes(), crc32.ChecksumIEEE(writer.Bytes())))
-	removeOld(filepath.Dir(e.file))
+	e.replace(func(out *bufio.Writer) {
+		sum := crc32.NewIEEE()
+		w := Writer{spill: io.MultiWriter(out, sum)}
+		w.String(e.build)
+		fill(&w)
+		w.flush()
+		_, _ = out.Write(binary.LittleEndian.AppendUint32(nil, sum.Sum32())) // Flush reports it
+	})
 }
 
-func removeOld(dir string) {
+// replace writes the entry's file as a whole, or not at all.
+func (e Entry) replace(fill func(*bufio.Writer)) {
+	dir := filepath.Dir(e.file)
+	if e.file == "" || os.MkdirAll(dir, 0o700) != nil {
+		return
+	}
+	draft, err := os.CreateTemp(dir, ".draft-")
+	if err != nil {
+		return
+	}
+	out := bufio.NewWriterSize(draft, 64<<10)
+	fill(out)
+	if errors.Join(out.Flush(), draft.Close()) != nil || os.Rename(draft.Name(), e.file) != nil {
+		_ = os.Remove(draft.Name())
+	}
+	trim(dir, maxTopicSize)
+}
+
+// trim removes a topic's old entries, and then the oldest until the rest fit in
+// size. The newest always stays. A draft that a crash left behind goes the same way.
+func trim(dir string, size int64) {
 	entries, _ := os.ReadDir(dir)
+	var infos []fs.FileInfo
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > maxAge {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		if info, err := entry.Info(); err == nil {
+			infos = append(infos, info)
+		}
+	}
+	slices.SortFunc(infos, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for index, info := range infos {
+		if size -= info.Size(); index > 0 && (size < 0 || index >= maxEntries || time.Since(info.ModTime()) > maxAge) {
+			_ = os.Remove(filepath.Join(dir, info.Name()))
 		}
 	}
 }

@@ -2,12 +2,17 @@ package cache
 
 import (
 	"encoding/binary"
+	"io"
 	"unsafe"
 )
 
 // Writer encodes numbers and strings for a [Reader]. The pair is several times
 // faster than gob, because reading a string copies nothing.
-type Writer struct{ data []byte }
+type Writer struct {
+	data []byte
+	// spill, if set, takes the data as it grows.
+	spill io.Writer
+}
 
 // Bytes returns what has been written.
 func (w *Writer) Bytes() []byte { return w.data }
@@ -30,6 +35,22 @@ func (w *Writer) String(text string) {
 	w.data = append(w.data, text...)
 }
 
+// Raw writes bytes as a string.
+func (w *Writer) Raw(raw []byte) {
+	w.Int(len(raw))
+	if w.data = append(w.data, raw...); w.spill != nil && len(w.data) > 64<<10 {
+		w.flush()
+	}
+}
+
+func (w *Writer) flush() {
+	_, _ = w.spill.Write(w.data) // its owner learns of a failure
+	w.Reset()
+}
+
+// Reset forgets what has been written.
+func (w *Writer) Reset() { w.data = w.data[:0] }
+
 // WriteList writes items, each with write.
 func WriteList[T any](w *Writer, items []T, write func(*Writer, T)) {
 	w.Int(len(items))
@@ -43,6 +64,12 @@ type Reader struct{ data []byte }
 
 // NewReader reads data, which must never change afterwards.
 func NewReader(data []byte) *Reader { return &Reader{data} }
+
+// ReaderOf reads text, without a copy.
+func ReaderOf(text string) *Reader { return &Reader{unsafe.Slice(unsafe.StringData(text), len(text))} }
+
+// More reports whether anything is left to read.
+func (r *Reader) More() bool { return len(r.data) > 0 }
 
 // Int reads a number.
 func (r *Reader) Int() int {

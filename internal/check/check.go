@@ -21,7 +21,8 @@ type Check struct {
 
 	// File returns a judge of single files, which is called concurrently. Its result
 	// is cached, so it may depend only on the policy, the file, and what the file
-	// reaches through package resolve.
+	// reaches through package resolve, asked on the judge's own goroutine. It keeps
+	// nothing of one file for the next, and searches another's text only through [ir.File.Whole].
 	File func(*Pass) (func(*project.Source) Result, error)
 	// Follows is set if File's findings can lie in files other than the one judged.
 	Follows bool

@@ -18,7 +18,7 @@ func WriteResult(w *cache.Writer, result Result) {
 		w.String(u.Reason)
 	})
 	cache.WriteList(w, result.NotChecked, (*cache.Writer).String)
-	w.String(string(result.Facts))
+	w.Raw(result.Facts)
 }
 
 // ReadResult decodes what [WriteResult] wrote.

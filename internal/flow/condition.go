@@ -49,7 +49,7 @@ type fileText struct {
 func (m *machine) fileHolds(file *ir.File, text string) bool {
 	found, known := m.texts[fileText{file, text}]
 	if !known {
-		found = strings.Contains(file.Source, text)
+		found = strings.Contains(file.Whole(), text)
 		m.texts[fileText{file, text}] = found
 	}
 	return found

@@ -15,7 +15,6 @@ import (
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
-	"github.com/lingflow/lingflow/internal/resolve"
 )
 
 func engineOf(t testing.TB, pass *check.Pass) *flow.Engine {
@@ -187,9 +186,6 @@ func TestAPartialProjectIsFollowedWithoutListing(t *testing.T) {
 		flows := engineOf(t, pass).Analyse(pass.Project.Source(from).IR()).Flows
 		if !slices.ContainsFunc(flows, func(f flow.Flow) bool { return f.Path == into }) {
 			t.Errorf("no flow from %s into %s", from, into)
-		}
-		if recorded := resolve.Of(pass.Project).Dependencies(from); !slices.Contains(recorded, into) {
-			t.Errorf("%s is not among the dependencies of %s: %q", into, from, recorded)
 		}
 	}
 }

@@ -2,16 +2,12 @@ package gate
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/check/syntax"
 	"github.com/lingflow/lingflow/internal/finding"
-	"github.com/lingflow/lingflow/internal/parallel"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/terminal"
@@ -20,11 +16,23 @@ import (
 // analysis is what the checks said of one version of the project.
 type analysis struct {
 	pass *check.Pass
-	// byFile has, for each of the pass's files, one result for each check.
-	byFile [][]check.Result
+	// byFile has a judgement for each of the pass's files.
+	byFile []judgement
+	// watched is set if each judgement has its grounds.
+	watched bool
 	// whole has one result for each check.
-	whole  []check.Result
-	ledger ledger
+	whole []check.Result
+}
+
+// results yields each result with the index of its check.
+func (a *analysis) results(yield func(int, *check.Result) bool) {
+	for _, j := range append(slices.Clip(a.byFile), judgement{results: a.whole}) {
+		for index := range j.results {
+			if !yield(index, &j.results[index]) {
+				return
+			}
+		}
+	}
 }
 
 // outcome is what the gates need beyond the verdict's own fields.
@@ -75,48 +83,11 @@ func withParseErrors(checks []check.Check) []check.Check {
 	}})
 }
 
-type judge = func(*project.Source) check.Result
-
 func (s *Subject) judgeProject(ctx context.Context, checks []check.Check, a *analysis) error {
 	if err := s.judgeWithCache(ctx, checks, a); err != nil {
 		return err
 	}
 	return s.judgeWhole(ctx, checks, a, func(int) bool { return true })
-}
-
-// judgeFiles runs every check on a file while its tree is warm in the processor's cache.
-func (s *Subject) judgeFiles(ctx context.Context, checks []check.Check, pass *check.Pass, files []*project.Source) ([][]check.Result, error) {
-	judges := make([]judge, len(checks))
-	for index, c := range checks {
-		if c.File == nil || len(files) == 0 {
-			continue
-		}
-		var err error
-		if judges[index], err = c.File(pass); err != nil {
-			return nil, err
-		}
-	}
-	var done atomic.Int64
-	return parallel.Map(ctx, files, func(file *project.Source) []check.Result {
-		results := make([]check.Result, len(checks))
-		for index, judge := range judges {
-			if c := checks[index]; judge != nil && (c.Follows || c.Tree != nil || s.InScope(file.Path)) {
-				results[index] = safely(c.Name, judge, file)
-			}
-		}
-		s.progress("checking", int(done.Add(1)), len(files))
-		return results
-	})
-}
-
-// safely turns a check's crash into an unchecked file, so that the rest is still judged.
-func safely(name string, judge judge, file *project.Source) (result check.Result) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			result = check.Result{Unchecked: []finding.Unchecked{{Path: file.Path, Reason: fmt.Sprintf("a fault in lingflow's %s check: %v", name, cause)}}}
-		}
-	}()
-	return judge(file)
 }
 
 func (s *Subject) judgeWhole(ctx context.Context, checks []check.Check, a *analysis, wanted func(check int) bool) (err error) {
@@ -126,8 +97,9 @@ func (s *Subject) judgeWhole(ctx context.Context, checks []check.Check, a *analy
 			continue
 		}
 		pass := *a.pass
-		for _, results := range a.byFile {
-			pass.Facts = append(pass.Facts, results[index].Facts)
+		pass.Facts = make([][]byte, len(a.byFile))
+		for at, j := range a.byFile {
+			pass.Facts[at] = j.results[index].Facts
 		}
 		s.progress(c.Name, 0, 0)
 		if a.whole[index], err = c.Tree(ctx, &pass); err != nil {
@@ -135,52 +107,6 @@ func (s *Subject) judgeWhole(ctx context.Context, checks []check.Check, a *analy
 		}
 	}
 	return nil
-}
-
-// judgeBase finds out which findings the base had. It judges only the files that
-// changed, and those that give a finding now and that the change can reach.
-func (s *Subject) judgeBase(ctx context.Context, checks []check.Check, now *analysis) (*analysis, error) {
-	results := map[string][]check.Result{}
-	var again []*project.Source
-	reached := sync.OnceValue(func() map[string]bool { return now.ledger.reach(s.changedPathsAndKeys()) })
-	for index, file := range now.pass.Files {
-		if _, changed := s.changed[file.Path]; changed {
-			continue
-		}
-		results[file.Path] = now.byFile[index]
-		if slices.ContainsFunc(now.byFile[index], func(result check.Result) bool { return len(result.Findings) > 0 }) && reached()[file.Path] {
-			again = append(again, file)
-		}
-	}
-	for _, file := range s.Change {
-		if old := s.Before.Source(file.Old); file.Old != "" && !s.foreign(file.Old) && old.Err() == nil && !old.Binary() && !minified(old) {
-			results[file.Old], again = nil, append(again, old)
-		}
-	}
-	before := &analysis{pass: &check.Pass{Project: s.Before, Policy: s.Policy}}
-	for path := range results {
-		before.pass.Files = append(before.pass.Files, s.Before.Source(path))
-	}
-	slices.SortFunc(before.pass.Files, func(a, b *project.Source) int { return strings.Compare(a.Path, b.Path) })
-	judged, err := s.judgeFiles(ctx, checks, before.pass, again)
-	if err != nil {
-		return nil, err
-	}
-	for index, file := range again {
-		results[file.Path] = judged[index]
-	}
-	for _, file := range before.pass.Files {
-		before.byFile = append(before.byFile, results[file.Path])
-	}
-	return before, s.judgeWhole(ctx, checks, before, func(index int) bool { return len(now.whole[index].Findings) > 0 })
-}
-
-func (s *Subject) changedPathsAndKeys() []string {
-	causes := s.Change.Paths()
-	for _, file := range s.Change.Paths() {
-		causes = append(causes, differing(declaresNow(s.Before, file), declaresNow(s.Project, file))...)
-	}
-	return causes
 }
 
 func (s *Subject) judgeChange(ctx context.Context, checks []check.Check, before *check.Pass, now *analysis) ([]finding.Finding, error) {
@@ -205,10 +131,8 @@ func (s *Subject) judgeChange(ctx context.Context, checks []check.Check, before 
 
 func (a *analysis) findings(checks []check.Check) []finding.Finding {
 	var found []finding.Finding
-	for _, results := range append(slices.Clip(a.byFile), a.whole) {
-		for index, result := range results {
-			found = appendAs(found, checks[index].Name, result.Findings)
-		}
+	for index, result := range a.results {
+		found = appendAs(found, checks[index].Name, result.Findings)
 	}
 	return found
 }
@@ -225,19 +149,17 @@ func appendAs(all []finding.Finding, name string, found []finding.Finding) []fin
 func (s *Subject) gather(verdict *Verdict, checks []check.Check, a *analysis) []finding.Examined {
 	var examined []finding.Examined
 	oldUnchecked := map[string]bool{}
-	for _, results := range append(slices.Clip(a.byFile), a.whole) {
-		for index, result := range results {
-			examined = append(examined, filter(result.Examined, func(e finding.Examined) bool { return s.touches(e.Path) })...)
-			for _, unchecked := range result.Unchecked {
-				if s.touches(unchecked.Path) {
-					verdict.Unchecked = append(verdict.Unchecked, unchecked)
-				} else if s.InScope(unchecked.Path) {
-					oldUnchecked[unchecked.Path] = true
-				}
+	for index, result := range a.results {
+		examined = append(examined, filter(result.Examined, func(e finding.Examined) bool { return s.touches(e.Path) })...)
+		for _, unchecked := range result.Unchecked {
+			if s.touches(unchecked.Path) {
+				verdict.Unchecked = append(verdict.Unchecked, unchecked)
+			} else if s.InScope(unchecked.Path) {
+				oldUnchecked[unchecked.Path] = true
 			}
-			verdict.NotChecked = append(verdict.NotChecked, result.NotChecked...)
-			verdict.addDetails(checks[index].Name, result.Details)
 		}
+		verdict.NotChecked = append(verdict.NotChecked, result.NotChecked...)
+		verdict.addDetails(checks[index].Name, result.Details)
 	}
 	if len(oldUnchecked) > 0 {
 		verdict.NotChecked = append(verdict.NotChecked, terminal.Count(len(oldUnchecked), "file")+" outside the change could not be analysed")

@@ -112,7 +112,7 @@ func (v *Verdict) record(source *project.Source, t treatment) {
 	default:
 		v.Files.Checked++
 		if source.Language != "" {
-			v.Files.Lines += strings.Count(source.Text().Source, "\n")
+			v.Files.Lines += traitsOf(source).lines
 		}
 	}
 	if t.unanalysed != "" {
@@ -156,7 +156,7 @@ func (s *Subject) treatByContent(source *project.Source) treatment {
 	case source.Binary():
 		t.skip = skipBinary
 	case named && !changed:
-	case minified(source):
+	case traitsOf(source).minified:
 		if t.skip = skipMinified; changed && source.Language != "" {
 			t.unanalysed = "minified code"
 		}
@@ -190,7 +190,7 @@ func (s *Subject) foreign(path string) bool {
 }
 
 func (s *Subject) generated(source *project.Source) bool {
-	return s.Policy.Security.Paths.Generated.Match(source.Path) || hasGeneratedHeader(source)
+	return s.Policy.Security.Paths.Generated.Match(source.Path) || traitsOf(source).generated
 }
 
 func (s *Subject) treatUnread(source *project.Source, changed bool) treatment {

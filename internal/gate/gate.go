@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/lingflow/lingflow/internal/cache"
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/project"
@@ -69,9 +70,10 @@ func CheckEdit(ctx context.Context, checkout *repo.Checkout, options Options) (*
 	return subject.Judge(ctx)
 }
 
-func openEdit(checkout *repo.Checkout, options Options) (*Subject, error) {
+func openEdit(checkout *repo.Checkout, options Options, trees ...*cache.Pack) (*Subject, error) {
 	s := &Subject{Options: options, Checkout: checkout, Project: project.New(repo.Overlay(checkout, options.Overlay))}
 	s.Project.Partial = true
+	s.Project.Recall(trees...)
 	s.setBase(checkout, repo.Change(nil).With(checkout, options.Overlay))
 	return s, s.loadPolicy(checkout)
 }

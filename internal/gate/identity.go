@@ -56,12 +56,20 @@ type matchKey struct{ path, scope, rule, code, source string }
 func keysOf(p *project.Project, findings []finding.Finding) []matchKey {
 	keys := make([]matchKey, len(findings))
 	for index, f := range findings {
-		keys[index] = matchKey{path: f.Path, scope: f.Scope, rule: f.Rule, code: codeAt(p.Source(f.Path).Text(), f.Place)}
+		keys[index] = matchKey{path: f.Path, scope: f.Scope, rule: f.Rule, code: codeHash(p, f.Place)}
 		if len(f.Flow) > 0 {
-			keys[index].source = codeAt(p.Source(f.Flow[0].Path).Text(), f.Flow[0].Place)
+			keys[index].source = codeHash(p, f.Flow[0].Place)
 		}
 	}
 	return keys
+}
+
+func codeHash(p *project.Project, place finding.Place) string {
+	source := p.Source(place.Path)
+	return source.Note(noteKey("code", place), func() string {
+		sum := sha256.Sum256([]byte(codeAt(source.Text(), place)))
+		return string(sum[:16])
+	})
 }
 
 // codeAt returns the text of a place without what a formatter may change.

@@ -2,231 +2,168 @@ package gate
 
 import (
 	"context"
-	"fmt"
+	"encoding/binary"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/lingflow/lingflow/internal/cache"
 	"github.com/lingflow/lingflow/internal/check"
+	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/parallel"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
-// ledger says, by path, what judging a project found and what that rested on.
-// It is what the cache stores, and how a change's reach is known.
+// ledger says, for each of a project's files, what judging it found and what that rested on.
 type ledger map[string]*account
 
 type account struct {
-	// content is the file's hash, or "" where there is no such file.
+	// content is the file's hash, or "" if nothing can rest on its content.
 	content string
-	// results is nil unless the file was judged.
+	// outline is there once the file was parsed.
+	outline resolve.Outline
+	// judgement is empty unless the file was judged.
+	judgement
+	// stored is the account as it was read, while it is the same.
+	stored []byte
+}
+
+// judgement has an item for each check in each of its lists.
+type judgement struct {
 	results []check.Result
-	// uses are the paths and keys that questions about the file's code consulted.
-	uses []string
-	// declares are the keys under which others find the file, once it was parsed.
-	declares []string
-	parsed   bool
+	grounds []grounds
 }
 
-// judgeWithCache judges the files that the last run's results no longer hold for.
-func (s *Subject) judgeWithCache(ctx context.Context, checks []check.Check, a *analysis) error {
-	entry := cache.Open("checks", s.Checkout.Root, strings.Join(namesOf(checks), ","), fmt.Sprintf("%q", s.Paths))
-	caching := !s.Options.NoCache && !s.Project.Partial && len(s.Options.Extra) == 0 && parses(checks)
-	premises := ""
-	a.ledger = ledger{}
-	if caching {
-		premises = s.premises()
-		if stored := entry.Read(); stored != nil && stored.String() == premises {
-			a.ledger = readLedger(stored)
+// grounds are the premises of a result, besides its own file, in four bytes each.
+type grounds string
+
+func groundsOf(premises []resolve.Premise) grounds {
+	packed := make([]byte, 0, 4*len(premises))
+	for _, premise := range premises {
+		packed = binary.LittleEndian.AppendUint32(packed, uint32(premise))
+	}
+	return grounds(packed)
+}
+
+// outdated is a set of premises that no longer hold.
+type outdated struct {
+	premises map[resolve.Premise]bool
+	// sieve spares most look-ups, of which there are millions.
+	sieve [1 << 16]bool
+}
+
+func outdate(premises []resolve.Premise) *outdated {
+	o := &outdated{premises: make(map[resolve.Premise]bool, len(premises))}
+	for _, premise := range premises {
+		o.premises[premise], o.sieve[uint16(premise)] = true, true
+	}
+	return o
+}
+
+func (o *outdated) shakes(g grounds) bool {
+	for ; len(g) > 0 && len(o.premises) > 0; g = g[4:] {
+		if premise := binary.LittleEndian.Uint32([]byte(g[:4])); o.sieve[uint16(premise)] && o.premises[resolve.Premise(premise)] {
+			return true
 		}
 	}
-	outdated := a.ledger.dropOutdated(s.Project)
-	stale := filter(a.pass.Files, func(file *project.Source) bool { return a.ledger.of(file.Path).results == nil })
-	results, err := s.judgeFiles(ctx, checks, a.pass, stale)
-	if err != nil {
-		return err
-	}
-	for index, file := range stale {
-		a.ledger[file.Path].results = results[index]
-	}
-	for _, file := range a.pass.Files {
-		a.byFile = append(a.byFile, a.ledger[file.Path].results)
-	}
-	a.ledger.noteUses(s.Project)
-	if !caching || (len(stale) == 0 && !outdated) {
-		return nil
-	}
-	if err := a.ledger.noteContents(ctx, s.Project); err != nil {
-		return err
-	}
-	entry.Write(func(w *cache.Writer) {
-		w.String(premises)
-		a.ledger.write(w)
-	})
-	return nil
-}
-
-// premises identifies what every result rests on: the policy, and the folders
-// and manifests from which the roots of imports are worked out.
-func (s *Subject) premises() string {
-	paths, _ := s.Project.List() // listed before
-	shape := []string{s.Policy.Digest()}
-	seen := map[string]bool{}
-	for _, file := range paths {
-		if layout.IsManifest(file) || path.Base(file) == "__init__.py" {
-			shape = append(shape, file)
-		}
-		if folder := path.Dir(file); layout.Language(file) != "" && !seen[folder] {
-			seen[folder], shape = true, append(shape, folder)
-		}
-	}
-	return digest(shape...)
-}
-
-func (l ledger) of(file string) *account {
-	if l[file] == nil {
-		l[file] = &account{}
-	}
-	return l[file]
-}
-
-func contentNow(p *project.Project, file string) string {
-	if !p.Has(file) {
-		return ""
-	}
-	hash := p.Source(file).Hash()
-	return string(hash[:])
+	return false
 }
 
 // indexed reports whether project-wide questions look at a file.
 func indexed(file string) bool { return layout.Language(file) != "" && !layout.IsVendored(file) }
 
-func declaresNow(p *project.Project, file string) []string {
-	if !indexed(file) || !p.Has(file) {
-		return nil
-	}
-	return resolve.Declares(p.Source(file).IR())
+func contentNow(source *project.Source) string {
+	hash := source.Hash()
+	return string(hash[:])
 }
 
-// dropOutdated forgets what the changes since the ledger was written can reach,
-// hands the rest to resolve, and reports whether anything changed.
-func (l ledger) dropOutdated(p *project.Project) bool {
-	if len(l) == 0 {
-		return false
-	}
-	paths, _ := p.List() // listed before
-	for _, file := range filter(paths, indexed) {
-		l.of(file)
-	}
-	var causes []string
-	seeds := map[string][]string{}
-	for file, old := range l {
-		if now := contentNow(p, file); now != old.content {
-			l[file] = &account{content: now, declares: declaresNow(p, file), parsed: true}
-			causes = append(append(causes, file), differing(old.declares, l[file].declares)...)
-		}
-		if l[file].parsed {
-			seeds[file] = l[file].declares
-		}
-	}
-	resolve.Of(p).Seed(seeds)
-	for file := range l.reach(causes) {
-		if reached := l[file]; reached != nil {
-			reached.results = nil
-		}
-	}
-	return len(causes) > 0
-}
-
-// differing returns what only one of two sorted lists holds.
-func differing(a, b []string) []string {
-	missingFrom := func(other []string) func(string) bool {
-		return func(key string) bool { _, found := slices.BinarySearch(other, key); return !found }
-	}
-	return append(filter(a, missingFrom(b)), filter(b, missingFrom(a))...)
-}
-
-// reach returns the causes, which are paths and keys, and all that rests on them.
-func (l ledger) reach(causes []string) map[string]bool {
-	reached := map[string]bool{}
-	if len(causes) == 0 {
-		return reached
-	}
-	users := map[string][]string{}
-	for file, account := range l {
-		for _, used := range account.uses {
-			users[used] = append(users[used], file)
-		}
-	}
-	for pending := slices.Clone(causes); len(pending) > 0; pending = pending[1:] {
-		if next := pending[0]; !reached[next] {
-			reached[next], pending = true, append(pending, users[next]...)
-		}
-	}
-	return reached
-}
-
-// noteUses adds what this run consulted. Earlier entries stay: results that were
-// kept may rest on questions that this run had no need to ask.
-func (l ledger) noteUses(p *project.Project) {
-	names := resolve.Of(p)
-	for _, file := range names.Dependents() {
-		account := l.of(file)
-		account.uses = slices.Compact(slices.Sorted(slices.Values(slices.Concat(account.uses, names.Dependencies(file)))))
-	}
-}
-
-// noteContents records each file that anything rests on, or that a project-wide
-// question could find.
-func (l ledger) noteContents(ctx context.Context, p *project.Project) error {
-	paths, _ := p.List() // listed before
-	for _, file := range filter(paths, indexed) {
-		l.of(file)
-	}
-	for _, account := range slices.Collect(maps.Values(l)) {
-		for _, used := range account.uses {
-			if !resolve.IsKey(used) {
-				l.of(used)
+// update brings the ledger to the project's present files. It forgets the
+// judgement of each that changed, and returns what the changes outdate.
+func (l ledger) update(ctx context.Context, p *project.Project, paths []string) ([]resolve.Premise, error) {
+	var premises []resolve.Premise
+	first := len(l) == 0
+	if !first && (len(l) != len(paths) || slices.ContainsFunc(paths, func(file string) bool { return l[file] == nil })) {
+		premises = resolve.Relisted(slices.Sorted(maps.Keys(l)), paths)
+		for file, old := range l {
+			if !p.Has(file) {
+				premises = append(premises, old.changeTo(file, "")...)
+				delete(l, file)
 			}
 		}
 	}
-	files := slices.Collect(maps.Keys(l))
-	return parallel.Each(ctx, len(files), func(index int) {
-		file, account := files[index], l[files[index]]
-		if account.content = contentNow(p, file); !account.parsed && p.Source(file).Parsed() {
-			account.declares, account.parsed = declaresNow(p, file), true
+	for _, file := range paths {
+		if l[file] == nil {
+			l[file] = &account{}
+		}
+	}
+	if first {
+		return nil, nil
+	}
+	changes, err := parallel.Map(ctx, paths, func(file string) []resolve.Premise { return l[file].update(p, file) })
+	return append(premises, slices.Concat(changes...)...), err
+}
+
+func (a *account) update(p *project.Project, file string) []resolve.Premise {
+	// A Go package is searched by folder, even a vendored one, and so may gain a name from a new file.
+	if a.content == "" && !indexed(file) && (a.stored != nil || layout.Language(file) != ir.Go) {
+		return nil
+	}
+	source := p.Source(file)
+	if contentNow(source) == a.content {
+		return nil
+	}
+	outline := resolve.Of(p).Outline(source)
+	premises := a.changeTo(file, outline)
+	*a = account{content: contentNow(source), outline: outline}
+	return premises
+}
+
+func (a *account) changeTo(file string, outline resolve.Outline) []resolve.Premise {
+	return append(resolve.Outdated(a.outline, outline), resolve.Content(file))
+}
+
+// complete records each file that a result may rest on.
+func (l ledger) complete(ctx context.Context, p *project.Project, paths []string) error {
+	return parallel.Each(ctx, len(paths), func(index int) {
+		a, source := l[paths[index]], p.Source(paths[index])
+		if a.content == "" && (source.Seen() || indexed(source.Path)) {
+			a.content, a.stored = contentNow(source), nil
+		}
+		if a.outline == "" && source.Parsed() {
+			a.outline, a.stored = resolve.Of(p).Outline(source), nil
 		}
 	})
 }
 
 func (l ledger) write(w *cache.Writer) {
 	w.Int(len(l))
-	for file, account := range l {
-		w.String(file)
-		w.String(account.content)
-		cache.WriteList(w, account.results, check.WriteResult)
-		cache.WriteList(w, account.uses, (*cache.Writer).String)
-		cache.WriteList(w, account.declares, (*cache.Writer).String)
-		w.Bool(account.parsed)
+	var fresh cache.Writer
+	for file, a := range l {
+		if w.String(file); a.stored != nil {
+			w.Raw(a.stored)
+			continue
+		}
+		fresh.Reset()
+		fresh.String(a.content)
+		fresh.String(string(a.outline))
+		cache.WriteList(&fresh, a.results, check.WriteResult)
+		cache.WriteList(&fresh, a.grounds, func(w *cache.Writer, g grounds) { w.String(string(g)) })
+		w.Raw(fresh.Bytes())
 	}
 }
 
 func readLedger(r *cache.Reader) ledger {
-	count := r.Int()
-	l := make(ledger, count)
-	for range count {
-		file := r.String()
-		l[file] = &account{
-			content:  r.String(),
-			results:  cache.ReadList(r, check.ReadResult),
-			uses:     cache.ReadList(r, (*cache.Reader).String),
-			declares: cache.ReadList(r, (*cache.Reader).String),
-			parsed:   r.Bool(),
-		}
+	accounts := make([]account, r.Int())
+	l := make(ledger, len(accounts))
+	for index := range accounts {
+		file, stored := r.String(), r.Raw()
+		fields := cache.NewReader(stored)
+		accounts[index] = account{fields.String(), resolve.Outline(fields.String()), judgement{
+			cache.ReadList(fields, check.ReadResult),
+			cache.ReadList(fields, func(r *cache.Reader) grounds { return grounds(r.String()) }),
+		}, stored}
+		l[file] = &accounts[index]
 	}
 	return l
 }

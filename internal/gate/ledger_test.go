@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -69,25 +70,29 @@ func TestWarmEqualsCold(t *testing.T) {
 }
 
 func TestARecheckJudgesOnlyWhatAnEditReaches(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	testenv.Isolate(t)
 	dir := t.TempDir()
 	for path, texts := range versions {
 		testenv.Write(t, dir, map[string]string{path: texts[0]})
 	}
-	judged := func() int64 {
-		var count atomic.Int64
-		checked(t, Options{Dir: dir, Progress: func(stage string, _, _ int) {
-			if stage == "checking" {
-				count.Add(1)
-			}
-		}})
-		return count.Load()
-	}
-	cold, unchanged := judged(), judged()
+	cold, unchanged := judgedIn(t, dir), judgedIn(t, dir)
 	testenv.Write(t, dir, map[string]string{"tests/support.py": versions["tests/support.py"][1]})
-	if edited := judged(); cold != int64(len(versions)) || unchanged != 0 || edited != 2 {
+	if edited := judgedIn(t, dir); cold != int64(len(versions)) || unchanged != 0 || edited != 2 {
 		t.Errorf("judged %d files cold, %d unchanged and %d after an edit; want %d, 0 and 2", cold, unchanged, edited, len(versions))
 	}
+}
+
+// judgedIn checks a folder, and returns how many files had to be judged.
+func judgedIn(t *testing.T, dir string) int64 {
+	t.Helper()
+	var count atomic.Int64
+	checked(t, Options{Dir: dir, Progress: func(stage string, _, _ int) {
+		if stage == "checking" {
+			count.Add(1)
+		}
+	}})
+	return count.Load()
 }
 
 func checked(t *testing.T, options Options) *Verdict {

@@ -17,13 +17,14 @@ import (
 // cached, and a check that finds nothing which matters is left out of the verdict,
 // which spares running it on the files as they were.
 func ScreenEdit(ctx context.Context, checkout *repo.Checkout, options Options, matters func(finding.Finding) bool) (*Verdict, error) {
-	s, err := openEdit(checkout, options)
+	own, all := cache.Open("edits", append(slices.Sorted(maps.Keys(options.Overlay)), checkout.Root)...).Pack(), treesOf(checkout)
+	defer own.Close()
+	defer all.Close()
+	s, err := openEdit(checkout, options, own, all)
 	if err != nil {
 		return nil, err
 	}
-	edited := slices.Sorted(maps.Keys(options.Overlay))
-	keep := s.Project.Recall(cache.Open("trees", append(edited, checkout.Root)...), options.Overlay)
-	defer keep()
+	defer s.Project.KeepTrees(own, len(options.Overlay))
 	needed, err := s.checksThatFind(ctx, matters)
 	if err != nil {
 		return nil, err

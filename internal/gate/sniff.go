@@ -6,12 +6,33 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/cache"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
 )
+
+// traits are what the gate needs of every file's text, on every run.
+type traits struct {
+	lines                       int
+	script, minified, generated bool
+	mayHoldSuppressions         bool
+}
+
+func traitsOf(source *project.Source) traits {
+	r := cache.ReaderOf(source.Note("traits", func() string {
+		var w cache.Writer
+		text := source.Text().Source
+		w.Int(strings.Count(text, "\n"))
+		for _, trait := range []bool{strings.HasPrefix(text, "#!"), minified(source), hasGeneratedHeader(source), strings.Contains(text, suppressionMarker)} {
+			w.Bool(trait)
+		}
+		return string(w.Bytes())
+	}))
+	return traits{r.Int(), r.Bool(), r.Bool(), r.Bool(), r.Bool()}
+}
 
 // hasGeneratedHeader reports whether the comments that open a source file say
 // that a program wrote it.
@@ -70,7 +91,7 @@ func runnable(source *project.Source, closely bool) string {
 	if what := layout.Unanalysed(source.Path); what != "" || source.Language != "" {
 		return what
 	}
-	if strings.HasPrefix(source.Text().Source, "#!") {
+	if traitsOf(source).script {
 		return "a script"
 	}
 	if !closely || !source.Binary() {

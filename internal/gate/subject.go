@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/cache"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
@@ -33,6 +34,9 @@ type Subject struct {
 
 	changed map[string]repo.FileChange // by FileChange.Path
 	commits []*repo.Commit
+	// memory and trees are nil without a cache.
+	memory *project.Memory
+	trees  *cache.Pack
 }
 
 // Open finds the project, its change and its policy.
@@ -48,8 +52,11 @@ func Open(ctx context.Context, options Options) (*Subject, error) {
 	return s, nil
 }
 
-// Close ends the processes that read commits.
+// Close stores what was learnt of the files, and ends the processes that read commits.
 func (s *Subject) Close() {
+	if s.memory != nil {
+		s.keep()
+	}
 	for _, commit := range s.commits {
 		commit.Close()
 	}
@@ -153,7 +160,7 @@ func commonFolder(dir string, targets []string) (string, error) {
 func (s *Subject) openTrees(ctx context.Context) error {
 	options, git := s.Options, s.Checkout.Git
 	if options.Base == "" && !options.Staged {
-		s.Project = project.New(withOverlay(s.Checkout, options.Overlay))
+		s.setTree(s.Checkout)
 		if err := s.loadPolicy(s.Project); err != nil {
 			return err
 		}
@@ -170,16 +177,31 @@ func (s *Subject) openTrees(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.Project = project.New(withOverlay(tree, options.Overlay))
+	s.setTree(tree)
 	s.setBase(base, change.With(base, options.Overlay))
 	return s.loadPolicy(base) // so that a change cannot loosen its own gate
 }
 
-func withOverlay(tree repo.Tree, files map[string]string) repo.Tree {
-	if len(files) == 0 {
-		return tree
+func (s *Subject) setTree(tree repo.Tree) {
+	if len(s.Options.Overlay) > 0 {
+		tree = repo.Overlay(tree, s.Options.Overlay)
 	}
-	return repo.Overlay(tree, files)
+	if s.Project = project.New(tree); !s.Options.NoCache {
+		s.memory = s.Project.Remember(cache.Open("files", s.Checkout.Root))
+		s.trees = treesOf(s.Checkout)
+		s.Project.Recall(s.trees)
+	}
+}
+
+func treesOf(checkout *repo.Checkout) *cache.Pack { return cache.Open("trees", checkout.Root).Pack() }
+
+func (s *Subject) keep() {
+	defer s.trees.Close()
+	if paths, err := s.Project.List(); err == nil {
+		// Rewriting the pack costs about as much as parsing one file in a hundred.
+		s.Project.KeepTrees(s.trees, len(paths)/100, paths...)
+		s.memory.Keep()
+	}
 }
 
 // includeNamedFiles judges a file that was asked for by name even if it is ignored.

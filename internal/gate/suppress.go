@@ -43,6 +43,9 @@ type suppression struct {
 }
 
 func suppressionsIn(source *project.Source) []suppression {
+	if !traitsOf(source).mayHoldSuppressions {
+		return nil
+	}
 	text := source.Text()
 	var all []suppression
 	for offset := 0; ; offset += len(suppressionMarker) {

@@ -19,7 +19,7 @@ func (s *Subject) Survey(ctx context.Context, c check.Check) ([]check.Result, er
 	}
 	results := make([]check.Result, len(files))
 	for index := range files {
-		results[index] = a.byFile[index][0]
+		results[index] = a.byFile[index].results[0]
 	}
 	return results, nil
 }

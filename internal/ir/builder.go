@@ -111,6 +111,7 @@ func (b *Builder) Finish() *File {
 	if nodes := b.file.nodes; cap(nodes)-len(nodes) > len(nodes)/8 {
 		b.file.nodes = slices.Clone(nodes)
 	}
+	b.file.findRegions()
 	return b.file
 }
 

@@ -2,7 +2,7 @@
 //
 // A file's nodes lie in one pointer-free array in pre-order, so that a million
 // lines cost the garbage collector nothing and a subtree is a range of indexes.
-// A built file is never changed, and is safe to share between goroutines.
+// A built tree is never changed, and is safe to share between goroutines.
 package ir
 
 import (
@@ -43,6 +43,9 @@ type File struct {
 
 	nodes []record
 	pool  string // node texts that are not a part of the source
+
+	regions []region
+	read    stamp
 }
 
 // Root returns the file's Module.

@@ -22,6 +22,7 @@ type record struct {
 	kind   Kind
 	role   Role
 	inPool bool
+	watch  watch
 }
 
 var absent record
@@ -74,6 +75,7 @@ func (n Node) Source() string {
 	if n.file == nil {
 		return ""
 	}
+	n.enterText()
 	return n.file.Slice(n.Span())
 }
 
@@ -106,11 +108,18 @@ func (n Node) Contains(other Node) bool {
 	return n.file == other.file && n.id <= other.id && other.id < n.record().after
 }
 
+// After returns the ID that follows the subtree.
+func (n Node) After() int { return int(n.record().after) }
+
 // Size returns the number of nodes in the subtree, n included.
-func (n Node) Size() int { return int(n.record().after - n.id) }
+func (n Node) Size() int {
+	n.enterAll()
+	return int(n.record().after - n.id)
+}
 
 // First returns the first child.
 func (n Node) First() Node {
+	n.enter()
 	if n.id+1 >= n.record().after {
 		return Node{}
 	}
@@ -119,6 +128,7 @@ func (n Node) First() Node {
 
 // Next returns the following sibling.
 func (n Node) Next() Node {
+	n.Parent().enter()
 	if after := n.record().after; after < n.Parent().record().after {
 		return Node{n.file, after}
 	}
@@ -130,6 +140,7 @@ func (n Node) Child(role Role) Node { return n.Nth(role, 0) }
 
 // Nth returns the child at index, from 0, among those in the role.
 func (n Node) Nth(role Role, index int) Node {
+	n.enter()
 	for id, after := n.id+1, n.record().after; id < after; id = n.file.nodes[id].after {
 		if n.file.nodes[id].role == role {
 			if index == 0 {
@@ -153,6 +164,7 @@ func (n Node) Count(role Role) int {
 // Children yields every child.
 func (n Node) Children() iter.Seq[Node] {
 	return func(yield func(Node) bool) {
+		n.enter()
 		for id, after := n.id+1, n.record().after; id < after; id = n.file.nodes[id].after {
 			if !yield(Node{n.file, id}) {
 				return
@@ -164,6 +176,7 @@ func (n Node) Children() iter.Seq[Node] {
 // Each yields the children in the role.
 func (n Node) Each(role Role) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
+		n.enter()
 		for id, after := n.id+1, n.record().after; id < after; id = n.file.nodes[id].after {
 			if n.file.nodes[id].role == role && !yield(Node{n.file, id}) {
 				return
@@ -175,6 +188,7 @@ func (n Node) Each(role Role) iter.Seq[Node] {
 // Find yields the nodes of a kind in the subtree, n included, in pre-order.
 func (n Node) Find(kind Kind) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
+		n.enterAll()
 		for id, after := n.id, n.record().after; id < after; id++ {
 			if n.file.nodes[id].kind == kind && !yield(Node{n.file, id}) {
 				return
@@ -186,7 +200,8 @@ func (n Node) Find(kind Kind) iter.Seq[Node] {
 // Walk visits the subtree in pre-order, and descends where visit returns true.
 func (n Node) Walk(visit func(Node) bool) {
 	for id, after := n.id, n.record().after; id < after; {
-		if visit(Node{n.file, id}) {
+		if node := (Node{n.file, id}); visit(node) {
+			node.enter()
 			id++
 		} else {
 			id = n.file.nodes[id].after

@@ -4,6 +4,7 @@ package project
 import (
 	"sync"
 
+	"github.com/lingflow/lingflow/internal/cache"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/repo"
 )
@@ -16,14 +17,21 @@ type Project struct {
 	// Readers then follow references, and never call List.
 	Partial bool
 
+	*files
+	shared sync.Map // key to func() any
+}
+
+// files is what a project shares with those that [With] makes of it.
+type files struct {
 	sources sync.Map // path to *Source
-	shared  sync.Map // key to func() any
+	memory  *Memory
+	packs   []*cache.Pack
 	twin    *Project
 	changed map[string]bool
 }
 
 // New returns the project of a tree.
-func New(tree repo.Tree) *Project { return &Project{Tree: tree} }
+func New(tree repo.Tree) *Project { return &Project{Tree: tree, files: &files{}} }
 
 // Before returns the project as it was in base. Files that the change leaves
 // alone are shared, and so parsed once for both.
@@ -32,7 +40,7 @@ func (p *Project) Before(base repo.Tree, change repo.Change) *Project {
 	for _, path := range change.Paths() {
 		changed[path] = true
 	}
-	return &Project{Tree: base, Partial: p.Partial, twin: p, changed: changed}
+	return &Project{Tree: base, Partial: p.Partial, files: &files{packs: p.packs, twin: p, changed: changed}}
 }
 
 // Source returns the file at path. Nothing is read yet, and it need not exist.
@@ -42,9 +50,16 @@ func (p *Project) Source(path string) *Source {
 	}
 	source, known := p.sources.Load(path)
 	if !known {
-		source, _ = p.sources.LoadOrStore(path, &Source{Path: path, Language: layout.Language(path), tree: p.Tree})
+		source, _ = p.sources.LoadOrStore(path, &Source{Path: path, Language: layout.Language(path), tree: p.Tree, memory: p.memory, packs: p.packs})
 	}
 	return source.(*Source)
+}
+
+// With returns a project of the same sources, whose one shared value is the given one.
+func With[T any](p *Project, value T) *Project {
+	other := &Project{Tree: p.Tree, Partial: p.Partial, files: p.files}
+	Shared(other, func() T { return value })
+	return other
 }
 
 // Shared returns the project's one value of type T, which the first caller

@@ -6,7 +6,7 @@ import (
 
 // binder ties the names of one file to their variables.
 type binder struct {
-	*unit
+	names
 	python bool
 	locals map[slot]int32
 	outer  map[slot]ir.Node // Python's global and nonlocal, to the Outer statement
@@ -17,7 +17,7 @@ type binder struct {
 func (u *unit) bindNames() {
 	u.bound, u.members = make([]int32, u.file.Len()), map[slot]int32{}
 	b := binder{
-		unit: u, python: u.file.Language == ir.Python, used: make([]bool, u.file.Len()),
+		names: names{unit: u}, python: u.file.Language == ir.Python, used: make([]bool, u.file.Len()),
 		locals: make(map[slot]int32, u.file.Len()/24), outer: map[slot]ir.Node{},
 	}
 	b.visit(b.declare)
@@ -30,6 +30,9 @@ func (u *unit) bindNames() {
 		}
 	})
 	b.bindFields(fields)
+	for _, number := range u.members {
+		u.numbered(number).member = true
+	}
 }
 
 func (b *binder) visit(each func(ir.Node)) {
@@ -39,16 +42,14 @@ func (b *binder) visit(each func(ir.Node)) {
 		node := b.file.Node(id)
 		for id >= end {
 			b.scopes = b.scopes[:len(b.scopes)-1]
-			end = after(b.innermost())
+			end = b.innermost().After()
 		}
 		each(node)
 		if b.opensScope(node) {
-			b.scopes, end = append(b.scopes, node), after(node)
+			b.scopes, end = append(b.scopes, node), node.After()
 		}
 	}
 }
-
-func after(node ir.Node) int { return node.ID() + node.Size() }
 
 func (b *binder) innermost() ir.Node { return b.scopes[len(b.scopes)-1] }
 
@@ -98,6 +99,9 @@ func (b *binder) declare(node ir.Node) {
 
 func (b *binder) declareDefinition(node ir.Node) {
 	name, scope := node.Text(), b.innermost()
+	if node.Kind() == ir.Func && node.Has(ir.Constructor) {
+		b.constructors = append(b.constructors, node)
+	}
 	switch {
 	case name == "" || node.Parent().Kind() == ir.Pair:
 	case node.Child(ir.Receiver).OK():
@@ -119,6 +123,9 @@ func methodName(method ir.Node) string {
 func (b *binder) declareImport(node ir.Node) {
 	target := node.Child(ir.Target)
 	name := target.Text()
+	if node.Parent().Parent().Kind() == ir.Module {
+		b.imports = append(b.imports, node)
+	}
 	switch {
 	case node.Child(ir.Key).Text() == "*" && !target.OK(), name == ".":
 		b.wildcards = append(b.wildcards, node)
@@ -179,7 +186,7 @@ func (b *binder) visibleFrom(scope, by ir.Node) int {
 		return 0
 	}
 	if value := by.Child(ir.Value); value.OK() {
-		return after(value)
+		return value.After()
 	}
 	return by.ID()
 }

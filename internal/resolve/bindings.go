@@ -4,10 +4,14 @@ import "github.com/lingflow/lingflow/internal/ir"
 
 // Bindings ties one file's names to that file's variables. It looks at no other
 // file, so what rests on it holds until the file itself changes.
-type Bindings struct{ unit *unit }
+type Bindings struct{ unit names }
 
 // Bindings returns those of a file.
-func (x *Index) Bindings(file *ir.File) Bindings { return Bindings{x.unit(file)} }
+func (x *Index) Bindings(file *ir.File) Bindings {
+	u := x.unit(file)
+	u.read(wholeFile, "")
+	return Bindings{names{unit: u.unit}}
+}
 
 // Of returns the variable that a node is bound to, or nil if the file has none for it.
 func (b Bindings) Of(node ir.Node) *Variable { return b.unit.variable(node) }

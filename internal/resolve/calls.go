@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ func (x *Index) Callees(call ir.Node) Refs {
 		if receiver.Kind != Instance || receiver.Exact {
 			continue
 		}
-		for _, method := range x.methodsBelow(call, receiver.Node, call.Child(ir.Callee).Text()) {
+		for _, method := range x.methodsBelow(receiver.Node, call.Child(ir.Callee).Text()) {
 			if accepts(method, call) {
 				callees = callees.with(Refs{{Kind: Function, Node: method}})
 			}
@@ -51,21 +52,36 @@ func withoutSignature(ref Ref) Refs {
 // Callers returns the Calls that may run a Func, in order of path and position.
 // They are found by the function's name, or the name that it is imported under.
 // On a partial project only the function's own file is searched.
-func (x *Index) Callers(function ir.Node) []ir.Node {
-	name := CalledAs(function)
-	files := []*ir.File{function.File()}
+func (x *Index) Callers(function ir.Node) []ir.Node { return x.callers(function, math.MaxInt) }
+
+// NearCallers is [Index.Callers] for a check that runs on every file. Of a method
+// with a name as common as Write, it finds the calls in the nearest hundred files.
+func (x *Index) NearCallers(function ir.Node) []ir.Node {
+	if !isMethod(function) || function.Has(ir.Constructor|ir.Static) {
+		return x.Callers(function)
+	}
+	return x.callers(function, 100)
+}
+
+func (x *Index) callers(function ir.Node, mostFiles int) []ir.Node {
+	name, files := CalledAs(function), []*ir.File{function.File()}
 	if variable := x.Variable(function); variable == nil || !variable.Local() {
-		files = append(files, x.declaring(function, "calls", name)...)
+		files = append(files, x.nearestHolding(function, "calls", name, mostFiles)...)
 		if function.File().Language == ir.JavaScript {
-			files = append(files, x.declaring(function, "imports", moduleStem(function.File().Path))...)
+			files = append(files, x.nearestHolding(function, "imports", moduleStem(function.File().Path), mostFiles)...)
 		}
 	}
 	slices.SortFunc(files, func(a, b *ir.File) int { return strings.Compare(a.Path, b.Path) })
 	var callers []ir.Node
 	for _, file := range slices.Compact(files) {
-		for call := range file.Root().Find(ir.Call) {
+		u := x.unit(file)
+		u.read(renamedCalls, "")
+		u.read(callsOfName, name)
+		u.read(callsOfName, function.Text())
+		for found := range file.Unwatched().Root().Find(ir.Call) {
+			call := file.Node(found.ID())
 			callee := call.Child(ir.Callee)
-			if (lastName(callee.Text()) == name || function.Has(ir.Constructor) && callee.Text() == function.Text() || x.renames(callee)) &&
+			if (lastName(callee.Text()) == name || function.Has(ir.Constructor) && callee.Text() == function.Text() || u.renames(callee)) &&
 				slices.Contains(x.Callees(call).Nodes(Function), function) {
 				callers = append(callers, call)
 			}
@@ -75,8 +91,8 @@ func (x *Index) Callers(function ir.Node) []ir.Node {
 }
 
 // renames reports whether a callee may be a function under another name.
-func (x *Index) renames(callee ir.Node) bool {
-	variable := x.unit(callee.File()).variable(callee)
+func (u *unit) renames(callee ir.Node) bool {
+	variable := u.numbered(u.bound[callee.ID()])
 	return variable != nil && variable.Defs[0].Kind() != ir.Func && variable.Defs[0].Kind() != ir.Param
 }
 
@@ -152,13 +168,7 @@ func (q *query) constructors(call ir.Node, class Ref) Refs {
 		classes = classes.with(q.ancestors(class.Node))
 	}
 	for _, candidate := range classes.Nodes(Class) {
-		var found Refs
-		for member := range candidate.Child(ir.Body).Children() {
-			if member.Kind() == ir.Func && member.Has(ir.Constructor) {
-				found = append(found, Ref{Kind: Function, Node: member})
-			}
-		}
-		if found != nil {
+		if found := q.unit(candidate.File()).constructorsOf(candidate); found != nil {
 			return found
 		}
 	}

@@ -51,7 +51,7 @@ func (b *binder) ownerOf(object ir.Node) ir.Node {
 }
 
 // objectNamed returns the Class, Func or Map that a JavaScript name, or its prototype, starts as.
-func (u *unit) objectNamed(object ir.Node) ir.Node {
+func (u names) objectNamed(object ir.Node) ir.Node {
 	if object.Kind() == ir.Member && object.Text() == "prototype" {
 		object = object.Child(ir.Object)
 	}
@@ -72,7 +72,7 @@ func (u *unit) objectNamed(object ir.Node) ir.Node {
 }
 
 // selfOf returns the Class, Func or Map that "this", or Python's first parameter, belongs to.
-func (u *unit) selfOf(node ir.Node) ir.Node {
+func (u names) selfOf(node ir.Node) ir.Node {
 	switch {
 	case node.Kind() == ir.This && node.Text() == "this":
 		return u.thisOf(node)
@@ -82,7 +82,7 @@ func (u *unit) selfOf(node ir.Node) ir.Node {
 	return ir.Node{}
 }
 
-func (u *unit) thisOf(node ir.Node) ir.Node {
+func (u names) thisOf(node ir.Node) ir.Node {
 	around := node.Enclosing(ir.Func, ir.Class)
 	for around.Kind() == ir.Func && (around.Has(ir.Arrow) || classOf(around).OK()) {
 		around = around.Enclosing(ir.Func, ir.Class)

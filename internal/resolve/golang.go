@@ -54,15 +54,15 @@ func (q *query) goImport(node ir.Node) Refs {
 func (q *query) goModules(from ir.Node) []goModule {
 	var modules []goModule
 	for _, folder := range upwards(folderOf(from)) {
-		for _, other := range append([]string{folder}, q.goWorkspace(from, folder)...) {
-			modules = append(modules, q.goModulesIn(from, other)...)
+		for _, other := range append([]string{folder}, q.goWorkspace(folder)...) {
+			modules = append(modules, q.goModulesIn(other)...)
 		}
 	}
 	return modules
 }
 
-func (q *query) goModulesIn(from ir.Node, folder string) []goModule {
-	return parsed(q.Index, from, path.Join(folder, "go.mod"), func(text string) []goModule {
+func (q *query) goModulesIn(folder string) []goModule {
+	return parsed(q.Index, path.Join(folder, "go.mod"), func(text string) []goModule {
 		modules := []goModule{{modfile.ModulePath([]byte(text)), folder}}
 		if file, err := modfile.Parse("go.mod", []byte(text), nil); err == nil {
 			for _, replace := range file.Replace {
@@ -75,8 +75,8 @@ func (q *query) goModulesIn(from ir.Node, folder string) []goModule {
 	})
 }
 
-func (q *query) goWorkspace(from ir.Node, folder string) []string {
-	return parsed(q.Index, from, path.Join(folder, "go.work"), func(text string) []string {
+func (q *query) goWorkspace(folder string) []string {
+	return parsed(q.Index, path.Join(folder, "go.work"), func(text string) []string {
 		var folders []string
 		if file, err := modfile.ParseWork("go.work", []byte(text), nil); err == nil {
 			for _, use := range file.Use {
@@ -95,7 +95,7 @@ func (q *query) goGlobal(at ir.Node, name string) Refs {
 		return found
 	}
 	var found Refs
-	for _, wildcard := range q.unit(at.File()).wildcards {
+	for _, wildcard := range q.unit(at.File()).allWildcards() {
 		found = found.with(q.goImport(wildcard).each(func(ref Ref) Refs { return q.member(at, ref, name, false) }))
 	}
 	if found == nil {
@@ -109,14 +109,9 @@ func (q *query) goGlobal(at ir.Node, name string) Refs {
 
 // goPackageNamed finds an imported package of the project that is not named after its folder.
 func (q *query) goPackageNamed(at ir.Node, name string) Refs {
-	for imports := range at.File().Root().Children() {
-		if imports.Kind() != ir.Imports {
-			continue
-		}
-		for node := range imports.Children() {
-			if module := q.goImport(node); module[0].Kind == Module && len(q.declaringIn(at, module[0].Path, "package "+name)) > 0 {
-				return module
-			}
+	for _, node := range q.unit(at.File()).allImports() {
+		if module := q.goImport(node); module[0].Kind == Module && len(q.declaringIn(at, module[0].Path, "package "+name)) > 0 {
+			return module
 		}
 	}
 	return nil

@@ -30,10 +30,9 @@ func (x *Index) directSubtypes(from, class ir.Node, known []ir.Node) []ir.Node {
 		return nil
 	}
 	var found []ir.Node
-	for _, file := range x.declaring(from, "extends", class.Text()) {
-		for candidate := range file.Root().Find(ir.Class) {
-			if slices.Contains(baseNames(candidate), class.Text()) && !slices.Contains(known, candidate) &&
-				slices.Contains(x.Supertypes(candidate).Nodes(Class), class) {
+	for _, file := range x.holding(from, "extends", class.Text()) {
+		for _, candidate := range x.nodesBy(file, ir.Class, baseNames)[class.Text()] {
+			if !slices.Contains(known, candidate) && !slices.Contains(found, candidate) && slices.Contains(x.Supertypes(candidate).Nodes(Class), class) {
 				found = append(found, candidate)
 			}
 		}
@@ -73,7 +72,7 @@ func (x *Index) implementers(iface ir.Node) []ir.Node {
 	return fact(x, "subtypes", nodeKey(iface), func() []ir.Node {
 		var wanted []ir.Node
 		for _, part := range append([]ir.Node{iface}, x.Supertypes(iface).Nodes(Class)...) {
-			wanted = slices.AppendSeq(wanted, part.Child(ir.Body).Each(ir.Item))
+			wanted = slices.AppendSeq(wanted, x.unit(part.File()).enter(part.Child(ir.Body)).Each(ir.Item))
 		}
 		var found []ir.Node
 		for _, method := range wanted[:min(len(wanted), 1)] {
@@ -97,11 +96,10 @@ func (x *Index) hasAll(class ir.Node, methods []ir.Node) bool {
 }
 
 // methodsBelow returns the methods with a name that a class's subtypes define.
-func (x *Index) methodsBelow(from, class ir.Node, name string) []ir.Node {
+func (x *Index) methodsBelow(class ir.Node, name string) []ir.Node {
 	if class.Kind() != ir.Class {
 		return nil
 	}
-	x.consultFile(from, class.File())
 	return fact(x, "methods below", nodeKey(class)+name, func() []ir.Node {
 		var methods []ir.Node
 		for _, subtype := range x.Subtypes(class) {
@@ -115,15 +113,12 @@ func (x *Index) methodsBelow(from, class ir.Node, name string) []ir.Node {
 // the last resort for a call whose receiver is unknown.
 func (x *Index) MethodsNamed(from ir.Node, name string) []ir.Node {
 	var methods []ir.Node
-	for _, file := range x.declaring(from, "method", name) {
-		methods = append(methods, fact(x, "methods", file.Path, func() map[string][]ir.Node {
-			byName := map[string][]ir.Node{}
-			for function := range file.Root().Find(ir.Func) {
-				if isMethod(function) {
-					byName[function.Text()] = append(byName[function.Text()], function)
-				}
+	for _, file := range x.holding(from, "method", name) {
+		methods = append(methods, x.nodesBy(file, ir.Func, func(function ir.Node) []string {
+			if !isMethod(function) {
+				return nil
 			}
-			return byName
+			return []string{function.Text()}
 		})[name]...)
 	}
 	return methods

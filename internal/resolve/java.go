@@ -71,7 +71,7 @@ func (q *query) javaGlobal(at ir.Node, name string) Refs {
 	if !method && !capitalised(name) && (at.Role() == ir.Object || isType) { // a package or a primitive
 		return external(name)
 	}
-	for _, wildcard := range u.wildcards {
+	for _, wildcard := range u.allWildcards() {
 		found := q.javaQualified(wildcard, wildcard.Text()).each(func(outer Ref) Refs { return q.member(at, outer, name, method) }).known()
 		if len(found) > 0 && found[0].Kind == stored {
 			return found
@@ -106,7 +106,7 @@ func (q *query) javaClass(from ir.Node, pkg, name string) Refs {
 			return q.javaClassIn(file, name)
 		}
 	}
-	if files := q.declaring(from, "class", pkg+"."+name); len(files) > 0 {
+	if files := q.declaringClass(pkg, name); len(files) > 0 {
 		return q.javaClassIn(nearest(from.File(), files), name)
 	}
 	return nil
@@ -119,13 +119,36 @@ func (q *query) javaClassIn(file *ir.File, name string) Refs {
 	return nil
 }
 
+// javaPackage reads the package that a file declares, without parsing it.
+func javaPackage(source string) string {
+	var statement strings.Builder
+	for source != "" && source[0] != ';' && source[0] != '{' {
+		switch {
+		case strings.HasPrefix(source, "/*"):
+			_, source, _ = strings.Cut(source[2:], "*/")
+			statement.WriteByte(' ')
+		case strings.HasPrefix(source, "//"):
+			source = strings.TrimLeftFunc(source, func(r rune) bool { return r != '\n' && r != '\r' })
+		default:
+			statement.WriteByte(source[0])
+			source = source[1:]
+		}
+	}
+	words := strings.Fields(statement.String())
+	if at := slices.Index(words, "package"); at >= 0 {
+		return strings.Join(words[at+1:], "")
+	}
+	return ""
+}
+
 // nearest returns the file whose path starts most like from's.
 func nearest(from *ir.File, files []*ir.File) *ir.File {
-	shared := func(file *ir.File) (length int) {
-		for length < min(len(file.Path), len(from.Path)) && file.Path[length] == from.Path[length] {
-			length++
-		}
-		return length
+	return slices.MaxFunc(files, func(a, b *ir.File) int { return commonPrefix(a.Path, from.Path) - commonPrefix(b.Path, from.Path) })
+}
+
+func commonPrefix(a, b string) (length int) {
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
 	}
-	return slices.MaxFunc(files, func(a, b *ir.File) int { return shared(a) - shared(b) })
+	return length
 }

@@ -27,7 +27,7 @@ func (q *query) required(from ir.Node, specifier string) Refs {
 		switch {
 		case len(whole) == 0 || whole[0].Node.Kind() == ir.Map: // its members are looked up through the module
 			return Refs{module}
-		case len(q.unit(module.Node.File()).exports) > 1:
+		case q.unit(module.Node.File()).exportsMany():
 			return whole.with(Refs{module})
 		}
 		return whole
@@ -59,7 +59,7 @@ func (q *query) exported(module ir.Node, name string) Refs {
 			return Refs{{Kind: Module, Node: module}}
 		}
 		found := q.load(whole).each(func(object Ref) Refs { return q.member(module, object, name, false) })
-		for _, wildcard := range u.wildcards {
+		for _, wildcard := range u.allWildcards() {
 			more := q.javaScriptModule(wildcard, wildcard.Text()).each(func(inner Ref) Refs { return q.member(wildcard, inner, name, false) })
 			if len(more) > 0 && more[0].Kind > External {
 				return more
@@ -73,7 +73,7 @@ func (q *query) exported(module ir.Node, name string) Refs {
 // exportedAs returns what a module's export statements and assignments give under a name.
 func (q *query) exportedAs(module ir.Node, name string) Refs {
 	var found Refs
-	for _, export := range q.unit(module.File()).exports[name] {
+	for _, export := range q.unit(module.File()).exportsOf(name) {
 		found = found.with(q.remember(question{node: export, aspect: originOfImport}, func() Refs {
 			switch {
 			case export.Kind() == ir.Member:

@@ -13,7 +13,6 @@ func (q *query) member(from ir.Node, object Ref, name string, method bool) Refs 
 	if q.exhausted() {
 		return nil
 	}
-	q.consultFile(from, object.Node.File())
 	switch object.Kind {
 	case External:
 		return q.externalMember(from, object, name)
@@ -132,7 +131,6 @@ func (q *query) embedded(class ir.Node, name string) Refs {
 }
 
 func (q *query) ownMember(from, class ir.Node, name string, method bool) Refs {
-	q.consultFile(from, class.File())
 	found := storedIn(q.unit(class.File()).member(class, name, method))
 	if found == nil && class.File().Language == ir.Go && class.Kind() == ir.Class {
 		return q.goMember(from, folderOf(class), class.File().Root().Text(), class.Text()+"."+name)
@@ -189,6 +187,7 @@ func (x *Index) ImportedBy(node ir.Node) []*ir.File {
 	for _, ref := range x.ask(func(q *query) Refs { return q.importedModules(node) }) {
 		if ref.Node.OK() && !slices.Contains(files, ref.Node.File()) {
 			files = append(files, ref.Node.File())
+			x.unbound(ref.Node.File()).in(x).read(wholeFile, "")
 		}
 	}
 	return files

@@ -31,8 +31,8 @@ type manifest struct {
 }
 
 // manifest is empty for a file that is missing, and holds what could be read of a faulty one.
-func (q *query) manifest(from ir.Node, file string) manifest {
-	return parsed(q.Index, from, file, func(text string) (read manifest) {
+func (q *query) manifest(file string) manifest {
+	return parsed(q.Index, file, func(text string) (read manifest) {
 		content := []byte(text)
 		if tree, err := hujson.Parse(content); err == nil {
 			tree.Minimize()
@@ -48,13 +48,13 @@ func (q *query) aliased(from ir.Node, specifier string) []string {
 	var stems []string
 	for _, folder := range upwards(folderOf(from)) {
 		for _, config := range []string{"tsconfig.json", "tsconfig.app.json", "jsconfig.json"} {
-			stems = append(stems, q.configured(from, path.Join(folder, config), specifier, maxExtends)...)
+			stems = append(stems, q.configured(path.Join(folder, config), specifier, maxExtends)...)
 		}
-		pkg := q.manifest(from, path.Join(folder, "package.json"))
+		pkg := q.manifest(path.Join(folder, "package.json"))
 		stems = append(stems, mapped(folder, pkg.Imports, specifier)...)
-		members := q.workspaceMembers(from, folder, leaves(pkg.Workspaces, q.manifest(from, path.Join(folder, "pnpm-workspace.yaml")).Packages))
+		members := q.workspaceMembers(folder, leaves(pkg.Workspaces, q.manifest(path.Join(folder, "pnpm-workspace.yaml")).Packages))
 		for _, member := range append(members, folder) {
-			stems = append(stems, entryPoints(member, q.manifest(from, path.Join(member, "package.json")), specifier)...)
+			stems = append(stems, entryPoints(member, q.manifest(path.Join(member, "package.json")), specifier)...)
 		}
 	}
 	return stems
@@ -63,8 +63,8 @@ func (q *query) aliased(from ir.Node, specifier string) []string {
 const maxExtends = 5
 
 // configured applies a tsconfig's paths and baseUrl, and those of the configs that it extends.
-func (q *query) configured(from ir.Node, file, specifier string, depth int) []string {
-	config, base := q.manifest(from, file), path.Dir(file)
+func (q *query) configured(file, specifier string, depth int) []string {
+	config, base := q.manifest(file), path.Dir(file)
 	var stems []string
 	if baseURL := config.CompilerOptions.BaseURL; baseURL != nil {
 		base = path.Join(base, *baseURL)
@@ -73,7 +73,7 @@ func (q *query) configured(from ir.Node, file, specifier string, depth int) []st
 	stems = append(mapped(base, config.CompilerOptions.Paths, specifier), stems...)
 	for _, parent := range leaves(config.Extends) {
 		if depth > 0 && strings.HasPrefix(parent, ".") {
-			stems = append(stems, q.configured(from, path.Join(path.Dir(file), strings.TrimSuffix(parent, ".json")+".json"), specifier, depth-1)...)
+			stems = append(stems, q.configured(path.Join(path.Dir(file), strings.TrimSuffix(parent, ".json")+".json"), specifier, depth-1)...)
 		}
 	}
 	return stems
@@ -95,7 +95,7 @@ func mapped(folder string, table map[string]any, specifier string) []string {
 }
 
 // workspaceMembers expands a workspace's patterns; "**" counts as one folder.
-func (q *query) workspaceMembers(from ir.Node, root string, patterns []string) []string {
+func (q *query) workspaceMembers(root string, patterns []string) []string {
 	var members []string
 	for _, pattern := range patterns {
 		parent, _, wild := strings.Cut(pattern, "*")
@@ -103,7 +103,7 @@ func (q *query) workspaceMembers(from ir.Node, root string, patterns []string) [
 			members = append(members, parent)
 			continue
 		}
-		q.consult(from, key(ir.JavaScript, "folder", parent))
+		q.restOn(parent, subfolders)
 		_, folders := q.project.Dir(parent)
 		members = append(members, folders...)
 	}

@@ -46,7 +46,7 @@ func (q *query) pythonModule(from ir.Node, dotted string) Refs {
 func (q *query) pythonRoots(from ir.Node) []string {
 	var roots []string
 	for _, folder := range upwards(folderOf(from)) {
-		if folder == "." || !q.has(from, path.Join(folder, "__init__.py")) || q.has(from, path.Join(folder, "manage.py")) {
+		if folder == "." || !q.has(path.Join(folder, "__init__.py")) || q.has(path.Join(folder, "manage.py")) {
 			roots = append(roots, folder, path.Join(folder, "src"))
 		}
 	}
@@ -62,14 +62,14 @@ func (q *query) pythonModuleAt(from ir.Node, stem, name string) Refs {
 	if file := q.file(from, stem+".py"); file != nil && (file != from.File() || name == "") {
 		return Refs{{Kind: Module, Node: file.Root(), Name: name}}
 	}
-	if q.holdsPython(from, stem) {
+	if q.holdsPython(stem) {
 		return Refs{{Kind: Module, Path: stem, Name: name}}
 	}
 	return nil
 }
 
-func (q *query) holdsPython(from ir.Node, folder string) bool {
-	q.consult(from, key(ir.Python, "folder", folder))
+func (q *query) holdsPython(folder string) bool {
+	q.restOn(folder, pythonBelow)
 	return fact(q.Index, "holds Python", folder, func() bool {
 		for pending := []string{folder}; len(pending) > 0 && !strings.HasPrefix(folder, ".."); pending = pending[1:] {
 			files, folders := q.project.Dir(pending[0])
@@ -109,7 +109,7 @@ func (q *query) pythonMember(from ir.Node, module Ref, name string) Refs {
 
 // pythonWildcards returns what a module's "import *" statements may bring under a name.
 func (q *query) pythonWildcards(module ir.Node, name string) Refs {
-	wildcards := q.unit(module.File()).wildcards
+	wildcards := q.unit(module.File()).allWildcards()
 	if len(wildcards) == 0 {
 		return nil
 	}

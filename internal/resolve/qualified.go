@@ -34,7 +34,7 @@ func (x *Index) ModuleName(file *ir.File) string {
 		return root.Text()
 	case ir.Python:
 		top := "."
-		if folder := folderOf(root); q.has(root, path.Join(folder, "__init__.py")) {
+		if folder := folderOf(root); q.has(path.Join(folder, "__init__.py")) {
 			top = q.pythonRoots(root)[0]
 		} else if strings.HasPrefix(stem, "src/") {
 			top = "src"
@@ -42,7 +42,7 @@ func (x *Index) ModuleName(file *ir.File) string {
 		return strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(stem, top+"/"), "/__init__"), "/", ".")
 	case ir.Go:
 		for _, folder := range upwards(folderOf(root)) {
-			if modules := q.goModulesIn(root, folder); modules != nil {
+			if modules := q.goModulesIn(folder); modules != nil {
 				return goSpelling(path.Join(modules[0].path, strings.TrimPrefix(folderOf(root)+"/", folder+"/")))
 			}
 		}

@@ -38,6 +38,8 @@ const (
 type answer struct {
 	refs       Refs
 	cost       int
+	trail      []reading
+	watched    bool // so trail says what it rests on
 	outermost  bool // it holds only where no other question is open
 	unfinished bool // the steps ran out, so cost is only the least that it takes
 }
@@ -64,8 +66,9 @@ func (q *query) remember(asked question, work func() Refs) Refs {
 	}
 	u, outermost := q.unit(asked.node.File()), len(q.open) == 0
 	kept, known := u.recall(asked)
-	if known && (outermost || !kept.outermost) && (!kept.unfinished || q.steps+kept.cost > maxSteps) {
+	if known && (kept.watched || q.journal == nil) && (outermost || !kept.outermost) && (!kept.unfinished || q.steps+kept.cost > maxSteps) {
 		q.steps += kept.cost
+		q.journal.add(kept.trail...)
 		return kept.refs
 	}
 	if at := slices.Index(q.open, asked); at >= 0 {
@@ -76,10 +79,12 @@ func (q *query) remember(asked question, work func() Refs) Refs {
 	}
 	steps, cycles := q.steps, q.cycles
 	q.open = append(q.open, asked)
+	start := q.journal.begin()
 	refs := work()
+	trail := q.journal.end(start)
 	q.open = q.open[:len(q.open)-1]
 	if unfinished := q.steps > maxSteps; outermost || (q.cycles == cycles && !unfinished) {
-		u.keep(asked, answer{refs, min(q.steps, maxSteps+1) - steps, q.cycles != cycles || unfinished, unfinished})
+		u.keep(asked, answer{refs, min(q.steps, maxSteps+1) - steps, trail, q.journal != nil, q.cycles != cycles || unfinished, unfinished})
 	}
 	return refs
 }

@@ -28,6 +28,7 @@ package resolve
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
@@ -36,16 +37,22 @@ import (
 // Index answers questions about the names of one project. The slices that it
 // returns are shared, and must not be changed.
 type Index struct {
-	project *project.Project
-	units   sync.Map // *ir.File to *unit
-	byPath  sync.Map // path to *unit
-	facts   sync.Map // factKey to func() any
-	seeds   map[string][]string
+	*knowledge
+	journal *journal // nil unless a [Watcher] owns the index
+}
+
+// knowledge is what a project's indexes share.
+type knowledge struct {
+	project  *project.Project
+	units    sync.Map // *ir.File to *unit
+	numbered sync.Map // number to *unit
+	count    atomic.Int32
+	facts    sync.Map // factKey to *keptFact
 }
 
 // Of returns the project's one index.
 func Of(p *project.Project) *Index {
-	return project.Shared(p, func() *Index { return &Index{project: p} })
+	return project.Shared(p, func() *Index { return &Index{knowledge: &knowledge{project: p}} })
 }
 
 // Variable returns the variable that a Name, Param, Func, Class or Import is bound
@@ -122,14 +129,34 @@ func classOf(member ir.Node) ir.Node {
 	return ir.Node{}
 }
 
-type factKey struct{ topic, subject string }
+type factKey struct {
+	topic, subject string
+	watched        bool
+}
 
 // fact computes something about the project once. compute must not ask for it.
 func fact[T any](x *Index, topic, subject string, compute func() T) T {
-	key := factKey{topic, subject}
-	get, known := x.facts.Load(key)
+	key := factKey{topic, subject, x.journal != nil}
+	found, known := x.facts.Load(key)
 	if !known {
-		get, _ = x.facts.LoadOrStore(key, sync.OnceValue(compute))
+		found, _ = x.facts.LoadOrStore(key, &keptFact[T]{})
 	}
-	return get.(func() T)()
+	kept := found.(*keptFact[T])
+	kept.mu.Lock()
+	defer kept.mu.Unlock()
+	if kept.done {
+		x.journal.add(kept.trail...)
+		return kept.value
+	}
+	start := x.journal.begin()
+	kept.value = compute()
+	kept.trail, kept.done = x.journal.end(start), true
+	return kept.value
+}
+
+type keptFact[T any] struct {
+	mu    sync.Mutex
+	done  bool
+	value T
+	trail []reading
 }

@@ -88,53 +88,11 @@ func TestAnswersHoldInAnyOrderAndAtOnce(t *testing.T) {
 	})
 }
 
-// Taking away a file changes no answer that does not depend on it or its keys.
-func TestDependenciesAreSound(t *testing.T) {
-	eachFixture(t, func(t *testing.T, files map[string]string, probes []probe) {
-		for gone := range files {
-			rest := map[string]string{}
-			for path, text := range files {
-				if path != gone {
-					rest[path] = text
-				}
-			}
-			changed := []string{gone}
-			if file := project.New(repo.Memory(files)).Source(gone).IR(); file != nil {
-				changed = append(changed, resolve.Declares(file)...)
-			}
-			for _, p := range probes {
-				with, without := project.New(repo.Memory(files)), project.New(repo.Memory(rest))
-				if p.path != gone && p.ask(with) != p.ask(without) && (!reaches(with, p.path, changed) || !reaches(without, p.path, changed)) {
-					t.Errorf("%s:%d changes with %s, but does not depend on it", p.path, p.line, gone)
-				}
-			}
-		}
-	})
-}
-
-func reaches(files *project.Project, from string, changed []string) bool {
-	closure := []string{from}
-	for at := 0; at < len(closure); at++ {
-		for _, dependency := range resolve.Of(files).Dependencies(closure[at]) {
-			if !slices.Contains(closure, dependency) {
-				closure = append(closure, dependency)
-			}
-		}
-	}
-	return slices.ContainsFunc(closure, func(dependency string) bool { return slices.Contains(changed, dependency) })
-}
-
-// watched is a tree that notes what is read, and cannot be listed if it is partial.
+// watched is a tree that cannot be listed if it is partial.
 type watched struct {
 	repo.Tree
 	t       *testing.T
 	partial bool
-	read    sync.Map
-}
-
-func (w *watched) Read(path string) ([]byte, error) {
-	w.read.Store(path, true)
-	return w.Tree.Read(path)
 }
 
 func (w *watched) List() ([]string, error) {
@@ -154,28 +112,6 @@ func TestPartialProjectIsNeverListed(t *testing.T) {
 			}
 		}
 	})
-}
-
-func TestSeededFilesAreNotParsedToFindCallers(t *testing.T) {
-	files := map[string]string{
-		"lib.py":   "def run(): pass\n",
-		"user.py":  "from lib import run as go\ngo()\n",
-		"other.py": "def idle(): print()\n",
-	}
-	keys := map[string][]string{}
-	for path := range files {
-		keys[path] = resolve.Declares(project.New(repo.Memory(files)).Source(path).IR())
-	}
-	tree := &watched{Tree: repo.Memory(files)}
-	warm := project.New(tree)
-	resolve.Of(warm).Seed(keys)
-	callers := resolve.Of(warm).Callers(warm.Source("lib.py").IR().Root().First())
-	if len(callers) != 1 || callers[0].Source() != "go()" {
-		t.Errorf("got %d callers, want only go()", len(callers))
-	}
-	if _, read := tree.read.Load("other.py"); read {
-		t.Error("other.py was read")
-	}
 }
 
 func TestUsesFollowScopes(t *testing.T) {

@@ -119,7 +119,7 @@ func (q *query) results(function ir.Node, index int) Refs {
 		if decorated(function, "contextmanager") || decorated(function, "fixture") {
 			gives = ir.Yield
 		}
-		function.Child(ir.Body).Walk(func(node ir.Node) bool {
+		q.unit(function.File()).enter(function.Child(ir.Body)).Walk(func(node ir.Node) bool {
 			if value := node.Child(ir.Value); (node.Kind() == ir.Return || node.Kind() == gives) && value.OK() {
 				returned = returned.with(q.value(value))
 			}

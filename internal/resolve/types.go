@@ -71,7 +71,7 @@ func (q *query) named(at ir.Node, dotted string) Refs {
 }
 
 // typeVariable finds a written type's first name among the file's classes and imports.
-func (u *unit) typeVariable(at ir.Node, name string) *Variable {
+func (u names) typeVariable(at ir.Node, name string) *Variable {
 	for scope := at.Enclosing(ir.Class, ir.Func); scope.OK(); scope = scope.Enclosing(ir.Class, ir.Func) {
 		if variable := u.member(scope, name, false); variable != nil && variable.Defs[0].Kind() == ir.Class {
 			return variable

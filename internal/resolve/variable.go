@@ -1,10 +1,6 @@
 package resolve
 
-import (
-	"sync"
-
-	"github.com/lingflow/lingflow/internal/ir"
-)
+import "github.com/lingflow/lingflow/internal/ir"
 
 // Variable is anything with a name: a local, parameter, global, field, function,
 // class or import. There is one for each, so pointers can be compared.
@@ -16,13 +12,17 @@ type Variable struct {
 	// Class or Import, a Name that is a target, or a Member that is one (self.x = 1).
 	Defs []ir.Node
 
-	visibleFrom int // the first node that can see it
+	visibleFrom int  // the first node that can see it
+	member      bool // of a module, a class or an object
 }
 
 // Local reports whether the variable lives in a function's call.
 func (v *Variable) Local() bool {
 	return v.Scope.Kind() == ir.Func || (v.Scope.Kind() != ir.Class && v.Scope.Enclosing(ir.Func).OK())
 }
+
+// shared reports whether code in more than one function's body may define the variable.
+func (v *Variable) shared() bool { return v.member || !v.Local() }
 
 // Uses returns the Names in the variable's own file that read it, and for a field
 // the Members of this or self.
@@ -98,57 +98,4 @@ func binderOf(node ir.Node) ir.Node {
 			return ir.Node{}
 		}
 	}
-}
-
-// unit is what is known about one file.
-type unit struct {
-	file *ir.File
-
-	bind      sync.Once
-	bound     []int32 // by node, 1 + the index of its variable
-	variables []*Variable
-	members   map[slot]int32 // the names of the module, its classes and its objects
-	wildcards []ir.Node      // Imports and Exports of "*"
-	exports   map[string][]ir.Node
-
-	mu      sync.RWMutex
-	answers map[question]answer
-
-	consultedMu sync.Mutex
-	consulted   map[string]struct{}
-}
-
-// slot is a name within a scope. Java's methods have names apart from its fields.
-type slot struct {
-	scope  int32
-	method bool
-	name   string
-}
-
-func (x *Index) unit(file *ir.File) *unit {
-	u := x.unbound(file)
-	u.bind.Do(u.bindNames)
-	return u
-}
-
-func (x *Index) unbound(file *ir.File) *unit {
-	found, known := x.units.Load(file)
-	if !known {
-		found, _ = x.units.LoadOrStore(file, &unit{file: file, consulted: map[string]struct{}{}})
-		x.byPath.Store(file.Path, found)
-	}
-	return found.(*unit)
-}
-
-func (u *unit) variable(node ir.Node) *Variable { return u.numbered(u.bound[node.ID()]) }
-
-func (u *unit) member(scope ir.Node, name string, method bool) *Variable {
-	return u.numbered(u.members[slot{int32(scope.ID()), method && u.file.Language == ir.Java, name}])
-}
-
-func (u *unit) numbered(number int32) *Variable {
-	if number == 0 {
-		return nil
-	}
-	return u.variables[number-1]
 }

@@ -267,7 +267,7 @@ func (r *run) newPromise(executor *Term) *Term {
 // endsBeforeTimers reports whether the test is over before a timer that it sets can fire.
 func (r *run) endsBeforeTimers() bool {
 	fn := r.test.Func
-	if r.frame.fn != fn || fn.Has(ir.Async) || fn.Count(ir.Parameter) > 0 || containsAny(fn.File().Source, "FakeTimers", "timers.enable") {
+	if r.frame.fn != fn || fn.Has(ir.Async) || fn.Count(ir.Parameter) > 0 || containsAny(fn.File().Whole(), "FakeTimers", "timers.enable") {
 		return false
 	}
 	return !slices.ContainsFunc(slices.Collect(fn.Child(ir.Body).Children()), func(statement ir.Node) bool { return statement.Kind() == ir.Return })

@@ -116,8 +116,7 @@ func staleDocs(u *usage, paths []string) []finding.Finding {
 		source := u.sheets[index].source
 		for _, r := range u.sheets[index].references {
 			if message := l().missing(source.Path, r); message != "" {
-				span := ir.Span{Start: uint32(r.offset), End: uint32(r.offset + len(r.text))}
-				found = append(found, staleDoc.In(finding.In(source.Path, source.Text(), span), message))
+				found = append(found, staleDoc.In(placeOf(source, r.offset, len(r.text)), message))
 			}
 		}
 	}

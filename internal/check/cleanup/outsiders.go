@@ -39,7 +39,8 @@ func (u *usage) toldOf(s *symbol) bool {
 		u.hearsay = newKeySet(256)
 		for _, file := range u.paths {
 			if !countsAsUser(file) && !installed.namesPartOf(file) && !records.occursIn(strings.ToLower(file)) {
-				u.hearsay.addAll(textMentions(u.project.Source(file)))
+				source := u.project.Source(file)
+				u.hearsay.addAll(packed(source.Note("words", func() string { return string(textMentions(source)) })))
 			}
 		}
 	}

@@ -1,7 +1,7 @@
 package cleanup
 
 import (
-	"fmt"
+	"strconv"
 
 	"github.com/lingflow/lingflow/internal/cache"
 	"github.com/lingflow/lingflow/internal/check"
@@ -93,11 +93,23 @@ func (s *symbol) finding() finding.Finding {
 	case s.class != "":
 		noun = "method"
 	}
-	source := s.sheet.source
-	span := ir.Span{Start: uint32(s.offset), End: uint32(min(s.offset+len(s.name), len(source.Text().Source)))}
-	found := rule.In(finding.In(source.Path, source.Text(), span), fmt.Sprintf("Nothing in use refers to the %s `%s`.", noun, s.name))
+	found := rule.In(placeOf(s.sheet.source, s.offset, len(s.name)), "Nothing in use refers to the "+noun+" `"+s.name+"`.")
 	found.Scope = s.class
 	return found
+}
+
+// placeOf returns where some bytes stand. The file is read only the first time.
+func placeOf(source *project.Source, offset, length int) finding.Place {
+	r := cache.ReaderOf(source.Note("place "+strconv.Itoa(offset)+" "+strconv.Itoa(length), func() string {
+		var w cache.Writer
+		text := source.Text()
+		place := finding.In(source.Path, text, ir.Span{Start: uint32(min(offset, len(text.Source))), End: uint32(min(offset+length, len(text.Source)))})
+		for _, number := range []int{place.Line, place.Column, place.EndLine, place.EndColumn} {
+			w.Int(number)
+		}
+		return string(w.Bytes())
+	}))
+	return finding.Place{Path: source.Path, Line: r.Int(), Column: r.Int(), EndLine: r.Int(), EndColumn: r.Int()}
 }
 
 func (s *sheet) encode() []byte {

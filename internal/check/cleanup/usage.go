@@ -138,9 +138,13 @@ func (u *usage) addUnsurveyed() {
 		if !countsAsUser(file) {
 			continue
 		}
-		if source := u.project.Source(file); len(source.Text().Source) <= maxUnsurveyed || source.Language == ir.Go {
-			u.mentioned.addAll(textMentions(source))
-		}
+		source := u.project.Source(file)
+		u.mentioned.addAll(packed(source.Note("words as a user", func() string {
+			if len(source.Text().Source) > maxUnsurveyed && source.Language != ir.Go {
+				return ""
+			}
+			return string(textMentions(source))
+		})))
 	}
 }
 

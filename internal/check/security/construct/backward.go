@@ -211,7 +211,7 @@ func (t *tracer) parameter(param ir.Node) {
 	t.trace(param.Child(ir.Value))
 	calls := t.calls[max(0, len(t.calls)-1):]
 	if len(calls) == 0 {
-		calls = t.Callers(param.Parent())
+		calls = t.NearCallers(param.Parent())
 	}
 	outer := t.calls
 	t.calls = t.calls[:max(0, len(t.calls)-1):max(0, len(t.calls)-1)]

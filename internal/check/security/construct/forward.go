@@ -113,7 +113,7 @@ func (f *follower) returned(function ir.Node, mayReturn bool) {
 	if function.Role() == ir.Arg {
 		f.from(function, true)
 	} else if resolve.CalledAs(function) != "" && !f.records {
-		for _, call := range f.Callers(function) {
+		for _, call := range f.NearCallers(function) {
 			f.from(call, true)
 		}
 	}

@@ -302,7 +302,7 @@ func (s *scan) isTyped(value ir.Node, depth int) bool {
 }
 
 func (s *scan) isGivenTyped(param ir.Node, depth int) bool {
-	callers := slices.DeleteFunc(s.Callers(param.Parent()), func(call ir.Node) bool { return s.policy.IsTest(call.File().Path) })
+	callers := slices.DeleteFunc(s.NearCallers(param.Parent()), func(call ir.Node) bool { return s.policy.IsTest(call.File().Path) })
 	if len(callers) == 0 {
 		function := wordsOf(resolve.CalledAs(param.Parent()))
 		return function.any("register signup login signin authenticate") || function.pair("sign log", "up in") ||

@@ -1,0 +1,53 @@
+package resolve
+
+import (
+	"path"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/project"
+)
+
+// Consult returns another file for a check, whose result then rests on all of it.
+// It is nil if there is no such file.
+func (x *Index) Consult(_ ir.Node, file string) *project.Source {
+	if !x.has(file) {
+		return nil
+	}
+	x.restOn(file, wholeFile)
+	return x.project.Source(file)
+}
+
+// file returns the source file at a path, if there is one in from's language.
+func (x *Index) file(from ir.Node, file string) *ir.File {
+	if language := layout.Language(file); language == "" || (from.OK() && language != from.File().Language) || !x.has(file) {
+		return nil
+	}
+	return x.open(file)
+}
+
+func (x *Index) open(file string) *ir.File {
+	lowered := x.project.Source(file).IR()
+	if x.journal != nil {
+		x.unbound(lowered).in(x).read(existence, "")
+	}
+	return lowered
+}
+
+func (x *Index) has(file string) bool {
+	if strings.HasPrefix(file, "../") || path.IsAbs(file) {
+		return false
+	}
+	x.restOn(file, existence)
+	return fact(x, "exists", file, func() bool { return x.project.Has(file) })
+}
+
+// parsed reads a configuration file once. It is the zero value if the file is missing.
+func parsed[T any](x *Index, file string, parse func(text string) T) (read T) {
+	if !x.has(file) {
+		return read
+	}
+	x.restOn(file, wholeFile)
+	return fact(x, "parsed", file, func() T { return parse(x.project.Source(file).Text().Source) })
+}
