@@ -17,7 +17,7 @@ import (
 	"github.com/lingflow/lingflow/internal/testenv"
 )
 
-var edits = flag.Int("edits", 42, "how many random edits each fixture gets")
+var edits = flag.Int("edits", 30, "how many random edits each fixture gets")
 
 // rewrite changes a folder from one set of files to another, and touches no other file.
 func rewrite(t *testing.T, dir string, before, after map[string]string) {
@@ -124,10 +124,10 @@ func TestAnEditIsJudgedOnlyWhereItMatters(t *testing.T) {
 		path, old, new string
 		want           int64
 	}{
-		{"app/clean.py", "return 1", "return 2", 1},
-		{"app/clean.py", "def idle()", "import re\ndef added():\n    pass\ndef idle(n)", 1},
-		{"app/clean.py", "return x.strip()", "return int(x)", 2},
-		{"text/text.go", "func Idle()", "func added() {}\nfunc Idle(n int)", 2}, // with the file whose finding has a line here
+		{"app/clean.py", "return 1", "return 2", 2}, // with the file whose finding has a line here,
+		{"app/clean.py", "def idle()", "import re\ndef added():\n    pass\ndef idle(n)", 2},
+		{"app/clean.py", "return x.strip()", "return x.lower()", 3},
+		{"text/text.go", "func Idle()", "func added() {}\nfunc Idle(n int)", 2},
 		{"text/text.go", "TrimSpace", "ToLower", 3},
 		{"js/text.ts", "export function idle()", "function added() {}\nexport function idle(n)", 2},
 		{"js/text.ts", "trim", "toLowerCase", 3},

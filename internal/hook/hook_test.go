@@ -325,7 +325,7 @@ func TestCachedTreesFollowTheirFiles(t *testing.T) {
 			t.Errorf("with %s: %s", query, got.Raw)
 		}
 	}
-	if entries, _ := filepath.Glob(filepath.Join(os.Getenv("HOME"), ".cache", "lingflow", "trees", "*")); len(entries) != 1 {
+	if entries, _ := filepath.Glob(filepath.Join(os.Getenv("HOME"), ".cache", "lingflow", "edits", "*")); len(entries) != 1 {
 		t.Errorf("the cache holds %v", entries)
 	}
 }

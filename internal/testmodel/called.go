@@ -21,7 +21,7 @@ func scriptTests(file *ir.File) []Test {
 }
 
 func scriptFramework(file *ir.File) Framework {
-	imports := func(module string) bool { return containsAny(file.Source, "'"+module+"'", `"`+module+`"`) }
+	imports := func(module string) bool { return containsAny(file.Whole(), "'"+module+"'", `"`+module+`"`) }
 	switch {
 	case imports("node:test"):
 		return NodeTest

@@ -84,7 +84,7 @@ func extendsTestCase(class ir.Node) bool {
 
 func javaTests(file *ir.File) []Test {
 	framework := JUnit4
-	if strings.Contains(file.Source, "org.junit.jupiter") {
+	if strings.Contains(file.Whole(), "org.junit.jupiter") {
 		framework = JUnit5
 	}
 	return declared(file.Root(), Test{}, func(ir.Node) bool { return true }, func(fn, class ir.Node) (Framework, bool) {

@@ -14,7 +14,7 @@ func (t *Tracer) moduleFactories(file *ir.File) map[*ir.File]ir.Node {
 	}
 	factories = map[*ir.File]ir.Node{}
 	for call := range file.Root().Children() {
-		if oneOf(Dotted(call), "jest.mock", "vi.mock") && lastFunc(call).OK() && !strings.Contains(file.Source, "nmock(") {
+		if oneOf(Dotted(call), "jest.mock", "vi.mock") && lastFunc(call).OK() && !strings.Contains(file.Whole(), "nmock(") {
 			for _, mocked := range t.index.ImportedBy(call) {
 				factories[mocked] = lastFunc(call)
 			}

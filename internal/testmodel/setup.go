@@ -83,7 +83,7 @@ func checksTypes(fn ir.Node) bool {
 
 func (r *run) runHooks(when phase) {
 	r.aside(func() {
-		if r.phase = when; r.language == ir.JavaScript && when == inSetup && strings.Contains(r.test.Node.File().Source, "spyOn") {
+		if r.phase = when; r.language == ir.JavaScript && when == inSetup && strings.Contains(r.test.Node.File().Whole(), "spyOn") {
 			r.runStandingSpies()
 		}
 		for _, hook := range r.hooks(when) {

@@ -115,7 +115,7 @@ func (s *scan) mayBeGuardedElsewhere(route routes.Route) bool {
 	case ir.JavaScript:
 		return route.Node.Kind() != ir.Call || route.Node.Role() == ir.Decorator // Next.js and Nest
 	}
-	return route.Method == "QUERY" || route.Method == "MUTATION" || mentions(route.Handler.File().Source, "rest_framework")
+	return route.Method == "QUERY" || route.Method == "MUTATION" || mentions(route.Handler.File().Whole(), "rest_framework")
 }
 
 // exposureOf says what makes a route unfit for strangers, if anything does.

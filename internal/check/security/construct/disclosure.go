@@ -142,7 +142,7 @@ func (s *scan) checkUserRecord(send ir.Node) {
 		}
 		s.examine(secretInResponse, send)
 		if slices.ContainsFunc(s.filesBehind(model), func(file *ir.File) bool {
-			return mentions(file.Source, "password") && !mentions(file.Source, "tojson select transform defaultscope private hidden plugin")
+			return mentions(file.Whole(), "password") && !mentions(file.Whole(), "tojson select transform defaultscope private hidden plugin")
 		}) && !s.reported(secretInResponse) {
 			s.report(secretInResponse, send, "A user's whole record is sent to the client, with the password or its hash.", step(query, "loaded here"))
 		}

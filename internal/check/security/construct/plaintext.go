@@ -158,7 +158,7 @@ func (s *scan) mayHash(at ir.Node) bool {
 			}
 		}
 		// A schema's file may hash in a hook before saving.
-		if name.File().Language != ir.Python && slices.ContainsFunc(s.filesBehind(name), func(file *ir.File) bool { return mentions(file.Source, hashingFragments) }) {
+		if name.File().Language != ir.Python && slices.ContainsFunc(s.filesBehind(name), func(file *ir.File) bool { return mentions(file.Whole(), hashingFragments) }) {
 			return true
 		}
 	}
@@ -167,7 +167,7 @@ func (s *scan) mayHash(at ir.Node) bool {
 
 // modelMayHash looks at a Python class alone, unless it inherits from the project's own or its file has hooks.
 func (s *scan) modelMayHash(def ir.Node) bool {
-	text := def.File().Source
+	text := def.File().Whole()
 	if def.File().Language != ir.Python || def.Kind() != ir.Class {
 		return mentions(text, hashingFragments)
 	}
