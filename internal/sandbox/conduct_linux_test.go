@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -120,5 +121,18 @@ func TestADeedIsReportedWhateverTheEnvironment(t *testing.T) {
 	}
 	if ReportDeed("approve") {
 		t.Error("a person is taken for an agent")
+	}
+}
+
+// BenchmarkWrites opens a file for writing b.N times, as an agent, which is watched, and as project code, which is not.
+func BenchmarkWrites(b *testing.B) {
+	for name, profile := range map[string]Profile{"watched": Agent, "unwatched": ProjectCode} {
+		b.Run(name, func(b *testing.B) {
+			dir := b.TempDir()
+			script := fmt.Sprintf("for i in $(seq %d); do : >>file; done", b.N)
+			if _, err := Run(b.Context(), Command{Args: sh(script), Profile: profile, Dir: dir, Writable: []string{dir}}); err != nil {
+				b.Fatal(err)
+			}
+		})
 	}
 }

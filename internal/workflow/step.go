@@ -120,12 +120,14 @@ func (s *Step) call(ctx context.Context) (result Result, err error) {
 	return s.stepType().Run(ctx, s)
 }
 
-// fault is the result of an attempt that is thrown away. A writer that has
-// never written anything leaves nothing that a person could accept instead.
+// fault is the result of an attempt that is thrown away. A writer that the run needs,
+// and that has never written anything, leaves nothing that a person could accept instead.
 func (s *Step) fault(messages ...string) Result {
 	var result Result
+	own := s.stepType()
+	needed := own.Writes != "" && (own.Skip == nil || own.Skip(s.Run) == "")
 	for _, message := range messages {
-		result.Problems = append(result.Problems, Problem{Owner: OwnerStep, Message: message, Hard: s.stepType().Writes != "" && !s.HasWritten()})
+		result.Problems = append(result.Problems, Problem{Owner: OwnerStep, Message: message, Hard: needed && !s.HasWritten()})
 	}
 	return result
 }

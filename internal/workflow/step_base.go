@@ -91,7 +91,9 @@ func (s *Step) RunTests(ctx context.Context, tree string, options testrun.Option
 }
 
 func (s *Step) testsIn(workspace *repo.Workspace) testrun.Workspace {
-	return testrun.Workspace{Dir: workspace.Root, Installed: s.session.checkout, Config: s.session.settings.testing, Sandbox: s.Run.Sandbox}
+	return testrun.Workspace{
+		Dir: workspace.Root, Installed: s.session.checkout, Commit: s.Run.Base, Config: s.session.settings.testing, Sandbox: s.Run.Sandbox,
+	}
 }
 
 // tryTests is an agent's tool. It tests a copy of the agent's work so far, so that

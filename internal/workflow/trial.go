@@ -93,7 +93,7 @@ func (s *Step) unreliable(t trial) []Problem {
 			problems = append(problems, problem)
 		}
 	}
-	onlyOldFlakes := len(t.Tests.Flaky) > 0 && len(t.Tests.OldFaults) == 0 && t.Tests.Passed > 0
+	onlyOldFlakes := len(t.Tests.Flaky) > 0 && len(t.Tests.OldFaults)+len(t.Tests.Doubts) == 0 && t.Tests.Passed > 0
 	if len(problems) > 0 {
 		return problems
 	}
