@@ -17,7 +17,7 @@ func readStylesheet(file *project.Source) []*Source {
 	for d := range css.Declarations(file.Text().Source) {
 		format, defines := FormatOf(d)
 		kind, written := KindOfVariable(d.Property, d.Value)
-		if !defines {
+		if !defines || isLibrarySetting(d.Property) {
 			continue
 		}
 		verbatim[format-Tailwind].WriteString(d.Property + ": " + d.Value + ";\n")
@@ -30,6 +30,14 @@ func readStylesheet(file *project.Source) []*Source {
 		source.Verbatim = verbatim[index].String()
 	}
 	return sources
+}
+
+// isLibrarySetting reports whether a variable belongs to a UI library or a documentation theme. To set a
+// few of those is no design system: the rest of the library's values would all be off-token.
+func isLibrarySetting(variable string) bool {
+	owner, _, _ := strings.Cut(strings.TrimPrefix(variable, "--"), "-")
+	return slices.Contains(strings.Fields("bs bulma docsearch el fa fc ifm ion mat mdc pico sl swiper toastify van vp"), owner) ||
+		owner == "md" && !strings.HasPrefix(variable, "--md-sys-") && !strings.HasPrefix(variable, "--md-ref-")
 }
 
 // FormatOf reports whether a declaration defines a token, and in which format.

@@ -10,6 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
 	"github.com/lingflow/lingflow/internal/ir"
 )
 
@@ -61,6 +63,23 @@ func TestValidCodeThatGrammarsLack(t *testing.T) {
 		"Module.java": "import module java.base;\nclass A { void f(String @N ... a) {} }",
 	} {
 		requireValid(t, parse(name, source))
+	}
+	gaps, err := txtar.ParseFile("testdata/gaps.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range gaps.Files {
+		requireValid(t, parse(file.Name, string(file.Data)))
+	}
+}
+
+func TestMaskingChangesNoOperator(t *testing.T) {
+	var operators []string
+	for operation := range parse("a.jsx", "x = <p>Q&A</p>; y = (a & b) && c").Root().Find(ir.Binary) {
+		operators = append(operators, operation.Text())
+	}
+	if got := strings.Join(operators, " "); got != "&& &" {
+		t.Errorf("got %s", got)
 	}
 }
 

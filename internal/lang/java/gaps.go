@@ -8,4 +8,6 @@ var mask = sitter.Gaps(
 	`((?:@[\w.]+\s*)+)\.\.\.`, "", // String @Nullable ... names
 	`\bcase\s+((?:final\s+|@[\w.]+(?:\([^()]*\))?\s+)+)`, "",
 	`(?:\bcase|\binstanceof)\s+((?:\w+\.)+)[A-Z]\w*\(`, "", // a qualified record pattern
+	`\bcase\s[^:>;,]*[_)]((?:\s*,[^:>;,]*[_)])+)\s*(?:->|:|when\b)`, "", // several patterns in one case
+	`[;}](?:\s|//.*\n)*(super|this)\s*\(`, "_", // statements before a constructor's call
 )

@@ -8,15 +8,30 @@ var mask = sitter.Gaps(
 	`\bexport\s+(type)\s+\*`, "",
 	`\bimport\s+(defer|source)\s+(?:\*|[\w$]+\s+from\b)`, "",
 	`\bfrom\s*["'][^"'\n]*["'][ \t]*((?:with|assert)\s*\{[^{}]*\})`, "",
-	`[<,]\s*(in\s+out|in|out)\s+[A-Z][\w$]*\s*(?:[,>=]|extends\b)`, "", // variance
-	`(?m)^\s*(?:(?:static|public|private|protected|override)\s+)*(accessor)[ \t]+[#\w$]`, "",
+	`(?m)(?:^|[<,/])\s*(in\s+out|in|out)\s+[A-Z][\w$]*\s*(?:[,>=]|extends\b)`, "", // variance
+	`(?m)(?:^|[{;])\s*(?:(?:static|public|private|protected|override|abstract)\s+)*(accessor)[ \t]+[#\w$]`, "",
+	`\b(export)\s+import\s+type\s`, "",
+	`\babstract\s+(override)\s`, "",
+	`\bimport(\.(?:source|defer))\(`, "",
+	`\b(export\s+default\s+function)\s*(?:<[^(){};]*>)?\([^(){};]*\)\s*:[^(){};]*;`, "function _", // an overload with no name
+	`(?:\btypeof\s|<)\s*(import\(\s*["'][^"'\n]*["']\s*\))`, "_", // as in mock<typeof import("x")>()
 	`(import\(\s*["'][^"'\n]*["']\s*\)\.)[\w$.]+\s*(?:<|\[\])`, "", // an imported type
 	// Type arguments of a tag, as in styled.div<{ on: boolean }>`...`.
 	"[\\w$)](<(?:[^<>`]|=>|<(?:[^<>`]|=>|<[^<>`]*>)*>)+>)`", "",
-	`<[\w.]+\s[^<>]*?=["'][^"'<>\n]*?(&)[^&]`, "_", // a bare ampersand in JSX
-	`(&)[^<>{}()=;&|]*</`, "_",
+	// Names that the grammars take for keywords.
+	`(?m)^\s*(i)n(?:stanceof)?(?:[_$\d]|\??:)`, "_",
+	`(?m)(?:^|[{;])\s*(a)(?:bstract|ccessor)(?:\??:|\s*=)`, "_",
+	`[\[(,]\s*(any|asserts|boolean|never|number|object|string|symbol|unknown)(?:\??:|\)\s*=>)`, "_",
+	`<\s*(unique|keyof|infer|readonly)\s*[.);]`, "_",
+	// JSX may hold a bare ampersand. Elsewhere a bar fits wherever one of them does.
+	`(&&)[^<>{}()=;&|]*</`, "_",
+	`[^&](&)(?:[^&]|$)`, "|",
 	// Overloaded call signatures with no semicolon between them.
-	`(?m)^[^/\n]*[\w>\]}]\r?(\n)(?:\s*(?:/\*(?:[^*]|\*[^/])*\*/|//.*\n))*[ \t]+<\s*(?:const\s+)?[A-Z]\w*(?:\s+extends\s|,|\s+=\s|>\()`, ";",
+	`(?m)^[^/\n]*[\w>\]}]\r?(\n)(?:\s*(?:/\*(?:[^*]|\*+[^*/])*\*+/|//.*\n))*\n?[ \t]+<\s*(?:const\s+)?[A-Z]\w*(?:\s+extends\s|,|\s+=\s|>\()`, ";",
+	`(?m)^\s*(?:let|var)\s+[\w$]+\r?(\n)\s*[\[(]`, ";",
+	`(?m)^\s+(global )\{`, "", // within a declared module
+	`\bkeyof\s+(readonly)\s`, "",
+	`\][+-]?(\?\s+):`, "", // a spaced optional in a mapped type
 	// Flow's exact objects, opaque types and variance.
 	`\{(\|)`, "", `(\|)\}`, "", `\b(opaque)\s+type\b`, "", `(?m)^\s+([+-])[\w$]+\??:\s`, "",
 )
