@@ -38,10 +38,17 @@ func (j *testJudge) doubts(ctx context.Context, workspace testrun.Workspace) ([]
 			doubts = append(doubts, Doubt{fault.Scope, fault.Scope, "has a test that " + reason, fault.Message})
 		}
 	}
+	before := map[string]testrun.Test{}
+	for _, test := range j.base.With(testrun.Failed) {
+		before[test.ID] = test
+	}
 	var others []testrun.Test
 	for _, test := range failures {
 		reason := ""
 		if declared, found := declarationOf(j.Project, test.File, test); found {
+			if firstLine(test.Message) == firstLine(before[test.ID].Message) && !edits.has[declared.Func] && edits.isTrulyRed(declared, test.Message) {
+				continue // it is as red outside the sandbox, with or without the change
+			}
 			reason = edits.concerning(declared)
 		}
 		if reason == "" {
@@ -111,8 +118,7 @@ func symptoms(result *testrun.Result) map[string]string {
 
 // symptom is the first line of a failure without its numbers and paths, which move with any edit or run.
 func symptom(test testrun.Test) string {
-	first, _, _ := strings.Cut(test.Message, "\n")
-	return strings.Join(slices.DeleteFunc(strings.Fields(first), func(word string) bool {
+	return strings.Join(slices.DeleteFunc(strings.Fields(firstLine(test.Message)), func(word string) bool {
 		return strings.ContainsFunc(word, unicode.IsDigit) || strings.Contains(word, "/")
 	}), " ")
 }
