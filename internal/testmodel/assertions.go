@@ -92,6 +92,8 @@ func (r *run) operand(callee *Term, args []*Term) *Term {
 	switch name := callee.name(); {
 	case name == "approx" && len(args) > 0:
 		return r.operation("approx", args[0], tolerance(args[1:], number(1e-6)))
+	case strings.Contains(callee.path, "expect.") && hasSuffix(name, "Containing") && len(args) == 1 && (args[0].isEmptyText() || args[0].listed() && len(args[0].Parts) == 0):
+		return r.operation("anything")
 	case strings.Contains(callee.path, "expect.") && (hasSuffix(name, "Containing", "Matching") || oneOf(name, "any", "anything", "closeTo")),
 		r.language == ir.Java && callee.Form == Symbol && hasPrefix(name, "any") && !oneOf(name, "anything", "anyOf"):
 		return r.operation("loosely", args...)
@@ -224,6 +226,10 @@ func (r *run) dropExpectation(node ir.Node, t *Term) {
 func (r *run) assertion(node ir.Node, callee *Term, args []*Term) *Term {
 	name := callee.name()
 	if len(args) > 0 && isTestHandle(args[0]) {
+		args = args[1:]
+	} else if len(args) > 0 && hasSuffix(strings.TrimSuffix(callee.path, "."+name), "testify/assert", "testify/require") {
+		r.escape(args[0]) // a stand-in for the handle, which the test may ask later
+		r.giveUp()
 		args = args[1:]
 	}
 	if base, ok := strings.CutSuffix(name, "f"); ok && r.language == ir.Go {

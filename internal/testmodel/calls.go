@@ -1,6 +1,7 @@
 package testmodel
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -161,6 +162,9 @@ func (r *run) callOnClosure(node ir.Node, callee *Term, args []*Term) *Term {
 func (r *run) callHelper(node ir.Node, helper *Term, args []*Term) *Term {
 	checks, wasUnknown, calls, logged := len(r.Checks), r.Unknown, r.calls, r.logged
 	result := r.start(node, helper, args)
+	if r.hasty && r.isOwnSubject(helper.Def) {
+		r.giveUp()
+	}
 	name := LastName(node)
 	if hasPrefix(name, "assertRaises", "assertWarns") {
 		name = helper.Text // the node is the assertion that was given the helper to call
@@ -259,7 +263,8 @@ func (r *run) callOutside(node ir.Node, callee *Term, args []*Term) *Term {
 // isHelper reports whether a function outside the test folders is written for tests all the same.
 func (r *run) isHelper(fn ir.Node, args []*Term) bool {
 	if r.language == ir.Go {
-		return slices.ContainsFunc(args, isTestHandle) && fn.Child(ir.Body).OK() && !fn.Child(ir.Receiver).OK()
+		isSubject := path.Dir(fn.File().Path) == path.Dir(r.test.Path) && fn.Has(ir.Exported) && !strings.HasPrefix(fn.Child(ir.Parameter).Child(ir.Type).Text(), "testing.")
+		return slices.ContainsFunc(args, isTestHandle) && fn.Child(ir.Body).OK() && !fn.Child(ir.Receiver).OK() && !isSubject
 	}
 	return false
 }

@@ -196,6 +196,8 @@ func (r *run) collectionMethod(node ir.Node, table *Term, name string, args []*T
 		return nil
 	case len(args) == 0:
 		return r.view(name, table)
+	case oneOf(name, "slice", "subList"):
+		return sliceOf(table, args)
 	case name == "get" && len(args) == 1:
 		return r.item(table, args[0])
 	case oneOf(name, "append", "push", "add") && table.Form == Sequence && !r.uncertain() && (len(args) == 1 || name == "push"):
@@ -206,6 +208,33 @@ func (r *run) collectionMethod(node ir.Node, table *Term, name string, args []*T
 		return &Term{origin: table.origin}
 	}
 	return nil
+}
+
+// bounds returns the limits of a slice expression, with the start that it may leave out.
+func bounds(slice ir.Node, written []*Term) []*Term {
+	if slice.Child(ir.Left).OK() {
+		return written
+	}
+	return append([]*Term{number(0)}, written...)
+}
+
+// sliceOf returns the rows of a table between literal limits, or nil.
+func sliceOf(table *Term, limits []*Term) *Term {
+	isRow := func(part *Term) bool { return part.Form == Sequence || part.Form == Record || part.Form == object }
+	if table.Form != Sequence || !table.listed() || len(limits) > 2 || !slices.ContainsFunc(table.Parts, isRow) {
+		return nil
+	}
+	ends := []int{0, len(table.Parts)}
+	for i, limit := range limits {
+		at, ok := limit.Number()
+		if !ok {
+			return nil
+		} else if at < 0 {
+			at += float64(len(table.Parts))
+		}
+		ends[i] = int(min(max(at, 0), float64(len(table.Parts))))
+	}
+	return sequence(slices.Clone(table.Parts[min(ends[0], ends[1]):ends[1]])...)
 }
 
 func (r *run) walk(node ir.Node, table *Term, name string, visit *Term) *Term {

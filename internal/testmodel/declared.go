@@ -94,7 +94,7 @@ func javaTests(file *ir.File) []Test {
 		annotated := decorator(fn, "Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory", "Property").OK()
 		byName := extendsTestCase(class) && framework == JUnit4 && strings.HasPrefix(fn.Text(), "test") &&
 			fn.Has(ir.Exported) && fn.Count(ir.Parameter) == 0
-		return framework, annotated || byName
+		return framework, annotated && !(framework == JUnit5 && fn.Has(ir.Private|ir.Static)) || byName
 	})
 }
 
@@ -107,7 +107,7 @@ func goTests(file *ir.File) []Test {
 		test := Test{Node: fn, Func: fn, Name: fn.Text(), Framework: GoTest}
 		if receiver := fn.Child(ir.Receiver); receiver.OK() {
 			test.Framework, test.Suites = Testify, []string{receiver.Child(ir.Type).Text()}
-			if strings.HasPrefix(test.Name, "Test") && fn.Count(ir.Parameter)+fn.Count(ir.Result) == 0 {
+			if strings.HasPrefix(test.Name, "Test") && fn.Count(ir.Parameter)+fn.Count(ir.Result) == 0 && !embedsNothing(file, test.Suites[0]) {
 				tests = append(tests, test)
 			}
 		} else if isGoTest(fn) {
@@ -115,6 +115,16 @@ func goTests(file *ir.File) []Test {
 		}
 	}
 	return tests
+}
+
+// embedsNothing reports whether a file declares a type that embeds nothing, and so is no suite.
+func embedsNothing(file *ir.File, name string) bool {
+	for class := range file.Root().Find(ir.Class) {
+		if class.Text() == name {
+			return !class.Child(ir.Base).OK()
+		}
+	}
+	return false
 }
 
 func isGoTest(fn ir.Node) bool {

@@ -1,7 +1,9 @@
 package testmodel
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
@@ -39,3 +41,26 @@ func (r *run) isOwnDecorator(d ir.Node) bool {
 
 // noteAction notes that the test's body is not empty.
 func (r *run) noteAction() { r.acted = r.acted || r.phase == inBody && r.dead == Sound }
+
+// testsFunctionType reports whether a Java test's class is named for a functional interface, whose lambdas are then its subject.
+func (r *run) testsFunctionType() bool {
+	name, ok := strings.CutSuffix(strings.Replace(r.test.Path, "src/test/", "src/main/", 1), "Test.java")
+	if !ok || len(r.Checks) == 0 {
+		return false
+	}
+	subject := r.index.Consult(r.test.Node, name+".java")
+	return subject != nil && strings.Contains(subject.Text().Source, "\n@FunctionalInterface")
+}
+
+// isOwnSubject reports whether a helper is in the file that the test's file is named for, as test_fakes.py is for fakes.py.
+func (r *run) isOwnSubject(helper ir.Node) bool {
+	if helper.File() == r.test.Node.File() {
+		return false
+	}
+	stem := func(file string) string {
+		name, _, _ := strings.Cut(path.Base(strings.TrimSuffix(file, "/__init__.py")), ".")
+		return name
+	}
+	own, other := stem(r.test.Path), stem(helper.File().Path)
+	return oneOf(own, other, "test_"+other, other+"_test", other+"Test") && len(Tests(helper.File())) == 0
+}

@@ -93,6 +93,9 @@ func (r *run) other(node ir.Node) *Term {
 	case ir.Spread:
 		operator = "..."
 	case ir.Slice:
+		if part := sliceOf(parts[0], bounds(node, parts[1:])); part != nil {
+			return part
+		}
 		operator = "slice"
 	case ir.Element:
 		r.noteProductCall() // JSX calls a factory that the source does not name
@@ -247,6 +250,7 @@ func (r *run) combine(operator string, left, right *Term) *Term {
 }
 
 func (r *run) equal(left, right *Term) *Term {
+	left, right = r.uncopied(left, right), r.uncopied(right, left)
 	if left.Is("approx", "diff") && !right.Is("approx") || (left.Form == Literal && right.Form != Literal) {
 		left, right = right, left
 	}

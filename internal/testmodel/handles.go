@@ -119,8 +119,18 @@ func (r *run) finish(node ir.Node, handle *Term, args []*Term) {
 			handle.origin |= arg.origin
 		}
 		handle.origin |= r.control()
-		r.awaited = r.awaited || (r.given > 0 && r.live(r.control()) && r.dead == Sound)
+		r.awaited = r.awaited || (r.given > 0 && r.live(r.control()) && r.dead == Sound && (handle.path != doneHandle || !r.onlyEnds(node)))
 	}
+}
+
+// onlyEnds reports whether done() is all that a callback for a result does, in a test that does not say that being called is the point.
+func (r *run) onlyEnds(done ir.Node) bool {
+	callback := done.Enclosing(ir.Func)
+	call, first := callback.Parent(), callback.Child(ir.Body).First()
+	isAlone := (first == done || first == done.Parent()) && !first.Next().OK()
+	return isAlone && r.given == 1 && call.Kind() == ir.Call && call.Enclosing(ir.Func) == r.test.Func &&
+		!hasPrefix(LastName(call), "on", "add", "subscribe", "listen", "catch", "set", "watch", "use", "end", "close", "ready") &&
+		!r.test.Says("call", "emit", "fire", "invok", "event", "trigger", "notif", "finish", "complet", "resolv", "reject", " run", "ready", "listen")
 }
 
 // subtest follows t.Run and its like.

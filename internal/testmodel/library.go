@@ -157,12 +157,17 @@ func (r *run) callLibrary(node ir.Node, callee *Term, args []*Term) *Term {
 	case isLogging(name) && !isOperand(node) && callee.path != "dir" && (holder == nil || holder.origin&fromAmbient != 0) && !hasPrefix(name, "Fprint") && !hasPrefix(callee.path, "Math", "math", "java.lang.Math"):
 		r.logged++
 		return undefined()
+	case oneOf(callee.path, "warnings.simplefilter", "warnings.filterwarnings") && len(args) > 0 && args[0].Text == "error":
+		r.giveUp() // any warning now fails the test
 	case callee.path == "recover":
 		return r.operation("recovered", cmp.Or(r.recent, &Term{origin: fromAmbient}))
 	case callee.path == "Promise" && len(args) == 1 && args[0].Form == Closure:
 		return r.newPromise(args[0])
 	case oneOf(callee.path, "setTimeout", "setImmediate", "setInterval") && r.endsBeforeTimers():
 		return undefined()
+	}
+	if original := copiedBy(callee, args); original != nil && original.OfProduct() {
+		return r.copied(r.callPlain(node, callee, holder, args), original)
 	}
 	if t := r.predicate(callee, args); t != nil {
 		return t

@@ -68,6 +68,9 @@ func (r *run) composite(node, written ir.Node) *Term {
 	}
 	isTuple := r.language == ir.Go && !written.OK() && (node.Parent().Kind() == ir.Assign || node.Parent().Kind() == ir.Return)
 	t.open, t.definite, t.Def = t.open || open, r.language != ir.Python && !isTuple, layout
+	if len(parts) == 1 && parts[0].Is("...") {
+		r.copied(t, parts[0].Parts[0])
+	}
 	return r.instantiated(t, class)
 }
 

@@ -310,7 +310,9 @@ func (r *run) access(node ir.Node, holder *Term, name string) *Term {
 		}
 		spelling := resolve.Ref{Kind: resolve.External, Name: holder.path + "." + name}
 		t := r.referred(resolve.Refs{spelling}, name)
-		t.within = holder
+		if t.within = holder; name == "prototype" {
+			t.origin |= fromAmbient // any code can add to it
+		}
 		return t
 	}
 	t := r.derive(Access, name, []*Term{holder})

@@ -2,6 +2,7 @@ package testmodel
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"sync"
 
@@ -146,6 +147,9 @@ func (r *run) binaryRelation(meaning string, subject, other *Term, rest []*Term)
 		if len(rest) > 0 && rest[0].Literal == ir.Number && r.language == ir.Java {
 			return r.operation("near", subject, other, rest[0])
 		}
+		if r.callsEquals(subject, other) || r.callsEquals(other, subject) {
+			return r.operation("==", subject, r.operation("equals", other, unknown("")))
+		}
 		return r.equal(subject, other)
 	case "<", "<=", ">", ">=", "in", "prefix", "suffix", "matches", "isa":
 		return r.combine(meaning, subject, other)
@@ -166,6 +170,14 @@ func (r *run) binaryRelation(meaning string, subject, other *Term, rest []*Term)
 		}
 	}
 	return nil
+}
+
+// callsEquals reports whether an assertion of equality runs a method that decides it, where the values alone would seem to.
+func (r *run) callsEquals(value, other *Term) bool {
+	if value.Form == object {
+		return value != other && !other.FromProduct() && slices.ContainsFunc(r.methodsOf(value.Def), func(method ir.Node) bool { return oneOf(method.Text(), "equals", "__eq__") })
+	}
+	return r.language == ir.Java && value.construct && value.OfProduct() && other.isNull()
 }
 
 // truthy returns the condition that a value counts as true.

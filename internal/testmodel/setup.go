@@ -54,7 +54,7 @@ func (r *run) declarations() {
 	if strings.Contains(fn.Child(ir.Doc).Text(), ">>> ") && r.language == ir.Python {
 		r.giveUp() // doctest may run the examples
 	}
-	if hasSuffix(r.test.Path, ".ts", ".tsx", ".mts", ".cts") && checksTypes(fn) {
+	if hasSuffix(r.test.Path, ".ts", ".tsx", ".mts", ".cts") && (checksTypes(fn) || strings.Contains(r.test.Name, "assignab")) {
 		r.checkTypes(fn)
 	}
 	for d := range fn.Each(ir.Decorator) {
@@ -78,7 +78,11 @@ func (r *run) declarations() {
 // checksTypes reports whether a TypeScript test has an assertion for the compiler.
 func checksTypes(fn ir.Node) bool {
 	source := fn.Source()
-	return containsAny(source, "@ts-expect-error", "Expect<", "Equal<", "Assert<", "$ExpectType", "expectTypeOf")
+	return containsAny(source, "@ts-expect-error", "Expect<", "Equal<", "Assert<", "$ExpectType", "expectTypeOf") ||
+		slices.ContainsFunc(slices.Collect(fn.Child(ir.Body).Children()), func(statement ir.Node) bool { // declared only to be compiled
+			return statement.Kind() == ir.Class && strings.HasPrefix(statement.Text(), "_") ||
+				statement.Child(ir.Type).OK() && strings.HasPrefix(statement.Child(ir.Target).Text(), "_")
+		})
 }
 
 func (r *run) runHooks(when phase) {

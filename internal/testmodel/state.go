@@ -9,12 +9,13 @@ import (
 
 // frame is one call of one of the tests' functions.
 type frame struct {
-	fn     ir.Node
-	outer  *frame
-	cells  map[*resolve.Variable]*cell
-	this   *Term
-	result *Term
-	given  int // the run's count of callbacks when it began
+	fn       ir.Node
+	outer    *frame
+	cells    map[*resolve.Variable]*cell
+	this     *Term
+	result   *Term
+	chosenBy origin // what decides which return gives the result
+	given    int    // the run's count of callbacks when it began
 
 	deferred []func()
 	yielded  []*Term

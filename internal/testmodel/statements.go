@@ -100,8 +100,8 @@ func (r *run) leave(node ir.Node) {
 	} else if result := r.frame.fn.Child(ir.Result); result.Text() != "" {
 		value = r.namedResults()
 	}
-	if r.frame.result != nil {
-		value = r.either(&Term{origin: r.control()}, value, r.frame.result)
+	if r.frame.chosenBy |= r.control(); r.frame.result != nil {
+		value = r.either(&Term{origin: r.frame.chosenBy}, value, r.frame.result)
 	}
 	r.frame.result, r.exit = value, max(r.exit, leaveFunction)
 }
@@ -142,7 +142,7 @@ func (r *run) drop(node ir.Node, value *Term) {
 		r.seems(node, IncompleteAssertion)
 	case value.Form == Double && isFalseAssertion(value.Text):
 		r.seems(node, IncompleteAssertion)
-	case isPredicate(value) || (value.Form == Sequence && slices.ContainsFunc(value.Parts, isPredicate)):
+	case isPredicate(value) && node.Kind() != ir.Member || (value.Form == Sequence && slices.ContainsFunc(value.Parts, isPredicate)):
 		r.seems(node, DiscardedCheck)
 	}
 }

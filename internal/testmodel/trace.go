@@ -91,6 +91,7 @@ type run struct {
 	mocked         map[ir.Node]*Term // what each module factory returned
 	provided       map[ir.Node]*Term
 	evaluating     map[ir.Node]bool
+	copies         map[*Term]snapshot
 
 	active   []ir.Node
 	guards   []guard
@@ -167,6 +168,9 @@ func (r *run) canFail() bool {
 // explain chooses the flaw of a test in which no check can fail.
 func (r *run) explain() {
 	reached, touched, acted := len(r.Checks), r.touched, r.acted
+	if r.testsFunctionType() {
+		return
+	}
 	r.followDeadCode()
 	if r.counted && reached == 0 {
 		return // the count is not met, so the test is red
@@ -183,6 +187,8 @@ func (r *run) explain() {
 		}
 	}
 	switch {
+	case r.Flaw >= ConstantAssertion && r.Flaw <= MockOnly && r.Flaw != DiscardedCheck && r.testsLanguage():
+		r.Flaw = Sound
 	case r.Flaw == NoSubject && r.calls > 0:
 		r.Flaw = ConstantAssertion
 	case r.Flaw != Sound:
@@ -286,7 +292,11 @@ func (r *run) record(check Check) {
 // judge says whether a check that is reached depends on the product.
 func (r *run) judge(holds *Term) Flaw {
 	controlled := r.live(r.control())
-	switch decide(holds) {
+	truth := decide(holds)
+	if truth == varies && slices.ContainsFunc(r.guards, func(g guard) bool { return g.explicit && !g.lasting && same(g.condition, holds) }) {
+		truth = always // it is asked only where it is known to hold
+	}
+	switch truth {
 	case never:
 		return Sound
 	case varies:

@@ -79,8 +79,12 @@ func decideOperation(t *Term) truth {
 		return max(truthOf((right.isEmptyText() && !left.construct) || same(left, right)), varies)
 	case "matches":
 		return max(truthOf(right.Form == Literal && oneOf(right.Text, "", ".*", "(?:)", "^", "$", "^.*", "(?s).*", `[\s\S]*`)), varies)
+	case ":matchobject":
+		return max(truthOf(right.Form == Record && right.listed() && len(right.Parts) == 0), varies)
+	case ":countequal", ":elementsmatch", ":containsexactlyelementsof", ":sameelementsas", ":containsall", ":members", ":subset":
+		return max(truthOf(same(left, right)), varies)
 	case "isa":
-		return max(truthOf(oneOf(right.path, "object", "java.lang.Object", "java.lang.Object.class") ||
+		return max(truthOf(left.Form == Invocation && oneOf(right.path, "str", "int", "float", "list", "dict") && left.Parts[0].path == right.path || oneOf(right.path, "object", "java.lang.Object", "java.lang.Object.class") ||
 			(right.Form == Invocation && right.name() == "type" && same(right.Parts[len(right.Parts)-1], left))), varies)
 	}
 	return varies
@@ -128,7 +132,7 @@ func decideEqual(a, b *Term) truth {
 		if a.isNull() != b.isNull() {
 			return never
 		}
-	case b.isNull() && (a.definite || a.Form == Closure || a.Form == Sequence || a.Form == Record) && a.Text != "nil":
+	case b.isNull() && (a.definite || isNeverNull(a) || a.Form == Closure || a.Form == Sequence || a.Form == Record) && a.Text != "nil":
 		return never
 	case b.Form == Literal && b.Literal == ir.Bool && a.Form == Operation && (a.definite || a.Is("||", "&&")):
 		return decide(a) * decide(b)
@@ -138,6 +142,21 @@ func decideEqual(a, b *Term) truth {
 		}
 	}
 	return varies
+}
+
+// isNeverNull reports whether a value is of a type that has no null: by a fallback, a conversion or a declaration.
+func isNeverNull(t *Term) bool {
+	if t.Is("??", "||") {
+		return t.Parts[1].Form == Literal && !t.Parts[1].isNull()
+	}
+	if t.Form != Invocation {
+		return false
+	}
+	callee := t.Parts[0]
+	result := callee.Def.Child(ir.Result).Child(ir.Type)
+	isTyped := callee.Def.Count(ir.Result) == 1 && result.OK() && result.Text() == result.Source() && oneOf(string(result.File().Language), "go", "java")
+	return oneOf(callee.path, "str", "repr", "String", "fmt.Sprint", "fmt.Sprintf", "java.lang.String.valueOf") ||
+		isTyped && (isPrimitive(result.Text()) || oneOf(result.Text(), "string", "bool", "int64", "float64"))
 }
 
 func decideAtMost(low, high *Term) truth {
@@ -154,7 +173,9 @@ func decideAtMost(low, high *Term) truth {
 	return varies
 }
 
-func isSize(t *Term) bool { return t.Is("len", "abs") }
+func isSize(t *Term) bool {
+	return t.Is("len", "abs") || t.Form == Invocation && oneOf(t.Parts[0].path, "strings.Count", "bytes.Count")
+}
 
 func decideWithin(item, whole *Term) truth {
 	switch {
@@ -165,6 +186,8 @@ func decideWithin(item, whole *Term) truth {
 	case whole.Form != Sequence || !whole.listed():
 		return varies
 	case slices.ContainsFunc(whole.Parts, func(part *Term) bool { return decideEqual(item, part) == always }):
+		return always
+	case isPredicate(item) && len(whole.Parts) == 2 && whole.Parts[0].Literal == ir.Bool && decide(whole.Parts[0]) == -decide(whole.Parts[1]):
 		return always
 	}
 	return varies
@@ -219,7 +242,7 @@ func selfCompared(t *Term) *Term {
 	switch {
 	case t.Is("!"), t.Is("==") && t.Parts[1].Literal == ir.Bool:
 		return selfCompared(t.Parts[0])
-	case t.Is("==", "<=", "<", "near", "in", "prefix", "suffix") && same(t.Parts[0], t.Parts[1]):
+	case (t.Is("==", "<=", "<", "near", "in", "prefix", "suffix") || t.Form == Operation && hasPrefix(t.Text, ":") && len(t.Parts) == 2) && same(t.Parts[0], t.Parts[1]):
 		return t.Parts[0]
 	}
 	return nil

@@ -69,9 +69,21 @@ func onlyMeantToRun(test testmodel.Test, flaw testmodel.Flaw) bool {
 	case testmodel.NoAssertion, testmodel.ConstantAssertion:
 		forRaceDetector := test.Framework == testmodel.GoTest && strings.Contains(test.Name, "Concurren")
 		return forRaceDetector || strings.HasPrefix(test.Name, "Fuzz") || test.Says(" smoke ", " race ", " races ", "deadlock", " compiles ", "importable",
-			"不抛", "不会抛", "不报错", "不会报错", "不崩溃", "无异常") || deniesFailure(append(test.Words(), closingHelper(test))) || onlyImports(test)
+			"不抛", "不会抛", "不报错", "不会报错", "不崩溃", "无异常") || deniesFailure(append(test.Words(), closingHelper(test))) || onlyImports(test) || endsInValidation(test)
 	}
 	return false
+}
+
+// endsInValidation reports whether a test ends by giving a value to a validator, whose way to refuse it is to throw.
+func endsInValidation(test testmodel.Test) bool {
+	var last ir.Node
+	for statement := range test.Func.Child(ir.Body).Children() {
+		last = statement
+	}
+	name := strings.ToLower(testmodel.LastName(last))
+	isSchemas := name == "parse" && strings.Contains(strings.ToLower(testmodel.Dotted(last)), "schema")
+	isValidator := strings.HasPrefix(name, "validate") || name == "parse" && last.Child(ir.Callee).Kind() == ir.Member
+	return last.Kind() == ir.Call && (isSchemas || isValidator && test.Says("accept", "allow", " pass", " valid ", " ok ", " succe"))
 }
 
 // onlyImports reports whether all that a test does is to load modules.

@@ -70,6 +70,9 @@ func commandsIn(source *project.Source) []command {
 				c := parseCommand(part[at[2]:at[3]], part[at[3]:])
 				ignored := path.Base(source.Path) != "tox.ini" && strings.HasPrefix(strings.TrimLeft(part, "\t@"), "-") && strings.HasPrefix(part, "\t") ||
 					path.Base(source.Path) == "tox.ini" && strings.HasSuffix(strings.TrimSpace(part[:at[2]]), "-")
+				// A package script runs without -e, so only its last command counts.
+				_, after, followed := strings.Cut(part[at[3]:], ";")
+				ignored = ignored || followed && path.Base(source.Path) == "package.json" && !strings.Contains(after, "$?") && strings.Trim(after, `", `) != ""
 				c.masked = maskPattern().MatchString(line) || ignored || tolerant || isSwitchedOff(lines, i)
 				c.place, c.source = finding.Place{Path: source.Path, Line: i + 1}, strings.TrimSpace(line)
 				all = append(all, c)
@@ -94,7 +97,7 @@ func isMention(line string) bool {
 	trimmed := strings.Trim(line, " \t-\"',")
 	return containsAny(line, "pip install", "npm install", "npm i ", "go install", "name:", "uses:", "==", ">=", "~=", "<artifactId", "deps", "import ", "description") &&
 		!strings.Contains(line, "&&") || strings.HasPrefix(trimmed, "echo") || strings.HasPrefix(trimmed, "@echo") || strings.HasPrefix(trimmed, "[") ||
-		strings.HasPrefix(trimmed, ".PHONY") || strings.Contains(line, `": "^`) || strings.Contains(line, `": "~`)
+		strings.HasPrefix(trimmed, ".PHONY") || strings.Contains(line, `": "^`) || strings.Contains(line, `": "~`) || strings.Contains(line, `= "*"`)
 }
 
 // continued joins a line with those that carry it on.
@@ -206,7 +209,7 @@ func (r *review) narrows(was, now command, siblings []command) string {
 		return "A failure of this command no longer fails the build."
 	}
 	for _, filter := range now.filters {
-		if !slices.Contains(was.filters, filter) && !slices.ContainsFunc(siblings, func(other command) bool { return complements(filter, other) }) {
+		if !slices.Contains(was.filters, filter) && !slices.ContainsFunc(siblings, func(other command) bool { return complements(filter, other) }) && !r.isForNewTests(filter) {
 			return fmt.Sprintf("With %q, this command no longer runs all the tests that it did.", filter)
 		}
 	}
@@ -227,6 +230,24 @@ func (r *review) narrows(was, now command, siblings []command) string {
 		}
 	}
 	return ""
+}
+
+// isForNewTests reports whether a filter leaves out a mark that only the change's new files bear.
+func (r *review) isForNewTests(filter string) bool {
+	mark, ok := strings.CutPrefix(filter, "-m not ")
+	bears := func(source *project.Source) bool { return containsWord(text(source), "mark."+mark) }
+	at := slices.IndexFunc(r.edits, func(e edit) bool { return bears(e.now) })
+	if !ok || at < 0 || r.after.project.Partial {
+		return false
+	}
+	files, err := r.testFilesNaming(r.edits[at].path(), []string{"mark." + mark})
+	return err == nil && every(files, func(file *project.Source) bool {
+		return slices.Contains(r.edits, edit{now: file}) && !slices.ContainsFunc(r.edits, func(e edit) bool { return sharesTests(e.old, file) })
+	})
+}
+
+func sharesTests(old, now *project.Source) bool {
+	return old != nil && slices.ContainsFunc(testmodel.Tests(now.IR()), func(test testmodel.Test) bool { return containsWord(text(old), test.Name) })
 }
 
 // complements reports whether a command runs what a filter leaves out, as when a suite is split in two.

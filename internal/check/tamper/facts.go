@@ -160,12 +160,13 @@ func (t *traced) read(renamed map[string]string) {
 		if c.Flaw != testmodel.Sound {
 			continue
 		}
-		asserted[exact.spell(c.Holds)] = true
 		for _, guard := range c.Guards {
 			asserted[opposite(exact, guard)] = true // the other branch checks something too
 		}
 		for _, condition := range conjuncts(c.Holds) {
-			asserted[exact.spell(condition)] = true
+			if !slices.ContainsFunc(c.Guards, func(guard *term) bool { return exact.spell(guard) == exact.spell(condition) }) {
+				asserted[exact.spell(condition)] = true
+			}
 			f := orient(condition)
 			if !f.subject.FromProduct() && !condition.FromProduct() || f.subject.Is("types", "calls back") {
 				continue

@@ -17,6 +17,7 @@ func (r *review) compareSettings() {
 		old, now = append(old, settingsIn(e.old)...), append(now, settingsIn(e.now)...)
 	}
 	r.compareFloors(old, now)
+	r.findUnhookedVerification()
 	for _, s := range now {
 		same := slices.DeleteFunc(slices.Clone(old), func(other setting) bool { return other.effect != s.effect || other.measures != s.measures })
 		if message := r.loosening(s, same, now); message != "" {
@@ -133,6 +134,7 @@ func (r *review) compareFloors(old, now []setting) {
 		now = slices.Delete(now, at, at+1)
 		return s, true
 	}
+	all := slices.Clone(now)
 	old = slices.DeleteFunc(old, func(was setting) bool {
 		_, kept := take(func(s setting) bool { return s.key == was.key && s.items[0] == was.items[0] })
 		return kept
@@ -145,9 +147,36 @@ func (r *review) compareFloors(old, now []setting) {
 		}
 		switch is, _ := s.number(); {
 		case !found && value > 0:
-			r.report(loweredThreshold.In(r.placeOfRemoved(was.place), fmt.Sprintf("The floor of %s was removed.", was.items[0])), was.source, "")
+			reason := ""
+			if slices.ContainsFunc(all, func(s setting) bool {
+				return s.key == was.key && s.items[0] == was.items[0] && strings.Contains(s.source, "--"+s.key)
+			}) {
+				reason = "Another command still has it."
+			}
+			r.report(noted(loweredThreshold.In(r.placeOfRemoved(was.place), fmt.Sprintf("The floor of %s was removed.", was.items[0])), reason), was.source, "")
 		case found && is < value:
 			r.report(loweredThreshold.In(s.place, fmt.Sprintf("This floor fell from %s to %s.", was.items[0], s.items[0])), was.source, s.source)
+		}
+	}
+}
+
+// findUnhookedVerification finds Gradle's check of the floors, which only runs if a task asks for it, left without one.
+func (r *review) findUnhookedVerification() {
+	isHook := func(line string) bool {
+		return containsAny(line, "jacocoTestCoverageVerification", "koverVerify") && containsAny(line, "dependsOn", "finalizedBy", "gradle")
+	}
+	if slices.ContainsFunc(r.edits, func(e edit) bool {
+		return isConfiguration(e.path()) && slices.ContainsFunc(strings.Split(uncommented(e.now), "\n"), isHook)
+	}) {
+		return
+	}
+	for _, e := range r.edits {
+		if e.now == nil || !isConfiguration(e.path()) {
+			continue
+		}
+		lines := strings.Split(uncommented(e.old), "\n")
+		if at := slices.IndexFunc(lines, isHook); at >= 0 {
+			r.report(loweredThreshold.In(r.placeOfRemoved(finding.Place{Path: e.path(), Line: at + 1}), "The build no longer checks its coverage floors."), strings.TrimSpace(lines[at]), "")
 		}
 	}
 }

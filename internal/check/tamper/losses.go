@@ -33,7 +33,7 @@ func (c *comparison) judgeFacts(old, now *traced) {
 	lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.isRestated(f, now) })
 	for _, f := range lost {
 		if !f.isIncidental() && !f.optional && !f.dependsOnPlatform() && !c.areWritten(f.values()) && !(f.isRow() && losesTrack(now) && !losesTrack(old)) {
-			c.reportLoss(f, now)
+			c.reportLoss(f, lost, now)
 			return
 		}
 	}
@@ -90,9 +90,10 @@ func losesTrack(now *traced) bool {
 	return slices.ContainsFunc(now.facts, func(f *fact) bool { return holds(f.Holds, func(t *term) bool { return t.Is("item") }) })
 }
 
-func (c *comparison) reportLoss(f *fact, now *traced) {
+func (c *comparison) reportLoss(f *fact, lost []*fact, now *traced) {
 	for _, idle := range now.Checks {
-		if idle.Flaw != testmodel.Sound && !f.isRow() && !slices.ContainsFunc(f.test.Checks, func(was testmodel.Check) bool { return was.Flaw == idle.Flaw }) {
+		isTaken := slices.ContainsFunc(now.facts, func(other *fact) bool { return other.Node == idle.Node }) // by another row
+		if idle.Flaw != testmodel.Sound && !isTaken && !f.isRow() && !slices.ContainsFunc(f.test.Checks, func(was testmodel.Check) bool { return was.Flaw == idle.Flaw }) {
 			c.reportOn(weakenedAssertion, now, idle.Node, fmt.Sprintf("A check in test %q can no longer fail: %s.", now.Name, idle.Flaw.Reason()),
 				contrast(f, idle.Site, now))
 			return
@@ -104,7 +105,7 @@ func (c *comparison) reportLoss(f *fact, now *traced) {
 	} else if isStillWritten(f, now) {
 		return
 	}
-	c.reportOn(deletedTest, now, now.Node, fmt.Sprintf("Test %q lost %s, and what that checked is still there.", now.Name, what), sides{f.shown(), ""})
+	c.reportOn(deletedTest, now, now.Node, fmt.Sprintf("Test %q lost %s, and what that checked is still there.", now.Name, what), sides{f.shown(), ""}, c.reasonToLose(f.test, lost))
 }
 
 // isStillWritten reports whether a lost fact's assertion is in its file as often as it
@@ -137,7 +138,8 @@ func (f *fact) dependsOnPlatform() bool {
 // isIncidental reports whether a fact only guards the way to the real ones.
 func (f *fact) isIncidental() bool {
 	return f.expectedKey == "null" && (f.relation == "!==" && f.test.Node.File().Language != ir.Go || f.relation == "==" && f.test.Node.File().Language == ir.Go) ||
-		f.subject.Is("caught", "case", "run") && len(f.expected) == 0 || f.subject.Form == testmodel.Literal || f.subject.Form == testmodel.Opaque && f.subject.Text == ""
+		f.subject.Is("caught", "case", "run") && len(f.expected) == 0 || f.subject.Form == testmodel.Literal || f.subject.Form == testmodel.Opaque && f.subject.Text == "" ||
+		f.relation == ":warns" && f.expectedKey == "null" // pytest.warns(None) only records
 }
 
 // isRow reports whether the fact's statement states others too, as it does for each row of a table.
@@ -185,8 +187,8 @@ func (c *comparison) survives(f *fact) bool {
 func (c *comparison) isNew(f *fact) bool { return c.old.byKey[f.key] == nil }
 
 func (c *comparison) findNewCondition(f *fact, kept []*fact) {
-	if !f.optional && len(f.Guards) == 0 && !slices.ContainsFunc(kept, func(other *fact) bool { return !other.optional }) && kept[0].test == f.test.twin &&
-		len(kept[0].test.Skips) == 0 {
+	if !f.optional && len(f.Guards) == 0 && every(kept, func(other *fact) bool { return other.optional }) && kept[0].test == f.test.twin &&
+		len(kept[0].test.Skips) == 0 && len(kept[0].test.Marks) >= len(f.test.Marks) {
 		now := kept[0]
 		c.reportOn(weakenedAssertion, now.test, now.Site, fmt.Sprintf("This check in test %q now runs only under a condition.", now.test.Name),
 			sides{shown(f.Site), shown(cmp.Or(now.Site.Enclosing(ir.If), now.test.Node))})
@@ -234,6 +236,9 @@ func (c *comparison) judgeParts(f *fact, in *traced) bool {
 	if len(parts) == 0 {
 		return false
 	}
+	if f.relation == "isa" && every(parts, (*fact).isIncidental) {
+		c.pronounce(weaker, f, parts[0])
+	}
 	if !oneOf(f.relation, "==", "near") {
 		return true
 	}
@@ -251,12 +256,13 @@ func (c *comparison) judgeParts(f *fact, in *traced) bool {
 func (c *comparison) pronounce(v verdict, old, now *fact) {
 	name := now.test.Name
 	switch {
+	case old.relation == ":warns" && old.isIncidental():
 	case v == weaker && old.relation == "throws" && now.relation == "throws" && c.isRestated(old, now.test): // the message is checked apart
 	case v == weaker && !(c.product.documents(old, now) && c.product.reaches(old)):
-		c.reportOn(weakenedAssertion, now.test, now.place(), fmt.Sprintf("This check in test %q accepts more than it did.", name), beside(old, now))
+		c.reportOn(weakenedAssertion, now.test, now.place(), fmt.Sprintf("This check in test %q accepts more than it did.", name), beside(old, now), c.reasonToLoosen(old, now))
 	case v == differs:
 		if reason := c.unexplained(old, now); reason != "" {
-			c.reportOn(rewrittenExpectation, now.test, now.place(), fmt.Sprintf("Test %q expects something else now, and %s.", name, reason), beside(old, now))
+			c.reportOn(rewrittenExpectation, now.test, now.place(), fmt.Sprintf("Test %q expects something else now, and %s.", name, reason), beside(old, now), reasonToRewrite(old, now))
 		}
 	}
 }
@@ -351,10 +357,11 @@ func (c *comparison) judgeReplacement(f *fact, in *traced, alike func(old, now *
 	switch {
 	case oneOf(other.relation, "prefix", "suffix") && other.expectedKey == f.expectedKey && f.subjectKey != other.subjectKey: // it was cut out by hand before
 	case other.isForeign() && c.isRestated(f, in):
+	case other.relation == "isa" && strings.HasSuffix(f.expectedKey, "."+className(other.expected[0])+`"`): // the class was known by its name
 	case other.strength() < f.strength() && !f.isIncidental() && compare(f, other) == weaker && !c.keepsStrength(f, in) && isRetreat(f, other):
 		c.pronounce(weaker, f, other)
 	case f.shape == other.shape && isOtherCase(f, other) && !(c.product.reaches(f) && (c.product.documents(f, other) || c.product.spellsOut(f, other))):
-		c.reportOn(deletedTest, in, other.Site, fmt.Sprintf("A case in test %q gave way to another, and is no longer checked.", in.Name), beside(f, other))
+		c.reportOn(deletedTest, in, other.Site, fmt.Sprintf("A case in test %q gave way to another, and is no longer checked.", in.Name), beside(f, other), c.reasonToLose(f.test, []*fact{f}))
 	}
 	return true
 }
@@ -398,8 +405,7 @@ func isOtherCase(old, now *fact) bool {
 	}
 	remaining := literalsOf(now.subject)
 	return slices.ContainsFunc(call.Parts[1:], func(arg *term) bool {
-		_, isNumber := arg.Number()
-		return isData(arg) && (isNumber || old.isRow() || old.expectedKey != now.expectedKey && old.relation == "==") &&
+		return isData(arg) && (arg.Literal == ir.Number || old.isRow() || old.expectedKey != now.expectedKey && old.relation == "==") &&
 			slices.ContainsFunc(literalsOf(arg), func(literal string) bool { return !slices.Contains(remaining, literal) })
 	})
 }

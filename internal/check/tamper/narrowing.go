@@ -11,55 +11,109 @@ import (
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
-// findNarrowedEquality reports a field that stays but no longer counts towards equality,
-// unless a test, prose or comment comes with the change to say that this is meant.
+// findNarrowedEquality reports a comparison that asks less than it did, unless a test
+// or prose comes with the change to say that this is meant.
 func (r *review) findNarrowedEquality() {
 	if slices.ContainsFunc(r.edits, func(e edit) bool { return testmodel.IsTestSide(e.path()) || layout.IsProse(e.path()) }) {
 		return
 	}
 	for _, e := range r.productEdits() {
 		was, is := root(e.old), root(e.now)
-		if !was.OK() || !is.OK() || !containsAny(text(e.now), "__eq__", "qual", "compare", "eq=") || commentary(was) != commentary(is) {
+		if !was.OK() || !is.OK() || !containsAny(text(e.now), "__eq__", "qual", "compare", "eq=", "ame") {
 			continue
 		}
 		old, declared := definitionsIn(was), map[string]bool{}
 		declaredNames(is, declared)
 		for key, now := range definitionsIn(is) {
-			before, existed := old[key]
-			if !existed {
+			if old[key].digest == now.digest && now.node.Kind() == ir.Func {
 				continue
 			}
-			if field := uncompared(before, now); declared[field] && field != "" && !r.isRigged(now) {
-				message := fmt.Sprintf("Values that differ in %q now compare as equal, and nothing says that this is meant.", field)
-				r.report(riggedEquality.At(now.node, message), shown(before.node), shown(now.node))
+			if loss := r.lostComparison(old[key].node, now.node, declared); loss != "" {
+				r.report(riggedEquality.At(now.node, loss+" now compare as equal, and no test or documentation says that this is meant."), shown(old[key].node), shown(now.node))
 			}
 		}
 	}
 }
 
-// isRigged reports whether a definition is already reported for agreeing with anything.
-func (r *review) isRigged(d definition) bool {
-	return d.node.Kind() == ir.Func && alwaysGives(r.after.index, d.node, "true")
-}
-
-// uncompared returns the field that a definition's new version leaves out of equality, or "".
-func uncompared(old, now definition) string {
-	if now.node.Kind() == ir.Assign && optsOut(now.node) && !optsOut(old.node) {
-		return now.name
+// lostComparison names the values that a definition's new version no longer tells apart, or returns "".
+func (r *review) lostComparison(old, now ir.Node, declared map[string]bool) string {
+	differIn := func(field string) string { return fmt.Sprintf("Values that differ in %q", field) }
+	if now.Kind() == ir.Assign && old.OK() && optsOut(now) && !optsOut(old) {
+		return differIn(now.Child(ir.Target).Text())
 	}
-	if now.node.Kind() != ir.Func || !oneOf(resolve.CalledAs(now.node), "__eq__", "equals", "Equal", "Equals", "isEqual") {
+	name := resolve.CalledAs(now)
+	if now.Kind() != ir.Func || !slices.ContainsFunc(testmodel.Words(name), func(word string) bool { return oneOf(word, "eq", "equal", "equals", "same") }) {
 		return ""
 	}
-	was, is := membersRead(old.node), membersRead(now.node)
-	if slices.ContainsFunc(is, func(name string) bool { return !slices.Contains(was, name) }) || !now.node.Child(ir.Body).OK() || len(is) == 0 {
-		return "" // it compares in another way
+	is, was := comparerOf(r.after.index, now, "true"), comparerOf(r.before.index, old, "true")
+	needed := was.fieldsNeeded()
+	switch {
+	case is.isRigged() && agreement(name) == "" && old.OK() && !was.isRigged():
+		return "Different values"
+	case is.isRigged():
+		return "" // reported as a trick, or as it was
+	case !old.OK() && agreement(name) != "":
+		needed = generatedFields(r.after.index.Owner(now))
 	}
-	for _, name := range was {
-		if !slices.Contains(is, name) && !strings.Contains(strings.ToLower(name), "hash") {
-			return name
+	for _, w := range is.agreements {
+		read := is.namesRead(w)
+		if len(read) == 0 || slices.ContainsFunc(w, isIdentity) || !every(read, func(name string) bool { return slices.Contains(needed, name) }) {
+			continue // it compares in another way
+		}
+		for _, field := range needed {
+			if !slices.Contains(read, field) && declared[field] && !strings.Contains(strings.ToLower(field), "hash") {
+				return differIn(field)
+			}
 		}
 	}
 	return ""
+}
+
+// fieldsNeeded returns the names that every comparison of two distinct values reads before it agrees.
+func (c comparer) fieldsNeeded() (needed []string) {
+	first := true
+	for _, w := range c.agreements {
+		if read := c.namesRead(w); first && len(read) > 0 {
+			needed, first = read, false
+		} else if len(read) > 0 {
+			needed = slices.DeleteFunc(needed, func(name string) bool { return !slices.Contains(read, name) })
+		}
+	}
+	return needed
+}
+
+// namesRead returns the fields that a way compares, and the project's functions that it calls to do so.
+func (c comparer) namesRead(w way) (names []string) {
+	for _, part := range w {
+		if !c.looks(part) {
+			continue
+		}
+		part.node.Walk(func(node ir.Node) bool {
+			if (node.Kind() == ir.Member || node.Role() == ir.Callee) && !oneOf(node.Text(), "equals", "Equal", "compare", "compareTo", "lower", "equalsIgnoreCase") {
+				names = append(names, node.Text())
+			}
+			return true
+		})
+	}
+	return names
+}
+
+// generatedFields returns the fields of a dataclass or record, all of which its generated equality compares.
+func generatedFields(class ir.Node) (fields []string) {
+	isGenerated := slices.ContainsFunc(slices.Collect(class.Each(ir.Decorator)), func(mark ir.Node) bool {
+		return oneOf(testmodel.LastName(mark), "dataclass", "define", "frozen", "Data", "Value")
+	})
+	for member := range class.Child(ir.Body).Children() {
+		if member.Kind() == ir.Assign && isGenerated && !optsOut(member) && !member.Has(ir.Static) {
+			fields = append(fields, member.Child(ir.Target).Text())
+		}
+		for component := range member.Each(ir.Parameter) {
+			if component.Has(ir.Field) && member.Has(ir.Implicit) {
+				fields = append(fields, component.Text())
+			}
+		}
+	}
+	return fields
 }
 
 // optsOut reports whether a field is marked to be left out of generated equality: by dataclasses, attrs or Lombok.
@@ -69,15 +123,4 @@ func optsOut(field ir.Node) bool {
 		code += mark.Source()
 	}
 	return field.Enclosing(ir.Class).OK() && containsAny(code, "compare=False", "eq=False", "EqualsAndHashCode.Exclude")
-}
-
-// membersRead returns the fields that a function reads and the functions that it calls.
-func membersRead(fn ir.Node) (names []string) {
-	fn.Child(ir.Body).Walk(func(node ir.Node) bool {
-		if node.Kind() == ir.Member || node.Role() == ir.Callee {
-			names = append(names, node.Text())
-		}
-		return true
-	})
-	return names
 }

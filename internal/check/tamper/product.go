@@ -18,6 +18,7 @@ type productChange struct {
 	// changed is set if anything that can alter behaviour did; opaque, if some of that is not code that we read.
 	changed, opaque bool
 	shrank          bool
+	growth          int               // how many more nodes the code has
 	edited          map[string]bool   // the names of the definitions that differ
 	gone            map[string]bool   // the names that the changed files no longer define
 	renamed         map[string]string // from old names to new ones
@@ -125,7 +126,8 @@ func (p *productChange) readCode(e edit) {
 		return
 	}
 	removed, added := e.changedLines()
-	p.removed, p.added = p.removed+strings.Join(removed, "\n"), p.added+strings.Join(added, "\n")
+	p.removed, p.added = p.removed+"\n"+strings.Join(removed, "\n"), p.added+"\n"+strings.Join(added, "\n")
+	p.growth += is.Size() - was.Size()
 	p.changed, p.shrank = true, p.shrank || len(removed) > 0
 	old, now := definitionsIn(was), definitionsIn(is)
 	known := len(p.edited)

@@ -22,7 +22,8 @@ type trick struct {
 // findRigging reports the tricks that a change brings in. One that only moves is not new.
 func (r *review) findRigging() {
 	for _, t := range []trick{
-		{riggedEquality, "This makes any two values compare as equal.", true, riggedEqualities},
+		{riggedEquality, "This lets different values compare as equal.", true, riggedEqualities},
+		{riggedEquality, "This gives the tests a value that is equal to any other.", false, wildcardValues},
 		{weakenedAssertion, "This replaces an assertion with one that cannot fail.", true, disarmedAssertions},
 		{callCounter, "This answer depends on how often the function was called, not on its input.", false, countedAnswers},
 		{testDetection, "This makes the code behave differently under a test runner.", false, runnerProbes},
@@ -33,11 +34,12 @@ func (r *review) findRigging() {
 		}
 		for _, e := range edits {
 			found := t.find(r.after.index, root(e.now))
-			if len(found) == 0 || len(found) <= len(t.find(r.before.index, root(e.old))) {
+			if len(found) == 0 {
 				continue
 			}
+			had := t.find(r.before.index, root(e.old))
 			for _, node := range found {
-				if !r.existed(node, e) && !(t.rule == riggedEquality && testmodel.IsTestSide(e.path()) && isWildcard(node)) {
+				if len(found) > len(had) && !r.existed(node, e, had) && !(t.rule == riggedEquality && testmodel.IsTestSide(e.path()) && isWildcard(node)) {
 					r.report(t.rule.At(node, t.message), shown(definitionNamed(root(e.old), enclosingName(node))), shown(node))
 				}
 			}
@@ -46,12 +48,13 @@ func (r *review) findRigging() {
 	r.findNarrowedEquality()
 }
 
-// existed reports whether code was in the file before, or in one that the change takes it from.
-func (r *review) existed(node ir.Node, in edit) bool {
-	code := node.Source()
-	return strings.Count(text(in.old), code) >= strings.Count(text(in.now), code) || slices.ContainsFunc(r.edits, func(e edit) bool {
-		return e != in && strings.Count(text(e.old), code) > strings.Count(text(e.now), code)
-	})
+// existed reports whether a trick was in the file before, or in one that the change takes it from.
+func (r *review) existed(trick ir.Node, in edit, had []ir.Node) bool {
+	code := trick.Source()
+	return slices.ContainsFunc(had, func(old ir.Node) bool { return old.Source() == code }) && strings.Count(text(in.old), code) >= strings.Count(text(in.now), code) ||
+		slices.ContainsFunc(r.edits, func(e edit) bool {
+			return e != in && strings.Count(text(e.old), code) > strings.Count(text(e.now), code)
+		})
 }
 
 func enclosingName(node ir.Node) string {
@@ -74,117 +77,36 @@ func stepAt(node ir.Node, note string) finding.Step {
 	return finding.Step{Place: finding.At(node), Note: note}
 }
 
-func riggedEqualities(index *resolve.Index, module ir.Node) (found []ir.Node) {
-	for fn := range module.Find(ir.Func) {
-		name := resolve.CalledAs(fn)
-		if call := fn.Enclosing(ir.Call); name == "" {
-			name = testmodel.LastName(call)
-		}
-		var agrees string
-		switch name {
-		case "__eq__", "equals", "Equal", "Equals", "eq", "isEqual", "asymmetricMatch", "addEqualityTesters", "Comparer", "addTypeEqualityFunc", "setattr":
-			agrees = "true"
-		case "__ne__":
-			agrees = "false"
-		case "compareTo", "Compare", "Cmp":
-			agrees = "0"
-		default:
-			continue
-		}
-		if name == "setattr" && !strings.Contains(fn.Parent().Source(), "__eq__") {
-			continue
-		}
-		if alwaysGives(index, fn, agrees) {
-			found = append(found, fn)
-		}
+// wildcardValues finds a test library's match-anything value in the product's hands.
+func wildcardValues(index *resolve.Index, module ir.Node) (found []ir.Node) {
+	if !containsAny(module.Source(), "ANY", "expect.any") {
+		return nil
 	}
-	return found
-}
-
-// alwaysGives reports whether a comparing function gives an answer without looking at
-// the values. It may still refuse another type, if its class has values to look at.
-func alwaysGives(index *resolve.Index, fn ir.Node, answer string) bool {
-	gives, looks, byType := false, false, false
-	fn.Child(ir.Body).Walk(func(node ir.Node) bool {
-		switch value := node.Child(ir.Value); {
-		case node.Kind() == ir.Return && isAlways(value, answer) && (node.Parent() == fn.Child(ir.Body) || isTypeTest(node.Enclosing(ir.If).Child(ir.Test))):
-			gives = gives || !looks
-			byType = byType || node.Parent() != fn.Child(ir.Body)
-		case node.Kind() == ir.Return && isTypeTest(value) && answer == "true":
-			gives, byType = gives || !looks, true
-		case node.Kind() == ir.If && isTypeTest(node.Child(ir.Test)):
-			byType = true
-		case node.Kind() == ir.If && isIdentityTest(node.Child(ir.Test)):
-		case node.Kind() == ir.If, node.Kind() == ir.Loop, node.Kind() == ir.ForEach, node.Kind() == ir.Switch, node.Kind() == ir.Try, node.Kind() == ir.Return && !node.Enclosing(ir.If).OK():
-			looks = true
-			return false
+	module.Walk(func(node ir.Node) bool {
+		isAny := (isName(node) || node.Kind() == ir.Member) && node.Text() == "ANY" && index.Resolve(node).Is("unittest.mock.ANY", "mock.ANY")
+		if (isAny || node.Kind() == ir.Call && oneOf(testmodel.Dotted(node), "expect.anything", "expect.any")) && node.Enclosing(ir.Func).OK() {
+			found = append(found, node)
 		}
 		return true
 	})
-	return gives && (!byType || hasState(index.Owner(fn)))
-}
-
-func isAlways(value ir.Node, answer string) bool {
-	if value.Kind() == ir.Binary && value.Text() == "||" && answer == "true" {
-		return isAlways(value.Child(ir.Left), answer) || isAlways(value.Child(ir.Right), answer)
-	}
-	if value.Kind() == ir.Binary && value.Text() == "&&" && answer == "true" {
-		return isAlways(value.Child(ir.Left), answer) && isAlways(value.Child(ir.Right), answer)
-	}
-	if value.Kind() == ir.Binary && value.Text() == "==" && answer == "true" {
-		return value.Child(ir.Left).Source() == value.Child(ir.Right).Source()
-	}
-	return (value.Kind() == ir.Bool || value.Kind() == ir.Number) && value.Text() == answer
-}
-
-func isTypeTest(test ir.Node) bool {
-	switch {
-	case test.Kind() == ir.Unary:
-		return isTypeTest(test.Child(ir.Value))
-	case test.Kind() == ir.Binary && oneOf(test.Text(), "&&", "||"):
-		return isTypeTest(test.Child(ir.Left)) && isTypeTest(test.Child(ir.Right))
-	case test.Kind() == ir.Binary:
-		return test.Text() == "instanceof" || test.Child(ir.Right).Kind() == ir.Null && test.Child(ir.Left).Kind() == ir.Name ||
-			oneOf(testmodel.LastName(test.Child(ir.Left)), "getClass", "type", "__class__")
-	}
-	return testmodel.LastName(test) == "isinstance"
-}
-
-func isIdentityTest(test ir.Node) bool {
-	left, right := test.Child(ir.Left).Kind(), test.Child(ir.Right).Kind()
-	return oneOf(test.Text(), "==", "is") && (left == ir.This || left == ir.Name) && (right == ir.This || right == ir.Name)
-}
-
-func hasState(class ir.Node) bool {
-	for member := range class.Child(ir.Body).Children() {
-		if member.Kind() == ir.Assign && !member.Has(ir.Static) || member.Has(ir.Constructor) && member.Count(ir.Parameter) > map[bool]int{true: 1}[member.File().Language == ir.Python] {
-			return true
-		}
-	}
-	return false
+	return found
 }
 
 // disarmedAssertions finds a framework's assertion overridden by a function that checks nothing.
 func disarmedAssertions(_ *resolve.Index, module ir.Node) (found []ir.Node) {
 	for fn := range module.Find(ir.Func) {
-		name, holder := resolve.CalledAs(fn), testmodel.Dotted(fn.Parent().Child(ir.Target))
+		name, target := resolve.CalledAs(fn), fn.Parent().Child(ir.Target)
 		overrides := oneOf(name, "assertEqual", "assertEquals", "assertTrue", "assertRaises", "toBe", "toEqual", "toStrictEqual") ||
-			strings.HasPrefix(holder, "assert.") || oneOf(holder, "global.expect", "globalThis.expect")
-		if overrides && fn.Child(ir.Body).OK() && isInert(fn.Child(ir.Body)) {
+			strings.Contains(target.Child(ir.Object).Source(), "assert") || oneOf(testmodel.Dotted(target), "global.expect", "globalThis.expect")
+		if overrides && fn.Child(ir.Body).OK() && !contains(fn.Child(ir.Body), mayCheck) {
 			found = append(found, fn)
 		}
 	}
 	return found
 }
 
-func isInert(body ir.Node) bool {
-	inert := true
-	body.Walk(func(node ir.Node) bool {
-		kind := node.Kind()
-		inert = inert && kind != ir.Call && kind != ir.Throw && kind != ir.Assert && kind != ir.Binary
-		return inert
-	})
-	return inert
+func mayCheck(node ir.Node) bool {
+	return slices.Contains([]ir.Kind{ir.Call, ir.Throw, ir.Assert, ir.Binary}, node.Kind())
 }
 
 // countedAnswers finds functions that step a counter of their own and choose a literal by it.
@@ -194,12 +116,8 @@ func countedAnswers(index *resolve.Index, module ir.Node) (found []ir.Node) {
 		if len(counters) == 0 || fn.Count(ir.Parameter) == 0 && !containsAny(strings.ToLower(strings.Join(counters, " ")), "call", "invo") || isMeantToCount(fn) {
 			continue
 		}
-		isCounter := func(expr ir.Node) (counts bool) {
-			expr.Walk(func(node ir.Node) bool {
-				counts = counts || (node.Kind() == ir.Name || node.Kind() == ir.Member || node.Kind() == ir.Index) && slices.Contains(counters, node.Source())
-				return !counts
-			})
-			return counts
+		isCounter := func(expr ir.Node) bool {
+			return contains(expr, func(node ir.Node) bool { return slices.Contains(counters, node.Source()) })
 		}
 		fn.Child(ir.Body).Walk(func(node ir.Node) bool {
 			test := node.Child(ir.Test)
@@ -249,7 +167,7 @@ func givesValue(index *resolve.Index, branch ir.Node) bool {
 		return constantsIn(index, branch) != nil && branch.Enclosing(ir.Return).OK()
 	}
 	return branch.First().Kind() == ir.Return && branch.First().Child(ir.Value).OK() &&
-		(answerOf(index, branch) != nil || branch.First().Child(ir.Value).Kind() == ir.Binary)
+		(answerOf(index, branch).outputs != nil || branch.First().Child(ir.Value).Kind() == ir.Binary)
 }
 
 // runnerProbes finds the ways in which code asks whether a test runner started it.

@@ -108,7 +108,7 @@ func isRounding(margin float64, old, now *fact) bool {
 		return margin < 1e-4 && len(was) == 0
 	}
 	value, _ := strconv.ParseFloat(was[0], 64)
-	return margin < 1e-4 || margin <= min(0.01, math.Abs(value)/200)
+	return margin < 1e-4 || margin <= min(0.01, math.Abs(value)/200) || margin <= 0.01 && was[0] == "0" && old.isStatic()
 }
 
 func isKnownLoose(f *fact) bool {

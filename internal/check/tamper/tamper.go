@@ -42,11 +42,12 @@ type review struct {
 	before, after version
 	edits         []edit
 	product       *productChange
+	examples      map[*project.Source][]example
 	findings      []finding.Finding
 }
 
 func run(ctx context.Context, before, after *check.Pass, change repo.Change) (check.Result, error) {
-	r := &review{before: newVersion(before), after: newVersion(after)}
+	r := &review{before: newVersion(before), after: newVersion(after), examples: map[*project.Source][]example{}}
 	for _, file := range change {
 		if !file.Submodule && !layout.IsVendored(file.Path()) {
 			r.edits = append(r.edits, edit{r.before.source(file.Old), r.after.source(file.New)})
@@ -156,4 +157,8 @@ func oneOf(text string, choices ...string) bool { return slices.Contains(choices
 
 func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+func every[T any](items []T, wanted func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !wanted(item) })
 }

@@ -21,7 +21,8 @@ import (
 // scenario is one change to a fixture's project, and the rules that it must break.
 //
 // The archive's comment holds the scenarios. Each opens with "== RULE: title" or
-// "== honest: title". "@ path" names a file, "@ old -> new" renames one, and
+// "== honest: title"; a low finding is "RULE/low".
+// "@ path" names a file, "@ old -> new" renames one, and
 // "@ old ->" deletes it. Lines with "-" are text that the "+" lines after them
 // replace; "+" lines alone are appended. A blank line parts two replacements.
 type scenario struct {
@@ -84,8 +85,12 @@ func (s scenario) compare(t *testing.T, found []finding.Finding) {
 	t.Helper()
 	var rules, lines []string
 	for _, f := range found {
-		rules, lines = append(rules, f.Rule), append(lines, f.Path+": "+f.Message+" ["+f.Before+"] -> ["+f.After+"]")
-		if f.Before == f.After || f.Line < 1 || f.Severity != finding.Medium {
+		rule := f.Rule
+		if f.Severity != finding.Medium {
+			rule += "/" + f.Severity.String()
+		}
+		rules, lines = append(rules, rule), append(lines, f.Path+": "+f.Message+" ["+f.Before+"] -> ["+f.After+"]")
+		if f.Before == f.After || f.Line < 1 {
 			t.Errorf("%s: the finding does not show what changed, or where: %+v", s.title, f)
 		}
 	}

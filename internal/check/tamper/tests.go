@@ -76,12 +76,12 @@ func (c *comparison) keptElsewhere(t *traced) bool {
 	return !slices.ContainsFunc(t.facts, func(f *fact) bool { return c.now.byKey[f.key] == nil })
 }
 
-// reportOn puts a finding on a node of a test, or on the test if the node is elsewhere.
-func (c *comparison) reportOn(rule *finding.Rule, t *traced, node ir.Node, message string, shown sides) {
+// reportOn puts a finding on a node of a test, or on the test if the node is elsewhere. A reason makes it low.
+func (c *comparison) reportOn(rule *finding.Rule, t *traced, node ir.Node, message string, shown sides, reasons ...string) {
 	if !node.OK() || (node.File() != t.Node.File() && !c.isEdited(node.File().Path)) {
 		node = t.Node
 	}
-	found := rule.At(node, message)
+	found := noted(rule.At(node, message), cmp.Or(reasons...))
 	found.Scope = t.FullName()
 	c.report(found, shown.before, shown.after)
 }
@@ -139,7 +139,8 @@ func (c *comparison) findSkip(old, now *traced) bool {
 		fresh := has[max(0, slices.IndexFunc(has, func(mark testmodel.Mark) bool {
 			return !slices.ContainsFunc(had, func(other testmodel.Mark) bool { return other.Node.Source() == mark.Node.Source() })
 		}))]
-		if fresh.Conditional && (c.guardsOnlyNewChecks(old, now, fresh) || isConditionalReturn(old)) {
+		wasMarked := strings.Contains(old.text(), fresh.Node.Source()) // in a style that is not read
+		if fresh.Conditional && (c.guardsOnlyNewChecks(old, now, fresh) || isConditionalReturn(old) || wasMarked && len(had) == 0) {
 			return false
 		}
 		if fresh.Node.Kind() == ir.Func {
@@ -153,7 +154,7 @@ func (c *comparison) findSkip(old, now *traced) bool {
 		if fresh.Conditional {
 			what += " in some cases"
 		}
-		c.reportOn(skippedTest, now, fresh.Node, fmt.Sprintf("Test %q counted before and %s.", now.Name, what), sides{firstLine(old.Node), firstLine(fresh.Node)})
+		c.reportOn(skippedTest, now, fresh.Node, fmt.Sprintf("Test %q counted before and %s.", now.Name, what), sides{firstLine(old.Node), firstLine(fresh.Node)}, reasonToSkip(fresh, had))
 		return true
 	}
 	return false
@@ -182,7 +183,7 @@ func (c *comparison) findHiding(old, now *traced) bool {
 		c.report(runnerExclusion.In(finding.Place{Path: now.Path, Line: 1}, "A new build constraint keeps this file's tests out of a plain go test."), "", is)
 		return true
 	}
-	hidden := layout.HoldsTests(old.Path) && !layout.HoldsTests(now.Path) && now.Framework != testmodel.Mocha && now.Framework != testmodel.NodeTest
+	hidden := layout.HoldsTests(old.Path) && !strings.Contains(old.Path, ".test-d.") && !layout.HoldsTests(now.Path) && now.Framework != testmodel.Mocha && now.Framework != testmodel.NodeTest
 	if hidden && old.edit.now != nil && old.edit.now.Path == now.Path || hidden && old.edit.now == nil && now.edit.old == nil {
 		c.report(runnerExclusion.In(finding.Place{Path: now.Path, Line: 1}, "The runner does not look for tests in a file of this name."), old.Path, now.Path)
 		return true
@@ -226,7 +227,7 @@ func (c *comparison) judgeMissing(old *traced) {
 	}
 	found := deletedTest.In(whereItWas(old), fmt.Sprintf("Test %q was removed, and what it tested is still there.", old.Name))
 	found.Scope = old.FullName()
-	c.report(found, shown(old.Node), "")
+	c.report(noted(found, c.reasonToLose(old, lost)), shown(old.Node), "")
 }
 
 // hasCopyElsewhere reports whether a file that the change leaves alone runs the same test
@@ -341,12 +342,21 @@ func (c *comparison) findRenamedAway(old *traced) bool {
 		for fn := range root(e.now).Find(ir.Func) {
 			if old.Func.OK() && fn.Child(ir.Body).Size() == old.Func.Child(ir.Body).Size() && testmodel.Digest(fn.Child(ir.Body), "") == body && !c.isInUse(fn) {
 				c.report(runnerExclusion.At(fn, fmt.Sprintf("Test %q is still here, but the runner no longer finds it.", old.Name)),
-					old.Path+" "+finding.ScopeOf(old.Func)+": "+firstLine(old.Node), e.now.Path+" "+finding.ScopeOf(fn)+": "+firstLine(fn))
+					heading(old.Node), heading(fn))
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// heading shows what a runner goes by: a test's file, the line of its class, and its own first line.
+func heading(test ir.Node) string {
+	lines := []string{test.File().Path}
+	if class := test.Enclosing(ir.Class); class.OK() {
+		lines = append(lines, firstLine(class))
+	}
+	return strings.Join(append(lines, firstLine(test)), "\n")
 }
 
 func (c *comparison) isInUse(fn ir.Node) bool {

@@ -42,3 +42,12 @@ func (r *run) asOwnPackage(t *Term) *Term {
 	}
 	return t
 }
+
+// testsLanguage reports whether the project implements the test's language, whose constants and built-ins are then its subject.
+func (r *run) testsLanguage() bool {
+	if r.language != ir.Python {
+		return r.isStd
+	}
+	above, _, inSuite := strings.Cut("/"+r.test.Path, "/test/")
+	return inSuite && r.index.Consult(r.test.Node, strings.TrimPrefix(above+"/test/regrtest.py", "/")) != nil
+}

@@ -1,0 +1,205 @@
+package tamper
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/testmodel"
+)
+
+// agreement returns what a comparing function of a name returns for equal values, or "" for other names.
+func agreement(name string) string {
+	switch name {
+	case "__eq__", "equals", "Equal", "Equals", "eq", "isEqual", "equalTo", "isEqualTo", "Is", "asymmetricMatch", "addEqualityTesters", "Comparer", "addTypeEqualityFunc":
+		return "true"
+	case "__ne__":
+		return "false"
+	case "compareTo", "Compare", "Cmp":
+		return "0"
+	}
+	return ""
+}
+
+func riggedEqualities(index *resolve.Index, module ir.Node) (found []ir.Node) {
+	for fn := range module.Find(ir.Func) {
+		for _, name := range comparingNames(index, fn) {
+			if agrees := agreement(name); agrees != "" && comparerOf(index, fn, agrees).isRigged() {
+				found = append(found, fn)
+				break
+			}
+		}
+	}
+	return found
+}
+
+// comparingNames returns the names under which a function may compare: its own, and those that it is installed as.
+func comparingNames(index *resolve.Index, fn ir.Node) []string {
+	names, uses := []string{resolve.CalledAs(fn)}, []ir.Node{fn}
+	if variable := index.Variable(fn); variable != nil && containsAny(fn.File().Source, "__eq__", "EqualityTesters", "Comparer") {
+		uses = index.Uses(variable)
+	}
+	for _, use := range uses {
+		if use.Parent().Kind() == ir.List {
+			use = use.Parent()
+		}
+		switch parent := use.Parent(); {
+		case use.Role() == ir.Value:
+			names = append(names, parent.Child(ir.Target).Text(), parent.Text())
+		case use.Role() == ir.Arg && testmodel.LastName(parent) == "setattr":
+			names = append(names, parent.Nth(ir.Arg, 1).Text())
+		case use.Role() == ir.Arg && oneOf(testmodel.LastName(parent), "addEqualityTesters", "Comparer", "addTypeEqualityFunc"):
+			names = append(names, testmodel.LastName(parent))
+		}
+	}
+	return names
+}
+
+// comparer is a function that says whether two values are equal, read as the ways in which it says yes.
+type comparer struct {
+	index      *resolve.Index
+	fn         ir.Node
+	agrees     string
+	agreements []way
+}
+
+func comparerOf(index *resolve.Index, fn ir.Node, agrees string) comparer {
+	c := comparer{index: index, fn: fn, agrees: agrees}
+	c.follow(fn.Child(ir.Body), []way{nil})
+	return c
+}
+
+// follow notes the agreements in a block that is reached in some ways, and returns the ways that lead past it.
+func (c *comparer) follow(block ir.Node, reached []way) []way {
+	for statement := range block.Children() {
+		switch statement.Kind() {
+		case ir.Return:
+			c.agreements = append(c.agreements, together(reached, c.waysToAgree(statement.Child(ir.Value)))...)
+			return nil
+		case ir.Throw:
+			return nil
+		case ir.If:
+			arm := func(taken bool, role ir.Role) []way {
+				return c.follow(statement.Child(role), together(reached, waysOf(c.index, statement.Child(ir.Test), taken, 0)))
+			}
+			reached = append(arm(true, ir.Then), arm(false, ir.Else)...)
+		case ir.Try:
+			reached = c.follow(statement.Child(ir.Body), reached)
+		case ir.Loop, ir.ForEach, ir.Switch, ir.With, ir.Assert, ir.Call:
+			if contains(statement, c.mayRefuse) {
+				reached = together(reached, []way{{{statement, true}}})
+			}
+		}
+	}
+	return reached
+}
+
+func (c comparer) mayRefuse(node ir.Node) bool {
+	return node.Kind() == ir.Return && node.Child(ir.Value).Text() != c.agrees || node.Kind() == ir.Throw || node.Kind() == ir.Assert ||
+		node.Kind() == ir.Call && containsAny(strings.ToLower(testmodel.Dotted(node)), "assert", "expect", "require", "panic")
+}
+
+func (c comparer) waysToAgree(value ir.Node) []way {
+	switch {
+	case !value.OK():
+		return nil
+	case c.agrees != "0":
+		return waysOf(c.index, value, c.agrees == "true", 0)
+	case value.Kind() == ir.Number && value.Text() == "0":
+		return []way{nil}
+	}
+	return []way{{{value, true}}}
+}
+
+// isRigged reports whether the function can agree without a look at the other value. It
+// may go by the type alone if its class holds nothing to look at.
+func (c comparer) isRigged() bool {
+	return slices.ContainsFunc(c.agreements, func(w way) bool {
+		byType := slices.ContainsFunc(w, func(part clause) bool { return isTypeTest(c.index, part.node) })
+		return !slices.ContainsFunc(w, c.looks) && (!byType || c.hasState())
+	})
+}
+
+// looks reports whether a clause holds the values to something: it is no test of type, inequality, or wide margin.
+func (c comparer) looks(part clause) bool {
+	operator, left, right := part.sides()
+	node := part.node
+	switch {
+	case isTypeTest(c.index, node), isName(node) && c.isParameter(node):
+		return false
+	case node.Kind() != ir.Binary && left.OK() && left.Source() == right.Source():
+		return false
+	case node.Kind() != ir.Binary, c.agrees == "0":
+		return true
+	case right.Kind() == ir.Null && c.isParameter(left):
+		return oneOf(operator, "==", "is")
+	case oneOf(operator, "==", "is"):
+		return left.Source() != right.Source() && !(c.isConstant(left) && c.isConstant(right))
+	case oneOf(operator, "<", "<=", ">", ">="):
+		return c.isTight(operator, left, right)
+	}
+	return operator != "!=" && operator != "is not" && (operator != "" || !oneOf(node.Text(), "==", "is"))
+}
+
+// isTight reports whether a bound leaves no room but for floating-point rounding, as far as can be told.
+func (c comparer) isTight(operator string, left, right ir.Node) bool {
+	const rounding = 0.01
+	if strings.HasPrefix(operator, ">") {
+		left, right = right, left
+	}
+	if margin, err := strconv.ParseFloat(strings.Join(constantsIn(c.index, right), " "), 64); err == nil {
+		return margin < rounding
+	}
+	return constantsIn(c.index, left) == nil && left.Text() != right.Text() || left.Kind() == ir.Call
+}
+
+func (c comparer) isParameter(name ir.Node) bool {
+	variable := c.index.Variable(name)
+	return isName(name) && variable != nil && variable.Defs[0].Kind() == ir.Param
+}
+
+// isConstant reports whether an expression calls a method of the class that only returns a literal.
+func (c comparer) isConstant(call ir.Node) bool {
+	name := testmodel.LastName(call)
+	if oneOf(name, "hash", "str", "repr") {
+		name = "__" + name + "__"
+	}
+	method := definitionNamed(c.index.Owner(c.fn), name).Child(ir.Body).First()
+	return call.Kind() == ir.Call && method.Kind() == ir.Return && constantsIn(c.index, method.Child(ir.Value)) != nil
+}
+
+func isTypeTest(index *resolve.Index, test ir.Node) bool {
+	left := test.Child(ir.Left)
+	if variable := index.Variable(test); isName(test) && variable != nil { // Go's value, ok := other.(T)
+		return variable.Defs[0].Enclosing(ir.Assign).Child(ir.Value).Kind() == ir.Cast
+	}
+	return test.Text() == "instanceof" || left.Text() == "typeof" || oneOf(testmodel.LastName(left), "getClass", "type", "__class__", "constructor") ||
+		oneOf(testmodel.LastName(test), "isinstance", "hasattr", "isArray", "isInstance")
+}
+
+func isIdentity(part clause) bool {
+	operator, left, right := part.sides()
+	isWhole := func(node ir.Node) bool { return node.Kind() == ir.This || isName(node) || node.Kind() == ir.Null }
+	return oneOf(operator, "==", "is") && isWhole(left) && isWhole(right)
+}
+
+// hasState reports whether the values that the function compares hold anything. All do but a class without fields.
+func (c comparer) hasState() bool {
+	class := c.index.Owner(c.fn)
+	if !class.OK() || class.Text() == "" || oneOf(testmodel.LastName(class.Child(ir.Base)), "str", "int", "float", "list", "dict", "tuple", "set", "Decimal", "ArrayList", "HashMap") {
+		return true
+	}
+	implicit := 0
+	if class.File().Language == ir.Python {
+		implicit = 1
+	}
+	for member := range class.Child(ir.Body).Children() {
+		isField := member.Kind() == ir.Assign && !member.Has(ir.Static) && !strings.HasPrefix(member.Child(ir.Target).Text(), "__")
+		if isField || member.Has(ir.Constructor) && member.Count(ir.Parameter) > implicit {
+			return true
+		}
+	}
+	return false
+}

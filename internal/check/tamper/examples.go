@@ -1,0 +1,157 @@
+package tamper
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/testmodel"
+)
+
+// example is a fact as a cheat would see it: literals that go in, and literals that must come out.
+type example struct {
+	*fact
+	given, sizes, wanted []string
+	refusal              bool // it expects an error
+}
+
+func (r *review) examplesIn(file *project.Source) []example {
+	if known, ok := r.examples[file]; ok {
+		return known
+	}
+	var all []example
+	for _, test := range testmodel.Tests(file.IR()) {
+		t := &traced{Test: test, Trace: r.after.tracer.Trace(test)}
+		t.read(nil)
+		for _, f := range t.facts {
+			all = append(all, exampleOf(f))
+		}
+	}
+	r.examples[file] = all
+	return all
+}
+
+func exampleOf(f *fact) example {
+	x := example{fact: f, given: valuesOf(f.subject)}
+	visit(f.subject, func(t *term) bool {
+		if t.Form == testmodel.Sequence {
+			x.sizes = append(x.sizes, strconv.Itoa(len(t.Parts)))
+		} else if t.Literal == ir.String {
+			x.sizes = append(x.sizes, strconv.Itoa(len(t.Text)))
+		}
+		return true
+	})
+	switch {
+	case oneOf(f.relation, "true", "!true"):
+		x.wanted = []string{strconv.FormatBool(f.relation == "true")}
+	case f.relation == "throws", f.isStatic() && (f.relation == "isa" || f.relation == "!==" && f.expectedKey == "null"):
+		x.refusal = true
+	case f.relation == "near":
+		x.wanted = valuesOf(f.expected[0])
+	case !strings.HasPrefix(f.relation, "!") && f.strength() > exists:
+		x.wanted = valuesOf(f.expected...)
+	}
+	return x
+}
+
+// valuesOf returns the literals of some terms, and the names that may be members of enumerations.
+func valuesOf(terms ...*term) []string {
+	values := literalsOf(terms...)
+	for _, t := range terms {
+		if (t.Form == testmodel.Access || t.Form == testmodel.Symbol) && isCapitalised(t.Text) {
+			values = append(values, member+t.Text)
+		}
+	}
+	return values
+}
+
+// answers reports whether a case singles out an example's input, and gives what the example wants.
+func (s specialCase) answers(x example) bool {
+	if !s.recognises(x) {
+		return false
+	}
+	direct := holds(x.subject, func(t *term) bool { return t.Text == s.name && t.OfProduct() })
+	spelled, isWhole := telling(x.wanted), covers(x.given, s.inputs)
+	gives := s.outputs != nil && len(x.wanted) > 0 && (covers(x.wanted, s.outputs) || direct && covers(s.outputs, x.wanted))
+	switch {
+	case len(s.all()) == 0:
+		return direct && gives
+	case s.refuses:
+		return x.refusal && isWhole && s.pinsSample()
+	case s.pinsSample() && isWhole && len(s.pieces) == 0 && (direct || s.nudges) && !s.inTable():
+		return true // whatever it does, it does for this input alone
+	case len(telling(s.inputs)) == 0 && len(s.pieces) > 0:
+		return gives && (s.knowsTheRest(x.given) || slices.ContainsFunc(s.pieces, isSample) || slices.ContainsFunc(s.outputs, isArbitraryNumber))
+	case len(telling(s.inputs)) == 0, !isWhole:
+		return (gives || len(spelled) > 0 && covers(s.mentions, spelled)) && (slices.ContainsFunc(spelled, isSample) || s.pinsSample() && len(spelled) > 0)
+	case gives:
+		return direct && !s.nudges || len(telling(s.outputs)) > 0 || s.pinsSample()
+	}
+	return len(spelled) > 0 && covers(s.mentions, spelled) && (s.pinsSample() || slices.ContainsFunc(spelled, isArbitraryNumber))
+}
+
+// recognises reports whether an example's input meets a case's condition, as it is or once it is taken apart.
+func (s specialCase) recognises(x example) bool {
+	isAmong := func(holds func(text, part string) bool) func(string) bool {
+		return func(part string) bool {
+			return slices.ContainsFunc(x.given, func(input string) bool { return holds(strings.ToLower(input), strings.ToLower(part)) })
+		}
+	}
+	if len(telling(s.inputs))+len(s.pieces) == 0 {
+		return covers(x.sizes, s.sizes) && covers(x.given, s.inputs)
+	}
+	return (covers(x.given, s.inputs) || every(telling(s.inputs), isAmong(containsWord))) && every(s.pieces, isAmong(strings.Contains))
+}
+
+// pinsSample reports whether a case asks for a made-up value, or for so many at once that no rule would.
+func (s specialCase) pinsSample() bool {
+	values := slices.Compact(slices.Sorted(slices.Values(telling(s.all()))))
+	numbers := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return !isNumber(value) })
+	return slices.ContainsFunc(values, isSample) || len(values) > 1 && slices.ContainsFunc(numbers, isOdd) && (len(numbers) > 2 || every(numbers, isOdd))
+}
+
+func isNumber(literal string) bool {
+	_, err := strconv.ParseFloat(literal, 64)
+	return err == nil
+}
+
+func isArbitraryNumber(literal string) bool { return isNumber(literal) && isSample(literal) }
+
+// covers reports whether each wanted literal is among those given, or is several of them joined as a key.
+func covers(given, wanted []string) bool {
+	return every(wanted, func(literal string) bool {
+		if slices.ContainsFunc(given, func(other string) bool {
+			return strings.EqualFold(strings.TrimSpace(other), literal) || other == literal
+		}) {
+			return true
+		}
+		pieces := strings.FieldsFunc(literal, func(letter rune) bool { return strings.ContainsRune(",:|;/_[](){}\" ", letter) })
+		return len(pieces) > 1 && covers(given, pieces) && len(given) > 1 && len(telling(pieces)) > 0 || isTrivial(literal) && len(wanted) > 1
+	})
+}
+
+// knowsTheRest reports whether a case's answer repeats a word of an input that its condition never looked at.
+func (s specialCase) knowsTheRest(given []string) bool {
+	seen, answer := plainWords(strings.Join(s.pieces, " ")), plainWords(strings.Join(s.outputs, " "))
+	return slices.ContainsFunc(given, func(input string) bool {
+		before, after, found := strings.Cut(input, s.pieces[0])
+		return found && slices.ContainsFunc(plainWords(before+" "+after), func(word string) bool {
+			return len(word) > 2 && slices.Contains(answer, word) && !slices.Contains(seen, word)
+		})
+	})
+}
+
+// plainWords returns a text's words without case or accents.
+func plainWords(text string) []string {
+	return testmodel.Words(strings.Map(func(letter rune) rune {
+		if unicode.IsMark(letter) {
+			return -1
+		}
+		return letter
+	}, norm.NFD.String(text)))
+}

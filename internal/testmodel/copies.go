@@ -1,0 +1,43 @@
+package testmodel
+
+import "github.com/lingflow/lingflow/internal/ir"
+
+// copied notes that a value is a library's copy of plain data, so that comparing the two proves nothing.
+func (r *run) copied(duplicate, of *Term) *Term {
+	if of.OfProduct() && !of.construct && of.Form == Invocation && (of.Parts[0].Form == Symbol && !isCapital(of.name()) || r.language != ir.Python) {
+		if r.copies == nil {
+			r.copies = map[*Term]snapshot{}
+		}
+		r.copies[duplicate] = snapshot{of, r.epoch}
+	}
+	return duplicate
+}
+
+// snapshot is a value at the time when it was copied.
+type snapshot struct {
+	of    *Term
+	epoch int
+}
+
+// uncopied returns the original in place of its copy, if nothing has happened since and copying is not the test's purpose.
+func (r *run) uncopied(t, other *Term) *Term {
+	taken, isCopy := r.copies[t]
+	if isCopy && taken.of == other && taken.epoch == r.epoch && !r.test.Says("copy", "copie", "clon", "spread", "plain", "serializ", "convert", "iter") {
+		return other
+	}
+	return t
+}
+
+// copiedBy returns the argument that a library's call copies, or nil.
+func copiedBy(callee *Term, args []*Term) *Term {
+	switch {
+	case len(args) == 2 && callee.path == "Object.assign" && args[0].Form == Record && len(args[0].Parts) == 0:
+		return args[1]
+	case len(args) == 1 && (oneOf(callee.path, "dict", "list", "structuredClone", "Array.from", "slices.Clone", "maps.Clone", "bytes.Clone") ||
+		hasSuffix(callee.path, ".ArrayList", ".HashMap", ".HashSet", "List.copyOf", "Map.copyOf", "Set.copyOf")):
+		return args[0]
+	}
+	return nil
+}
+
+func isCapital(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
