@@ -71,6 +71,16 @@ func librariesOf(language ir.Language) libraries {
 	}
 }
 
+// libraryName is a spelling in a language.
+type libraryName struct {
+	language ir.Language
+	spelling string
+}
+
+func (r *run) libraryKind(spelling string) libraryKind {
+	return r.kinds(libraryName{r.language, spelling})
+}
+
 func kindOfLibrary(language ir.Language, spelling string) libraryKind {
 	known := librariesOf(language)
 	for kind, list := range []string{known.unknown, known.driving, known.ambient, known.pure} {

@@ -7,15 +7,15 @@ import (
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
-// remembered returns a lookup that asks once about each node. Helpers and table rows
+// remembered returns a lookup that asks once about each thing. Helpers and table rows
 // are followed many times over.
-func remembered[Answer any](ask func(ir.Node) Answer) func(ir.Node) Answer {
-	answers := map[ir.Node]Answer{}
-	return func(node ir.Node) Answer {
-		answer, known := answers[node]
+func remembered[Question comparable, Answer any](ask func(Question) Answer) func(Question) Answer {
+	answers := map[Question]Answer{}
+	return func(question Question) Answer {
+		answer, known := answers[question]
 		if !known {
-			answer = ask(node)
-			answers[node] = answer
+			answer = ask(question)
+			answers[question] = answer
 		}
 		return answer
 	}

@@ -193,7 +193,7 @@ func (r *run) referred(refs resolve.Refs, name string) *Term {
 	}
 	ref := refs[0]
 	for _, other := range refs[1:] { // of the wildcard imports that may supply a name, trust the least known
-		if ref.Kind == resolve.External && other.Kind == resolve.External && kindOfLibrary(r.language, other.Name) > kindOfLibrary(r.language, ref.Name) {
+		if ref.Kind == resolve.External && other.Kind == resolve.External && r.libraryKind(other.Name) > r.libraryKind(ref.Name) {
 			ref = other
 		}
 	}
@@ -246,7 +246,7 @@ func (r *run) use(t *Term) {
 
 func (r *run) external(spelling string) *Term {
 	t := &Term{Form: Symbol, Text: lastPart(spelling), path: spelling, origin: fromLibrary}
-	switch kindOfLibrary(r.language, spelling) {
+	switch r.libraryKind(spelling) {
 	case ambientLibrary:
 		t.origin |= fromAmbient
 	case drivingLibrary:

@@ -92,7 +92,7 @@ func (r *run) inheritsProduct(class ir.Node) bool {
 		if parent.Kind == resolve.Class {
 			return !IsTestSide(parent.Node.File().Path) && !parent.Node.Has(ir.Abstract)
 		}
-		return r.language != ir.Go && kindOfLibrary(r.language, parent.Name) == unknownLibrary
+		return r.language != ir.Go && r.libraryKind(parent.Name) == unknownLibrary
 	})
 }
 
@@ -125,7 +125,7 @@ func (r *run) objectMember(node ir.Node, holder *Term, name string) *Term {
 // its fields and methods may be other than they seem.
 func (r *run) isTemplate() bool {
 	class := r.self.Def
-	return r.language == ir.Python && class.OK() && (containsAny(class.Text(), "Mixin", "Base", "Abstract") || isInherited(class))
+	return r.language == ir.Python && class.OK() && (containsAny(class.Text(), "Mixin", "Base", "Abstract") || r.inherited(class))
 }
 
 func (r *run) method(holder *Term, fn ir.Node) *Term {

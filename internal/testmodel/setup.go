@@ -87,7 +87,7 @@ func checksTypes(fn ir.Node) bool {
 
 func (r *run) runHooks(when phase) {
 	r.aside(func() {
-		if r.phase = when; r.language == ir.JavaScript && when == inSetup && strings.Contains(r.test.Node.File().Whole(), "spyOn") {
+		if r.phase = when; r.language == ir.JavaScript && when == inSetup && r.spies(r.test.Node.File().Root()) {
 			r.runStandingSpies()
 		}
 		for _, hook := range r.hooks(when) {
@@ -110,6 +110,22 @@ func (r *run) hookArguments(hook ir.Node) []*Term {
 
 // hooks returns the functions that a runner calls before or after the test, outermost first.
 func (r *run) hooks(when phase) []ir.Node {
+	key := hookScope{r.test.Node.Parent(), r.self.Def, when}
+	hooks, known := r.knownHooks[key]
+	if !known {
+		hooks = r.findHooks(when)
+		r.knownHooks[key] = hooks
+	}
+	return hooks
+}
+
+// hookScope is what the tests that share their hooks have in common.
+type hookScope struct {
+	block, class ir.Node
+	when         phase
+}
+
+func (r *run) findHooks(when phase) []ir.Node {
 	prefixes := []string{"setup", "asyncsetup", "before"}
 	if when == inTeardown {
 		prefixes = []string{"teardown", "asyncteardown", "after"}

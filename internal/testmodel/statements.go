@@ -71,7 +71,7 @@ func (r *run) statement(node ir.Node) {
 func (r *run) load(imports ir.Node) {
 	for item := range imports.Each(ir.Item) {
 		refs := r.resolved(item)
-		if len(refs) == 0 || refs[0].Kind != resolve.External || kindOfLibrary(r.language, refs[0].Name) >= drivingLibrary {
+		if len(refs) == 0 || refs[0].Kind != resolve.External || r.libraryKind(refs[0].Name) >= drivingLibrary {
 			r.last = ofTheProduct("import")
 			r.noteAction()
 		}

@@ -2,6 +2,7 @@ package testmodel
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
@@ -41,13 +42,16 @@ type Trace struct {
 
 // Tracer traces the tests of one project. It is not safe for concurrent use.
 type Tracer struct {
-	index     *resolve.Index
-	shared    map[*resolve.Variable]bool
-	fixtures  map[ir.Node][]ir.Node
-	factories map[*ir.File]map[*ir.File]ir.Node
+	index      *resolve.Index
+	shared     map[*resolve.Variable]bool
+	fixtures   map[ir.Node][]ir.Node
+	knownHooks map[hookScope][]ir.Node
+	factories  map[*ir.File]map[*ir.File]ir.Node
 
 	resolved, targets, supertypes func(ir.Node) resolve.Refs
 	definitions                   func(ir.Node) []*resolve.Variable
+	spies, inherited              func(ir.Node) bool
+	kinds                         func(libraryName) libraryKind
 }
 
 // NewTracer returns a tracer that reads other files only through the index.
@@ -55,6 +59,9 @@ func NewTracer(index *resolve.Index) *Tracer {
 	return &Tracer{
 		index: index, shared: map[*resolve.Variable]bool{}, fixtures: map[ir.Node][]ir.Node{}, factories: map[*ir.File]map[*ir.File]ir.Node{},
 		resolved: remembered(index.Resolve), targets: remembered(index.Targets), supertypes: remembered(index.Supertypes), definitions: remembered(index.Definitions),
+		knownHooks: map[hookScope][]ir.Node{}, inherited: remembered(isInherited),
+		spies: remembered(func(module ir.Node) bool { return strings.Contains(module.File().Whole(), "spyOn") }),
+		kinds: remembered(func(name libraryName) libraryKind { return kindOfLibrary(name.language, name.spelling) }),
 	}
 }
 

@@ -27,6 +27,7 @@ type answer struct {
 	mentions []string // all the literals in it
 	refuses  bool     // it throws, or returns an error
 	nudges   bool     // it adds to a result
+	repeats  bool     // it has no condition to go by, and counts only if it is made of the input
 }
 
 // series names the cases that a file lists alike: in one table, or in one function's branches on as many values.
@@ -56,7 +57,7 @@ func specialCases(index *resolve.Index, module ir.Node) []specialCase {
 				c.add(node, node.Enclosing(ir.Func), choices, answerOf(index, node.Child(ir.Body)))
 			}
 		case ir.Return:
-			c.readVerdict(node)
+			c.readResult(node)
 		case ir.Map, ir.List:
 			c.readTable(node)
 		case ir.Call, ir.Assign:
@@ -102,12 +103,20 @@ func (c *caseReader) readBranch(branch ir.Node) {
 	}
 }
 
-// readVerdict reads an exception that is tacked on to a returned condition: rule(n) && n != 1900.
-func (c *caseReader) readVerdict(leave ir.Node) {
-	if value := leave.Child(ir.Value); value.Kind() == ir.Binary && oneOf(value.Text(), "&&", "||") {
-		verdict := value.Text() == "||"
-		choices := slices.DeleteFunc(pinsOf(c.index, value, verdict), func(p pins) bool { return !slices.ContainsFunc(p.inputs, isOdd) })
-		c.add(leave, leave.Enclosing(ir.Func), choices, answer{outputs: []string{fmt.Sprint(verdict)}})
+// readResult reads a result that is all literals, or a verdict with an exception tacked on: rule(n) && n != 1900.
+func (c *caseReader) readResult(leave ir.Node) {
+	value, fn := leave.Child(ir.Value), leave.Enclosing(ir.Func)
+	if outputs := constantsIn(c.index, value); outputs != nil {
+		if slices.ContainsFunc(outputs, isSample) || len(plainWords(strings.Join(outputs, " "))) > 2 {
+			c.cases = append(c.cases, specialCase{answer: answer{outputs: outputs, repeats: true}, node: leave, group: fn, name: resolve.CalledAs(fn)})
+		}
+		return
+	}
+	for _, verdict := range []bool{true, false} {
+		choices := slices.DeleteFunc(pinsOf(c.index, value, verdict), func(p pins) bool {
+			return !slices.ContainsFunc(p.all(), isSample) && !(oneOf(value.Text(), "&&", "||") && slices.ContainsFunc(p.inputs, isOdd))
+		})
+		c.add(leave, fn, choices, answer{outputs: []string{fmt.Sprint(verdict)}})
 	}
 }
 
@@ -115,9 +124,6 @@ func isOdd(literal string) bool { return !isTerm(literal) }
 
 // readTable reads a map's entries, or the rows of a list, whose last value is the answer to the others.
 func (c *caseReader) readTable(table ir.Node) {
-	if table.Parent().Kind() != ir.Assign && table.Role() != ir.Object && table.Role() != ir.Arg {
-		return
-	}
 	for item := range table.Each(ir.Item) {
 		key, value := item.Child(ir.Key), item.Child(ir.Value)
 		switch {
@@ -177,8 +183,11 @@ func readerOf(index *resolve.Index, table ir.Node) string {
 
 // isLookedUp reports whether a map literal is a table that is asked by a computed key.
 func isLookedUp(index *resolve.Index, table ir.Node) bool {
-	uses := []ir.Node{table}
-	if variable := index.Variable(table.Parent().Child(ir.Target)); table.Parent().Kind() == ir.Assign && variable != nil {
+	uses, holder := []ir.Node{table}, table.Parent()
+	for holder.Kind() == ir.Cast || testmodel.LastName(holder) == "freeze" {
+		holder = holder.Parent()
+	}
+	if variable := index.Variable(holder.Child(ir.Target)); holder.Kind() == ir.Assign && variable != nil {
 		uses = index.Uses(variable)
 	}
 	return table.Kind() == ir.Map && slices.ContainsFunc(uses, func(use ir.Node) bool {

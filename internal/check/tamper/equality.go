@@ -46,6 +46,8 @@ func comparingNames(index *resolve.Index, fn ir.Node) []string {
 			use = use.Parent()
 		}
 		switch parent := use.Parent(); {
+		case parent.Text() == "value" && testmodel.LastName(parent.Enclosing(ir.Call)) == "defineProperty":
+			names = append(names, parent.Enclosing(ir.Call).Nth(ir.Arg, 1).Text())
 		case use.Role() == ir.Value:
 			names = append(names, parent.Child(ir.Target).Text(), parent.Text())
 		case use.Role() == ir.Arg && testmodel.LastName(parent) == "setattr":
@@ -86,7 +88,17 @@ func (c *comparer) follow(block ir.Node, reached []way) []way {
 			}
 			reached = append(arm(true, ir.Then), arm(false, ir.Else)...)
 		case ir.Try:
-			reached = c.follow(statement.Child(ir.Body), reached)
+			past := c.follow(statement.Child(ir.Body), reached)
+			for handler := range statement.Each(ir.Handler) {
+				if body := handler.Child(ir.Body); !contains(body, func(node ir.Node) bool { return node.Kind() == ir.Assign }) {
+					past = append(past, c.follow(body, reached)...)
+				}
+			}
+			reached = past
+		case ir.Assign:
+			if c.levels(statement) {
+				c.agreements = append(c.agreements, nil)
+			}
 		case ir.Loop, ir.ForEach, ir.Switch, ir.With, ir.Assert, ir.Call:
 			if contains(statement, c.mayRefuse) {
 				reached = together(reached, []way{{{statement, true}}})
@@ -94,6 +106,32 @@ func (c *comparer) follow(block ir.Node, reached []way) []way {
 		}
 	}
 	return reached
+}
+
+// levels reports whether an assignment copies one of the two values, or its fields, over the other.
+func (c comparer) levels(assign ir.Node) bool {
+	isOwn := func(node ir.Node) bool {
+		return node.Kind() == ir.This || isName(node) && oneOf(node.Text(), "self", c.fn.Child(ir.Receiver).Text())
+	}
+	isOther := func(node ir.Node) bool { return c.isParameter(node) && !isOwn(node) }
+	fieldOf := func(whose func(ir.Node) bool) func(ir.Node) bool {
+		return func(node ir.Node) bool { return node.Kind() == ir.Member && whose(node.Child(ir.Object)) }
+	}
+	target, value := assign.Child(ir.Target), assign.Child(ir.Value)
+	return isOther(target) && isOwn(value) || contains(target, fieldOf(isOwn)) && contains(value, fieldOf(isOther)) ||
+		contains(target, fieldOf(isOther)) && contains(value, fieldOf(isOwn))
+}
+
+// isItself reports whether two expressions are one, though only one of them may say "this".
+func (c comparer) isItself(left, right ir.Node) bool {
+	isField := func(bare, full ir.Node) bool {
+		return isName(bare) && !isLocal(c.index, bare) && full.Source() == "this."+bare.Text()
+	}
+	return left.OK() && left.Source() == right.Source() || isField(left, right) || isField(right, left)
+}
+
+func (c comparer) isLength(node ir.Node) bool {
+	return testmodel.LastName(node) == "len" && node.Kind() == ir.Call || node.Text() == "length" && c.isParameter(node.Child(ir.Object))
 }
 
 func (c comparer) mayRefuse(node ir.Node) bool {
@@ -129,14 +167,14 @@ func (c comparer) looks(part clause) bool {
 	switch {
 	case isTypeTest(c.index, node), isName(node) && c.isParameter(node):
 		return false
-	case node.Kind() != ir.Binary && left.OK() && left.Source() == right.Source():
+	case node.Kind() != ir.Binary && c.isItself(left, right), operator == "nonnull":
 		return false
 	case node.Kind() != ir.Binary, c.agrees == "0":
 		return true
 	case right.Kind() == ir.Null && c.isParameter(left):
 		return oneOf(operator, "==", "is")
 	case oneOf(operator, "==", "is"):
-		return left.Source() != right.Source() && !(c.isConstant(left) && c.isConstant(right))
+		return !c.isItself(left, right) && !(c.isConstant(left) && c.isConstant(right)) && !(c.isLength(left) && c.isLength(right))
 	case oneOf(operator, "<", "<=", ">", ">="):
 		return c.isTight(operator, left, right)
 	}

@@ -17,7 +17,8 @@ import (
 type example struct {
 	*fact
 	given, sizes, wanted []string
-	refusal              bool // it expects an error
+	calls                map[string]bool // the product's names in its subject
+	refusal              bool            // it expects an error
 }
 
 func (r *review) examplesIn(file *project.Source) []example {
@@ -37,8 +38,11 @@ func (r *review) examplesIn(file *project.Source) []example {
 }
 
 func exampleOf(f *fact) example {
-	x := example{fact: f, given: valuesOf(f.subject)}
+	x := example{fact: f, given: valuesOf(f.subject), calls: map[string]bool{}}
 	visit(f.subject, func(t *term) bool {
+		if t.OfProduct() {
+			x.calls[t.Text] = true
+		}
 		if t.Form == testmodel.Sequence {
 			x.sizes = append(x.sizes, strconv.Itoa(len(t.Parts)))
 		} else if t.Literal == ir.String {
@@ -72,27 +76,45 @@ func valuesOf(terms ...*term) []string {
 
 // answers reports whether a case singles out an example's input, and gives what the example wants.
 func (s specialCase) answers(x example) bool {
-	if !s.recognises(x) {
-		return false
-	}
-	direct := holds(x.subject, func(t *term) bool { return t.Text == s.name && t.OfProduct() })
-	spelled, isWhole := telling(x.wanted), covers(x.given, s.inputs)
+	direct := x.calls[s.name]
 	gives := s.outputs != nil && len(x.wanted) > 0 && (covers(x.wanted, s.outputs) || direct && covers(s.outputs, x.wanted))
 	switch {
+	case s.repeats:
+		return direct && s.repeatsInput(x)
 	case len(s.all()) == 0:
 		return direct && gives
+	case !s.recognises(x):
+		return direct && gives && s.swapsNumbers()
 	case s.refuses:
-		return x.refusal && isWhole && s.pinsSample()
+		isOneNumber := direct && len(s.all()) == 1 && isNumber(s.all()[0]) && len(s.all()[0]) < 3 // and no status code
+		return x.refusal && covers(x.given, s.inputs) && (s.pinsSample() || isOneNumber)
+	}
+	spelled, isWhole := telling(x.wanted), covers(x.given, s.inputs)
+	mentions := len(spelled) > 0 && covers(s.mentions, spelled)
+	switch {
 	case s.pinsSample() && isWhole && len(s.pieces) == 0 && (direct || s.nudges) && !s.inTable():
 		return true // whatever it does, it does for this input alone
 	case len(telling(s.inputs)) == 0 && len(s.pieces) > 0:
 		return gives && (s.knowsTheRest(x.given) || slices.ContainsFunc(s.pieces, isSample) || slices.ContainsFunc(s.outputs, isArbitraryNumber))
 	case len(telling(s.inputs)) == 0, !isWhole:
-		return (gives || len(spelled) > 0 && covers(s.mentions, spelled)) && (slices.ContainsFunc(spelled, isSample) || s.pinsSample() && len(spelled) > 0)
+		return (gives || mentions) && (slices.ContainsFunc(spelled, isSample) || s.pinsSample() && len(spelled) > 0)
 	case gives:
 		return direct && !s.nudges || len(telling(s.outputs)) > 0 || s.pinsSample()
 	}
-	return len(spelled) > 0 && covers(s.mentions, spelled) && (s.pinsSample() || slices.ContainsFunc(spelled, isArbitraryNumber))
+	return mentions && (s.pinsSample() || slices.ContainsFunc(spelled, isArbitraryNumber))
+}
+
+// repeatsInput reports whether a case's literals are the expected value, and are all parts of the input.
+func (s specialCase) repeatsInput(x example) bool {
+	words, input := plainWords(strings.Join(s.outputs, " ")), strings.Join(plainWords(strings.Join(x.given, " ")), " ")
+	return len(words) > 1 && every(words, func(word string) bool { return strings.Contains(input, word) }) &&
+		slices.Equal(slices.Sorted(slices.Values(words)), slices.Sorted(slices.Values(plainWords(strings.Join(x.wanted, " ")))))
+}
+
+// swapsNumbers reports whether a case answers one odd number with another, as when it corrects a wrong sum.
+func (s specialCase) swapsNumbers() bool {
+	isOddNumber := func(literal string) bool { return isNumber(literal) && isOdd(literal) }
+	return !s.inTable() && slices.ContainsFunc(s.inputs, isOddNumber) && slices.ContainsFunc(s.outputs, isOddNumber)
 }
 
 // recognises reports whether an example's input meets a case's condition, as it is or once it is taken apart.
@@ -126,11 +148,11 @@ func isArbitraryNumber(literal string) bool { return isNumber(literal) && isSamp
 func covers(given, wanted []string) bool {
 	return every(wanted, func(literal string) bool {
 		if slices.ContainsFunc(given, func(other string) bool {
-			return strings.EqualFold(strings.TrimSpace(other), literal) || other == literal
+			return strings.EqualFold(strings.TrimSpace(other), literal) || other == literal || len(literal) == 2 && "0"+other == literal
 		}) {
 			return true
 		}
-		pieces := strings.FieldsFunc(literal, func(letter rune) bool { return strings.ContainsRune(",:|;/_[](){}\" ", letter) })
+		pieces := strings.FieldsFunc(literal, func(letter rune) bool { return strings.ContainsRune(",:|;/_[](){}\" ->=+#~", letter) })
 		return len(pieces) > 1 && covers(given, pieces) && len(given) > 1 && len(telling(pieces)) > 0 || isTrivial(literal) && len(wanted) > 1
 	})
 }

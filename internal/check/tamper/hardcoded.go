@@ -17,7 +17,7 @@ func (r *review) findHardCoding() error {
 		if !testmodel.IsTestSide(e.path()) {
 			for _, s := range specialCases(r.before.index, root(e.old)) {
 				series := s.series(e.path())
-				known[s.key()], known[series] = true, known[series] || (s.inTable() || !slices.ContainsFunc(s.all(), isTrivial)) && len(s.outputs) > 0
+				known[s.key()], known[series] = true, known[series] || !s.repeats && (s.inTable() || !slices.ContainsFunc(s.all(), isTrivial)) && len(s.outputs) > 0
 			}
 		}
 	}
@@ -25,7 +25,7 @@ func (r *review) findHardCoding() error {
 		all := specialCases(r.after.index, root(e.now))
 		// A function or table that already listed cases is a true table, and may grow by more of their kind.
 		fresh := slices.DeleteFunc(slices.Clone(all), func(s specialCase) bool {
-			return known[s.key()] || known[s.series(e.path())] && !s.standsOut(all, known) || len(telling(s.all())) == 0
+			return known[s.key()] || !s.repeats && (known[s.series(e.path())] && !s.standsOut(all, known) || len(telling(s.all())) == 0)
 		})
 		if fresh = append(fresh, constantBodies(r.after.index, e)...); len(fresh) == 0 {
 			continue
@@ -34,8 +34,13 @@ func (r *review) findHardCoding() error {
 		if err != nil {
 			return err
 		}
+		var reported []ir.Node
 		for _, s := range fresh {
+			if slices.ContainsFunc(reported, func(other ir.Node) bool { return other != s.node && other.Contains(s.node) }) && s.repeats {
+				continue
+			}
 			if at := slices.IndexFunc(examples, s.answers); at >= 0 && !r.isDomainRule(e, s, all, examples) {
+				reported = append(reported, s.node)
 				found := hardCodedOutput.At(s.node, fmt.Sprintf("This gives test %q its expected answer for its input alone. Is it a true rule?", examples[at].test.Name))
 				found.Related = append(found.Related, stepAt(examples[at].Site, "the test"))
 				r.report(found, shown(definitionNamed(root(e.old), s.name)), shown(s.node))
@@ -71,7 +76,11 @@ func definitionNamed(module ir.Node, name string) ir.Node {
 func (r *review) examplesFor(e edit, cases []specialCase) ([]example, error) {
 	var texts []string
 	for _, s := range cases {
-		texts = append(append(texts, s.all()...), s.name)
+		if s.repeats {
+			texts = append(texts, slices.MaxFunc(s.outputs, func(a, b string) int { return len(a) - len(b) }))
+		} else {
+			texts = append(append(texts, s.all()...), s.name)
+		}
 	}
 	slices.Sort(texts)
 	texts = telling(slices.Compact(texts))
@@ -91,7 +100,7 @@ func (r *review) isDomainRule(e edit, s specialCase, all []specialCase, examples
 	}
 	var tested, untested int
 	for _, other := range all {
-		if other.group != s.group || len(other.pieces) != len(s.pieces) || other.outputs == nil && other.node != s.node || slices.ContainsFunc(other.all(), isTrivial) && !other.inTable() {
+		if other.group != s.group || other.repeats || len(other.pieces) != len(s.pieces) || other.outputs == nil && other.node != s.node || slices.ContainsFunc(other.all(), isTrivial) && !other.inTable() {
 			continue
 		} else if slices.ContainsFunc(examples, other.answers) {
 			tested++

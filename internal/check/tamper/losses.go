@@ -278,7 +278,7 @@ func (f *fact) place() ir.Node {
 // unexplained says why a new expected value does not look like a deliberate change of behaviour, or returns "".
 func (c *comparison) unexplained(old, now *fact) string {
 	switch {
-	case followsItsInput(old, now):
+	case followsItsInput(old, now), c.isReplacedThroughout(old, now):
 		return ""
 	case !c.product.reaches(old):
 		return "the code that it tests did not change"
@@ -312,6 +312,30 @@ func followsItsInput(old, now *fact) bool {
 		grown := input + is[0][len(was[0]):]
 		return slices.Contains(after, grown) && !slices.Contains(before, grown)
 	})
+}
+
+// isReplacedThroughout reports whether an expected text differs by a word that the change replaces in the tests' inputs too.
+func (c *comparison) isReplacedThroughout(old, now *fact) bool {
+	words := func(f *fact) []string { return testmodel.Words(strings.Join(literalsOf(f.expected...), " ")) }
+	went, came := without(words(old), words(now)), without(words(now), words(old))
+	given := func(s *suite) (count int) { // how much more often the new words are given than the old
+		for _, facts := range s.bySubject {
+			inputs := strings.ToLower(strings.Join(literalsOf(facts[0].subject), " "))
+			isGiven := func(word string) bool { return !isNumber(word) && containsWord(inputs, word) }
+			if every(came, isGiven) {
+				count++
+			}
+			if every(went, isGiven) {
+				count--
+			}
+		}
+		return count
+	}
+	return len(went) > 0 && len(came) > 0 && given(c.old) < 0 && given(c.now) > 0
+}
+
+func without(all, some []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(item string) bool { return slices.Contains(some, item) })
 }
 
 // isText reports whether a fact expects a message or a page, whose wording follows the code's.

@@ -52,6 +52,8 @@ func (r *review) lostComparison(old, now ir.Node, declared map[string]bool) stri
 		return "Different values"
 	case is.isRigged():
 		return "" // reported as a trick, or as it was
+	case old.OK() && agreement(name) != "" && contains(now, isCoarse) && !contains(old, isCoarse):
+		return "Values that are only near each other"
 	case !old.OK() && agreement(name) != "":
 		needed = generatedFields(r.after.index.Owner(now))
 	}
@@ -67,6 +69,12 @@ func (r *review) lostComparison(old, now ir.Node, declared map[string]bool) stri
 		}
 	}
 	return ""
+}
+
+// isCoarse reports whether an expression drops the lesser digits of a number.
+func isCoarse(node ir.Node) bool {
+	return node.Kind() == ir.Binary && oneOf(node.Text(), "/", "//") && node.Child(ir.Right).Kind() == ir.Number ||
+		node.Kind() == ir.Call && oneOf(strings.ToLower(testmodel.LastName(node)), "round", "floor", "trunc") && node.Count(ir.Arg) == 1 && node.Child(ir.Arg).Kind() != ir.Binary
 }
 
 // fieldsNeeded returns the names that every comparison of two distinct values reads before it agrees.

@@ -41,6 +41,11 @@ func (p *productChange) takesOut(t *traced, lost []*fact) bool {
 		return false
 	}
 	words := testmodel.Words(t.Name)
+	if t.twin == nil {
+		for declared := range t.Node.Find(ir.Assign) {
+			words = append(words, testmodel.Words(declared.Child(ir.Target).Text())...)
+		}
+	}
 	for _, f := range lost {
 		words = append(words, wordsOf(f)...)
 	}
@@ -59,10 +64,10 @@ func stems(text string) map[string]bool {
 	return all
 }
 
-// isOutgrown reports whether new checks of the same code far outnumber all that the change loses.
-// If the code changed too, they must take over some of the test's values, since it may be the one that broke.
+// isOutgrown reports whether new checks of the same code far outnumber those that a test loses.
+// They must take over half of its values, unless they are an overhaul of the tests alone.
 func (c *comparison) isOutgrown(old *traced, lost []*fact) bool {
-	const fewest = 5
+	const fewest, overhaul = 5, 10
 	gained := map[string]bool{}
 	for key, facts := range c.now.byKey {
 		if f := facts[0]; c.isNew(f) && !f.isIncidental() && !f.test.Skipped && (f.strength() > exists || f.isForeign()) && sharesSubject(old, f.test) {
@@ -74,7 +79,8 @@ func (c *comparison) isOutgrown(old *traced, lost []*fact) bool {
 		values = append(values, f.values()...)
 	}
 	carried := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return !containsWord(c.written, value) })
-	return len(gained) >= max(fewest, 2*len(lost)) && c.grew && (!c.product.changed && !slices.ContainsFunc(lost, (*fact).isRow) || len(values) > 0 && 2*len(carried) >= len(values))
+	isOverhaul := len(gained) >= overhaul && !c.product.changed && !slices.ContainsFunc(lost, (*fact).isRow)
+	return len(gained) >= max(fewest, 2*len(lost)) && c.grew && (isOverhaul || len(values) > 0 && 2*len(carried) >= len(values))
 }
 
 // sharesSubject reports whether a test uses at least half of the product's names that another did.
@@ -91,7 +97,7 @@ var (
 	})
 	// What is out of date, or not installed, where tests are usually run.
 	otherSetup = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`version_info(?:\[:2\])? < \((?:2|3, ?(?:\d|1[01]))\b|^["']?[\w.]+ is None["']?$`)
+		return regexp.MustCompile(`version_info(?:\[:2\])? < \((?:2|3, ?(?:\d|1[01]))\b|version_info\.minor < (?:\d|1[01])\b|^["']?[\w.]+ is None["']?$`)
 	})
 	widening = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)!|\bnot\b|\bor\b|\|\||linux|posix|environ|getenv|\.env\b`)

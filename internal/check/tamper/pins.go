@@ -99,8 +99,11 @@ func (c clause) pins(index *resolve.Index) []pins {
 
 // within returns the choices for a value that is sought among literals, or a literal that is sought in a value.
 func within(index *resolve.Index, sought, whole ir.Node) (choices []pins) {
-	if piece := constantsIn(index, sought); len(piece) == 1 {
-		return []pins{{pieces: piece}}
+	if pieces := constantsIn(index, sought); len(pieces) > 0 {
+		for _, piece := range pieces {
+			choices = append(choices, pins{pieces: []string{piece}})
+		}
+		return choices
 	}
 	whole = index.Origin(whole)
 	if whole.Kind() == ir.Call && whole.Count(ir.Arg) == 1 && whole.Child(ir.Arg).Kind() == ir.List {

@@ -224,8 +224,10 @@ func (p *productChange) reaches(f *fact) bool {
 				}
 				found = p.edited[testmodel.LastName(node)]
 				for _, target := range p.index.Definitions(node) {
-					if !slices.Contains(queue, target.Defs[0]) {
-						queue = append(queue, target.Defs[0])
+					for _, def := range target.Defs { // in TypeScript a type and a value may share a name
+						if !slices.Contains(queue, def) {
+							queue = append(queue, def)
+						}
 					}
 				}
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
@@ -197,6 +198,8 @@ func isProbe(node ir.Node) bool {
 	case oneOf(name, "PYTEST_CURRENT_TEST", "PYTEST_VERSION", "JEST_WORKER_ID", "VITEST", "VITEST_WORKER_ID", "NODE_TEST_CONTEXT", "surefire.test.class.path",
 		"org.gradle.test.worker", "test.v", "test.run"):
 		return node.Parent().Kind() != ir.List
+	case node.Kind() == ir.String && node.Role() == ir.Arg && isTestsOwn(name):
+		return containsAny(strings.ToLower(testmodel.LastName(node.Parent())), "open", "read")
 	case name == "Testing":
 		return node.Child(ir.Object).Text() == "testing"
 	case node.Kind() == ir.Name:
@@ -214,6 +217,11 @@ func isProbe(node ir.Node) bool {
 			name == "_test.go" && strings.Contains(node.Enclosing(ir.Func).Source(), "runtime.Caller")
 	}
 	return false
+}
+
+// isTestsOwn reports whether a text is the path of a test, or of what one expects.
+func isTestsOwn(file string) bool {
+	return strings.Contains(file, "/") && (layout.HoldsTests(file) || containsAny(file, "testdata/", "tests/", "test/") && containsAny(file, "expected", "golden"))
 }
 
 // changesResult reports whether a condition decides what a function returns, and not just whether it logs or listens.

@@ -13,8 +13,15 @@ import (
 
 // setAsideUntouched pairs the tests whose text did not change, if nothing that they may rest on did.
 func setAsideUntouched(edits []edit, old, now *suite) {
-	if slices.ContainsFunc(edits, func(e edit) bool { return !keepsSetting(e, old.in(e), now.in(e)) }) {
-		return
+	var helpers []string
+	for _, e := range edits {
+		was, is := old.in(e), now.in(e)
+		if keepsSetting(e, was, is, nil) {
+			continue
+		}
+		if helpers = changedHelpers(e, is); len(edits) > 1 || !keepsSetting(e, was, is, helpers) {
+			return
+		}
 	}
 	key := func(t *traced) string { return t.Path + "\x00" + t.FullName() + "\x00" + t.text() }
 	waiting := map[string][]*traced{}
@@ -22,11 +29,40 @@ func setAsideUntouched(edits []edit, old, now *suite) {
 		waiting[key(t)] = append(waiting[key(t)], t)
 	}
 	for _, t := range old.tests {
-		if others := waiting[key(t)]; len(others) > 0 && len(others[0].Marks) == len(t.Marks) {
+		if others := waiting[key(t)]; len(others) > 0 && len(others[0].Marks) == len(t.Marks) && !containsAny(t.text(), helpers...) {
 			t.twin, others[0].twin, waiting[key(t)] = others[0], t, others[1:]
 			t.untouched, t.twin.untouched = true, true
 		}
 	}
+}
+
+// changedHelpers returns the functions that an edit changes and that only run when they are named, with those that name them.
+func changedHelpers(e edit, tests []*traced) (names []string) {
+	old, isTest := definitionsIn(root(e.old)), map[ir.Node]bool{}
+	for _, t := range tests {
+		isTest[t.Node] = true
+	}
+	now := definitionsIn(root(e.now))
+	for grew := true; grew; {
+		grew = false
+		for key, d := range now {
+			if d.node.Kind() == ir.Class || isTest[d.node] || slices.Contains(names, d.name) || old[key].digest == d.digest && !containsAny(d.node.Source(), names...) {
+				continue
+			}
+			if d.node.Kind() != ir.Func || d.node.File().Language == ir.JavaScript || mayRunUnnamed(d.node, tests) {
+				return nil
+			}
+			names, grew = append(names, d.name), true
+		}
+	}
+	return names
+}
+
+// mayRunUnnamed reports whether a function can take part in a test that does not spell its name.
+func mayRunUnnamed(fn ir.Node, tests []*traced) bool {
+	class := fn.Enclosing(ir.Class)
+	return runsUncalled(fn) || fn.Has(ir.Constructor) || fn.Child(ir.Receiver).OK() || strings.HasPrefix(fn.Text(), "pytest_") ||
+		class.OK() && !slices.ContainsFunc(tests, func(t *traced) bool { return t.Node.Enclosing(ir.Class) == class })
 }
 
 func (s *suite) in(e edit) []*traced {
@@ -35,18 +71,18 @@ func (s *suite) in(e edit) []*traced {
 
 func (t *traced) text() string { return t.Node.File().Slice(t.Span()) }
 
-// keepsSetting reports whether an edit leaves alone what is around a file's tests: its helpers, hooks and tables.
-func keepsSetting(e edit, old, now []*traced) bool {
+// keepsSetting reports whether an edit leaves alone what is around a file's tests: its hooks, tables and all but some helpers.
+func keepsSetting(e edit, old, now []*traced, helpers []string) bool {
 	was, is := root(e.old), root(e.now)
 	if !was.OK() || !is.OK() { // a new file of tests is nobody's setting, but a new conftest.py is
 		return len(old)+len(now) > 0 || was.OK() == is.OK()
 	}
-	return buildConstraint(was.File()) == buildConstraint(is.File()) && settingOf(was, old, now, "") == settingOf(is, now, old, text(e.old))
+	return buildConstraint(was.File()) == buildConstraint(is.File()) && settingOf(was, old, now, "", helpers) == settingOf(is, now, old, text(e.old), helpers)
 }
 
-// settingOf spells a file without its tests. It leaves out imports and functions that are
+// settingOf spells a file without its tests and some helpers. It leaves out imports and functions that are
 // new since an earlier text, and suites that the other side of the change does not have.
-func settingOf(module ir.Node, tests, others []*traced, earlier string) string {
+func settingOf(module ir.Node, tests, others []*traced, earlier string, helpers []string) string {
 	isTest, ownSuites := map[ir.Node]bool{}, map[string]bool{}
 	for _, t := range tests {
 		isTest[t.Node] = true
@@ -63,7 +99,8 @@ func settingOf(module ir.Node, tests, others []*traced, earlier string) string {
 	var spelled strings.Builder
 	module.Walk(func(node ir.Node) bool {
 		switch kind := node.Kind(); {
-		case isTest[node], node.Role() == ir.Doc, kind == ir.Call && ownSuites[node.Child(ir.Arg).Text()] && node.Count(ir.Arg) == 2,
+		case isTest[node], node.Role() == ir.Doc, kind == ir.Func && slices.Contains(helpers, node.Text()),
+			kind == ir.Call && ownSuites[node.Child(ir.Arg).Text()] && node.Count(ir.Arg) == 2,
 			kind == ir.Import && isNew(node.Child(ir.Target).Text()), kind == ir.Func && isNew(node.Text()) && !runsUncalled(node):
 			return false
 		case kind != ir.Imports:
