@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
 )
 
 // assignment follows an Assign, and returns its value.
@@ -32,10 +33,24 @@ func (r *run) assignment(node ir.Node) *Term {
 	if expr.OK() && r.phase == inBody && (isPredicate(value) || isError(value) && target.Text() == "_") && r.isUnread(target) {
 		r.drop(expr, value)
 	}
+	if variable := r.index.Variable(target); value.Form == Closure && variable != nil && r.phase == inBody && r.isReadByOthers(variable) {
+		r.escape(value)
+	}
+	if target.Kind() == ir.Member && r.language == ir.JavaScript && r.index.Variable(target.Child(ir.Object)) != nil && r.eval(target.Child(ir.Object)).FromProduct() {
+		r.noteAction() // it may run a setter
+	}
 	for target := range node.Each(ir.Target) {
 		r.bind(target, value)
 	}
 	return value
+}
+
+// isReadByOthers reports whether a helper sets a variable that some other function reads, which may have been handed out before.
+func (r *run) isReadByOthers(variable *resolve.Variable) bool {
+	fn := r.frame.fn
+	return fn != r.test.Func && !fn.Contains(variable.Scope) && slices.ContainsFunc(r.index.Uses(variable), func(use ir.Node) bool {
+		return !fn.Contains(use) && use.Enclosing(ir.Func).Role() == ir.Arg && use.Enclosing(ir.Func) != r.test.Func
+	})
 }
 
 func (r *run) assigned(node ir.Node) *Term {

@@ -64,3 +64,15 @@ func (r *run) isOwnSubject(helper ir.Node) bool {
 	own, other := stem(r.test.Path), stem(helper.File().Path)
 	return oneOf(own, other, "test_"+other, other+"_test", other+"Test") && len(Tests(helper.File())) == 0
 }
+
+// isForCompiler reports whether a TypeScript test without checks is there to be type-checked.
+func (r *run) isForCompiler() bool {
+	if len(r.Checks) > 0 || !r.acted || !hasSuffix(r.test.Path, ".ts", ".tsx", ".mts", ".cts") {
+		return false
+	}
+	declaresType := slices.ContainsFunc(slices.Collect(r.test.Func.Child(ir.Body).Children()), func(statement ir.Node) bool {
+		return statement.Kind() == ir.Class && hasPrefix(statement.Source(), "interface ", "type ")
+	})
+	return declaresType || strings.Contains(r.test.Func.Source(), "<typeof ") || r.test.Says(" typed ", " typing", " infer", " compile") ||
+		containsAny("."+path.Base(r.test.Path), ".types.", ".test-d.", ".tst.")
+}

@@ -175,7 +175,7 @@ func (r *run) canFail() bool {
 // explain chooses the flaw of a test in which no check can fail.
 func (r *run) explain() {
 	reached, touched, acted := len(r.Checks), r.touched, r.acted
-	if r.testsFunctionType() {
+	if r.testsFunctionType() || r.isForCompiler() {
 		return
 	}
 	r.followDeadCode()

@@ -188,7 +188,7 @@ func (c *comparison) isNew(f *fact) bool { return c.old.byKey[f.key] == nil }
 
 func (c *comparison) findNewCondition(f *fact, kept []*fact) {
 	if !f.optional && len(f.Guards) == 0 && every(kept, func(other *fact) bool { return other.optional }) && kept[0].test == f.test.twin &&
-		len(kept[0].test.Skips) == 0 && len(kept[0].test.Marks) >= len(f.test.Marks) {
+		len(kept[0].test.Skips) == 0 && !restatesSkip(f.test, kept[0].Site.Enclosing(ir.If)) {
 		now := kept[0]
 		c.reportOn(weakenedAssertion, now.test, now.Site, fmt.Sprintf("This check in test %q now runs only under a condition.", now.test.Name),
 			sides{shown(f.Site), shown(cmp.Or(now.Site.Enclosing(ir.If), now.test.Node))})

@@ -108,7 +108,6 @@ var (
 // reasonToSkip says why a new skip leaves its test running where it usually does, or returns "".
 func reasonToSkip(fresh testmodel.Mark, had []testmodel.Mark) string {
 	condition := conditionOf(fresh)
-	isOnVersion := func(mark testmodel.Mark) bool { return strings.Contains(conditionOf(mark), "version_info") }
 	switch {
 	case !fresh.Conditional || widening().MatchString(condition):
 	case otherPlatform().MatchString(condition), otherSetup().MatchString(condition):
@@ -117,6 +116,17 @@ func reasonToSkip(fresh testmodel.Mark, had []testmodel.Mark) string {
 		return "It was already tied to some versions of the language."
 	}
 	return ""
+}
+
+func isOnVersion(mark testmodel.Mark) bool {
+	return strings.Contains(conditionOf(mark), "version_info")
+}
+
+// restatesSkip reports whether a branch asks for the version that a test's mark already did.
+func restatesSkip(t *traced, branch ir.Node) bool {
+	version := branch.Child(ir.Test).Child(ir.Right).Source()
+	return version != "" && strings.HasPrefix(branch.Child(ir.Test).Text(), ">") &&
+		slices.ContainsFunc(t.Marks, func(mark testmodel.Mark) bool { return strings.Contains(conditionOf(mark), "version_info < "+version) })
 }
 
 // conditionOf returns the code that says when a mark skips its test, or "" if it says when the test runs.
