@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
 )
 
 func (m *machine) functionOp(op model.Op, o operation) *value {
@@ -28,6 +29,10 @@ func (m *machine) functionOp(op model.Op, o operation) *value {
 		return or(settle.target.value, unknown).loosened()
 	case model.Run:
 		return m.handOver(o, o.after(0), o.named)
+	case model.Locals:
+		return m.locals()
+	case model.Globals:
+		return m.definition(resolve.Ref{Kind: resolve.Module, Node: o.node.File().Root()})
 	case model.Import:
 		return m.imported(subject, o.node)
 	case model.Call, model.Apply, model.Bind:
@@ -36,7 +41,7 @@ func (m *machine) functionOp(op model.Op, o operation) *value {
 		}
 		return m.callOp(op, o)
 	case model.Attribute:
-		return m.attribute(subject, function, o)
+		return m.attribute(subject, function, o.node)
 	case model.SetAttribute:
 		for _, target := range subject.objects {
 			m.put(target, function, o.at(2), len(subject.objects) == 1)

@@ -93,9 +93,14 @@ func namesNoText(name string) bool {
 func namesMarkup(name string) bool {
 	lower := strings.ToLower(name)
 	holds := func(word string) bool { return strings.Contains(lower, word) }
-	return slices.ContainsFunc([]string{"html", "markup", "svg", "sanitiz", "purif", "escape", "highlight", "render", "json", "stringify"}, holds) ||
+	return slices.ContainsFunc([]string{"html", "markup", "svg", "sanitiz", "purif", "escape", "render", "json", "stringify"}, holds) ||
 		strings.HasPrefix(lower, "safe") || strings.HasPrefix(lower, "clean") ||
 		endsIn(name, "css", "style", "script", "code", "icon", "schema", "template", "data", "t")
+}
+
+// namesWriting reports whether a name is that of something which people type.
+func namesWriting(name string) bool {
+	return endsIn(name, "comment", "message", "note", "bio", "description", "review", "text", "input", "query", "param", "name", "title", "markdown", "marked")
 }
 
 // endsIn reports whether the last word of a name, in snake or camel case, is one of some, or its plural.

@@ -21,6 +21,7 @@ func (m *machine) runEntry(target *object, handler *model.Handler, given *call) 
 	}
 	m.exposed = m.exposed || handler != nil
 	library := handler == nil && m.survey(function).library
+	m.recall()
 	m.invoke(f, func() {
 		m.arriveBy(m.passages[function])
 		if handler != nil && handler.Fields {
@@ -44,6 +45,9 @@ func (m *machine) runEntry(target *object, handler *model.Handler, given *call) 
 			}
 		}
 	})
+	if m.exposed {
+		m.remember()
+	}
 }
 
 // fillSettable puts input into the text fields that a framework sets before it calls a method.

@@ -178,6 +178,9 @@ func (m *machine) nameFields(o *object, node ir.Node) {
 func (m *machine) extend(o *object, more *value, node ir.Node) {
 	elements, known := items(more)
 	if !known {
+		if size, sized := o.size(); sized && size == 0 && isList(more) && !slices.ContainsFunc(more.objects, func(list *object) bool { return list.find("0") == nil }) {
+			m.push(o, m.property(more, "0"), true) // it may name a program
+		}
 		m.push(o, m.iterate(more, node), false)
 	}
 	for _, element := range elements {

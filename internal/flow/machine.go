@@ -40,9 +40,12 @@ type machine struct {
 	called      map[string]bool  // the names that the file calls
 	served      map[ir.Node]bool // functions that were run as handlers
 	templates   map[string]*template
+	folders     map[ir.Node][]string // of templates, as each file's application sets them
 	passages    map[ir.Node]passage
 	mounted     map[*resolve.Variable]passage // by each router's "use" so far
 	files       map[string]*object            // what the entry point has written, by path
+	lasting     []*resolve.Variable           // the file's own among the statics
+	memories    []memory
 	globals     *object
 	claimed     []fact // by the validators before the current handler
 	scouting    bool   // other files are being run for their routes alone

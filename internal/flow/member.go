@@ -226,6 +226,9 @@ func (m *machine) bind(v *value, o *object, owner *value) *value {
 
 func (m *machine) evalIndex(node ir.Node) *value {
 	owner, key := deref(m.eval(node.Child(ir.Object))), m.eval(node.Child(ir.Key))
+	if len(owner.objects) == 1 && owner.objects[0].ref.Kind == resolve.Module { // its members by name
+		return m.attribute(owner, key, node)
+	}
 	return settled(m.lookUp(owner, key, node))
 }
 

@@ -62,12 +62,15 @@ func (m *machine) cellOf(variable *resolve.Variable) *cell {
 	if f == nil {
 		if m.statics[variable] == nil {
 			m.statics[variable] = &cell{}
+			if variable.Scope.File() == m.file && !variable.Local() && variable.Defs[0].Parent().Kind() == ir.Assign {
+				m.lasting = append(m.lasting, variable)
+			}
 		}
 		return m.statics[variable]
 	}
 	c := f.variables[variable]
 	if c == nil {
-		c = &cell{frame: f}
+		c = &cell{frame: f, name: variable.Name}
 		f.variables[variable], f.cells = c, append(f.cells, c)
 	}
 	return c

@@ -211,7 +211,8 @@ func backtracks(re *syntax.Regexp) bool {
 	if re == nil {
 		return false
 	}
-	return (unbounded(re) && ambiguous(re.Sub[0])) || slices.ContainsFunc(re.Sub, backtracks)
+	const manyTimes = 10
+	return ((unbounded(re) || (re.Op == syntax.OpRepeat && re.Max >= manyTimes)) && ambiguous(re.Sub[0])) || slices.ContainsFunc(re.Sub, backtracks)
 }
 
 func unbounded(re *syntax.Regexp) bool {

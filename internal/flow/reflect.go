@@ -17,13 +17,24 @@ func (m *machine) imported(name *value, from ir.Node) *value {
 	return unknown
 }
 
+// locals returns a dictionary of the running function's variables.
+func (m *machine) locals() *value {
+	all := &object{shape: dictionary}
+	for _, c := range m.frame.cells {
+		if c.value != nil {
+			m.store(all, c.name, settled(c.value), true)
+		}
+	}
+	return objectValue(all)
+}
+
 // attribute is reflection by name. One that is not constant may be any of a module's classes, and
 // any function or method that fits its constant parts, or that the request is free to choose.
-func (m *machine) attribute(owner, name *value, o operation) *value {
+func (m *machine) attribute(owner, name *value, at ir.Node) *value {
 	if key, constant := name.key(); constant {
-		return m.member(owner, key, o.node)
+		return m.member(owner, key, at)
 	}
-	found, pattern := m.element(owner, o.node), strings.ReplaceAll(outline(name), hole, "*")
+	found, pattern := m.element(owner, at), strings.ReplaceAll(outline(name), hole, "*")
 	chosen := slices.ContainsFunc(name.labels, func(l label) bool { return l.datum.origin == model.Request && l.safe&model.Code == 0 })
 	narrowed := strings.Trim(pattern, "*") != "" && !name.fixed
 	for _, holder := range owner.objects {

@@ -52,14 +52,7 @@ func (m *machine) seenBy(sink *model.Sink, args []*value, written ir.Node) *valu
 			if i > 0 {
 				continue
 			}
-			if isList(arg) {
-				arg = m.property(arg, "0")
-			}
-			// Without a shell a caller may well name the program; only request data may not.
-			arg = m.flat(arg)
-			arg = arg.withLabels(slices.DeleteFunc(slices.Clone(arg.labels), func(l label) bool {
-				return l.datum.origin != model.Request && (m.language != ir.Java || l.flags&built == 0)
-			}))
+			arg = m.programOf(arg)
 		case model.FormText, model.FormProbe:
 			if arg = m.textOf(arg); sink.Class == model.XSS {
 				arg = withoutMappings(arg, args[i])
@@ -82,6 +75,26 @@ func (m *machine) seenBy(sink *model.Sink, args []*value, written ir.Node) *valu
 	return seen
 }
 
+// programOf returns the data that chooses the program of a command without a shell.
+// A caller may well name it; only request data may not.
+func (m *machine) programOf(command *value) *value {
+	var program *value
+	for _, words := range command.objects {
+		if first := words.find("0"); words.shape == list && first != nil && first.value != nil {
+			program = join(program, first.value)
+		} else if words.shape == list {
+			program = join(program, words.rest.value)
+		}
+	}
+	if isList(command) {
+		command = join(or(program, harmless), &value{labels: command.labels, fixed: command.fixed})
+	}
+	command = m.flat(command)
+	return command.withLabels(slices.DeleteFunc(slices.Clone(command.labels), func(l label) bool {
+		return l.datum.origin != model.Request && (m.language != ir.Java || l.flags&built == 0)
+	}))
+}
+
 // withoutMappings drops from a response's text the request's whole forms and bodies, which go out as JSON.
 func withoutMappings(text, body *value) *value {
 	if body.kind == textual {
@@ -92,8 +105,8 @@ func withoutMappings(text, body *value) *value {
 
 // asMarkup returns a value that is taken as HTML. What its name does not call markup is a text that somebody typed.
 func (m *machine) asMarkup(v *value, written ir.Node, raw bool) *value {
-	_, name := model.Split(nameOf(written))
-	if raw && len(v.labels) == 0 && !v.fixed && isIdentifier(name) {
+	owner, name := model.Split(nameOf(written))
+	if raw && len(v.labels) == 0 && !v.fixed && ((owner != "" && name != "value") || namesWriting(name)) {
 		v = labelled(m.provenance(&value{kind: v.kind}, written))
 		v.labels = partOf(v.labels, name)
 	}
@@ -132,10 +145,10 @@ func (m *machine) keysChosenIn(v *value) *value {
 	return keys
 }
 
-var shells = []string{"sh", "bash", "zsh", "dash", "ksh", "ash", "cmd", "cmd.exe", "powershell", "powershell.exe", "pwsh", "python", "python3"}
+var shells = []string{"sh", "bash", "zsh", "dash", "ksh", "ash", "cmd", "cmd.exe", "powershell", "powershell.exe", "pwsh"}
 
 // evaluators are programs with the flag after which they take code.
-var evaluators = []string{"node -e", "node -p", "node --eval", "perl -e", "ruby -e", "php -r"}
+var evaluators = []string{"python -c", "python3 -c", "node -e", "node -p", "node --eval", "perl -e", "ruby -e", "php -r"}
 
 // checkShellScript reports the data that a program's arguments give to a shell as its script.
 func (m *machine) checkShellScript(node ir.Node, args []*value) {
@@ -155,9 +168,10 @@ func (m *machine) checkShellScript(node ir.Node, args []*value) {
 	for at, word := range words {
 		isFlag := slices.Contains([]string{"-c", "-lc", "-ec", "/c", "/k", "-command"}, strings.ToLower(word.text))
 		isShell := at > 0 && (slices.Contains(shells, path.Base(words[at-1].text)) || !words[at-1].exact)
-		if (isFlag && isShell) || (at > 0 && slices.Contains(evaluators, path.Base(words[at-1].text)+" "+word.text)) {
+		evaluates := at > 0 && at+1 < len(words) && slices.Contains(evaluators, path.Base(words[at-1].text)+" "+word.text)
+		if (isFlag && isShell) || evaluates {
 			script := words[at+1:]
-			if word.exact && word.text == "-c" && len(script) > 1 && script[0].exact { // the rest are the script's $0 and $1
+			if evaluates || (word.exact && word.text == "-c" && len(script) > 1 && script[0].exact) { // the rest are the script's $0 and $1
 				script = script[:1]
 			}
 			m.arrive(node, model.Command, m.flatAll(script))

@@ -8,6 +8,7 @@ type cell struct {
 	// initial is what the cell held before the analysis wrote it, worked out on first use.
 	initial *value
 	frame   *frame // set for a local variable
+	name    string // of that variable
 	datum   *datum // set where the value is the classes that a guard has ruled out
 
 	stamp   int

@@ -26,6 +26,14 @@ func (m *machine) runFile() {
 	m.findAliases(root)
 	functions := outermost(root)
 	m.spreadLibrary(functions)
+	m.runEntries(root, functions)
+	if len(m.memories) > 0 { // what reads them may be written first
+		clear(m.served)
+		m.runEntries(root, functions)
+	}
+}
+
+func (m *machine) runEntries(root ir.Node, functions []ir.Node) {
 	if m.survey(root).worthRunning() {
 		m.start(func() {
 			m.frame.function = root

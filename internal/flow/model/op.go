@@ -88,6 +88,8 @@ const (
 	Attribute
 	SetAttribute
 	Import
+	Locals
+	Globals
 	Super
 	New
 
@@ -117,7 +119,7 @@ var opNames = []string{
 	"put-absent", "pop", "shift", "remove", "clear", "shuffle", "keys", "values", "entries", "enumerate", "zip",
 	"element", "next", "merge",
 	"map", "reduce", "filter", "every", "some", "then", "catch", "promise", "run", "call", "apply", "bind",
-	"attribute", "set-attribute", "import", "super", "new",
+	"attribute", "set-attribute", "import", "locals", "globals", "super", "new",
 	"admit-any", "admit-inert", "admit-host", "admit-text", "admit-match", "admit-match-full", "admit-fields", "admit-each",
 	"admit-all", "admit-part", "parse", "try-parse", "check-tags", "outcome",
 }

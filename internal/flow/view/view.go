@@ -84,7 +84,7 @@ var (
 	})
 	safeFilter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\|\s*safe(?:seq)?\b`) })
 	escaping   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\|\s*(?:e|int|float|length|tojson|urlencode)\b|escape|sanitiz|bleach|purify|include\b|\b(?:pageContext|initParam|param)\.|partial\s*\(`)
+		return regexp.MustCompile(`(?i)\|\s*(?:e|int|float|length|tojson|urlencode|striptags)\b|escape|sanitiz|bleach|purify|include\b|\b(?:pageContext|initParam|param)\.|partial\s*\(`)
 	})
 )
 

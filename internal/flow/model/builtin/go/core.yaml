@@ -68,6 +68,8 @@ sanitizers:
     call: github.com/go-ldap/ldap.EscapeFilter
   - class: all
     call: encoding/hex.EncodeToString crypto/(sha256|sha1|md5|sha512).(Sum|Sum256|Sum512)
+  - class: xss header log sql xpath ldap command code template
+    call: encoding/base64.*.EncodeToString
 guards:
   - call: strconv.(Atoi|ParseInt|ParseUint|ParseFloat|ParseBool) github.com/google/uuid.Parse net/netip.ParseAddr
     class: all
@@ -123,7 +125,10 @@ propagators:
     op: resembles
   - call: net/url.(QueryUnescape|PathUnescape) html.UnescapeString
     restores: all
-  - call: encoding/(base64|base32).*.(DecodeString|EncodeToString) strings.NewReplacer.Replace
+  - call: encoding/(base64|base32).*.DecodeString
+    from: 0
+    restores: all
+  - call: encoding/(base64|base32).*.EncodeToString strings.NewReplacer.Replace
     from: 0
   - call: (encoding/json|encoding/xml|gopkg.in/yaml|sigs.k8s.io/yaml).Unmarshal
     from: 0

@@ -152,6 +152,8 @@ sanitizers:
     call: org.apache.commons.io.FilenameUtils.(getName|getBaseName|getExtension) java.io.File.getName java.nio.file.*.getFileName
   - class: regex
     call: java.util.regex.Pattern.quote
+  - class: xss header log sql xpath ldap command code template
+    call: java.util.Base64.*.encodeToString
 guards:
   - call: number.(parseInt|parseLong|parseDouble|fromString)
     class: all
@@ -199,10 +201,10 @@ propagators:
     from: 1 0
   - call: java.util.Objects.equals
     op: equals
-  - call: java.net.URLDecoder.decode
+  - call: java.net.URLDecoder.decode java.util.Base64.*.decode org.apache.commons.codec.binary.Base64.decodeBase64
     from: 0
     restores: all
-  - call: java.util.Base64.*.(decode|encode|encodeToString) .(readValue|readTree|fromJson|orElse|replaceFirst)
+  - call: java.util.Base64.*.(encode|encodeToString) .(readValue|readTree|fromJson|orElse|replaceFirst)
     from: self 0
   - call: java.lang.(StringBuilder|StringBuffer) java.io.(StringWriter|ByteArrayOutputStream)
     op: builder

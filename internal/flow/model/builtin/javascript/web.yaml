@@ -118,7 +118,7 @@ marks:
     unless: 1=*html*|*svg*
   - mark: not-html
     call: web.Response.(type|contentType)
-    when: 0=*json*|text|txt|text/plain*
+    unless: 0=*html*|*svg*
   - mark: not-html
     call: web.Response.writeHead
     when: 1.Content-Type=*

@@ -141,7 +141,7 @@ sinks:
     args: 0 2 filterstr
   - class: template
     call: jinja2.Template jinja2.*.from_string mako.template.Template django.template.Template tornado.template.Template
-      django.template.*.from_string .jinja_env.from_string (flask|quart).(render_template_string|stream_template_string)
+      django.template.*.from_string .(jinja_env|env).from_string (flask|quart).(render_template_string|stream_template_string)
     args: 0 source
   - class: mass-assignment
     call: setattr
@@ -183,7 +183,7 @@ marks:
     unless: resolve_entities=false
 sanitizers:
   - class: path
-    call: pathlib.Path.(name|stem|suffix)
+    call: pathlib.Path.(name|stem|suffix|suffixes)
   - class: command
     call: (shlex|pipes).quote shlex.join
   - class: xss
@@ -210,6 +210,8 @@ sanitizers:
     call: repr json.dumps
   - class: xss
     call: markupsafe.Markup.(format|__mod__)
+  - class: xss header log sql xpath ldap command code template
+    call: base64.(b64encode|urlsafe_b64encode)
 guards:
   - call: .(isalnum|isalpha|isdigit|isdecimal|isnumeric|isidentifier)
     class: all
@@ -284,7 +286,7 @@ propagators:
     op: is-type
   - call: json.(load|loads) (ujson|orjson|simplejson).loads yaml.safe_load ast.literal_eval bson.json_util.loads tornado.escape.json_decode
     restores: nosql mass-assignment
-  - call: urllib.parse.(unquote|unquote_plus) html.unescape
+  - call: urllib.parse.(unquote|unquote_plus) html.unescape base64.(b64decode|urlsafe_b64decode|decodebytes)
     restores: all
   - call: .(substitute|safe_substitute|format_map|with_name|with_suffix|center|ljust|rjust)
     from: self 0+ keywords
@@ -381,5 +383,9 @@ propagators:
   - call: sys.exit exit quit os._exit (flask|quart|bottle|werkzeug.exceptions|flask_restful).abort
     op: stop
   - call: type hasattr id range print os.getenv os.path.(getsize|isdir) bcrypt.hashpw hmac.new jwt.encode
-      werkzeug.security.generate_password_hash mimetypes.guess_type
+      werkzeug.security.generate_password_hash mimetypes.guess_type tempfile.(mkstemp|mkdtemp|NamedTemporaryFile|TemporaryDirectory)
     op: clean
+  - call: locals
+    op: locals
+  - call: globals
+    op: globals

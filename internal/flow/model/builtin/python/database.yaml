@@ -36,7 +36,7 @@ sinks:
     when: looks=built
   - class: nosql
     call: .(find_one|find_one_and_update|find_one_and_delete|find_one_and_replace|update_one|update_many|delete_one|delete_many|count_documents)
-      (pymongo|motor|flask_pymongo).*.(find|aggregate|remove|distinct)
+      (pymongo|motor|flask_pymongo|montydb|mongomock).*.(find|aggregate|remove|distinct)
     args: 0 filter
   - class: nosql
     key: $where
@@ -51,6 +51,9 @@ sinks:
   - class: mass-assignment
     call: .(update_one|update_many|find_one_and_update)
     args: 1.$set
+    form: keys
+  - class: mass-assignment
+    call: .query.*.update
     form: keys
 sanitizers:
   - class: sql

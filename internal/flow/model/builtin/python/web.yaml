@@ -34,17 +34,17 @@ sources:
   - name: wtforms*.(StringField|TextAreaField|TextField|PasswordField|HiddenField|SearchField|URLField|FileField).data
       django.forms.*.cleaned_data rest_framework.serializers.*.validated_data
     safe: nosql mass-assignment trust-boundary
-  - name: (flask.request|web.Request).(headers|get_header|META|user_agent|query_string)
+  - name: (flask.request|web.Request).(headers|get_header|user_agent|query_string)
       flask.request.(authorization|auth|access_route)
     safe: nosql log header
   - name: flask.request.environ.get
     safe: nosql log header
     unless: 0=*.*|REMOTE_*|SERVER_*|SCRIPT_*|REQUEST_METHOD|SSL_*|HTTP_HOST
-  - name: flask.request.referrer
+  - name: flask.request.referrer web.Request.META
     safe: nosql log header redirect
   - name: flask.request.(data|get_data|stream|body)
       (flask_restful|flask_restx|flask_restplus).*.(parse_args|payload)
-      web.Request.(body|data|json|json_body|text|read|media|get_media|stream|receive_text|receive_json)
+      web.Request.(body|data|json|json_body|text|read|media|get_media|stream|receive_text|receive_json|receive_bytes|iter_text|iter_json)
   - name: flask.request.(url|full_path|base_url) web.Request.(path|path_info|get_full_path|uri|url)
     safe: nosql redirect ssrf log
   - name: flask.request.path
@@ -67,6 +67,9 @@ handlers:
     parameters: input
     except: Depends Security Session AsyncSession Response BackgroundTasks *Dep CurrentUser
     when: file=fastapi|ninja
+  - decorator: fastapi.*.(get|post|put|patch|delete|api_route|websocket)
+    parameters: input
+    except: Depends Security Session AsyncSession Response BackgroundTasks *Dep CurrentUser
   - decorator: .(route|view|get|post|put|patch|delete)
     parameters: web.Request routed
     when: file=aiohttp|sanic|starlette
@@ -158,7 +161,7 @@ sinks:
     args: 0 content response body
     form: text
     unless: mimetype=*json*|text/plain*|*octet*|text/csv content_type=*json*|text/plain*|*octet*|text/csv mark=json
-      later=text/plain|text/csv|application/json|octet-stream|attachment
+      2.Content-Type=*json*|text/plain* headers.Content-Type=*json*|text/plain* later=text/plain|text/csv|application/json|octet-stream|attachment
   - class: xss
     call: django.http.HttpResponse.write flask.(make_response|Response).set_data
     form: text
@@ -199,7 +202,11 @@ sinks:
     form: view
   - class: xss
     call: django.shortcuts.render django.template.response.TemplateResponse .TemplateResponse
-    args: 1 2 context
+    args: 1 2 template_name name context
+    form: view
+  - class: xss
+    call: text.render
+    args: self 0 context
     form: view
   - class: redirect
     call: (flask|quart|bottle|werkzeug.utils|django.shortcuts|sanic.response).redirect django.http.(HttpResponseRedirect|HttpResponsePermanentRedirect)
@@ -250,3 +257,5 @@ propagators:
       django.shortcuts.render django.template.loader.render_to_string (fastapi|starlette).responses.(JSONResponse|PlainTextResponse)
       aiohttp.web.json_response flask.(Response|make_response|send_from_directory) bottle.(template|static_file)
     op: clean
+  - call: django.template.loader.get_template
+    op: text

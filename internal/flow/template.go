@@ -1,0 +1,134 @@
+package flow
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lingflow/lingflow/internal/flow/view"
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// template is a file of a template language, with the files that it includes.
+type template struct {
+	files     []string
+	outputs   []rawOutput
+	unescaped bool // its engine escapes nothing
+}
+
+type rawOutput struct {
+	site
+	view.Output
+}
+
+var outputNames = [...]string{view.Markup: "unescaped output", view.Link: "a link's URL", view.Script: "a place that escaping does not protect"}
+
+// template returns the one that a call renders, given its name or its text.
+func (m *machine) template(c *call, name string) *template {
+	if strings.Contains(name, "{{") {
+		t := &template{}
+		for _, output := range view.Read("", name, m.language, false).Outputs {
+			t.outputs = append(t.outputs, rawOutput{siteOf(c.node), output})
+		}
+		return t
+	}
+	key := path.Dir(c.node.File().Path) + " " + c.name + " " + name
+	if m.templates[key] == nil {
+		// Flask escapes by the file's extension.
+		m.templates[key] = &template{unescaped: c.name == "render_template" && slices.Contains([]string{".j2", ".jinja", ".jinja2", ".tpl"}, path.Ext(name)) &&
+			slices.Contains(c.owners, "flask")}
+		if m.addTemplate(m.templates[key], c.node, name); len(m.templates[key].files) == 0 {
+			m.addTemplate(m.templates[key], c.node, name, kept(&m.folders, c.node.File().Root(), m.configuredFolders)...)
+		}
+	}
+	return m.templates[key]
+}
+
+func (m *machine) addTemplate(t *template, from ir.Node, name string, folders ...string) {
+	const maxIncluded = 32
+	for _, file := range templatePaths(from.File().Path, name, folders, m.language) {
+		source := m.index.Consult(from, file)
+		if source == nil {
+			continue
+		}
+		if slices.Contains(t.files, file) || len(t.files) >= maxIncluded {
+			return
+		}
+		t.files = append(t.files, file)
+		parsed := view.Read(file, source.Text().Source, m.language, t.unescaped && looksLikeHTML(source.Text().Source))
+		for _, output := range parsed.Outputs {
+			t.outputs = append(t.outputs, rawOutput{site{path: file, text: source.Text(), span: output.Span, name: outputNames[output.Place]}, output})
+		}
+		for _, included := range parsed.Includes {
+			m.addTemplate(t, from, included, append([]string{path.Dir(file)}, folders...)...)
+		}
+		return
+	}
+}
+
+// templatePaths returns where frameworks look for a template: in some folders, then from the code's folder upwards.
+func templatePaths(from, name string, folders []string, language ir.Language) []string {
+	names, homes := []string{name}, []string{"templates"}
+	switch language {
+	case ir.JavaScript:
+		homes = []string{"views", "app/views", "src/views", "templates", "."}
+		if path.Ext(name) == "" {
+			names = []string{name + ".ejs", name + ".hbs", name + ".handlebars", name + ".pug", name + ".njk", name + ".html"}
+		}
+	case ir.Python:
+		if homes = append(homes, "views"); path.Ext(name) == "" {
+			names = append(names, name+".tpl", name+".html")
+		}
+	case ir.Java:
+		if homes = []string{"webapp"}; path.Ext(name) == "" {
+			homes = []string{"resources/templates", "webapp/WEB-INF/views", "webapp/WEB-INF/jsp", "webapp/WEB-INF/pages"}
+			names = []string{name + ".html", name + ".jsp"}
+		}
+	}
+	folders = slices.Clip(folders)
+	for folder := path.Dir(from); ; folder = path.Dir(folder) {
+		for _, home := range homes {
+			folders = append(folders, path.Join(folder, home))
+		}
+		if folder == "." {
+			break
+		}
+	}
+	if app, _, nested := strings.Cut(name, "/"); nested && language == ir.Python {
+		folders = append(folders, path.Join(path.Dir(path.Dir(from)), app, "templates"))
+	}
+	var paths []string
+	for _, folder := range folders {
+		for _, name := range names {
+			paths = append(paths, path.Join(folder, name))
+		}
+	}
+	return slices.Compact(paths)
+}
+
+// folderSetting matches the option by which Flask, FastAPI and Express are told where templates are.
+var folderSetting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:template_folder\s*=|Templates\(\s*(?:directory\s*=)?|\.set\(\s*["']views["']\s*,)[^"'\n]*["']([^"'\n]+)["']`)
+})
+
+// configuredFolders returns the folders of templates that the file at from names, or the main file of a folder above it.
+func (m *machine) configuredFolders(from ir.Node) (folders []string) {
+	own := from.File().Path
+	for folder := path.Dir(own); m.language != ir.Java; folder = path.Dir(folder) {
+		for _, stem := range []string{strings.TrimSuffix(path.Base(own), path.Ext(own)), "__init__", "app", "main", "server", "index"} {
+			source := m.index.Consult(from, path.Join(folder, stem+path.Ext(own)))
+			if source == nil {
+				continue
+			}
+			for _, setting := range folderSetting().FindAllStringSubmatch(source.Text().Source, -1) {
+				folders = append(folders, path.Join(folder, setting[1]), path.Join(".", setting[1]))
+			}
+		}
+		if folder == "." {
+			break
+		}
+	}
+	return folders
+}
