@@ -150,6 +150,7 @@ sanitizers:
     call: .encodeForOS
   - class: path
     call: org.apache.commons.io.FilenameUtils.(getName|getBaseName|getExtension) java.io.File.getName java.nio.file.*.getFileName
+      org.springframework.util.StringUtils.(getFilename|getFilenameExtension)
   - class: regex
     call: java.util.regex.Pattern.quote
   - class: xss header log sql xpath ldap command code template

@@ -43,6 +43,11 @@ handlers:
   - decorator: javax.ws.rs.(GET|POST|PUT|PATCH|DELETE)
     parameters: input
     except: Context Suspended Auth
+    when: annotated=TEXT_HTML|text/html
+    returns: xss
+  - decorator: javax.ws.rs.(GET|POST|PUT|PATCH|DELETE)
+    parameters: input
+    except: Context Suspended Auth
   - base: com.opensymphony.xwork2.(ActionSupport|Action) org.apache.struts2.ActionSupport
     fields: input
   - decorator: javax.websocket.OnMessage

@@ -235,3 +235,6 @@ propagators:
     op: clean
   - call: .split
     op: split
+  - call: Buffer.from.toString
+    op: clean
+    when: 0=base64*|hex

@@ -32,7 +32,7 @@ sinks:
   - class: code
     key: $where
   - class: mass-assignment
-    call: (mongoose|sequelize).*.(create|build|insertMany) mongoose.model
+    call: (mongoose|sequelize).*.(create|build|insertMany) mongoose.model sequelize.*.update
     form: keys
     unless: 1.fields=*
   - class: mass-assignment

@@ -20,7 +20,9 @@ sources:
   - name: web.Request.(params|param|cookies|nextUrl) web.Context.params
       web.Context.cookies.get web.Request.file.(originalname|name|buffer|toBuffer|mimetype) next/headers.(headers|cookies)
     safe: nosql
-  - name: web.(Request|Context).(headers|header|get|querystring)
+  - name: web.(Request|Context).(headers|header|get)
+    safe: nosql log redirect
+  - name: web.(Request|Context).querystring
     safe: nosql log
   - name: web.(Request|Context).(url|originalUrl|path)
     safe: nosql redirect log
@@ -185,3 +187,6 @@ sinks:
     form: text
   - class: trust-boundary
     set: web.Session.[]
+sanitizers:
+  - class: path
+    call: web.Request.files.(path|filename|filepath|tempFilePath) web.Request.files.*.(path|filename|filepath|tempFilePath)
