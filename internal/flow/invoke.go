@@ -14,9 +14,9 @@ import (
 type summary struct {
 	runs   int
 	active int
-	passes bool        // data that is passed in comes out in the result
-	safe   model.Class // what that data has then been made safe for
-	own    []label     // the data that the function's own sources put in its result
+	passes [noData]bool // data of an origin that is passed in comes out in the result
+	safe   model.Class  // what that data has then been made safe for
+	own    []label      // the data that the function's own sources put in its result
 }
 
 // summaryKey tells inputs apart by which arguments hold data, and how dangerous it is.
@@ -237,7 +237,7 @@ func (m *machine) skip(c *call, self *value, key summaryKey) *value {
 func (s *summary) learn(result, given []label) {
 	for _, l := range result {
 		if slices.ContainsFunc(given, func(g label) bool { return g.datum.root() == l.datum.root() }) {
-			s.passes, s.safe = true, s.safe&l.safe
+			s.passes[l.datum.origin], s.safe = true, s.safe&l.safe
 		} else {
 			s.own = joinLabels(s.own, []label{l})
 		}
@@ -252,12 +252,9 @@ func (d *datum) root() *datum {
 }
 
 func (m *machine) summarised(s *summary, c *call, self *value) *value {
-	labels := s.own
-	given := m.flatAll(append(c.all(), or(self, unknown))).labels
-	if s.passes {
-		labels = joinLabels(labels, madeSafe(given, s.safe))
-	}
-	return labelled(labels)
+	given := slices.Clone(m.flatAll(append(c.all(), or(self, unknown))).labels)
+	given = slices.DeleteFunc(given, func(l label) bool { return !s.passes[l.datum.origin] })
+	return labelled(joinLabels(s.own, madeSafe(given, s.safe)))
 }
 
 func (m *machine) newFrame(target *object) *frame {

@@ -17,8 +17,11 @@ func (m *machine) callLibrary(c *call) *value {
 		return m.static(m.index.Resolve(c.node))
 	}
 	m.applyMarks(c)
-	if handler, found := m.models.Registrations.First(c.owners, c.name); found && m.detached == 0 && m.applies(handler.When, handler.Unless, c) {
-		m.register(c, handler)
+	for handler := range m.models.Registrations.Find(c.owners, c.name) {
+		if m.detached == 0 && m.applies(handler.When, handler.Unless, c) {
+			m.register(c, handler)
+			break
+		}
 	}
 	m.checkMapper(c)
 	sunk := m.checkCall(c)
@@ -309,6 +312,9 @@ func (m *machine) byDefault(c *call) *value {
 		}
 		made := m.flatAll(c.all())
 		made.fixed, made.labels = false, derived(made.labels, c.name+"()")
+		if makesResponse(c.name) {
+			made.labels = madeSafe(made.labels, model.XSS)
+		}
 		return made
 	case len(r.objects) > 0 && (r.objects[0].container() || r.objects[0].text.value != nil || (r.objects[0].shape == opaque && c.name == "read")):
 		m.blur(r)
@@ -321,10 +327,15 @@ func (m *machine) byDefault(c *call) *value {
 	return made
 }
 
+// makesResponse reports whether a function that no model names is one that escapes or encodes what it is given, by its name.
+func makesResponse(name string) bool {
+	return endsIn(name, "template", "response", "jsonify", "redirect")
+}
+
 // generated stands for the getters and setters that a project's class has without spelling them out.
 func (m *machine) generated(c *call) *value {
 	r := c.receiver
-	if r == nil || !slices.ContainsFunc(r.objects, func(o *object) bool { return o.ref.Kind == resolve.Instance }) || (m.language != ir.Java && m.language != ir.Go) {
+	if r == nil || !isInstance(r) || (m.language != ir.Java && m.language != ir.Go) {
 		return nil
 	}
 	if name, found := accessor(c.name, "set"); found && len(c.args) == 1 {

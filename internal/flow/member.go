@@ -32,6 +32,9 @@ func (m *machine) namesSomething(node ir.Node) bool {
 
 // member reads a named part of a value, as written at node.
 func (m *machine) member(owner *value, name string, node ir.Node) *value {
+	if name == "__dict__" && len(owner.objects) > 0 {
+		return owner
+	}
 	v := m.property(owner, name)
 	if getters := slices.DeleteFunc(slices.Clone(v.objects), func(o *object) bool { return !isGetter(o.function()) }); len(getters) > 0 {
 		return m.callBack(&value{objects: getters}, node)
@@ -314,7 +317,7 @@ func elementAs(owner *value, key string) *value {
 
 // iterate returns what a loop over a value is given.
 func (m *machine) iterate(over *value, node ir.Node) *value {
-	if !isDictionary(over) {
+	if isModel := m.language == ir.Python && len(over.labels) > 0 && isInstance(over); !isDictionary(over) && !isModel {
 		return elementAs(over, each)
 	}
 	switch m.language {
@@ -331,7 +334,10 @@ func (m *machine) keysOf(owner *value) *value {
 	if m.language == ir.Python {
 		part = each
 	}
-	keys := &value{labels: partOf(owner.labels, part), fixed: owner.fixed}
+	chosen := slices.DeleteFunc(slices.Clone(owner.labels), func(l label) bool { // a class or a schema has fixed the keys
+		return l.safe&keyed != 0 && (isInstance(owner) || l.datum.parent == nil || l.datum.declared&keyed != 0)
+	})
+	keys := &value{labels: partOf(chosen, part), fixed: owner.fixed}
 	for _, o := range owner.objects {
 		keys = join(keys, o.keys.value)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
 )
 
 func (m *machine) evalBinary(node ir.Node) *value {
@@ -153,6 +154,10 @@ func (m *machine) add(left, right *value, node ir.Node) *value {
 
 func isList(v *value) bool {
 	return slices.ContainsFunc(v.objects, func(o *object) bool { return o.shape == list })
+}
+
+func isInstance(v *value) bool {
+	return slices.ContainsFunc(v.objects, func(o *object) bool { return o.ref.Kind == resolve.Instance })
 }
 
 func isDictionary(v *value) bool {

@@ -94,11 +94,11 @@ func matchTest(text, pattern *value, atStart, atEnd bool) *value {
 	case parsed == nil:
 	case (atStart || anchored(parsed, 0)) && (atEnd || anchored(parsed, -1)):
 		safe := safeWithin(func(r rune) bool { return mayMatch(parsed, r) }) | textOnly
-		if prefix := literalPrefix(parsed); fixesHost(prefix) {
+		if prefix := literalPrefix(parsed); fixesHost(prefix) || opensOwnPath(parsed, pattern.text) {
 			safe |= destinations
 		}
 		result.checks.ifTrue, result.labels = factsAbout(text, safe), madeSafe(text.labels, safe)
-	case (atStart || anchored(parsed, 0)) && fixesHost(literalPrefix(parsed)):
+	case (atStart || anchored(parsed, 0)) && (fixesHost(literalPrefix(parsed)) || opensOwnPath(parsed, pattern.text)):
 		result.checks.ifTrue = factsAbout(text, destinations)
 	case !atStart:
 		result.checks.ifFalse = factsAbout(text, ruledOut(parsed))
@@ -136,6 +136,16 @@ func literalPrefix(re *syntax.Regexp) string {
 		}
 	}
 	return prefix.String()
+}
+
+// opensOwnPath reports whether every match starts with one slash and no second, and so names no host.
+func opensOwnPath(re *syntax.Regexp, source string) bool {
+	parts := slices.DeleteFunc(slices.Clone(re.Sub), func(sub *syntax.Regexp) bool { return sub.Op == syntax.OpBeginText })
+	if re.Op != syntax.OpConcat || len(parts) == 0 || parts[0].Op != syntax.OpLiteral || string(parts[0].Rune) != "/" {
+		return false
+	}
+	source = strings.ReplaceAll(source, `\/`, "/")
+	return strings.Contains(source, "/(?!/") || strings.Contains(source, "/(?![/") || (len(parts) > 1 && !optional(parts[1]) && !mayMatch(parts[1], '/'))
 }
 
 // mayMatch reports whether a character can be a part of a match.

@@ -58,7 +58,7 @@ handlers:
   - call: .on
     parameters: input
     when: receiver=socket|ws file=socket.io|WebSocket
-    unless: 0=connect*|disconnect*|error|close file=socket.io-client
+    unless: 0=connect*|disconnect*|error|close file=socket.io-client|document.|window.
   - call: passport-local passport-local.Strategy
     parameters: input input skip
   - call: addEventListener
@@ -75,6 +75,8 @@ handlers:
   - call: (express|fastify|restify).(get|post|put|patch|delete|all|use) (express|fastify|restify).*.(get|post|put|patch|delete|all|use)
       (http|https|http2).createServer
     parameters: web.Request web.Response
+  - call: hono.Hono.(get|post|put|patch|delete|all|use)
+    parameters: web.Context
   - call: (koa|koa-router|@koa/router).(get|post|put|patch|delete|all|use)
     parameters: web.Context
   - call: .(get|post|put|patch|delete|all)
@@ -87,8 +89,6 @@ handlers:
   - decorator: (@nestjs/common).(Get|Post|Put|Patch|Delete|All)
     unless: annotated=Render|json|text/plain|xml
     returns: xss
-  - call: hono.Hono.(get|post|put|patch|delete|all|use)
-    parameters: web.Context
   - call: .(tool|registerTool|setRequestHandler)
     parameters: input skip
     when: file=@modelcontextprotocol

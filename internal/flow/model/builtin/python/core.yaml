@@ -235,7 +235,7 @@ propagators:
   - call: .(lower|upper|casefold|lstrip|rstrip|title|capitalize|translate|encode|decode|getvalue)
     op: edit
   - call: copy.(copy|deepcopy) .(copy|to_dict|dict|model_dump) asyncio.(create_task|ensure_future|run|wait_for|shield) iter contextlib.closing
-      .(run_until_complete|result) os.fspath
+      .(run_until_complete|result) os.fspath dataclasses.asdict vars fastapi.encoders.jsonable_encoder
     op: same
   - call: typing.cast
     op: same
@@ -383,7 +383,7 @@ propagators:
   - call: sys.exit exit quit os._exit (flask|quart|bottle|werkzeug.exceptions|flask_restful).abort
     op: stop
   - call: type hasattr id range print os.getenv os.path.(getsize|isdir) bcrypt.hashpw hmac.new jwt.encode
-      werkzeug.security.generate_password_hash mimetypes.guess_type tempfile.(mkstemp|mkdtemp|NamedTemporaryFile|TemporaryDirectory)
+      werkzeug.security.generate_password_hash mimetypes.(guess_type|guess_extension) tempfile.(mkstemp|mkdtemp|NamedTemporaryFile|TemporaryDirectory)
     op: clean
   - call: locals
     op: locals

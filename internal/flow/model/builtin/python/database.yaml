@@ -61,6 +61,6 @@ sanitizers:
       .(quote_name|quote_ident|quote_identifier) psycopg2.extensions.(quote_ident|adapt)
 propagators:
   - call: (psycopg|psycopg2).sql.SQL.(format|join) sqlalchemy.(select|insert|update|delete|and_|or_|bindparam) sqlalchemy.*.(select|insert|update|delete)
-      sqlmodel.select django.shortcuts.(get_object_or_404|get_list_or_404) django.contrib.auth.authenticate
+      sqlmodel.select django.shortcuts.(get_object_or_404|get_list_or_404) django.contrib.auth.authenticate django.db.models.(Q|Value|When)
       .objects.(get|filter|exclude|create|values) .query.(get|filter|filter_by) .session.(add|get)
     op: clean

@@ -88,11 +88,11 @@ handlers:
   - decorator: strawberry.(field|mutation) cherrypy.expose
     parameters: input
     except: info root Info
-  - decorator: .(on|event|tool|resource|call_tool|read_resource|on_message)
+  - decorator: .(on|event|tool|resource|call_tool|read_resource)
     parameters: input
     except: sid ctx context Context
-    when: file=socketio|FastMCP|mcp.server|chainlit
-  - decorator: (langchain|langchain_core|crewai).tools.tool (langchain.agents|smolagents|strands).tool agents.function_tool
+    when: file=socketio|FastMCP|mcp.server
+  - decorator: (langchain|langchain_core|crewai).tools.tool (langchain.agents|smolagents|strands).tool agents.function_tool chainlit.on_message
     parameters: input
     except: ctx context config runtime state
   - decorator: .field
@@ -100,7 +100,7 @@ handlers:
     when: file=ariadne
   - call: gradio.(Interface|ChatInterface) gradio.*.(click|submit|change)
     parameters: input
-  - decorator: .(template_filter|app_template_filter) django.template.Library.(filter|simple_tag)
+  - decorator: .(template_filter|app_template_filter) django.template.Library.filter
     parameters: stored
   - method: resolve_* mutate mutate_and_get_payload
     parameters: input
@@ -221,10 +221,14 @@ sinks:
     args: 1
     when: 0=location
   - class: path
+    call: flask.send_from_directory
+    args: 0 directory
+    form: text
+  - class: path
     call: bottle.static_file
     args: 1 root
   - class: path
-    call: flask.(send_file|send_from_directory) (fastapi|starlette).responses.FileResponse aiohttp.web.FileResponse
+    call: flask.send_file (fastapi|starlette).responses.FileResponse aiohttp.web.FileResponse
       cherrypy.lib.static.serve_file pyramid.response.FileResponse
       .(open_resource|open_instance_resource) flask.request.files.save flask.request.files.*.save
     args: 0 path
@@ -248,6 +252,8 @@ sanitizers:
     call: (flask|quart).url_for django.urls.(reverse|reverse_lazy)
   - class: xss
     call: flask.send_file .urlencode
+  - class: path
+    call: web.Request.FILES.name web.Request.FILES.*.name
 propagators:
   - call: jinja2.Template.render jinja2.*.(get_template|from_string).render mako.*.render
     from: 0+ keywords
