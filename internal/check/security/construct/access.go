@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/routes"
@@ -29,23 +30,28 @@ type entrance struct {
 func (s *scan) checkRoutes() {
 	var all []entrance
 	for _, route := range s.routes() {
+		s.examine(missingAuthentication, route.Node)
+		s.checkClaimedRole(route)
 		e := entrance{Route: route, guard: s.authentication(route.Guards)}
 		if !e.guard.OK() {
 			e.guard = s.authentication(route.Inherited)
 			e.inherited = e.guard.OK()
 		}
-		if !e.guard.OK() && route.Handler.OK() && !isPublic(route) {
-			e.guard = s.testOfCaller(route.Handler)
-		}
 		all = append(all, e)
 	}
+	if !s.mayBeAtFault(all) {
+		return
+	}
 	for at, e := range all {
-		s.examine(missingAuthentication, e.Node)
+		if !e.guard.OK() && e.Handler.OK() && !isPublic(e.Route) {
+			all[at].guard = s.testOfCaller(e.Handler)
+		}
+	}
+	for at, e := range all {
 		repeated := slices.ContainsFunc(all[:at], func(other entrance) bool { return other.Handler == e.Handler && other.Node.Line() == e.Node.Line() })
 		if repeated || !e.Handler.OK() || s.policy.IsTest(e.Handler.File().Path) {
 			continue
 		}
-		s.checkClaimedRole(e.Route)
 		switch {
 		case e.guard.OK():
 			if !s.checkRole(e, all) {
@@ -58,6 +64,14 @@ func (s *scan) checkRoutes() {
 			s.checkOpen(e, all)
 		}
 	}
+}
+
+// mayBeAtFault spares reading the helpers of a few routes that have no siblings to differ from, and reach no record.
+func (s *scan) mayBeAtFault(all []entrance) bool {
+	const fewestSiblings = 3
+	return len(all) >= fewestSiblings || slices.ContainsFunc(all, func(e entrance) bool {
+		return e.Handler.OK() && (wordsOf(e.Path+" "+e.Handler.Text()).any(operatorWords+" role roles promote") || s.exposureOf(e.Route) != "" || s.loadByKey(e.Route).call.OK())
+	})
 }
 
 // checkOpen judges a route that anyone may call, by what it does and by the routes beside it.
@@ -221,7 +235,8 @@ func isPublic(route routes.Route) bool {
 		path = path[1:]
 	}
 	w := slices.Concat(path, name)
-	signsUp := route.Method == http.MethodPost && path.ends("users user sessions session")
+	signsUp := !route.Reads() && ((route.Method == http.MethodPost && path.ends("users user sessions session")) ||
+		(path.ends("create join new") && !path.any(operatorWords) && strings.Contains(route.Handler.Source(), "password")))
 	return route.Path == "/" || signsUp || w.any(publicWords) || path.ends("index home status") && len(path) <= 2 && !path.any(operatorWords) ||
 		w.pair("sign log", "in up out") || mentions(route.Path, "login forgot reset") ||
 		slices.ContainsFunc(route.Guards, func(guard ir.Node) bool { return wordsOf(guardName(guard)).any("public anonymous permit any optional") })

@@ -14,16 +14,12 @@ import (
 
 // checkFixedPassword reports a literal that is hashed as a password, or passed by position as one.
 func (s *scan) checkFixedPassword(call ir.Node) {
-	name := call.Child(ir.Callee).Text()
-	if !call.Child(ir.Arg).OK() || !holdsFolded(name, "user", "account", "admin", "hash", "password", "encode") {
-		return
-	}
 	for arg := range call.Each(ir.Arg) {
 		literal := arg
-		if arg.Kind() == ir.Call && reencodes(arg) {
-			literal = arg.First().First()
+		if arg.Child(ir.Callee).Text() == "encode" {
+			literal = arg.Child(ir.Callee).Child(ir.Object)
 		}
-		if literal.Kind() == ir.String && mayBePassword(literal.Text()) && s.takesAsPassword(call, arg) && !wordsOf(call.Parent().Child(ir.Target).Text()).any("dummy fake timing") {
+		if literal.Kind() == ir.String && s.takesAsPassword(call, arg) && mayBePassword(literal.Text()) && !wordsOf(call.Parent().Child(ir.Target).Text()).any("dummy fake timing") {
 			s.reportAccount(literal)
 		}
 	}
@@ -31,6 +27,9 @@ func (s *scan) checkFixedPassword(call ir.Node) {
 
 func (s *scan) takesAsPassword(call, arg ir.Node) bool {
 	callee := call.Child(ir.Callee)
+	if !holdsFolded(callee.Text(), "user", "account", "admin", "hash", "password", "encode") {
+		return false
+	}
 	if among(callee.Text(), "generate_password_hash make_password set_password get_password_hash hash_password hashPassword hashpw") ||
 		(among(callee.Text(), "hash hashSync encode") && mentions(callee.Child(ir.Object).Source(), "bcrypt argon pwd_context passwordencoder")) {
 		return arg == call.Child(ir.Arg)

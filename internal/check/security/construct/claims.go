@@ -10,14 +10,7 @@ import (
 
 // checkClaim reports a role, a user's name or a whole session that is believed because the request says so.
 func (s *scan) checkClaim(node ir.Node) {
-	key := node.Text()
-	switch node.Kind() {
-	case ir.Call:
-		key = node.Child(ir.Arg).Text()
-	case ir.Index:
-		key = nameOf(node)
-	}
-	if !mayNameClaim(key) {
+	if !mayNameClaim(keyOf(node)) {
 		return
 	}
 	part, key := s.requestRead(node)
@@ -39,7 +32,20 @@ func (s *scan) checkClaim(node ir.Node) {
 	s.report(unverifiedIdentity, node, fmt.Sprintf("The %s is taken from the %s %q, which the client can set to anything.", claim, part, key))
 }
 
-// mayNameClaim is asked of every name, so it rules out most without allocating.
+// keyOf returns the key under which a node could read from a request.
+func keyOf(node ir.Node) string {
+	switch kind := node.Kind(); {
+	case kind == ir.Call && node.Child(ir.Arg).Kind() == ir.String:
+		return node.Child(ir.Arg).Text()
+	case kind == ir.Index, kind == ir.Param, kind == ir.Member && node.Role() != ir.Callee:
+		return nameOf(node)
+	case kind == ir.Name && node.Parent().Kind() == ir.Pair:
+		return node.Parent().Text()
+	}
+	return ""
+}
+
+// mayNameClaim is asked of every key, so it rules out most without allocating.
 func mayNameClaim(text string) bool {
 	return len(text) < longestName && holdsFolded(text, "admin", "role", "user", "uid", "session", "auth", "token", "staff", "priv", "level", "logged")
 }
@@ -82,7 +88,10 @@ func (s *scan) isTakenAsCaller(read ir.Node) bool {
 			return node.Text() == "==" && claim.reaches(node) && mentions(node.Source(), "admin")
 		case ir.Call:
 			_, _, loads := s.recordOf(node)
-			return (loads || wordsOf(node.Child(ir.Callee).Text()).any("user profile account")) && !read.Contains(node) && claim.reaches(node)
+			if w := wordsOf(node.Child(ir.Callee).Text()); !loads {
+				loads = w.any("user profile account") || (w.any("get find load fetch") && len(s.helpersOf(node)) > 0)
+			}
+			return loads && !read.Contains(node) && claim.reaches(node)
 		case ir.Return:
 			return claim.reaches(node) && wordsOf(body.Text()).any("user")
 		}

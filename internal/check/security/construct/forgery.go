@@ -59,7 +59,7 @@ func formFactsOf(source *project.Source) (facts formFacts) {
 		facts.defence = holdsOne(text, "csrf_token", "csrfToken", "_csrf", "xsrf_form", "hidden_tag", "csrfField", "spring-security", "starter-security")
 		return facts
 	}
-	if !holdsOne(text, "ession", ".cookie(", "request.form", "srf", "SRF", "flask", "_cookie", "SameSite", "sameSite", "req.body", "FormValue", "getParameter", "django", "CrossOriginProtection") {
+	if !holdsOne(text, "ession", "equest", "req.body", "ookie", "srf", "SRF", "surf", "lusca", "flask", "fastapi", "tornado", "django", "net/http", "springframework") {
 		return facts
 	}
 	source.IR().Root().Walk(func(node ir.Node) bool {
@@ -83,24 +83,37 @@ func formFactsOf(source *project.Source) (facts formFacts) {
 }
 
 func (f *formFacts) note(name string, node ir.Node) {
-	switch {
-	case holdsFolded(name, "srf"):
-		f.defence = f.defence || (holdsFolded(name, "csrf", "xsrf") && !wordsOf(name).any("lab demo attack vuln vulnerable page"))
-	case among(name, "csurf lusca flask_wtf flask_seasurf flask_security FlaskForm CrossOriginProtection NewCrossOriginProtection") ||
-		strings.HasPrefix(name, "django") || strings.HasPrefix(name, "org.springframework.security") || strings.HasSuffix(name, "nosurf"):
+	switch name {
+	case "csurf", "lusca", "flask_wtf", "flask_seasurf", "flask_security", "FlaskForm", "NewCrossOriginProtection", "github.com/justinas/nosurf":
 		f.defence = true
-	case holdsFolded(name, "samesite"):
+	case "sameSite", "SameSite", "samesite", "same_site", "SESSION_COOKIE_SAMESITE":
 		f.defence = f.defence || mentions(node.Enclosing(ir.Assign, ir.Map, ir.Call).Source(), "lax strict")
-	case among(name, "flask_login aiohttp_session SessionMiddleware set_secure_cookie set_signed_cookie express-session cookie-session koa-session HttpSession getSession") ||
-		strings.HasSuffix(name, "/sessions") || (name == "flask" && node.Child(ir.Key).Text() == "session"):
+	case "flask_login", "aiohttp_session", "SessionMiddleware", "set_secure_cookie", "set_signed_cookie", "express-session", "cookie-session", "koa-session",
+		"HttpSession", "getSession", "github.com/gorilla/sessions", "github.com/gin-contrib/sessions":
 		f.sessions = true
+	case "flask":
+		f.sessions = f.sessions || node.Child(ir.Key).Text() == "session"
+	default:
+		f.defence = f.defence || isDefence(name, node)
 	}
+}
+
+// isDefence tells a CSRF token, its middleware or a framework that brings them from a page that is only named for CSRF.
+func isDefence(name string, node ir.Node) bool {
+	if node.Kind() == ir.Import && (strings.HasPrefix(name, "django") || strings.HasPrefix(name, "org.springframework.security")) {
+		return true
+	}
+	if (!strings.Contains(name, "srf") && !strings.Contains(name, "SRF")) || !holdsFolded(name, "csrf", "xsrf") {
+		return false
+	}
+	return node.Kind() == ir.Import || node.Kind() == ir.String || node.Kind() == ir.Pair || node.Role() == ir.Callee || node.Role() == ir.Decorator ||
+		wordsOf(name).any("token csrftoken protect protection middleware filter guard interceptor check verify validate cookies header")
 }
 
 // stakeOf weighs a function that stores what a form sent. It is 0 for any other.
 func stakeOf(function ir.Node) int {
 	text := function.Source()
-	if !holdsOne(text, "request.form", "request.post(", "get_argument(", "get_body_argument(", "Form(", "req.body", "FormValue(", "getParameter(") ||
+	if strings.HasPrefix(text, "@GetMapping") || !holdsOne(text, "request.form", "request.post(", "get_argument(", "get_body_argument(", "Form(", "req.body", "FormValue(", "getParameter(", "@RequestParam", "@ModelAttribute") ||
 		!mentions(text, "commit save update insert delete change(") || holdsAny(function.Child(ir.Body), isHandlerWithin) {
 		return 0
 	}

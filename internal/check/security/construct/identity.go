@@ -22,11 +22,10 @@ func (s *scan) isIdentity(node ir.Node) bool {
 	case ir.Param:
 		return isIdentityParameter(node)
 	case ir.Name:
-		return (namesCaller(wordsOf(node.Text())) && !s.isQueried(node)) || (node.Text() == "session" && isUsedAsWebSession(node))
+		return (namesCaller(node.Text()) && !s.isQueried(node)) || (node.Text() == "session" && isUsedAsWebSession(node))
 	case ir.Member:
-		w := wordsOf(node.Text())
-		return namesCaller(w) || (w.any("user userid uid session auth claims jwt token decoded account profile member tenant org organization team project actor") &&
-			among(nameOf(node.Child(ir.Object)), "request req g ctx c state locals context") && !wordsOf(node.Text()).any("agent"))
+		return namesCaller(node.Text()) || (among(nameOf(node.Child(ir.Object)), "request req g ctx c state locals context") && !holdsFolded(node.Text(), "agent") &&
+			wordsOf(node.Text()).any("user userid uid session auth claims jwt token decoded account profile member tenant org organization team project actor"))
 	case ir.Call, ir.Index:
 		return s.asksForCaller(node)
 	}
@@ -39,14 +38,18 @@ func (s *scan) isQueried(name ir.Node) bool {
 	return len(defs) > 0 && mentions(resolve.Assigned(defs[0]).Child(ir.Callee).Text(), "fetch first find")
 }
 
-func namesCaller(w words) bool {
+func namesCaller(name string) bool {
+	if !holdsFolded(name, "current", "auth", "logged", "login", "session", "principal", "identity") {
+		return false
+	}
+	w := wordsOf(name)
 	return w.pair("current authenticated auth authed logged login session", "user member account admin org active in") ||
 		w.any("principal identity authenticated authentication")
 }
 
 func isIdentityParameter(param ir.Node) bool {
 	w := wordsOf(param.Source())
-	return namesCaller(w) || (w.any("depends security dep") && w.any("user auth token jwt credentials admin key")) ||
+	return namesCaller(param.Source()) || (w.any("depends security dep") && w.any("user auth token jwt credentials admin key")) ||
 		w.pair("http", "session") || (param.Child(ir.Decorator).OK() && wordsOf(param.Child(ir.Decorator).Source()).ends("user session auth"))
 }
 
@@ -61,17 +64,24 @@ func isUsedAsWebSession(session ir.Node) bool {
 	return false
 }
 
+// callerFragments rule out most calls before their names are split into words.
+var callerFragments = []string{"auth", "jwt", "sign", "hmac", "session", "token", "login", "claims", "cookie", "key", "verify", "decode", "parse", "user", "uid", "sid", "secret"}
+
 // asksForCaller reports whether a call or an index reads a session, a credential or what middleware made of one.
 func (s *scan) asksForCaller(node ir.Node) bool {
 	callee := node.Child(ir.Callee)
-	method, key := wordsOf(callee.Text()), node.Child(ir.Arg)
+	key := node.Child(ir.Arg)
+	if node.Kind() == ir.Index {
+		key = node.Child(ir.Key)
+	}
+	if !holdsFolded(callee.Text(), callerFragments...) && (key.Kind() != ir.String || !holdsFolded(key.Text(), callerFragments...)) {
+		return false
+	}
+	method := wordsOf(callee.Text())
 	if method.any("auth authenticate authorize authorized authorization jwt unsign signature hmac") || method.pair("get require verify validate check decode", "session token login claims") ||
 		method.pair("secure signed", "cookie") || method.pair("api", "key") || (method.any("verify decode parse") && mentions(callee.Source(), "jwt")) ||
 		(method.any("user") && among(key.Text(), "r c ctx req request") && node.Count(ir.Arg) == 1) {
 		return true
-	}
-	if node.Kind() == ir.Index {
-		key = node.Child(ir.Key)
 	}
 	w := wordsOf(key.Text())
 	if key.Kind() != ir.String || !w.any("user userid uid username authorization auth token key session sessionid sid jwt claims signature secret") || w.any("agent csrf") {
@@ -94,11 +104,12 @@ func (s *scan) looksAtCaller(function ir.Node, depth int) bool {
 	if answer, known := s.lookers[asked]; known {
 		return answer
 	}
-	answer := holdsAny(function, func(node ir.Node) bool {
-		return s.isIdentity(node) || (depth > 0 && s.callsLooker(node, depth-1))
-	})
-	s.lookers[asked] = answer
-	return answer
+	if depth == 0 {
+		s.lookers[asked] = holdsAny(function, s.isIdentity)
+	} else {
+		s.lookers[asked] = s.looksAtCaller(function, 0) || holdsAny(function, func(node ir.Node) bool { return s.callsLooker(node, depth-1) })
+	}
+	return s.lookers[asked]
 }
 
 // inquiry is a function, and how many helpers deep it is read.

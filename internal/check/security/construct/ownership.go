@@ -105,6 +105,9 @@ func (s *scan) isBodyOf(handler, name ir.Node) bool {
 }
 
 func namesKey(name string) bool {
+	if !holdsFolded(name, "id", "pk", "username", "number", "no") {
+		return false
+	}
 	w := wordsOf(name)
 	abbreviated := len(name) == len("uid") && strings.HasSuffix(name, "id")
 	return abbreviated || (w.ends("id pk uuid userid username") && !w.any("remote external session")) || w.pair("account order invoice card", "number no")
@@ -120,6 +123,9 @@ type load struct {
 
 // loadByKey returns the first place where a handler reaches a private record by the request's key, or else any record.
 func (s *scan) loadByKey(route routes.Route) (first load) {
+	if !holdsAny(route.Handler, s.isKeyOf(route)) {
+		return first
+	}
 	for _, found := range s.loadsIn(route.Handler, s.deriveUntil(route.Handler, s.isKeyOf(route), s.fetches), maxHelpers) {
 		if found.changed = s.changes(route); found.isPrivate() {
 			return found

@@ -51,6 +51,8 @@ func (s *scan) checkPassword(node ir.Node) {
 		s.checkPasswordCookie(node)
 		if callee := node.Child(ir.Callee); callee.Text() == "equals" {
 			s.checkPasswordComparison(node, callee.Child(ir.Object), node.Child(ir.Arg))
+		} else if among(callee.Text(), "compare_digest safe_str_cmp") {
+			s.checkPasswordComparison(node, node.Child(ir.Arg), node.Nth(ir.Arg, 1))
 		}
 	case ir.Func:
 		s.checkEnumeration(node)

@@ -86,6 +86,7 @@ func (s *scan) checkPasswordCookie(call ir.Node) {
 
 // checkPasswordComparison reports user.password == password.
 func (s *scan) checkPasswordComparison(comparison, stored, typed ir.Node) {
+	stored, typed = unencoded(stored), unencoded(typed)
 	if !s.isOnRecord(stored) {
 		stored, typed = typed, stored
 	}
@@ -94,10 +95,17 @@ func (s *scan) checkPasswordComparison(comparison, stored, typed ir.Node) {
 		return found.Rule == plaintextPassword.ID && found.Line >= function.Line() && found.Line <= comparison.Line()
 	})
 	if !repeated && s.isOnRecord(stored) && s.isTyped(typed, maxHelpers) && !wordsOf(comparison.Source()).any("confirm confirmation repeat again new") &&
-		!mentions(codeText(function), hashingFragments) {
+		!mentions(strings.ReplaceAll(codeText(function), "compare_digest", ""), hashingFragments) {
 		s.examine(plaintextPassword, comparison)
 		s.reportAs(finding.Medium, plaintextPassword, comparison, "A stored password is compared with the one that was typed, so it is not hashed.")
 	}
+}
+
+func unencoded(expr ir.Node) ir.Node {
+	if callee := expr.Child(ir.Callee); among(callee.Text(), "encode getBytes strip trim") {
+		return callee.Child(ir.Object)
+	}
+	return expr
 }
 
 func isStoredPassword(expr ir.Node) bool {
@@ -107,6 +115,8 @@ func isStoredPassword(expr ir.Node) bool {
 	}
 	if record.Kind() == ir.Index && nameOf(record) == "" { // users[name]["password"]
 		record = record.Child(ir.Object)
+	} else if record.Child(ir.Callee).Text() == "get" {
+		record = record.Child(ir.Callee).Child(ir.Object)
 	}
 	holder := nameOf(record)
 	if record.Kind() == ir.This || holder == "self" {
@@ -125,7 +135,10 @@ func (s *scan) isOnRecord(expr ir.Node) bool {
 	case expr.Kind() == ir.Name:
 		return namesPassword(expr.Text()) && wordsOf(expr.Text()).any("stored saved") && !mentions(s.file.Source, hashingFragments)
 	case expr.Child(ir.Key).Kind() == ir.Number:
-		return mentions(s.Origin(table).Child(ir.Callee).Text(), "fetchone fetchrow")
+		for table.Kind() == ir.Index {
+			table = table.Child(ir.Object)
+		}
+		return wordsOf(s.Origin(table).Child(ir.Callee).Text()).any("fetchone fetchall fetchrow user query")
 	case expr.Child(ir.Callee).Text() == "get":
 		table = expr.Child(ir.Callee).Child(ir.Object)
 	}

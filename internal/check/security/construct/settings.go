@@ -111,6 +111,8 @@ func (s *scan) holds(at site) bool {
 		values = slices.Collect(list.Each(ir.Item))
 	} else if list.Kind() == ir.Call && among(list.Child(ir.Callee).Text(), "of asList singletonList") {
 		values = slices.Collect(list.Each(ir.Arg))
+	} else if among(list.Child(ir.Callee).Text(), "set frozenset Set") {
+		values = slices.Collect(list.Child(ir.Arg).Each(ir.Item))
 	}
 	return slices.ContainsFunc(values, func(value ir.Node) bool {
 		if constant, ok := s.Constant(value); ok {

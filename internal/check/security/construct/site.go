@@ -152,6 +152,8 @@ func testNamed(name string) func(*scan, site) {
 		return (*scan).judgeLack
 	case "disables":
 		return (*scan).judgeDisabling
+	case "uploaded":
+		return (*scan).judgeUploadTypes
 	case "unset":
 		return (*scan).judgeUnset
 	case "sent":

@@ -34,6 +34,13 @@ func (s *scan) checkUpload(name ir.Node) {
 	}
 }
 
+// judgeUploadTypes reports a list of extensions, in a file that has to do with uploads, that lets in what runs.
+func (s *scan) judgeUploadTypes(at site) {
+	if mentions(s.file.Source, "upload") {
+		s.judgeSwitch(at)
+	}
+}
+
 // isUpload reports whether a member is the name that a client gave to a file.
 func (s *scan) isUpload(name ir.Node) bool {
 	file := name.Child(ir.Object)

@@ -4,3 +4,8 @@ entries:
     set: [NODE_TLS_REJECT_UNAUTHORIZED, PYTHONHTTPSVERIFY]
     is: ["0"]
     say: This switches off certificate checks for the whole process.
+  - rule: unrestricted-upload
+    test: uploaded
+    set: [ALLOWED_EXTENSIONS, allowedExtensions]
+    is: [html, .html, htm, .htm, php, .php, jsp, .jsp, exe, .exe]
+    say: Pages or programs may be uploaded.
