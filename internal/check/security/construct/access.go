@@ -70,7 +70,8 @@ func (s *scan) checkRoutes() {
 func (s *scan) mayBeAtFault(all []entrance) bool {
 	const fewestSiblings = 3
 	return len(all) >= fewestSiblings || slices.ContainsFunc(all, func(e entrance) bool {
-		return e.Handler.OK() && (wordsOf(e.Path+" "+e.Handler.Text()).any(operatorWords+" role roles promote") || s.exposureOf(e.Route) != "" || s.loadByKey(e.Route).call.OK())
+		return e.Handler.OK() && (wordsOf(e.Path+" "+e.Handler.Text()).any(operatorWords+" role roles promote") || s.loadByKey(e.Route).call.OK() ||
+			(!s.mayBeGuardedElsewhere(e.Route) && s.exposureOf(e.Route) != ""))
 	})
 }
 
@@ -129,7 +130,7 @@ func (s *scan) mayBeGuardedElsewhere(route routes.Route) bool {
 	case ir.JavaScript:
 		return route.Node.Kind() != ir.Call || route.Node.Role() == ir.Decorator // Next.js and Nest
 	}
-	return route.Method == "QUERY" || route.Method == "MUTATION" || mentions(route.Handler.File().Whole(), "rest_framework")
+	return route.Method == "QUERY" || route.Method == "MUTATION" || strings.Contains(route.Handler.File().Whole(), "rest_framework")
 }
 
 // exposureOf says what makes a route unfit for strangers, if anything does.

@@ -113,6 +113,9 @@ func (s *scan) isOnlyDecoded(read ir.Node) bool {
 
 // checkClaimedRole reports a handler for signing up, or for one's own profile, that stores the role which the request names.
 func (s *scan) checkClaimedRole(route routes.Route) {
+	if route.Reads() || !route.Handler.OK() {
+		return
+	}
 	name := wordsOf(route.Path + " " + route.Handler.Text())
 	if !name.any("register signup registration profile me") && !name.pair("sign", "up") || name.any("admin") || s.privilege(route).OK() {
 		return

@@ -114,7 +114,7 @@ func isDefence(name string, node ir.Node) bool {
 func stakeOf(function ir.Node) int {
 	text := function.Source()
 	if strings.HasPrefix(text, "@GetMapping") || !holdsOne(text, "request.form", "request.post(", "get_argument(", "get_body_argument(", "Form(", "req.body", "FormValue(", "getParameter(", "@RequestParam", "@ModelAttribute") ||
-		!mentions(text, "commit save update insert delete change(") || holdsAny(function.Child(ir.Body), isHandlerWithin) {
+		!holdsOne(text, "commit", "save", "Save", "update", "Update", "UPDATE", "insert", "Insert", "INSERT", "delete", "Delete", "DELETE", "change(") || holdsAny(function.Child(ir.Body), isHandlerWithin) {
 		return 0
 	}
 	name := wordsOf(function.Text() + " " + function.Child(ir.Decorator).Source() + " " + function.Parent().Child(ir.Arg).Text() + " " + function.Parent().Child(ir.Target).Text())

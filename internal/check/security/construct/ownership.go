@@ -74,13 +74,10 @@ func (s *scan) isKeyOf(route routes.Route) func(ir.Node) bool {
 			inPath := node.Text() != "" && (strings.Contains(route.Path, node.Text()+">") || strings.Contains(route.Path, "{"+node.Text()+"}"))
 			return node.Parent() == route.Handler && !isIdentityParameter(node) && (inPath || namesKey(node.Text())) && !wordsOf(node.Text()).ends("key token code secret slug")
 		}
-		name := nameOf(node)
-		if node.Kind() == ir.Call && node.Child(ir.Arg).Kind() == ir.String {
-			name = node.Child(ir.Arg).Text()
-		} else if among(node.Child(ir.Callee).Text(), "URLParam") {
-			return true
+		if node.Kind() == ir.Call && node.Child(ir.Callee).Text() == "URLParam" {
+			return namesKey(node.Nth(ir.Arg, 1).Text())
 		}
-		if !namesKey(name) {
+		if !namesKey(keyOf(node)) {
 			return false
 		}
 		part, _ := s.requestRead(node)

@@ -12,7 +12,7 @@ const typeChecks = "allowed_ allowedext allowedtype allowedmime allowed( whiteli
 
 // checkUpload reports a file that is stored under the name, or the extension, that its sender gave it.
 func (s *scan) checkUpload(name ir.Node) {
-	if !among(name.Text(), "filename originalname originalFilename Filename getOriginalFilename getSubmittedFileName name") || !s.isUpload(name) {
+	if !s.isUpload(name) {
 		return
 	}
 	body := bodyAround(name)
@@ -43,20 +43,25 @@ func (s *scan) judgeUploadTypes(at site) {
 
 // isUpload reports whether a member is the name that a client gave to a file.
 func (s *scan) isUpload(name ir.Node) bool {
-	file := name.Child(ir.Object)
 	switch name.Text() {
 	case "originalname", "originalFilename", "getOriginalFilename", "getSubmittedFileName":
 		return true
 	case "Filename":
-		return mentions(bodyAround(name).Source(), "formfile multipartform")
+		return holdsOne(bodyAround(name).Source(), "FormFile", "MultipartForm")
+	case "filename", "name":
+		return s.isSentFile(name.Child(ir.Object))
 	}
+	return false
+}
+
+func (s *scan) isSentFile(file ir.Node) bool {
 	if defs := s.localDefs(file); file.Kind() == ir.Name && len(defs) > 0 {
 		if defs[0].Kind() == ir.Param {
-			return mentions(defs[0].Source(), "uploadfile filestorage")
+			return holdsOne(defs[0].Source(), "UploadFile", "FileStorage")
 		}
 		file = defs[0].Enclosing(ir.Assign, ir.ForEach).Child(ir.Value)
 	}
-	return file.Size() < maxChain && mentions(file.Source(), "request.files req.files")
+	return file.Size() < maxChain && holdsOne(file.Source(), "request.files", "request.FILES", "req.files")
 }
 
 func storesFile(call ir.Node) bool {
