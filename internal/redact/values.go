@@ -88,7 +88,7 @@ func (s *scanner) judge(n name, v value) verdict {
 	}
 	const publishable list = "pk_ pk. phc_ pub- sb_publishable_"
 	isAddress := strings.HasPrefix(text, "0x") && len(text) == 42 // of a token's contract
-	if n.isPublic() || n.role == signingKey && s.isWorkflow() || publishable.opens(text) || isAddress {
+	if n.isPublic() || n.role == signingKey && s.isWorkflow() || publishable.opens(text) || isAddress || s.isSearchKey(n, v) {
 		return hide
 	}
 	return report
@@ -208,6 +208,12 @@ func (s *scanner) isInOrdinaryClass(at int) bool {
 	header := lower(s.after(class+1, 200))
 	name := header[:span(header, func(b byte) bool { return b != '(' && b != ':' })]
 	return class >= 0 && !list("conf config configuration settings dev development prod production base local").closes(name)
+}
+
+// isSearchKey reports whether a key is the public one by which a page searches its own index.
+func (s *scanner) isSearchKey(n name, v value) bool {
+	near := s.around(v.start, 200)
+	return n.text == "apiKey" && list("algolia docsearch").in(near) && strings.Contains(near, "indexname")
 }
 
 // isWorkflow reports whether the file runs CI, whose services and sessions are thrown away.

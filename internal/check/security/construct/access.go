@@ -85,6 +85,7 @@ func (s *scan) checkOpen(e entrance, all []entrance) {
 	// A page for a user's name is commonly a public profile.
 	isPersonal := found.isPrivate() && (s.writes(e.Handler) || e.Method == http.MethodDelete || (singular(found.record).ends(personalRecords) && !mentions(e.Path, "username")))
 	switch exposure := s.exposureOf(e.Route); {
+	case len(guarded) >= 2 && s.hasFilterChain():
 	case len(guarded) >= 2 && len(guarded) >= 2*open && !isUnguessable(e.Route) &&
 		(s.acts(e.Route, open) || exposure != "" || isPersonal):
 		s.report(missingAuthentication, placeOf(e.Route), fmt.Sprintf("%s has no authentication, while %d routes beside it do.", title(e.Route), len(guarded)),
@@ -120,6 +121,12 @@ func (s *scan) showsAllGuards(e entrance) bool {
 	}
 	made := s.Origin(e.Node.Child(ir.Callee).Child(ir.Object))
 	return among(made.Child(ir.Callee).Text(), "Flask Blueprint FastAPI APIRouter Bottle Quart express Router") && s.file.Language != ir.Go
+}
+
+// hasFilterChain reports whether Spring Security decides on every request, so that annotations only add to that.
+func (s *scan) hasFilterChain() bool {
+	return s.file.Language == ir.Java && (s.Partial() || slices.ContainsFunc(slices.Concat(s.CallsNamed(s.file.Root(), "anyRequest"), s.CallsNamed(s.file.Root(), "anyExchange")),
+		func(call ir.Node) bool { return call.Parent().Text() != "permitAll" }))
 }
 
 // mayBeGuardedElsewhere reports whether a route's framework is commonly given one guard for all in its settings.

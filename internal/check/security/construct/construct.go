@@ -157,7 +157,7 @@ const switchFragments = "secure verif valid debug dev prod env local test tls ss
 // optional reports whether code runs only under a condition that reads like an operator's switch.
 func optional(node ir.Node) bool {
 	around := node.Enclosing(ir.If, ir.Switch, ir.Choice, ir.Func)
-	for ; around.OK() && around.Kind() != ir.Func; around = around.Enclosing(ir.If, ir.Switch, ir.Choice, ir.Func) {
+	for ; around.OK() && (around.Kind() != ir.Func || around.Role() == ir.Arg); around = around.Enclosing(ir.If, ir.Switch, ir.Choice, ir.Func) {
 		condition := around.Child(ir.Test)
 		if around.Kind() == ir.Switch {
 			condition = around.Child(ir.Value)

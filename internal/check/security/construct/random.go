@@ -48,10 +48,10 @@ func (s *scan) judgeRandom(at site) {
 	}
 }
 
-// isTicketInBrowser reports whether a "token" is made in a page's own code, where it commonly marks the latest request.
+// isTicketInBrowser reports whether a "token" or "nonce" is made in a page's own code, where it commonly marks the latest request.
 func isTicketInBrowser(secret landing) bool {
 	file := secret.node.File()
-	return file.Language == ir.JavaScript && wordsOf(secret.name).ends("token") && wordsOf(file.Path).any("client frontend components hooks")
+	return file.Language == ir.JavaScript && wordsOf(secret.name).ends("token nonce") && wordsOf(file.Path).any("client frontend components hooks jsx tsx")
 }
 
 // checkClock reports a token that is made of the time, and of nothing random or secret.

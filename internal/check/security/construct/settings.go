@@ -146,7 +146,7 @@ func (s *scan) judgeSwitch(at site) {
 	if at.name == "InsecureSkipVerify" && mentions(bodyAround(at.node).Source(), "verifypeercertificate verifyconnection") {
 		return // Go's way to put a check of one's own in place of the default
 	}
-	if at.rule == csrfOff && s.needsNoCSRF(at.node) {
+	if (at.rule == csrfOff && s.needsNoCSRF(at.node)) || (at.rule == autoescapeOff && s.rendersNoPages(at.node.Parent())) {
 		severity = finding.Low
 	}
 	if at.rule == scriptReadableCookie && mentions(bodyAround(at.node).Source(), "csrf xsrf") && !mentions(at.name, "session") {
@@ -175,7 +175,10 @@ func defaultOf(value ir.Node) string {
 
 // judgeUnset reports a template engine for pages that is made without the option that escapes.
 func (s *scan) judgeUnset(at site) {
-	if !at.value.OK() && !hasHiddenOptions(at.node) && strings.Contains(bodyAround(at.node).Source(), ".html") {
+	isPage := func(name ir.Node) bool {
+		return name.Kind() == ir.String && strings.HasSuffix(name.Text(), ".html") && !strings.Contains(name.Text(), " ")
+	}
+	if !at.value.OK() && !hasHiddenOptions(at.node) && holdsAny(bodyAround(at.node), isPage) {
 		s.report(at.rule, at.node, at.Say)
 	}
 }
@@ -204,6 +207,11 @@ func (s *scan) judgeDisabling(at site) {
 			s.judgeSwitch(at)
 		}
 	}
+}
+
+// rendersNoPages reports whether a call makes a Jinja environment for strings, such as file names, with no sign of HTML.
+func (s *scan) rendersNoPages(call ir.Node) bool {
+	return strings.HasSuffix(call.Child(ir.Callee).Text(), "Environment") && !mentions(call.Source(), "loader") && !mentions(s.file.Source, "html flask request")
 }
 
 // needsNoCSRF reports whether the code around shows that no cookie authenticates the request.

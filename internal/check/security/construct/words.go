@@ -154,7 +154,7 @@ func namesCredential(name string) bool {
 func namesUnguessable(name string) bool {
 	w := wordsOf(name)
 	if w.any("count len length size index idx delay jitter ttl timeout expiry expires lifetime interval next mask masked sample sampled " +
-		"fake mock dummy type position pos page cancel cancellation vocab pad eos word content") {
+		"fake mock dummy type position pos page cancel cancellation vocab pad eos word content ctx context") {
 		return false
 	}
 	return w.any("token secret password passwd passphrase passcode pwd otp nonce salt apikey sessionid 令牌 密码 验证码 密钥") ||
