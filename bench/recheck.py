@@ -2,6 +2,7 @@
 """Time `lingflow check` after ordinary edits, beside a cold run, and compare their results.
 
     bench/recheck.py [--base] [--verify] LINGFLOW FOLDER FILE:LINE...
+    bench/recheck.py --replay COUNT LINGFLOW CLONE
 
 Each LINE holds the whole signature of a function. FOLDER is edited, and put back.
 """
@@ -87,16 +88,30 @@ def measure(args):
             report(f"{name}, {edit}", runs, cold)
 
 
+def replay(args):
+    def git(*words):
+        return subprocess.run(["git", "-C", args.folder, *words], check=True, capture_output=True, text=True).stdout.split()
+
+    commits = git("rev-list", "--reverse", "--first-parent", f"-{args.replay}", "HEAD")
+    for commit in commits:
+        git("checkout", "--quiet", "--detach", commit)
+        if check(args)[2] != check(args, "--no-cache")[2]:
+            raise SystemExit(f"{commit}: the re-check differs from a cold run")
+    print(f"{len(commits)} commits give what a cold run does")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--base", action="store_true", help="judge the change since HEAD")
     parser.add_argument("--verify", action="store_true", help="compare each kind of edit with a cold run")
+    parser.add_argument("--replay", type=int, metavar="COUNT", help="check out the last commits in turn, and compare")
     parser.add_argument("lingflow", type=os.path.abspath)
     parser.add_argument("folder")
     parser.add_argument("places", nargs="*")
     with tempfile.TemporaryDirectory() as cache:
         os.environ["XDG_CACHE_HOME"] = cache
-        measure(parser.parse_args())
+        args = parser.parse_args()
+        (replay if args.replay else measure)(args)
 
 
 if __name__ == "__main__":
