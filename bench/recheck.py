@@ -23,7 +23,7 @@ CODE = {
     ".java": ("System.out.println({n});", "public int added{n}(int n) {{ return n + 1; }}", "int extra{n}"),
 }
 EDITS = ("body", "function", "signature")
-RUNS = 3
+RUNS = 2
 
 
 def edited(text, suffix, line, edit, n):
@@ -65,7 +65,7 @@ def report(name, runs, cold):
 
 
 def measure(args):
-    cold = least([check(args, "--no-cache") for _ in range(2)])
+    cold = check(args, "--no-cache")
     print("| Edit | CPU seconds | Wall seconds |")
     report("cold", [cold], cold)
     report("filling the cache", [check(args)], cold)

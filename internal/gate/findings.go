@@ -52,6 +52,11 @@ func once(findings []finding.Finding) []finding.Finding {
 	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
 		return cmp.Or(samePlace(a, b), cmp.Compare(b.Severity, a.Severity), cmp.Compare(len(a.Flow), len(b.Flow)))
 	})
+	for at := len(findings) - 1; at > 0; at-- {
+		if kept, dropped := &findings[at-1], findings[at]; len(dropped.Flow) > 0 && samePlace(*kept, dropped) == 0 {
+			kept.Related = allSteps(kept.Related, dropped.Related)
+		}
+	}
 	findings = slices.CompactFunc(findings, func(a, b finding.Finding) bool { return samePlace(a, b) == 0 })
 	slices.SortStableFunc(findings, finding.WorstFirst)
 
@@ -65,6 +70,13 @@ func once(findings []finding.Finding) []finding.Finding {
 		checkAt[line] = cmp.Or(checkAt[line], f.Check)
 		return checkAt[line] == f.Check
 	})
+}
+
+// allSteps lets the one finding at a sink list the lines to fix on every way into it.
+func allSteps(some, more []finding.Step) []finding.Step {
+	steps := slices.Concat(some, more)
+	slices.SortStableFunc(steps, func(a, b finding.Step) int { return a.Compare(b.Place) })
+	return slices.CompactFunc(steps, func(a, b finding.Step) bool { return a.Place == b.Place })
 }
 
 // isCredential reports whether a finding's place is a credential itself.

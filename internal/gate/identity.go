@@ -23,9 +23,10 @@ func (s *Subject) introduced(now, before []finding.Finding) []finding.Finding {
 	excused, spent := make([]bool, len(now)), make([]bool, len(before))
 	for _, loosen := range []func(matchKey) matchKey{
 		func(k matchKey) matchKey { return k },
-		func(k matchKey) matchKey { k.scope = ""; return k },
-		func(k matchKey) matchKey { k.path = ""; return k },
-		func(k matchKey) matchKey { k.path, k.scope = "", ""; return k },
+		func(k matchKey) matchKey { k.way = ""; return k },
+		func(k matchKey) matchKey { k.way, k.scope = "", ""; return k },
+		func(k matchKey) matchKey { k.way, k.path = "", ""; return k },
+		func(k matchKey) matchKey { k.way, k.path, k.scope = "", "", ""; return k },
 	} {
 		waiting := map[matchKey][]int{}
 		for index, key := range beforeKeys {
@@ -51,7 +52,7 @@ func (s *Subject) introduced(now, before []finding.Finding) []finding.Finding {
 
 // matchKey holds what stays the same about a finding when lines move. A new way
 // into an old sink is a new finding, so the flow's source is a part of it.
-type matchKey struct{ path, scope, rule, code, source string }
+type matchKey struct{ path, scope, rule, code, source, way string }
 
 func keysOf(p *project.Project, findings []finding.Finding) []matchKey {
 	keys := make([]matchKey, len(findings))
@@ -59,6 +60,9 @@ func keysOf(p *project.Project, findings []finding.Finding) []matchKey {
 		keys[index] = matchKey{path: f.Path, scope: f.Scope, rule: f.Rule, code: codeHash(p, f.Place)}
 		if len(f.Flow) > 0 {
 			keys[index].source = codeHash(p, f.Flow[0].Place)
+		}
+		for _, step := range f.Flow {
+			keys[index].way += codeHash(p, step.Place)
 		}
 	}
 	return keys

@@ -17,7 +17,7 @@ import (
 	"github.com/lingflow/lingflow/internal/testenv"
 )
 
-var edits = flag.Int("edits", 30, "how many random edits each fixture gets")
+var editCount = flag.Int("edits", 30, "how many random edits each fixture gets")
 
 // rewrite changes a folder from one set of files to another, and touches no other file.
 func rewrite(t *testing.T, dir string, before, after map[string]string) {
@@ -52,7 +52,7 @@ func TestRandomEditsGiveWhatAColdRunDoes(t *testing.T) {
 			testenv.Isolate(t)
 			dir, random, first := t.TempDir(), rand.New(rand.NewPCG(3, 4)), checktest.Load(t, fixture)
 			var files map[string]string
-			for step := range *edits {
+			for step := range *editCount {
 				edited := first
 				if step%6 != 0 {
 					edited = checktest.Edit(random, files)

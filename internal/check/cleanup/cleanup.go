@@ -9,6 +9,7 @@ package cleanup
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
@@ -87,12 +88,16 @@ func judgeTree(ctx context.Context, pass *check.Pass) (check.Result, error) {
 	if err != nil {
 		return check.Result{}, err
 	}
+	var copies []finding.Finding
+	var figures Figures
+	var meanwhile sync.WaitGroup
+	meanwhile.Go(func() { copies, figures = findCopies(sheets) })
 	usage := newUsage(pass, sheets, paths)
 	var unused []finding.Finding
 	for _, dead := range usage.dead() {
 		unused = append(unused, dead.finding())
 	}
-	copies, figures := findCopies(sheets)
+	meanwhile.Wait()
 	result := check.Result{Findings: slices.Concat(unused, copies, staleDocs(usage, paths))}
 	if figures.countDocs(sheets); figures.Lines > 0 {
 		result.Details = figures
