@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -177,11 +178,16 @@ func (u *unit) portable(text string) string {
 	return strings.NewReplacer("file://"+s.Dir+"/", "", s.Dir+"/", "", s.Dir, ".", s.scratch+"/", "").Replace(text)
 }
 
+// foreignFrame is a line of a stack that lies in a runner or a library, and would crowd out the project's.
+var foreignFrame = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\n\s+at (.*(node_modules/|\bnode:|\(<anonymous>\))|org\.junit\.|java\.base/|org\.apache\.maven\.).*`)
+})
+
 const maxMessage = 4000
 
 // tidy makes a runner's words fit to store and show.
 func (u *unit) tidy(message string) string {
-	message = redact.Text(strings.TrimSpace(u.portable(withoutColour(message))))
+	message = redact.Text(strings.TrimSpace(u.portable(foreignFrame().ReplaceAllString(withoutColour(message), ""))))
 	if len(message) > maxMessage {
 		message = message[:maxMessage/2] + "\n...\n" + message[len(message)-maxMessage/2:]
 	}

@@ -38,6 +38,7 @@ func wantJavaResults(t *testing.T, w Workspace) {
 func TestMaven(t *testing.T) {
 	w := javaWorkspace(t)
 	wantJavaResults(t, w)
+	wantResults(t, run(t, w, Options{Only: Repeat([]Test{{File: priceTestJava, Name: "large"}})}), map[string]string{priceTestJava + "::PriceTest::large": "passed"})
 	testenv.Write(t, w.Dir, files{"src/test/java/shop/RefundTest.java": "package shop; class RefundTest { int a = Price.refund(1); }"})
 	wantResults(t, run(t, w, Options{}), map[string]string{".": "missing-symbol"})
 }

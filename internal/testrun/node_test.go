@@ -3,6 +3,7 @@ package testrun
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/lingflow/lingflow/internal/testenv"
@@ -56,6 +57,13 @@ describe('price', () => {
 				"test/price.test.js::price::typo": "broken", "test/price.test.js::price::later": "skipped",
 			})
 			wantLines(t, result, "price.js", Lines{Covered: []int{3, 4, 8}, Missed: []int{6}})
+			if message := result.With(Failed)[0].Message; strings.Contains(message, "node_modules") || !strings.Contains(message, "price.test.js") {
+				t.Errorf("want only the project's frames in:\n%s", message)
+			}
+			again := run(t, w, Options{Only: Repeat(result.With(Failed))})
+			if len(again.With(Failed)) != 2 || len(again.With(Passed)) != 0 {
+				t.Errorf("want the two failures alone, got %+v", again)
+			}
 
 			missing := "require('../signup.js'); it('signs up', () => {});"
 			scope := "test/signup.test.js"
