@@ -31,11 +31,14 @@ func (j *testJudge) doubts(ctx context.Context, workspace testrun.Workspace) ([]
 	if j.Before == nil || len(failures)+len(faults) == 0 {
 		return nil, nil
 	}
-	edits := j.findEdits()
+	edits, gone := j.findEdits()
 	var doubts []Doubt
-	for _, fault := range faults {
-		if reason := edits.concerning(j.testsBehind(fault)...); reason != "" && !j.hidesTheChange(fault) {
-			doubts = append(doubts, Doubt{fault.Scope, fault.Scope, "has a test that " + reason, fault.Message})
+	for _, fault := range slices.DeleteFunc(faults, j.hidesTheChange) {
+		for _, test := range j.testsBehind(fault) {
+			if reason := j.concerning(test, edits, gone); reason != "" {
+				doubts = append(doubts, Doubt{fault.Scope, fault.Scope, "has a test that " + reason, fault.Message})
+				break
+			}
 		}
 	}
 	before := map[string]testrun.Test{}
@@ -49,7 +52,7 @@ func (j *testJudge) doubts(ctx context.Context, workspace testrun.Workspace) ([]
 			if firstLine(test.Message) == firstLine(before[test.ID].Message) && !edits.has[declared.Func] && edits.isTrulyRed(declared, test.Message) {
 				continue // it is as red outside the sandbox, with or without the change
 			}
-			reason = edits.concerning(declared)
+			reason = j.concerning(declared, edits, gone)
 		}
 		if reason == "" {
 			others = append(others, test)

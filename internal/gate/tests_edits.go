@@ -8,12 +8,13 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/testmodel"
 	"github.com/lingflow/lingflow/internal/testrun"
 )
 
-// edits are the functions and global assignments that a change adds or alters.
+// edits are the functions and global assignments that only one side of a change has.
 type edits struct {
 	index *resolve.Index
 	nodes []ir.Node
@@ -22,44 +23,69 @@ type edits struct {
 	clear map[ir.Node]bool
 }
 
-func (j *testJudge) findEdits() *edits {
-	e := &edits{index: resolve.Of(j.Project), has: map[ir.Node]bool{}, clear: map[ir.Node]bool{}}
+// findEdits returns the definitions that the change adds or alters, and in the base those that it takes away.
+func (j *testJudge) findEdits() (added, gone *edits) {
+	added, gone = newEdits(j.Project), newEdits(j.Before)
 	for _, file := range j.Change {
-		if layout.Language(file.New) == "" || !j.InScope(file.New) || j.foreign(file.New) {
-			continue
+		if j.InScope(file.Path()) && !j.foreign(file.Path()) {
+			before, after := definitionsIn(j.Before, file.Old), definitionsIn(j.Project, file.New)
+			added.addUnmatched(after, before)
+			gone.addUnmatched(before, after)
 		}
-		known := map[string]bool{}
-		if layout.Language(file.Old) != "" {
-			eachDefinition(j.Before.Source(file.Old).IR(), func(_ ir.Node, key string) { known[key] = true })
-		}
-		eachDefinition(j.Project.Source(file.New).IR(), func(node ir.Node, key string) {
-			if !known[key] {
-				e.nodes, e.has[node] = append(e.nodes, node), true
-			}
-		})
 	}
-	return e
+	return added, gone
 }
 
-// eachDefinition visits a file's definitions, each with a key that only an edit to its code changes.
-func eachDefinition(file *ir.File, visit func(node ir.Node, key string)) {
-	file.Root().Walk(func(node ir.Node) bool {
+func newEdits(files *project.Project) *edits {
+	return &edits{index: resolve.Of(files), has: map[ir.Node]bool{}, clear: map[ir.Node]bool{}}
+}
+
+func (e *edits) addUnmatched(definitions, others []keyedNode) {
+	known := map[string]bool{}
+	for _, other := range others {
+		known[other.key] = true
+	}
+	for _, definition := range definitions {
+		if !known[definition.key] {
+			e.nodes, e.has[definition.node] = append(e.nodes, definition.node), true
+		}
+	}
+}
+
+// keyedNode is a definition, with a key that only an edit to its code changes.
+type keyedNode struct {
+	node ir.Node
+	key  string
+}
+
+func definitionsIn(files *project.Project, file string) []keyedNode {
+	if layout.Language(file) == "" {
+		return nil
+	}
+	var found []keyedNode
+	files.Source(file).IR().Root().Walk(func(node ir.Node) bool {
 		if node.Kind() == ir.Func {
-			visit(node, testmodel.Digest(node, resolve.CalledAs(node)))
+			found = append(found, keyedNode{node, testmodel.Digest(node, resolve.CalledAs(node))})
 		} else if node.Kind() == ir.Assign && !node.Enclosing(ir.Func).OK() {
-			visit(node, testmodel.Digest(node, node.Child(ir.Target).Source()))
+			found = append(found, keyedNode{node, testmodel.Digest(node, node.Child(ir.Target).Source())})
 		}
 		return true
 	})
+	return found
 }
 
-// concerning says how the first of some tests that has to do with the edits does, or is "".
-func (e *edits) concerning(tests ...testmodel.Test) string {
-	for _, test := range tests {
-		if e.has[test.Func] {
-			return "is edited"
-		} else if edit := e.reachedFrom(test.Node); edit.OK() {
-			return "uses " + describeEdit(edit)
+// concerning says what a test has to do with the change, or is "".
+func (j *testJudge) concerning(test testmodel.Test, added, gone *edits) string {
+	if added.has[test.Func] {
+		return "is edited"
+	} else if edit := added.reachedFrom(test.Node); edit.OK() {
+		return "uses " + describeEdit(edit)
+	}
+	for _, before := range testmodel.TestsIn(j.Before, j.oldPath(test.Path)) {
+		if before.FullName() != test.FullName() {
+			continue
+		} else if edit := gone.reachedFrom(before.Node); edit.OK() {
+			return "used " + describeEdit(edit) + " on the base"
 		}
 	}
 	return ""
