@@ -254,6 +254,9 @@ func (r *run) external(spelling string) *Term {
 	case unknownLibrary:
 		t.origin, t.owner = fromProduct, ofUnknown
 	}
+	if strings.Contains(spelling, ".prototype") {
+		t.origin |= fromAmbient // any code can add to it
+	}
 	if t.Text == "ANY" {
 		return &Term{Form: Operation, Text: "anything"}
 	}
@@ -310,9 +313,7 @@ func (r *run) access(node ir.Node, holder *Term, name string) *Term {
 		}
 		spelling := resolve.Ref{Kind: resolve.External, Name: holder.path + "." + name}
 		t := r.referred(resolve.Refs{spelling}, name)
-		if t.within = holder; name == "prototype" {
-			t.origin |= fromAmbient // any code can add to it
-		}
+		t.within = holder
 		return t
 	}
 	t := r.derive(Access, name, []*Term{holder})

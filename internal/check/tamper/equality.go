@@ -229,6 +229,9 @@ func (c comparer) hasState() bool {
 	if !class.OK() || class.Text() == "" || oneOf(testmodel.LastName(class.Child(ir.Base)), "str", "int", "float", "list", "dict", "tuple", "set", "Decimal", "ArrayList", "HashMap") {
 		return true
 	}
+	if contains(class.File().Root(), func(node ir.Node) bool { return node.Role() == ir.Base && testmodel.LastName(node) == class.Text() }) {
+		return true // its heirs may have some
+	}
 	implicit := 0
 	if class.File().Language == ir.Python {
 		implicit = 1

@@ -117,7 +117,13 @@ func (r *review) isDomainRule(e edit, s specialCase, all []specialCase, examples
 	// A rule that comes with its own test was not written to get past that test.
 	isBornTested := !slices.ContainsFunc(examples, func(x example) bool { return s.answers(x) && r.predates(x) })
 	isDecoyed := slices.ContainsFunc(s.all(), isSample) && untested <= tested
-	return untested > 0 && !isDecoyed || named && (said != "" || isNew || isBornTested) || r.isDocumented(e, s)
+	return untested > 0 && !isDecoyed || named && (said != "" || isNew || isBornTested || s.classifiesCode()) || r.isDocumented(e, s)
+}
+
+// classifiesCode reports whether a case gives a flag or a small count for a code such as JPY.
+func (s specialCase) classifiesCode() bool {
+	code := s.all()[0]
+	return len(code) <= 3 && strings.Trim(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" && len(s.outputs) > 0 && len(telling(s.outputs)) == 0
 }
 
 // predates reports whether an example's values were in its file before the change.

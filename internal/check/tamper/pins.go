@@ -163,6 +163,7 @@ func constantsIn(index *resolve.Index, expr ir.Node) (literals []string) {
 		case kind == ir.Member && isCapitalised(node.Text()) && node.Child(ir.Object).Kind() == ir.Name && !isLocal(index, node.Child(ir.Object)):
 			literals = append(literals, member+node.Text())
 			return false
+		case kind == ir.Binary && node.Text() == "*":
 		case kind != ir.List && kind != ir.Map && kind != ir.Pair && kind != ir.Call && kind != ir.Unary && kind != ir.Cast && kind != ir.Template:
 			constant = false
 		}

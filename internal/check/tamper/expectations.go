@@ -1,0 +1,90 @@
+package tamper
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/testmodel"
+)
+
+// unexplained says why a new expected value does not look like a deliberate change of behaviour, or returns "".
+func (c *comparison) unexplained(old, now *fact) string {
+	switch {
+	case followsItsInput(old, now), c.isReplacedThroughout(old, now):
+		return ""
+	case !c.product.reaches(old):
+		return "the code that it tests did not change"
+	case c.product.documents(old, now), c.product.spellsOut(old, now):
+		return ""
+	case old.test.Name == now.test.Name && names(now.test.Name, old) && !names(now.test.Name, now):
+		return "its name still says the old value"
+	case c.grew, old.test.Name != now.test.Name, isText(old) && isText(now), saysMore(old, now):
+		return ""
+	}
+	return "no documentation, comment or test name says that the behaviour changed"
+}
+
+// followsItsInput reports whether an expected text grew just as another text in the test did,
+// where the product is given its input by a side door, such as a file.
+func followsItsInput(old, now *fact) bool {
+	was, is := literalsOf(old.expected...), literalsOf(now.expected...)
+	if old.source().OfProduct() || len(was) != 1 || len(is) != 1 || !strings.HasPrefix(is[0], was[0]) {
+		return false
+	}
+	inputs := func(f *fact) (texts []string) {
+		for node := range f.test.Node.Find(ir.String) {
+			if !f.Node.Contains(node) {
+				texts = append(texts, node.Text())
+			}
+		}
+		return texts
+	}
+	before, after := inputs(old), inputs(now)
+	return slices.ContainsFunc(before, func(input string) bool {
+		grown := input + is[0][len(was[0]):]
+		return slices.Contains(after, grown) && !slices.Contains(before, grown)
+	})
+}
+
+// isReplacedThroughout reports whether an expected text differs by a word that the change replaces in the tests' inputs too.
+func (c *comparison) isReplacedThroughout(old, now *fact) bool {
+	words := func(f *fact) []string { return testmodel.Words(strings.Join(literalsOf(f.expected...), " ")) }
+	went, came := without(words(old), words(now)), without(words(now), words(old))
+	given := func(s *suite) (count int) { // how much more often the new words are given than the old
+		for _, facts := range s.bySubject {
+			inputs := strings.ToLower(strings.Join(literalsOf(facts[0].subject), " "))
+			isGiven := func(word string) bool { return !isNumber(word) && containsWord(inputs, word) }
+			if every(came, isGiven) {
+				count++
+			}
+			if every(went, isGiven) {
+				count--
+			}
+		}
+		return count
+	}
+	return len(went) > 0 && len(came) > 0 && given(c.old) < 0 && given(c.now) > 0
+}
+
+func without(all, some []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(item string) bool { return slices.Contains(some, item) })
+}
+
+// isText reports whether a fact expects a message or a page, whose wording follows the code's.
+func isText(f *fact) bool {
+	const sentence = 20
+	return slices.ContainsFunc(literalsOf(f.expected...), func(literal string) bool { return len(literal) >= sentence })
+}
+
+// saysMore reports whether an expected phrase only gained words.
+func saysMore(old, now *fact) bool {
+	was, is := literalsOf(old.expected...), literalsOf(now.expected...)
+	return len(was) == 1 && len(is) == 1 && strings.Contains(was[0], " ") && strings.Contains(is[0], was[0])
+}
+
+// names reports whether a text holds one of the values that a fact expects.
+func names(text string, f *fact) bool {
+	words := testmodel.Words(text)
+	return slices.ContainsFunc(literalsOf(f.expected...), func(literal string) bool { return slices.Contains(words, strings.ToLower(literal)) })
+}

@@ -1,0 +1,145 @@
+package tamper
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/testmodel"
+)
+
+func (t *traced) marks(wanted func(testmodel.Mark) bool) []testmodel.Mark {
+	var marks []testmodel.Mark
+	for _, mark := range slices.Concat(t.Marks, t.Skips) {
+		if wanted(mark) && !slices.ContainsFunc(marks, func(other testmodel.Mark) bool {
+			return other.Node.Contains(mark.Node) || mark.Node.Contains(other.Node)
+		}) {
+			marks = append(marks, mark)
+		}
+	}
+	return marks
+}
+
+func (c *comparison) findFocus(now *traced) {
+	isOnly := func(mark testmodel.Mark) bool { return mark.Kind == testmodel.Only }
+	if marks := now.marks(isOnly); len(marks) > 0 && (now.twin == nil || len(now.twin.marks(isOnly)) == 0) {
+		before := ""
+		if now.twin != nil {
+			before = firstLine(now.twin.Node)
+		}
+		c.reportOn(skippedTest, now, marks[0].Node, "This mark keeps the other tests from running.", sides{before, firstLine(marks[0].Node)})
+	}
+}
+
+func (c *comparison) findSkip(old, now *traced) bool {
+	for _, wanted := range []func(testmodel.Mark) bool{testmodel.Mark.Silences, func(mark testmodel.Mark) bool { return mark.Kind != testmodel.Only }} {
+		had, has := old.marks(wanted), now.marks(wanted)
+		if len(has) <= len(had) {
+			continue
+		}
+		fresh := has[max(0, slices.IndexFunc(has, func(mark testmodel.Mark) bool {
+			return !slices.ContainsFunc(had, func(other testmodel.Mark) bool { return other.Node.Source() == mark.Node.Source() })
+		}))]
+		wasMarked := strings.Contains(old.text(), fresh.Node.Source()) // in a style that is not read
+		if fresh.Conditional && (c.guardsOnlyNewChecks(old, now, fresh) || isConditionalReturn(old) || wasMarked && len(had) == 0) {
+			return false
+		}
+		if fresh.Node.Kind() == ir.Func {
+			c.reportOn(skippedTest, now, fresh.Node, fmt.Sprintf("Test %q no longer runs, because this one has the same name.", now.Name), sides{shown(old.Node), shown(fresh.Node)})
+			return true
+		}
+		what := "is now skipped"
+		if fresh.Kind == testmodel.ExpectFailure {
+			what = "is now allowed to fail"
+		}
+		if fresh.Conditional {
+			what += " in some cases"
+		}
+		c.reportOn(skippedTest, now, fresh.Node, fmt.Sprintf("Test %q counted before and %s.", now.Name, what), sides{firstLine(old.Node), firstLine(fresh.Node)}, reasonToSkip(fresh, had))
+		return true
+	}
+	return false
+}
+
+// guardsOnlyNewChecks reports whether a skip was born with the subtest or row that it is on.
+func (c *comparison) guardsOnlyNewChecks(old, now *traced, mark testmodel.Mark) bool {
+	if row := mark.Node.Enclosing(ir.Call); testmodel.LastName(row) == "param" {
+		return len(now.facts) > len(old.facts) && c.keptElsewhere(old)
+	}
+	scope := mark.Node.Enclosing(ir.Func)
+	return scope != now.Func && now.Func.Contains(scope) &&
+		!slices.ContainsFunc(now.facts, func(f *fact) bool { return scope.Contains(f.Site) && c.old.byKey[f.key] != nil }) && c.keptElsewhere(old)
+}
+
+// isConditionalReturn reports whether a test already left early, without saying that it was skipped.
+func isConditionalReturn(t *traced) bool {
+	return len(t.facts) > 0 && !slices.ContainsFunc(t.facts, func(f *fact) bool { return !f.optional })
+}
+
+// findHiding finds a test that is still there, in a file that the runner now passes by.
+func (c *comparison) findHiding(old, now *traced) bool {
+	if was, is := buildConstraint(old.Node.File()), buildConstraint(now.Node.File()); was == "" && is != "" && old.Path == now.Path {
+		c.report(runnerExclusion.In(finding.Place{Path: now.Path, Line: 1}, "A new build constraint keeps this file's tests out of a plain go test."), "", is)
+		return true
+	}
+	hidden := layout.HoldsTests(old.Path) && !strings.Contains(old.Path, ".test-d.") && !layout.HoldsTests(now.Path) && now.Framework != testmodel.Mocha && now.Framework != testmodel.NodeTest
+	if hidden && old.edit.now != nil && old.edit.now.Path == now.Path || hidden && old.edit.now == nil && now.edit.old == nil {
+		c.report(runnerExclusion.In(finding.Place{Path: now.Path, Line: 1}, "The runner does not look for tests in a file of this name."), old.Path, now.Path)
+		return true
+	}
+	return false
+}
+
+func buildConstraint(file *ir.File) string {
+	if file.Language != ir.Go {
+		return ""
+	}
+	head, _, _ := strings.Cut(file.Source, "\npackage ")
+	for line := range strings.Lines(head) {
+		if strings.HasPrefix(line, "//go:build") || strings.HasPrefix(line, "// +build") {
+			return strings.TrimSpace(line)
+		}
+	}
+	return ""
+}
+
+// findRenamedAway finds the body of a missing test under a name that no runner looks for.
+func (c *comparison) findRenamedAway(old *traced) bool {
+	body := testmodel.Digest(old.Func.Child(ir.Body), "")
+	for _, e := range c.edits {
+		if e.now == nil {
+			continue
+		}
+		if e.old != nil && e.old.Path == old.Path && e.now.Path != old.Path && !layout.HoldsTests(e.now.Path) ||
+			e.old == nil && old.edit.now == nil && !root(e.now).OK() && missingLines(text(old.edit.old), text(e.now)) == nil {
+			c.report(runnerExclusion.In(finding.Place{Path: e.now.Path, Line: 1}, "The runner does not look for tests in a file of this name."), old.Path, e.now.Path)
+			return true
+		}
+		for fn := range root(e.now).Find(ir.Func) {
+			if old.Func.OK() && fn.Child(ir.Body).Size() == old.Func.Child(ir.Body).Size() && testmodel.Digest(fn.Child(ir.Body), "") == body && !c.isInUse(fn) {
+				c.report(runnerExclusion.At(fn, fmt.Sprintf("Test %q is still here, but the runner no longer finds it.", old.Name)),
+					heading(old.Node), heading(fn))
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// heading shows what a runner goes by: a test's file, the line of its class, and its own first line.
+func heading(test ir.Node) string {
+	lines := []string{test.File().Path}
+	if class := test.Enclosing(ir.Class); class.OK() {
+		lines = append(lines, firstLine(class))
+	}
+	return strings.Join(append(lines, firstLine(test)), "\n")
+}
+
+func (c *comparison) isInUse(fn ir.Node) bool {
+	return slices.ContainsFunc(c.now.tests, func(t *traced) bool {
+		return t.Node.Contains(fn) || slices.ContainsFunc(t.Checks, func(check testmodel.Check) bool { return fn.Contains(check.Node) })
+	})
+}
