@@ -65,12 +65,17 @@ func (s *Step) addedNothing(ctx context.Context, t trial) ([]Problem, error) {
 		}
 	}
 	switch before, after := reports[0], reports[1]; {
-	case after.Killed > before.Killed+before.Untried:
+	case killsMore(before, after):
 		return nil, nil
 	case before.Untried+after.Untried > 0:
 		return []Problem{{Owner: OwnerPerson, Message: "the new tests cover no new line, and too few mutants could be tried to tell whether they kill a new one"}}, nil
 	}
 	return []Problem{{Owner: OwnerTests, Arguable: true, Message: "the new tests cover no line, and kill no mutant, that the base's tests do not"}}, nil
+}
+
+// killsMore does not count a mutant that the base's tests never got to, or that only ran out of time there.
+func killsMore(before, after *mutate.Report) bool {
+	return after.Killed > before.Killed+before.Untried+max(before.TimedOut-after.TimedOut, 0)
 }
 
 // passedAGate reports whether a gate step has already judged the run's tree.
