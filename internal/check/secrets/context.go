@@ -41,6 +41,15 @@ func isIllustration(file *project.Source) bool {
 		strings.HasPrefix(base, "readme") || strings.HasPrefix(base, "changelog") || base == "metadata" || base == "pkg-info"
 }
 
+// isThrowAway reports whether a file sets up containers for development or tests.
+// Their credentials commonly open nothing that lasts.
+func isThrowAway(file string) bool {
+	folder, base := path.Split(strings.ToLower(file))
+	return slices.ContainsFunc(strings.Split(folder, "/"), func(name string) bool {
+		return name == ".devcontainer" || strings.HasPrefix(name, "test-env") || (name == ".ci" && strings.Contains(base, "compose"))
+	})
+}
+
 func containsAny(names, wanted []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(wanted, name) })
 }

@@ -51,7 +51,7 @@ func judge(file *project.Source, isTest bool) check.Result {
 		}
 		rule, message := describe(secret)
 		found := rule.In(finding.In(file.Path, text, span), message)
-		if secret.Doubtful {
+		if secret.Doubtful || secret.Kind != redact.Live && isThrowAway(file.Path) {
 			found.Severity = finding.Medium
 		}
 		result.Findings = append(result.Findings, found)
