@@ -4,7 +4,8 @@
     bench/hook.py LINGFLOW BANDIT REPOSITORY [FILE...]
 
 The hook is sent an Edit that adds a line to the end of a file, and writes nothing.
-A first edit finds no cache; later ones find the trees of what the file refers to.
+A first edit finds no cache, or with FILLED=1 what a check of the project left, as a
+session's start does; later ones find the trees of what the file refers to.
 The default files are all that are in Python and have 280 to 320 lines.
 """
 
@@ -24,7 +25,7 @@ def measure(command, stdin, env, runs, cold=False):
     samples = []
     for _ in range(runs):
         if cold:
-            shutil.rmtree(Path(env["HOME"], ".cache"), ignore_errors=True)
+            shutil.rmtree(Path(env["HOME"], ".cache", "lingflow", "edits"), ignore_errors=True)
         started = time.perf_counter()
         process = subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         process.stdin.write(stdin)
@@ -48,6 +49,8 @@ def main(lingflow, bandit, repository, *names):
     rows = []
     with tempfile.TemporaryDirectory() as home:
         env = {"HOME": home, "PATH": os.environ["PATH"]}
+        if os.environ.get("FILLED"):
+            subprocess.run([lingflow, "check"], cwd=root, env=env, stdout=subprocess.DEVNULL, check=False)
         print("start-up: %.1f ms CPU, %.1f wall" % tuple(measure([lingflow, "--version"], b"", env, 21)))
         print("CPU: first  later bandit  wall: first  later bandit  CPU ratio: first  later")
         for file in files:
