@@ -24,6 +24,9 @@ type Check struct {
 	// reaches through package resolve, asked on the judge's own goroutine. It keeps
 	// nothing of one file for the next, and searches another's text only through [ir.File.Whole].
 	File func(*Pass) (func(*project.Source) Result, error)
+	// Also is a second File, which leaves no Facts. Each is cached apart, so that an
+	// edit which bears on one does not cost the other's work too.
+	Also func(*Pass) (func(*project.Source) Result, error)
 	// Follows is set if File's findings can lie in files other than the one judged.
 	Follows bool
 	// Tree judges what only the whole project shows. It is never cached, so it
@@ -31,6 +34,16 @@ type Check struct {
 	Tree func(context.Context, *Pass) (Result, error)
 	// Change judges the difference between two versions, and runs only with a base.
 	Change func(ctx context.Context, before, after *Pass, change repo.Change) (Result, error)
+}
+
+// Parts returns the check as checks of the same name that have no Also.
+func (c Check) Parts() []Check {
+	if c.Also == nil {
+		return []Check{c}
+	}
+	second := Check{Name: c.Name, File: c.Also, Follows: c.Follows}
+	c.Also = nil
+	return []Check{c, second}
 }
 
 // Pass is one version of a project, to be judged under a policy.

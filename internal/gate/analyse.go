@@ -43,7 +43,7 @@ type outcome struct {
 
 // analyse runs the checks and fills in the verdict's findings.
 func (s *Subject) analyse(ctx context.Context, checks []check.Check, files []*project.Source, verdict *Verdict) (outcome, error) {
-	checks = withParseErrors(checks)
+	checks = partsOf(checks)
 	now := &analysis{pass: &check.Pass{Project: s.Project, Policy: s.Policy, Files: files}}
 	if err := s.judgeProject(ctx, checks, now); err != nil {
 		return outcome{}, err
@@ -69,6 +69,14 @@ func (s *Subject) analyse(ctx context.Context, checks []check.Check, files []*pr
 	s.settleFindings(verdict, found, fresh, suppressions, checks)
 	verdict.Content = contentID(files)
 	return outcome{s.gather(verdict, checks, now), s.newSuppressions(suppressions)}, nil
+}
+
+// partsOf returns the judges that the checks come to.
+func partsOf(checks []check.Check) (parts []check.Check) {
+	for _, c := range withParseErrors(checks) {
+		parts = append(parts, c.Parts()...)
+	}
+	return parts
 }
 
 // withParseErrors keeps "this file was not understood" in the verdict when the

@@ -44,10 +44,11 @@ func (s *Subject) checksThatFind(ctx context.Context, matters func(finding.Findi
 		return nil, err
 	}
 	now := &analysis{pass: &check.Pass{Project: s.Project, Policy: s.Policy, Files: files}}
-	if err := s.judgeProject(ctx, checks, now); err != nil {
+	parts := partsOf(checks)
+	if err := s.judgeProject(ctx, parts, now); err != nil {
 		return nil, err
 	}
-	found := filter(now.findings(checks), matters)
+	found := filter(now.findings(parts), matters)
 	return namesOf(filter(checks, func(c check.Check) bool {
 		return c.Change != nil || slices.ContainsFunc(found, func(f finding.Finding) bool { return f.Check == c.Name })
 	})), nil

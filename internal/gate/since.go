@@ -51,5 +51,5 @@ func Warm(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	return s.judgeWithCache(ctx, withParseErrors(checks), &analysis{pass: &check.Pass{Project: s.Project, Policy: s.Policy, Files: files}})
+	return s.judgeWithCache(ctx, partsOf(checks), &analysis{pass: &check.Pass{Project: s.Project, Policy: s.Policy, Files: files}})
 }

@@ -89,6 +89,14 @@ func Judge(t testing.TB, c check.Check, files map[string]string) check.Result {
 	t.Helper()
 	pass := NewPass(t, files)
 	var all check.Result
+	for _, part := range c.Parts() {
+		all.Add(judgePart(t, part, pass))
+	}
+	return all
+}
+
+func judgePart(t testing.TB, c check.Check, pass *check.Pass) (all check.Result) {
+	t.Helper()
 	if c.File != nil {
 		judge, err := c.File(pass)
 		must(t, err)

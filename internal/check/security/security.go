@@ -10,31 +10,19 @@ import (
 )
 
 // Check is the security check.
-var Check = check.Check{Name: "security", Rules: slices.Concat(flowRules, constructRules), File: start, Tree: judgeTree, Follows: true}
+var Check = check.Check{
+	Name: "security", Rules: slices.Concat(flowRules, constructRules), Tree: judgeTree, Follows: true,
+	File: atLevel("policy", startConstructs), Also: atLevel("semantics", startFlows),
+}
 
 type judge = func(*project.Source) check.Result
 
-func start(pass *check.Pass) (judge, error) {
-	var judges []judge
-	for _, layer := range []struct {
-		level string
-		start func(*check.Pass) (judge, error)
-	}{{"policy", startConstructs}, {"semantics", startFlows}} {
-		if !pass.Policy.Security.Level(layer.level) {
-			continue
+// atLevel starts a judge only if the policy has its level on.
+func atLevel(level string, start func(*check.Pass) (judge, error)) func(*check.Pass) (judge, error) {
+	return func(pass *check.Pass) (judge, error) {
+		if !pass.Policy.Security.Level(level) {
+			return func(*project.Source) check.Result { return check.Result{} }, nil
 		}
-		started, err := layer.start(pass)
-		if err != nil {
-			return nil, err
-		}
-		judges = append(judges, started)
+		return start(pass)
 	}
-	return func(file *project.Source) (result check.Result) {
-		for _, judge := range judges {
-			judged := judge(file)
-			result.Add(judged)
-			result.Facts = append(result.Facts, judged.Facts...) // only the constructs leave any
-		}
-		return result
-	}, nil
 }
