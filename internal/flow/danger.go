@@ -78,6 +78,19 @@ func meantToRun(l label, class model.Class) bool {
 	return false
 }
 
+// safeByName returns the classes that a library's function, which no model names, rules out by what it is called.
+func safeByName(function string) model.Class {
+	lower := strings.ToLower(function)
+	cleans := slices.ContainsFunc([]string{"sanitiz", "sanitis", "secure", "safe", "escape"}, func(verb string) bool { return strings.HasPrefix(lower, verb) })
+	switch {
+	case cleans && strings.HasSuffix(lower, "name"):
+		return model.Path
+	case endsIn(function, "template", "response", "jsonify", "redirect") || (cleans && strings.HasSuffix(lower, "html")):
+		return model.XSS
+	}
+	return 0
+}
+
 // namesUserInput reports whether a parameter's name says that it is not to be trusted.
 func namesUserInput(name string) bool {
 	return slices.Contains([]string{"user_input", "userInput", "user_supplied", "userSupplied"}, name) || strings.HasPrefix(name, "untrusted")

@@ -153,7 +153,7 @@ func (m *machine) instanceOf(class ir.Node, attribute string) *value {
 func (m *machine) inputAt(keys []string, param ir.Node) *value {
 	labels, mapping := m.enterAt(&model.Source{Safe: model.NoSQL}, param), &object{shape: dictionary, rest: cell{value: unknown}}
 	for _, key := range keys {
-		m.store(mapping, key, labelled(partOf(labels, key)), true)
+		m.store(mapping, key, m.conformed(labelled(partOf(labels, key)), m.passages[param.Parent()].schema), true)
 	}
 	return objectValue(mapping)
 }

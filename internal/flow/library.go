@@ -311,9 +311,8 @@ func (m *machine) byDefault(c *call) *value {
 			return objectValue(m.anonymous(body))
 		}
 		made := m.flatAll(c.all())
-		made.fixed, made.labels = false, derived(made.labels, c.name+"()")
-		if makesResponse(c.name) {
-			made.labels = madeSafe(made.labels, model.XSS)
+		if made.fixed = false; len(made.labels) > 0 {
+			made.labels = madeSafe(derived(made.labels, c.name+"()"), safeByName(c.name))
 		}
 		return made
 	case len(r.objects) > 0 && (r.objects[0].container() || r.objects[0].text.value != nil || (r.objects[0].shape == opaque && c.name == "read")):
@@ -325,11 +324,6 @@ func (m *machine) byDefault(c *call) *value {
 		made.text = r.text
 	}
 	return made
-}
-
-// makesResponse reports whether a function that no model names is one that escapes or encodes what it is given, by its name.
-func makesResponse(name string) bool {
-	return endsIn(name, "template", "response", "jsonify", "redirect")
 }
 
 // generated stands for the getters and setters that a project's class has without spelling them out.

@@ -14,12 +14,14 @@ type passage struct {
 	shown   []fact
 	claimed []fact // true only once the validators' outcome has been tested
 	sources map[string]*datum
+	schema  *schema // of the input, where a chain of calls declares it
 }
 
 // register runs the functions that a call hands to a framework.
 func (m *machine) register(c *call, handler *model.Handler) {
 	router := m.index.Variable(c.receiverNode())
 	passed := m.mounted[router]
+	passed.schema = or(c.receiver, unknown).schema
 	mounts := c.name == "use" && router != nil && len(c.args) > 0 && c.args[0].kind != textual
 	for i, arg := range c.all() {
 		if i < len(c.argNodes) {

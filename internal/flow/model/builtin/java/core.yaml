@@ -271,3 +271,12 @@ propagators:
     op: stop
   - call: java.lang.System.(getProperty|getenv) java.nio.file.Files.(exists|size|createTempFile) java.io.File.createTempFile
     op: clean
+  - call: org.apache.commons.lang.(StringUtils|ArrayUtils|Strings.CS|Strings.CI).(contains|containsIgnoreCase)
+    op: contains
+    from: 0 1
+  - call: org.apache.commons.lang.(StringUtils|Strings.CS).startsWith
+    op: starts-with
+    from: 0 1
+  - call: org.apache.commons.lang.(StringUtils|Strings.CS).equals
+    op: equals
+    from: 0 1

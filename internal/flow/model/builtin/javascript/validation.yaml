@@ -33,3 +33,7 @@ propagators:
   - call: .(safeParse|safeParseAsync) joi*.validate
     op: try-parse
     from: 0
+  - call: .input
+    op: admit-all
+    from: 0
+    when: file=rocedure

@@ -140,7 +140,7 @@ sinks:
     call: .(search_s|search_st|search_ext|search_ext_s) ldap.*.search
     args: 0 2 filterstr
   - class: template
-    call: jinja2.Template jinja2.*.from_string mako.template.Template django.template.Template tornado.template.Template
+    call: jinja2.Template jinja2*.(Environment|NativeEnvironment).from_string mako.template.Template django.template.Template tornado.template.Template
       django.template.*.from_string .(jinja_env|env).from_string (flask|quart).(render_template_string|stream_template_string)
     args: 0 source
   - class: mass-assignment
