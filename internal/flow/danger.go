@@ -36,7 +36,7 @@ func dangerous(l label, class model.Class) bool {
 
 func dangerousIfStored(l label, class model.Class) bool {
 	switch {
-	case namesNoText(l.datum.name):
+	case namesNoText(l.datum.name), l.flags&guessed != 0 && class&running != 0:
 		return false
 	case class == model.SQL:
 		return l.flags&inQuotes != 0

@@ -91,7 +91,7 @@ def view():
 }
 
 func TestResultsDoNotDependOnOrder(t *testing.T) {
-	for _, fixture := range []string{"python_engine", "python_web", "go", "java", "javascript"} {
+	for _, fixture := range []string{"python_engine", "python_web", "python_decorators", "memory", "go", "java", "javascript", "javascript_middleware"} {
 		files := checktest.Load(t, "../check/security/testdata/flows/"+fixture+".txtar")
 		shared := checktest.NewPass(t, files)
 		engine := engineOf(t, shared)
@@ -153,7 +153,7 @@ func TestLongAndDeepCodeIsFollowed(t *testing.T) {
 
 // FuzzAnalyse holds that no text, however broken, makes the engine panic.
 func FuzzAnalyse(f *testing.F) {
-	for _, fixture := range []string{"python_engine", "python_web", "go", "java", "javascript"} {
+	for _, fixture := range []string{"python_engine", "python_web", "python_decorators", "python_entries", "python_pages", "go", "java", "javascript", "javascript_middleware"} {
 		for path, text := range checktest.Load(f, "../check/security/testdata/flows/"+fixture+".txtar") {
 			f.Add(path, text)
 		}

@@ -94,6 +94,7 @@ const (
 	normalized                        // it is a path with no ".." left in it
 	counted                           // it was made a number
 	inQuotes                          // it stands between quotation marks in SQL, where a value belongs
+	guessed                           // nothing is known of it, so it may have been stored
 	selected                          // it only chose the value, as a key
 )
 

@@ -65,7 +65,7 @@ func (m *machine) provenance(v *value, at ir.Node) []label {
 	if len(v.labels) > 0 || v.fixed || v.kind == numeric || v.kind == boolean || v.static {
 		return v.labels
 	}
-	return m.enter(&model.Source{Origin: model.Stored, Safe: running}, "stored "+strconv.Itoa(at.ID()), at)
+	return flagged(m.enter(&model.Source{Origin: model.Stored}, "stored "+strconv.Itoa(at.ID()), at), guessed)
 }
 
 // placed returns labels as they are once their data stands in a text, after before.

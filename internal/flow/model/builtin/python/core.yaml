@@ -350,7 +350,7 @@ propagators:
     op: filter
     from: 1 0
   - call: asyncio.to_thread .(submit|add_task|call_soon|enqueue|start_background_task) starlette.concurrency.run_in_threadpool
-      django_q.tasks.async_task gevent.spawn
+      flask.current_app.*.enqueue django_rq.enqueue django_q.tasks.async_task gevent.spawn
     op: run
     from: 0+
   - call: .delay
