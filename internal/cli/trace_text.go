@@ -17,7 +17,7 @@ const shownGaps = 5
 func printTrace(stdout io.Writer, matrix *trace.Matrix, detailed bool) error {
 	out := terminal.NewPrinter(stdout)
 	if len(matrix.Requirements) == 0 {
-		out.Line("No requirements yet. Each spec under specs/ is one; so is: lingflow trace link ID --title TEXT")
+		out.Wrap("", "No requirements yet. Each spec under specs/ is one; so is: lingflow trace link ID --title TEXT")
 	}
 	verified := 0
 	for _, r := range matrix.Requirements {

@@ -74,7 +74,7 @@ func (p *Printer) Line(format string, args ...any) {
 func (p *Printer) Wrap(lead, text string) {
 	indent := ansi.StringWidth(lead)
 	if room := p.Width - indent; p.Width > 0 && room >= 16 {
-		text = ansi.Wrap(text, room, "")
+		text = wrap(text, room)
 	}
 	p.Line("%s%s", lead, strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", indent)))
 }
