@@ -7,7 +7,7 @@ from accounts import store
 app = Flask(__name__)
 
 
-@app.get("/admin/users")
+@app.get("/search")
 def search_users():
     """List the accounts in a domain."""
     domain = request.args["domain"]
