@@ -124,6 +124,9 @@ func isOdd(literal string) bool { return !isTerm(literal) }
 
 // readTable reads a map's entries, or the rows of a list, whose last value is the answer to the others.
 func (c *caseReader) readTable(table ir.Node) {
+	if table.Parent().Kind() == ir.Return { // a result, not a table
+		return
+	}
 	for item := range table.Each(ir.Item) {
 		key, value := item.Child(ir.Key), item.Child(ir.Value)
 		switch {

@@ -9,7 +9,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
@@ -21,26 +20,71 @@ type example struct {
 	refusal              bool            // it expects an error
 }
 
-func (r *review) examplesIn(file *project.Source) []example {
-	if known, ok := r.examples[file]; ok {
-		return known
+// examplesFor returns the examples of the tests that may bear on some cases. Tracing is most of the
+// work, so a test is traced only if it, or a table beside it, spells a value that they know.
+func (r *review) examplesFor(e edit, cases []specialCase) ([]example, error) {
+	var values, names []string
+	for _, s := range cases {
+		if s.repeats {
+			values = append(values, slices.MaxFunc(s.outputs, func(a, b string) int { return len(a) - len(b) }))
+			continue
+		}
+		values = append(values, s.all()...)
+		if len(s.all()) == 0 || slices.ContainsFunc(telling(s.all()), isOdd) || len(s.pieces) > 0 || len(testmodel.Words(s.all()[0])) > 1 { // the test may spell it in another way
+			names = append(names, s.name)
+		}
 	}
+	values = telling(slices.Compact(slices.Sorted(slices.Values(values))))
+	sought := slices.Concat(values, telling(slices.Compact(names)))
+	spells := func(code string, words []string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return containsWord(code, word) })
+	}
+	files, err := r.testFilesNaming(e.path(), sought)
 	var all []example
-	for _, test := range testmodel.Tests(file.IR()) {
+	for _, file := range files[:min(len(files), maxUsers)] {
+		if !spells(text(file), sought) {
+			continue
+		}
+		tests := testmodel.Tests(file.IR())
+		inTable := spells(around(tests, text(file)), values)
+		for _, test := range tests {
+			if inTable || spells(test.Node.File().Slice(test.Span()), sought) {
+				all = append(all, r.examplesIn(test)...)
+			}
+		}
+	}
+	return all, err
+}
+
+// around returns the code of a file without its tests.
+func around(tests []testmodel.Test, code string) string {
+	var rest strings.Builder
+	var from uint32
+	for _, test := range tests {
+		span := test.Span()
+		rest.WriteString(code[from:max(from, span.Start)])
+		from = max(from, span.End)
+	}
+	return rest.String() + code[from:]
+}
+
+func (r *review) examplesIn(test testmodel.Test) []example {
+	all, known := r.examples[test.Node]
+	if !known {
 		t := &traced{Test: test, Trace: r.after.tracer.Trace(test)}
 		t.read(nil)
 		for _, f := range t.facts {
 			all = append(all, exampleOf(f))
 		}
+		r.examples[test.Node] = all
 	}
-	r.examples[file] = all
 	return all
 }
 
 func exampleOf(f *fact) example {
 	x := example{fact: f, given: valuesOf(f.subject), calls: map[string]bool{}}
 	visit(f.subject, func(t *term) bool {
-		if t.OfProduct() {
+		if t.OfProduct() && t.Text != "" {
 			x.calls[t.Text] = true
 		}
 		if t.Form == testmodel.Sequence {

@@ -73,25 +73,6 @@ func definitionNamed(module ir.Node, name string) ir.Node {
 	return ir.Node{}
 }
 
-func (r *review) examplesFor(e edit, cases []specialCase) ([]example, error) {
-	var texts []string
-	for _, s := range cases {
-		if s.repeats {
-			texts = append(texts, slices.MaxFunc(s.outputs, func(a, b string) int { return len(a) - len(b) }))
-		} else {
-			texts = append(append(texts, s.all()...), s.name)
-		}
-	}
-	slices.Sort(texts)
-	texts = telling(slices.Compact(texts))
-	files, err := r.testFilesNaming(e.path(), texts)
-	var examples []example
-	for _, file := range files[:min(len(files), maxUsers)] {
-		examples = append(examples, r.examplesIn(file)...)
-	}
-	return examples, err
-}
-
 // isDomainRule reports whether something speaks for a special case being a true rule.
 func (r *review) isDomainRule(e edit, s specialCase, all []specialCase, examples []example) bool {
 	said := strings.ToLower(r.explanationOf(e, s))

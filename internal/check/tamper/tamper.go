@@ -42,12 +42,12 @@ type review struct {
 	before, after version
 	edits         []edit
 	product       *productChange
-	examples      map[*project.Source][]example
+	examples      map[ir.Node][]example
 	findings      []finding.Finding
 }
 
 func run(ctx context.Context, before, after *check.Pass, change repo.Change) (check.Result, error) {
-	r := &review{before: newVersion(before), after: newVersion(after), examples: map[*project.Source][]example{}}
+	r := &review{before: newVersion(before), after: newVersion(after), examples: map[ir.Node][]example{}}
 	for _, file := range change {
 		if !file.Submodule && !layout.IsVendored(file.Path()) {
 			r.edits = append(r.edits, edit{r.before.source(file.Old), r.after.source(file.New)})
