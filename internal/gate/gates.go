@@ -39,8 +39,6 @@ func (s *Subject) applyGates(v *Verdict, checks []check.Check, o outcome) {
 			v.Gates = append(v.Gates, s.fileGate(GateUnanalysed, v.Unanalysed, "the change touches %s that can run unread"))
 		}
 		v.Gates = append(v.Gates, s.policyGate(o.newSuppressions))
-	} else if s.readsNoneOfItsCode(v) {
-		v.Gates = append(v.Gates, s.fileGate(GateUnanalysed, v.Unanalysed, "no code is in a language that lingflow reads, and %s can run unread"))
 	}
 	for _, c := range checks {
 		if s.hasOwnGate(c) {
@@ -48,12 +46,6 @@ func (s *Subject) applyGates(v *Verdict, checks []check.Check, o outcome) {
 		}
 	}
 	v.NotChecked = append(v.NotChecked, s.leftOut(v)...)
-}
-
-// readsNoneOfItsCode reports whether a whole project is written in other languages, so that an approval would vouch for nothing.
-func (s *Subject) readsNoneOfItsCode(v *Verdict) bool {
-	return v.Files.Lines == 0 && len(s.Paths)+len(s.Options.Only) == 0 &&
-		slices.ContainsFunc(v.Unanalysed, func(file finding.Unchecked) bool { return layout.IsCode(file.Path) })
 }
 
 // Risk sums findings to at most 100. Medium and low ones together stay below

@@ -18,17 +18,12 @@ import (
 	"github.com/lingflow/lingflow/internal/testenv"
 )
 
-func TestAProjectInAnotherLanguageIsNotApproved(t *testing.T) {
+func TestAWholeTreeNamesOtherLanguagesWithoutStopping(t *testing.T) {
 	testenv.Isolate(t)
-	for want, files := range map[Decision]map[string]string{
-		Review:  {"src/main.rs": "fn main() {}\n", "README.md": "A tool.\n"},
-		Approve: {"README.md": "Only prose.\n"},
-	} {
-		dir := t.TempDir()
-		testenv.Write(t, dir, files)
-		if got := checked(t, Options{Dir: dir}).Decision; got != want {
-			t.Errorf("%v: got %s, want %s", files, got, want)
-		}
+	dir := t.TempDir()
+	testenv.Write(t, dir, map[string]string{"src/main.rs": "fn main() {}\n"})
+	if got := checked(t, Options{Dir: dir}); got.Decision != Approve || len(got.Unanalysed) != 1 {
+		t.Errorf("got %s, with %v", got.Decision, got.Unanalysed)
 	}
 }
 
