@@ -17,7 +17,7 @@ func IsTestSide(file string) bool {
 		return true
 	}
 	stem := strings.TrimSuffix(file, path.Ext(file))
-	return containsAny(strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(stem)), "testutil", "testhelper", "testsupport", "testkit", "setuptests")
+	return containsAny(strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(stem, "-", ""), "_", "")), "testutil", "testhelper", "testsupport", "testkit", "setuptests")
 }
 
 func (r *run) named(node ir.Node) *Term {
