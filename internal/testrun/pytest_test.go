@@ -72,6 +72,23 @@ class Old(unittest.TestCase):
 	wantResults(t, only, map[string]string{"tests/test_price.py::test_wrong": "failed"})
 }
 
+func TestPytestMeasuresTheProgramsThatTestsStart(t *testing.T) {
+	w := pythonWorkspace(t, files{
+		"price.py": pricePy,
+		"cli.py":   "import os, price\nos.closerange(3, 99)\nprice.discount(100)\nos.execvp('true', ['true'])\nprint('never')\n",
+		"test_cli.py": `import multiprocessing, subprocess, sys, price
+def test_command(): subprocess.run([sys.executable, "cli.py"], check=True)
+def test_fork():
+    child = multiprocessing.get_context("fork").Process(target=price.tax, args=(5,))
+    child.start(); child.join()
+`,
+	})
+	result := run(t, w, Options{Coverage: true})
+	wantResults(t, result, map[string]string{"test_cli.py::test_command": "passed", "test_cli.py::test_fork": "passed"})
+	wantLines(t, result, "cli.py", Lines{Covered: []int{1, 2, 3, 4}, Missed: []int{5}})
+	wantLines(t, result, "price.py", Lines{Covered: []int{4, 5, 6, 12, 13}, Missed: []int{7}})
+}
+
 func TestPytestNeverPassesAnUnfinishedRun(t *testing.T) {
 	for name, c := range map[string]struct{ code, want string }{
 		"exit":        {"import os\ndef test_a(): os._exit(0)\n", "crash"},

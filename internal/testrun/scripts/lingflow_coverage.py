@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import ast
 import configparser
-import dis
 import fnmatch
 import io
 import os
 import re
 import sys
-import threading
 import tokenize
 import warnings
 from collections.abc import Iterator
-from types import CodeType, FrameType
-from typing import Any
+from types import CodeType
+
+from lingflow_recorder import line_starts
 
 DEFAULT_EXCLUSIONS = [
     r"#\s*(pragma|PRAGMA)[:\s]?\s*(no|NO)\s*(cover|COVER)",
@@ -23,85 +22,6 @@ DEFAULT_EXCLUSIONS = [
     r"if (typing\.)?TYPE_CHECKING:",
 ]
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-
-
-class Recorder:
-    """Records the lines that run in the files below a folder."""
-
-    def __init__(self, root: str) -> None:
-        self._root = root + os.sep
-        self.executed: dict[str, set[int]] = {}
-        self._files: dict[str, set[int] | None] = {}
-        # By id, because equal code in two files compares equal. The code is kept so that its id stays its own.
-        self._unseen: dict[int, tuple[set[int], CodeType]] = {}
-        self._tracer: Any = None
-
-    def start(self) -> None:
-        if sys.version_info >= (3, 12):
-            monitoring = sys.monitoring
-            tool = next(tool for tool in (4, 3, 2, 1) if monitoring.get_tool(tool) is None)
-            monitoring.use_tool_id(tool, "lingflow")
-            monitoring.register_callback(tool, monitoring.events.LINE, self._on_line)
-            monitoring.set_events(tool, monitoring.events.LINE)
-        else:
-            self._tracer = self._on_call
-            threading.settrace(self._tracer)
-            sys.settrace(self._tracer)
-
-    def resume(self) -> bool:
-        """Traces again if something else took over, as a RecursionError does, and says whether it had to."""
-        displaced = self._tracer is not None and sys.gettrace() is not self._tracer
-        if displaced:
-            sys.settrace(self._tracer)
-        return displaced
-
-    def stop(self) -> None:
-        if self._tracer is not None:
-            sys.settrace(None)
-
-    def _lines_of(self, filename: str) -> set[int] | None:
-        if filename not in self._files:
-            path = os.path.realpath(filename)
-            ours = path.startswith(self._root) and path.endswith(".py") and "site-packages" not in path
-            self._files[filename] = self.executed.setdefault(path, set()) if ours else None
-        return self._files[filename]
-
-    if sys.version_info >= (3, 12):
-
-        def _on_line(self, code: CodeType, line: int) -> object:
-            lines = self._lines_of(code.co_filename)
-            if lines is not None:
-                lines.add(line)
-            return sys.monitoring.DISABLE
-
-    def _on_call(self, frame: FrameType, event: str, arg: object) -> Any:
-        code = frame.f_code
-        lines = self._files.get(code.co_filename, False)
-        if lines is None or (lines is False and self._lines_of(code.co_filename) is None):
-            return None
-        known = self._unseen.get(id(code))
-        if known is None:
-            starts = _line_starts(code)
-            if code.co_name != "<module>" and len(starts) > 1:
-                starts.discard(code.co_firstlineno)  # a function's first line gives no event
-            known = self._unseen[id(code)] = (starts, code)
-        unseen = known[0]
-        if not unseen:
-            return None  # so a function that is fully covered runs untraced
-        executed = self._files[code.co_filename]
-        assert executed is not None
-
-        def on_line(frame: FrameType, event: str, arg: object) -> Any:
-            if event == "line":
-                executed.add(frame.f_lineno)
-                unseen.discard(frame.f_lineno)
-            return on_line
-
-        return on_line
-
-
-def _line_starts(code: CodeType) -> set[int]:
-    return {line for _, line in dis.findlinestarts(code) if line}
 
 
 def _code_objects(code: CodeType) -> Iterator[CodeType]:
@@ -160,7 +80,7 @@ def measure(path: str, executed: set[int], settings: Settings) -> tuple[set[int]
         tree = ast.parse(source)
         code = compile(tree, path, "exec", dont_inherit=True)
     first, clause_ends = _logical_lines(source)
-    compiled = {line for inner in _code_objects(code) for line in _line_starts(inner)} if tree.body else set()
+    compiled = {line for inner in _code_objects(code) for line in line_starts(inner)} if tree.body else set()
     ignored = _excluded(source, tree, first, clause_ends, settings) | _docstrings(tree)
     statements = {first.get(line, line) for line in compiled - ignored} - ignored
     covered = statements & {first.get(line, line) for line in executed}

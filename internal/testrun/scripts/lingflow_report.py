@@ -58,10 +58,13 @@ class Report:
             self.only.setdefault(os.path.join(WORKSPACE, selector["file"]), set()).add(selector.get("name", ""))
         self._recorder = None
         if request["coverage"]:
-            import lingflow_coverage
+            from lingflow_recorder import RECORDER
 
-            self._recorder = lingflow_coverage.Recorder(WORKSPACE)
-            self._recorder.start()
+            self._recorder = RECORDER
+            self._children = os.environ["LINGFLOW_LINES"] = os.path.join(request["reports"], f"lines-{self._pid}")
+            open(self._children, "wb").close()
+            RECORDER.log_to("")  # a worker of xdist began as a child
+            os.register_at_fork(after_in_child=lambda: RECORDER.log_to(self._children))
 
     def emit(self, event: str, **fields: Any) -> None:
         if os.getpid() == self._pid:
@@ -86,6 +89,7 @@ class Report:
 
         self._recorder.stop()
         try:
+            self._recorder.read_log(self._children)
             settings = lingflow_coverage.Settings(self._folder)
             for path, executed in list(self._recorder.executed.items()):
                 if os.path.isfile(path) and not os.path.basename(path).startswith("test_"):

@@ -91,6 +91,8 @@ if WORKSPACE != CHECKOUT:
     _redirect()
 if "LINGFLOW_SWITCH" in os.environ:
     importlib.import_module("lingflow_switch")
+if "LINGFLOW_LINES" in os.environ:  # a test started this program
+    importlib.import_module("lingflow_recorder").RECORDER.log_to(os.environ["LINGFLOW_LINES"])
 if os.path.basename(sys.argv[0]) == "manage.py" and os.environ.pop("LINGFLOW_DJANGO", ""):
     importlib.import_module("lingflow_django")
 _run_shadowed()
