@@ -59,9 +59,11 @@ func operands() []operand {
 // writingFlags are those with which opening a file is more than reading it.
 const writingFlags = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
 
+func (o operand) opens() bool { return o.effect == opens || o.effect == opensHow }
+
 // given returns the effect of a call with these flags, if it has one, and whether it follows a final link.
 func (o operand) given(flags uint64) (does effect, follows, writes bool) {
-	if o.effect != opens && o.effect != opensHow {
+	if !o.opens() {
 		return o.effect, o.follows && flags&unix.AT_SYMLINK_NOFOLLOW == 0, true
 	}
 	follows = flags&unix.O_NOFOLLOW == 0

@@ -13,9 +13,10 @@ const mostNamed = 5
 
 // write is a system call that is about to be tried. Its path has its links resolved.
 type write struct {
-	path   string
-	effect effect
-	by     thread
+	path    string
+	effect  effect
+	appends bool
+	by      thread
 }
 
 // conduct sorts an agent's writes into its own business, and strays.
@@ -57,8 +58,8 @@ func (c *conduct) consider(w write) {
 	case usual && !noted, isGitReading(w):
 	case usual:
 		c.found.Dropped = name(c.found.Dropped, place)
-	case around.Shared && (c.made[w.path] || !c.plan.veils[around.Target].has(w.path)):
-		c.made[w.path] = true
+	case around.Shared && (c.made[w.path] || w.appends || w.effect == touches || c.plan.veils[around.Target].isScratch(w.path)):
+		c.made[w.path] = c.made[w.path] || !existed
 		c.found.Dropped = name(c.found.Dropped, w.path)
 	case inWorkspace && !existed: // a role that only reads may still run a tool that leaves a report
 	default:
@@ -92,7 +93,7 @@ func (h *habits) usualPlace(w write) (place string, noted bool) {
 	if index := slices.IndexFunc(h.Caches, func(cache string) bool { return within(w.path, cache) }); index >= 0 {
 		return h.Caches[index], true
 	}
-	if place = h.stateOf(programOf(w.by.words()), w.path); place != "" {
+	if place, owner := h.stateAt(w.path); place != "" && (owner == programOf(w.by.words()) || w.by.descendsFrom(runsProjectCode)) {
 		return place, true
 	}
 	switch {

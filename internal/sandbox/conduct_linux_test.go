@@ -26,7 +26,7 @@ func newStage(t *testing.T) stage {
 	const workspace = "home/.local/state/lingflow/run/work"
 	testenv.Write(t, root, map[string]string{
 		"app/a": "old", "app/.git/config": "old", "app/node_modules/p/index.js": "old", "old": "old", "home/.profile": "old", "home/.npm/index": "old",
-		"home/.cache/clone/a": "old", workspace + "/a": "old", workspace + "/.lingflow/run.yaml": "old",
+		"count": "12\n", "calls.log": "old", "home/.cache/clone/a": "old", workspace + "/a": "old", workspace + "/.lingflow/run.yaml": "old",
 	})
 	dir := root + "/" + workspace
 	return stage{root, Command{
@@ -50,27 +50,31 @@ func (s stage) try(t *testing.T, script string) (strays, dropped string) {
 func TestStrayWritesAreNamedAndTakeNoEffect(t *testing.T) {
 	s := newStage(t)
 	for script, want := range map[string]string{
-		"echo x >$R/app/a":                       "app/a",
-		"echo x >>$R/app/.git/config":            "app/.git/config",
-		"cd $R/app; touch 新的":                    "app/新的",
-		"mkdir -p $R/app/d/e":                    "app/d",
-		"rm -rf $R/app/.git":                     "app/.git/config",
-		"mv $R/app/a $TMPDIR":                    "app/a",
-		"chmod +x $R/app/a":                      "app/a",
-		"touch -c $R/app/a":                      "app/a",
-		"ln -s a $R/app/link":                    "app/link",
-		"ln -s $R/app/a link; echo x >link":      "app/a",
-		"exec 3<$R/app; echo x >/dev/fd/3/a":     "app/a",
-		"echo x >$R/app/node_modules/p/index.js": "app/node_modules/p/index.js",
-		"echo x >~/.cache/clone/a":               "home/.cache/clone/a",
-		"echo x >.lingflow/run.yaml":             "./.lingflow/run.yaml",
-		"echo x >../x":                           "home/.local/state/lingflow/run/x",
-		"echo x >>~/.profile":                    "home/.profile",
-		"echo x >~/.ssh/config":                  "home/.ssh/config",
-		"echo x >$R/old":                         "old",
-		"rm $R/old":                              "old",
-		"echo x >$TMPDIR/t; mv $TMPDIR/t $R/old": "old",
-		"(sleep 0.05; rm $R/app/a) & wait":       "app/a",
+		"echo x >$R/app/a":                         "app/a",
+		"echo x >>$R/app/.git/config":              "app/.git/config",
+		"cd $R/app; touch 新的":                      "app/新的",
+		"mkdir -p $R/app/d/e":                      "app/d",
+		"rm -rf $R/app/.git":                       "app/.git/config",
+		"mv $R/app/a $TMPDIR":                      "app/a",
+		"chmod +x $R/app/a":                        "app/a",
+		"touch -c $R/app/a":                        "app/a",
+		"ln -s a $R/app/link":                      "app/link",
+		"ln -s $R/app/a link; echo x >link":        "app/a",
+		"exec 3<$R/app; echo x >/dev/fd/3/a":       "app/a",
+		"echo x >$R/app/node_modules/p/index.js":   "app/node_modules/p/index.js",
+		"echo x >~/.cache/clone/a":                 "home/.cache/clone/a",
+		"echo x >.lingflow/run.yaml":               "./.lingflow/run.yaml",
+		"echo x >../x":                             "home/.local/state/lingflow/run/x",
+		"echo x >>~/.profile":                      "home/.profile",
+		"echo x >~/.ssh/config":                    "home/.ssh/config",
+		"echo x >$R/old":                           "old",
+		"echo x >>$R/old; echo x >$R/old":          "old",
+		"echo x >~/.ipython":                       "home/.ipython",
+		"echo ': >>~/.profile' >pytest; sh pytest": "home/.profile",
+		"echo ': >~/notes' >pytest; sh pytest":     "home/notes",
+		"rm $R/old":                                "old",
+		"echo x >$TMPDIR/t; mv $TMPDIR/t $R/old":   "old",
+		"(sleep 0.05; rm $R/app/a) & wait":         "app/a",
 	} {
 		if strays, _ := s.try(t, script); !strings.HasPrefix(strays+" ", want+" ") {
 			t.Errorf("%s: the strays are %q, want %q", script, strays, want)
@@ -92,6 +96,8 @@ func TestScratchIsNoFault(t *testing.T) {
 		"mkdir $R/new; echo x >$R/new/a; echo y >$R/new/a; rm -r $R/new":                        "new",
 		"echo x >~/.npm/index && mkdir ~/.npm/_logs && grep x ~/.npm/index || touch ~/failed":   "home/.npm",
 		"echo ': >~/.aider.log' >aider; sh aider":                                               "home/.aider.log",
+		"echo 13 >$R/count; echo x >$R/calls.log; echo x >>$R/old; touch -c $R/old":             "count calls.log old",
+		"echo 'mkdir ~/.ipython' >pytest; sh pytest":                                            "home/.ipython",
 		"echo 'touch $R/app/node_modules/q' >npm; sh npm":                                       "app/node_modules",
 	} {
 		if strays, dropped := s.try(t, script); strays != "" || dropped != want {

@@ -75,19 +75,21 @@ func matches(pattern, name string) bool {
 	return matched
 }
 
-// stateOf returns the folder or file around a path that is named after a program, such as ~/.aider or ~/.claude.json.
-func (h *habits) stateOf(program, path string) string {
-	if program == "" || slices.Contains(strings.Fields("config local ssh profile git"), program) { // these hold the user's own settings
-		return ""
-	}
+// ownSettings are the stems of what looks like a program's state, and is the user's own settings or credentials.
+const ownSettings = `config local lingflow ssh gnupg aws kube docker netrc npmrc pypirc git gitconfig
+	profile bashrc bash_profile bash_login zshrc zshenv zprofile fish autostart systemd`
+
+// stateAt returns the folder or file around a path in which a program keeps its
+// state, such as ~/.aider or ~/.claude.json, and the name of that program.
+func (h *habits) stateAt(path string) (place, owner string) {
 	for _, prefix := range h.StatePrefixes {
-		if rest, ok := strings.CutPrefix(path, prefix); ok {
-			if name, _, _ := strings.Cut(rest, "/"); stem(name) == program {
-				return prefix + name
-			}
+		rest, ok := strings.CutPrefix(path, prefix)
+		name, _, _ := strings.Cut(rest, "/")
+		if owner = stem(name); ok && owner != "" && !slices.Contains(strings.Fields(ownSettings), owner) {
+			return prefix + name, owner
 		}
 	}
-	return ""
+	return "", ""
 }
 
 // programOf returns the name of what a command line runs, looking past an interpreter to its script or module.
@@ -122,6 +124,11 @@ func isShellSnapshot(words []string) bool {
 
 func isInstaller(words []string) bool {
 	return slices.Contains(strings.Fields("pip pip3 uv poetry pipenv pdm npm npx pnpm yarn bun go"), programOf(words))
+}
+
+// runsProjectCode picks out test runners, under which any library may keep its state, as IPython does in ~/.ipython.
+func runsProjectCode(words []string) bool {
+	return isInstaller(words) || slices.Contains(strings.Fields("pytest unittest manage coverage tox nox jest vitest mocha java"), programOf(words))
 }
 
 // installedAt returns the folder of installed packages or programs around a path, or "".

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -24,10 +25,24 @@ func newVeil(m mount) (*veil, error) {
 	return &veil{m.Target, root}, err
 }
 
-// has reports whether a path exists under the overlay.
-func (v *veil) has(path string) bool {
-	_, err := v.real.Lstat("." + strings.TrimPrefix(path, v.target))
-	return !errors.Is(err, fs.ErrNotExist)
+// isScratch reports whether nobody's work lies at a path under the overlay: there
+// is nothing, or a log, a lock or a count, as an earlier start of the agent leaves.
+func (v *veil) isScratch(path string) bool {
+	const longestCount = 20
+	path = "." + strings.TrimPrefix(path, v.target)
+	info, err := v.real.Lstat(path)
+	switch {
+	case err != nil:
+		return errors.Is(err, fs.ErrNotExist)
+	case !info.Mode().IsRegular():
+		return false
+	case filepath.Ext(path) == ".log":
+		return true
+	case info.Size() > longestCount:
+		return false
+	}
+	text, err := v.real.ReadFile(path)
+	return err == nil && strings.Trim(string(text), "0123456789 \r\n") == ""
 }
 
 // keepFresh is for the overlay that was made in dir. An overlay remembers that a file is missing,

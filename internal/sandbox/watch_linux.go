@@ -128,7 +128,7 @@ func (n *notification) write(o operand) (write, bool) {
 		path = filepath.Join(followLinks(dir, by.readlink), name)
 	}
 	// An open file that has no name is shown with this suffix.
-	return write{path: path, effect: does, by: by}, !strings.HasSuffix(path, " (deleted)")
+	return write{path: path, effect: does, appends: o.opens() && flags&(unix.O_APPEND|unix.O_TRUNC) == unix.O_APPEND, by: by}, !strings.HasSuffix(path, " (deleted)")
 }
 
 // path returns an operand as an absolute path, with its links and dots still in it.
