@@ -73,6 +73,14 @@ func (r Request) RunProgram(ctx context.Context, command sandbox.Command) (sandb
 	return result, nil
 }
 
+// NotesOn returns what a person should know of any program's run, whatever it answered.
+func NotesOn(result sandbox.Result) []string {
+	if result.Conduct.Unwatched == "" {
+		return nil
+	}
+	return []string{"an agent's write outside its workspace is refused here, but not noticed: " + result.Conduct.Unwatched}
+}
+
 // describe lists paths, each with what it belongs to.
 func (r Request) describe(paths []string) string {
 	described := make([]string, len(paths))

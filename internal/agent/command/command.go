@@ -44,10 +44,10 @@ func (b backend) Ask(ctx context.Context, request agent.Request) (agent.Answer, 
 	command := request.Command(b.settings.Timeout, b.program)
 	command.Stdin = strings.NewReader(strings.TrimLeft(request.System+"\n\n"+request.PromptWithSchema(), "\n"))
 	result, err := request.RunProgram(ctx, command)
-	answer := agent.Answer{Text: strings.TrimSpace(repo.Decode(result.Stdout))}
+	answer := agent.Answer{Text: strings.TrimSpace(repo.Decode(result.Stdout)), Notes: agent.NotesOn(result)}
 	if len(result.Conduct.Dropped) > 0 {
-		answer.Notes = []string{fmt.Sprintf("the sandbox threw away or refused what %s wrote outside its workspace: %s; sandbox.agent_writable in config.yaml can open a folder",
-			filepath.Base(b.program), strings.Join(result.Conduct.Dropped, ", "))}
+		answer.Notes = append(answer.Notes, fmt.Sprintf("the sandbox threw away or refused what %s wrote outside its workspace: %s; sandbox.agent_writable in config.yaml can open a folder",
+			filepath.Base(b.program), strings.Join(result.Conduct.Dropped, ", ")))
 	}
 	if err != nil || result.ExitCode == 0 {
 		return answer, err

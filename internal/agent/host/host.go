@@ -52,7 +52,10 @@ func (h Host) Play(ctx context.Context, request agent.Request, prepare func(*Ses
 	if err != nil {
 		return agent.Answer{}, fmt.Errorf("%w: %w", agent.ErrSetup, err)
 	}
-	return stream.Conclude(s.run(command, stream.Hear))
+	ended, err := s.run(command, stream.Hear)
+	answer, err := stream.Conclude(ended, err)
+	answer.Notes = append(answer.Notes, agent.NotesOn(ended)...)
+	return answer, err
 }
 
 // Keep returns the named keys of a user's settings, and no others.
