@@ -7,11 +7,11 @@ import (
 
 var compilers = sync.OnceValue(func() (patterns struct{ typeScript, typeScriptMissing, java, javaMissing, javaImport *regexp.Regexp }) {
 	patterns.typeScript = regexp.MustCompile(`\bTS(\d{4,5})\b`)
-	// No such export, module, property or overload; too many arguments; an unknown key.
-	patterns.typeScriptMissing = regexp.MustCompile(`^(2305|2306|2307|2339|2353|2459|2551|2554|2561|2613|2614|2694|2724|2769|7006)$`)
+	// No such export, module, property or overload; other arguments, or of other types; an unknown key.
+	patterns.typeScriptMissing = regexp.MustCompile(`^(2305|2306|2307|2322|2339|2345|2349|2353|2459|2551|2554|2555|2558|2561|2613|2614|2694|2724|2769|7006)$`)
 	patterns.java = regexp.MustCompile(`\.java:(?:\[\d+,\d+\]|\d+: error:) (?:error: )?(.*)`)
 	patterns.javaMissing = regexp.MustCompile(`cannot find symbol|package \S+ does not exist|cannot be applied to given types|no suitable (method|constructor)|` +
-		`static import only from|does not override or implement`)
+		`static import only from|does not override or implement|incompatible types|is never thrown|has (private|protected) access|is not public`)
 	// What a test forgot to import, which no change to the project's code can supply.
 	patterns.javaImport = regexp.MustCompile(`symbol:\s+(method (assert[A-Z]\w*|mock|when|verify)\(|(class|variable) (Test|BeforeEach|AfterEach|ParameterizedTest|Assertions|List|Map|Set|ArrayList|HashMap|Arrays|Optional)\s)`)
 	return patterns

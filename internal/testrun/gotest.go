@@ -237,7 +237,7 @@ func (u *unit) goTestsIn(dir string) map[string]string {
 var goErrors = sync.OnceValue(func() (patterns struct{ place, missing, standard, absentPackage, environment *regexp.Regexp }) {
 	patterns.place = regexp.MustCompile(`(?m)^(?:vet: )?\S+\.go:\d+:\d+: (.*)`)
 	patterns.missing = regexp.MustCompile(`undefined|unknown field|(too many|not enough) (arguments|return values)|assignment mismatch|` +
-		`does not implement|used as value|cannot use .* in argument to|no non-test Go files|too many errors`)
+		`does not implement|used as value|cannot use .* as |mismatched types|cannot range over|no non-test Go files|too many errors`)
 	patterns.standard = regexp.MustCompile(`^undefined: (bufio|bytes|context|errors|filepath|fmt|http|httptest|io|json|maps|math|os|` +
 		`reflect|regexp|slices|sort|strconv|strings|sync|testing|time|assert|require|t)$`)
 	patterns.absentPackage = regexp.MustCompile(`(?:no required module provides package|cannot find module providing package|package) ([^\s;:]+)(?:[;:]| is not in)`)

@@ -46,12 +46,14 @@ func TestGoFaults(t *testing.T) {
 		"pkg/a_test.go":     test("pkg", `"example.com/shop/signup"`, "func TestA(t *testing.T) { signup.New() }"),
 		"unused/a_test.go":  test("unused", `"os"`, "func TestA(t *testing.T) { Refund(1) }"),
 		"forgot/a_test.go":  test("forgot", "", `func TestA(t *testing.T) { strings.ToUpper("") }`),
+		"typed/a.go":        "package typed\nfunc Count() int { return 0 }\n",
+		"typed/a_test.go":   test("typed", "", "func TestA(t *testing.T) { var want int64 = Count(); t.Log(Count() != want) }"),
 		"cmd/main.go":       "package main\nfunc main() { var unused int }\n",
 		"early/a_test.go":   test("early", `"os"`, "func TestMain(*testing.M) { os.Exit(0) }"),
 		"panicky/a_test.go": test("panicky", "", "func TestA(t *testing.T) { panic(1) }"),
 	})
 	wantResults(t, run(t, w, Options{}), map[string]string{
-		"name": "missing-symbol", "pkg": "missing-symbol", "unused": "broken-file", "forgot": "broken-file", "early": "crash", "cmd": "broken-file",
+		"name": "missing-symbol", "typed": "missing-symbol", "pkg": "missing-symbol", "unused": "broken-file", "forgot": "broken-file", "early": "crash", "cmd": "broken-file",
 		"panicky/a_test.go::TestA": "failed", "panicky/a_test.go::TestZ": "passed",
 	})
 }

@@ -20,7 +20,8 @@ var nodePatterns = sync.OnceValue(func() (patterns struct{ replaced, word, absen
 		`(?:--reporters?|-R|--outputFile[\w.]*|--test-reporter[\w-]*)[= ]\S+)(\s|$)`)
 	patterns.word = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
 	patterns.absent = regexp.MustCompile(`(?:Cannot find (?:module|package)|Failed to resolve import|Failed to load url|Could not locate module) ['"]?([^'"\s]+)`)
-	patterns.undefined = regexp.MustCompile(`does not provide an export named|Named export '.*' not found|is not a (function|constructor)|Class extends value undefined`)
+	patterns.undefined = regexp.MustCompile(`does not provide an export named|Named export '.*' not found|is not a (function|constructor)|Class extends value undefined|` +
+		`Cannot (?:read properties of undefined|destructure property|convert undefined)|is not iterable`)
 	patterns.declaresTests = regexp.MustCompile(`\b(describe|it|suite|test)(\.\w+)?\s*\(`)
 	return patterns
 })
@@ -205,6 +206,9 @@ func (r jestReport) events() []event {
 		failed := false
 		for _, result := range file.AssertionResults {
 			test := Test{File: file.Name, Suites: result.AncestorTitles, Name: result.Title, Outcome: Skipped, Message: strings.Join(result.FailureMessages, "\n")}
+			if len(test.Suites) > 0 && strings.HasSuffix(file.Name, "/"+test.Suites[0]) && layout.HoldsTests(test.Suites[0]) {
+				test.Suites = test.Suites[1:] // Vitest names a type test after its file too
+			}
 			switch result.Status {
 			case "passed":
 				test.Outcome = Passed

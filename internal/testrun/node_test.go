@@ -76,6 +76,41 @@ describe('price', () => {
 	}
 }
 
+func TestWhatIsStillToComeIsNoBrokenFile(t *testing.T) {
+	for message, want := range map[string]FaultKind{
+		"TypeError: Cannot read properties of undefined (reading 'STRICT')":                                      MissingSymbol,
+		"a.test.ts(3,9): error TS2345: Argument of type 'Date' is not assignable to parameter of type 'number'.": MissingSymbol,
+		"ATest.java:[9,20] incompatible types: long cannot be converted to int":                                  MissingSymbol,
+		"ReferenceError: asert is not defined":                                                                   BrokenFile,
+		"a.test.ts(3,9): error TS1005: ';' expected.":                                                            BrokenFile,
+	} {
+		if got, err := new(job).diagnoseNode(event{Test: Test{Message: message}}); got != want || err != nil {
+			t.Errorf("%s: got %s, %v", message, got, err)
+		}
+	}
+}
+
+func TestMochaWithOptionsFromAScript(t *testing.T) {
+	w := nodeWorkspace(t, files{
+		"package.json":     `{"scripts": {"test": "mocha"}}`,
+		".mocharc.js":      "module.exports = process.argv.slice(2).some(word => !word.startsWith('-')) ? {} : { spec: 'checks/*.js' };",
+		"checks/a.test.js": "it('one', () => {}); it('two', () => { throw new Error('no'); });",
+		"checks/b.test.js": "it('three', () => {});",
+	})
+	result := run(t, w, Options{})
+	wantResults(t, result, map[string]string{"checks/a.test.js::one": "passed", "checks/a.test.js::two": "failed", "checks/b.test.js::three": "passed"})
+	wantResults(t, run(t, w, Options{Only: Repeat(result.With(Failed))}), map[string]string{"checks/a.test.js::two": "failed"})
+}
+
+func TestVitestChecksTypes(t *testing.T) {
+	w := nodeWorkspace(t, files{
+		"package.json":  `{"scripts": {"test": "vitest run --typecheck"}}`,
+		"tsconfig.json": `{"compilerOptions": {"module": "preserve", "skipLibCheck": true, "noCheck": true, "types": []}}`,
+		"a.test-d.ts":   "import { expectTypeOf, test } from 'vitest'; test('types', () => { expectTypeOf(1).toBeNumber(); });",
+	})
+	wantResults(t, run(t, w, Options{}), map[string]string{"a.test-d.ts::types": "passed"})
+}
+
 func TestNodeNeverPassesAnEarlyExit(t *testing.T) {
 	for script, scope := range map[string]string{"node --test": "test/a.test.js", "mocha": ".", "jest": "."} {
 		t.Run(script, func(t *testing.T) {

@@ -55,6 +55,10 @@ class Old(unittest.TestCase):
 		"tests/test_name.py":   "from shop.price import refund\n",
 		"tests/test_module.py": "import signup\n",
 		"tests/test_syntax.py": "def test(:\n",
+		"tests/test_option.py": "from shop.price import discount\nROWS = [discount(1, member=True)]\n",
+		"tests/test_value.py":  "from shop.parse import parse\nROWS = [parse('0x1')]\n",
+		"src/shop/parse.py":    "def parse(text): return int(text)\n",
+		"tests/test_raises.py": "raise RuntimeError\n",
 	})
 	result := run(t, w, Options{Coverage: true})
 	wantResults(t, result, map[string]string{
@@ -63,6 +67,7 @@ class Old(unittest.TestCase):
 		"tests/test_price.py::test_known": "skipped", "tests/test_price.py::test_typo": "broken",
 		"tests/test_price.py::test_fixture": "broken", "tests/test_price.py::Old::test_rows": "failed",
 		"tests/test_name.py": "missing-symbol", "tests/test_module.py": "missing-symbol", "tests/test_syntax.py": "broken-file",
+		"tests/test_option.py": "missing-symbol", "tests/test_value.py": "missing-symbol", "tests/test_raises.py": "broken-file",
 	})
 	wantLines(t, result, "src/shop/price.py", Lines{Covered: []int{4, 5, 6, 7, 12}, Missed: []int{13}})
 	if message := result.Tests[0].Message; !strings.HasPrefix(message, "AssertionError: 折扣") || strings.Contains(message, w.Dir) {

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import sys
+import traceback
 from typing import Any
 
 import sitecustomize
@@ -25,7 +26,7 @@ def load_request() -> dict[str, Any] | None:
 
 
 def missing(error: BaseException | None) -> dict[str, Any]:
-    """Says which module, or whether a name of the project's, an error is about."""
+    """Says which module, or whether something that the project lacks, an error is about."""
     while error is not None:
         if isinstance(error, ModuleNotFoundError) and error.name:
             return {"module": error.name}
@@ -33,8 +34,16 @@ def missing(error: BaseException | None) -> dict[str, Any]:
             return {"undefined": error.path is None or error.path.startswith(WORKSPACE)}
         if isinstance(error, AttributeError):
             return {"undefined": _lacks_attribute(error)}
+        if isinstance(error, (TypeError, KeyError)) or _passed_through_product(error):
+            return {"undefined": True}  # as when a decorator or a table uses an option that is to come
         error = getattr(error, "cause", None) or error.__cause__ or error.__context__
     return {}
+
+
+def _passed_through_product(error: BaseException) -> bool:
+    files = (frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__))
+    ours = (file[len(WORKSPACE) :] for file in files if file.startswith(WORKSPACE) and "site-packages" not in file)
+    return any(not re.search(r"(/|_|conf)test(s|ing)?[/_.]", file) for file in ours)
 
 
 def _lacks_attribute(error: AttributeError) -> bool:
