@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -69,7 +70,7 @@ func (s *Step) Write(ctx context.Context, request agent.Request) (Draft, error) 
 	if len(edits) > 5 {
 		draft.Summary = "wrote " + terminal.Count(len(edits), "file")
 	}
-	if code := filter(ignored, isLooseCode); len(code) > 0 {
+	if code := neededAmong(ignored, workspace, edits); len(code) > 0 {
 		draft.Notes = append(draft.Notes, "left out of the commit, and so of every gate, because the project ignores it: "+listOf(code))
 	}
 	return draft, nil
@@ -120,13 +121,27 @@ func leadsOutside(workspace *repo.Workspace, link string) bool {
 	return !inside
 }
 
-// isLooseCode reports whether an ignored file is code that no build or installer would have left.
-func isLooseCode(file string) bool {
+// neededAmong returns the ignored files that are code, or that an edited file names.
+func neededAmong(ignored []string, workspace *repo.Workspace, edits []repo.Edit) []string {
+	loose := filter(ignored, isLoose)
+	if len(loose) == 0 {
+		return nil
+	}
+	var written []byte
+	for _, edit := range filter(edits, func(edit repo.Edit) bool { return layout.IsCode(edit.Path) }) {
+		text, _ := os.ReadFile(filepath.Join(workspace.Root, edit.Path)) // it may be removed
+		written = append(written, text...)
+	}
+	return filter(loose, func(file string) bool { return layout.IsCode(file) || bytes.Contains(written, []byte(path.Base(file))) })
+}
+
+// isLoose reports whether an ignored file is one that no build or installer would have left.
+func isLoose(file string) bool {
 	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
 		switch path.Base(folder) {
 		case "build", "dist", "target", "out", "coverage", "htmlcov", ".next":
 			return false
 		}
 	}
-	return layout.IsCode(file) && !layout.IsVendored(file)
+	return !layout.IsVendored(file)
 }
