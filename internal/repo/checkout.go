@@ -18,7 +18,9 @@ type Checkout struct {
 	Root string // absolute
 	Git  *Git   // nil outside a repository
 
-	realFolders sync.Map // path to bool
+	realFolders sync.Map    // path to bool
+	sparse      sync.Map    // path to bool: changed files that are listed although they are not on disk
+	missing     atomic.Bool // whether some tracked file is not on disk
 	listing     atomic.Pointer[listing]
 }
 
@@ -119,10 +121,12 @@ func (c *Checkout) list(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	if c.Git != nil {
+		tracked := len(paths)
 		paths = slices.DeleteFunc(paths, func(file string) bool {
 			_, err := c.Stat(strings.TrimSuffix(file, "/"))
 			return errors.Is(err, os.ErrNotExist)
 		})
+		c.missing.Store(len(paths) < tracked)
 	}
 	paths, err = c.enterNestedRepositories(ctx, paths)
 	return union(paths, nil), err

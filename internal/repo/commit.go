@@ -3,6 +3,7 @@ package repo
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -164,7 +165,10 @@ func (g *Git) Staged(ctx context.Context) (*Commit, error) {
 		indexed = NewGit(g.Dir, g.WorkTree, append(slices.Clone(g.Env), "GIT_INDEX_FILE="+index)...)
 	}
 	id, err := indexed.Run(ctx, "write-tree")
-	if err != nil {
+	if failure, ok := errors.AsType[*GitError](err); ok && strings.Contains(failure.Stderr, ": unmerged (") {
+		file, _, _ := strings.Cut(failure.Stderr, ": unmerged (")
+		return nil, fmt.Errorf("%s has a merge conflict, so there is no next commit to judge yet; resolve it and run git add", file)
+	} else if err != nil {
 		return nil, err
 	}
 	return g.Commit(ctx, id)

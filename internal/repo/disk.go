@@ -78,11 +78,22 @@ func (c *Checkout) Dir(folder string) (files, folders []string) {
 
 // Read implements [Tree]. It follows no link and never waits on a pipe.
 func (c *Checkout) Read(file string) ([]byte, error) {
+	if _, sparse := c.sparse.Load(file); sparse {
+		return nil, ErrSparse
+	}
 	full, err := c.locate(file)
 	if err != nil {
 		return nil, err
 	}
-	opened, err := os.OpenFile(full, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
+	return readRegular(full, syscall.O_NOFOLLOW)
+}
+
+// ReadFile is for a file that lingflow looks for by itself, such as a host's settings.
+// It follows links, but never waits on a pipe or reads past [MaxFileSize].
+func ReadFile(file string) ([]byte, error) { return readRegular(file, 0) }
+
+func readRegular(file string, flags int) ([]byte, error) {
+	opened, err := os.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK|flags, 0)
 	if errors.Is(err, syscall.ELOOP) {
 		return nil, ErrLink
 	} else if err != nil {

@@ -47,6 +47,9 @@ func Export(tree Tree, files []string, dir, beside string) error {
 func exportFile(tree Tree, file string, root *os.Root, beside string) error {
 	switch tree := tree.(type) {
 	case *Checkout:
+		if _, sparse := tree.sparse.Load(file); sparse {
+			return nil
+		}
 		return copyFromDisk(filepath.Join(tree.Root, file), file, root)
 	case *Commit:
 		return tree.export(file, root, beside)

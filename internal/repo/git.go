@@ -155,7 +155,7 @@ func (e *UnknownRefError) Error() string {
 const unshallowCommand = "git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'"
 
 // MergeBase returns the commit at which HEAD left ref. In a repository with no
-// commit, the merge base with HEAD is the empty tree.
+// commit, the merge base with HEAD is the empty tree. A merge in progress counts as made.
 func (g *Git) MergeBase(ctx context.Context, ref string) (string, error) {
 	id, err := g.Resolve(ctx, ref)
 	if _, unknown := errors.AsType[*UnknownRefError](err); unknown && ref == "HEAD" {
@@ -164,7 +164,7 @@ func (g *Git) MergeBase(ctx context.Context, ref string) (string, error) {
 	if err != nil || ref == "HEAD" {
 		return id, err
 	}
-	base, err := g.Run(ctx, "merge-base", id, "HEAD")
+	base, err := g.Run(ctx, append([]string{"merge-base", id, "HEAD"}, g.merging(ctx)...)...)
 	if failure, ok := errors.AsType[*GitError](err); ok && failure.Status == 1 {
 		if g.shallow(ctx) {
 			return "", fmt.Errorf("this shallow clone lacks the commit where HEAD left %s; fetch it with: %s", ref, unshallowCommand)

@@ -19,6 +19,7 @@ var (
 	ErrTooLarge   = fmt.Errorf("larger than the limit of %d MiB", MaxFileSize>>20)
 	ErrLink       = errors.New("a symbolic link or a submodule, which is not followed")
 	ErrNotRegular = errors.New("not a regular file")
+	ErrSparse     = errors.New("outside the sparse checkout; bring it in with git sparse-checkout add")
 )
 
 // Tree is one version of a project's files. Paths are relative to its root,

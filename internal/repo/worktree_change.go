@@ -34,6 +34,9 @@ func (c *Checkout) ChangeSince(ctx context.Context, base *Commit) (Change, error
 			return nil, err
 		}
 	}
+	if err := c.includeSparse(change); err != nil {
+		return nil, err
+	}
 	unwatched, err := c.unwatched(ctx)
 	if err != nil {
 		return nil, err

@@ -44,7 +44,7 @@ func checkHooks(ctx context.Context, checkout *repo.Checkout) []Diagnosis {
 }
 
 func readText(file string) string {
-	raw, _ := os.ReadFile(file) // a missing file says nothing
+	raw, _ := repo.ReadFile(file) // a missing file says nothing
 	return repo.Decode(raw)
 }
 

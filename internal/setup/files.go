@@ -35,7 +35,7 @@ func read(checkout *repo.Checkout, p part) (Change, error) {
 	case err != nil:
 		return change, err
 	case !info.Mode().IsRegular() || info.Size() > repo.MaxFileSize:
-		return change, fmt.Errorf("%s is a folder, a broken link or far too large", change.Path)
+		return change, fmt.Errorf("%s is a folder, a pipe, a broken link or far too large", change.Path)
 	}
 	raw, err := os.ReadFile(change.file)
 	if err == nil && !utf8.Valid(raw) {

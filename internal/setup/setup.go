@@ -199,7 +199,7 @@ func (p *Plan) add(ctx context.Context, checkout *repo.Checkout, part part) erro
 }
 
 func (p *Plan) remove(ctx context.Context, checkout *repo.Checkout, part part) error {
-	if raw, _ := os.ReadFile(part.file); !strings.Contains(string(raw), onPath) { // whatever else is wrong with it is not ours
+	if raw, _ := repo.ReadFile(part.file); !strings.Contains(string(raw), onPath) { // whatever else is wrong with it is not ours
 		return nil
 	}
 	change, err := read(checkout, part)
