@@ -3,7 +3,6 @@ package finding
 
 import (
 	"cmp"
-	"unicode/utf8"
 
 	"github.com/lingflow/lingflow/internal/ir"
 )
@@ -60,14 +59,9 @@ func At(node ir.Node) Place {
 // In returns the place of a span in a file's text.
 func In(path string, text *ir.Text, span ir.Span) Place {
 	place := Place{Path: path}
-	place.Line, place.Column = position(text, span.Start)
-	place.EndLine, place.EndColumn = position(text, span.End)
+	place.Line, place.Column = text.Position(span.Start)
+	place.EndLine, place.EndColumn = text.Position(span.End)
 	return place
-}
-
-func position(text *ir.Text, offset uint32) (line, column int) {
-	line = text.LineOf(offset)
-	return line, utf8.RuneCountInString(text.Source[text.LineSpan(line).Start:offset]) + 1
 }
 
 // Text returns what stands at the place.
@@ -79,21 +73,12 @@ func (p Place) Span(text *ir.Text) ir.Span {
 	if p.Line == 0 {
 		return ir.Span{End: uint32(len(text.Source))}
 	}
-	first, last := text.LineSpan(p.Line), text.LineSpan(max(p.EndLine, p.Line))
+	last := max(p.EndLine, p.Line)
 	if p.Column == 0 || p.EndColumn == 0 {
-		return ir.Span{Start: first.Start, End: last.End}
+		return ir.Span{Start: text.LineSpan(p.Line).Start, End: text.LineSpan(last).End}
 	}
-	start := offsetOf(text, first, p.Column)
-	return ir.Span{Start: start, End: max(start, offsetOf(text, last, p.EndColumn))}
-}
-
-func offsetOf(text *ir.Text, line ir.Span, column int) uint32 {
-	for offset := range text.Slice(line) {
-		if column--; column == 0 {
-			return line.Start + uint32(offset)
-		}
-	}
-	return line.End
+	start := text.Offset(p.Line, p.Column)
+	return ir.Span{Start: start, End: max(start, text.Offset(last, p.EndColumn))}
 }
 
 // ScopeOf returns the dotted names of the classes and functions around a node.

@@ -63,6 +63,9 @@ type Text struct {
 
 	once   sync.Once
 	starts []uint32
+
+	marksOnce sync.Once
+	marks     []int // see charactersBefore
 }
 
 // NewText wraps decoded source.
