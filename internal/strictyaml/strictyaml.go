@@ -40,7 +40,7 @@ type Validator interface{ Validate() error }
 // a list of one. Types may implement [encoding.TextUnmarshaler] and [Validator];
 // a field of type [yaml.Node] keeps its part for [DecodeNode].
 func Decode(file string, raw []byte, out any) error {
-	text := repo.Decode(raw)
+	text := joinSurrogates(repo.Decode(raw))
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var document, extra yaml.Node
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -64,16 +64,6 @@ func Decode(file string, raw []byte, out any) error {
 func DecodeNode(file string, node *yaml.Node, out any) error {
 	d := decoder{file: file}
 	return d.value(node, reflect.ValueOf(out).Elem(), "the file", "")
-}
-
-func syntaxError(file, text string, err error) error {
-	if strings.HasPrefix(strings.TrimSpace(text), "```") {
-		return &Error{file, 1, "the YAML stands in a Markdown code fence; delete the lines with ```"}
-	}
-	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
-		return &Error{file, max(load.Mark.Line, 1), "not valid YAML: " + load.Message}
-	}
-	return fmt.Errorf("%s: %w", file, err)
 }
 
 // maxValues stops a small file whose aliases unfold without end.
