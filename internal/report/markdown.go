@@ -13,6 +13,9 @@ import (
 // markdownLimit keeps a summary well within what CI services and comments take.
 const markdownLimit = 50
 
+// markdownMaxSize is under the 1 MiB past which GitHub drops a job's whole summary.
+const markdownMaxSize = 1_000_000
+
 // Markdown writes a verdict as a summary for a pull request or a CI job.
 func Markdown(out io.Writer, v *gate.Verdict) error {
 	var md strings.Builder
@@ -48,8 +51,15 @@ func Markdown(out io.Writer, v *gate.Verdict) error {
 			fmt.Fprintf(&md, "- %s\n", MarkdownText(line))
 		}
 	}
-	_, err := io.WriteString(out, md.String())
+	_, err := io.WriteString(out, fitted(md.String()))
 	return err
+}
+
+func fitted(summary string) string {
+	if len(summary) <= markdownMaxSize {
+		return summary
+	}
+	return summary[:strings.LastIndexByte(summary[:markdownMaxSize], '\n')+1] + "\n… The rest did not fit in this summary.\n"
 }
 
 func markdownGates(md *strings.Builder, v *gate.Verdict) {
@@ -109,7 +119,7 @@ func MarkdownText(text string) string {
 	var out strings.Builder
 	text = terminal.Safe(text)
 	for index, r := range text {
-		linkifies := r == '@' || (r == ':' && strings.HasPrefix(text[index:], "://")) || (r == '.' && strings.HasSuffix(strings.ToLower(text[:index]), "www"))
+		linkifies := r == '@' || (r == ':' && strings.HasPrefix(text[index:], "://")) || (r == '.' && strings.EqualFold(text[max(0, index-3):index], "www"))
 		opensBlock := index == 0 && strings.ContainsRune("-+=", r) || (strings.ContainsRune(".)", r) && index > 0 && strings.Trim(text[:index], "0123456789") == "")
 		if opensBlock || strings.ContainsRune("\\`*_[]<>&|~#$", r) {
 			out.WriteByte('\\')

@@ -120,3 +120,34 @@ func TestMarkdownTextStaysText(t *testing.T) {
 		}
 	}
 }
+
+func TestSARIFDropsTheMildestPathsToStaySmall(t *testing.T) {
+	v := sampleVerdict(sarifMaxSteps/sarifMaxLocations + 5)
+	for index := range v.Findings {
+		v.Findings[index].Flow, v.Findings[index].Related = make([]finding.Step, 2*sarifMaxLocations), nil
+	}
+	var out strings.Builder
+	if err := SARIF(&out, v, nil); err != nil {
+		t.Fatal(err)
+	}
+	if steps, results := strings.Count(out.String(), `"location":`), strings.Count(out.String(), `"ruleId"`); steps != sarifMaxSteps || results != len(v.Findings)+1 {
+		t.Errorf("%d steps in %d results", steps, results)
+	}
+}
+
+func TestSARIFMessagesHoldNoLink(t *testing.T) {
+	for text, want := range map[string]string{"run[name](https://x)": `run\[name\](https://x)`, `args["a"]`: `args["a"]`} {
+		if got := message(text)["text"]; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestMarkdownKeepsWithinGitHubsLimit(t *testing.T) {
+	v := sampleVerdict(2)
+	v.Findings[1].Before = strings.Repeat("assert total == 1\n", 100_000)
+	var out strings.Builder
+	if err := Markdown(&out, v); err != nil || out.Len() >= 1<<20 || !strings.HasSuffix(out.String(), "did not fit in this summary.\n") {
+		t.Errorf("%d bytes, %v", out.Len(), err)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
@@ -20,13 +21,21 @@ const (
 	sarifMaxLocations = 1_000
 )
 
+// sarifMaxSteps keeps a file under GitHub's 10 MB, once compressed. The results past it,
+// which are the mildest, go without their paths.
+const sarifMaxSteps = 100_000
+
 type object = map[string]any
 
 // SARIF writes a verdict as SARIF 2.1.0. properties, if given, adds to each result's own.
 func SARIF(out io.Writer, v *gate.Verdict, properties func(index int) map[string]any) error {
 	rules, results := []object{}, []object{}
 	var ruleIDs []string
+	steps := 0
 	add := func(f finding.Finding) object {
+		if steps += min(len(f.Flow), sarifMaxLocations) + min(len(f.Related), sarifMaxLocations); steps > sarifMaxSteps {
+			f.Flow, f.Related = nil, nil
+		}
 		if !slices.Contains(ruleIDs, f.Rule) {
 			ruleIDs, rules = append(ruleIDs, f.Rule), append(rules, sarifRule(f))
 		}
@@ -141,4 +150,10 @@ func sarifLevel(severity finding.Severity) string {
 	return [...]string{finding.Low: "note", finding.Medium: "warning", finding.High: "error", finding.Critical: "error"}[severity]
 }
 
-func message(text string) object { return object{"text": text} }
+// message escapes brackets where SARIF would take them for a link, as in handlers[name](request).
+func message(text string) object {
+	if strings.Contains(text, "](") {
+		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
+	}
+	return object{"text": text}
+}
