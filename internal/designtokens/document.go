@@ -1,6 +1,7 @@
 package designtokens
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -52,6 +53,9 @@ func readDocument(file *project.Source) (*document, error) {
 	d := &document{Source: newSource(file, format), named: map[string]entry{}}
 	d.Verbatim = text
 	d.collect(&root, "", "")
+	if format == DTCG && len(d.entries) == 0 && !json.Valid([]byte(text)) { // YAML takes much for plain text
+		return nil, errors.New("not valid JSON; remove any comment from it")
+	}
 	return d, nil
 }
 

@@ -117,15 +117,15 @@ func (set Set) For(file string, kind Kind) Palette {
 	var palette Palette
 	deferred := false
 	for _, source := range set {
-		own := slices.DeleteFunc(slices.Clone(source.Tokens), func(token Token) bool { return token.Kind != kind })
-		defines := source.Open[kind] || slices.ContainsFunc(own, func(token Token) bool { return !token.OfComponent })
 		if !source.Governs(file) || (len(palette.Formats) > 0 && !slices.Contains(palette.Formats, source.Format) && !deferred) {
 			continue
 		}
 		if source.Open[kind] {
 			return Palette{}
 		}
-		if deferred = deferred || source.Defers[kind]; defines {
+		own := slices.DeleteFunc(slices.Clone(source.Tokens), func(token Token) bool { return token.Kind != kind })
+		deferred = deferred || source.Defers[kind]
+		if slices.ContainsFunc(own, func(token Token) bool { return !token.OfComponent }) {
 			palette.Formats = append(palette.Formats, source.Format)
 		}
 		palette.Tokens = append(palette.Tokens, own...)
@@ -138,16 +138,27 @@ func (set Set) For(file string, kind Kind) Palette {
 
 // Allows reports whether a value is a token's.
 func (p Palette) Allows(value Value) bool {
-	return slices.ContainsFunc(p.Tokens, func(token Token) bool {
-		halves := 2 * value.pixels / token.Value.pixels
-		return token.Value.Stands(value) || (token.Step && halves == float64(int(halves)))
-	})
+	for index := range p.Tokens {
+		token := &p.Tokens[index]
+		if halves := 2 * value.pixels / token.Value.pixels; token.Value.Stands(value) || (token.Step && halves == float64(int(halves))) {
+			return true
+		}
+	}
+	return false
 }
 
 // Nearest returns the token that looks most like a value.
 func (p Palette) Nearest(value Value) Token {
-	proposed := slices.DeleteFunc(slices.Clone(p.Tokens), func(token Token) bool { return token.OfComponent })
-	return slices.MinFunc(proposed, func(a, b Token) int { return cmp.Compare(a.Value.distance(value), b.Value.distance(value)) })
+	var nearest *Token
+	var least float64
+	for index := range p.Tokens { // by index, since a token is too large to copy for each use
+		if token := &p.Tokens[index]; !token.OfComponent {
+			if distance := token.Value.distance(value); nearest == nil || distance < least {
+				nearest, least = token, distance
+			}
+		}
+	}
+	return *nearest
 }
 
 // Conflict is one token with different values in two formats.
