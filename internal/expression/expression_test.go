@@ -42,3 +42,14 @@ func TestBadConditions(t *testing.T) {
 		}
 	}
 }
+
+func FuzzConditions(f *testing.F) {
+	f.Add(`kind in ["feature", "fix"] and not (risk < 20 or coverage >= 80)`)
+	f.Fuzz(func(t *testing.T, source string) {
+		if condition, err := expression.Compile(source, example); err == nil {
+			if holds, err := condition.Holds(example); holds && err != nil {
+				t.Fatalf("it holds, yet: %v", err)
+			}
+		}
+	})
+}

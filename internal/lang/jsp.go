@@ -36,7 +36,7 @@ func Scriptlets(file, page string) *ir.File {
 		case "@":
 			for _, list := range jspImport().FindAllStringSubmatch(code, -1) {
 				for name := range strings.SplitSeq(list[1], ",") {
-					imports.WriteString("import " + strings.TrimSpace(name) + "; ")
+					imports.WriteString("import " + strings.Join(strings.Fields(name), " ") + "; ")
 				}
 			}
 		case "", "=":
