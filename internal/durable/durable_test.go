@@ -3,6 +3,7 @@ package durable_test
 import (
 	"encoding/json"
 	"errors"
+	"os"
 	"path/filepath"
 	"sync"
 	"testing"
@@ -65,5 +66,16 @@ func TestStepsRunAtTheSameTime(t *testing.T) {
 		})
 	if string(output) != "[1,2]" || err != nil {
 		t.Errorf("got %s, %v", output, err)
+	}
+}
+
+func TestARunLeavesOnlyItsDatabase(t *testing.T) {
+	dir := t.TempDir()
+	for _, failure := range []error{errors.New("cut off"), nil} {
+		_, err := durable.SQLite(filepath.Join(dir, "steps.db")).Run(t.Context(), "x", json.RawMessage("0"),
+			func(_ *durable.Flow, input json.RawMessage) (json.RawMessage, error) { return input, failure })
+		if left, _ := os.ReadDir(dir); !errors.Is(err, failure) || len(left) != 1 {
+			t.Errorf("got %v and the files %v; want %v and steps.db", err, left, failure)
+		}
 	}
 }

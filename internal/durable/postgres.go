@@ -90,25 +90,13 @@ func (p Postgres) enqueue(engine dbos.Context, id string, input json.RawMessage)
 }
 
 func (p Postgres) open(migrate bool) (engine dbos.Context, shut func(), err error) {
-	if err := refuseForeignSettings(); err != nil {
-		return nil, nil, err
-	}
 	pool, err := p.Connect(p.Holder)
 	if err != nil {
 		return nil, nil, err
 	}
-	engine, err = dbos.NewContext(context.Background(), dbos.Config{
-		AppName: "lingflow", ApplicationVersion: applicationVersion, ExecutorID: p.Holder, Logger: slog.New(slog.DiscardHandler),
-		SystemDBPool: pool, DatabaseSchema: p.Schema, SkipMigrations: !migrate,
-	})
-	if err != nil {
-		pool.Close()
-		return nil, nil, err
-	}
-	return engine, sync.OnceFunc(func() {
-		_ = dbos.Shutdown(engine, shutdownTimeout) // what it cuts off is taken up by the next Run
-		pool.Close()
-	}), nil
+	return start(dbos.Config{
+		SystemDBPool: pool, DatabaseSchema: p.Schema, SkipMigrations: !migrate, ExecutorID: p.Holder, Logger: slog.New(slog.DiscardHandler),
+	}, pool.Close)
 }
 
 // Forget adds to a batch the removal of the queue and all its checkpoints. DBOS's own call

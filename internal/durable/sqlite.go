@@ -7,23 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"math"
 	"net/url"
-	"os"
-	"time"
 
 	"github.com/dbos-inc/dbos-transact-golang/dbos"
 	_ "github.com/dbos-inc/dbos-transact-golang/dbos/driver/sqlite" // registers the driver
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
-)
-
-const (
-	// applicationVersion is fixed, because DBOS takes up no execution of another version.
-	applicationVersion = "1"
-	workflowName       = "interpreter"
-	shutdownTimeout    = 10 * time.Second
-	resultPoll         = 50 * time.Millisecond
 )
 
 // SQLite is an [Engine] on the database file at this path. DBOS takes over every
@@ -35,11 +24,11 @@ type SQLite string
 func (s SQLite) Run(ctx context.Context, id string, input json.RawMessage, fn Func) (json.RawMessage, error) {
 	ctx, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
-	engine, err := s.open(faultWatch{slog.DiscardHandler, func(err error) { abandon(fmt.Errorf("writing %s: %w", s, err)) }})
+	engine, shut, err := s.open(faultWatch{slog.DiscardHandler, func(err error) { abandon(fmt.Errorf("writing %s: %w", s, err)) }})
 	if err != nil {
 		return nil, fmt.Errorf("opening %s: %w", s, err)
 	}
-	defer dbos.Shutdown(engine, shutdownTimeout) //nolint:errcheck // what it cuts off is taken up by the next Run
+	defer shut()
 
 	workflow := register(engine, abandon, fn)
 	if err := dbos.Launch(engine); err != nil {
@@ -52,51 +41,17 @@ func (s SQLite) Run(ctx context.Context, id string, input json.RawMessage, fn Fu
 	return await(ctx, handle)
 }
 
-// register makes fn the engine's one workflow. An error goes to abandon, and is not stored.
-func register(engine dbos.Context, abandon func(error), fn Func) dbos.Workflow[json.RawMessage, json.RawMessage] {
-	workflow := func(flowCtx dbos.Context, input json.RawMessage) (json.RawMessage, error) {
-		// DBOS stores an error for good, except one that follows its shutdown.
-		flow := &Flow{ctx: flowCtx, park: func(err error) { abandon(err); <-flowCtx.Done() }}
-		output, err := fn(flow, input)
-		if err != nil {
-			flow.park(err)
-			return nil, flowCtx.Err()
-		}
-		return output, nil
-	}
-	dbos.RegisterWorkflow(engine, workflow, dbos.WithWorkflowName(workflowName), dbos.WithMaxRecoveryAttempts(math.MaxInt32-1))
-	return workflow
-}
-
-// refuseForeignSettings fails on variables with which DBOS would call its maker's service, or disown stored executions.
-func refuseForeignSettings() error {
-	for _, name := range []string{"DBOS__CLOUD", "DBOS__APPVERSION", "DBOS__VMID"} {
-		if os.Getenv(name) != "" {
-			return fmt.Errorf("unset %s, which is meant for another program", name)
-		}
-	}
-	return nil
-}
-
-func (s SQLite) open(log slog.Handler) (dbos.Context, error) {
-	if err := refuseForeignSettings(); err != nil {
-		return nil, err
-	}
+func (s SQLite) open(log slog.Handler) (engine dbos.Context, shut func(), err error) {
 	source := url.URL{Scheme: "file", Path: string(s), RawQuery: url.Values{
 		"_txlock": {"immediate"},
 		"_pragma": {"busy_timeout(5000)", "foreign_keys(ON)", "journal_mode(WAL)", "synchronous(FULL)"},
 	}.Encode()}
 	database, err := sql.Open("sqlite", source.String())
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	engine, err := dbos.NewContext(context.Background(), dbos.Config{
-		AppName: "lingflow", ApplicationVersion: applicationVersion, SQLiteSystemDB: database, Logger: slog.New(log),
-	})
-	if err != nil {
-		database.Close()
-	}
-	return engine, err
+	// Closing the last connection moves the write-ahead log into the database, and removes it.
+	return start(dbos.Config{SQLiteSystemDB: database, Logger: slog.New(log)}, func() { database.Close() })
 }
 
 // faultWatch hears of the database's failures in DBOS's background work. DBOS only
@@ -119,18 +74,4 @@ func (w faultWatch) Handle(_ context.Context, record slog.Record) error {
 		}
 	}
 	return nil
-}
-
-func await(ctx context.Context, handle dbos.WorkflowHandle[json.RawMessage]) (json.RawMessage, error) {
-	done := make(chan dbos.StepOutcome[json.RawMessage], 1)
-	go func() {
-		output, err := handle.GetResult(dbos.WithHandlePollingInterval(resultPoll))
-		done <- dbos.StepOutcome[json.RawMessage]{Result: output, Err: err}
-	}()
-	select {
-	case outcome := <-done:
-		return outcome.Result, outcome.Err
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
 }
