@@ -18,6 +18,7 @@ func TestMain(m *testing.M) {
 	home, err := os.MkdirTemp("", "lingflow-examples-")
 	check(err)
 	defer os.RemoveAll(home)
+	check(os.Chmod(home, 0o711)) // a test's Postgres may run as another user
 	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "TMPDIR"} {
 		check(os.Setenv(name, home))
 	}

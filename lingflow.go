@@ -72,6 +72,7 @@ func Run(ctx context.Context, options RunOptions) (*Status, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer engine.Close()
 	engine.Agent, engine.Sandbox = options.Agent, sandbox.Options{AllowNetwork: options.AllowNetwork, Disabled: options.NoSandbox}
 	id, err := engine.Create(ctx, workflow.Options{
 		Dir: options.Dir, Task: options.Task, Require: options.Require, Workflow: options.Workflow, Spec: options.Spec, From: options.From,
@@ -89,6 +90,7 @@ func Resume(ctx context.Context, id string) (*Status, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer engine.Close()
 	run, err := engine.Resume(ctx, id)
 	if run == nil {
 		return nil, err
@@ -99,10 +101,11 @@ func Resume(ctx context.Context, id string) (*Status, error) {
 // Decide records a person's answer at a run's stop, and carries the run on to the next.
 func Decide(ctx context.Context, id string, answer Answer) (*Status, error) {
 	engine, err := workflow.Open(backends.Choose)
-	if err == nil {
-		err = engine.Decide(ctx, id, answer)
-	}
 	if err != nil {
+		return nil, err
+	}
+	defer engine.Close()
+	if err := engine.Decide(ctx, id, answer); err != nil {
 		return nil, err
 	}
 	return Resume(ctx, id)
@@ -114,6 +117,7 @@ func Inspect(ctx context.Context, id string) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer engine.Close()
 	return engine.View(ctx, id)
 }
 

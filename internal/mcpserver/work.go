@@ -52,6 +52,7 @@ func (s *Server) scheduleTasks(ctx context.Context, in scheduleInput) (any, erro
 	}
 	var learned schedule.Learned
 	if engine, err := s.openEngine(); err == nil { // a plan can do without the past
+		defer engine.Close()
 		learned = team.Learn(ctx, engine, s.root)
 	}
 	return schedule.New(file.Tasks, crew, learned)
@@ -87,6 +88,7 @@ func (s *Server) runStatus(ctx context.Context, in statusInput) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer engine.Close()
 	statuses, err := engine.List(ctx, s.root)
 	if err != nil {
 		return nil, err

@@ -43,6 +43,13 @@ func (e *Engine) shared() *sharedStore {
 	return store
 }
 
+// Close ends the connections to a team's database. A process that opens engines again and again must call it.
+func (e *Engine) Close() {
+	if store := e.shared(); store != nil {
+		store.db.Close()
+	}
+}
+
 // Load implements [Store]. Without a clone here, the run's Repository is the address of its remote.
 func (s *sharedStore) Load(ctx context.Context, id string) (*Run, error) {
 	if !isID(id) {
