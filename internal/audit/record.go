@@ -10,10 +10,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/lingflow/lingflow/internal/agent"
 	"github.com/lingflow/lingflow/internal/durable"
+	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/userconfig"
 	"github.com/lingflow/lingflow/internal/version"
 )
@@ -46,8 +46,10 @@ func (a *auditor) durably(ctx context.Context, work func(context.Context) error)
 	if err != nil {
 		return err
 	}
-	lock, err := lockFolder(dir)
-	if err != nil {
+	lock, err := persist.Lock(ctx, filepath.Join(dir, "lock"), 0)
+	if errors.Is(err, persist.ErrLocked) {
+		return errors.New("another audit of this project is running; wait for it to end")
+	} else if err != nil {
 		return err
 	}
 	defer lock.Close()
@@ -74,20 +76,6 @@ func (a *auditor) durably(ctx context.Context, work func(context.Context) error)
 	return errors.Join(a.handOn(filepath.Join(dir, answersFile)), dropCheckpoints(dir, ""))
 }
 
-func lockFolder(dir string) (*os.File, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
-	lock, err := os.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	if syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != nil {
-		return nil, errors.Join(errors.New("another audit of this project is running; wait for it to end"), lock.Close())
-	}
-	return lock, nil
-}
-
 // dropCheckpoints removes the databases of all audits but one.
 func dropCheckpoints(dir, except string) error {
 	entries, err := os.ReadDir(dir)
@@ -107,11 +95,7 @@ func (a *auditor) handOn(file string) error {
 	if !a.OutOfBudget {
 		return os.RemoveAll(file)
 	}
-	encoded, err := json.Marshal(a.record.answers)
-	if err != nil {
-		return err
-	}
-	return userconfig.WritePrivate(file, encoded)
+	return persist.Write(file, a.record.answers)
 }
 
 // checkpoint runs one step, or returns what it gave before a crash.

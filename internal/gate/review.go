@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/userconfig"
 )
 
@@ -122,5 +123,5 @@ func writeReview(id string, review storedReview) error {
 	if err != nil {
 		return err
 	}
-	return userconfig.WritePrivate(file, raw)
+	return persist.WriteFile(file, raw)
 }

@@ -88,7 +88,7 @@ func (s *Subject) judgeTests(ctx context.Context, verdict *Verdict) (err error) 
 	if j.scratch, err = os.MkdirTemp("", "lingflow-check-"); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, testrun.RemoveAll(j.scratch)) }()
+	defer func() { err = errors.Join(err, repo.RemoveAll(j.scratch)) }()
 	return j.judge(ctx)
 }
 
@@ -156,7 +156,7 @@ func (j *testJudge) copyOf(tree repo.Tree) (testrun.Workspace, error) {
 		workspace.Commit = j.BaseID
 	}
 	files, err := tree.List()
-	if err := errors.Join(err, testrun.RemoveAll(workspace.Dir), os.MkdirAll(workspace.Dir, 0o755)); err != nil {
+	if err := errors.Join(err, repo.RemoveAll(workspace.Dir), os.MkdirAll(workspace.Dir, 0o755)); err != nil {
 		return workspace, err
 	}
 	// Installed dependencies are lent, even where no .gitignore keeps them out of the tree.

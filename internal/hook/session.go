@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/userconfig"
 )
 
@@ -64,7 +65,7 @@ func (s session) save(name string, value any) error {
 	if err != nil {
 		return err
 	}
-	return userconfig.WritePrivate(filepath.Join(string(s), name+".json"), raw)
+	return persist.WriteFile(filepath.Join(string(s), name+".json"), raw)
 }
 
 // first reports whether this is the first time that a key is met. It says no when

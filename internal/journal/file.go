@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
+
+	"github.com/lingflow/lingflow/internal/persist"
 )
 
 // File is the path of a journal with one entry on each line, in JSON. It takes
@@ -39,7 +40,7 @@ func Decode(source string, lines [][]byte) (entries []Entry, err error) {
 			return entries, &BrokenError{len(entries) + 1, "it is not an entry"}
 		}
 		if entry.Format > Format {
-			return entries, fmt.Errorf("%s was written by a newer lingflow (format %d); upgrade to read it", source, entry.Format)
+			return entries, persist.Newer(source, entry.Format)
 		}
 		entries = append(entries, entry)
 	}

@@ -19,6 +19,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/userconfig"
 )
 
@@ -55,7 +56,7 @@ func storedToken() (token, file string, err error) {
 	raw, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		raw = []byte(rand.Text())
-		err = userconfig.WritePrivate(file, raw)
+		err = persist.WriteFile(file, raw)
 	}
 	return strings.TrimSpace(string(raw)), file, err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/lingflow/lingflow/internal/lang"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/policy"
+	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/testenv"
 	"github.com/lingflow/lingflow/internal/testrun"
 )
@@ -32,7 +33,7 @@ func TestMain(m *testing.M) {
 		name, value, _ := strings.Cut(variable, "=")
 		os.Setenv(name, value)
 	}
-	defer testrun.RemoveAll(home) //nolint:errcheck // a temporary folder
+	defer repo.RemoveAll(home) //nolint:errcheck // a temporary folder
 	m.Run()
 }
 
@@ -165,7 +166,9 @@ func Join(a, b string) string { return a + b }
 
 func Tax(total int) []int { return []int{total - total} }
 `, "price/price_test.go": `package price
-import "testing"
+import (
+	"testing"
+)
 func TestLarge(t *testing.T) { if off, _, _ := Discount(150); off != 10 { t.Fail() } }
 func TestCount(t *testing.T) { Count(3, "a") }
 `, "cart/cart_test.go": `package cart

@@ -2,7 +2,6 @@ package setup
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/userconfig"
 )
@@ -71,7 +71,7 @@ func (c Change) apply(root string) error {
 	if err := os.MkdirAll(filepath.Dir(c.file), 0o755); err != nil {
 		return err
 	}
-	if err := userconfig.WritePrivate(c.file, []byte(c.After)); err != nil {
+	if err := persist.WriteFile(c.file, []byte(c.After)); err != nil {
 		return err
 	}
 	return os.Chmod(c.file, c.mode)
@@ -107,11 +107,10 @@ func loadReceipts(root string) (receipts, error) {
 	if err != nil {
 		return r, err
 	}
-	raw, _ := os.ReadFile(r.file) // without receipts, lingflow's entries are found by their text
-	if json.Unmarshal(raw, &r) == nil && r.Format > receiptsFormat {
-		return r, fmt.Errorf("%s was written by a newer lingflow", r.file)
+	if err := persist.Read(r.file, receiptsFormat, &r); errors.Is(err, persist.ErrNewer) {
+		return r, err
 	}
-	return r, nil
+	return r, nil // without receipts, lingflow's entries are found by their text
 }
 
 func (r receipts) note(change Change) {
@@ -135,9 +134,5 @@ func (r receipts) save() error {
 	if len(r.Files) == 0 {
 		return os.RemoveAll(r.file)
 	}
-	raw, err := json.Marshal(r)
-	if err != nil {
-		return err
-	}
-	return userconfig.WritePrivate(r.file, raw)
+	return persist.Write(r.file, r)
 }

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/schedule"
-	"github.com/lingflow/lingflow/internal/userconfig"
 	"github.com/lingflow/lingflow/internal/workflow"
 )
 
@@ -158,7 +158,7 @@ func Cancel(ctx context.Context, engine *workflow.Engine, id string) (*Status, e
 	if _, err := teams.load(id); err != nil {
 		return nil, err
 	}
-	if err := userconfig.WritePrivate(teams.path(id, cancelFile), nil); err != nil {
+	if err := persist.WriteFile(teams.path(id, cancelFile), nil); err != nil {
 		return nil, err
 	}
 	lock, err := teams.hold(ctx, id, time.Minute)

@@ -2,16 +2,14 @@ package team
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
-	"github.com/lingflow/lingflow/internal/userconfig"
+	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/workflow"
 )
 
@@ -36,19 +34,11 @@ func IsHere(engine *workflow.Engine, id string) bool {
 func (s store) path(id, name string) string { return filepath.Join(string(s), filepath.Base(id), name) }
 
 func (s store) load(id string) (*Team, error) {
-	file := s.path(id, teamFile)
-	raw, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
+	var team Team
+	if err := persist.Read(s.path(id, teamFile), Format, &team); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no team %q; list them with: lingflow status", id)
 	} else if err != nil {
 		return nil, err
-	}
-	var team Team
-	if err = json.Unmarshal(raw, &team); team.Format > Format {
-		return nil, fmt.Errorf("%s was written by a newer lingflow (format %d); upgrade to use it", file, team.Format)
-	}
-	if err != nil || team.Format == 0 {
-		return nil, errors.Join(fmt.Errorf("%s is damaged", file), err)
 	}
 	return &team, nil
 }
@@ -64,13 +54,7 @@ func (s store) list(repository string) (teams []*Team) {
 	return teams
 }
 
-func (s store) save(team *Team) error {
-	raw, err := json.Marshal(team)
-	if err != nil {
-		return err
-	}
-	return userconfig.WritePrivate(s.path(team.ID, teamFile), raw)
-}
+func (s store) save(team *Team) error { return persist.Write(s.path(team.ID, teamFile), team) }
 
 func (s store) cancelAsked(id string) bool {
 	_, err := os.Stat(s.path(id, cancelFile))
@@ -79,26 +63,11 @@ func (s store) cancelAsked(id string) bool {
 
 // hold takes the sole right to write a team, until the file is closed or the process ends.
 func (s store) hold(ctx context.Context, id string, patience time.Duration) (*os.File, error) {
-	file := s.path(id, "lock")
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return nil, err
+	lock, err := persist.Lock(ctx, s.path(id, "lock"), patience)
+	if errors.Is(err, persist.ErrLocked) {
+		err = fmt.Errorf("%s: %w", id, workflow.ErrHeld)
 	}
-	lock, err := os.OpenFile(file, os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
-		err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-		if err == nil {
-			return lock, nil
-		}
-		if busy := errors.Is(err, syscall.EWOULDBLOCK); !busy || !time.Now().Before(deadline) || ctx.Err() != nil {
-			if busy {
-				err = workflow.ErrHeld
-			}
-			return nil, errors.Join(fmt.Errorf("%s: %w", id, err), lock.Close())
-		}
-	}
+	return lock, err
 }
 
 func (s store) held(ctx context.Context, id string) bool {

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/schedule"
-	"github.com/lingflow/lingflow/internal/userconfig"
 	"github.com/lingflow/lingflow/internal/workflow"
 )
 
@@ -40,7 +40,7 @@ func TestStoredTeams(t *testing.T) {
 	}
 	teams := store(t.TempDir())
 	load := func(content string) (*Team, error) {
-		if err := userconfig.WritePrivate(teams.path("team-x", teamFile), []byte(content)); err != nil {
+		if err := persist.WriteFile(teams.path("team-x", teamFile), []byte(content)); err != nil {
 			t.Fatal(err)
 		}
 		return teams.load("team-x")

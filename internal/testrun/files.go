@@ -19,20 +19,6 @@ var scripts embed.FS
 // script returns where one of [scripts] lies on disk.
 func (s *Session) script(name string) string { return filepath.Join(s.scratch, "scripts", name) }
 
-// RemoveAll removes a folder in which tests ran, and may have left folders read-only.
-func RemoveAll(dir string) error {
-	if os.RemoveAll(dir) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(file, 0o700) // the removal below reports what matters
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
-}
-
 // readInside reads a file that project code may have written. It follows no link
 // out of dir, and never waits on a pipe.
 func readInside(dir, file string) ([]byte, error) {

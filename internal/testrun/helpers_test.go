@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/testenv"
 )
 
@@ -23,7 +24,7 @@ func TestMain(m *testing.M) {
 		name, value, _ := strings.Cut(variable, "=")
 		os.Setenv(name, value)
 	}
-	defer RemoveAll(home) //nolint:errcheck // a temporary folder
+	defer repo.RemoveAll(home) //nolint:errcheck // a temporary folder
 	m.Run()
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/redact"
+	"github.com/lingflow/lingflow/internal/repo"
 )
 
 // job is one start of one package's runner.
@@ -44,7 +45,7 @@ func (j *job) run(ctx context.Context) error {
 	if j.reports, err = os.MkdirTemp(j.session.scratch, "reports-"); err != nil {
 		return err
 	}
-	defer RemoveAll(j.reports) //nolint:errcheck // Close removes it too, and reports that
+	defer repo.RemoveAll(j.reports) //nolint:errcheck // Close removes it too, and reports that
 	if j.Runner.Language() == ir.JavaScript {
 		if err := j.buildForNode(ctx); err != nil {
 			return err

@@ -15,6 +15,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/sandbox"
 )
 
@@ -118,9 +119,9 @@ func (w Workspace) survey() (*Session, error) {
 
 // Close removes what the session added. What tests and builds wrote stays.
 func (s *Session) Close() error {
-	err := RemoveAll(s.scratch)
+	err := repo.RemoveAll(s.scratch)
 	for _, folder := range s.added {
-		err = errors.Join(err, RemoveAll(folder))
+		err = errors.Join(err, repo.RemoveAll(folder))
 	}
 	return err
 }

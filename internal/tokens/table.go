@@ -12,6 +12,7 @@ import (
 
 	"github.com/pkoukk/tiktoken-go-loader/assets"
 
+	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/userconfig"
 )
 
@@ -84,7 +85,7 @@ func loadTable(name string) table {
 		return cached
 	}
 	built := buildTable(name)
-	_ = built.save(file)
+	_ = persist.WriteFile(file, built.data)
 	return built
 }
 
@@ -132,21 +133,4 @@ func mapTable(path string) (t table, intact bool) {
 		return t, false
 	}
 	return table{data}, true
-}
-
-// save replaces the file in one step, as other processes may have it mapped.
-func (t *table) save(path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), "partial")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	defer file.Close()
-	if _, err := file.Write(t.data); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }

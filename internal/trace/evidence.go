@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lingflow/lingflow/internal/userconfig"
+	"github.com/lingflow/lingflow/internal/persist"
 )
 
 // keptMeasurements of each criterion let several branches be verified at once.
@@ -56,30 +55,21 @@ func (e evidence) files(criterion string) []string {
 func (e evidence) read(criterion string) ([]measurement, error) {
 	var all []measurement
 	for _, file := range e.files(criterion) {
-		raw, err := os.ReadFile(file)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue // another process has just pruned it
-		} else if err != nil {
+		var one measurement
+		switch err := persist.Read(file, Format, &one); {
+		case err == nil:
+			all = append(all, one)
+		case errors.Is(err, persist.ErrDamaged):
+			return all, nil
+		case !errors.Is(err, fs.ErrNotExist): // or else another process has just pruned it
 			return nil, err
 		}
-		var one measurement
-		intact := json.Unmarshal(raw, &one) == nil
-		if one.Format > Format {
-			return nil, fmt.Errorf("%s was written by a newer lingflow (format %d); upgrade to use it", file, one.Format)
-		}
-		if !intact {
-			break
-		}
-		all = append(all, one)
 	}
 	return all, nil
 }
 
 func (e evidence) add(criterion string, one measurement) error {
-	raw, err := json.Marshal(one)
-	if err == nil {
-		err = userconfig.WritePrivate(filepath.Join(e.folder(criterion), fmt.Sprintf("%020d.json", one.Time.UnixNano())), raw)
-	}
+	err := persist.Write(filepath.Join(e.folder(criterion), fmt.Sprintf("%020d.json", one.Time.UnixNano())), one)
 	if files := e.files(criterion); len(files) > keptMeasurements {
 		for _, file := range files[keptMeasurements:] {
 			_ = os.Remove(file) // one that stays only takes room

@@ -60,7 +60,7 @@ func Measure(ctx context.Context, options Options, trial Trial) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, testrun.RemoveAll(scratch)) }()
+	defer func() { err = errors.Join(err, repo.RemoveAll(scratch)) }()
 	session, err := s.copyForTests(filepath.Join(scratch, filepath.Base(s.root)), trial.Sandbox)
 	if err != nil {
 		return err

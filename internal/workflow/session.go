@@ -13,8 +13,8 @@ import (
 	"github.com/lingflow/lingflow/internal/agent"
 	"github.com/lingflow/lingflow/internal/durable"
 	"github.com/lingflow/lingflow/internal/journal"
+	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/repo"
-	"github.com/lingflow/lingflow/internal/userconfig"
 )
 
 // cancelPoll is how soon a running step notices a cancellation.
@@ -240,7 +240,7 @@ func (s *session) writeReport(ctx context.Context, run *Run) error {
 	if err != nil {
 		return err
 	}
-	return userconfig.WritePrivate(s.engine.reportFile(run.ID), []byte(view.Markdown()))
+	return persist.WriteFile(s.engine.reportFile(run.ID), []byte(view.Markdown()))
 }
 
 // workspace returns the workspace of a slot, holding a tree and nothing else.

@@ -6,14 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/lingflow/lingflow/internal/database"
 	"github.com/lingflow/lingflow/internal/journal"
+	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/repo"
-	"github.com/lingflow/lingflow/internal/userconfig"
 )
 
 // sharedStore is a [Store] in a team's database. Others write there too, so a run's
@@ -214,29 +214,19 @@ type localRun struct {
 const localFile = "local.json"
 
 func (s *sharedStore) localOf(id string) (own localRun, err error) {
-	file := s.local.path(id, localFile)
-	raw, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return own, nil
-	} else if err != nil {
-		return own, err
-	}
-	if json.Unmarshal(raw, &own) != nil || own.Format > Format {
-		return localRun{}, fmt.Errorf("%s is damaged, or was written by a newer lingflow", file)
+	if err := persist.Read(s.local.path(id, localFile), Format, &own); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return localRun{}, err
 	}
 	return own, nil
 }
 
 // updateLocal changes what this machine keeps of a run, while no other process here does.
 func (s *sharedStore) updateLocal(ctx context.Context, id string, change func(*localRun) error) error {
-	lock, err := s.local.Hold(ctx, id)
-	for errors.Is(err, ErrHeld) && ctx.Err() == nil {
-		lock, err = s.local.Hold(ctx, id)
-	}
+	lock, err := persist.Lock(ctx, s.local.path(id, lockFile), time.Hour)
 	if err != nil {
 		return err
 	}
-	defer lock.Release()
+	defer lock.Close()
 	own, err := s.localOf(id)
 	if err == nil {
 		err = change(&own)
@@ -245,6 +235,5 @@ func (s *sharedStore) updateLocal(ctx context.Context, id string, change func(*l
 		return err
 	}
 	own.Format = Format
-	raw, _ := json.Marshal(own) // it holds only plain values
-	return userconfig.WritePrivate(s.local.path(id, localFile), raw)
+	return persist.Write(s.local.path(id, localFile), own)
 }

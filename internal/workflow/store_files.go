@@ -14,6 +14,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/durable"
 	"github.com/lingflow/lingflow/internal/journal"
+	"github.com/lingflow/lingflow/internal/persist"
 )
 
 // FileStore is a [Store] in the folder at this path, with a folder for each run.
@@ -54,7 +55,7 @@ func DecodeRun(raw []byte) (*Run, error) {
 	var run Run
 	err := json.Unmarshal(raw, &run)
 	if run.Format > Format {
-		return nil, fmt.Errorf("it was written by a newer lingflow (format %d); upgrade to use it", run.Format)
+		return nil, persist.Newer("it", run.Format)
 	}
 	if err != nil || run.Format == 0 {
 		return nil, errors.Join(errors.New("it is damaged"), err)

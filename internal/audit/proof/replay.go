@@ -15,6 +15,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/resolve"
 )
@@ -54,7 +55,7 @@ func Load(file string) (*Proof, error) {
 	var p Proof
 	switch err := json.Unmarshal([]byte(repo.Decode(raw)), &p); {
 	case p.Format > Format:
-		return nil, fmt.Errorf("%s was saved by a newer lingflow, in format %d", file, p.Format)
+		return nil, persist.Newer(file, p.Format)
 	case err != nil:
 		return nil, fmt.Errorf("%s is not a proof: %w", file, err)
 	case p.Format < 1 || min(p.Visitor, p.Nth) < 0 || !Supports(p.Rule) || !filepath.IsLocal(p.File) || (p.Request == nil) == (p.Harness == ""):

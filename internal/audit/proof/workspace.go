@@ -115,7 +115,7 @@ func (w *workspace) close() (err error) {
 	if w.session != nil {
 		err = w.session.Close()
 	}
-	return errors.Join(err, testrun.RemoveAll(w.scratch))
+	return errors.Join(err, repo.RemoveAll(w.scratch))
 }
 
 // rootOf returns the folder from which a file's program is run: the nearest with a manifest of its language.

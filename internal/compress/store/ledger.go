@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/lingflow/lingflow/internal/compress"
+	"github.com/lingflow/lingflow/internal/persist"
 )
 
 // entry is one line of the ledger. It holds counts, and nothing of the text.
@@ -75,7 +75,7 @@ func (s *Store) Savings() (Savings, error) {
 		var e entry
 		_ = json.Unmarshal(line, &e) // a line that a crash cut short has no event
 		if e.Version > ledgerVersion {
-			return Savings{}, fmt.Errorf("%s was written by a newer lingflow (format %d): upgrade to read it", s.ledger(), e.Version)
+			return Savings{}, persist.Newer(s.ledger(), e.Version)
 		}
 		if tally := tallies[e.Event]; tally != nil {
 			tally.Count++

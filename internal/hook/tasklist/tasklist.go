@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lingflow/lingflow/internal/userconfig"
+	"github.com/lingflow/lingflow/internal/persist"
 )
 
 // Variable names the list that Claude Code works from.
@@ -83,11 +83,11 @@ func Write(list string, tasks []Task) (dir string, err error) {
 		if err != nil {
 			return "", err
 		}
-		if err := userconfig.WritePrivate(filepath.Join(dir, task.ID+".json"), raw); err != nil {
+		if err := persist.WriteFile(filepath.Join(dir, task.ID+".json"), raw); err != nil {
 			return "", err
 		}
 	}
-	return dir, userconfig.WritePrivate(filepath.Join(dir, ".highwatermark"), []byte(strconv.Itoa(len(tasks))))
+	return dir, persist.WriteFile(filepath.Join(dir, ".highwatermark"), []byte(strconv.Itoa(len(tasks))))
 }
 
 // Ready returns the tasks that a teammate could start now: its own, then those with no owner.
