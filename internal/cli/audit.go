@@ -1,33 +1,28 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lingflow/lingflow/internal/agent/backends"
 	"github.com/lingflow/lingflow/internal/audit"
+	"github.com/lingflow/lingflow/internal/report"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
 type auditOptions struct {
 	audit.Options
-	format, output string
-	replay, all    bool
+	output      outputOptions
+	replay, all bool
 }
 
-const (
-	defaultAuditTokens = 1_000_000
-	shownAuditFindings = 20
-)
+const defaultAuditTokens = 1_000_000
 
-func auditCommands() []*cobra.Command {
+func auditCommand() *cobra.Command {
 	var o auditOptions
 	command := &cobra.Command{
 		Use:   "audit [PATH]",
@@ -44,23 +39,22 @@ func auditCommands() []*cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&o.BackendName, "agent", "", "the `BACKEND` that examines what the engine cannot settle, and judges")
-	flags.Float64Var(&o.Budget.USD, "budget", 0, "spend at most this many `USD`")
+	budgetFlag(command, &o.Budget)
 	flags.Int64Var(&o.Budget.Tokens, "budget-tokens", defaultAuditTokens, "spend at most this many `TOKENS`; 0 is no limit")
 	flags.BoolVar(&o.Prove, "prove", false, "try each finding with a harmless marker, on a copy of the project in the sandbox")
 	flags.BoolVar(&o.replay, "replay", false, "run the saved proofs, each of which passes once its flaw is fixed")
 	flags.StringVar(&o.ProofDir, "proofs", "", "keep proofs in this `DIR`; --replay also takes one proof's file")
-	flags.StringVar(&o.ConfigDir, "config", "", "read the policy from `DIR` in place of .lingflow")
+	configFlag(command, &o.ConfigDir)
 	flags.BoolVar(&o.NoCache, "no-cache", false, "neither read nor write the cache")
 	flags.BoolVar(&o.all, "all", false, "shorten no list in the text")
-	flags.StringVarP(&o.output, "output", "o", "", "write the result to `FILE`, and the text summary to stderr")
-	formatFlag(command, &o.format, "sarif", "html")
+	o.output.addFlags(command, "sarif", "html")
 	command.MarkFlagsMutuallyExclusive("replay", "prove")
 	command.MarkFlagsMutuallyExclusive("replay", "agent")
-	return []*cobra.Command{command}
+	return command
 }
 
 func (o *auditOptions) run(command *cobra.Command) error {
-	if o.Budget.USD < 0 || math.IsNaN(o.Budget.USD) || o.Budget.Tokens < 0 {
+	if o.Budget.Tokens < 0 {
 		return errors.New("a budget must be 0 or more")
 	}
 	if o.BackendName != "" {
@@ -79,14 +73,7 @@ func (o *auditOptions) run(command *cobra.Command) error {
 	if progress.Done(); err != nil {
 		return err
 	}
-	text := func(out io.Writer) error {
-		if o.all {
-			return result.Text(out, 0)
-		}
-		return result.Text(out, shownAuditFindings)
-	}
-	asJSON := func(out io.Writer) error { return writeJSON(out, result) }
-	switch err := o.write(command, map[string]func(io.Writer) error{"text": text, "json": asJSON, "sarif": result.SARIF, "html": result.HTML}); {
+	switch err := o.output.write(command, func(out io.Writer, format string) error { return o.render(out, format, result) }); {
 	case err != nil:
 		return err
 	case result.Fails():
@@ -97,20 +84,24 @@ func (o *auditOptions) run(command *cobra.Command) error {
 	return nil
 }
 
-func (o *auditOptions) write(command *cobra.Command, formats map[string]func(io.Writer) error) error {
-	if o.output == "" || o.output == "-" {
-		return formats[o.format](command.OutOrStdout())
+func (o *auditOptions) render(out io.Writer, format string, result *audit.Result) error {
+	switch format {
+	case "json":
+		return writeJSON(out, result)
+	case "sarif":
+		return result.SARIF(out)
+	case "html":
+		return result.HTML(out)
 	}
-	var rendered bytes.Buffer
-	if err := formats[o.format](&rendered); err != nil {
-		return err
+	if o.all {
+		return result.Text(out, 0)
 	}
-	return errors.Join(os.WriteFile(o.output, rendered.Bytes(), 0o666), formats["text"](command.ErrOrStderr()))
+	return result.Text(out, report.DefaultLimit)
 }
 
 func (o *auditOptions) runReplay(command *cobra.Command, progress *terminal.Progress) error {
-	if o.format != "text" && o.format != "json" {
-		return fmt.Errorf("--replay prints text or json, not %s", o.format)
+	if o.output.format != "text" && o.output.format != "json" {
+		return fmt.Errorf("--replay prints text or json, not %s", o.output.format)
 	}
 	replayed, err := audit.Replay(command.Context(), o.Options)
 	if progress.Done(); err != nil {
@@ -119,10 +110,7 @@ func (o *auditOptions) runReplay(command *cobra.Command, progress *terminal.Prog
 	some := func(result string) bool {
 		return slices.ContainsFunc(replayed, func(r audit.Replayed) bool { return r.Result == result })
 	}
-	switch err := o.write(command, map[string]func(io.Writer) error{
-		"text": func(out io.Writer) error { return printReplays(out, replayed) },
-		"json": func(out io.Writer) error { return writeJSON(out, map[string]any{"replays": replayed}) },
-	}); {
+	switch err := o.output.write(command, func(out io.Writer, format string) error { return printReplays(out, format, replayed) }); {
 	case err != nil:
 		return err
 	case some(audit.Fail):
@@ -133,7 +121,10 @@ func (o *auditOptions) runReplay(command *cobra.Command, progress *terminal.Prog
 	return nil
 }
 
-func printReplays(out io.Writer, replayed []audit.Replayed) error {
+func printReplays(out io.Writer, format string, replayed []audit.Replayed) error {
+	if format == "json" {
+		return writeJSON(out, map[string]any{"replays": replayed})
+	}
 	p := terminal.NewPrinter(out)
 	for _, r := range replayed {
 		style := map[string]terminal.Style{audit.Pass: terminal.Green, audit.Fail: terminal.Red, audit.Inconclusive: terminal.Yellow}[r.Result]

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"io"
 	"strings"
 	"unicode"
@@ -15,8 +14,6 @@ import (
 	"github.com/lingflow/lingflow/internal/report"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
-
-func cleanCommands() []*cobra.Command { return []*cobra.Command{cleanCommand()} }
 
 type cleanOptions struct {
 	gate.Options
@@ -39,17 +36,14 @@ func cleanCommand() *cobra.Command {
 		Long:    "Print a diff that removes unused imports, variables, private definitions and commented-out code,\nand the tokens that it saves. What cannot be removed safely is listed, with the reason.",
 		Example: "  lingflow clean\n  lingflow clean --base main --write",
 		RunE: func(command *cobra.Command, paths []string) error {
-			if command.Flags().Changed("base") && o.Base == "" {
-				return errors.New("--base is empty; name a branch or commit")
-			}
 			o.Paths = paths
 			return o.run(command)
 		},
 	}
 	flags := command.Flags()
 	flags.BoolVar(&o.write, "write", false, "make the edits")
-	flags.StringVar(&o.Base, "base", "", "touch only the lines added since the merge base with `REF`")
-	flags.StringVar(&o.ConfigDir, "config", "", "read the policy from `DIR` in place of .lingflow")
+	baseFlag(command, &o.Base, "", "touch only the lines added since the merge base with `REF`")
+	configFlag(command, &o.ConfigDir)
 	flags.BoolVar(&o.all, "all", false, "list everything that is left, not only the first few")
 	formatFlag(command, &o.format)
 	return command
@@ -110,18 +104,6 @@ func (o *cleanOptions) print(out io.Writer, result cleaning) error {
 
 // isEscape reports whether a terminal would obey a character. Other lines are printed as they are, so that the diff applies.
 func isEscape(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }
-
-func diffStyle(line string) terminal.Style {
-	switch {
-	case strings.HasPrefix(line, "--- a/"), strings.HasPrefix(line, "+++ b/"):
-		return terminal.Bold
-	case strings.HasPrefix(line, "-"):
-		return terminal.Red
-	case strings.HasPrefix(line, "+"):
-		return terminal.Green
-	}
-	return terminal.Plain
-}
 
 func (o *cleanOptions) printLeft(printer *terminal.Printer, left []cleanup.Left) {
 	if len(left) == 0 {

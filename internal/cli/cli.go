@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -69,9 +68,14 @@ func newRoot() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Judge code", slices.Concat(gateCommands(), auditCommands(), cleanCommands(), debateCommands())},
-		{"Run agents", slices.Concat(runCommands(), withClaudeExport(teamCommands()), traceCommands(), workerCommands(), webCommands())},
-		{"Inside a coding agent", slices.Concat(hostCommands(), contextCommands())},
+		{"Judge code", []*cobra.Command{
+			checkCommand(), explainCommand(), auditCommand(), cleanCommand(), reviewCommand(), debateCommand(), factorCommand(),
+		}},
+		{"Run agents", []*cobra.Command{
+			runCommand(), statusCommand(), approveCommand(), rejectCommand(), reviseCommand(), resumeCommand(), cancelCommand(), logCommand(),
+			planCommand(), traceCommand(), workerCommand(), serveCommand(),
+		}},
+		{"Inside a coding agent", []*cobra.Command{initCommand(), uninstallCommand(), doctorCommand(), hookCommand(), mcpCommand(), contextCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, command := range group.commands {

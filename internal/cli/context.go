@@ -19,7 +19,7 @@ import (
 	"github.com/lingflow/lingflow/internal/tokens"
 )
 
-func contextCommands() []*cobra.Command {
+func contextCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "context",
 		Short: "Count, score and compress a conversation",
@@ -29,7 +29,7 @@ func contextCommands() []*cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	command.AddCommand(contextCountCommand(), contextScoreCommand(), contextCompressCommand(), contextStatsCommand(), contextExpandCommand())
-	return []*cobra.Command{command}
+	return command
 }
 
 // largestConversation is, in bytes, far past any window.
@@ -148,12 +148,6 @@ func messagePreview(message compress.Message) string {
 	return terminal.Safe(fmt.Sprintf("%.*s", shown, strings.Join(words, " ")))
 }
 
-type messageScore struct {
-	Index int           `json:"index"`
-	Role  compress.Role `json:"role"`
-	compress.Score
-}
-
 func contextScoreCommand() *cobra.Command {
 	var format string
 	command := &cobra.Command{
@@ -165,10 +159,7 @@ func contextScoreCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			scores := []messageScore{}
-			for index, score := range compress.Scores(document.Messages) {
-				scores = append(scores, messageScore{index, document.Messages[index].Role, score})
-			}
+			scores := compress.Scores(document.Messages)
 			if format == "json" {
 				return writeJSON(command.OutOrStdout(), map[string]any{"messages": scores})
 			}
@@ -179,7 +170,7 @@ func contextScoreCommand() *cobra.Command {
 	return command
 }
 
-func printMessageScores(out *terminal.Printer, document *chat.Document, scores []messageScore) error {
+func printMessageScores(out *terminal.Printer, document *chat.Document, scores []compress.Score) error {
 	styles := map[string]terminal.Style{"high": terminal.Green, "medium": terminal.Yellow, "low": terminal.Faint}
 	for index, score := range scores {
 		level := out.Paint(styles[score.Level], fmt.Sprintf("%3d %-6s", score.Value, score.Level))

@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,35 +13,26 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lingflow/lingflow/internal/agent"
-	"github.com/lingflow/lingflow/internal/agent/backends"
 	"github.com/lingflow/lingflow/internal/debate"
 	"github.com/lingflow/lingflow/internal/factor"
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/repo"
-	"github.com/lingflow/lingflow/internal/terminal"
 )
-
-func debateCommands() []*cobra.Command {
-	return []*cobra.Command{reviewCommand(), debateCommand(), factorCommand()}
-}
 
 const debateStatuses = "Exit status: 0 adopt, 1 reject, 2 could not do the job, 3 further experiments are needed."
 
 type debateOptions struct {
-	agent, rubric, config, format, output string
-	request                               agent.Request
+	agentOptions
+	rubric, config string
+	output         outputOptions
 }
 
 func (o *debateOptions) bind(command *cobra.Command) {
-	flags := command.Flags()
-	flags.StringVar(&o.agent, "agent", "", "the `BACKEND` that plays the advocate and the critic")
-	flags.StringVar(&o.rubric, "rubric", "", "your own vetoes and briefs: a `NAME` in .lingflow/rubrics, or a file")
-	flags.StringVar(&o.config, "config", "", "read the policy from `DIR` in place of .lingflow")
-	flags.Float64Var(&o.request.Budget.USD, "budget", 0, "spend at most this many `USD`")
-	flags.BoolVar(&o.request.Sandbox.Disabled, "no-sandbox", false, "run the agent's program without the sandbox")
-	flags.StringVarP(&o.output, "output", "o", "", "write the result to `FILE`")
-	formatFlag(command, &o.format, "html")
+	o.addFlags(command, "the `BACKEND` that plays the advocate and the critic")
+	command.Flags().StringVar(&o.rubric, "rubric", "", "your own vetoes and briefs: a `NAME` in .lingflow/rubrics, or a file")
+	configFlag(command, &o.config)
+	o.output.addFlags(command, "html")
 }
 
 func debateCommand() *cobra.Command {
@@ -65,7 +56,7 @@ func debateCommand() *cobra.Command {
 			return o.debateDesign(command, args[0])
 		},
 	}
-	command.Flags().StringVar(&base, "base", "", "debate the change since the merge base with `REF` (default HEAD)")
+	baseFlag(command, &base, "", "debate the change since the merge base with `REF` (default HEAD)")
 	o.bind(command)
 	return command
 }
@@ -169,40 +160,21 @@ func (o *debateOptions) decide(command *cobra.Command, result debate.Result, kin
 		return err
 	}
 	if argue && result.Verdict != debate.Reject {
-		if err := o.argue(command, result.Outcome, subject, rubric); err != nil {
+		err := o.consult(command, "debate", "the advocate and the critic are at work", func(ctx context.Context, backend agent.Backend, request agent.Request) error {
+			return result.Argue(ctx, backend, request, subject, rubric)
+		})
+		if err != nil {
 			return err
 		}
 	}
-	var rendered bytes.Buffer
-	out := command.OutOrStdout()
-	if o.output != "" {
-		out = &rendered
-	}
-	if err := o.render(out, result); err != nil {
+	if err := o.output.write(command, func(out io.Writer, format string) error { return renderDebate(out, format, result) }); err != nil {
 		return err
-	}
-	if o.output != "" {
-		if err := errors.Join(os.WriteFile(o.output, rendered.Bytes(), 0o666), printDebate(command.ErrOrStderr(), result)); err != nil {
-			return err
-		}
 	}
 	return map[debate.Verdict]error{debate.Reject: statusRejected, debate.Experiment: statusWaiting}[result.Verdict]
 }
 
-func (o *debateOptions) argue(command *cobra.Command, outcome *debate.Outcome, subject *debate.Subject, rubric *debate.Rubric) error {
-	backend, err := backends.Choose(o.agent)
-	if err != nil {
-		return err
-	}
-	progress := terminal.NewProgress(command.ErrOrStderr())
-	defer progress.Done()
-	progress.Update("the advocate and the critic are at work", 0, 0)
-	o.request.Step, o.request.Attempt = "debate", 1
-	return outcome.Argue(command.Context(), backend, o.request, subject, rubric)
-}
-
-func (o *debateOptions) render(out io.Writer, result debate.Result) error {
-	switch o.format {
+func renderDebate(out io.Writer, format string, result debate.Result) error {
+	switch format {
 	case "json":
 		return writeJSON(out, result)
 	case "html":

@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -16,15 +13,14 @@ import (
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
-func gateCommands() []*cobra.Command { return []*cobra.Command{checkCommand(), explainCommand()} }
-
 var verdictFormats = []string{"text", "json", "sarif", "markdown", "html", "github", "gitlab"}
 
 type checkOptions struct {
 	gate.Options
-	format, output, failOn string
-	reports                []string
-	all                    bool
+	output  outputOptions
+	failOn  string
+	reports []string
+	all     bool
 }
 
 func checkCommand() *cobra.Command {
@@ -36,29 +32,25 @@ func checkCommand() *cobra.Command {
 			"Exit status: 0 approve, 1 reject, 2 could not check, 3 review by a person.",
 		Example: "  lingflow check\n  lingflow check --base main --tests\n  lingflow check --format sarif -o lingflow.sarif",
 		RunE: func(command *cobra.Command, paths []string) error {
-			if command.Flags().Changed("base") && o.Base == "" {
-				return errors.New("--base is empty; name a branch or commit")
-			}
 			o.Paths = paths
 			return o.run(command)
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&o.Base, "base", "", "judge the change since the merge base with `REF`, untracked files included")
+	baseFlag(command, &o.Base, "", "judge the change since the merge base with `REF`, untracked files included")
 	flags.BoolVar(&o.Staged, "staged", false, "judge what is staged for the next commit")
 	flags.StringSliceVar(&o.Only, "only", nil, "run only these `CHECKS`: "+strings.Join(gate.CheckNames(), ", "))
 	flags.BoolVar(&o.Tests.Run, "tests", false, "run the project's tests in the sandbox, with coverage")
 	flags.BoolVar(&o.Tests.Mutate, "mutate", false, "also mutate the code, to see whether the tests notice")
 	flags.BoolVar(&o.Tests.AllowNetwork, "allow-network", false, "let the tests use the network")
 	flags.BoolVar(&o.Tests.NoSandbox, "no-sandbox", false, "run the tests without the sandbox")
-	flags.StringVar(&o.ConfigDir, "config", "", "read the policy from `DIR` in place of .lingflow")
+	configFlag(command, &o.ConfigDir)
 	flags.BoolVar(&o.NoCache, "no-cache", false, "neither read nor write the cache")
 	flags.StringSliceVar(&o.Accept, "accept", nil, "accept the review with this `ID`")
 	flags.BoolVar(&o.all, "all", false, fmt.Sprintf("show every finding in text, not only the worst %d", report.DefaultLimit))
-	flags.StringVarP(&o.output, "output", "o", "", "write the result to `FILE`, and the text summary to stderr")
 	flags.StringArrayVar(&o.reports, "report", nil, "also write `FORMAT=FILE`; may be repeated")
 	choiceFlag(command, &o.failOn, "fail-on", "the mildest decision that exits with a failure", "review", "reject")
-	choiceFlag(command, &o.format, "format", "how to print the result", verdictFormats...)
+	o.output.addFlags(command, verdictFormats[2:]...)
 	command.MarkFlagsMutuallyExclusive("staged", "tests")
 	command.MarkFlagsMutuallyExclusive("staged", "mutate")
 	return command
@@ -96,27 +88,14 @@ func (o *checkOptions) run(command *cobra.Command) error {
 }
 
 func (o *checkOptions) print(command *cobra.Command, verdict *gate.Verdict) error {
+	render := renderer(func(out io.Writer, format string) error { return o.render(out, format, verdict) })
 	for _, extra := range o.reports {
 		format, file, _ := strings.Cut(extra, "=")
-		if err := o.save(file, format, verdict); err != nil {
+		if err := render.save(file, format); err != nil {
 			return err
 		}
 	}
-	if o.output == "" || o.output == "-" {
-		return o.render(command.OutOrStdout(), o.format, verdict)
-	}
-	if err := o.save(o.output, o.format, verdict); err != nil {
-		return err
-	}
-	return o.render(command.ErrOrStderr(), "text", verdict)
-}
-
-func (o *checkOptions) save(file, format string, verdict *gate.Verdict) error {
-	var rendered bytes.Buffer
-	if err := o.render(&rendered, format, verdict); err != nil {
-		return err
-	}
-	return os.WriteFile(file, rendered.Bytes(), 0o666)
+	return o.output.write(command, render)
 }
 
 func (o *checkOptions) render(out io.Writer, format string, verdict *gate.Verdict) error {

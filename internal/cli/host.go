@@ -12,10 +12,6 @@ import (
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
-func hostCommands() []*cobra.Command {
-	return []*cobra.Command{initCommand(), uninstallCommand(), doctorCommand(), hookCommand(), mcpCommand()}
-}
-
 func hookCommand() *cobra.Command {
 	options := hook.Options{Background: sandbox.Again}
 	command := &cobra.Command{

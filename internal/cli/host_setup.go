@@ -108,8 +108,7 @@ func printPreview(out *terminal.Printer, plan *setup.Plan) {
 		}
 		diff := udiff.Unified("", "", redact.File(change.Path, change.Before), redact.File(change.Path, change.After))
 		for _, line := range slices.Collect(strings.Lines(diff))[min(2, len(diff)):] { // less the two lines of names
-			style := map[byte]terminal.Style{'+': terminal.Green, '-': terminal.Red, '@': terminal.Faint}[line[0]]
-			out.Line("  %s", out.Paint(style, strings.TrimRight(line, "\r\n")))
+			out.Line("  %s", out.Paint(diffStyle(line), strings.TrimRight(line, "\r\n")))
 		}
 	}
 }

@@ -1,42 +1,43 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"io"
-	"slices"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/lingflow/lingflow/internal/terminal"
 )
 
-// choice is a flag that takes one of a few words.
-type choice struct {
-	value *string
-	valid []string
-}
+// renderer writes one result in any format of its command.
+type renderer func(out io.Writer, format string) error
 
-func (c choice) String() string { return *c.value }
-func (c choice) Type() string   { return strings.Join(c.valid, "|") }
-
-func (c choice) Set(value string) error {
-	if !slices.Contains(c.valid, value) {
-		return fmt.Errorf("choose from %s", strings.Join(c.valid, ", "))
+func (render renderer) save(file, format string) error {
+	var rendered bytes.Buffer
+	if err := render(&rendered, format); err != nil {
+		return err
 	}
-	*c.value = value
-	return nil
+	return os.WriteFile(file, rendered.Bytes(), 0o666)
 }
 
-// choiceFlag adds a flag whose default is the first valid word.
-func choiceFlag(command *cobra.Command, value *string, name, usage string, valid ...string) {
-	*value = valid[0]
-	command.Flags().Var(choice{value, valid}, name, usage)
-	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(valid, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+// outputOptions are --format and --output.
+type outputOptions struct{ format, file string }
+
+func (o *outputOptions) addFlags(command *cobra.Command, moreFormats ...string) {
+	command.Flags().StringVarP(&o.file, "output", "o", "", "write the result to `FILE`, and the text summary to stderr")
+	formatFlag(command, &o.format, moreFormats...)
 }
 
-// formatFlag adds --format with text, json and any further formats.
-func formatFlag(command *cobra.Command, format *string, more ...string) {
-	choiceFlag(command, format, "format", "how to print the result", append([]string{"text", "json"}, more...)...)
+func (o *outputOptions) write(command *cobra.Command, render renderer) error {
+	if o.file == "" || o.file == "-" {
+		return render(command.OutOrStdout(), o.format)
+	}
+	// A result that was paid for is shown even if it cannot be saved.
+	return errors.Join(render.save(o.file, o.format), render(command.ErrOrStderr(), "text"))
 }
 
 func writeJSON(out io.Writer, value any) error {
@@ -44,4 +45,28 @@ func writeJSON(out io.Writer, value any) error {
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(value)
+}
+
+func diffStyle(line string) terminal.Style {
+	switch {
+	case strings.HasPrefix(line, "diff "), strings.HasPrefix(line, "--- a/"), strings.HasPrefix(line, "+++ b/"):
+		return terminal.Bold
+	case strings.HasPrefix(line, "@@"):
+		return terminal.Cyan
+	case strings.HasPrefix(line, "-"):
+		return terminal.Red
+	case strings.HasPrefix(line, "+"):
+		return terminal.Green
+	}
+	return terminal.Plain
+}
+
+// printNext lists the commands that a person may want now.
+func printNext(out *terminal.Printer, commands []string) {
+	if len(commands) > 0 {
+		out.Line("\nNext:")
+	}
+	for _, command := range commands {
+		out.Line("  %s", out.Paint(terminal.Bold, command))
+	}
 }

@@ -6,8 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lingflow/lingflow/internal/agent"
-	"github.com/lingflow/lingflow/internal/agent/backends"
 	"github.com/lingflow/lingflow/internal/check/architecture"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
@@ -16,10 +14,10 @@ import (
 )
 
 type reviewOptions struct {
-	gate          gate.Options
-	agent, format string
-	always        bool
-	request       agent.Request
+	agentOptions
+	gate   gate.Options
+	format string
+	always bool
 }
 
 func reviewCommand() *cobra.Command {
@@ -34,13 +32,10 @@ func reviewCommand() *cobra.Command {
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 		RunE:      func(command *cobra.Command, args []string) error { return o.run(command, review.Kind(args[0])) },
 	}
-	flags := command.Flags()
-	flags.StringVar(&o.gate.Base, "base", "HEAD", "review the change since the merge base with `REF`")
-	flags.StringVar(&o.agent, "agent", "", "the `BACKEND` that answers what code cannot; without it no model is asked")
-	flags.BoolVar(&o.always, "always", false, "review even if nothing triggers it")
-	flags.StringVar(&o.gate.ConfigDir, "config", "", "read the policy from `DIR` in place of .lingflow")
-	flags.Float64Var(&o.request.Budget.USD, "budget", 0, "spend at most this many `USD`")
-	flags.BoolVar(&o.request.Sandbox.Disabled, "no-sandbox", false, "run the agent's program without the sandbox")
+	baseFlag(command, &o.gate.Base, "HEAD", "review the change since the merge base with `REF`")
+	o.addFlags(command, "the `BACKEND` that answers what code cannot; without it no model is asked")
+	command.Flags().BoolVar(&o.always, "always", false, "review even if nothing triggers it")
+	configFlag(command, &o.gate.ConfigDir)
 	formatFlag(command, &o.format, "markdown")
 	return command
 }
@@ -59,7 +54,7 @@ func (o *reviewOptions) run(command *cobra.Command, kind review.Kind) error {
 		result.Demand()
 	}
 	if o.agent != "" && result.Due() {
-		if err := o.ask(command, result); err != nil {
+		if err := o.consult(command, string(kind)+"-review", "the reviewer is at work", result.Ask); err != nil {
 			return err
 		}
 	}
@@ -67,18 +62,6 @@ func (o *reviewOptions) run(command *cobra.Command, kind review.Kind) error {
 		return err
 	}
 	return map[review.Verdict]error{review.FixFirst: statusRejected, review.Block: statusRejected, review.NotReviewed: statusWaiting}[result.Verdict]
-}
-
-func (o *reviewOptions) ask(command *cobra.Command, result *review.Review) error {
-	backend, err := backends.Choose(o.agent)
-	if err != nil {
-		return err
-	}
-	progress := terminal.NewProgress(command.ErrOrStderr())
-	defer progress.Done()
-	progress.Update("the reviewer is at work", 0, 0)
-	o.request.Step, o.request.Attempt = string(result.Kind)+"-review", 1
-	return result.Ask(command.Context(), backend, o.request)
 }
 
 func (o *reviewOptions) render(out io.Writer, result *review.Review) error {

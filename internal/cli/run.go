@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,12 +14,6 @@ import (
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow"
 )
-
-func runCommands() []*cobra.Command {
-	return []*cobra.Command{
-		runCommand(), statusCommand(), approveCommand(), rejectCommand(), reviseCommand(), resumeCommand(), cancelCommand(), logCommand(),
-	}
-}
 
 const runStatuses = "Exit status: 0 approved, 1 rejected or cancelled, 2 could not do the job, 3 waiting for a person."
 
@@ -169,21 +162,10 @@ func runSubcommand(use, short string, run func(command *cobra.Command, id string
 
 // follow carries a run on. If another process is doing that, it waits for its turn.
 func (o *driveOptions) follow(command *cobra.Command, engine *workflow.Engine, id string) error {
-	return o.carryOn(command, engine, id, patiently(engine))
+	return o.carryOn(command, engine, id, engine.ResumePatiently)
 }
 
 type resumer func(ctx context.Context, id string) (*workflow.Run, error)
-
-func patiently(engine *workflow.Engine) resumer {
-	return func(ctx context.Context, id string) (*workflow.Run, error) {
-		for {
-			if run, err := engine.Resume(ctx, id); !errors.Is(err, workflow.ErrHeld) || ctx.Err() != nil {
-				return run, err
-			}
-			time.Sleep(100 * time.Millisecond)
-		}
-	}
-}
 
 // carryOn runs to the next stop, and on a terminal asks there and goes on.
 func (o *driveOptions) carryOn(command *cobra.Command, engine *workflow.Engine, id string, resume resumer) error {
@@ -197,7 +179,7 @@ func (o *driveOptions) carryOn(command *cobra.Command, engine *workflow.Engine, 
 			return fmt.Errorf("%w\nNo finished step is lost. Once that is put right, go on with: lingflow resume %s", err, id)
 		}
 		if o.format == "json" {
-			return cmp.Or(writeJSON(command.OutOrStdout(), engine.StatusOf(ctx, run)), exitStatus(run))
+			return cmp.Or(writeJSON(command.OutOrStdout(), engine.StatusOf(ctx, run)), exitStatus(run.State))
 		}
 		view, err := engine.View(ctx, id)
 		if err != nil {
@@ -206,18 +188,18 @@ func (o *driveOptions) carryOn(command *cobra.Command, engine *workflow.Engine, 
 		out := terminal.NewPrinter(command.OutOrStdout())
 		printOutcome(out, view)
 		if run.State == workflow.Waiting && !o.noPrompt && asker.interactive() && asker.ask(ctx, run) {
-			resume = patiently(engine)
+			resume = engine.ResumePatiently
 			continue
 		}
-		if printNextCommands(out, &view.Status); out.Err() != nil {
+		if printNext(out, nextForRun(&view.Status)); out.Err() != nil {
 			return out.Err()
 		}
-		return exitStatus(run)
+		return exitStatus(run.State)
 	}
 }
 
-func exitStatus(run *workflow.Run) error {
-	switch run.State {
+func exitStatus(state workflow.State) error {
+	switch state {
 	case workflow.Approved:
 		return nil
 	case workflow.Rejected, workflow.Cancelled:

@@ -111,7 +111,7 @@ func cancelCommand() *cobra.Command {
 		if err := engine.Decide(ctx, id, workflow.Answer{Action: workflow.Cancel, Comment: comment}); err != nil && !errors.Is(err, workflow.ErrDecided) {
 			return err
 		}
-		run, err := patiently(engine)(ctx, id)
+		run, err := engine.ResumePatiently(ctx, id)
 		if err != nil {
 			return err
 		}

@@ -26,10 +26,6 @@ func nameWidth(steps graph.Graph) int {
 	return width
 }
 
-func padded(text string, width int) string {
-	return text + strings.Repeat(" ", max(width-ansi.StringWidth(text), 0))
-}
-
 func markOf(outcome workflow.Outcome) (string, terminal.Style) {
 	switch outcome {
 	case workflow.Passed:
@@ -69,7 +65,7 @@ func printRecord(out *terminal.Printer, record workflow.Record, width int) {
 	if len(aside) > 0 {
 		text += " " + out.Paint(terminal.Faint, "("+strings.Join(aside, ", ")+")")
 	}
-	out.Wrap(fmt.Sprintf("  %s %s  ", out.Paint(style, mark), padded(terminal.Safe(record.Name), width)), text)
+	out.Wrap(fmt.Sprintf("  %s %s  ", out.Paint(style, mark), terminal.Pad(terminal.Safe(record.Name), width)), text)
 }
 
 func stateOf(status *workflow.Status) (string, terminal.Style) {
@@ -117,7 +113,7 @@ func printOutcome(out *terminal.Printer, view *workflow.View) {
 	out.Line("")
 	detail := func(name, value string) {
 		if value != "" {
-			out.Line("  %s %s", out.Paint(terminal.Faint, padded(name, len("Workspace"))), terminal.Safe(value))
+			out.Line("  %s %s", out.Paint(terminal.Faint, terminal.Pad(name, len("Workspace"))), terminal.Safe(value))
 		}
 	}
 	detail("Branch", view.Branch)
@@ -193,25 +189,18 @@ func printList(out *terminal.Printer, title string, items []string) {
 	}
 }
 
-func printNextCommands(out *terminal.Printer, status *workflow.Status) {
-	var commands []string
-	switch stop := status.Stop; {
+func nextForRun(status *workflow.Status) []string {
+	switch {
 	case status.Stalled, status.State == workflow.Failed:
-		commands = append(commands, "lingflow resume "+status.Run)
+		return []string{"lingflow resume " + status.Run}
 	case status.Team != "" && status.State.Finished():
-		commands = append(commands, "lingflow resume "+status.Team)
+		return []string{"lingflow resume " + status.Team}
 	case status.State == workflow.Approved:
-		commands = append(commands, "git merge "+status.Branch)
-	case stop != nil:
-		commands = commandsAtStop(status, stop)
-	default:
-		return
+		return []string{"git merge " + status.Branch}
+	case status.Stop != nil:
+		return commandsAtStop(status, status.Stop)
 	}
-	out.Line("")
-	out.Line("Next:")
-	for _, command := range commands {
-		out.Line("  %s", out.Paint(terminal.Bold, command))
-	}
+	return nil
 }
 
 func commandsAtStop(status *workflow.Status, stop *workflow.Stop) []string {

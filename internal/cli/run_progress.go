@@ -4,12 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow"
@@ -17,10 +14,8 @@ import (
 
 // runProgress prints each step as it ends. On a terminal, one more line shows what is running.
 type runProgress struct {
-	stream io.Writer
-	out    *terminal.Printer
-	live   bool
-	width  int
+	out   *terminal.Printer
+	width int
 
 	mu       sync.Mutex
 	printed  int
@@ -37,45 +32,24 @@ func showProgress(ctx context.Context, stream io.Writer, engine *workflow.Engine
 		return nil, err
 	}
 	p := &runProgress{
-		stream: stream, out: terminal.NewPrinter(stream), width: nameWidth(run.Graph), printed: len(run.Records),
-		live: terminal.IsTerminal(stream) && os.Getenv("TERM") != "dumb", active: strings.Join(run.Active, ", "), since: time.Now(),
+		out: terminal.NewPrinter(stream), width: nameWidth(run.Graph), printed: len(run.Records),
+		active: strings.Join(run.Active, ", "), since: time.Now(),
 	}
 	if engine.Published == nil { // or else this goes on after a prompt
 		printHeading(p.out, run.ID, run.Title())
 	}
 	engine.Published, engine.Activity = p.publish, p.hear
-	defer p.animate()()
+	if p.out.Live {
+		defer p.out.Status("")
+		defer terminal.Every(100*time.Millisecond, p.draw)()
+	}
 	return resume(ctx, id)
-}
-
-// animate redraws the live line until the function that it returns is called.
-func (p *runProgress) animate() (stop func()) {
-	if !p.live {
-		return func() {}
-	}
-	done := make(chan struct{})
-	var drawing sync.WaitGroup
-	drawing.Go(func() {
-		for ticker := time.NewTicker(100 * time.Millisecond); ; {
-			select {
-			case <-done:
-				return
-			case <-ticker.C:
-				p.draw()
-			}
-		}
-	})
-	return func() {
-		close(done)
-		drawing.Wait()
-		p.erase()
-	}
 }
 
 func (p *runProgress) publish(run *workflow.Run) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.erase()
+	p.out.Status("")
 	for _, record := range run.Records[min(p.printed, len(run.Records)):] {
 		if record.Outcome != workflow.Asked { // the stop says it better
 			printRecord(p.out, record, p.width)
@@ -90,12 +64,6 @@ func (p *runProgress) hear(_, _, text string) {
 	p.activity, _, _ = strings.Cut(strings.TrimSpace(text), "\n")
 }
 
-func (p *runProgress) erase() {
-	if p.live {
-		fmt.Fprint(p.stream, "\r"+ansi.EraseEntireLine)
-	}
-}
-
 func (p *runProgress) draw() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -104,8 +72,6 @@ func (p *runProgress) draw() {
 	}
 	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 	p.frame = (p.frame + 1) % len(frames)
-	line := fmt.Sprintf("  %s %s  %s", p.out.Paint(terminal.Cyan, string(frames[p.frame])), padded(terminal.Safe(p.active), p.width),
-		p.out.Paint(terminal.Faint, time.Since(p.since).Round(time.Second).String()+"  "+p.activity))
-	width := terminal.NewPrinter(p.stream).Width // the window may have been resized
-	fmt.Fprint(p.stream, "\r"+ansi.Truncate(line, max(width-1, 20), "…")+ansi.EraseLineRight)
+	p.out.Status(fmt.Sprintf("  %s %s  %s", p.out.Paint(terminal.Cyan, string(frames[p.frame])), terminal.Pad(terminal.Safe(p.active), p.width),
+		p.out.Paint(terminal.Faint, time.Since(p.since).Round(time.Second).String()+"  "+p.activity)))
 }

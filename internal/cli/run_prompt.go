@@ -151,17 +151,6 @@ func (a *asker) view(ctx context.Context, run *workflow.Run) {
 		a.out.Line("%s", a.out.Paint(terminal.Red, err.Error()))
 	}
 	for line := range strings.SplitSeq(patch, "\n") {
-		style := terminal.Plain
-		switch {
-		case strings.HasPrefix(line, "diff "):
-			style = terminal.Bold
-		case strings.HasPrefix(line, "@@"):
-			style = terminal.Cyan
-		case strings.HasPrefix(line, "+"):
-			style = terminal.Green
-		case strings.HasPrefix(line, "-"):
-			style = terminal.Red
-		}
-		a.out.Line("%s", a.out.Paint(style, strings.TrimSuffix(line, "\r")))
+		a.out.Line("%s", a.out.Paint(diffStyle(line), strings.TrimSuffix(line, "\r")))
 	}
 }

@@ -23,13 +23,20 @@ func runID(argument string) string {
 	return strings.TrimPrefix(strings.TrimSpace(argument), "lingflow/")
 }
 
+// repositoryHere returns the root of the repository around the current folder, or "".
+func repositoryHere() string {
+	if checkout, err := repo.Open("."); err == nil && checkout.Git != nil {
+		return checkout.Root
+	}
+	return ""
+}
+
 // listRuns returns the runs of the repository here. Outside one, and with all, it returns every run.
 func listRuns(ctx context.Context, engine *workflow.Engine, all bool) ([]workflow.Status, error) {
-	root := ""
-	if checkout, err := repo.Open("."); err == nil && checkout.Git != nil && !all {
-		root = checkout.Root
+	if all {
+		return engine.List(ctx, "")
 	}
-	return engine.List(ctx, root)
+	return engine.List(ctx, repositoryHere())
 }
 
 func completeRun(command *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -95,7 +102,7 @@ func showRun(ctx context.Context, stdout io.Writer, engine *workflow.Engine, id,
 		printRecord(out, record, nameWidth(view.Graph))
 	}
 	printOutcome(out, view)
-	printNextCommands(out, &view.Status)
+	printNext(out, nextForRun(&view.Status))
 	return out.Err()
 }
 

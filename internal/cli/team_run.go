@@ -16,8 +16,6 @@ import (
 	"github.com/lingflow/lingflow/internal/workflow"
 )
 
-const defaultWorkers = 4
-
 // teamOptions are the flags with which run and resume drive a team.
 type teamOptions struct {
 	*driveOptions
@@ -28,7 +26,7 @@ type teamOptions struct {
 
 func (o *teamOptions) addRunFlags(command *cobra.Command) {
 	command.Flags().StringVar(&o.tasks, "tasks", "", "run the tasks in `FILE` side by side, and merge them into one branch")
-	command.Flags().IntVar(&o.workers, "workers", defaultWorkers, "how many tasks run at once, unless their file names its workers")
+	command.Flags().IntVar(&o.workers, "workers", schedule.DefaultWorkers, "how many tasks run at once, unless their file names its workers")
 }
 
 func (o *teamOptions) addResumeFlags(command *cobra.Command) {
@@ -69,13 +67,13 @@ func (o *teamOptions) resume(command *cobra.Command, engine *workflow.Engine, id
 	}
 	progress := newTeamProgress(command.ErrOrStderr(), id)
 	status, err := team.Resume(command.Context(), engine, id, team.Resumption{Crew: crew, Retry: o.retry, Changed: progress.changed, Stepped: progress.stepped})
-	progress.erase()
+	progress.out.Status("")
 	if err != nil && command.Context().Err() != nil {
 		return fmt.Errorf("interrupted\nNo finished step is lost. Go on with: lingflow resume %s", id)
 	} else if err != nil {
 		return err
 	}
-	return cmp.Or(printTeam(command.OutOrStdout(), status, o.format), exitStatus(&workflow.Run{Progress: workflow.Progress{State: status.State}}))
+	return cmp.Or(printTeam(command.OutOrStdout(), status, o.format), exitStatus(status.State))
 }
 
 func showTeam(command *cobra.Command, engine *workflow.Engine, id, format string) error {
@@ -124,27 +122,16 @@ func printTeam(stdout io.Writer, status *team.Status, format string) error {
 	for _, task := range status.Tasks {
 		printTask(out, task.Task, width)
 	}
-	if next := nextForTeam(status); len(next) > 0 {
-		out.Line("\nNext:")
-		for _, command := range next {
-			out.Line("  %s", out.Paint(terminal.Bold, command))
-		}
-	}
+	printNext(out, nextForTeam(status))
 	return out.Err()
 }
 
 func teamSummary(status *team.Status) string {
-	merged := 0
-	for _, task := range status.Tasks {
-		if task.State == team.Merged {
-			merged++
-		}
-	}
 	state := string(status.State)
 	if status.Stalled {
 		state = "stalled"
 	}
-	summary := fmt.Sprintf("%s: %d of %s merged into %s", state, merged, terminal.Count(len(status.Tasks), "task"), status.Branch)
+	summary := fmt.Sprintf("%s: %d of %s merged into %s", state, status.Merged(), terminal.Count(len(status.Tasks), "task"), status.Branch)
 	if status.Cost.USD > 0 {
 		summary += fmt.Sprintf(", for $%.2f", status.Cost.USD)
 	}
@@ -162,7 +149,7 @@ func printTask(out *terminal.Printer, task team.Task, width int) {
 	case task.State == team.Merged && len(task.Returns) > 0:
 		text = "after " + terminal.Count(len(task.Returns), "return")
 	}
-	lead := fmt.Sprintf("  %s  %s  ", padded(terminal.Safe(task.ID), width), out.Paint(styles[task.State], padded(state, len("returned"))))
+	lead := fmt.Sprintf("  %s  %s  ", terminal.Pad(terminal.Safe(task.ID), width), out.Paint(styles[task.State], terminal.Pad(state, len("returned"))))
 	out.Wrap(lead, strings.TrimSpace(out.Paint(terminal.Faint, task.Run())+"  "+terminal.SafeLines(text)))
 }
 

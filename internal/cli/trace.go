@@ -14,8 +14,6 @@ import (
 	"github.com/lingflow/lingflow/internal/trace"
 )
 
-func traceCommands() []*cobra.Command { return []*cobra.Command{traceCommand()} }
-
 type traceOptions struct {
 	format, tasks string
 	tests, strict bool

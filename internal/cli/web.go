@@ -7,11 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/web"
 )
-
-func webCommands() []*cobra.Command { return []*cobra.Command{serveCommand()} }
 
 type serveOptions struct {
 	server         web.Server
@@ -39,9 +36,7 @@ func (o *serveOptions) run(command *cobra.Command) (err error) {
 	if o.server.Engine, err = openEngine(); err != nil {
 		return err
 	}
-	if checkout, err := repo.Open("."); err == nil && checkout.Git != nil {
-		o.server.Project = checkout.Root
-	}
+	o.server.Project = repositoryHere()
 	if !strings.Contains(o.listen, ":") {
 		o.listen = "127.0.0.1:" + o.listen
 	}

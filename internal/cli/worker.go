@@ -13,7 +13,7 @@ import (
 	"github.com/lingflow/lingflow/internal/workflow"
 )
 
-func workerCommands() []*cobra.Command {
+func workerCommand() *cobra.Command {
 	var drive driveOptions
 	var worker workflow.Worker
 	command := &cobra.Command{
@@ -46,7 +46,7 @@ func workerCommands() []*cobra.Command {
 	flags.IntVar(&worker.Runs, "runs", 2, "execute at most `N` runs at once")
 	flags.BoolVar(&drive.sandbox.AllowNetwork, "allow-network", false, "let the tests of every run use the network")
 	flags.BoolVar(&drive.sandbox.Disabled, "no-sandbox", false, "run all agents and tests without the sandbox")
-	return []*cobra.Command{command}
+	return command
 }
 
 // detach leaves a new run to the workers.

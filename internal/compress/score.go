@@ -7,6 +7,8 @@ import (
 
 // Score says how much a message matters to what comes next.
 type Score struct {
+	Index   int      `json:"index"`
+	Role    Role     `json:"role"`
 	Value   int      `json:"score"` // from 0 to 100
 	Level   string   `json:"level"` // high, medium or low
 	Tokens  int      `json:"tokens"`
@@ -42,7 +44,7 @@ func (h *history) scores() []Score {
 	for at, t := range h.turns {
 		for index := t.messages.first; index < t.messages.end; index++ {
 			score := &scores[index]
-			score.Tokens = h.sizes[index]
+			score.Index, score.Role, score.Tokens = index, h.messages[index].Role, h.sizes[index]
 			if t.pinned {
 				score.add("role", 100, "the system prompt and the task are kept whole")
 			} else {

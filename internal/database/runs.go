@@ -33,9 +33,7 @@ type Needs struct {
 
 // With returns the needs after a later command's flags, which replace the agent and only loosen the sandbox.
 func (n Needs) With(flags Needs) Needs {
-	return Needs{cmp.Or(flags.Agent, n.Agent), sandbox.Options{
-		Disabled: n.Sandbox.Disabled || flags.Sandbox.Disabled, AllowNetwork: n.Sandbox.AllowNetwork || flags.Sandbox.AllowNetwork,
-	}}
+	return Needs{cmp.Or(flags.Agent, n.Agent), n.Sandbox.With(flags.Sandbox)}
 }
 
 // String returns the needs as flags.

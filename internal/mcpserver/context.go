@@ -71,16 +71,7 @@ func (s *Server) scoreMessages(ctx context.Context, in conversation) (any, error
 	if err != nil {
 		return nil, err
 	}
-	type scored struct {
-		Index int           `json:"index"`
-		Role  compress.Role `json:"role"`
-		compress.Score
-	}
-	messages := []scored{}
-	for index, score := range compress.Scores(document.Messages) {
-		messages = append(messages, scored{index, document.Messages[index].Role, score})
-	}
-	return map[string]any{"messages": messages}, nil
+	return map[string]any{"messages": compress.Scores(document.Messages)}, nil
 }
 
 type expandInput struct {

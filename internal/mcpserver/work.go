@@ -35,8 +35,6 @@ type workerInput struct {
 	Skills []string `json:"skills,omitempty"`
 }
 
-const defaultWorkers = 4
-
 func (s *Server) scheduleTasks(ctx context.Context, in scheduleInput) (any, error) {
 	raw, err := s.tasksFile(ctx, in)
 	if err != nil {
@@ -46,7 +44,7 @@ func (s *Server) scheduleTasks(ctx context.Context, in scheduleInput) (any, erro
 	if err != nil {
 		return nil, err
 	}
-	crew, err := file.Crew(cmp.Or(in.Workers, defaultWorkers))
+	crew, err := file.Crew(cmp.Or(in.Workers, schedule.DefaultWorkers))
 	if err != nil {
 		return nil, err
 	}

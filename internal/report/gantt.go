@@ -50,8 +50,7 @@ func Gantt(out io.Writer, plan *schedule.Plan) error {
 }
 
 func cell(text string, width int) string {
-	text = ansi.Truncate(terminal.Safe(text), width, "…")
-	return text + strings.Repeat(" ", width-ansi.StringWidth(text))
+	return terminal.Pad(ansi.Truncate(terminal.Safe(text), width, "…"), width)
 }
 
 func bar(p *terminal.Printer, row schedule.Assignment, makespan float64, width int) string {

@@ -22,6 +22,21 @@ func Location(place finding.Place) string {
 	return place.Path + ":" + strconv.Itoa(place.Line)
 }
 
+// LineRanges returns sorted lines as "3" and "7-9".
+func LineRanges(lines []int) (ranges []string) {
+	for start, end := 0, 0; start < len(lines); start = end + 1 {
+		for end = start; end+1 < len(lines) && lines[end+1] == lines[end]+1; {
+			end++
+		}
+		text := strconv.Itoa(lines[start])
+		if end > start {
+			text += "-" + strconv.Itoa(lines[end])
+		}
+		ranges = append(ranges, text)
+	}
+	return ranges
+}
+
 // CWEs returns "CWE-77, CWE-78".
 func CWEs(numbers []int) string {
 	names := make([]string, len(numbers))

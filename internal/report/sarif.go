@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/url"
 	"slices"
 	"strconv"
@@ -45,9 +46,7 @@ func SARIF(out io.Writer, v *gate.Verdict, properties func(index int) map[string
 	for index, f := range v.Findings[:min(len(v.Findings), sarifMaxResults)] {
 		own := object{"severity": f.Severity, "check": f.Check}
 		if add(f)["properties"] = own; properties != nil {
-			for key, value := range properties(index) {
-				own[key] = value
-			}
+			maps.Copy(own, properties(index))
 		}
 	}
 	for _, s := range v.Suppressed[:min(len(v.Suppressed), sarifMaxResults-len(results))] {

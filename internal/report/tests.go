@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/gate"
@@ -34,7 +33,7 @@ func TestSections(tests *gate.Tests) []Section {
 	}
 	if len(tests.Uncovered) > 0 {
 		sections = append(sections, Section{"Lines that no test runs", listed(tests.Uncovered, func(file gate.Uncovered) []string {
-			return []string{file.Path + ": " + lineRanges(file.Lines)}
+			return []string{file.Path + ": " + someRanges(file.Lines)}
 		})})
 	}
 	if tests.Proof != nil {
@@ -169,22 +168,10 @@ func excerpt(message string, most int) []string {
 	return append(append(lines[:most/2:most/2], "| ..."), lines[len(lines)-most/2:]...)
 }
 
-// lineRanges writes sorted lines as "3, 7-9".
-func lineRanges(lines []int) string {
-	var ranges []string
-	for start := 0; start < len(lines); {
-		if len(ranges) == 2*testsShown {
-			return strings.Join(ranges, ", ") + ", ..."
-		}
-		end := start
-		for end+1 < len(lines) && lines[end+1] == lines[end]+1 {
-			end++
-		}
-		text := strconv.Itoa(lines[start])
-		if end > start {
-			text += "-" + strconv.Itoa(lines[end])
-		}
-		ranges, start = append(ranges, text), end+1
+func someRanges(lines []int) string {
+	ranges := LineRanges(lines)
+	if len(ranges) > 2*testsShown {
+		ranges = append(ranges[:2*testsShown], "...")
 	}
 	return strings.Join(ranges, ", ")
 }

@@ -19,6 +19,9 @@ const (
 	MaxWorkers = 1_000
 )
 
+// DefaultWorkers is how many there are where neither the file nor the caller says.
+const DefaultWorkers = 4
+
 // File is a tasks file.
 type File struct {
 	Workers []Worker `yaml:"workers" json:"workers,omitempty"`

@@ -80,7 +80,7 @@ func (f *foreman) workOn(ctx context.Context, task *Task) work {
 		var run *workflow.Run
 		err := create()
 		if err == nil {
-			run, err = resumePatiently(ctx, &engine, id)
+			run, err = engine.ResumePatiently(ctx, id)
 		}
 		return func() error {
 			f.settle(ctx, task, run, err)

@@ -87,8 +87,7 @@ func (f *foreman) prepare(ctx context.Context, engine workflow.Engine) error {
 		}
 		f.Agent = roster.Flag()
 	}
-	f.Sandbox.Disabled = f.Sandbox.Disabled || engine.Sandbox.Disabled
-	f.Sandbox.AllowNetwork = f.Sandbox.AllowNetwork || engine.Sandbox.AllowNetwork
+	f.Sandbox = f.Sandbox.With(engine.Sandbox)
 	engine.Agent, engine.Sandbox, f.engine = f.Agent, f.Sandbox, &engine
 	if f.Crew != nil {
 		f.Workers = f.Crew

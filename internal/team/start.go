@@ -188,16 +188,6 @@ func cancelRun(ctx context.Context, engine *workflow.Engine, id string) error {
 	if err := engine.Decide(ctx, id, workflow.Answer{Action: workflow.Cancel, Comment: "its team was cancelled"}); err != nil && !errors.Is(err, workflow.ErrDecided) {
 		return err
 	}
-	_, err = resumePatiently(ctx, engine, id)
+	_, err = engine.ResumePatiently(ctx, id)
 	return err
-}
-
-// resumePatiently waits its turn if another process has the run.
-func resumePatiently(ctx context.Context, engine *workflow.Engine, id string) (*workflow.Run, error) {
-	for {
-		if run, err := engine.Resume(ctx, id); !errors.Is(err, workflow.ErrHeld) || ctx.Err() != nil {
-			return run, err
-		}
-		time.Sleep(pollInterval)
-	}
 }

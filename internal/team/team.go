@@ -162,6 +162,16 @@ type Status struct {
 	Started    time.Time   `json:"started"`
 }
 
+// Merged counts the tasks that are in the integration branch.
+func (s *Status) Merged() (count int) {
+	for _, task := range s.Tasks {
+		if task.State == Merged {
+			count++
+		}
+	}
+	return count
+}
+
 // TaskStatus is a task with the id of its current run.
 type TaskStatus struct {
 	Task

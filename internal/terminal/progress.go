@@ -5,21 +5,17 @@ import (
 	"io"
 	"sync"
 	"time"
-
-	"github.com/charmbracelet/x/ansi"
 )
 
 // Progress shows how long work is going: one line that is redrawn on a terminal,
 // and elsewhere a line now and then. Quick work shows nothing.
 type Progress struct {
 	printer *Printer
-	out     io.Writer
 	started time.Time
 	stop    func()
 
-	mu    sync.Mutex
-	line  string
-	drawn bool
+	mu   sync.Mutex
+	line string
 }
 
 // How often progress is shown.
@@ -30,25 +26,30 @@ const (
 
 // NewProgress starts showing progress on out. Call Done before printing there.
 func NewProgress(out io.Writer) *Progress {
-	p := &Progress{printer: NewPrinter(out), out: out, started: time.Now()}
+	p := &Progress{printer: NewPrinter(out), started: time.Now()}
 	interval := logEvery
-	if p.printer.Width > 0 {
+	if p.printer.Live {
 		interval = redrawEvery
 	}
-	done, finished := make(chan struct{}), make(chan struct{})
-	p.stop = sync.OnceFunc(func() { close(done); <-finished })
-	go func() {
-		defer close(finished)
-		for {
+	p.stop = Every(interval, p.show)
+	return p
+}
+
+// Every calls draw at an interval, from another goroutine, until stop has returned.
+func Every(interval time.Duration, draw func()) (stop func()) {
+	done := make(chan struct{})
+	var drawing sync.WaitGroup
+	drawing.Go(func() {
+		for ticker := time.NewTicker(interval); ; {
 			select {
 			case <-done:
 				return
-			case <-time.After(interval):
-				p.show()
+			case <-ticker.C:
+				draw()
 			}
 		}
-	}()
-	return p
+	})
+	return sync.OnceFunc(func() { close(done); drawing.Wait() })
 }
 
 // Update says what is being done. total is 0 if unknown.
@@ -67,18 +68,15 @@ func (p *Progress) show() {
 		return
 	}
 	line := fmt.Sprintf("%s (%s)", Safe(p.line), time.Since(p.started).Truncate(time.Second))
-	if p.drawn = p.printer.Width > 0; p.drawn {
-		fmt.Fprint(p.out, "\r", ansi.EraseEntireLine, ansi.Truncate(line, p.printer.Width-1, "…"))
+	if p.printer.Live {
+		p.printer.Status(line)
 	} else {
-		fmt.Fprintln(p.out, line)
+		p.printer.Line("%s", line)
 	}
 }
 
 // Done stops and clears the display.
 func (p *Progress) Done() {
 	p.stop()
-	if p.drawn {
-		fmt.Fprint(p.out, "\r", ansi.EraseEntireLine)
-		p.drawn = false
-	}
+	p.printer.Status("")
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
@@ -32,9 +31,15 @@ const (
 type Printer struct {
 	// Width is the terminal's, or 0 where lines need not fit.
 	Width int
+	// Live is set where a [Printer.Status] line can be redrawn.
+	Live bool
 
-	out    io.Writer
+	out io.Writer
+	// screen is out, if that is a terminal.
+	screen *os.File
 	colour bool
+	// status is set while a status line is on the screen.
+	status bool
 	err    error
 }
 
@@ -42,10 +47,18 @@ type Printer struct {
 func NewPrinter(out io.Writer) *Printer {
 	p := &Printer{out: out}
 	if IsTerminal(out) {
-		p.Width, _, _ = term.GetSize(int(out.(*os.File).Fd())) // unknown is 0
-		p.colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		dumb := os.Getenv("TERM") == "dumb"
+		p.screen = out.(*os.File)
+		p.Width = p.widthNow()
+		p.Live, p.colour = p.Width > 0 && !dumb, os.Getenv("NO_COLOR") == "" && !dumb
 	}
 	return p
+}
+
+// widthNow returns the terminal's width, or 0 if it is unknown.
+func (p *Printer) widthNow() int {
+	width, _, _ := term.GetSize(int(p.screen.Fd()))
+	return width
 }
 
 // IsTerminal reports whether a stream is a terminal.
@@ -64,7 +77,7 @@ func (p *Printer) Paint(style Style, text string) string {
 
 // Line prints one line as it is. Text from outside must have passed Paint or Safe.
 func (p *Printer) Line(format string, args ...any) {
-	if p.err == nil {
+	if p.Status(""); p.err == nil {
 		_, p.err = fmt.Fprintf(p.out, format+"\n", args...)
 	}
 }
@@ -87,48 +100,14 @@ func (p *Printer) Cut(line string) {
 	p.Line("%s", line)
 }
 
+// Status shows a line that stays until the next is printed or shown, and with ""
+// erases it. It does nothing unless the printer is Live.
+func (p *Printer) Status(line string) {
+	if p.Live && (p.status || line != "") {
+		p.status = line != ""
+		fmt.Fprint(p.out, "\r", ansi.Truncate(line, p.widthNow()-1, "…"), ansi.EraseLineRight) // the window may have been resized
+	}
+}
+
 // Err returns the first error of writing.
 func (p *Printer) Err() error { return p.err }
-
-// Safe returns one line in which nothing can move the cursor, recolour the
-// screen or reorder what is shown.
-func Safe(text string) string {
-	if !strings.ContainsFunc(text, isUnsafe) {
-		return text
-	}
-	var safe strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '\t':
-			safe.WriteString("    ")
-		case r == '\n':
-			safe.WriteString(`\n`)
-		case isUnsafe(r):
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		default:
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String()
-}
-
-// SafeLines is [Safe] for each line of a text.
-func SafeLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for index, line := range lines {
-		lines[index] = Safe(strings.TrimSuffix(line, "\r"))
-	}
-	return strings.Join(lines, "\n")
-}
-
-func isUnsafe(r rune) bool {
-	return unicode.IsControl(r) || (r > unicode.MaxASCII && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp))
-}
-
-// Count returns "1 file" or "2 files".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"golang.org/x/sys/unix"
 )
 
 func TestLinesFitAndNamesStayWhole(t *testing.T) {
@@ -44,5 +46,27 @@ func TestOnlyATerminalIsColouredAndOnlyIfWanted(t *testing.T) {
 func TestOthersTextCannotSteerTheTerminal(t *testing.T) {
 	if got, want := Safe("a\x1b[2J\r\u202eb\n中"), `a\u001b[2J\u000d\u202eb\n中`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAStatusLineGivesWay(t *testing.T) {
+	screen, err := os.OpenFile("/dev/ptmx", os.O_RDWR, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer screen.Close()
+	if err := unix.IoctlSetWinsize(int(screen.Fd()), unix.TIOCSWINSZ, &unix.Winsize{Col: 8}); err != nil {
+		t.Fatal(err)
+	}
+	for term, want := range map[string]string{"xterm": "\rchecki…\x1b[K\r\x1b[Kdone\n", "dumb": "done\n"} {
+		t.Setenv("TERM", term)
+		var shown strings.Builder
+		p := NewPrinter(screen)
+		p.out = &shown
+		p.Status("checking 1/2")
+		p.Line("done")
+		if p.Status(""); shown.String() != want {
+			t.Errorf("%s shows %q; want %q", term, &shown, want)
+		}
 	}
 }

@@ -2,7 +2,6 @@ package trace
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/lingflow/lingflow/internal/compress/jsontext"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/spec"
 	"github.com/lingflow/lingflow/internal/strictyaml"
@@ -93,11 +93,7 @@ func (f Fact) String() string {
 	for _, pair := range f.pairs() {
 		value := pair[1]
 		if strings.ContainsFunc(value, func(r rune) bool { return !isIDRune(r) && r != '/' }) || !unicode.IsLetter([]rune(value)[0]) || strings.EqualFold(value, "null") {
-			var quoted strings.Builder
-			encoder := json.NewEncoder(&quoted)
-			encoder.SetEscapeHTML(false)
-			_ = encoder.Encode(value) // a string always encodes
-			value = strings.TrimSpace(quoted.String())
+			value = jsontext.Quote(value)
 		}
 		parts = append(parts, pair[0]+": "+value)
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/lingflow/lingflow/internal/report"
 )
 
 // Status is a stage in a requirement's life.
@@ -113,20 +115,7 @@ type Code struct {
 }
 
 // String returns "calc.py:1-2,7".
-func (c Code) String() string {
-	var ranges []string
-	for start, end := 0, 0; start < len(c.Lines); start = end + 1 {
-		for end = start; end+1 < len(c.Lines) && c.Lines[end+1] == c.Lines[end]+1; {
-			end++
-		}
-		text := fmt.Sprint(c.Lines[start])
-		if end > start {
-			text += fmt.Sprint("-", c.Lines[end])
-		}
-		ranges = append(ranges, text)
-	}
-	return c.Path + ":" + strings.Join(ranges, ",")
-}
+func (c Code) String() string { return c.Path + ":" + strings.Join(report.LineRanges(c.Lines), ",") }
 
 // Commit is one that names a requirement, or was linked to it.
 type Commit struct {

@@ -3,7 +3,6 @@ package web
 import (
 	"errors"
 	"sync"
-	"time"
 
 	"github.com/lingflow/lingflow/internal/team"
 	"github.com/lingflow/lingflow/internal/workflow"
@@ -52,11 +51,7 @@ func (s *Server) carry(id string, work func(id string) error) {
 
 // resumeRun takes a run to its next stop. If that ends a team's task, the team goes on too.
 func (s *Server) resumeRun(id string) error {
-	run, err := s.Engine.Resume(s.lifetime, id)
-	for errors.Is(err, workflow.ErrHeld) && s.lifetime.Err() == nil {
-		time.Sleep(200 * time.Millisecond)
-		run, err = s.Engine.Resume(s.lifetime, id)
-	}
+	run, err := s.Engine.ResumePatiently(s.lifetime, id)
 	if err == nil && run.State == workflow.Approved && run.Team() != "" && team.IsHere(s.Engine, run.Team()) {
 		s.carry(run.Team(), s.resumeTeam)
 	}

@@ -12,7 +12,7 @@ import (
 // teamView is a team, arranged for reading.
 type teamView struct {
 	*team.Status
-	Merged int
+
 	// Halted is why it needs resuming, if it does.
 	Halted string
 }
@@ -24,11 +24,6 @@ func (s *Server) teamView(ctx context.Context, id string) (*teamView, error) {
 		return nil, err
 	}
 	view := &teamView{Status: status}
-	for _, task := range status.Tasks {
-		if task.State == team.Merged {
-			view.Merged++
-		}
-	}
 	switch {
 	case own.Busy > 0:
 		view.Stalled = false

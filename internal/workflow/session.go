@@ -76,8 +76,7 @@ func (s *session) prepare(ctx context.Context) (err error) {
 			return fmt.Errorf("run %s has a step of the type %q, which this program lacks; resume it with the one that started it", run.ID, node.Type)
 		}
 	}
-	run.Sandbox.Disabled = run.Sandbox.Disabled || s.engine.Sandbox.Disabled
-	run.Sandbox.AllowNetwork = run.Sandbox.AllowNetwork || s.engine.Sandbox.AllowNetwork
+	run.Sandbox = run.Sandbox.With(s.engine.Sandbox)
 	flag := cmp.Or(s.engine.Agent, run.Agent)
 	s.roster = sync.OnceValues(func() (*agent.Roster, error) { return s.engine.Choose(flag) })
 	if s.engine.Agent != "" {

@@ -6,10 +6,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lingflow/lingflow/internal/agent/backends"
+	"github.com/lingflow/lingflow/internal/hook/tasklist"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/report"
 	"github.com/lingflow/lingflow/internal/sandbox"
@@ -19,12 +21,11 @@ import (
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
-func teamCommands() []*cobra.Command { return []*cobra.Command{planCommand()} }
-
 type planOptions struct {
 	workers     int
 	format      string
 	from, agent string
+	taskList    string
 	sandbox     sandbox.Options
 }
 
@@ -39,6 +40,8 @@ func planCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			switch {
+			case command.Flags().Changed("export-claude") && (len(args) == 0 || command.Flags().Changed("from")):
+				return errors.New("--export-claude takes the plan of a tasks file")
 			case o.from != "":
 				return o.split(command, append(args, "tasks.yaml")[0])
 			case len(args) == 0:
@@ -48,10 +51,11 @@ func planCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.IntVar(&o.workers, "workers", defaultWorkers, "how many workers there are, unless the file names them")
+	flags.IntVar(&o.workers, "workers", schedule.DefaultWorkers, "how many workers there are, unless the file names them")
 	flags.StringVar(&o.from, "from", "", "have the analyst split this `SPEC` into tasks")
 	flags.StringVar(&o.agent, "agent", "", "the analyst's `BACKEND`: claude, codex, anthropic:MODEL, openai:MODEL or cmd:PATH")
 	flags.BoolVar(&o.sandbox.Disabled, "no-sandbox", false, "run the analyst without the sandbox")
+	flags.StringVar(&o.taskList, "export-claude", "", "write the plan as the Claude Code task `LIST` of this name, with owners")
 	formatFlag(command, &o.format)
 	return command
 }
@@ -66,19 +70,46 @@ func (o *planOptions) show(command *cobra.Command, name string) error {
 		return err
 	}
 	var learned schedule.Learned
-	if engine, err := openEngine(); err == nil { // without a home or a repository there is no past
-		if checkout, err := repo.Open("."); err == nil {
-			learned = team.Learn(command.Context(), engine, checkout.Root)
-		}
+	if engine, err := openEngine(); err == nil && repositoryHere() != "" { // without a home or a repository there is no past
+		learned = team.Learn(command.Context(), engine, repositoryHere())
 	}
 	plan, err := schedule.New(file.Tasks, crew, learned)
 	if err != nil {
 		return err
 	}
+	if command.Flags().Changed("export-claude") {
+		return o.export(command.OutOrStdout(), file.Tasks, plan)
+	}
 	if o.format == "json" {
 		return writeJSON(command.OutOrStdout(), plan)
 	}
 	return report.Gantt(command.OutOrStdout(), plan)
+}
+
+func (o *planOptions) export(stdout io.Writer, planned []schedule.Task, plan *schedule.Plan) error {
+	tasks := tasklist.FromPlan(planned, plan)
+	dir, err := tasklist.Write(o.taskList, tasks)
+	if err != nil {
+		return err
+	}
+	if o.format == "json" {
+		return writeJSON(stdout, struct {
+			*schedule.Plan
+			List string `json:"claude_task_list"`
+		}{plan, dir})
+	}
+	out := terminal.NewPrinter(stdout)
+	for _, task := range tasks {
+		after := ""
+		if len(task.BlockedBy) > 0 {
+			after = " (after " + strings.Join(task.BlockedBy, ", ") + ")"
+		}
+		out.Cut(terminal.Safe(task.ID + "  " + task.Owner + "  " + task.Subject + after))
+	}
+	out.Line("\nWrote %s to %s. Start Claude Code on them, and name its teammates %s:",
+		terminal.Count(len(tasks), "task"), terminal.Safe(dir), terminal.Safe(strings.Join(plan.Workers, ", ")))
+	out.Line("  %s=%s CLAUDE_CODE_ENABLE_TODO_TOOLS=1 CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS=1 claude", tasklist.Variable, o.taskList)
+	return out.Err()
 }
 
 // split settles all that can be wrong before the analyst is paid.

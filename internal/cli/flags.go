@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/agent/backends"
+	"github.com/lingflow/lingflow/internal/terminal"
+)
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value *string
+	valid []string
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return strings.Join(c.valid, "|") }
+
+func (c choice) Set(value string) error {
+	if !slices.Contains(c.valid, value) {
+		return fmt.Errorf("choose from %s", strings.Join(c.valid, ", "))
+	}
+	*c.value = value
+	return nil
+}
+
+// choiceFlag adds a flag whose default is the first valid word.
+func choiceFlag(command *cobra.Command, value *string, name, usage string, valid ...string) {
+	*value = valid[0]
+	command.Flags().Var(choice{value, valid}, name, usage)
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(valid, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+// formatFlag adds --format with text, json and any further formats.
+func formatFlag(command *cobra.Command, format *string, more ...string) {
+	choiceFlag(command, format, "format", "how to print the result", append([]string{"text", "json"}, more...)...)
+}
+
+// configFlag adds --config.
+func configFlag(command *cobra.Command, dir *string) {
+	command.Flags().StringVar(dir, "config", "", "read the policy from `DIR` in place of .lingflow")
+}
+
+// baseFlag adds --base, and refuses the empty one that an unset variable in a script gives.
+func baseFlag(command *cobra.Command, base *string, byDefault, usage string) {
+	command.Flags().StringVar(base, "base", byDefault, usage)
+	command.PreRunE = func(command *cobra.Command, _ []string) error {
+		if command.Flags().Changed("base") && *base == "" {
+			return errors.New("--base is empty; name a branch or commit")
+		}
+		return nil
+	}
+}
+
+// dollars is a flag that takes an amount to spend.
+type dollars float64
+
+func (d *dollars) String() string { return strconv.FormatFloat(float64(*d), 'g', -1, 64) }
+func (d *dollars) Type() string   { return "USD" }
+
+func (d *dollars) Set(value string) error {
+	amount, err := strconv.ParseFloat(value, 64)
+	if err != nil || !(amount >= 0) {
+		return errors.New("a budget must be a number, 0 or more")
+	}
+	*d = dollars(amount)
+	return nil
+}
+
+// budgetFlag adds --budget to a command that is no run.
+func budgetFlag(command *cobra.Command, budget *agent.Budget) {
+	command.Flags().Var((*dollars)(&budget.USD), "budget", "spend at most this many `USD`")
+}
+
+// agentOptions are the flags of a command that puts one piece of work to a model.
+type agentOptions struct {
+	agent   string
+	request agent.Request
+}
+
+func (o *agentOptions) addFlags(command *cobra.Command, usage string) {
+	command.Flags().StringVar(&o.agent, "agent", "", usage)
+	command.Flags().BoolVar(&o.request.Sandbox.Disabled, "no-sandbox", false, "run the agent's program without the sandbox")
+	budgetFlag(command, &o.request.Budget)
+}
+
+// consult calls ask with the chosen backend, and meanwhile shows what is being done.
+func (o *agentOptions) consult(command *cobra.Command, step, doing string, ask func(context.Context, agent.Backend, agent.Request) error) error {
+	backend, err := backends.Choose(o.agent)
+	if err != nil {
+		return err
+	}
+	progress := terminal.NewProgress(command.ErrOrStderr())
+	defer progress.Done()
+	progress.Update(doing, 0, 0)
+	o.request.Step, o.request.Attempt = step, 1
+	return ask(command.Context(), backend, o.request)
+}
