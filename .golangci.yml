@@ -14,133 +14,92 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
-    # The floors of docs/architecture.md: a package imports from its own floor or below.
+    # The floors of docs/architecture.md, from the top. Each rule denies one floor to all below it,
+    # so a package that no rule names is on the ground.
     depguard:
       rules:
-        jobs:
-          files: ['**/internal/{workflow,audit,debate,team,review}/**', '!$test']
+        below-faces:
+          files:
+            - '**/internal/**'
+            - '!$test'
+            - '!**/internal/{cli,hook,mcpserver,setup,web}/**'
           deny:
             - pkg: github.com/lingflow/lingflow/internal/cli
             - pkg: github.com/lingflow/lingflow/internal/hook
             - pkg: github.com/lingflow/lingflow/internal/mcpserver
-            - pkg: github.com/lingflow/lingflow/internal/web
             - pkg: github.com/lingflow/lingflow/internal/setup
-        judges:
-          files: ['**/internal/{gate,agent,report,trace}/**', '!$test']
+            - pkg: github.com/lingflow/lingflow/internal/web
+        below-jobs:
+          files:
+            - '**/internal/**'
+            - '!$test'
+            - '!**/internal/{cli,hook,mcpserver,setup,web}/**'
+            - '!**/internal/{workflow,team,audit,review,debate}/**'
           deny:
-            - pkg: github.com/lingflow/lingflow/internal/cli
-            - pkg: github.com/lingflow/lingflow/internal/hook
-            - pkg: github.com/lingflow/lingflow/internal/mcpserver
-            - pkg: github.com/lingflow/lingflow/internal/web
-            - pkg: github.com/lingflow/lingflow/internal/setup
             - pkg: github.com/lingflow/lingflow/internal/workflow
-            - pkg: github.com/lingflow/lingflow/internal/audit
-            - pkg: github.com/lingflow/lingflow/internal/debate
             - pkg: github.com/lingflow/lingflow/internal/team
+            - pkg: github.com/lingflow/lingflow/internal/audit
             - pkg: github.com/lingflow/lingflow/internal/review
-        checks:
-          files: ['**/internal/check/**', '!$test']
+            - pkg: github.com/lingflow/lingflow/internal/debate
+        below-judges:
+          files:
+            - '**/internal/**'
+            - '!$test'
+            - '!**/internal/{cli,hook,mcpserver,setup,web}/**'
+            - '!**/internal/{workflow,team,audit,review,debate}/**'
+            - '!**/internal/{gate,agent,report,trace}/**'
           deny:
-            - pkg: github.com/lingflow/lingflow/internal/cli
-            - pkg: github.com/lingflow/lingflow/internal/hook
-            - pkg: github.com/lingflow/lingflow/internal/mcpserver
-            - pkg: github.com/lingflow/lingflow/internal/web
-            - pkg: github.com/lingflow/lingflow/internal/setup
-            - pkg: github.com/lingflow/lingflow/internal/workflow
-            - pkg: github.com/lingflow/lingflow/internal/audit
-            - pkg: github.com/lingflow/lingflow/internal/debate
-            - pkg: github.com/lingflow/lingflow/internal/team
-            - pkg: github.com/lingflow/lingflow/internal/review
             - pkg: github.com/lingflow/lingflow/internal/gate
             - pkg: github.com/lingflow/lingflow/internal/agent
             - pkg: github.com/lingflow/lingflow/internal/report
             - pkg: github.com/lingflow/lingflow/internal/trace
-        engines:
-          files: ['**/internal/{resolve,database,designtokens,citation,routes,flow,testmodel,testrun,mutate,durable,compress,schedule,factor,spec,expression,redact}/**', '!$test']
+        below-checks:
+          files:
+            - '**/internal/**'
+            - '!$test'
+            - '!**/internal/{cli,hook,mcpserver,setup,web}/**'
+            - '!**/internal/{workflow,team,audit,review,debate}/**'
+            - '!**/internal/{gate,agent,report,trace}/**'
+            - '!**/internal/check/**'
           deny:
-            - pkg: github.com/lingflow/lingflow/internal/cli
-            - pkg: github.com/lingflow/lingflow/internal/hook
-            - pkg: github.com/lingflow/lingflow/internal/mcpserver
-            - pkg: github.com/lingflow/lingflow/internal/web
-            - pkg: github.com/lingflow/lingflow/internal/setup
-            - pkg: github.com/lingflow/lingflow/internal/workflow
-            - pkg: github.com/lingflow/lingflow/internal/audit
-            - pkg: github.com/lingflow/lingflow/internal/debate
-            - pkg: github.com/lingflow/lingflow/internal/team
-            - pkg: github.com/lingflow/lingflow/internal/review
-            - pkg: github.com/lingflow/lingflow/internal/gate
-            - pkg: github.com/lingflow/lingflow/internal/agent
-            - pkg: github.com/lingflow/lingflow/internal/report
-            - pkg: github.com/lingflow/lingflow/internal/trace
             - pkg: github.com/lingflow/lingflow/internal/check
-        front-ends:
-          files: ['**/internal/{lang,project}/**', '!$test']
+        below-engines:
+          files:
+            - '**/internal/**'
+            - '!$test'
+            - '!**/internal/{cli,hook,mcpserver,setup,web}/**'
+            - '!**/internal/{workflow,team,audit,review,debate}/**'
+            - '!**/internal/{gate,agent,report,trace}/**'
+            - '!**/internal/check/**'
+            - '!**/internal/{resolve,routes,flow,redact,testmodel,testrun,mutate,durable,database,spec,expression,citation,compress,schedule,factor,designtokens}/**'
           deny:
-            - pkg: github.com/lingflow/lingflow/internal/cli
-            - pkg: github.com/lingflow/lingflow/internal/hook
-            - pkg: github.com/lingflow/lingflow/internal/mcpserver
-            - pkg: github.com/lingflow/lingflow/internal/web
-            - pkg: github.com/lingflow/lingflow/internal/setup
-            - pkg: github.com/lingflow/lingflow/internal/workflow
-            - pkg: github.com/lingflow/lingflow/internal/audit
-            - pkg: github.com/lingflow/lingflow/internal/debate
-            - pkg: github.com/lingflow/lingflow/internal/team
-            - pkg: github.com/lingflow/lingflow/internal/review
-            - pkg: github.com/lingflow/lingflow/internal/gate
-            - pkg: github.com/lingflow/lingflow/internal/agent
-            - pkg: github.com/lingflow/lingflow/internal/report
-            - pkg: github.com/lingflow/lingflow/internal/trace
-            - pkg: github.com/lingflow/lingflow/internal/check
             - pkg: github.com/lingflow/lingflow/internal/resolve
-            - pkg: github.com/lingflow/lingflow/internal/designtokens
-            - pkg: github.com/lingflow/lingflow/internal/citation
             - pkg: github.com/lingflow/lingflow/internal/routes
             - pkg: github.com/lingflow/lingflow/internal/flow
+            - pkg: github.com/lingflow/lingflow/internal/redact
             - pkg: github.com/lingflow/lingflow/internal/testmodel
             - pkg: github.com/lingflow/lingflow/internal/testrun
             - pkg: github.com/lingflow/lingflow/internal/mutate
             - pkg: github.com/lingflow/lingflow/internal/durable
             - pkg: github.com/lingflow/lingflow/internal/database
-            - pkg: github.com/lingflow/lingflow/internal/compress
-            - pkg: github.com/lingflow/lingflow/internal/schedule
-            - pkg: github.com/lingflow/lingflow/internal/factor
             - pkg: github.com/lingflow/lingflow/internal/spec
             - pkg: github.com/lingflow/lingflow/internal/expression
-            - pkg: github.com/lingflow/lingflow/internal/redact
-        ground:
-          files: ['**/internal/{ir,css,manifest,finding,policy,repo,sandbox,journal,tokens,layout,strictyaml,userconfig,parallel,terminal,version,cache}/**', '!$test']
-          deny:
-            - pkg: github.com/lingflow/lingflow/internal/cli
-            - pkg: github.com/lingflow/lingflow/internal/hook
-            - pkg: github.com/lingflow/lingflow/internal/mcpserver
-            - pkg: github.com/lingflow/lingflow/internal/web
-            - pkg: github.com/lingflow/lingflow/internal/setup
-            - pkg: github.com/lingflow/lingflow/internal/workflow
-            - pkg: github.com/lingflow/lingflow/internal/audit
-            - pkg: github.com/lingflow/lingflow/internal/debate
-            - pkg: github.com/lingflow/lingflow/internal/team
-            - pkg: github.com/lingflow/lingflow/internal/review
-            - pkg: github.com/lingflow/lingflow/internal/gate
-            - pkg: github.com/lingflow/lingflow/internal/agent
-            - pkg: github.com/lingflow/lingflow/internal/report
-            - pkg: github.com/lingflow/lingflow/internal/trace
-            - pkg: github.com/lingflow/lingflow/internal/check
-            - pkg: github.com/lingflow/lingflow/internal/resolve
-            - pkg: github.com/lingflow/lingflow/internal/designtokens
             - pkg: github.com/lingflow/lingflow/internal/citation
-            - pkg: github.com/lingflow/lingflow/internal/routes
-            - pkg: github.com/lingflow/lingflow/internal/flow
-            - pkg: github.com/lingflow/lingflow/internal/testmodel
-            - pkg: github.com/lingflow/lingflow/internal/testrun
-            - pkg: github.com/lingflow/lingflow/internal/mutate
-            - pkg: github.com/lingflow/lingflow/internal/durable
-            - pkg: github.com/lingflow/lingflow/internal/database
             - pkg: github.com/lingflow/lingflow/internal/compress
             - pkg: github.com/lingflow/lingflow/internal/schedule
             - pkg: github.com/lingflow/lingflow/internal/factor
-            - pkg: github.com/lingflow/lingflow/internal/spec
-            - pkg: github.com/lingflow/lingflow/internal/expression
-            - pkg: github.com/lingflow/lingflow/internal/redact
+            - pkg: github.com/lingflow/lingflow/internal/designtokens
+        below-front-ends:
+          files:
+            - '**/internal/**'
+            - '!$test'
+            - '!**/internal/{cli,hook,mcpserver,setup,web}/**'
+            - '!**/internal/{workflow,team,audit,review,debate}/**'
+            - '!**/internal/{gate,agent,report,trace}/**'
+            - '!**/internal/check/**'
+            - '!**/internal/{resolve,routes,flow,redact,testmodel,testrun,mutate,durable,database,spec,expression,citation,compress,schedule,factor,designtokens}/**'
+            - '!**/internal/{lang,project}/**'
+          deny:
             - pkg: github.com/lingflow/lingflow/internal/lang
             - pkg: github.com/lingflow/lingflow/internal/project
         checks-stand-alone:
