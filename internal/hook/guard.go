@@ -145,7 +145,9 @@ func decidingVerb(words []string) string {
 	if len(words) < 2 || program(words[0]) != "lingflow" || slices.Contains(words, "--help") || slices.Contains(words, "-h") {
 		return ""
 	}
-	raisesBudget := slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "--budget") })
+	raisesBudget := slices.ContainsFunc(words, func(word string) bool {
+		return strings.HasPrefix(word, "--budget") || strings.HasPrefix(word, "--token-budget")
+	})
 	for index, word := range words[1:] {
 		if isOneOf(word, "approve reject revise cancel uninstall") || (word == "resume" && raisesBudget) {
 			return word

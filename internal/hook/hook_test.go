@@ -184,7 +184,8 @@ func TestCommandsThatNeedAPerson(t *testing.T) {
 	for needs, commands := range map[bool][]string{
 		true: {
 			"lingflow approve 7", "cd x && ./bin/lingflow reject 7", "A=1 env -u B lingflow --format json revise 7 --to code", "bash -lc 'lingflow cancel 7'",
-			`echo "$(lingflow approve 7)"`, "for r in 1 2; do lingflow approve $r; done", "lingflow resume 7 --budget=9", "sh <<EOF\nlingflow uninstall -y\nEOF",
+			`echo "$(lingflow approve 7)"`, "for r in 1 2; do lingflow approve $r; done", "lingflow resume 7 --budget=9",
+			"lingflow resume 7 --token-budget 900000", "sh <<EOF\nlingflow uninstall -y\nEOF",
 			"go run example.com/cmd/lingflow@latest approve 7", "echo x >>.lingflow/constitution.yaml", "sed -Ei s/a/b/ .lingflow/policies/security.yaml",
 			"rm -rf .lingflow", "cp a .lingflow/", "echo {} | tee .claude/settings.json", `ling"flow" approve 7`,
 			"cd .lingflow && echo x >constitution.yaml", "rm -r ~/.local/state/lingflow/sessions", `echo x >>"$HOME/.config/lingflow/config.yaml"`,
