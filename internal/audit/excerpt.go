@@ -13,6 +13,7 @@ import (
 	"github.com/lingflow/lingflow/internal/agent"
 	"github.com/lingflow/lingflow/internal/citation"
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/resolve"
@@ -142,7 +143,7 @@ func (a *auditor) keysIn(file *ir.File) (keys []ir.Span) {
 		found = append(found, suppressed.Finding)
 	}
 	for _, f := range found {
-		if f.Path == file.Path && isCredential(f) {
+		if f.Path == file.Path && gate.IsCredential(f) {
 			keys = append(keys, f.Span(file.Text))
 		}
 	}

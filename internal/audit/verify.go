@@ -14,7 +14,6 @@ import (
 	"github.com/lingflow/lingflow/internal/citation"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/flow"
-	"github.com/lingflow/lingflow/internal/policy"
 )
 
 // adoptFindings takes over the gate's findings, each with what its static record supports.
@@ -39,10 +38,6 @@ func (a *auditor) adoptFindings() {
 		}
 		a.Findings = append(a.Findings, f)
 	}
-}
-
-func isCredential(f finding.Finding) bool {
-	return slices.ContainsFunc(f.CWE, policy.CWE(798).Includes)
 }
 
 func provable(f Finding) bool { return proof.Supports(f.Rule) }

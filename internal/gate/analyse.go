@@ -62,13 +62,16 @@ func (s *Subject) analyse(ctx context.Context, checks []check.Check, files []*pr
 		}
 		found, fresh = append(found, compared...), append(fresh, compared...)
 	}
-	var suppressions []suppression
-	for _, file := range files {
-		suppressions = append(suppressions, suppressionsIn(file)...)
-	}
+	suppressions := suppressionsInAll(files)
 	s.settleFindings(verdict, found, fresh, suppressions, checks)
 	verdict.Content = contentID(files)
 	return outcome{s.gather(verdict, checks, now), s.newSuppressions(suppressions)}, nil
+}
+
+// newAnalysis returns one of the files that checks see, for a caller that gives no verdict.
+func (s *Subject) newAnalysis(ctx context.Context) (*analysis, error) {
+	files, err := s.selectFiles(ctx, newVerdict(s, nil))
+	return &analysis{pass: &check.Pass{Project: s.Project, Policy: s.Policy, Files: files}}, err
 }
 
 // partsOf returns the judges that the checks come to.

@@ -14,16 +14,12 @@ import (
 // Clean returns the cleanup check's safe edits, in the subject's paths. With a base
 // they are limited to the lines that the change adds. Nothing is written.
 func (s *Subject) Clean(ctx context.Context) (*cleanup.Plan, error) {
-	files, err := s.selectFiles(ctx, newVerdict(s, nil))
+	a, err := s.newAnalysis(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var suppressions []suppression
-	for _, file := range files {
-		suppressions = append(suppressions, suppressionsIn(file)...)
-	}
-	index := indexSuppressions(suppressions)
-	plan, err := cleanup.NewPlan(ctx, &check.Pass{Project: s.Project, Policy: s.Policy, Files: files}, cleanup.Scope{
+	index := indexSuppressions(suppressionsInAll(a.pass.Files))
+	plan, err := cleanup.NewPlan(ctx, a.pass, cleanup.Scope{
 		Owns:       s.lineOwner(),
 		Unreleased: s.Before != nil,
 		Suppressed: func(f finding.Finding) bool { return index.find(f) != nil },

@@ -28,7 +28,7 @@ type dresser struct {
 func newDresser(s *Subject, rules []Rule, all []finding.Finding) *dresser {
 	d := &dresser{s, map[string]string{}, map[*project.Source]*ir.Text{}, map[string]string{}, map[string]int{}, map[string][]finding.Place{}}
 	for _, f := range all {
-		if f.Check == security.Check.Name && isCredential(f) {
+		if f.Check == security.Check.Name && IsCredential(f) {
 			d.keys[f.Path] = append(d.keys[f.Path], f.Place)
 		}
 	}

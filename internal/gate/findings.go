@@ -63,7 +63,7 @@ func once(findings []finding.Finding) []finding.Finding {
 	// One literal may be both a credential by its name and a key by its use.
 	checkAt := map[finding.Place]string{}
 	return filter(findings, func(f finding.Finding) bool {
-		if !isCredential(f) {
+		if !IsCredential(f) {
 			return true
 		}
 		line := finding.Place{Path: f.Path, Line: f.Line}
@@ -79,7 +79,7 @@ func allSteps(some, more []finding.Step) []finding.Step {
 	return slices.CompactFunc(steps, func(a, b finding.Step) bool { return a.Place == b.Place })
 }
 
-// isCredential reports whether a finding's place is a credential itself.
-func isCredential(f finding.Finding) bool {
+// IsCredential reports whether a finding's place is a credential itself.
+func IsCredential(f finding.Finding) bool {
 	return slices.ContainsFunc(f.CWE, policy.CWE(798).Includes)
 }

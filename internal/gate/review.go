@@ -1,11 +1,9 @@
 package gate
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,7 +54,7 @@ func (s *Subject) decide(v *Verdict) error {
 		return nil
 	}
 	stored, err := readReview(v.ReviewID)
-	if errors.Is(err, errNewerFormat) {
+	if errors.Is(err, persist.ErrNewer) {
 		return err
 	}
 	if err != nil {
@@ -89,8 +87,6 @@ func Accept(id, by, comment string) (reasons []string, err error) {
 	return review.Reasons, writeReview(id, review)
 }
 
-var errNewerFormat = errors.New("it was written by a newer lingflow")
-
 func reviewFile(id string) (string, error) {
 	state, err := userconfig.StateDir()
 	return filepath.Join(state, "reviews", id+".json"), err
@@ -98,20 +94,10 @@ func reviewFile(id string) (string, error) {
 
 func readReview(id string) (review storedReview, err error) {
 	file, err := reviewFile(id)
-	if err != nil {
-		return review, err
+	if err == nil {
+		err = persist.Read(file, reviewFormat, &review)
 	}
-	raw, err := os.ReadFile(file)
-	if err != nil {
-		return review, err
-	}
-	if err = json.Unmarshal(raw, &review); review.Format > reviewFormat {
-		err = errNewerFormat
-	}
-	if err != nil {
-		return review, fmt.Errorf("%s: %w", file, err)
-	}
-	return review, nil
+	return review, err
 }
 
 func writeReview(id string, review storedReview) error {
@@ -119,9 +105,5 @@ func writeReview(id string, review storedReview) error {
 	if err != nil {
 		return err
 	}
-	raw, err := json.MarshalIndent(review, "", "  ")
-	if err != nil {
-		return err
-	}
-	return persist.WriteFile(file, raw)
+	return persist.Write(file, review)
 }

@@ -39,11 +39,10 @@ func (s *Subject) checksThatFind(ctx context.Context, matters func(finding.Findi
 	if err != nil {
 		return nil, err
 	}
-	files, err := s.selectFiles(ctx, newVerdict(s, checks))
+	now, err := s.newAnalysis(ctx)
 	if err != nil {
 		return nil, err
 	}
-	now := &analysis{pass: &check.Pass{Project: s.Project, Policy: s.Policy, Files: files}}
 	parts := partsOf(checks)
 	if err := s.judgeProject(ctx, parts, now); err != nil {
 		return nil, err

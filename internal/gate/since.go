@@ -1,10 +1,8 @@
 package gate
 
 import (
-	"bytes"
 	"context"
 
-	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/repo"
 )
 
@@ -19,7 +17,7 @@ func CheckSince(ctx context.Context, options Options, notOwn func(repo.FileChang
 	defer subject.Close()
 	base := subject.commits[0]
 	change := filter(subject.Change, func(file repo.FileChange) bool {
-		return !notOwn(file) && (file.Old != file.New || !sameBytes(base, subject.Checkout, file.New))
+		return !notOwn(file) && (file.Old != file.New || !repo.SameContent(base, subject.Checkout, file.New))
 	})
 	subject.setBase(base, change)
 	if len(change) == 0 {
@@ -28,12 +26,6 @@ func CheckSince(ctx context.Context, options Options, notOwn func(repo.FileChang
 		return verdict, nil
 	}
 	return subject.Judge(ctx)
-}
-
-func sameBytes(a, b repo.Tree, path string) bool {
-	first, firstErr := a.Read(path)
-	second, secondErr := b.Read(path)
-	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
 }
 
 // Warm fills the cache that [CheckSince] reads with the same options, and gives no verdict.
@@ -47,9 +39,9 @@ func Warm(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	files, err := s.selectFiles(ctx, newVerdict(s, checks))
+	a, err := s.newAnalysis(ctx)
 	if err != nil {
 		return err
 	}
-	return s.judgeWithCache(ctx, partsOf(checks), &analysis{pass: &check.Pass{Project: s.Project, Policy: s.Policy, Files: files}})
+	return s.judgeWithCache(ctx, partsOf(checks), a)
 }

@@ -42,6 +42,13 @@ type suppression struct {
 	used         bool
 }
 
+func suppressionsInAll(files []*project.Source) (all []suppression) {
+	for _, file := range files {
+		all = append(all, suppressionsIn(file)...)
+	}
+	return all
+}
+
 func suppressionsIn(source *project.Source) []suppression {
 	if !traitsOf(source).mayHoldSuppressions {
 		return nil

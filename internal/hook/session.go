@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -44,29 +42,18 @@ func nameFor(key string) string {
 // load returns a record, or the zero value if there is none.
 func load[T any](s session, name string) (T, error) {
 	var stored record[T]
-	file := filepath.Join(string(s), name+".json")
-	raw, err := os.ReadFile(file)
+	err := persist.Read(s.file(name), sessionFormat, &stored)
 	if errors.Is(err, fs.ErrNotExist) {
-		return stored.Value, nil
-	} else if err != nil {
-		return stored.Value, err
-	}
-	if err = json.Unmarshal(raw, &stored); stored.Format > sessionFormat {
-		err = errors.New("it was written by a newer lingflow")
-	}
-	if err != nil {
-		err = fmt.Errorf("%s: %w", file, err)
+		err = nil
 	}
 	return stored.Value, err
 }
 
 func (s session) save(name string, value any) error {
-	raw, err := json.Marshal(record[any]{sessionFormat, value})
-	if err != nil {
-		return err
-	}
-	return persist.WriteFile(filepath.Join(string(s), name+".json"), raw)
+	return persist.Write(s.file(name), record[any]{sessionFormat, value})
 }
+
+func (s session) file(name string) string { return filepath.Join(string(s), name+".json") }
 
 // first reports whether this is the first time that a key is met. It says no when
 // it cannot remember, so that nothing is said for ever.

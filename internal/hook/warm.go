@@ -3,13 +3,12 @@ package hook
 import (
 	"context"
 	"encoding/json"
-	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/repo"
 )
 
@@ -50,13 +49,10 @@ func warm(ctx context.Context, e *event) (answer, error) {
 	if err != nil {
 		return answer{}, err
 	}
-	lock, err := os.OpenFile(filepath.Join(filepath.Dir(string(s)), "warming-"+nameFor(start.Root)), os.O_CREATE, 0o600)
+	lock, err := persist.Lock(ctx, filepath.Join(filepath.Dir(string(s)), "warming-"+nameFor(start.Root)), 0)
 	if err != nil {
 		return answer{}, err
 	}
 	defer lock.Close()
-	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
-		return answer{}, err
-	}
 	return answer{}, gate.Warm(ctx, gate.Options{Dir: start.Root, Base: start.Tree, ExactBase: true})
 }

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"bytes"
 	"strings"
 	"unicode/utf8"
 
@@ -60,6 +61,13 @@ func lineSymbols(text string, symbols map[string]rune) []rune {
 	return all
 }
 
+// SameContent reports whether a file can be read in two trees, and has the same bytes in both.
+func SameContent(a, b Tree, path string) bool {
+	first, firstErr := a.Read(path)
+	second, secondErr := b.Read(path)
+	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
+}
+
 // Compare finds the change between two small trees by reading all of both.
 func Compare(before, after Tree) (Change, error) {
 	oldPaths, err := before.List()
@@ -77,7 +85,7 @@ func Compare(before, after Tree) (Change, error) {
 			change = append(change, FileChange{New: path})
 		case !after.Has(path):
 			change = append(change, FileChange{Old: path})
-		case !sameContent(before, path, after, path):
+		case !SameContent(before, after, path):
 			change = append(change, FileChange{Old: path, New: path})
 		}
 	}

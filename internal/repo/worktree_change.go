@@ -1,7 +1,6 @@
 package repo
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -72,7 +71,7 @@ func (c *Checkout) complete(change Change, base Tree, unwatched []string) Change
 		reported[change[i].New] = true
 	}
 	for _, file := range unwatched {
-		if !reported[file] && base.Has(file) && !sameContent(base, file, c, file) {
+		if !reported[file] && base.Has(file) && !SameContent(base, c, file) {
 			change = append(change, FileChange{Old: file, New: file})
 		}
 	}
@@ -109,12 +108,6 @@ func pairMoves(change Change, before, after Tree) Change {
 		}
 	}
 	return slices.DeleteFunc(change, func(file FileChange) bool { return file.Path() == "" })
-}
-
-func sameContent(a Tree, aPath string, b Tree, bPath string) bool {
-	aBytes, aErr := a.Read(aPath)
-	bBytes, bErr := b.Read(bPath)
-	return aErr == nil && bErr == nil && bytes.Equal(aBytes, bBytes)
 }
 
 // newlyIgnoredCode returns the source files that are ignored now but not by the
