@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/repo"
@@ -72,6 +73,7 @@ type testJudge struct {
 	config  testrun.Config
 	scratch string
 	base    *testrun.Result
+	took    time.Duration // the change's tests
 }
 
 // judgeTests runs the tests if asked to, and adds their gates to the verdict.
@@ -104,9 +106,11 @@ func (j *testJudge) judge(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	started := time.Now()
 	if j.tests.Result, err = workspace.Run(ctx, testrun.Options{Coverage: true, Retry: true, Base: j.base}); err != nil {
 		return err
 	}
+	j.took = time.Since(started)
 	if j.tests.Doubts, err = j.doubts(ctx, workspace); err != nil {
 		return err
 	}

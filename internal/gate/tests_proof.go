@@ -138,5 +138,5 @@ func (j *testJudge) runOnBase(ctx context.Context, tests []testmodel.Test) (*tes
 	if err := errors.Join(err, repo.Export(j.Project.Tree, current, workspace.Dir, workspace.Installed)); err != nil {
 		return nil, err
 	}
-	return workspace.Run(ctx, testrun.Options{Only: testrun.Select(tests...)})
+	return workspace.Run(ctx, testrun.Options{Only: testrun.Select(tests...), Limit: testrun.Patience(j.took)})
 }

@@ -114,6 +114,13 @@ func TestPytestNeverPassesAnUnfinishedRun(t *testing.T) {
 	}
 }
 
+func TestALimitEndsARunnerThatAFailedTestKeepsAlive(t *testing.T) {
+	w := pythonWorkspace(t, files{"test_a.py": "import threading\ndef test_a():\n    threading.Thread(target=threading.Event().wait).start()\n    assert 0\n"})
+	if fault, _ := run(t, w, Options{Limit: time.Second}).FaultOf("test_a.py"); fault.Kind != TimedOut {
+		t.Errorf("got %+v", fault)
+	}
+}
+
 func TestPytestTellsFlakyFromFailing(t *testing.T) {
 	w := pythonWorkspace(t, files{"test_a.py": `import pathlib
 def test_flaky():

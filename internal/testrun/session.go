@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
@@ -43,7 +44,12 @@ type Options struct {
 	// that then passes is [Flaky].
 	Retry bool
 	Base  *Result
+	// Limit stops each runner sooner than the package's own timeout does. See [Patience].
+	Limit time.Duration
 }
+
+// Patience is the limit for tests that lack their code, and so may hang, in a suite that usually takes so long.
+func Patience(usual time.Duration) time.Duration { return time.Minute + 5*usual }
 
 // Run opens a session for one [Session.Run].
 func (w Workspace) Run(ctx context.Context, options Options) (*Result, error) {
@@ -146,7 +152,8 @@ func (s *Session) Run(ctx context.Context, options Options) (*Result, error) {
 		if !u.hasTests() || (options.Only != nil && len(only) == 0) {
 			continue
 		}
-		if err := (&job{unit: u, only: only, coverage: options.Coverage, result: result}).run(ctx); err != nil {
+		limit := min(options.Limit, u.config.Timeout.or(options.Limit))
+		if err := (&job{unit: u, only: only, coverage: options.Coverage, limit: limit, result: result}).run(ctx); err != nil {
 			return nil, err
 		}
 	}

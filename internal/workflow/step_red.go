@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/terminal"
@@ -33,7 +34,7 @@ func proveRed(ctx context.Context, s *Step) (Result, error) {
 		return Result{}, err
 	}
 	fresh := both.fresh(false)
-	var options testrun.Options
+	options := testrun.Options{Limit: s.Run.patience()}
 	// A new row of a shared table, or a golden file, can make any test fail.
 	if !slices.ContainsFunc(both.change, func(file repo.FileChange) bool { return file.Old != "" && s.Policy.IsTest(file.Old) }) {
 		for _, test := range fresh {
@@ -46,6 +47,16 @@ func proveRed(ctx context.Context, s *Step) (Result, error) {
 		return Result{}, err
 	}
 	return judgeRed(fresh, results, &base), s.Attach(ctx, ArtifactRed, results)
+}
+
+// patience is the limit for tests without their code, or 0 if the base's were not timed in this run.
+func (r *Run) patience() time.Duration {
+	for _, record := range r.Records {
+		if r.Graph.Node(record.Name).Type == graph.Base && record.Outcome == Passed && r.Artifacts[knownBase(r.BaseTree)] == "" {
+			return testrun.Patience(record.Finished.Sub(record.Started))
+		}
+	}
+	return 0
 }
 
 // withoutCode returns the run's tree with the product's source as it is in the base.
@@ -90,6 +101,8 @@ func judgeRed(fresh []testmodel.Test, results, base *testrun.Result) Result {
 	for _, fault := range faults {
 		if fault.Kind == testrun.BrokenFile || (fault.Kind == testrun.Crash && len(red) == 0) {
 			broken(fault.Scope, "the tests here are broken and cannot run", fault.Message)
+		} else if fault.Kind == testrun.TimedOut {
+			result.Notes = append(result.Notes, "without the code the tests did not end, which counts as red: "+fault.Scope)
 		}
 	}
 	count := len(red) + len(unloaded)
@@ -103,7 +116,7 @@ func judgeRed(fresh []testmodel.Test, results, base *testrun.Result) Result {
 	default:
 		result.Summary = terminal.Count(count, "test") + " red without the code"
 		if len(green) > 0 {
-			result.Notes = []string{"these pass without the code, and so do not prove it: " + strings.Join(firstOf(green, 20), ", ")}
+			result.Notes = append(result.Notes, "these pass without the code, and so do not prove it: "+strings.Join(firstOf(green, 20), ", "))
 		}
 	}
 	return result
