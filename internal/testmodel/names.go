@@ -38,11 +38,16 @@ func (r *run) named(node ir.Node) *Term {
 }
 
 // imported returns what a name or member stands for that is defined in another file.
-func (r *run) imported(node ir.Node) *Term {
+func (r *run) imported(node ir.Node) (t *Term) {
 	if found := r.definitions(node); len(found) > 0 && found[0].Defs[0].Kind() != ir.Import {
-		return r.read(found[0], node)
+		t = r.read(found[0], node)
+	} else {
+		t = r.referred(r.resolved(node), node.Text())
 	}
-	return r.referred(r.resolved(node), node.Text())
+	if t.Form == Symbol && t.owner == ofProduct && !slices.Contains(t.names, node.Text()) {
+		t.names = append(t.names, node.Text())
+	}
+	return t
 }
 
 func (r *run) read(variable *resolve.Variable, at ir.Node) *Term {

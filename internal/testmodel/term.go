@@ -57,6 +57,7 @@ type Term struct {
 	path   string // a library's spelling of it
 	epoch  int    // how many calls that may change things came before it
 
+	names   []string // by which the test took it from the product
 	fields  map[string]*cell
 	within  *Term // the container or double that holds it, or the object of an Access
 	history *Term // the last call that was made on it for its effect

@@ -335,11 +335,11 @@ func (r *run) idleness(holds *Term) Flaw {
 }
 
 // mayDiffer reports whether a value that is compared with itself can fail the test all
-// the same: it is a global that was read before and after a call, or the test says
+// the same: it is a global that was read before and after a call or by two names, or the test says
 // that this is its purpose, as it is for an equals method or a cached property.
 func (r *run) mayDiffer(holds *Term) bool {
 	compared := selfCompared(holds)
-	return compared != nil && (compared.Form == Symbol && r.calls > 0 || r.test.Says("reflexiv", "itself", "self equal", "equals self", "equal to self", "same instance", "same object",
+	return compared != nil && (compared.Form == Symbol && (r.calls > 0 || len(compared.names) > 1) || r.test.Says("reflexiv", "itself", "self equal", "equals self", "equal to self", "same instance", "same object",
 		"same reference", "cache", "memoiz", "identity", "singleton"))
 }
 
