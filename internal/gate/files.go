@@ -58,7 +58,25 @@ func (s *Subject) selectFiles(ctx context.Context, verdict *Verdict) ([]*project
 		verdict.NotChecked = append(verdict.NotChecked, fmt.Sprintf("%s unreadable or over %d MiB", terminal.Count(count, "file"), repo.MaxFileSize>>20))
 	}
 	verdict.Unanalysed = append(verdict.Unanalysed, s.deletedAutomation()...)
-	return files, nil
+	return files, s.noteUnlisted(ctx, verdict)
+}
+
+// noteUnlisted names what belongs to the project and is in no list of its files.
+func (s *Subject) noteUnlisted(ctx context.Context, verdict *Verdict) error {
+	if s.Project.Partial {
+		return nil
+	}
+	if modules := filter(s.Checkout.Submodules(), s.InScope); len(modules) > 0 {
+		verdict.NotChecked = append(verdict.NotChecked, fmt.Sprintf("what is in %s, such as %s (run lingflow there)", terminal.Count(len(modules), "submodule"), modules[0]))
+	}
+	if s.Before != nil || len(s.Paths) > 0 {
+		return nil
+	}
+	count, err := s.Checkout.Unlisted(ctx)
+	if count > 0 {
+		verdict.NotChecked = append(verdict.NotChecked, terminal.Count(count, "file")+" outside the sparse checkout")
+	}
+	return err
 }
 
 // candidates returns the files in scope, and those of the same package and

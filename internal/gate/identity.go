@@ -105,19 +105,34 @@ func (s *Subject) contentOf(paths ...string) []string {
 // contentOfFindings identifies the code that findings are about, for a review id.
 func (s *Subject) contentOfFindings(findings []finding.Finding) []string {
 	var content []string
+	lines := wholeLines{s.Project, map[finding.Place]string{}}
 	for _, f := range findings {
-		parts := []string{f.Rule, f.Severity.String(), f.Path, f.Scope, f.Before, f.After, wholeLines(s.Project, f.Place)}
+		parts := []string{f.Rule, f.Severity.String(), f.Path, f.Scope, f.Before, f.After, lines.at(f.Place)}
 		for _, step := range f.Flow {
-			parts = append(parts, wholeLines(s.Project, step.Place))
+			parts = append(parts, lines.at(step.Place))
 		}
 		content = append(content, digest(parts...))
 	}
 	return content
 }
 
-func wholeLines(p *project.Project, place finding.Place) string {
-	place.Column, place.EndColumn = 0, 0
-	return strings.ReplaceAll(place.Text(p.Source(place.Path).Text()), "\r\n", "\n")
+// wholeLines gives the lines of places. Long ones are hashed once, since many findings may share them.
+type wholeLines struct {
+	project *project.Project
+	known   map[finding.Place]string
+}
+
+func (w wholeLines) at(place finding.Place) string {
+	const long = 4 << 10
+	place = finding.Place{Path: place.Path, Line: place.Line, EndLine: place.EndLine}
+	text, known := w.known[place]
+	if !known {
+		if text = strings.ReplaceAll(place.Text(w.project.Source(place.Path).Text()), "\r\n", "\n"); len(text) > long {
+			text = digest(text)
+		}
+		w.known[place] = text
+	}
+	return text
 }
 
 func contentID(files []*project.Source) string {

@@ -223,10 +223,16 @@ func (s *Subject) includeNamedFiles() error {
 }
 
 func (s *Subject) openBase(ctx context.Context) (base *repo.Commit, err error) {
-	if s.BaseID = s.Options.Base; !s.Options.ExactBase {
-		if s.BaseID, err = s.Checkout.Git.MergeBase(ctx, cmp.Or(s.Options.Base, "HEAD")); err != nil {
-			return nil, err
-		}
+	switch {
+	case s.Options.ExactBase:
+		s.BaseID = s.Options.Base
+	case s.Options.Base == "":
+		s.BaseID, err = s.Checkout.Git.StagedBase(ctx)
+	default:
+		s.BaseID, err = s.Checkout.Git.MergeBase(ctx, s.Options.Base)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if base, err = s.Checkout.Git.Commit(ctx, s.BaseID); err == nil {
 		s.commits = append(s.commits, base)

@@ -68,6 +68,6 @@ func pathFrom(folder, path string) string {
 // projectHasHooks reports whether Claude Code runs lingflow from the project's settings.
 func projectHasHooks() bool {
 	dir := os.Getenv("CLAUDE_PROJECT_DIR")
-	settings, _ := os.ReadFile(filepath.Join(dir, ".claude", "settings.json")) // without it there are none
+	settings, _ := repo.ReadFile(filepath.Join(dir, ".claude", "settings.json")) // without it there are none
 	return dir != "" && slices.ContainsFunc(ownHooks(repo.Decode(settings)), func(hook string) bool { return strings.HasPrefix(hook, preToolUse) })
 }

@@ -18,10 +18,16 @@ type Checkout struct {
 	Root string // absolute
 	Git  *Git   // nil outside a repository
 
-	realFolders sync.Map    // path to bool
-	sparse      sync.Map    // path to bool: changed files that are listed although they are not on disk
-	missing     atomic.Bool // whether some tracked file is not on disk
+	realFolders sync.Map // path to bool
+	sparse      sync.Map // path to bool: changed files that are listed although they are not on disk
 	listing     atomic.Pointer[listing]
+	gaps        atomic.Pointer[gaps]
+}
+
+// gaps is what listing a repository has learnt of the files that it leaves out.
+type gaps struct {
+	missing    bool // some tracked file is not on disk
+	submodules []string
 }
 
 // Open returns the checkout of the project that holds dir: its git repository,
@@ -121,15 +127,32 @@ func (c *Checkout) list(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	if c.Git != nil {
-		tracked := len(paths)
-		paths = slices.DeleteFunc(paths, func(file string) bool {
-			_, err := c.Stat(strings.TrimSuffix(file, "/"))
-			return errors.Is(err, os.ErrNotExist)
-		})
-		c.missing.Store(len(paths) < tracked)
+		paths = c.onDisk(paths)
 	}
 	paths, err = c.enterNestedRepositories(ctx, paths)
 	return union(paths, nil), err
+}
+
+func (c *Checkout) onDisk(paths []string) []string {
+	found := &gaps{}
+	defer c.gaps.Store(found)
+	return slices.DeleteFunc(paths, func(file string) bool {
+		info, err := c.Stat(strings.TrimSuffix(file, "/"))
+		if err == nil && info.IsDir() && !strings.HasSuffix(file, "/") {
+			found.submodules = append(found.submodules, file)
+		}
+		missing := errors.Is(err, os.ErrNotExist)
+		found.missing = found.missing || missing
+		return missing
+	})
+}
+
+// Submodules returns those that [Checkout.List] has met. Their files are not listed.
+func (c *Checkout) Submodules() []string {
+	if found := c.gaps.Load(); found != nil {
+		return found.submodules
+	}
+	return nil
 }
 
 // enterNestedRepositories replaces each untracked repository, which git lists as

@@ -40,7 +40,7 @@ type treeEntry struct{ mode, object string }
 func (g *Git) Commit(ctx context.Context, id string) (*Commit, error) {
 	rows, err := g.Records(ctx, "ls-tree", "-r", "-z", "--full-tree", id)
 	if err != nil {
-		return nil, err
+		return nil, g.unfetched(err, id)
 	}
 	entries := make(map[string]treeEntry, len(rows))
 	paths := make([]string, 0, len(rows))
@@ -129,6 +129,9 @@ func (g *Git) Diff(ctx context.Context, from, to string) (Change, error) {
 
 // rawDiff runs git diff with the given sides.
 func (g *Git) rawDiff(ctx context.Context, sides ...string) (Change, error) {
+	if err := g.checkFetched(ctx, sides); err != nil {
+		return nil, err
+	}
 	rows, err := g.Records(ctx, slices.Concat(
 		[]string{"diff", "--raw", "--no-abbrev", "-z", "--find-renames", "--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules=dirty"},
 		sides, []string{"--"})...)

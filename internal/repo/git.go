@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,13 +22,13 @@ type Git struct {
 	WorkTree string   // where commands run
 	Env      []string // extra variables, such as GIT_INDEX_FILE
 
-	filters func() []string
+	configured func() []string // see configuredKeys
 }
 
 // NewGit returns a door to the repository in dir, checked out at workTree.
 func NewGit(dir, workTree string, env ...string) *Git {
 	g := &Git{Dir: dir, WorkTree: workTree, Env: env}
-	g.filters = sync.OnceValue(g.configuredDrivers)
+	g.configured = sync.OnceValue(g.configuredKeys)
 	return g
 }
 
@@ -80,7 +81,7 @@ func (g *Git) command(ctx context.Context, args ...string) *exec.Cmd {
 		"submodule.recurse", "false", "diff.ignoreSubmodules", "dirty", "protocol.ext.allow", "never",
 	}
 	if !readsNoWorkFiles(args[0]) {
-		settings = append(settings, g.filters()...)
+		settings = append(settings, g.withoutDrivers()...)
 	}
 	command := exec.CommandContext(ctx, "git", slices.Concat([]string{"--git-dir", g.Dir, "--work-tree", g.WorkTree}, args)...)
 	command.Dir = g.WorkTree
@@ -104,18 +105,23 @@ func readsNoWorkFiles(command string) bool {
 	return false
 }
 
-// configuredDrivers returns settings that empty each filter and diff driver.
-// Git has no switch for all of them.
-func (g *Git) configuredDrivers() []string {
+// configuredKeys returns the settings that name a filter or a driver, or a partial clone's remote.
+func (g *Git) configuredKeys() []string {
 	keys, _ := g.Records(context.Background(), "config", "-z", "--name-only", "--get-regexp",
-		`^(filter\..*\.(clean|smudge|process|required)|merge\..*\.driver)$`) // fails when nothing matches
-	var settings []string
-	for _, key := range keys {
-		value := ""
-		if strings.HasSuffix(key, ".required") || strings.HasSuffix(key, ".driver") {
-			value = "false"
+		`^(filter\..*\.(clean|smudge|process|required)|merge\..*\.driver|remote\..*\.promisor)$`) // fails when nothing matches
+	return keys
+}
+
+// withoutDrivers returns settings that empty each filter and merge driver.
+// Git has no switch for all of them.
+func (g *Git) withoutDrivers() (settings []string) {
+	for _, key := range g.configured() {
+		switch path.Ext(key) {
+		case ".required", ".driver":
+			settings = append(settings, key, "false")
+		case ".clean", ".smudge", ".process":
+			settings = append(settings, key, "")
 		}
-		settings = append(settings, key, value)
 	}
 	return settings
 }

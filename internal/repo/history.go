@@ -27,7 +27,7 @@ func (i Identity) String() string {
 
 // Identity returns the author that the user configured, if any.
 func (g *Git) Identity(ctx context.Context) (Identity, bool) {
-	strict := &Git{Dir: g.Dir, WorkTree: g.WorkTree, Env: []string{"GIT_CONFIG_PARAMETERS='user.useConfigOnly=true'"}, filters: g.filters}
+	strict := &Git{Dir: g.Dir, WorkTree: g.WorkTree, Env: []string{"GIT_CONFIG_PARAMETERS='user.useConfigOnly=true'"}, configured: g.configured}
 	line, err := strict.Run(ctx, "var", "GIT_AUTHOR_IDENT")
 	name, rest, _ := strings.Cut(line, " <")
 	email, _, _ := strings.Cut(rest, ">")

@@ -46,7 +46,7 @@ func (g *Git) Workspace(root, index string) (*Workspace, error) {
 
 // with returns a door to the same repository with another work tree and index.
 func (g *Git) with(workTree, index string) *Git {
-	return &Git{Dir: g.Dir, WorkTree: workTree, Env: []string{"GIT_INDEX_FILE=" + index, workspaceSettings}, filters: g.filters}
+	return &Git{Dir: g.Dir, WorkTree: workTree, Env: []string{"GIT_INDEX_FILE=" + index, workspaceSettings}, configured: g.configured}
 }
 
 // breakLock removes the lock of a git process that was killed. One that outlived

@@ -3,6 +3,7 @@ package syntax
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
@@ -37,9 +38,22 @@ func judge(source *project.Source) check.Result {
 	reason := first.Message
 	if !first.Limit {
 		place := finding.In(file.Path, file.Text, first.Span)
-		reason = fmt.Sprintf("syntax error at line %d", place.Line)
-		result.Findings = append(result.Findings, syntaxError.In(place, "Syntax error: "+first.Message+"."))
+		reason = fmt.Sprintf("syntax error at line %d", place.Line) + likelyCause(file.Source)
+		result.Findings = append(result.Findings, syntaxError.In(place, "Syntax error: "+first.Message+likelyCause(file.Source)+"."))
 	}
 	result.Unchecked = []finding.Unchecked{{Path: file.Path, Reason: reason}}
 	return result
+}
+
+// likelyCause says why a file may not be the text that its author sees.
+func likelyCause(text string) string {
+	switch {
+	case strings.HasPrefix(text, "version https://git-lfs."):
+		return "; it is a Git LFS pointer, so run git lfs pull"
+	case strings.Contains(text, "\x00"):
+		return "; it looks like UTF-32, or UTF-16 with no byte-order mark, so save it as UTF-8"
+	case strings.Contains(text, "\uFFFD"):
+		return "; it is not UTF-8, which may be the cause"
+	}
+	return ""
 }

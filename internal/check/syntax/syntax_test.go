@@ -38,3 +38,15 @@ func TestBidiControls(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnreadEncodingIsNamed(t *testing.T) {
+	for source, want := range map[string]string{
+		"x\x00=\x001\x00\n\x00":                        "UTF-16 with no byte-order mark",
+		"x = \"\x95\x5c\"\n":                           "not UTF-8", // in Shift JIS, the second byte is no backslash
+		"version https://git-lfs.github.com/spec/v1\n": "Git LFS pointer",
+	} {
+		if got := checktest.Judge(t, Check, map[string]string{"a.py": source}).Unchecked; len(got) != 1 || !strings.Contains(got[0].Reason, want) {
+			t.Errorf("%+q: got %+v", source, got)
+		}
+	}
+}
