@@ -145,7 +145,7 @@ func (m *machine) callBack(callee *value, node ir.Node, args ...*value) *value {
 
 func runnable(v *value) []*object {
 	return slices.DeleteFunc(slices.Clone(v.objects), func(o *object) bool {
-		return !o.function().Child(ir.Body).OK() && o.ref.Kind != resolve.Class && o.shape != resolver
+		return !o.function().Child(ir.Body).OK() && o.ref.Kind != resolve.Class && o.shape != resolver && o.shape != tupleClass
 	})
 }
 

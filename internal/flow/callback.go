@@ -47,6 +47,10 @@ func (m *machine) functionOp(op model.Op, o operation) *value {
 			m.put(target, function, o.at(2), len(subject.objects) == 1)
 		}
 		return unknown
+	case model.TupleType:
+		return tupleType(subject)
+	case model.WithFields:
+		return m.withFields(subject, o.named)
 	case model.Super:
 		return m.this(o.node)
 	}

@@ -30,6 +30,8 @@ func (m *machine) holds(condition model.Condition, c *call) bool {
 			return annotated(c.node, wanted)
 		case condition.Test == model.Later:
 			return m.laterHolds(c.node, wanted)
+		case condition.Test == model.Chained:
+			return c.node.Role() == ir.Object && c.node.Parent().Text() == wanted
 		case condition.Test == model.Requires:
 			return m.requires(c.node, wanted)
 		case condition.Test == model.Called:

@@ -34,6 +34,20 @@ func dangerous(l label, class model.Class) bool {
 	return dangerousFromCaller(l, class)
 }
 
+// hardToUse reports whether a flaw gives an attacker little: a path that can hardly leave its folder,
+// or the name of an archive's first entry, which programs read to learn its top folder.
+func hardToUse(l label, class model.Class) bool {
+	if class != model.Path {
+		return false
+	}
+	for d := l.datum; d.origin == model.Archive && d.parent != nil; d = d.parent {
+		if d.parent.parts["0"] == d && d.parent.parent == d.root() {
+			return true
+		}
+	}
+	return l.flags&confined != 0
+}
+
 func dangerousIfStored(l label, class model.Class) bool {
 	switch {
 	case namesNoText(l.datum.name), l.flags&guessed != 0 && class&running != 0:

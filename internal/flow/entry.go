@@ -121,7 +121,11 @@ func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool)
 	case role == model.Input && len(handler.Keys) > 0:
 		return m.inputAt(handler.Keys, param)
 	case role == model.Input && !m.isCarrier(plain):
-		return m.withType(m.constrained(labelled(m.enterAt(&model.Source{Safe: model.NoSQL}, param)), param), declared)
+		labels := m.enterAt(&model.Source{Safe: model.NoSQL}, param)
+		if isSegment(handler.Routes, param.Text()) {
+			labels = flagged(labels, confined)
+		}
+		return m.withType(m.constrained(labelled(labels), param), declared)
 	case role != model.Skip && role != model.Input && !m.isCarrier(plain):
 		return m.sourced(m.external(role, false), param)
 	case library && !m.isCarrier(plain) && holdsText(plain):

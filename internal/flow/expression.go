@@ -141,17 +141,26 @@ func (m *machine) evalTemplate(node ir.Node) *value {
 func (m *machine) evalList(node ir.Node) *value {
 	o := &object{shape: list}
 	m.set(&o.length, numberValue(0))
+	afterOption := false
 	for item := range node.Each(ir.Item) {
-		if v := m.eval(item); item.Kind() == ir.Spread {
+		switch v := m.eval(item); {
+		case item.Kind() == ir.Spread:
 			m.extend(o, v, item)
-		} else {
+		case afterOption: // it stays an argument, however the list is copied or quoted
+			m.push(o, v.withLabels(flagged(v.labels, trailing)), true)
+		default:
 			m.push(o, v, true)
+			afterOption = item.Kind() == ir.String && isOption(item.Text())
 		}
 	}
 	if m.language == ir.Go {
 		m.nameFields(o, node)
 	}
 	return objectValue(o)
+}
+
+func isOption(word string) bool {
+	return strings.HasPrefix(word, "-") && strings.Trim(word, "-") != ""
 }
 
 // nameFields turns a Go literal without keys into the struct that its type makes it.

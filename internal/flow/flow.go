@@ -52,12 +52,13 @@ type Result struct {
 // Flow is untrusted data that reaches a sink.
 type Flow struct {
 	Sink
-	Origin model.Origin
-	Source string // as the code names it
-	Scope  string // the definition around the sink
-	Probe  bool   // the sink only tells whether a file exists
-	Steps  []finding.Step
-	Query  finding.Place // where it was built into SQL, if that is before the sink
+	Origin  model.Origin
+	Source  string // as the code names it
+	Scope   string // the definition around the sink
+	Probe   bool   // the sink only tells whether a file exists
+	Limited bool   // the data has little say in the path
+	Steps   []finding.Step
+	Query   finding.Place // where it was built into SQL, if that is before the sink
 }
 
 // Sink is a place where data is interpreted.

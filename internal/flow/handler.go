@@ -53,6 +53,14 @@ func inRoute(routes, name string) bool {
 	return false
 }
 
+// isSegment reports whether routes capture a name only as one segment of the path, which holds no slash.
+func isSegment(routes, name string) bool {
+	captures := func(openers ...string) bool {
+		return slices.ContainsFunc(openers, func(opener string) bool { return strings.Contains(routes, opener+name+">") })
+	}
+	return captures("<", "<string:", "<str:") && !captures("<path:", "?P<")
+}
+
 func (m *machine) followsConvention(function ir.Node, handler *model.Handler) bool {
 	matchesAny := func(patterns []string, text string) bool {
 		return slices.ContainsFunc(patterns, func(pattern string) bool { return model.Glob(pattern, text) })

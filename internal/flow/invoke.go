@@ -17,6 +17,7 @@ type summary struct {
 	passes [noData]bool // data of an origin that is passed in comes out in the result
 	safe   model.Class  // what that data has then been made safe for
 	own    []label      // the data that the function's own sources put in its result
+	layout layout
 }
 
 // summaryKey tells inputs apart by which arguments hold data, and how dangerous it is.
@@ -52,6 +53,8 @@ func (m *machine) callObject(target *object, c *call) *value {
 	case target.shape == resolver:
 		m.set(target.target, join(target.target.value, joinAll(c.args)))
 		return unknown
+	case target.shape == tupleClass:
+		return m.newTuple(target, c)
 	case target.ref.Kind == resolve.Class:
 		return m.construct(target, c)
 	case c.node.Has(ir.New) && m.language == ir.JavaScript: // a function as a constructor
@@ -187,7 +190,10 @@ func (m *machine) follow(target *object, c *call) *value {
 	}
 	result := m.invoke(f, func() { m.bindArguments(f, c) })
 	s.active--
-	s.learn(m.flat(result).labels, given)
+	if held := m.flat(result).labels; len(held) > 0 {
+		s.learn(held, given)
+		m.addToLayout(&s.layout, result, 0)
+	}
 	return result
 }
 
@@ -254,7 +260,7 @@ func (d *datum) root() *datum {
 func (m *machine) summarised(s *summary, c *call, self *value) *value {
 	given := slices.Clone(m.flatAll(append(c.all(), or(self, unknown))).labels)
 	given = slices.DeleteFunc(given, func(l label) bool { return !s.passes[l.datum.origin] })
-	return labelled(joinLabels(s.own, madeSafe(given, s.safe)))
+	return m.laidOut(&s.layout, joinLabels(s.own, madeSafe(given, s.safe)))
 }
 
 func (m *machine) newFrame(target *object) *frame {

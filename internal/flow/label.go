@@ -22,6 +22,7 @@ type datum struct {
 	relayed  bool
 	private  bool        // only its own file should call that function, so only quoted SQL is reported
 	mapping  bool        // it is a whole form or body, and no text
+	captures bool        // it is the parameters of a route
 	host     bool        // it is the host of the URL that its parent is
 	screened bool        // its address was tested, which is how a request is kept out of a private network
 	declared model.Class // the classes that a schema has ruled out
@@ -46,6 +47,9 @@ func (d *datum) part(key string) *datum {
 			name = key
 		}
 		d.parts[key] = newDatum(d.origin, name, d)
+		if d.captures && endsIn(name, "id", "pk", "uuid", "slug", "year", "month", "day", "page") {
+			d.parts[key].declared = model.All
+		}
 	}
 	return d.parts[key]
 }
@@ -86,7 +90,7 @@ type label struct {
 	flags labelFlags
 }
 
-type labelFlags uint8
+type labelFlags uint16
 
 const (
 	built      labelFlags = 1 << iota // it was put together with other text
@@ -96,6 +100,8 @@ const (
 	inQuotes                          // it stands between quotation marks in SQL, where a value belongs
 	guessed                           // nothing is known of it, so it may have been stored
 	selected                          // it only chose the value, as a key
+	trailing                          // it was written as an argument in a command line, after the program
+	confined                          // as a part of a path, it can hardly climb out of its folder
 )
 
 // step is one move of a datum, linked to the move before.

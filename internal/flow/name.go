@@ -359,7 +359,7 @@ func (m *machine) sourced(v *value, node ir.Node) *value {
 func (m *machine) enter(source *model.Source, name string, node ir.Node) []label {
 	if m.sources[name] == nil {
 		m.sources[name] = newDatum(source.Origin, "", nil)
-		m.sources[name].mapping = source.Fields
+		m.sources[name].mapping, m.sources[name].captures = source.Fields, source.Captures
 	}
 	m.exposed = m.exposed || source.Origin < model.Local
 	return []label{{datum: m.sources[name], trace: &step{node: node}, safe: source.Safe, flags: leading}}

@@ -40,7 +40,8 @@ const (
 	dictionary
 	opaque // a library's
 	pointer
-	resolver // the function that settles a promise, whose result is its target
+	resolver   // the function that settles a promise, whose result is its target
+	tupleClass // makes tuples with its fields
 )
 
 type field struct {

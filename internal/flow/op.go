@@ -76,6 +76,7 @@ func restored(v *value, classes model.Class) *value {
 		if l.safe&model.All == model.All {
 			return
 		}
+		l.flags &^= confined
 		if l.safe &^= classes; l.datum.safe()&classes != 0 { // what was checked was the encoded form
 			l.datum = newDatum(l.datum.origin, l.datum.name, nil)
 		}
@@ -120,6 +121,9 @@ func (m *machine) textOp(op model.Op, o operation) *value {
 	case model.Replace, model.ReplaceFirst, model.ReplacePattern:
 		return m.replaceOp(op, o)
 	case model.SplitText:
+		if labels := m.flat(subject).labels; o.name == "splitext" && len(labels) > 0 {
+			return m.newList(labelled(derived(labels, "stem")), labelled(madeSafe(partOf(labels, callKey(o.call)), model.Path)))
+		}
 		return lastPart(o)
 	case model.CharAt:
 		return m.lookUp(subject, o.at(1), o.node)
@@ -132,7 +136,7 @@ func (m *machine) textOp(op model.Op, o operation) *value {
 func lastPart(o operation) *value {
 	use, separator := o.node.Parent(), o.at(1)
 	taken := use.Child(ir.Key).Source()
-	fromRight := o.name == "splitext" || (o.name == "rsplit" && o.at(2).number == 1)
+	fromRight := o.name == "rsplit" && o.at(2).number == 1
 	isLast := (taken == "1" && fromRight) || ((taken == "-1" || use.Text() == "pop") && (fromRight || len(o.operands) == 2))
 	if !isLast || len(o.at(0).labels) == 0 || (len(o.operands) > 1 && separator.text != "/" && separator.text != ".") {
 		return nil
@@ -204,7 +208,7 @@ func (m *machine) path(o operation, normalizes bool) *value {
 				path.labels = madeSafe(path.labels, model.Path)
 			}
 		}
-		path.labels = flagged(path.labels, normalized)
+		path.labels = relabel(path.labels, func(l *label) { l.flags = l.flags&^confined | normalized })
 	}
 	return path
 }

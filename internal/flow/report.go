@@ -67,7 +67,7 @@ func (m *machine) record(at site, class model.Class, v *value) {
 	for i, l := range v.labels {
 		switch {
 		case dangerous(l, class):
-			if state = Tainted; worst == nil || l.datum.origin < worst.datum.origin {
+			if state = Tainted; worst == nil || rank(l.datum.origin, hardToUse(l, class)) < rank(worst.datum.origin, hardToUse(*worst, class)) {
 				worst = &v.labels[i]
 			}
 		case l.safe&class != 0 && state != Tainted:
@@ -81,6 +81,14 @@ func (m *machine) record(at site, class model.Class, v *value) {
 	if worst != nil {
 		m.addFlow(m.wayTo(key, *worst), at, *worst)
 	}
+}
+
+// rank orders flaws from the worst.
+func rank(origin model.Origin, limited bool) int {
+	if limited {
+		return 2*int(origin) + 1
+	}
+	return 2 * int(origin)
 }
 
 func (m *machine) wayTo(sink sinkKey, l label) way {
@@ -114,7 +122,8 @@ func (r *report) list(key sinkKey, at site, state State) {
 
 func (r *report) addFlow(key way, at site, l label) {
 	index, seen := r.flowAt[key]
-	if seen && r.result.Flows[index].Origin <= l.datum.origin {
+	limited := hardToUse(l, key.sink.class)
+	if seen && rank(r.result.Flows[index].Origin, r.result.Flows[index].Limited) <= rank(l.datum.origin, limited) {
 		return
 	}
 	if !seen {
@@ -124,7 +133,7 @@ func (r *report) addFlow(key way, at site, l label) {
 	sink := r.result.Sinks[r.sinkAt[key.sink]]
 	steps, source := stepsOf(l.trace)
 	r.result.Flows[index] = Flow{
-		Sink: sink, Origin: l.datum.origin, Source: source, Probe: at.probe, Scope: finding.ScopeOf(at.node),
+		Sink: sink, Origin: l.datum.origin, Source: source, Probe: at.probe, Limited: limited, Scope: finding.ScopeOf(at.node),
 		Steps: append(steps, finding.Step{Place: sink.Place, Note: "reaches " + sink.Name}),
 	}
 	if key.query.OK() && key.sink.class == model.SQL {

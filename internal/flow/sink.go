@@ -91,7 +91,7 @@ func (m *machine) programOf(command *value) *value {
 	}
 	command = m.flat(command)
 	return command.withLabels(slices.DeleteFunc(slices.Clone(command.labels), func(l label) bool {
-		return l.datum.origin != model.Request && (m.language != ir.Java || l.flags&built == 0)
+		return l.flags&trailing != 0 || l.datum.origin != model.Request && (m.language != ir.Java || l.flags&built == 0)
 	}))
 }
 

@@ -220,6 +220,8 @@ func (m *machine) runReturn(node ir.Node) {
 	}
 	if f.handler != nil && f.handler.Returns != 0 {
 		result = m.respond(node, f.handler, result)
+	} else if m.language == ir.Java && result.exact && f.caller != nil && f.caller.handler != nil { // a handler's helper may choose the view
+		m.checkReturnedView(node, result)
 	}
 	f.result = join(f.result, m.leaving(result, node))
 	m.leave(f.exits)

@@ -81,6 +81,8 @@ func templatePaths(from, name string, folders []string, language ir.Language) []
 		if homes = append(homes, "views"); path.Ext(name) == "" {
 			names = append(names, name+".tpl", name+".html")
 		}
+	case ir.Go:
+		homes = append(homes, "views", "web/templates", ".")
 	case ir.Java:
 		if homes = []string{"webapp"}; path.Ext(name) == "" {
 			homes = []string{"resources/templates", "webapp/WEB-INF/views", "webapp/WEB-INF/jsp", "webapp/WEB-INF/pages"}

@@ -36,6 +36,9 @@ func (m *machine) concat(parts ...*value) *value {
 		if len(labels) > 0 && opensSQLValue(text.String()) {
 			labels = flagged(labels, inQuotes)
 		}
+		if len(labels) > 0 && m.language == ir.Python && opensFileName(text.String()) {
+			labels = flagged(labels, confined)
+		}
 		if len(labels) > 0 {
 			own, _, _ := strings.Cut(shown, hole)
 			result.labels = joinLabels(result.labels, placed(labels, text.String()+own, i > 0, len(parts) > 1))
@@ -57,6 +60,12 @@ func (m *machine) concat(parts ...*value) *value {
 
 func opensSQLValue(before string) bool {
 	return (strings.HasSuffix(before, "'") || strings.HasSuffix(before, "'%")) && strings.Count(before, "'")%2 == 1 && looksLikeSQL(before)
+}
+
+// opensFileName reports whether a text ends within a name, as "report-" does. Unless the
+// path is normalised, a ".." after it needs a folder of that name.
+func opensFileName(before string) bool {
+	return strings.HasSuffix(before, "-") || strings.HasSuffix(before, "_")
 }
 
 // provenance returns a value's labels, and counts one that has none as stored data,

@@ -11,6 +11,9 @@ func (s *scanner) findURLs() {
 		start := at + len("://")
 		rest := s.after(start, 300)
 		authority := rest[:span(rest, func(b byte) bool { return b > ' ' && b != '/' && b != '\\' && !isQuote(b) })]
+		if first := strings.IndexByte(authority, '@'); first >= 0 { // an address in the query is no part of the login
+			authority = authority[:first+span(authority[first:], func(b byte) bool { return b != '?' })]
+		}
 		sign := strings.LastIndexByte(authority, '@')
 		if sign < 0 {
 			return

@@ -107,8 +107,11 @@ func FlowFinding(found flow.Flow) finding.Finding {
 	if found.Query.Line > 0 {
 		result.Related = []finding.Step{{Place: found.Query, Note: "builds the query"}}
 	}
-	if found.Origin > model.Archive || found.Probe {
+	if found.Origin > model.Archive || found.Limited {
 		result.Severity = min(result.Severity, finding.Medium)
+	}
+	if found.Probe {
+		result.Severity = finding.Low
 	}
 	return result
 }

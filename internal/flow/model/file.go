@@ -78,7 +78,7 @@ type SourceEntry struct {
 	Variable   Words  `yaml:"variable"`
 	Annotation Words  `yaml:"annotation"`
 	Origin     string `yaml:"origin" choices:"request,archive,local,stored"`
-	Holds      string `yaml:"holds" choices:"fields"`
+	Holds      string `yaml:"holds" choices:"fields,captures"`
 	Safe       Words  `yaml:"safe"`
 	Unless     Words  `yaml:"unless"`
 }

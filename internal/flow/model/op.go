@@ -91,6 +91,8 @@ const (
 	Locals
 	Globals
 	Super
+	TupleType
+	WithFields
 	New
 
 	AdmitAny
@@ -119,7 +121,7 @@ var opNames = []string{
 	"put-absent", "pop", "shift", "remove", "clear", "shuffle", "keys", "values", "entries", "enumerate", "zip",
 	"element", "next", "merge",
 	"map", "reduce", "filter", "every", "some", "then", "catch", "promise", "run", "call", "apply", "bind",
-	"attribute", "set-attribute", "import", "locals", "globals", "super", "new",
+	"attribute", "set-attribute", "import", "locals", "globals", "super", "tuple-type", "with-fields", "new",
 	"admit-any", "admit-inert", "admit-host", "admit-text", "admit-match", "admit-match-full", "admit-fields", "admit-each",
 	"admit-all", "admit-part", "parse", "try-parse", "check-tags", "outcome",
 }

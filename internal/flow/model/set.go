@@ -53,11 +53,12 @@ var originNames = []string{"request", "archive", "local", "parameter", "stored"}
 
 // Source is where untrusted data enters.
 type Source struct {
-	Origin Origin
-	Safe   Class
-	Unless []Condition
-	Fields bool   // it is a mapping, which a framework sends as JSON
-	Into   []Slot // the arguments that a call fills, if it does not return the data
+	Origin   Origin
+	Safe     Class
+	Unless   []Condition
+	Fields   bool   // it is a mapping, which a framework sends as JSON
+	Captures bool   // it holds a route's parameters, whose ids the route has mostly made numbers
+	Into     []Slot // the arguments that a call fills, if it does not return the data
 }
 
 // Handler is a kind of function that a framework calls.
@@ -154,7 +155,8 @@ func (e SourceEntry) addTo(s *Set) error {
 	safe, badClass := parseClasses(e.Safe.fields())
 	into, badSlot := parseSlots(e.Into)
 	unless, badCondition := parseConditions(e.Unless)
-	source := &Source{Safe: safe, Unless: unless, Into: into, Fields: e.Holds != "", Origin: Origin(max(0, slices.Index(originNames, e.Origin)))}
+	source := &Source{Safe: safe, Unless: unless, Into: into, Fields: e.Holds == "fields", Captures: e.Holds == "captures",
+		Origin: Origin(max(0, slices.Index(originNames, e.Origin)))}
 	names, _ := e.Name.expanded() // add reports the error
 	for _, name := range names {
 		if owner, _ := Split(name); owner != "" && source.Origin == Request {

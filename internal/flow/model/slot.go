@@ -79,10 +79,11 @@ const (
 	Called
 	Later
 	Requires
+	Chained
 )
 
 var (
-	testNames = []string{"", "mark", "file", "annotated", "looks", "receiver", "later", "requires"}
+	testNames = []string{"", "mark", "file", "annotated", "looks", "receiver", "later", "requires", "then"}
 	looks     = []string{"sql", "html", "built", "slow-pattern", "record"}
 )
 

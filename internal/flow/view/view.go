@@ -1,5 +1,5 @@
 // Package view reads what a template writes without escaping it: Jinja, Django,
-// Bottle, Nunjucks, EJS, Handlebars, Pug, Thymeleaf and JSP.
+// Bottle, Nunjucks, EJS, Handlebars, Pug, Thymeleaf, JSP and Go's html/template.
 package view
 
 import (
@@ -47,7 +47,10 @@ type dialect struct {
 	include *regexp.Regexp // any group: the name
 }
 
-const quotedName = `["']([^"']+)["']`
+const (
+	quotedName = `["']([^"']+)["']`
+	goBypass   = `(?i:(?:safe|raw|unsafe|trusted|noescape|unescaped?|str2)_?(?:html|js)?|(?:as|to)html)`
+)
 
 func compile(raw, loop, include string) func() dialect {
 	return sync.OnceValue(func() dialect {
@@ -72,6 +75,12 @@ var (
 	// A tag of a library is matched so that the expressions in it are not.
 	jsp = compile(`<c:out\s+value="\$\{([^}]*)\}"\s+escapeXml="false"[^>]*>|<\w+:\w+\s(?:"[^"]*"|[^">])*>|\$\{\s*([\w.]+)\s*\}`,
 		`<c:forEach\s+(?:items="\$\{(?P<list>[\w.]+)\}"\s+var="(?P<name>\w+)"|var="(?P<name>\w+)"\s+items="\$\{(?P<list>[\w.]+)\}")`, `include\s+(?:file|page)=`+quotedName)
+	// Go escapes all but what passes through a function of the program's, which is known by its name.
+	golang = compile(`\{\{-?\s*(?:`+goBypass+`\s+([$.\w]+)|([$.\w]+)\s*\|\s*`+goBypass+`)\s*-?\}\}`,
+		`range\s+(?:(?:\$\w+\s*,\s*)?(?P<name>\$\w+)\s*:=\s*)?\$?\.(?P<list>[\w.]+)`, `\{\{-?\s*template\s+`+quotedName)
+
+	// pageURLs are the variables that a JSP page makes for itself, which hide those that it is given.
+	pageURLs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<\w+:url\s[^>]*?\bvar="(\w+)"`) })
 
 	words = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`"[^"]*"|'[^']*'|\|\s*\w+|[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_]\w*|\[[^\]]*\])*\(?`)
@@ -97,6 +106,10 @@ func Read(file, text string, language ir.Language, unescaped bool) Template {
 	for _, match := range d.include.FindAllStringSubmatch(text, -1) {
 		t.Includes = append(t.Includes, strings.Join(match[1:], ""))
 	}
+	var own []string
+	for _, match := range pageURLs().FindAllStringSubmatch(text, -1) {
+		own = append(own, match[1])
+	}
 	loops, blocks := loopsIn(d, text), autoescape().FindAllStringIndex(text, -1)
 	for _, match := range d.raw.FindAllStringSubmatchIndex(text, -1) {
 		expression := firstGroup(text, match)
@@ -106,7 +119,7 @@ func Read(file, text string, language ir.Language, unescaped bool) Template {
 		if !unsafe && !strings.ContainsAny(expression, "(|") {
 			place, unsafe = placeAfter(text[:match[0]])
 		}
-		if unsafe && expression != "" && !escaping().MatchString(expression) {
+		if unsafe && expression != "" && !escaping().MatchString(expression) && !slices.Contains(own, expression) {
 			start := match[1] - len(strings.TrimLeft(text[match[0]:match[1]], " \t\r\n"))
 			t.Outputs = append(t.Outputs, Output{ir.Span{Start: uint32(start), End: uint32(match[1])}, reads(expression, loops, match[0]), place})
 		}
@@ -143,6 +156,8 @@ func dialectOf(file, text string, language ir.Language) (d dialect, escapesByDef
 	switch extension := path.Ext(file); {
 	case extension == ".jsp":
 		return jsp(), false
+	case language == ir.Go:
+		return golang(), false
 	case language == ir.Java:
 		return thymeleaf(), false
 	case language == ir.Python && strings.Contains(text, "{{!") && !strings.Contains(text, "{%"):
@@ -219,7 +234,7 @@ func reads(expression string, loops []loop, at int) [][]string {
 
 func partsOf(word string) []string {
 	var parts []string
-	for part := range strings.SplitSeq(strings.TrimPrefix(word, "locals."), ".") {
+	for part := range strings.SplitSeq(strings.TrimPrefix(strings.TrimPrefix(word, "$."), "locals."), ".") {
 		name, index, indexed := strings.Cut(strings.TrimSuffix(part, "?"), "[")
 		if !strings.HasSuffix(name, "(") {
 			parts = append(parts, name)

@@ -175,7 +175,12 @@ func (s *scan) acts(route routes.Route, open int) bool {
 	if route.Reads() || route.Method == routes.Any { // its helpers may only fill a cache
 		return holdsAny(route.Handler, s.isWrite)
 	}
-	return route.Method == http.MethodDelete || s.writes(route.Handler) || (open <= few && s.changes(route) && !isStub(route.Handler))
+	return route.Method == http.MethodDelete || s.writes(route.Handler) || (open <= few && s.changes(route) && !isStub(route.Handler) && !setsPreference(route.Handler))
+}
+
+// setsPreference reports whether a handler sets a cookie and names no user.
+func setsPreference(handler ir.Node) bool {
+	return holdsOne(handler.Source(), ".set_cookie(", "res.cookie(", "SetCookie(", ".addCookie(") && !mentions(handler.Source(), "user session token")
 }
 
 // writes reports whether a handler, or a helper that it calls, changes what is stored.

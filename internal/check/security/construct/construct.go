@@ -67,6 +67,8 @@ func (s *scan) run() {
 			if node.Kind() == ir.Member {
 				s.checkUpload(node)
 			}
+		case ir.Index:
+			s.checkUpload(node)
 		case ir.Assign:
 			s.checkClock(node)
 		case ir.Pair:
@@ -162,11 +164,20 @@ func optional(node ir.Node) bool {
 		if around.Kind() == ir.Switch {
 			condition = around.Child(ir.Value)
 		}
-		if !condition.Contains(node) && mentions(condition.Source(), switchFragments) {
+		if !condition.Contains(node) && isSwitch(condition) {
 			return true
 		}
 	}
 	return false
+}
+
+// isSwitch reports whether a condition reads like a test of a setting. What a request sent is none.
+func isSwitch(condition ir.Node) bool {
+	if condition.Kind() == ir.Binary && among(condition.Text(), "&& || and or") {
+		return isSwitch(condition.Child(ir.Left)) || isSwitch(condition.Child(ir.Right))
+	}
+	return mentions(condition.Source(), switchFragments) &&
+		!holdsOne(condition.Source(), "request.method", "req.method", "r.Method", "getMethod()", "request.POST", "request.GET", "request.form", "request.args", "req.body", "req.query")
 }
 
 // bodyAround returns the function that holds a node, or else its file.

@@ -14,7 +14,9 @@ func (s *scan) judgeOrigin(at site) {
 		return
 	}
 	// Browsers refuse credentials with a literal "*" in the header; libraries echo the origin instead.
-	s.reportOrigin(at, echoed || !strings.EqualFold(at.name, "Access-Control-Allow-Origin"))
+	// Any site can give a sandboxed frame the origin "null".
+	written, _ := s.Constant(at.value)
+	s.reportOrigin(at, echoed || written.Text == "null" || !strings.EqualFold(at.name, "Access-Control-Allow-Origin"))
 }
 
 func (s *scan) reportOrigin(at site, echoed bool) {

@@ -28,7 +28,7 @@ func (s *scan) checkErrorTexts() {
 		}
 	}
 	for param := range s.file.Root().Find(ir.Param) {
-		if callback := param.Parent(); among(param.Text(), "err error") && callback.Role() == ir.Arg && s.isQuery(callback.Parent()) {
+		if callback := param.Parent(); among(param.Text(), "err error") && callback.Role() == ir.Arg && (s.isQuery(callback.Parent()) || isErrorMiddleware(callback)) {
 			note(s.errorTextIn(callback, param), callback.Parent())
 		}
 	}
@@ -44,6 +44,12 @@ func (s *scan) checkErrorTexts() {
 		others = append(others, step(place, "and here"))
 	}
 	s.reportAs(severity, errorInResponse, worst, whose+" own text is sent to the client.", others...)
+}
+
+// isErrorMiddleware reports whether a function is the one that Express gives every error to.
+func isErrorMiddleware(function ir.Node) bool {
+	const parameters = 4
+	return function.Count(ir.Parameter) == parameters && function.Parent().Child(ir.Callee).Text() == "use"
 }
 
 func (s *scan) isQuery(call ir.Node) bool {
@@ -69,12 +75,22 @@ func (s *scan) errorTextIn(catch, bound ir.Node) ir.Node {
 		} else if member.Kind() == ir.Member {
 			use = member
 		}
-		branch := use.Enclosing(ir.If, ir.Catch, ir.Func) // under a test of its kind, the error was foreseen
-		if (branch == catch || branch.Child(ir.Test).Text() == bound.Text()) && s.sentAt(use, s.keepsText).OK() {
+		if !isForeseen(use, catch, bound.Text()) && s.sentAt(use, s.keepsText).OK() {
 			return use
 		}
 	}
 	return ir.Node{}
+}
+
+// isForeseen reports whether a use of an error lies in an inner clause or function, or under a test of the error's kind.
+func isForeseen(use, catch ir.Node, name string) bool {
+	for around := use.Enclosing(ir.If, ir.Catch, ir.Func); around != catch; around = around.Enclosing(ir.If, ir.Catch, ir.Func) {
+		test := around.Child(ir.Test)
+		if around.Kind() != ir.If || (test.Kind() != ir.Name && holdsAny(test, func(node ir.Node) bool { return node.Kind() == ir.Name && node.Text() == name })) {
+			return true
+		}
+	}
+	return false
 }
 
 // keepsText reports whether a call gives back what it is given, in another form.
@@ -116,8 +132,8 @@ func (s *scan) checkUserRows(query ir.Node) {
 	}
 	rows := s.derive(bodyAround(query), func(node ir.Node) bool { return node == query })
 	sent := firstIn(bodyAround(query), func(arg ir.Node) bool {
-		whole := arg.Kind() == ir.Name && (arg.Role() == ir.Arg || arg.Role() == ir.Value && arg.Parent().Kind() == ir.Pair)
-		return whole && rows.reaches(arg) && s.holdsRows(arg) && among(s.sentAt(arg, passes).Child(ir.Callee).Text(), "jsonify json JsonResponse json_response")
+		whole := arg.Role() == ir.Arg || arg.Role() == ir.Value && arg.Parent().Kind() == ir.Pair
+		return whole && s.holdsRows(arg, query) && rows.reaches(arg) && among(s.sentAt(arg, passes).Child(ir.Callee).Text(), "jsonify json JsonResponse json_response")
 	})
 	if sent.OK() {
 		s.report(secretInResponse, sent, "Users' rows are sent to the client with their passwords.", step(query, "selected here"))
@@ -149,10 +165,16 @@ func (s *scan) checkUserRecord(send ir.Node) {
 	}
 }
 
-// holdsRows reports whether a variable is given nothing but what a query fetched.
-func (s *scan) holdsRows(name ir.Node) bool {
-	defs := s.localDefs(name)
-	return len(defs) == 1 && among(resolve.Assigned(defs[0]).Child(ir.Callee).Text(), "fetchall fetchone") && !holdsOne(bodyAround(name).Source(), ".pop(", "del ")
+// holdsRows reports whether an expression is nothing but what a query fetched.
+func (s *scan) holdsRows(expr, query ir.Node) bool {
+	var fetched bool
+	if expr.Kind() == ir.Member {
+		fetched = expr.Text() == "rows" && s.Origin(expr.Child(ir.Object)).Child(ir.Value) == query // what is awaited
+	} else if expr.Kind() == ir.Name {
+		defs := s.localDefs(expr)
+		fetched = len(defs) == 1 && among(resolve.Assigned(defs[0]).Child(ir.Callee).Text(), "fetchall fetchone")
+	}
+	return fetched && !holdsOne(bodyAround(expr).Source(), ".pop(", "del ", "delete ")
 }
 
 func namesStoredPassword(name string) bool {

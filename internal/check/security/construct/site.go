@@ -75,6 +75,24 @@ func (s *scan) namesOf(expr ir.Node) []string {
 	names := refs.Names()
 	if !refs.Known() && expr.Kind() == ir.Member {
 		names = append(names, "?."+expr.Text())
+		if expr.File().Language == ir.Java {
+			names = append(names, s.chainNames(expr)...)
+		}
+	}
+	return names
+}
+
+// chainNames names the end of a builder's chain that is too long to resolve, by its start and its last two links.
+func (s *scan) chainNames(member ir.Node) (names []string) {
+	previous := member.Child(ir.Object).Child(ir.Callee)
+	start := previous
+	for start.Child(ir.Object).Kind() == ir.Call {
+		start = start.Child(ir.Object).Child(ir.Callee)
+	}
+	if start != previous {
+		for _, name := range s.Resolve(start).Names() {
+			names = append(names, name+"()."+previous.Text()+"()."+member.Text())
+		}
 	}
 	return names
 }

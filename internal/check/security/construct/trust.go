@@ -20,6 +20,10 @@ func (s *scan) judgeUnverified(at site) {
 		if !s.verifiesToken(call) || call.Contains(at.node) {
 			continue
 		}
+		if isAlternative(at.node, call) {
+			severity = finding.Medium
+			break
+		}
 		if at.Is == nil || (bodyAround(at.node).Contains(call) && call.ID() > at.node.ID()) { // a peek, to choose the key
 			s.reportAs(finding.Low, at.rule, at.node, "The token is read unverified here; trust only the claims of the call that verifies it.")
 			return
@@ -27,6 +31,17 @@ func (s *scan) judgeUnverified(at site) {
 		severity = finding.Medium
 	}
 	s.reportAs(severity, at.rule, at.node, at.Say)
+}
+
+// isAlternative reports whether two nodes lie in different branches of one condition.
+func isAlternative(a, b ir.Node) bool {
+	for branch := a.Enclosing(ir.If, ir.Choice); branch.OK(); branch = branch.Enclosing(ir.If, ir.Choice) {
+		then, otherwise := branch.Child(ir.Then), branch.Child(ir.Else)
+		if otherwise.OK() && (then.Contains(a) && otherwise.Contains(b) || then.Contains(b) && otherwise.Contains(a)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *scan) verifiesToken(call ir.Node) bool {

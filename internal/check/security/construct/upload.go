@@ -41,9 +41,9 @@ func (s *scan) judgeUploadTypes(at site) {
 	}
 }
 
-// isUpload reports whether a member is the name that a client gave to a file.
+// isUpload reports whether a member or an entry is the name that a client gave to a file.
 func (s *scan) isUpload(name ir.Node) bool {
-	switch name.Text() {
+	switch nameOf(name) {
 	case "originalname", "originalFilename", "getOriginalFilename", "getSubmittedFileName":
 		return true
 	case "Filename":

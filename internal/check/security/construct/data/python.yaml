@@ -100,7 +100,7 @@ entries:
   - {rule: exposed-internals, set: [graphiql], is: ["true"], say: GraphQL's console and schema are open to anyone.}
   - {rule: exposed-internals, set: [show_index], on: ["aiohttp.*", "?.add_static"], is: ["true"], say: Folders are listed to anyone.}
   - {rule: any-host, set: [ALLOWED_HOSTS], is: ["*"], say: Requests for any host name are served.}
-  - {rule: debug-mode, set: [debug], on: ["(flask.Flask|quart.Quart)*", fastapi.FastAPI, "starlette.*.Starlette", "(tornado|aiohttp).web.Application", "(sanic|bottle|flask_socketio|connexion).*", "?.run"], is: ["true"], say: &debug Debug mode is always on.}
+  - {rule: debug-mode, set: [debug], on: ["(flask.Flask|quart.Quart)*", fastapi.FastAPI, "starlette.*.Starlette", "(tornado|aiohttp).web.Application*", "(sanic|bottle|flask_socketio|connexion).*", "?.run"], is: ["true"], say: &debug Debug mode is always on.}
   - {rule: debug-mode, set: [DEBUG], on: [<settings>, "(flask|quart).*.config*", "?.config"], is: ["true"], say: *debug}
   - {rule: debug-mode, set: [evalex, use_debugger], on: ["werkzeug.*", "flask.*"], is: ["true"], say: *debug}
   - {rule: stack-trace-in-response, test: sent, call: ["traceback.(format_exc|format_exception|format_tb|format_stack)"], say: This stack trace is sent to the client.}

@@ -51,6 +51,18 @@ sinks:
     when: 0=net/http.ResponseWriter
     unless: mark=not-html
   - class: xss
+    call: html/template.*.Execute
+    args: self 1
+    form: view
+  - class: xss
+    call: html/template.*.ExecuteTemplate gin.Context.HTML echo.Context.Render
+    args: 1 2
+    form: view
+  - class: xss
+    call: fiber.Ctx.Render
+    args: 0 1
+    form: view
+  - class: xss
     call: echo.Context.(HTML|HTMLBlob)
     args: 1
   - class: xss
@@ -93,3 +105,6 @@ sinks:
   - class: ssrf
     call: net/http.NewRequestWithContext
     args: 2
+propagators:
+  - call: html/template.(Must|ParseFiles) html/template.*.(ParseFiles|Parse)
+    from: 0

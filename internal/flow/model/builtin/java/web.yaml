@@ -50,6 +50,12 @@ handlers:
     except: Context Suspended Auth
   - base: com.opensymphony.xwork2.(ActionSupport|Action) org.apache.struts2.ActionSupport
     fields: input
+  - base: org.springframework.security.*.(UserDetailsService|ReactiveUserDetailsService)
+    method: loadUserByUsername findByUsername
+    parameters: input
+  - base: org.springframework.security.*.(AuthenticationProvider|AuthenticationManager)
+    method: authenticate
+    parameters: input
   - decorator: javax.websocket.OnMessage
     parameters: input
     except: Session

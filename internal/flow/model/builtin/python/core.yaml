@@ -378,6 +378,14 @@ propagators:
     op: attribute
   - call: setattr
     op: set-attribute
+  - call: collections.namedtuple
+    op: tuple-type
+    from: 1 field_names
+  - call: ._replace dataclasses.replace copy.replace attr.evolve attrs.evolve
+    op: with-fields
+  - call: mistune.create_markdown
+    op: clean
+    unless: file=escape=False
   - call: super
     op: super
   - call: sys.exit exit quit os._exit (flask|quart|bottle|werkzeug.exceptions|flask_restful).abort

@@ -22,6 +22,9 @@ sources:
   - name: flask.request.(args|form|values) web.Request.(GET|POST)
     holds: fields
     safe: nosql
+  - name: (django.views|rest_framework).*(View|ViewSet).kwargs
+    holds: captures
+    safe: nosql mass-assignment
   - name: flask.request.(json|get_json)
     holds: fields
   - name: flask.request.(cookies|files|view_args|query|forms|params|GET|POST|get_cookie)
@@ -184,6 +187,7 @@ sinks:
   - class: xss
     call: (markupsafe|flask|jinja2).Markup django.utils.safestring.(mark_safe|SafeString) django.utils.html.(format_html|mark_safe)
     form: markup
+    unless: then=unescape|striptags
   - class: xss
     set: web.Response.(text|body)
     form: text

@@ -1,0 +1,62 @@
+package flow
+
+import (
+	"strconv"
+	"strings"
+)
+
+// tupleType returns a class of tuples whose fields are named in a text or a list.
+func tupleType(names *value) *value {
+	class := &object{shape: tupleClass}
+	listed, known := items(names)
+	if !known {
+		listed = []*value{names}
+	}
+	for _, item := range listed {
+		for name := range strings.FieldsSeq(strings.ReplaceAll(item.text, ",", " ")) {
+			class.cell(name)
+		}
+	}
+	if len(class.fields) == 0 {
+		return nil
+	}
+	return objectValue(class)
+}
+
+// newTuple returns what a call of a tupleType makes, which holds each field by its name and by its position.
+func (m *machine) newTuple(class *object, c *call) *value {
+	tuple := &object{shape: list, class: class}
+	for position, f := range class.fields {
+		v := or(c.more, unknown)
+		if position < len(c.args) {
+			v = c.args[position]
+		} else if c.named != nil {
+			v = join(c.more, m.property(c.named, f.name))
+		}
+		m.store(tuple, strconv.Itoa(position), v, true)
+		m.store(tuple, f.name, v, true)
+	}
+	m.set(&tuple.length, numberValue(float64(len(class.fields))))
+	return objectValue(tuple)
+}
+
+// withFields returns a copy of a tuple or record in which the named arguments replace fields. It is nil for other values.
+func (m *machine) withFields(original, named *value) *value {
+	if len(original.objects) == 0 || named == nil {
+		return nil
+	}
+	copies := &value{labels: original.labels}
+	for _, o := range original.objects {
+		made := &object{shape: o.shape, ref: o.ref, class: o.class, scope: o.scope, open: o.open}
+		m.set(&made.length, o.length.value)
+		m.mergeInto(made, &value{objects: []*object{o}, fixed: true})
+		m.mergeInto(made, named)
+		if o.class != nil && o.class.shape == tupleClass {
+			for position, f := range o.class.fields {
+				m.store(made, strconv.Itoa(position), m.property(objectValue(made), f.name), true)
+			}
+		}
+		copies.objects = append(copies.objects, made)
+	}
+	return copies
+}
