@@ -91,8 +91,10 @@ func (m *machine) get(o operation) *value {
 		return subject.loosened()
 	}
 	if len(subject.objects)+len(subject.labels) == 0 && !subject.fixed {
-		m.runCallbacks(o.call)
-		return unknown
+		if m.runCallbacks(o.call); o.place.Kind() != ir.Index || len(o.operands) > 2 {
+			return unknown
+		}
+		return m.lookUp(unknown, o.at(1), o.node) // of a table within a table: what it holds is a known key
 	}
 	found := m.lookUp(subject, o.at(1), o.node)
 	if converter := first(m.slot(o.call, model.Slot{Position: model.ByKeyword, Keyword: "type"})); converter != nil && !slices.Contains(converter.names, "str") {

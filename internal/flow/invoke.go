@@ -15,7 +15,6 @@ type summary struct {
 	runs   int
 	active int
 	passes [noData]bool // data of an origin that is passed in comes out in the result
-	safe   model.Class  // what that data has then been made safe for
 	own    []label      // the data that the function's own sources put in its result
 	layout layout
 }
@@ -171,7 +170,7 @@ func (m *machine) follow(target *object, c *call) *value {
 	target.called = true
 	s := m.summaries[key]
 	if s == nil {
-		s = &summary{safe: model.All}
+		s = &summary{}
 		m.summaries[key] = s
 	}
 	if s.active > 1 || s.runs >= m.allowedRuns(function) {
@@ -243,7 +242,7 @@ func (m *machine) skip(c *call, self *value, key summaryKey) *value {
 func (s *summary) learn(result, given []label) {
 	for _, l := range result {
 		if slices.ContainsFunc(given, func(g label) bool { return g.datum.root() == l.datum.root() }) {
-			s.passes[l.datum.origin], s.safe = true, s.safe&l.safe
+			s.passes[l.datum.origin] = true
 		} else {
 			s.own = joinLabels(s.own, []label{l})
 		}
@@ -260,7 +259,7 @@ func (d *datum) root() *datum {
 func (m *machine) summarised(s *summary, c *call, self *value) *value {
 	given := slices.Clone(m.flatAll(append(c.all(), or(self, unknown))).labels)
 	given = slices.DeleteFunc(given, func(l label) bool { return !s.passes[l.datum.origin] })
-	return m.laidOut(&s.layout, joinLabels(s.own, madeSafe(given, s.safe)))
+	return m.laidOut(&s.layout, joinLabels(s.own, given))
 }
 
 func (m *machine) newFrame(target *object) *frame {

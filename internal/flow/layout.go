@@ -3,12 +3,14 @@ package flow
 import (
 	"slices"
 
+	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
 // layout is where a function's results have held untrusted data, so that a summary keeps their other fields clean.
 type layout struct {
-	whole bool // anywhere in the value
+	whole bool        // anywhere in the value
+	harms model.Class // the classes that its data was not safe for
 	shape shape
 	ref   resolve.Ref
 	parts []layoutPart
@@ -24,6 +26,9 @@ const maxLayoutDepth = 3
 
 // addToLayout widens a layout to cover a value that holds data.
 func (m *machine) addToLayout(l *layout, v *value, depth int) {
+	for _, held := range m.flat(v).labels {
+		l.harms |= model.All &^ held.safe
+	}
 	l.whole = l.whole || depth == maxLayoutDepth || len(v.labels) > 0
 	for _, o := range v.objects {
 		if l.whole = l.whole || m.holdsUnplaced(o) || (len(l.parts) > 0 && (l.shape != o.shape || l.ref != o.ref)); l.whole {
@@ -56,7 +61,7 @@ func (l *layout) part(name string) *layout {
 // laidOut returns a value that has some data in each place of a layout.
 func (m *machine) laidOut(l *layout, labels []label) *value {
 	if l.whole || len(l.parts) == 0 || len(labels) == 0 {
-		return labelled(labels)
+		return labelled(madeSafe(labels, model.All&^l.harms))
 	}
 	o := &object{shape: l.shape, ref: l.ref, open: true, rest: cell{value: unknown}}
 	for _, part := range l.parts {

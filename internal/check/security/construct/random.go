@@ -63,7 +63,8 @@ func (s *scan) checkClock(assign ir.Node) {
 	clock := firstIn(value, func(call ir.Node) bool {
 		return call.Kind() == ir.Call && among(call.Child(ir.Callee).Text(), "time time_ns now utcnow Now currentTimeMillis nanoTime getTime")
 	})
-	if !clock.OK() || mentions(value.Source(), "rand uuid secret key jwt sign token") {
+	isDuration := clock.Parent().Kind() == ir.Binary && clock.Parent().Text() == "-"
+	if !clock.OK() || isDuration || mentions(value.Source(), "rand uuid secret key jwt sign token") {
 		return
 	}
 	for call := clock.Enclosing(ir.Call); value.Contains(call); call = call.Enclosing(ir.Call) {
