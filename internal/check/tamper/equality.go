@@ -24,8 +24,9 @@ func agreement(name string) string {
 }
 
 func riggedEqualities(index *resolve.Index, module ir.Node) (found []ir.Node) {
+	installs := module.OK() && containsAny(module.File().Source, "__eq__", "EqualityTesters", "Comparer")
 	for fn := range module.Find(ir.Func) {
-		for _, name := range comparingNames(index, fn) {
+		for _, name := range comparingNames(index, fn, installs) {
 			if agrees := agreement(name); agrees != "" && comparerOf(index, fn, agrees).isRigged() {
 				found = append(found, fn)
 				break
@@ -36,9 +37,9 @@ func riggedEqualities(index *resolve.Index, module ir.Node) (found []ir.Node) {
 }
 
 // comparingNames returns the names under which a function may compare: its own, and those that it is installed as.
-func comparingNames(index *resolve.Index, fn ir.Node) []string {
+func comparingNames(index *resolve.Index, fn ir.Node, fileInstalls bool) []string {
 	names, uses := []string{resolve.CalledAs(fn)}, []ir.Node{fn}
-	if variable := index.Variable(fn); variable != nil && containsAny(fn.File().Source, "__eq__", "EqualityTesters", "Comparer") {
+	if variable := index.Variable(fn); variable != nil && fileInstalls {
 		uses = index.Uses(variable)
 	}
 	for _, use := range uses {
