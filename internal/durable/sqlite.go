@@ -50,6 +50,14 @@ func (s SQLite) open(log slog.Handler) (engine dbos.Context, shut func(), err er
 	if err != nil {
 		return nil, nil, err
 	}
+	// The first read makes the log's index. SQLite calls a lack of room for that a "disk I/O error".
+	if _, err := database.Exec("PRAGMA schema_version"); err != nil {
+		database.Close()
+		if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code() == sqlite3.SQLITE_IOERR_SHMSIZE {
+			err = fmt.Errorf("%w: check whether the disk is full", err)
+		}
+		return nil, nil, err
+	}
 	// Closing the last connection moves the write-ahead log into the database, and removes it.
 	return start(dbos.Config{SQLiteSystemDB: database, Logger: slog.New(log)}, func() { database.Close() })
 }
