@@ -81,14 +81,13 @@ type Section struct {
 	Text string
 }
 
-// Stage is how far a run has come.
+// Stage is how far a run has come. No prompt is written once it is complete.
 type Stage uint8
 
 // The stages.
 const (
 	Working Stage = iota
 	CleanedUp
-	Completed
 )
 
 // Fitted is a prompt that was fitted to a budget.
@@ -146,7 +145,7 @@ func (m Memory) item(kind SectionType) MemoryItem {
 }
 
 func (i MemoryItem) hasEnded(stage Stage) bool {
-	return i.Retention == "until_cleanup" && stage >= CleanedUp || i.Retention == "until_completion" && stage >= Completed
+	return i.Retention == "until_cleanup" && stage == CleanedUp
 }
 
 func (i MemoryItem) isRetained(stage Stage) bool {

@@ -13,6 +13,7 @@ import (
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/report"
+	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
 
 //go:embed prompts/*.md
@@ -147,7 +148,7 @@ func (p *Prompt) String() string {
 		sections[index] = part.Section
 	}
 	settings := p.step.session.settings
-	fitted := settings.memory.Fit(sections, settings.PromptTokens, compress.Working)
+	fitted := settings.memory.Fit(sections, settings.PromptTokens, stageAt(&p.step.Run.Plan.Graph, p.step.Node.Name))
 	if fitted.Shortfall > 0 {
 		p.step.warn(fmt.Sprintf("the prompt kept %d tokens more than its target, as memory.yaml demands", fitted.Shortfall))
 	}
@@ -160,6 +161,13 @@ func (p *Prompt) String() string {
 		fmt.Fprintf(&text, "# %s\n\n%s\n\n", part.title, strings.TrimSpace(body))
 	}
 	return text.String()
+}
+
+func stageAt(steps *graph.Graph, name string) compress.Stage {
+	if slices.ContainsFunc(steps.Before(name), func(node graph.Node) bool { return node.Type == "cleanup" }) {
+		return compress.CleanedUp
+	}
+	return compress.Working
 }
 
 // closingWords are the workflow's own, and what must be put right.
