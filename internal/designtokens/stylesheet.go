@@ -14,17 +14,22 @@ import (
 func readStylesheet(file *project.Source) []*Source {
 	sources := []*Source{newSource(file, Tailwind), newSource(file, CustomProperties)}
 	var verbatim [2]strings.Builder
+	hasOwn := false
 	for d := range css.Declarations(file.Text().Source) {
 		format, defines := FormatOf(d)
 		kind, written := KindOfVariable(d.Property, d.Value)
-		if !defines || isLibrarySetting(d.Property) {
+		if !defines {
 			continue
 		}
 		verbatim[format-Tailwind].WriteString(d.Property + ": " + d.Value + ";\n")
 		if kind != "" {
+			hasOwn = hasOwn || !isLibrarySetting(d.Property)
 			place := finding.In(file.Path, file.Text(), ir.Span{Start: uint32(d.Offset), End: uint32(d.Offset + len(d.Value))})
 			sources[format-Tailwind].add(Token{Name: d.Property, Kind: kind, Written: written, Place: place, Step: format == Tailwind && d.Property == "--spacing"})
 		}
+	}
+	if !hasOwn {
+		sources = sources[:1]
 	}
 	for index, source := range sources {
 		source.Verbatim = verbatim[index].String()
