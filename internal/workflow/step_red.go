@@ -112,7 +112,10 @@ func judgeRed(fresh []testmodel.Test, results, base *testrun.Result) Result {
 	switch {
 	case len(result.Problems) > 0:
 	case count == 0:
-		result.Problems = []Problem{{Owner: OwnerTests, Rewrite: true, Message: "no new or edited test fails before the code exists, so none would prove it: " + notRed(fresh, green)}}
+		result.Problems = []Problem{{
+			Owner: OwnerTests, Rewrite: true, Message: "no new or edited test fails before the code exists, so none would prove it: " + notRed(fresh, green),
+			Key: keyOfTests(fresh), // so that a waiver outlasts the writing of the code
+		}}
 	default:
 		result.Summary = terminal.Count(count, "test") + " red without the code"
 		if len(green) > 0 {
@@ -120,6 +123,14 @@ func judgeRed(fresh []testmodel.Test, results, base *testrun.Result) Result {
 		}
 	}
 	return result
+}
+
+func keyOfTests(tests []testmodel.Test) string {
+	content := []byte("not red")
+	for _, test := range tests {
+		content = fmt.Appendln(content, test.Path, test.Digest())
+	}
+	return digest(content)
 }
 
 func notRed(fresh []testmodel.Test, green []string) string {
