@@ -63,6 +63,10 @@ func (s *Step) failures(t trial) []Problem {
 			Owner: owner, Path: fault.Scope, Message: "the tests here cannot run: " + gist(fault.Message), Detail: fault.Message, Hard: true, Rewrite: true,
 		})
 	}
+	if manifests := filter(t.change.Paths(), isDependencyFile); len(manifests) > 0 {
+		problems = append(problems, Problem{Owner: OwnerPerson, Message: "the run changed " + listOf(manifests) +
+			", but its tests use what is installed in your checkout; if they need the new versions, install those there and revise"})
+	}
 	return problems
 }
 
