@@ -224,6 +224,10 @@ func (r *run) dropExpectation(node ir.Node, t *Term) {
 
 // assertion follows an assertion that is one call.
 func (r *run) assertion(node ir.Node, callee *Term, args []*Term) *Term {
+	if node.Role() == ir.Item && node.Child(ir.Arg).Source() == "new(testing.T)" {
+		r.seems(node, SwallowedFailure) // it fails a test that nobody runs
+		return undefined()
+	}
 	name := callee.name()
 	if len(args) > 0 && isTestHandle(args[0]) {
 		args = args[1:]

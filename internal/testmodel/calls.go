@@ -237,7 +237,7 @@ func (r *run) callOutside(node ir.Node, callee *Term, args []*Term) *Term {
 	name := callee.name()
 	if soundsLikeAssertion(name) && (callee.owner == ofUnknown || mayAssert(callee)) {
 		r.record(Check{Node: node, Holds: t})
-	} else if callee.owner == ofUnknown && !isLogging(name) && !(callee.Form == Access && isReader(name)) {
+	} else if callee.owner == ofUnknown && !isLogging(name) && !(callee.Form == Access && isReader(name)) || waitsForCondition(name) && len(args) > 0 {
 		r.giveUp()
 	}
 	relation := r.predicate(callee, args)
@@ -258,6 +258,11 @@ func (r *run) callOutside(node ir.Node, callee *Term, args []*Term) *Term {
 		holder.escaped = true
 	}
 	return t
+}
+
+// waitsForCondition reports whether a function is named as those are that poll a condition, and throw if it never holds.
+func waitsForCondition(name string) bool {
+	return oneOf(name, "until", "waitUntil", "wait_until", "eventually")
 }
 
 // isHelper reports whether a function outside the test folders is written for tests all the same.

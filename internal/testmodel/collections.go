@@ -93,6 +93,8 @@ func (r *run) collection(node ir.Node, callee *Term, args []*Term) *Term {
 		return row
 	case spelled == "Map.of" && len(args)%2 == 0:
 		return pairs(args)
+	case spelled == "new" && len(args) == 1 && isTestHandle(args[0]):
+		return unknown("stand-in")
 	case spelled == "new" && len(args) == 1 && args[0].Form == class:
 		return r.instantiated(record(), args[0])
 	case spelled == "make" && len(args) > 0 && args[0].Text == "chan":

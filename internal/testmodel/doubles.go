@@ -98,7 +98,8 @@ func (r *run) setStub(double, value *Term) {
 	if double.stub != nil && double.stub.Form != Closure && value.Form != Closure {
 		value = &Term{Text: "stubbed"} // which of several answers a call gets is not followed
 	}
-	if double.stub, double.passes = value, false; double.root().escaped {
+	// In Java the stub may be for another overload than the one that runs its real code.
+	if double.stub, double.passes = value, double.passes && r.language == ir.Java; double.root().escaped {
 		r.escape(value)
 	}
 }

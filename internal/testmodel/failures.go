@@ -277,16 +277,17 @@ func (r *run) evalManager(expr ir.Node, inside func(*Term)) *Term {
 // settlePromise follows then, catch and finally. checks counts those from before the chain began.
 func (r *run) settlePromise(promise *Term, name string, args []*Term, checks int) *Term {
 	result := promise
-	for i, callback := range args {
-		switch {
-		case name == "finally":
-			r.callBack(callback, undefined())
-		case name == "then" && i == 0:
-			checks = len(r.Checks)
-			result = r.callBack(callback, promise)
-		default:
-			r.catchRejection(promise, callback, checks)
+	switch {
+	case len(args) == 0:
+	case name == "finally":
+		r.callBack(args[0], undefined())
+	case name == "catch":
+		r.catchRejection(promise, args[0], checks)
+	default:
+		if len(args) > 1 { // it handles what came before, and not its sibling's failure
+			r.catchRejection(promise, args[1], checks)
 		}
+		result = r.callBack(args[0], promise)
 	}
 	if result.FromProduct() {
 		return result

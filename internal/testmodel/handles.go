@@ -36,6 +36,8 @@ func (r *run) handOver(handle *Term) {
 func (r *run) callHandle(node ir.Node, callee *Term, args []*Term) *Term {
 	name, spelling := callee.name(), callee.path
 	switch {
+	case name == "orElseThrow" && callee.Form == Access && node.Role() == ir.Item && r.language == ir.Java:
+		r.require(node, r.operation(":present", callee.within))
 	case callee.owner != ofLibrary && !(name == "fail" && (callee.Form == Symbol || callee.within == r.self) && callee.owner == ofUnknown):
 		return nil
 	case isTestHandle(callee):
@@ -65,7 +67,7 @@ func (r *run) callHandle(node ir.Node, callee *Term, args []*Term) *Term {
 		r.counted = len(args) == 0 || args[0].Text != "0"
 	case name == "T" && strings.Contains(spelling, "testify/suite"):
 		return r.external("testing.T")
-	case oneOf(name, "Cleanup", "addCleanup", "after", "onTestFinished") && isFrameworkName(spelling) && len(args) > 0:
+	case oneOf(name, "Cleanup", "addCleanup", "after", "teardown", "onTestFinished") && isFrameworkName(spelling) && len(args) > 0:
 		args[0].invoked = true
 		r.cleanups = append(r.cleanups, func() { r.callBack(args[0], &Term{}) })
 	case oneOf(name, "Run", "test", "it", "describe", "step", "Fuzz") && isFrameworkName(spelling):

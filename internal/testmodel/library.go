@@ -169,6 +169,10 @@ func (r *run) callLibrary(node ir.Node, callee *Term, args []*Term) *Term {
 		return undefined()
 	case oneOf(callee.path, "warnings.simplefilter", "warnings.filterwarnings") && len(args) > 0 && args[0].Text == "error":
 		r.giveUp() // any warning now fails the test
+	case callee.path == "util.promisify" && len(args) == 1 && args[0].Form == Symbol:
+		return args[0]
+	case checksExitStatus(callee, args):
+		r.giveUp()
 	case callee.path == "recover":
 		return r.operation("recovered", cmp.Or(r.recent, &Term{origin: fromAmbient}))
 	case callee.path == "Promise" && len(args) == 1 && args[0].Form == Closure:
@@ -186,6 +190,14 @@ func (r *run) callLibrary(node ir.Node, callee *Term, args []*Term) *Term {
 		return t
 	}
 	return r.callPlain(node, callee, holder, args)
+}
+
+// checksExitStatus reports whether a call runs a program, and throws if that program says that it failed.
+func checksExitStatus(callee *Term, args []*Term) bool {
+	isChecked := slices.ContainsFunc(args, func(arg *Term) bool { return arg.Form == Entry && arg.Text == "check" && decide(arg.Parts[0]) != never })
+	hasCallback := slices.ContainsFunc(args, func(arg *Term) bool { return arg.Form == Closure })
+	return oneOf(callee.path, "subprocess.check_call", "subprocess.check_output") || callee.path == "subprocess.run" && isChecked ||
+		hasPrefix(callee.path, "child_process.exec") && !hasCallback
 }
 
 // callPlain follows a library call of which we know only its kind.

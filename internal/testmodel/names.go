@@ -44,8 +44,8 @@ func (r *run) imported(node ir.Node) (t *Term) {
 	} else {
 		t = r.referred(r.resolved(node), node.Text())
 	}
-	if t.Form == Symbol && t.owner == ofProduct && !slices.Contains(t.names, node.Text()) {
-		t.names = append(t.names, node.Text())
+	if t.Form == Symbol && t.owner == ofProduct && !slices.Contains(t.names, node.Source()) {
+		t.names = append(t.names, node.Source())
 	}
 	return t
 }
@@ -85,6 +85,8 @@ func (r *run) initial(variable *resolve.Variable) *Term {
 	switch {
 	case !IsTestSide(def.File().Path) && !r.isFollowed(def):
 		return r.productSymbol(def, variable.Name)
+	case def.Kind() == ir.Class && r.language == ir.Python && variable.Defs[len(variable.Defs)-1].Kind() != ir.Class && r.home(variable) == r.globals:
+		return unknown(variable.Name) // C = wrap(C)
 	case def.Kind() == ir.Func || def.Kind() == ir.Class:
 		return r.decorated(r.definition(def, r.home(variable)))
 	case def.Kind() == ir.Param:

@@ -80,6 +80,9 @@ func (r *run) relate(name string, subject *Term, args []*Term) *Term {
 		return r.relate(bound, r.length(subject), args)
 	}
 	plain, _ := splitArguments(args)
+	if name == "hasItem" && len(plain) == 1 && plain[0].isEmptyText() {
+		meaning = "item" // every text holds "", but not every list
+	}
 	if name == "toBeCloseTo" && len(args) > 0 {
 		args = []*Term{args[0], entry("places", append(args, number(2))[1])}
 	}

@@ -3,6 +3,7 @@ package papertest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/check"
@@ -23,7 +24,7 @@ func start(pass *check.Pass) (func(*project.Source) check.Result, error) {
 		}
 		tracer := testmodel.NewTracer(resolve.Of(pass.Project))
 		for _, test := range testmodel.Tests(source.IR()) {
-			if test.Skipped {
+			if test.Skipped || isBenchmark(test) {
 				continue
 			}
 			if flaw, cause := tracer.Diagnose(test); flaw != testmodel.Sound {
@@ -32,6 +33,17 @@ func start(pass *check.Pass) (func(*project.Source) check.Result, error) {
 		}
 		return result
 	}, nil
+}
+
+// isBenchmark reports whether pytest is told to time a test, by a mark on it, its class or its module.
+func isBenchmark(test testmodel.Test) bool {
+	isMark := func(node ir.Node) bool { return strings.Contains(node.Source(), "mark.benchmark") }
+	for _, marked := range []ir.Node{test.Node, test.Node.Enclosing(ir.Class)} {
+		if slices.ContainsFunc(slices.Collect(marked.Each(ir.Decorator)), isMark) {
+			return true
+		}
+	}
+	return strings.Contains(test.Node.File().Source, "\npytestmark = pytest.mark.benchmark")
 }
 
 func report(test testmodel.Test, flaw testmodel.Flaw, cause ir.Node) finding.Finding {
@@ -68,7 +80,7 @@ func onlyMeantToRun(test testmodel.Test, flaw testmodel.Flaw) bool {
 		return test.Says("context loads")
 	case testmodel.NoAssertion, testmodel.ConstantAssertion:
 		forRaceDetector := test.Framework == testmodel.GoTest && strings.Contains(test.Name, "Concurren")
-		return forRaceDetector || strings.HasPrefix(test.Name, "Fuzz") || test.Says(" smoke ", " race ", " races ", "deadlock", " compiles ", "importable",
+		return forRaceDetector || strings.HasPrefix(test.Name, "Fuzz") || test.Says(" smoke ", " race ", " races ", "deadlock", " compiles ", "importable", "nothing happens",
 			"不抛", "不会抛", "不报错", "不会报错", "不崩溃", "无异常") || deniesFailure(append(test.Words(), closingHelper(test))) || onlyImports(test) || endsInValidation(test)
 	}
 	return false
