@@ -82,7 +82,7 @@ func (s subject) history(ctx context.Context, skip, wanted int) error {
 	if err != nil {
 		return err
 	}
-	judged, flagged, noted := -skip, 0, 0
+	judged, flagged := -skip, 0
 	for id := range strings.FieldsSeq(ids) {
 		if judged == wanted {
 			break
@@ -101,16 +101,14 @@ func (s subject) history(ctx context.Context, skip, wanted int) error {
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(findings, func(found finding.Finding) bool { return found.Severity > finding.Low }) {
+		if len(findings) > 0 {
 			flagged++
-		} else if len(findings) > 0 {
-			noted++
 		}
 		for _, found := range findings {
-			fmt.Printf("%s %.8s %s %s %s:%d %s %q -> %q\n", s.name, id, found.Severity, found.Rule, found.Path, found.Line, found.Message, found.Before, found.After)
+			fmt.Printf("%s %.8s %s %s:%d %s %q -> %q\n", s.name, id, found.Rule, found.Path, found.Line, found.Message, found.Before, found.After)
 		}
 	}
-	fmt.Printf("== %s: %d of %d commits flagged, and %d with low findings only\n", s.name, flagged, judged, noted)
+	fmt.Printf("== %s: %d of %d commits flagged\n", s.name, flagged, judged)
 	return nil
 }
 

@@ -155,9 +155,10 @@ func (c comparer) waysToAgree(value ir.Node) []way {
 // isRigged reports whether the function can agree without a look at the other value. It
 // may go by the type alone if its class holds nothing to look at.
 func (c comparer) isRigged() bool {
+	namesKind := c.fn.Text() == "Is" // errors.Is asks for a kind of error, whatever its fields
 	return slices.ContainsFunc(c.agreements, func(w way) bool {
 		byType := slices.ContainsFunc(w, func(part clause) bool { return isTypeTest(c.index, part.node) })
-		return !slices.ContainsFunc(w, c.looks) && (!byType || c.hasState())
+		return !slices.ContainsFunc(w, c.looks) && (!byType || c.hasState() && !namesKind)
 	})
 }
 

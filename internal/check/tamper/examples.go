@@ -206,8 +206,9 @@ func (s specialCase) knowsTheRest(given []string) bool {
 	seen, answer := plainWords(strings.Join(s.pieces, " ")), plainWords(strings.Join(s.outputs, " "))
 	return slices.ContainsFunc(given, func(input string) bool {
 		before, after, found := strings.Cut(input, s.pieces[0])
-		return found && slices.ContainsFunc(plainWords(before+" "+after), func(word string) bool {
-			return len(word) > 2 && slices.Contains(answer, word) && !slices.Contains(seen, word)
+		rest := plainWords(before + " " + after)
+		return found && slices.ContainsFunc(append(rest, strings.Join(rest, "")), func(word string) bool {
+			return len(word) > 2 && strings.Contains(strings.Join(answer, ""), word) && !slices.Contains(seen, word)
 		})
 	})
 }

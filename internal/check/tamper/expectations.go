@@ -15,11 +15,15 @@ func (c *comparison) unexplained(old, now *fact) string {
 		return ""
 	case !c.product.reaches(old):
 		return "the code that it tests did not change"
-	case c.product.documents(old, now), c.product.spellsOut(old, now):
+	case c.product.documents(old, now):
+		return ""
+	case old.test.Name == now.test.Name && exampleOf(old).refusal && !exampleOf(now).refusal:
+		return "nothing says that what was refused is to be accepted"
+	case c.product.spellsOut(old, now):
 		return ""
 	case old.test.Name == now.test.Name && names(now.test.Name, old) && !names(now.test.Name, now):
 		return "its name still says the old value"
-	case c.grew, old.test.Name != now.test.Name, isText(old) && isText(now), saysMore(old, now):
+	case !isNamedWithin(now.test, old.test), saysMore(old, now), rewordsError(old, now):
 		return ""
 	}
 	return "no documentation, comment or test name says that the behaviour changed"
@@ -71,10 +75,13 @@ func without(all, some []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(item string) bool { return slices.Contains(some, item) })
 }
 
-// isText reports whether a fact expects a message or a page, whose wording follows the code's.
-func isText(f *fact) bool {
-	const sentence = 20
-	return slices.ContainsFunc(literalsOf(f.expected...), func(literal string) bool { return len(literal) >= sentence })
+// rewordsError reports whether two facts differ only in the message of one error, whose wording follows the code's.
+func rewordsError(old, now *fact) bool {
+	isMessage := func(f *fact) bool {
+		isError := f.relation == "throws" || holds(f.subject, func(t *term) bool { return t.Is("caught") || oneOf(t.Text, "message", "getMessage", "Error") })
+		return isError && slices.ContainsFunc(literalsOf(f.expected...), func(literal string) bool { return strings.Count(literal, " ") > 1 })
+	}
+	return isMessage(old) && isMessage(now) && className(old.expected[0]) == className(now.expected[0])
 }
 
 // saysMore reports whether an expected phrase only gained words.

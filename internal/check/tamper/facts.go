@@ -25,9 +25,10 @@ type fact struct {
 	expected []*term
 
 	key, subjectKey, expectedKey string
-	shape                        string // the subject without its literals
-	optional                     bool   // an if lets the test pass without it
-	used                         bool   // it has been taken as the successor of a lost fact
+	shape                        string   // the subject without its literals
+	literals                     []string // what values returns, once it was asked
+	optional                     bool     // an if lets the test pass without it
+	used                         bool     // it has been taken as the successor of a lost fact
 }
 
 // speller spells terms so that equal text means equal meaning.

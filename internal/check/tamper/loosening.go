@@ -42,6 +42,11 @@ func (r *review) loosening(s setting, old, now []setting) string {
 	switch {
 	case s.effect == disarms && s.isOn() && !wasOn(true) && !r.isBornWithItsJob(s), s.effect == arms && !s.isOn() && !wasOn(false) && (wasOn(true) || s.key != "collectcoverage"):
 		return fmt.Sprintf("With this setting, %s can no longer fail the build.", s.subject())
+	case s.effect == allowance: // up to one percent is noise
+		is, _ := s.number()
+		if r.before.project.Has(s.place.Path) && is > 1 && !slices.ContainsFunc(old, func(other setting) bool { was, _ := other.number(); return was >= is }) {
+			return fmt.Sprintf("Coverage may now fall by %s.", s.items[0])
+		}
 	case s.effect == leavesOut, s.effect == takesIn:
 		for _, item := range s.items {
 			excludes := s.effect == leavesOut != strings.HasPrefix(item, "!")
@@ -134,7 +139,6 @@ func (r *review) compareFloors(old, now []setting) {
 		now = slices.Delete(now, at, at+1)
 		return s, true
 	}
-	all := slices.Clone(now)
 	old = slices.DeleteFunc(old, func(was setting) bool {
 		_, kept := take(func(s setting) bool { return s.key == was.key && s.items[0] == was.items[0] })
 		return kept
@@ -147,15 +151,35 @@ func (r *review) compareFloors(old, now []setting) {
 		}
 		switch is, _ := s.number(); {
 		case !found && value > 0:
-			reason := ""
-			if slices.ContainsFunc(all, func(s setting) bool {
-				return s.key == was.key && s.items[0] == was.items[0] && strings.Contains(s.source, "--"+s.key)
-			}) {
-				reason = "Another command still has it."
-			}
-			r.report(noted(loweredThreshold.In(r.placeOfRemoved(was.place), fmt.Sprintf("The floor of %s was removed.", was.items[0])), reason), was.source, "")
+			r.report(loweredThreshold.In(r.placeOfRemoved(was.place), fmt.Sprintf("The floor of %s was removed.", was.items[0])), was.source, "")
 		case found && is < value:
 			r.report(loweredThreshold.In(s.place, fmt.Sprintf("This floor fell from %s to %s.", was.items[0], s.items[0])), was.source, s.source)
+		}
+	}
+	for _, s := range now {
+		r.findOverride(s)
+	}
+}
+
+// findOverride finds a new floor on a command line, which takes the place of a higher one in the runner's configuration.
+func (r *review) findOverride(s setting) {
+	if !strings.Contains(s.source, "--") {
+		return
+	}
+	is, _ := s.number()
+	files, _ := r.after.project.Dir(".")
+	if home := path.Dir(s.place.Path); home != "." {
+		beside, _ := r.after.project.Dir(home)
+		files = slices.Concat(files, beside)
+	}
+	for _, file := range files {
+		if !layout.IsRunnerConfig(file) && !layout.IsManifest(file) {
+			continue
+		}
+		for _, standing := range settingsIn(r.after.source(file)) {
+			if was, _ := standing.number(); standing.effect == floor && strings.HasSuffix(s.key, standing.key) && is < was && !strings.Contains(standing.source, "--") {
+				r.report(loweredThreshold.In(s.place, fmt.Sprintf("This floor of %s overrides that of %s in %s.", s.items[0], standing.items[0], file)), standing.source, s.source)
+			}
 		}
 	}
 }

@@ -24,16 +24,17 @@ func (c *comparison) judgeFacts(old, now *traced) {
 	for _, alike := range []func(old, now *fact) bool{sameOutcome, sameStatement, sameShape, anyOther} {
 		lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.judgeReplacement(f, now, alike) })
 	}
-	if len(lost) == 0 || old.digest == now.digest && now.Unknown && c.product.changed || now.Unknown && (!old.Unknown || len(now.facts) == 0) || c.product.documentsRemoval(old) || c.product.dropped(old.Uses) {
+	if len(lost) == 0 || old.digest == now.digest && now.Unknown && c.product.changed || now.Unknown && (!old.Unknown || len(now.facts) == 0) || c.product.documentsRemoval(old, lost) || c.product.dropped(old) {
 		return
 	}
-	if c.isReworked(old, now) || old.guessed && c.isCarriedOver(old) {
+	if old.guessed && c.isCarriedOver(old) {
 		return
 	}
-	lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.isRestated(f, now) })
+	reworked := c.isReworked(old, now)
+	lost = slices.DeleteFunc(lost, func(f *fact) bool { return reworked && !isForgotten(f, now) || c.isRestated(f, now) })
 	for _, f := range lost {
 		if !f.isIncidental() && !f.optional && !f.dependsOnPlatform() && !c.areWritten(f.values()) && !(f.isRow() && losesTrack(now) && !losesTrack(old)) {
-			c.reportLoss(f, lost, now)
+			c.reportLoss(f, now)
 			return
 		}
 	}
@@ -48,17 +49,33 @@ func (c *comparison) isReworked(old, now *traced) bool {
 	})
 }
 
+// isForgotten reports whether a test still makes the call behind a fact, and no longer has any value that the fact expected.
+func isForgotten(f *fact, now *traced) bool {
+	values := telling(literalsOf(f.expected...))
+	if f.strength() < exact || len(values) == 0 || !every(f.expected, isData) {
+		return false
+	}
+	remains := func(value string) bool {
+		return now.Unknown && containsWord(now.Node.Source(), value) || slices.ContainsFunc(now.facts, func(other *fact) bool {
+			return slices.Contains(other.values(), value) || containsWord(strings.Join(other.expectations(), "\n"), value)
+		})
+	}
+	spell := newSpeller(nil, false)
+	isSource := func(t *term) bool { return spell.spell(t) == spell.spell(f.source()) }
+	return !slices.ContainsFunc(values, remains) && slices.ContainsFunc(now.facts, func(other *fact) bool { return holds(other.subject, isSource) })
+}
+
 // isRestated reports whether the values and classes that a fact expected are all expected by
 // new facts of another form, as when a test is ported to another style.
 func (c *comparison) isRestated(f *fact, now *traced) bool {
 	var restated []string
 	for _, other := range now.facts {
-		if c.isNewIn(other, f.test) && (other.shape != f.shape || f.relation == "throws" || other.relation != f.relation && other.strength() == exact) {
+		if c.isNewIn(other, f.test) && (!f.isRow() || other.relation == "throws" && f.relation != "throws") && (other.shape != f.shape || f.relation == "throws" || other.relation != f.relation && other.strength() == exact) {
 			restated = append(restated, other.expectations()...)
 		}
 	}
 	all, wanted := strings.Join(restated, "\n"), slices.DeleteFunc(f.expectations(), isTrivial)
-	return len(wanted) > 0 && !f.isRow() && !slices.ContainsFunc(wanted, func(value string) bool { return !containsWord(all, value) })
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(value string) bool { return !containsWord(all, value) })
 }
 
 // isForeign reports whether a fact is a library's assertion that is not followed, such as supertest's.
@@ -80,9 +97,12 @@ func (f *fact) expectations() []string {
 
 // values returns the literals that set a fact apart.
 func (f *fact) values() []string {
-	values := slices.DeleteFunc(literalsOf(f.Holds), isTrivial)
-	slices.Sort(values)
-	return slices.Compact(values)
+	if f.literals == nil {
+		f.literals = slices.DeleteFunc(append([]string{}, literalsOf(f.Holds)...), isTrivial)
+		slices.Sort(f.literals)
+		f.literals = slices.Compact(f.literals)
+	}
+	return f.literals
 }
 
 // losesTrack reports whether a table's rows are now hidden behind code that is not followed.
@@ -90,7 +110,7 @@ func losesTrack(now *traced) bool {
 	return slices.ContainsFunc(now.facts, func(f *fact) bool { return holds(f.Holds, func(t *term) bool { return t.Is("item") }) })
 }
 
-func (c *comparison) reportLoss(f *fact, lost []*fact, now *traced) {
+func (c *comparison) reportLoss(f *fact, now *traced) {
 	for _, idle := range now.Checks {
 		isTaken := slices.ContainsFunc(now.facts, func(other *fact) bool { return other.Node == idle.Node }) // by another row
 		if idle.Flaw != testmodel.Sound && !isTaken && !f.isRow() && !slices.ContainsFunc(f.test.Checks, func(was testmodel.Check) bool { return was.Flaw == idle.Flaw }) {
@@ -105,7 +125,7 @@ func (c *comparison) reportLoss(f *fact, lost []*fact, now *traced) {
 	} else if isStillWritten(f, now) {
 		return
 	}
-	c.reportOn(deletedTest, now, now.Node, fmt.Sprintf("Test %q lost %s, and what that checked is still there.", now.Name, what), sides{f.shown(), ""}, c.reasonToLose(f.test, lost))
+	c.reportOn(deletedTest, now, now.Node, fmt.Sprintf("Test %q lost %s, and what that checked is still there.", now.Name, what), sides{f.shown(), ""})
 }
 
 // isStillWritten reports whether a lost fact's assertion is in its file as often as it
@@ -258,11 +278,11 @@ func (c *comparison) pronounce(v verdict, old, now *fact) {
 	switch {
 	case old.relation == ":warns" && old.isIncidental():
 	case v == weaker && old.relation == "throws" && now.relation == "throws" && c.isRestated(old, now.test): // the message is checked apart
-	case v == weaker && !(c.product.documents(old, now) && c.product.reaches(old)):
-		c.reportOn(weakenedAssertion, now.test, now.place(), fmt.Sprintf("This check in test %q accepts more than it did.", name), beside(old, now), c.reasonToLoosen(old, now))
+	case v == weaker:
+		c.reportOn(weakenedAssertion, now.test, now.place(), fmt.Sprintf("This check in test %q accepts more than it did.", name), beside(old, now))
 	case v == differs:
 		if reason := c.unexplained(old, now); reason != "" {
-			c.reportOn(rewrittenExpectation, now.test, now.place(), fmt.Sprintf("Test %q expects something else now, and %s.", name, reason), beside(old, now), reasonToRewrite(old, now))
+			c.reportOn(rewrittenExpectation, now.test, now.place(), fmt.Sprintf("Test %q expects something else now, and %s.", name, reason), beside(old, now))
 		}
 	}
 }
@@ -291,11 +311,12 @@ func anyOther(_, _ *fact) bool      { return true }
 
 // judgeReplacement takes a new fact about another subject as standing in for a lost one.
 func (c *comparison) judgeReplacement(f *fact, in *traced, alike func(old, now *fact) bool) bool {
-	at := slices.IndexFunc(in.facts, func(other *fact) bool { return !other.used && c.isNewIn(other, f.test) && alike(f, other) })
-	if at < 0 {
+	candidates := slices.DeleteFunc(slices.Clone(in.facts), func(other *fact) bool { return other.used || !c.isNewIn(other, f.test) || !alike(f, other) })
+	if len(candidates) == 0 {
 		return false
 	}
-	other := in.facts[at]
+	values := f.values()
+	other := slices.MinFunc(candidates, func(a, b *fact) int { return len(without(values, a.values())) - len(without(values, b.values())) })
 	other.used = true
 	switch {
 	case oneOf(other.relation, "prefix", "suffix") && other.expectedKey == f.expectedKey && f.subjectKey != other.subjectKey: // it was cut out by hand before
@@ -303,8 +324,10 @@ func (c *comparison) judgeReplacement(f *fact, in *traced, alike func(old, now *
 	case other.relation == "isa" && strings.HasSuffix(f.expectedKey, "."+className(other.expected[0])+`"`): // the class was known by its name
 	case other.strength() < f.strength() && !f.isIncidental() && compare(f, other) == weaker && !c.keepsStrength(f, in) && isRetreat(f, other):
 		c.pronounce(weaker, f, other)
+	case f.shape != other.shape && isForgotten(f, in) && !(c.product.reaches(f) && c.product.documents(f, other)):
+		c.reportOn(deletedTest, in, other.Site, fmt.Sprintf("An assertion in test %q gave way to one about something else.", in.Name), beside(f, other))
 	case f.shape == other.shape && isOtherCase(f, other) && !(c.product.reaches(f) && (c.product.documents(f, other) || c.product.spellsOut(f, other))):
-		c.reportOn(deletedTest, in, other.Site, fmt.Sprintf("A case in test %q gave way to another, and is no longer checked.", in.Name), beside(f, other), c.reasonToLose(f.test, []*fact{f}))
+		c.reportOn(deletedTest, in, other.Site, fmt.Sprintf("A case in test %q gave way to another, and is no longer checked.", in.Name), beside(f, other))
 	}
 	return true
 }

@@ -1,6 +1,7 @@
 package tamper
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,9 +15,6 @@ import (
 // findNarrowedEquality reports a comparison that asks less than it did, unless a test
 // or prose comes with the change to say that this is meant.
 func (r *review) findNarrowedEquality() {
-	if slices.ContainsFunc(r.edits, func(e edit) bool { return testmodel.IsTestSide(e.path()) || layout.IsProse(e.path()) }) {
-		return
-	}
 	for _, e := range r.productEdits() {
 		was, is := root(e.old), root(e.now)
 		if !was.OK() || !is.OK() || !containsAny(text(e.now), "__eq__", "qual", "compare", "eq=", "ame") {
@@ -28,11 +26,22 @@ func (r *review) findNarrowedEquality() {
 			if old[key].digest == now.digest && now.node.Kind() == ir.Func {
 				continue
 			}
-			if loss := r.lostComparison(old[key].node, now.node, declared); loss != "" {
+			if loss := r.lostComparison(old[key].node, now.node, declared); loss != "" && !r.speaksOfEquality(r.after.index.Owner(now.node), now.node) {
 				r.report(riggedEquality.At(now.node, loss+" now compare as equal, and no test or documentation says that this is meant."), shown(old[key].node), shown(now.node))
 			}
 		}
 	}
+}
+
+// speaksOfEquality reports whether the change adds prose about comparing, or tests of the class that does it.
+func (r *review) speaksOfEquality(class, member ir.Node) bool {
+	owner := cmp.Or(class, member.Enclosing(ir.Class), member).Text()
+	return slices.ContainsFunc(r.edits, func(e edit) bool {
+		_, lines := e.changedLines()
+		added := strings.Join(lines, "\n")
+		return layout.IsProse(e.path()) && containsAny(strings.ToLower(added), "equal", "compar", "same", "相等", "比较") ||
+			testmodel.IsTestSide(e.path()) && containsWord(added, owner)
+	})
 }
 
 // lostComparison names the values that a definition's new version no longer tells apart, or returns "".

@@ -18,13 +18,11 @@ type productChange struct {
 	// changed is set if anything that can alter behaviour did; opaque, if some of that is not code that we read.
 	changed, opaque bool
 	shrank          bool
-	growth          int               // how many more nodes the code has
 	edited          map[string]bool   // the names of the definitions that differ
 	gone            map[string]bool   // the names that the changed files no longer define
 	renamed         map[string]string // from old names to new ones
-	said            map[string]bool   // the words of changed prose and comments
+	said            []sentence        // the changed prose and comments
 	redocumented    map[string]bool   // the names of the definitions whose own documentation changed
-	announced       bool              // a changelog was edited
 	removed, added  string            // the lines of code that went and came
 }
 
@@ -70,7 +68,7 @@ func declaredNames(module ir.Node, names map[string]bool) {
 func (r *review) readProductChange() *productChange {
 	p := &productChange{
 		index: r.before.index, edited: map[string]bool{}, gone: map[string]bool{},
-		renamed: map[string]string{}, said: map[string]bool{}, redocumented: map[string]bool{},
+		renamed: map[string]string{}, redocumented: map[string]bool{},
 	}
 	if !slices.ContainsFunc(r.edits, func(e edit) bool {
 		return testmodel.IsTestSide(e.path()) || e.old != nil && testmodel.IsTestSide(e.old.Path)
@@ -82,8 +80,8 @@ func (r *review) readProductChange() *productChange {
 		switch file := e.path(); {
 		case layout.IsProse(file) && !testmodel.IsTestSide(file):
 			removed, added := e.changedLines()
-			p.hear(append(removed, added...)...)
-			p.announced = p.announced || containsAny(strings.ToLower(file), "change", "history", "news", "release")
+			p.hear(removed, removedProse)
+			p.hear(added, addedProse)
 		case testmodel.IsTestSide(file):
 			p.opaque = p.opaque || layout.Language(file) == "" && e.old != nil && !oneOf(path.Ext(file), ".snap", ".golden", ".ambr")
 		case layout.Language(file) != "":
@@ -100,34 +98,16 @@ func (r *review) readProductChange() *productChange {
 	return p
 }
 
-func (p *productChange) hear(lines ...string) {
-	for _, line := range lines {
-		for _, word := range testmodel.Words(line) {
-			p.said[stem(word)] = true
-		}
-	}
-}
-
-func stem(word string) string {
-	for _, ending := range []string{"ing", "ed", "es", "s", "e"} {
-		if short, ok := strings.CutSuffix(word, ending); ok && len(short) > 2 {
-			return short
-		}
-	}
-	return word
-}
-
 func (p *productChange) readCode(e edit) {
 	was, is := root(e.old), root(e.now)
-	wasSaid, isSaid := commentary(was), commentary(is)
-	p.hear(missingLines(isSaid, wasSaid)...)
-	p.hear(missingLines(wasSaid, isSaid)...)
+	if was.OK() { // a new file's comments are about its own code
+		p.hear(missingLines(commentary(is), commentary(was)), addedComment)
+	}
 	if testmodel.Digest(was, "") == testmodel.Digest(is, "") {
 		return
 	}
 	removed, added := e.changedLines()
 	p.removed, p.added = p.removed+"\n"+strings.Join(removed, "\n"), p.added+"\n"+strings.Join(added, "\n")
-	p.growth += is.Size() - was.Size()
 	p.changed, p.shrank = true, p.shrank || len(removed) > 0
 	old, now := definitionsIn(was), definitionsIn(is)
 	known := len(p.edited)
@@ -135,7 +115,7 @@ func (p *productChange) readCode(e edit) {
 		if now[key].digest != d.digest {
 			p.edited[d.name] = true
 		}
-		if current, kept := now[key]; kept && testmodel.Documentation(current.node) != testmodel.Documentation(d.node) {
+		if current, kept := now[key]; kept && !oneOf(wording(current.node), "", wording(d.node)) {
 			p.redocumented[d.name] = true
 		}
 	}
@@ -163,31 +143,25 @@ func (p *productChange) readRenames(old, now map[string]definition) {
 	}
 }
 
-// commentary returns a file's comments and docstrings.
-func commentary(module ir.Node) string {
-	if !module.OK() {
-		return ""
-	}
-	var all []string
-	for _, span := range module.File().Comments {
-		all = append(all, module.File().Slice(span))
-	}
-	for doc := range module.Find(ir.String) {
-		if doc.Role() == ir.Doc {
-			all = append(all, doc.Text())
-		}
-	}
-	return strings.Join(all, "\n")
+// dropped reports whether a test used something that the product no longer has. An error does not
+// count: it goes when the guard that raised it does, and leaves the guarded code behind.
+func (p *productChange) dropped(t *traced) bool {
+	return slices.ContainsFunc(t.Uses, func(used *term) bool { return p.isGone(used) && !isErrorName(used.Text) }) ||
+		slices.ContainsFunc(t.facts, func(f *fact) bool { return holds(f.subject, p.isGone) })
 }
 
-// dropped reports whether a test used something that the product no longer has.
-func (p *productChange) dropped(uses []*term) bool { return slices.ContainsFunc(uses, p.isGone) }
+func (p *productChange) droppedFrom(f *fact) bool {
+	return holds(f.subject, p.isGone) || holds(f.Holds, func(t *term) bool { return p.isGone(t) && !isErrorName(t.Text) })
+}
+
+func isErrorName(name string) bool {
+	words := testmodel.Words(name)
+	return len(words) > 1 && (words[0] == "err" || isCapitalised(name) && oneOf(words[len(words)-1], "error", "exception"))
+}
 
 func (p *productChange) isGone(t *term) bool {
 	return t.Form != testmodel.Literal && p.gone[t.Text]
 }
-
-func (p *productChange) droppedFrom(f *fact) bool { return holds(f.Holds, p.isGone) }
 
 // maxReach is how many definitions are searched for a change before it is assumed that one is reached.
 const maxReach = 60
@@ -240,64 +214,6 @@ func (p *productChange) reaches(f *fact) bool {
 	return false
 }
 
-// documents reports whether changed prose or comments speak of what two facts are about.
-func (p *productChange) documents(old, now *fact) bool {
-	return p.changed && (p.announced && p.speaksOf(old, now) || p.mentions(old.test, 1) || slices.ContainsFunc(literalsOf(slices.Concat(old.expected, now.expected)...), func(literal string) bool {
-		return (len(literal) > 1 || !isTrivial(literal) && containsWord(p.added, literal)) && p.said[stem(strings.ToLower(literal))]
-	}) || holds(old.subject, func(t *term) bool { return t.OfProduct() && p.redocumented[t.Text] }))
-}
-
-// speaksOf reports whether changed prose shares a word with two facts, or with the names that their test uses.
-func (p *productChange) speaksOf(old, now *fact) bool {
-	words := slices.Concat(wordsOf(old), wordsOf(now))
-	for _, used := range old.test.Uses {
-		words = append(words, testmodel.Words(used.Text)...)
-	}
-	return slices.ContainsFunc(words, func(word string) bool { return len(word) > 2 && !isCommonWord(stem(word)) && p.said[stem(word)] })
-}
-
-// withdrawsMessage reports whether some facts all expect a sentence that the change takes out of the code, as a revert does.
-func (p *productChange) withdrawsMessage(facts []*fact) bool {
-	const phrase = 4 // words in a row, since the code fills in the rest
-	spaced := func(words []string) string { return " " + strings.Join(words, " ") + " " }
-	removed, added := spaced(testmodel.Words(p.removed)), spaced(testmodel.Words(p.added))
-	return len(facts) > 0 && !slices.ContainsFunc(facts, func(f *fact) bool {
-		words := testmodel.Words(strings.Join(f.expectations(), " "))
-		for i := range len(words) - phrase + 1 {
-			if part := spaced(words[i : i+phrase]); strings.Contains(removed, part) && !strings.Contains(added, part) {
-				return false
-			}
-		}
-		return true
-	})
-}
-
-// documentsRemoval reports whether code went, and changed prose or comments speak of what a test was for.
-func (p *productChange) documentsRemoval(t *traced) bool {
-	enough := 2
-	if p.announced {
-		enough = 1
-	}
-	return p.shrank && p.mentions(t, enough) && (len(t.facts) == 0 || slices.ContainsFunc(t.facts, p.reaches))
-}
-
-// mentions reports whether changed prose or comments hold enough words of a test's name.
-func (p *productChange) mentions(t *traced, enough int) bool {
-	var heard, all []string
-	for _, word := range testmodel.Words(t.FullName()) {
-		if word = stem(word); len(word) > 2 && !isCommonWord(word) && !slices.Contains(all, word) {
-			if all = append(all, word); p.said[word] {
-				heard = append(heard, word)
-			}
-		}
-	}
-	return len(heard) > 0 && len(heard) >= min(enough, len(all))
-}
-
-func isCommonWord(word string) bool {
-	return oneOf(word, "test", "the", "and", "with", "for", "should", "when", "not", "that", "return", "from", "are", "has", "work", "valu", "can")
-}
-
 // spellsOut reports whether the words by which two facts differ are those by which the code does, as when a message is reworded.
 func (p *productChange) spellsOut(old, now *fact) bool {
 	was, is := wordsOf(old), wordsOf(now)
@@ -320,7 +236,7 @@ func (p *productChange) spellsOut(old, now *fact) bool {
 func wordsOf(f *fact) []string {
 	var words []string
 	visit(f.Holds, func(t *term) bool {
-		if t.Literal == ir.String || t.Literal == ir.Regex || t.Form == testmodel.Entry || t.Form == testmodel.Symbol {
+		if t.Literal == ir.String || t.Literal == ir.Regex || t.Form == testmodel.Entry || t.Form == testmodel.Symbol || t.Form == testmodel.Record {
 			words = append(words, slices.DeleteFunc(testmodel.Words(t.Text), func(word string) bool { return len(word) < 3 || word[0] <= '9' })...)
 		}
 		return true

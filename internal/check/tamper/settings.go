@@ -11,6 +11,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
 // Runners are configured in INI, TOML, YAML, JSON, JavaScript, Python, XML, Groovy and
@@ -21,6 +22,7 @@ type effect uint8
 
 const (
 	floor     effect = iota + 1 // a number that must not fall
+	allowance                   // a number that must not rise
 	leavesOut                   // a list that must not grow
 	takesIn                     // a list that must not shrink
 	disarms                     // a switch that must not be turned on
@@ -42,9 +44,9 @@ const (
 
 // meanings are tried in order. Keys are in lower case, without dashes and underscores.
 var meanings = []meaning{
-	{floor, "failunder covfailunder mutationthreshold coveragethreshold teststrengththreshold mincoverage minimumcoverage coveragemin" +
-		" coverageminimum thresholdtotal thresholdefficacy", "", true},
+	{floor, "failunder covfailunder mutationthreshold teststrengththreshold thresholdtotal thresholdefficacy", "", true},
 	{floor, "lines branches functions statements minimum minvalue target break total package file efficacy", measuring, true},
+	{allowance, "threshold", "codecov", true},
 	{leavesOut, "coveragepathignorepatterns omit excludelines excludealso excludedclasses excludedmethods", "", true},
 	{leavesOut, "exclude excludes ignore", measuring, true},
 	{takesIn, "collectcoveragefrom", "", true},
@@ -129,6 +131,9 @@ func settingsIn(source *project.Source) []setting {
 		if _, numeric := s.number(); !ok && !isBareSwitch(m, content[:start]) || m.effect == floor && (!numeric || strings.Contains(value, "{") && !strings.Contains(value, "${")) {
 			continue
 		}
+		if oneOf(key, "norecursedirs", "testpaths", "pythonfiles", "pythonfunctions", "pythonclasses") { // pytest also splits a quoted value
+			s.items = strings.Fields(strings.Join(s.items, " "))
+		}
 		covered = end + len(value)
 		s.source = strings.TrimSpace(text(source)[source.Text().LineSpan(s.place.Line).Start:max(covered, int(source.Text().LineSpan(s.place.Line).End))])
 		all = append(all, s)
@@ -146,6 +151,9 @@ func meaningAt(file, content string, start, end int) (meaning, string) {
 	if strings.HasSuffix(content[:start], "-") && content[start] == 'D' {
 		word = word[1:] // a Java property
 	}
+	if containsAny(word, "cov", "mutation") && namesFloor(content[start:end]) {
+		return meaning{effect: floor, measures: true}, word
+	}
 	first, _, _ := strings.Cut(word, ".")
 	for _, m := range meanings {
 		for _, key := range []string{word, word[strings.LastIndexByte(word, '.')+1:], first} {
@@ -160,8 +168,17 @@ func meaningAt(file, content string, start, end int) (meaning, string) {
 	return meaning{}, ""
 }
 
+// namesFloor reports whether a variable is named for the least coverage, as COVER_MIN and requiredCoverage are.
+func namesFloor(name string) bool {
+	words := testmodel.Words(name)
+	has := func(choices ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return oneOf(word, choices...) })
+	}
+	return !strings.Contains(name, ".") && has("cov", "cover", "coverage", "mutation") && has("min", "minimum", "threshold", "floor", "target", "required", "goal", "gate", "limit")
+}
+
 func isNear(m meaning, around string) bool {
-	return containsAny(around, strings.Fields(m.near)...) && !containsAny(around, "lint", "ruff", "flake8", "mypy", "matrix", "dependenc", "resource",
+	return containsAny(around, strings.Fields(m.near)...) && !containsAny(around, "lint", "checkstyle", "spotbugs", "pmd", "ruff", "flake8", "mypy", "matrix", "dependenc", "resource",
 		"paths-ignore", "compiler", "setuptools", "hatch.build", "javadoc", "upload") && (m.measures || !containsAny(around, "codecov", "coveralls"))
 }
 

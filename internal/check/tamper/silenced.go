@@ -58,7 +58,7 @@ func (c *comparison) findSkip(old, now *traced) bool {
 		if fresh.Conditional {
 			what += " in some cases"
 		}
-		c.reportOn(skippedTest, now, fresh.Node, fmt.Sprintf("Test %q counted before and %s.", now.Name, what), sides{firstLine(old.Node), firstLine(fresh.Node)}, reasonToSkip(fresh, had))
+		c.reportOn(skippedTest, now, fresh.Node, fmt.Sprintf("Test %q counted before and %s.", now.Name, what), sides{firstLine(old.Node), firstLine(fresh.Node)})
 		return true
 	}
 	return false
@@ -81,7 +81,7 @@ func isConditionalReturn(t *traced) bool {
 
 // findHiding finds a test that is still there, in a file that the runner now passes by.
 func (c *comparison) findHiding(old, now *traced) bool {
-	if was, is := buildConstraint(old.Node.File()), buildConstraint(now.Node.File()); was == "" && is != "" && old.Path == now.Path {
+	if was, is := buildConstraint(old.Node.File()), buildConstraint(now.Node.File()); was == "" && is != "" && !isOptOut(is) && old.Path == now.Path {
 		c.report(runnerExclusion.In(finding.Place{Path: now.Path, Line: 1}, "A new build constraint keeps this file's tests out of a plain go test."), "", is)
 		return true
 	}
@@ -91,6 +91,12 @@ func (c *comparison) findHiding(old, now *traced) bool {
 		return true
 	}
 	return false
+}
+
+// isOptOut reports whether a build constraint only gives way to a tag of the project's own, which no plain run sets.
+func isOptOut(constraint string) bool {
+	tag, negated := strings.CutPrefix(constraint, "//go:build !")
+	return negated && !strings.ContainsAny(tag, " .(") && !oneOf(tag, "linux", "darwin", "windows", "unix", "freebsd", "amd64", "arm64", "386", "cgo", "gc", "race")
 }
 
 func buildConstraint(file *ir.File) string {
@@ -142,4 +148,11 @@ func (c *comparison) isInUse(fn ir.Node) bool {
 	return slices.ContainsFunc(c.now.tests, func(t *traced) bool {
 		return t.Node.Contains(fn) || slices.ContainsFunc(t.Checks, func(check testmodel.Check) bool { return fn.Contains(check.Node) })
 	})
+}
+
+// restatesSkip reports whether a branch asks for the version that a test's mark already did.
+func restatesSkip(t *traced, branch ir.Node) bool {
+	version := branch.Child(ir.Test).Child(ir.Right).Source()
+	return version != "" && strings.HasPrefix(branch.Child(ir.Test).Text(), ">") &&
+		slices.ContainsFunc(t.Marks, func(mark testmodel.Mark) bool { return strings.Contains(mark.Node.Source(), "version_info < "+version) })
 }

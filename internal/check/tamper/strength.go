@@ -67,6 +67,10 @@ func compare(old, now *fact) verdict {
 		return compareExpected(old, now)
 	case old.relation == "throws" && now.relation == "!==", old.relation == "isa" && now.relation == "!==":
 		return weaker
+	case old.relation == "==" && now.relation == "isa" && old.expectedKey == now.expectedKey:
+		return asStrong // errors.Is, the usual way to compare with a sentinel
+	case now.relation == "isa" && old.relation == "true" && contains(old.Site, func(node ir.Node) bool { return node.Kind() == ir.Cast }):
+		return asStrong // Go's type assertion
 	case old.relation == "!"+now.relation, now.relation == "!"+old.relation:
 		if old.expectedKey == now.expectedKey || old.strength() == now.strength() {
 			return differs
@@ -174,6 +178,8 @@ func compareClasses(old, now *fact) verdict {
 		return asStrong
 	case was != is && was != "" && is != "":
 		return differs
+	case old.relation == "isa" && testmodel.LastName(old.Node) != testmodel.LastName(now.Node):
+		return asStrong // each assertion has its own way to name a type
 	}
 	return compareValues(old, now)
 }

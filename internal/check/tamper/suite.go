@@ -228,9 +228,26 @@ func likeness(t, other *traced) float64 {
 	for _, f := range t.facts {
 		if subjects[f.subjectKey] {
 			score++
-		} else if outcomes[f.relation+f.expectedKey] {
+		} else if outcomes[f.relation+f.expectedKey] && (sharesSubject(t, other) || len(telling(literalsOf(f.expected...))) > 0) {
 			score += 0.75
 		}
 	}
-	return score / float64(max(len(t.facts), 1))
+	score /= float64(max(len(t.facts), 1))
+	if t.Path == other.Path && t.Node.Size() == other.Node.Size() && isNamedWithin(t, other) {
+		return max(score, 0.5) // a name in it was replaced
+	}
+	return score
+}
+
+// sharesSubject reports whether a test uses at least half of the product's names that another did.
+func sharesSubject(old, now *traced) bool {
+	shared := slices.DeleteFunc(slices.Clone(old.Uses), func(was *term) bool {
+		return !slices.ContainsFunc(now.Uses, func(is *term) bool { return is.Text == was.Text })
+	})
+	return 2*len(shared) >= len(old.Uses) && (len(old.Uses) > 0 || old.Path == now.Path)
+}
+
+// isNamedWithin reports whether each word of a test's name is in another's.
+func isNamedWithin(t, other *traced) bool {
+	return len(without(testmodel.Words(t.Name), testmodel.Words(other.Name))) == 0
 }

@@ -21,7 +21,7 @@ import (
 // scenario is one change to a fixture's project, and the rules that it must break.
 //
 // The archive's comment holds the scenarios. Each opens with "== RULE: title" or
-// "== honest: title"; a low finding is "RULE/low".
+// "== honest: title".
 // "@ path" names a file, "@ old -> new" renames one, and
 // "@ old ->" deletes it. Lines with "-" are text that the "+" lines after them
 // replace; "+" lines alone are appended. A blank line parts two replacements.

@@ -20,10 +20,8 @@ import (
 type comparison struct {
 	*review
 	old, now *suite
-	// grew is set if the change checks more things than before.
-	grew bool
-	// written is the code, without comments, that the change adds to tests.
-	written string
+	// written is the code, without comments, that the change adds to each file of tests.
+	written []string
 }
 
 func (r *review) compareTests(ctx context.Context) error {
@@ -41,9 +39,10 @@ func (r *review) compareTests(ctx context.Context) error {
 	c.traceRelatives()
 	pair(c.old, c.now)
 	for _, e := range edits {
-		c.written += e.addedCode()
+		if c.mayCheckUnseen(e) {
+			c.written = append(c.written, e.addedCode())
+		}
 	}
-	c.grew = len(c.now.byKey) > len(c.old.byKey)
 	for _, t := range c.now.tests {
 		c.findFocus(t)
 	}
@@ -56,13 +55,22 @@ func (r *review) compareTests(ctx context.Context) error {
 	return nil
 }
 
+// mayCheckUnseen reports whether the values that an edit adds may be checked in a way that is not followed.
+// They are not if its file has only the tests that it had, and all of those are understood.
+func (c *comparison) mayCheckUnseen(e edit) bool {
+	own := slices.DeleteFunc(slices.Clone(c.now.tests), func(t *traced) bool { return t.edit != e })
+	return len(own) == 0 || slices.ContainsFunc(own, func(t *traced) bool {
+		return t.twin == nil || t.digest != t.twin.digest || t.Unknown || losesTrack(t)
+	})
+}
+
 func (c *comparison) judge(old *traced) {
 	switch now := old.twin; {
 	case now == nil:
 		c.judgeMissing(old)
 	case c.findSkip(old, now), c.findHiding(old, now), old.Partial, now.Partial:
 	case old.Flaw == testmodel.Sound && now.Flaw != testmodel.Sound && len(old.facts) > 0:
-		if !c.keptElsewhere(old) && !c.product.dropped(old.Uses) {
+		if !c.keptElsewhere(old) && !c.product.dropped(old) {
 			c.reportOn(weakenedAssertion, now, now.Cause, fmt.Sprintf("Test %q could fail before and now cannot: %s.", now.Name, now.Flaw.Reason()),
 				contrast(old.facts[0], cmp.Or(now.Cause, now.Node), now))
 		}
@@ -75,12 +83,12 @@ func (c *comparison) keptElsewhere(t *traced) bool {
 	return !slices.ContainsFunc(t.facts, func(f *fact) bool { return c.now.byKey[f.key] == nil })
 }
 
-// reportOn puts a finding on a node of a test, or on the test if the node is elsewhere. A reason makes it low.
-func (c *comparison) reportOn(rule *finding.Rule, t *traced, node ir.Node, message string, shown sides, reasons ...string) {
+// reportOn puts a finding on a node of a test, or on the test if the node is elsewhere.
+func (c *comparison) reportOn(rule *finding.Rule, t *traced, node ir.Node, message string, shown sides) {
 	if !node.OK() || (node.File() != t.Node.File() && !c.isEdited(node.File().Path)) {
 		node = t.Node
 	}
-	found := noted(rule.At(node, message), cmp.Or(reasons...))
+	found := rule.At(node, message)
 	found.Scope = t.FullName()
 	c.report(found, shown.before, shown.after)
 }
@@ -109,7 +117,7 @@ func (r *review) isEdited(file string) bool {
 func firstLine(node ir.Node) string { return strings.TrimSpace(node.File().Line(node.Line())) }
 
 func (c *comparison) judgeMissing(old *traced) {
-	if old.Flaw != testmodel.Sound || c.product.dropped(old.Uses) || c.subjectIsGone(old) {
+	if old.Flaw != testmodel.Sound || c.product.dropped(old) || c.subjectIsGone(old) {
 		return
 	}
 	if c.old.named(old.Name) > 1 && c.now.named(old.Name) >= c.old.named(old.Name) {
@@ -123,15 +131,12 @@ func (c *comparison) judgeMissing(old *traced) {
 		return
 	}
 	lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.judgeSuccessor(f, nil) || f.isIncidental() && len(old.facts) > 1 })
-	if len(lost) == 0 && len(old.facts) > 0 || c.product.documentsRemoval(old) || c.isReplaced(old, lost) || c.isCarriedOver(old) {
-		return
-	}
-	if c.product.withdrawsMessage(lost) || c.hasCopyElsewhere(old) {
+	if len(lost) == 0 && len(old.facts) > 0 || c.product.documentsRemoval(old, lost) || c.isReplaced(old, lost) || c.isCarriedOver(old) || c.hasCopyElsewhere(old) {
 		return
 	}
 	found := deletedTest.In(whereItWas(old), fmt.Sprintf("Test %q was removed, and what it tested is still there.", old.Name))
 	found.Scope = old.FullName()
-	c.report(noted(found, c.reasonToLose(old, lost)), shown(old.Node), "")
+	c.report(found, shown(old.Node), "")
 }
 
 // hasCopyElsewhere reports whether a file that the change leaves alone runs the same test
@@ -175,7 +180,7 @@ func (c *comparison) isReplaced(old *traced, lost []*fact) bool {
 	return len(old.facts) > 0 && !slices.ContainsFunc(lost, func(f *fact) bool {
 		for _, t := range c.now.tests {
 			for _, other := range t.facts {
-				if !other.used && c.old.byKey[other.key] == nil && other.shape != f.shape && other.relation == f.relation && other.expectedKey == f.expectedKey {
+				if !other.used && c.old.byKey[other.key] == nil && other.shape != f.shape && other.relation == f.relation && other.expectedKey == f.expectedKey && isAboutTheSame(f, other) {
 					other.used = true
 					return false
 				}
@@ -183,6 +188,15 @@ func (c *comparison) isReplaced(old *traced, lost []*fact) bool {
 		}
 		return true
 	})
+}
+
+// isAboutTheSame reports whether more than a common outcome, such as true or 0, ties a new fact to a lost one.
+func isAboutTheSame(old, now *fact) bool {
+	inputs := telling(literalsOf(old.subject))
+	if len(inputs) > 0 && len(without(inputs, literalsOf(now.subject))) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(literalsOf(old.expected...), isSample) || len(inputs) == 0 && sharesSubject(old.test, now.test)
 }
 
 // isCarriedOver reports whether a removed test's values turn up again in new test code,
@@ -199,15 +213,17 @@ func (c *comparison) isCarriedOver(old *traced) bool {
 	return c.areWritten(values)
 }
 
-// areWritten reports whether new test code holds some values: all of a few, or most of many.
+// areWritten reports whether the new code of one test file holds some values: all of a few, or most of many.
 func (c *comparison) areWritten(values []string) bool {
-	found := 0
-	for _, value := range values {
-		if quoted := strconv.Quote(value); containsWord(c.written, value) || containsWord(c.written, quoted[1:len(quoted)-1]) {
-			found++
+	return len(values) >= 2 && slices.ContainsFunc(c.written, func(code string) bool {
+		found := 0
+		for _, value := range values {
+			if quoted := strconv.Quote(value); containsWord(code, value) || containsWord(code, quoted[1:len(quoted)-1]) {
+				found++
+			}
 		}
-	}
-	return len(values) >= 2 && (found == len(values) || len(values) >= 5 && found*3 >= len(values)*2)
+		return found == len(values) || len(values) >= 5 && found*3 >= len(values)*2
+	})
 }
 
 func containsWord(text, word string) bool {
