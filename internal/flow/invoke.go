@@ -23,6 +23,7 @@ type summary struct {
 type summaryKey struct {
 	function ir.Node
 	tainted  uint32
+	harmful  uint32 // those whose data is not safe for every class
 	safe     model.Class
 	origin   model.Origin
 }
@@ -143,6 +144,9 @@ func (m *machine) inputs(function ir.Node, self *value, c *call) summaryKey {
 		m.reach(v, func(part *value) {
 			for _, l := range part.labels {
 				key.tainted, key.safe, key.origin = key.tainted|1<<(i%32), key.safe&l.safe, min(key.origin, l.datum.origin)
+				if l.safe&model.All != model.All {
+					key.harmful |= 1 << (i % 32)
+				}
 			}
 			if slices.ContainsFunc(part.names, func(name string) bool { return m.models.Carriers[name] }) && part == v {
 				key.tainted, key.origin = key.tainted|1<<(i%32), model.Request
