@@ -368,8 +368,9 @@ func (m *machine) runCallbacks(c *call) *value {
 				if strings.HasPrefix(function.Child(ir.Parameter).Text(), "err") {
 					back.args = []*value{unknown}
 				}
-				result := m.callObject(target, back)
-				returned = join(returned, labelled(m.flat(result).labels))
+				if result := m.callObject(target, back); function.Child(ir.Result).Child(ir.Type).Text() != "error" {
+					returned = join(returned, labelled(m.flat(result).labels))
+				}
 			})
 		}
 	}

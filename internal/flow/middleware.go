@@ -129,6 +129,7 @@ func (m *machine) passThrough(middleware *value, route ir.Node, passed *passage)
 			passed.claimed = append(slices.Clip(passed.claimed), m.shownBy(middleware.schema, m.property(m.member(request, name, route), key))...)
 		}
 	}
+	passed.shown = union(passed.shown, m.declaredFor(middleware, request, route), 4*maxFacts)
 	if len(middleware.objects) != 1 || middleware.objects[0].function().Count(ir.Parameter) != 3 {
 		return
 	}
@@ -141,6 +142,28 @@ func (m *machine) passThrough(middleware *value, route ir.Node, passed *passage)
 	})
 	m.rewind(before)
 	passed.shown = union(passed.shown, next.onward.shown, 4*maxFacts)
+}
+
+// declaredFor returns what a validator shows that was made from a schema for each part of a request, as
+// validate({body, query}) is. Such a validator picks the parts by computed keys, which running it would not tell apart.
+func (m *machine) declaredFor(validator, request *value, route ir.Node) (facts []fact) {
+	if made := onlyFunction(validator); made != nil && made.scope != nil && made.scope.call != nil {
+		if !callsAny(made.function(), map[string]bool{"validate": true, "validateAsync": true, "parse": true, "parseAsync": true, "safeParse": true}) {
+			return nil
+		}
+		validator = nth(made.scope.call.args, 0)
+	}
+	if !isDictionary(validator) {
+		return nil
+	}
+	for _, part := range requestParts("check") {
+		declared := m.property(validator, part)
+		if isDictionary(declared) {
+			declared = &value{schema: admitted(model.AdmitFields, declared)}
+		}
+		facts = append(facts, m.shownBy(declared.schema, m.member(request, part, route))...)
+	}
+	return facts
 }
 
 // requestParts returns the members of a request that a validator of this name looks at.

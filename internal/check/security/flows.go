@@ -3,8 +3,10 @@ package security
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
@@ -37,7 +39,11 @@ func addAnalysis(result *check.Result, analysis flow.Result, code *ir.File, pass
 			dropColumns(&found)
 		}
 		if !pass.Policy.IsTest(found.Path) && (found.Origin != model.Parameter || !isAsset(code)) {
-			result.Findings = append(result.Findings, FlowFinding(found))
+			worded := FlowFinding(found)
+			if isAsset(code) && inRelease(found.Path) {
+				worded.Severity = finding.Low
+			}
+			result.Findings = append(result.Findings, worded)
 		}
 	}
 	for _, sink := range analysis.Sinks {
@@ -54,6 +60,11 @@ func isAsset(code *ir.File) bool {
 		return slices.Contains([]string{"static", "public", "assets", "dist", "webapp"}, folder)
 	})
 }
+
+// inRelease reports whether a file lies in a folder that is named for a release, as a copied library's is.
+func inRelease(file string) bool { return releaseFolder().MatchString(file) }
+
+var releaseFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[a-z][-@]v?\d+\.\d+\.\d+/`) })
 
 // dropColumns widens a flow's places to whole lines, which is all that a JSP page and its Java share.
 func dropColumns(found *flow.Flow) {

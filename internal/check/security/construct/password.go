@@ -79,7 +79,11 @@ func (s *scan) checkPasswordHash(call ir.Node) {
 		s.reportAs(finding.Low, weakPasswordHash, call, "A password goes through a fast hash, which is right only where a protocol demands it.")
 		return
 	}
-	s.report(weakPasswordHash, call, "A password goes through a fast hash.")
+	severity := weakPasswordHash.Severity
+	if wordsOf(finding.ScopeOf(call)).ends("code token") { // these are mostly tied to the stored hash, so that a new password ends them
+		severity = finding.Medium
+	}
+	s.reportAs(severity, weakPasswordHash, call, "A password goes through a fast hash.")
 }
 
 // hashesAsPassword reports whether a call puts a password through a fast hash, as the

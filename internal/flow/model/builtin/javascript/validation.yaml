@@ -37,3 +37,6 @@ propagators:
     op: admit-all
     from: 0
     when: file=rocedure
+  - call: celebrate.celebrate express-validation.validate
+    op: same
+    from: 0

@@ -2,6 +2,7 @@ sources:
   - name: .(fetchone|fetchall|fetchmany|fetchrow|find_one|scalars|scalar_one_or_none|first_or_404|get_or_404|one_or_none)
       .objects.(get|filter|exclude|all|first|last|order_by|values|select_related) .query.(get|filter|filter_by|all|first|order_by)
       .session.query sqlalchemy.*Session.query django.shortcuts.(get_object_or_404|get_list_or_404) web.Request.user flask_login.current_user
+      .(all|select_related|prefetch_related|values_list)
     origin: stored
 sinks:
   - class: sql
@@ -63,4 +64,5 @@ propagators:
   - call: (psycopg|psycopg2).sql.SQL.(format|join) sqlalchemy.(select|insert|update|delete|and_|or_|bindparam) sqlalchemy.*.(select|insert|update|delete)
       sqlmodel.select django.shortcuts.(get_object_or_404|get_list_or_404) django.contrib.auth.authenticate django.db.models.(Q|Value|When)
       .objects.(get|filter|exclude|create|values) .query.(get|filter|filter_by) .session.(add|get)
+      sqlalchemy*.(CreateSchema|DropSchema|CreateTable|DropTable|CreateIndex|DropIndex|Table|Column|Index) .(all|select_related|prefetch_related|values_list)
     op: clean
