@@ -135,8 +135,13 @@ func (f *finder) isRouter(expr, made ir.Node) bool {
 	switch {
 	case origin == made:
 		return true
-	case origin.Kind() != ir.Call:
-		return false
+	case origin.Kind() != ir.Call: // a variable that holds a required module has no origin beyond itself
+		variable := f.Variable(origin)
+		if variable == nil {
+			return false
+		}
+		required := resolve.Assigned(variable.Defs[0])
+		return required.Kind() == ir.Call && nameOf(required) == "require" && f.isRouter(required, made)
 	case nameOf(origin) == "require":
 		return slices.Contains(f.ImportedBy(origin), made.File())
 	}

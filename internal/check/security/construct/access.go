@@ -244,8 +244,8 @@ func signsIn(route routes.Route) bool { return mentions(route.Path, "login signi
 
 func isPublic(route routes.Route) bool {
 	path, name := wordsOf(route.Path), wordsOf(route.Handler.Text())
-	if len(path) > 1 && among(path[0], "auth") && path.any("users admin") {
-		path = path[1:]
+	if at := slices.Index(path, "auth"); at >= 0 && path[at:].any("users admin") {
+		path = path[at+1:]
 	}
 	w := slices.Concat(path, name)
 	signsUp := !route.Reads() && ((route.Method == http.MethodPost && path.ends("users user sessions session")) ||

@@ -94,8 +94,14 @@ func (s *scan) recordOf(call ir.Node) (record words, model ir.Node, ok bool) {
 
 func tableOf(sql words) words {
 	start := slices.IndexFunc(sql, func(word string) bool { return word == "from" || word == "update" }) + 1
-	end := start + max(0, slices.IndexFunc(sql[start:], func(word string) bool { return among(word, "where set join left inner as") || len(word) == 1 }))
-	return sql[start:end]
+	table := sql[start:]
+	if end := slices.IndexFunc(table, func(word string) bool { return among(word, "where set join left inner as by limit") || len(word) == 1 }); end >= 0 {
+		if table[end] == "by" { // of ORDER BY or GROUP BY
+			end = max(0, end-1)
+		}
+		table = table[:end]
+	}
+	return table
 }
 
 // modelIn returns the name and the class of the model in Note.objects, db.query(Note) or Go's &note.
