@@ -74,8 +74,8 @@ func (s *scan) checkPasswordHash(call ir.Node) {
 		return
 	}
 	// These protocols fix their hash, and send the digest rather than store it.
-	if around := wordsOf(finding.ScopeOf(call)); around.any("pwned breached breach hibp scram scramble apop cram ntlm challenge radius signature") ||
-		around.pair("digest", "auth authentication header") || mentions(bodyAround(call).Source(), "pwnedpasswords") {
+	if around := wordsOf(finding.ScopeOf(call)); around.any("pwned breached breach hibp scram scramble apop cram ntlm challenge radius signature pem") ||
+		around.pair("digest", "auth authentication authenticator header") || mentions(bodyAround(call).Source(), "pwnedpasswords") {
 		s.reportAs(finding.Low, weakPasswordHash, call, "A password goes through a fast hash, which is right only where a protocol demands it.")
 		return
 	}
