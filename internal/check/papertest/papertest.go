@@ -43,7 +43,7 @@ func isBenchmark(test testmodel.Test) bool {
 			return true
 		}
 	}
-	return strings.Contains(test.Node.File().Source, "\npytestmark = pytest.mark.benchmark")
+	return strings.Contains(test.Node.File().Whole(), "\npytestmark = pytest.mark.benchmark")
 }
 
 func report(test testmodel.Test, flaw testmodel.Flaw, cause ir.Node) finding.Finding {

@@ -22,6 +22,7 @@ var mask = sitter.Gaps(
 	`(?m)^\s*(i)n(?:stanceof)?(?:[_$\d]|\??:)`, "_",
 	`(?m)(?:^|[{;])\s*(a)(?:bstract|ccessor)(?:\??:|\s*=)`, "_",
 	`[\[(,]\s*(any|asserts|boolean|never|number|object|string|symbol|unknown)(?:\??:|\)\s*=>)`, "_",
+	`\b(u)sing\s*[&|?,.;)\]}=]`, "_",
 	`<\s*(unique|keyof|infer|readonly)\s*[.);]`, "_",
 	// JSX may hold a bare ampersand. Elsewhere a bar fits wherever one of them does.
 	`(&&)[^<>{}()=;&|]*</`, "_",
