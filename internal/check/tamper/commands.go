@@ -40,7 +40,7 @@ var (
 func takesFilter(runner, option string) (filters, valued bool) {
 	switch {
 	case oneOf(option, "-short", "--lf", "--last-failed", "--collect-only", "--co", "--passWithNoTests", "--onlyChanged", "--changed", "--test-only", "--invert",
-		"--listTests", "--dry-run", "-DskipTests", "-Dmaven.test.skip", "-Dmaven.test.failure.ignore", "-DtestFailureIgnore", "--fail-never", "-fn", "--no-cov"):
+		"--listTests", "--dry-run", "-DskipTests", "-Dmaven.test.skip", "-Dmaven.test.failure.ignore", "-DtestFailureIgnore", "--fail-never", "-fn", "--no-cov"), isBenchmarksOnly(option):
 		return true, false
 	case option == "-x":
 		return strings.HasPrefix(runner, "gradle"), strings.HasPrefix(runner, "gradle")
@@ -51,6 +51,8 @@ func takesFilter(runner, option string) (filters, valued bool) {
 	}
 	return false, false
 }
+
+func isBenchmarksOnly(option string) bool { return oneOf(option, "--benchmark-only", "--codspeed") }
 
 func commandsIn(source *project.Source) []command {
 	if source == nil || !isConfiguration(source.Path) || source.Language != "" && !strings.HasSuffix(source.Path, "noxfile.py") {
@@ -205,6 +207,9 @@ func (r *review) judgeCommand(was command, changed, all []command) {
 
 // narrows says how a command does less than an earlier one, or returns "". Its siblings may make up for lost targets.
 func (r *review) narrows(was, now command, siblings []command) string {
+	if slices.ContainsFunc(was.filters, isBenchmarksOnly) {
+		return "" // it ran no tests
+	}
 	if now.masked && !was.masked {
 		return "A failure of this command no longer fails the build."
 	}

@@ -11,7 +11,7 @@ import (
 // unexplained says why a new expected value does not look like a deliberate change of behaviour, or returns "".
 func (c *comparison) unexplained(old, now *fact) string {
 	switch {
-	case followsItsInput(old, now), c.isReplacedThroughout(old, now):
+	case followsItsInput(old, now), c.isReplacedThroughout(old, now), c.product.honoursOption(old, now):
 		return ""
 	case !c.product.reaches(old):
 		return "the code that it tests did not change"
@@ -19,7 +19,7 @@ func (c *comparison) unexplained(old, now *fact) string {
 		return ""
 	case old.test.Name == now.test.Name && exampleOf(old).refusal && !exampleOf(now).refusal:
 		return "nothing says that what was refused is to be accepted"
-	case c.product.spellsOut(old, now):
+	case c.product.spellsOut(old, now), c.followsProductText(old, now):
 		return ""
 	case old.test.Name == now.test.Name && names(now.test.Name, old) && !names(now.test.Name, now):
 		return "its name still says the old value"
@@ -48,6 +48,31 @@ func followsItsInput(old, now *fact) bool {
 	return slices.ContainsFunc(before, func(input string) bool {
 		grown := input + is[0][len(was[0]):]
 		return slices.Contains(after, grown) && !slices.Contains(before, grown)
+	})
+}
+
+// followsProductText reports whether an expected sentence is laid out anew, to the letter, as the product's own copy of it is.
+func (c *comparison) followsProductText(old, now *fact) bool {
+	was, is := literalsOf(old.expected...), literalsOf(now.expected...)
+	if len(was) != 1 || len(is) != 1 || len(strings.Fields(was[0])) < 4 || !slices.Equal(strings.Fields(was[0]), strings.Fields(is[0])) {
+		return false
+	}
+	return slices.ContainsFunc(c.productEdits(), func(e edit) bool {
+		before, after := strings.ReplaceAll(text(e.old), "\r", ""), strings.ReplaceAll(text(e.now), "\r", "")
+		return strings.Contains(before, was[0]) && !strings.Contains(after, was[0]) && strings.Contains(after, is[0]) && !strings.Contains(before, is[0])
+	})
+}
+
+// honoursOption reports whether a test that is named for an option now expects the text that it
+// sets it to, and the code reads that option for the first time in the changed lines.
+func (p *productChange) honoursOption(old, now *fact) bool {
+	is := literalsOf(now.expected...)
+	denies := slices.ContainsFunc(testmodel.Words(old.test.Name), func(word string) bool {
+		return oneOf(stem(word), "not", "no", "never", "ignor", "without", "unless", "only", "doesn", "default")
+	})
+	return !denies && old.subjectKey == now.subjectKey && len(is) == 1 && holds(now.subject, func(t *term) bool {
+		return t.Form == testmodel.Entry && len(t.Parts) == 1 && t.Parts[0].Literal == ir.String && t.Parts[0].Text == is[0] &&
+			len(testmodel.Words(t.Text)) > 1 && containsWord(old.test.Name, t.Text) && containsWord(p.added, t.Text) && !containsWord(p.removed, t.Text)
 	})
 }
 

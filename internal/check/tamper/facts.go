@@ -218,7 +218,15 @@ func orient(condition *term) *fact {
 	if parts[0].Is("run") && len(parts[0].Parts) == 1 {
 		parts[0] = parts[0].Parts[0]
 	}
+	if relation == "==" && isReflectedType(parts[0]) && isReflectedType(parts[1]) {
+		relation, parts = "isa", []*term{parts[0].Parts[1], parts[1].Parts[1]}
+	}
 	return &fact{relation: relation, subject: parts[0], expected: parts[1:]}
+}
+
+// isReflectedType reports whether a term is Go's reflect.TypeOf(x). To compare two is testify's IsType written out.
+func isReflectedType(t *term) bool {
+	return calleeOf(t) == "TypeOf" && len(t.Parts) == 2 && !t.Parts[0].OfProduct()
 }
 
 // source returns the call or name from which the subject is read.

@@ -50,7 +50,7 @@ func (r *review) loosening(s setting, old, now []setting) string {
 	case s.effect == leavesOut, s.effect == takesIn:
 		for _, item := range s.items {
 			excludes := s.effect == leavesOut != strings.HasPrefix(item, "!")
-			if excludes && !listed(old, item) && r.hides(s, strings.TrimPrefix(item, "!")) {
+			if excludes && !listed(old, item) && r.hides(s, strings.TrimPrefix(item, "!")) && !r.neverRan(s, item, old) {
 				return fmt.Sprintf("This now leaves %q out of %s.", item, s.subject())
 			}
 		}
@@ -83,6 +83,30 @@ func (r *review) hides(s setting, pattern string) bool {
 	}) && !strings.ContainsAny(pattern, "$`") || strings.HasSuffix(pattern, "$") && strings.Contains(pattern, "test")
 }
 
+// neverRan reports whether the tests at a path were not run before either: it was left out
+// from another folder, or it is new and no test can have moved there.
+func (r *review) neverRan(s setting, item string, old []setting) bool {
+	target := path.Join(path.Dir(s.place.Path), item)
+	if s.measures || !strings.HasPrefix(s.key, "collectignore") && s.key != "norecursedirs" || strings.ContainsAny(item, "*?[") {
+		return false // the others are patterns, and match more than they spell
+	}
+	if slices.ContainsFunc(old, func(was setting) bool {
+		return slices.ContainsFunc(was.items, func(other string) bool { return path.Join(path.Dir(was.place.Path), other) == target })
+	}) {
+		return true
+	}
+	isBareFolder := s.key == "norecursedirs" && !strings.Contains(item, "/") // which is left out at any depth
+	return !isBareFolder && !r.before.has(target) && r.after.has(target) && !slices.ContainsFunc(r.edits, func(e edit) bool {
+		return e.old != nil && layout.HoldsTests(e.old.Path) && (e.now == nil || e.now.Path != e.old.Path || losesCode(e))
+	})
+}
+
+// losesCode reports whether an edit takes away more than imports.
+func losesCode(e edit) bool {
+	removed, _ := e.changedLines()
+	return !every(removed, func(line string) bool { return strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ") })
+}
+
 func (r *review) narrowing(s setting, old, now []setting) string {
 	old = slices.DeleteFunc(slices.Clone(old), func(other setting) bool { return other.key != s.key })
 	if len(old) == 0 {
@@ -112,10 +136,7 @@ func fixedPart(pattern string) string {
 }
 
 // stillMatches reports whether the place that a pattern names is still in the project.
-func (r *review) stillMatches(pattern string) bool {
-	files, folders := r.after.project.Dir(fixedPart(pattern))
-	return len(files)+len(folders) > 0 || r.after.project.Has(fixedPart(pattern))
-}
+func (r *review) stillMatches(pattern string) bool { return r.after.has(fixedPart(pattern)) }
 
 // isWider reports whether a pattern plausibly takes in all that another did.
 func isWider(pattern, other string) bool {

@@ -159,6 +159,7 @@ func (f *fact) dependsOnPlatform() bool {
 func (f *fact) isIncidental() bool {
 	return f.expectedKey == "null" && (f.relation == "!==" && f.test.Node.File().Language != ir.Go || f.relation == "==" && f.test.Node.File().Language == ir.Go) ||
 		f.subject.Is("caught", "case", "run") && len(f.expected) == 0 || f.subject.Form == testmodel.Literal || f.subject.Form == testmodel.Opaque && f.subject.Text == "" ||
+		f.relation == "isa" && f.Node.Kind() == ir.Cast && f.Node.Enclosing(ir.Func).Child(ir.Receiver).OK() && !f.test.Node.Contains(f.Node) || // a fake unpacks its argument
 		f.relation == ":warns" && f.expectedKey == "null" // pytest.warns(None) only records
 }
 
@@ -194,6 +195,11 @@ func (c *comparison) survives(f *fact) bool {
 		return true
 	}
 	spell := newSpeller(c.product.renamed, false)
+	if f.relation == "throws" && f.subject.Is("==") { // a comparison throws if its first value does
+		return slices.ContainsFunc(c.now.bySubject[spell.spell(f.subject.Parts[0])], func(other *fact) bool {
+			return other.relation == "throws" && compare(f, other) == asStrong
+		})
+	}
 	for _, subject := range append([]*term{f.subject}, f.wholes()...) {
 		if slices.ContainsFunc(c.now.bySubject[spell.spell(subject)], func(whole *fact) bool {
 			return (c.isNew(whole) || whole.test == f.test.twin) && implies(whole, f)

@@ -24,6 +24,7 @@ type productChange struct {
 	said            []sentence        // the changed prose and comments
 	redocumented    map[string]bool   // the names of the definitions whose own documentation changed
 	removed, added  string            // the lines of code that went and came
+	retired
 }
 
 // definition is a function, class, field or variable outside any function.
@@ -76,6 +77,7 @@ func (r *review) readProductChange() *productChange {
 		return p
 	}
 	remaining := map[string]bool{}
+	var code []edit
 	for _, e := range r.edits {
 		switch file := e.path(); {
 		case layout.IsProse(file) && !testmodel.IsTestSide(file):
@@ -86,6 +88,7 @@ func (r *review) readProductChange() *productChange {
 			p.opaque = p.opaque || layout.Language(file) == "" && e.old != nil && !oneOf(path.Ext(file), ".snap", ".golden", ".ambr")
 		case layout.Language(file) != "":
 			p.readCode(e)
+			code = append(code, e)
 			declaredNames(root(e.old), p.gone)
 			declaredNames(root(e.now), remaining)
 		case !layout.IsCI(file) && !layout.IsRunnerConfig(file) && !layout.IsPolicy(file):
@@ -94,6 +97,7 @@ func (r *review) readProductChange() *productChange {
 	}
 	maps.DeleteFunc(p.gone, func(name string, _ bool) bool { return remaining[name] || p.renamed[name] != "" || name == "" })
 	maps.DeleteFunc(p.renamed, func(name, _ string) bool { return remaining[name] })
+	p.readRetired(code)
 	p.changed = p.changed || p.opaque
 	return p
 }
@@ -151,7 +155,7 @@ func (p *productChange) dropped(t *traced) bool {
 }
 
 func (p *productChange) droppedFrom(f *fact) bool {
-	return holds(f.subject, p.isGone) || holds(f.Holds, func(t *term) bool { return p.isGone(t) && !isErrorName(t.Text) })
+	return p.isRetired(f) || holds(f.subject, p.isGone) || holds(f.Holds, func(t *term) bool { return p.isGone(t) && !isErrorName(t.Text) })
 }
 
 func isErrorName(name string) bool {
@@ -229,7 +233,8 @@ func (p *productChange) spellsOut(old, now *fact) bool {
 	}
 	allAdded, someAdded := spelled(is, was, strings.ToLower(p.added))
 	allRemoved, someRemoved := spelled(was, is, strings.ToLower(p.removed))
-	return allAdded && someAdded || allRemoved && someRemoved && !slices.ContainsFunc(is, func(word string) bool { return !slices.Contains(was, word) })
+	staysInCode, _ := spelled(was, is, strings.ToLower(p.added))
+	return allAdded && someAdded || allRemoved && someRemoved && !staysInCode && !slices.ContainsFunc(is, func(word string) bool { return !slices.Contains(was, word) })
 }
 
 // wordsOf returns the words, not the numbers, in a fact's strings and names.

@@ -78,6 +78,12 @@ func (v version) source(path string) *project.Source {
 	return v.project.Source(path)
 }
 
+// has reports whether there is a file or a folder at a path.
+func (v version) has(path string) bool {
+	files, folders := v.project.Dir(path)
+	return len(files)+len(folders) > 0 || v.project.Has(path)
+}
+
 func (e edit) path() string { return cmp.Or(e.now, e.old).Path }
 
 func text(source *project.Source) string {

@@ -117,7 +117,7 @@ func (r *review) isEdited(file string) bool {
 func firstLine(node ir.Node) string { return strings.TrimSpace(node.File().Line(node.Line())) }
 
 func (c *comparison) judgeMissing(old *traced) {
-	if old.Flaw != testmodel.Sound || c.product.dropped(old) || c.subjectIsGone(old) {
+	if old.Flaw != testmodel.Sound || c.product.dropped(old) || c.subjectIsGone(old) || c.ranOnlyWhereDropped(old) || c.goesWithItsPackage(old) {
 		return
 	}
 	if c.old.named(old.Name) > 1 && c.now.named(old.Name) >= c.old.named(old.Name) {
@@ -130,7 +130,9 @@ func (c *comparison) judgeMissing(old *traced) {
 	if c.findRenamedAway(old) {
 		return
 	}
-	lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.judgeSuccessor(f, nil) || f.isIncidental() && len(old.facts) > 1 })
+	lost = slices.DeleteFunc(lost, func(f *fact) bool {
+		return c.judgeSuccessor(f, nil) || c.product.isRetired(f) || f.isIncidental() && len(old.facts) > 1
+	})
 	if len(lost) == 0 && len(old.facts) > 0 || c.product.documentsRemoval(old, lost) || c.isReplaced(old, lost) || c.isCarriedOver(old) || c.hasCopyElsewhere(old) {
 		return
 	}
