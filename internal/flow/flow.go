@@ -21,6 +21,7 @@ import (
 type Engine struct {
 	index  *resolve.Index
 	models *model.Library
+	views  views
 }
 
 // New returns an engine with the built-in models and those of the policy.
@@ -33,6 +34,7 @@ func New(p *project.Project, rules *policy.Policy) (*Engine, error) {
 // depends only on the file and on what package resolve records for it.
 func (e *Engine) Analyse(file *ir.File) Result {
 	m := newMachine(file, e.index, e.models.For(file.Language))
+	m.views = &e.views
 	m.runFile()
 	m.result.Flows, m.result.CutShort = withoutProbes(m.result.Flows), m.cutShort
 	return m.result

@@ -12,6 +12,7 @@ import (
 // summary is what a function has been seen to do with one kind of input. After a
 // few calls it answers for the function, which keeps the work linear in the code.
 type summary struct {
+	work   int // the steps that its runs took
 	runs   int
 	active int
 	passes [noData]bool // data of an origin that is passed in comes out in the result
@@ -36,9 +37,10 @@ const queries = model.SQL | model.Command | model.Code
 
 // Bounds on which calls are followed.
 const (
-	smallFunction = 160 // nodes
-	maxIdle       = 3   // calls in a row without data
-	libraryDepth  = 4   // calls that a library's parameter is followed through
+	smallFunction = 160  // nodes
+	summaryWork   = 4000 // steps after which a function that has run twice is not run again
+	maxIdle       = 3    // calls in a row without data
+	libraryDepth  = 4    // calls that a library's parameter is followed through
 )
 
 func (m *machine) callObject(target *object, c *call) *value {
@@ -177,7 +179,7 @@ func (m *machine) follow(target *object, c *call) *value {
 		s = &summary{}
 		m.summaries[key] = s
 	}
-	if s.active > 1 || s.runs >= m.allowedRuns(function) {
+	if s.active > 1 || s.runs >= m.allowedRuns(function) || s.runs > 1 && s.work > summaryWork {
 		return m.summarised(s, c, target.self)
 	}
 	given := m.flatAll(append(c.all(), or(target.self, unknown))).labels
@@ -191,7 +193,9 @@ func (m *machine) follow(target *object, c *call) *value {
 	if key.origin == noData && target.scope == nil {
 		f.idle = m.frame.idle + 1
 	}
+	workBefore := m.work
 	result := m.invoke(f, func() { m.bindArguments(f, c) })
+	s.work += m.work - workBefore
 	s.active--
 	if held := m.flat(result).labels; len(held) > 0 {
 		s.learn(held, given)

@@ -14,6 +14,7 @@ type machine struct {
 	language ir.Language
 	index    *answers
 	models   *model.Set
+	views    *views
 
 	frame   *frame
 	catches []*catch

@@ -57,7 +57,7 @@ func (m *machine) addTemplate(t *template, from ir.Node, name string, folders ..
 			return
 		}
 		t.files = append(t.files, file)
-		parsed := view.Read(file, source.Text().Source, m.language, t.unescaped && looksLikeHTML(source.Text().Source))
+		parsed := m.views.read(source, m.language, t.unescaped && looksLikeHTML(source.Text().Source))
 		for _, output := range parsed.Outputs {
 			t.outputs = append(t.outputs, rawOutput{site{path: file, text: source.Text(), span: output.Span, name: outputNames[output.Place]}, output})
 		}
@@ -124,7 +124,7 @@ func (m *machine) configuredFolders(from ir.Node) (folders []string) {
 			if source == nil {
 				continue
 			}
-			for _, setting := range folderSetting().FindAllStringSubmatch(source.Text().Source, -1) {
+			for _, setting := range m.views.folderSettings(source) {
 				folders = append(folders, path.Join(folder, setting[1]), path.Join(".", setting[1]))
 			}
 		}

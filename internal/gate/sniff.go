@@ -8,7 +8,6 @@ import (
 
 	"github.com/lingflow/lingflow/internal/cache"
 	"github.com/lingflow/lingflow/internal/finding"
-	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
@@ -26,7 +25,7 @@ func traitsOf(source *project.Source) traits {
 		var w cache.Writer
 		text := source.Text().Source
 		w.Int(strings.Count(text, "\n"))
-		for _, trait := range []bool{strings.HasPrefix(text, "#!"), minified(source), hasGeneratedHeader(source), strings.Contains(text, suppressionMarker)} {
+		for _, trait := range []bool{strings.HasPrefix(text, "#!"), source.Minified(), hasGeneratedHeader(source), strings.Contains(text, suppressionMarker)} {
 			w.Bool(trait)
 		}
 		return string(w.Bytes())
@@ -69,20 +68,6 @@ func containsAny(text string, parts ...string) bool {
 
 func hasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
-
-// minified reports whether a script or style has long lines that are dense with
-// code. One long string in an ordinary file does not make it so.
-func minified(source *project.Source) bool {
-	extension := path.Ext(source.Path)
-	if source.Language != ir.JavaScript && extension != ".css" && extension != ".map" {
-		return false
-	}
-	text := source.Text().Source
-	if len(text) < 1000 || len(text)/(strings.Count(text, "\n")+1) < 200 {
-		return false
-	}
-	return extension == ".map" || (strings.Count(text, ";")+strings.Count(text, "{")+strings.Count(text, "("))*100 > len(text)
 }
 
 // runnable returns what a file is if it can run unread. With closely set, a

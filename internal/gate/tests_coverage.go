@@ -63,7 +63,7 @@ func (j *testJudge) needsTests(path string) bool {
 		return false
 	}
 	source := j.Project.Source(path)
-	return source.Err() == nil && !j.generated(source) && !minified(source) && testrun.NeedsTests(path, source.Text().Source)
+	return source.Err() == nil && !j.generated(source) && !source.Minified() && testrun.NeedsTests(path, source.Text().Source)
 }
 
 // coverageGate holds each package to the minimum by itself, so that a well-tested

@@ -24,6 +24,10 @@ func (x *Index) file(from ir.Node, file string) *ir.File {
 	if language := layout.Language(file); language == "" || (from.OK() && language != from.File().Language) || !x.has(file) {
 		return nil
 	}
+	if x.project.Source(file).Minified() { // a bundle is a library, and is not checked either
+		x.Consult(from, file)
+		return nil
+	}
 	return x.open(file)
 }
 

@@ -41,7 +41,13 @@ func (r *run) decorated(t *Term) *Term {
 			"dataclass", "fixture", "wraps", "cache", "lru_cache") && !r.isOwnDecorator(d) {
 			continue
 		}
-		t = r.dispatch(d, r.eval(d), []*Term{t})
+		if r.evaluating[d] { // a function with the name of its decorator
+			return unknown(t.Text)
+		}
+		r.evaluating[d] = true
+		decorate := r.eval(d)
+		delete(r.evaluating, d)
+		t = r.dispatch(d, decorate, []*Term{t})
 	}
 	return t
 }
