@@ -73,7 +73,7 @@ func (m *machine) followsConvention(function ir.Node, handler *model.Handler) bo
 		skipped = 1
 	}
 	for i, names := range handler.Signature {
-		if param := function.Nth(ir.Parameter, i+skipped); !param.OK() || !matchesAny(names, param.Text()) {
+		if param := function.Nth(ir.Parameter, i+skipped); !param.OK() || !matchesAny(names, param.Text()) || m.hasOwnType(param) {
 			return false
 		}
 	}
@@ -82,6 +82,16 @@ func (m *machine) followsConvention(function ir.Node, handler *model.Handler) bo
 	}
 	owner := m.index.Owner(function)
 	return owner.OK() && slices.ContainsFunc(m.index.Supertypes(owner).Names(), func(name string) bool { return matchesAny(handler.Base, name) })
+}
+
+// hasOwnType reports whether a Python parameter is declared as a class of the project that extends
+// nothing, which no framework passes. In TypeScript such a type may describe the framework's object.
+func (m *machine) hasOwnType(param ir.Node) bool {
+	if m.language != ir.Python || !param.Child(ir.Type).OK() {
+		return false
+	}
+	declared := m.index.Resolve(param.Child(ir.Type))
+	return len(declared) == 1 && declared[0].Node.Kind() == ir.Class && !declared[0].Node.Child(ir.Base).OK()
 }
 
 // shifted allows for an error handler, whose first parameter is the error.
