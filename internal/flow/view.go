@@ -45,10 +45,10 @@ func (m *machine) viewNames(c *call, name *value) []string {
 
 // written returns what is dangerous of a named value in one kind of place in a page.
 func (m *machine) written(v *value, place view.Place, name string, at ir.Node) *value {
-	switch {
-	case place == view.Link:
+	switch place {
+	case view.Link:
 		return schemeOf(m.textOf(v))
-	case place == view.Script:
+	case view.Script:
 		return fromRequest(m.textOf(v))
 	}
 	if v = m.flat(v); len(v.labels) == 0 && namesNoText(name) {

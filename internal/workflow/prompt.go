@@ -148,7 +148,7 @@ func (p *Prompt) String() string {
 		sections[index] = part.Section
 	}
 	settings := p.step.session.settings
-	fitted := settings.memory.Fit(sections, settings.PromptTokens, stageAt(&p.step.Run.Plan.Graph, p.step.Node.Name))
+	fitted := settings.memory.Fit(sections, settings.PromptTokens, stageAt(&p.step.Run.Graph, p.step.Node.Name))
 	if fitted.Shortfall > 0 {
 		p.step.warn(fmt.Sprintf("the prompt kept %d tokens more than its target, as memory.yaml demands", fitted.Shortfall))
 	}
