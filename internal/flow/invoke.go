@@ -12,12 +12,12 @@ import (
 // summary is what a function has been seen to do with one kind of input. After a
 // few calls it answers for the function, which keeps the work linear in the code.
 type summary struct {
-	work   int // the steps that its runs took
-	runs   int
-	active int
-	passes [noData]bool // data of an origin that is passed in comes out in the result
-	own    []label      // the data that the function's own sources put in its result
-	layout layout
+	constants []string // of each call that brought new ones
+	runs      int
+	active    int
+	passes    [noData]bool // data of an origin that is passed in comes out in the result
+	own       []label      // the data that the function's own sources put in its result
+	layout    layout
 }
 
 // summaryKey tells inputs apart by which arguments hold data, and how dangerous it is.
@@ -37,10 +37,10 @@ const queries = model.SQL | model.Command | model.Code
 
 // Bounds on which calls are followed.
 const (
-	smallFunction = 160  // nodes
-	summaryWork   = 4000 // steps after which a function that has run twice is not run again
-	maxIdle       = 3    // calls in a row without data
-	libraryDepth  = 4    // calls that a library's parameter is followed through
+	smallFunction = 160 // nodes
+	maxRuns       = 40  // of one function, for one kind of input
+	maxIdle       = 3   // calls in a row without data
+	libraryDepth  = 4   // calls that a library's parameter is followed through
 )
 
 func (m *machine) callObject(target *object, c *call) *value {
@@ -179,7 +179,9 @@ func (m *machine) follow(target *object, c *call) *value {
 		s = &summary{}
 		m.summaries[key] = s
 	}
-	if s.active > 1 || s.runs >= m.allowedRuns(function) || s.runs > 1 && s.work > summaryWork {
+	// A summary knows neither a branch that it has not met, nor the fields that a constructor fills.
+	needed := key.origin == model.Request && !m.thrifty() && (function.Has(ir.Constructor) || s.meetsNewConstants(c))
+	if s.active > 1 || s.runs >= m.allowedRuns(function) && !needed {
 		return m.summarised(s, c, target.self)
 	}
 	given := m.flatAll(append(c.all(), or(target.self, unknown))).labels
@@ -193,9 +195,7 @@ func (m *machine) follow(target *object, c *call) *value {
 	if key.origin == noData && target.scope == nil {
 		f.idle = m.frame.idle + 1
 	}
-	workBefore := m.work
 	result := m.invoke(f, func() { m.bindArguments(f, c) })
-	s.work += m.work - workBefore
 	s.active--
 	if held := m.flat(result).labels; len(held) > 0 {
 		s.learn(held, given)
@@ -204,12 +204,28 @@ func (m *machine) follow(target *object, c *call) *value {
 	return result
 }
 
+// meetsNewConstants reports whether a call's constants are new to the summary: they may choose a branch that no run has taken.
+func (s *summary) meetsNewConstants(c *call) bool {
+	var constants strings.Builder
+	for _, arg := range c.all() {
+		if key, isConstant := arg.key(); isConstant {
+			constants.WriteString(key)
+		}
+		constants.WriteByte(0)
+	}
+	if len(s.constants) >= maxRuns || slices.Contains(s.constants, constants.String()) {
+		return false
+	}
+	s.constants = append(s.constants, constants.String())
+	return true
+}
+
 func (m *machine) allowedRuns(function ir.Node) int {
 	switch {
 	case m.thrifty():
 		return 1
 	case function.Size() <= smallFunction:
-		return 40
+		return maxRuns
 	}
 	return 4
 }

@@ -19,12 +19,15 @@ func (x *Index) Consult(_ ir.Node, file string) *project.Source {
 	return x.project.Source(file)
 }
 
+// largestFollowedBundle is the size past which minified code is taken for a library.
+const largestFollowedBundle = 64 << 10
+
 // file returns the source file at a path, if there is one in from's language.
 func (x *Index) file(from ir.Node, file string) *ir.File {
 	if language := layout.Language(file); language == "" || (from.OK() && language != from.File().Language) || !x.has(file) {
 		return nil
 	}
-	if x.project.Source(file).Minified() { // a bundle is a library, and is not checked either
+	if source := x.project.Source(file); source.Minified() && len(source.Text().Source) > largestFollowedBundle {
 		x.Consult(from, file)
 		return nil
 	}

@@ -10,16 +10,16 @@ import (
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
-func TestAnImportedBundleIsNotParsed(t *testing.T) {
+func TestOnlyALargeBundleIsLeftUnparsed(t *testing.T) {
 	p := project.New(repo.Memory(map[string]string{
 		"page.js":   "import {a} from './bundle.js'\nimport {b} from './own.js'\na(); b()\n",
-		"bundle.js": "export function a(){}" + strings.Repeat("a();", 1000),
-		"own.js":    "export function b() {}\n",
+		"bundle.js": "export function a(){}" + strings.Repeat("a();", 20_000),
+		"own.js":    "export function b(){}" + strings.Repeat("b();", 1000),
 	}))
 	for call := range p.Source("page.js").IR().Root().Find(ir.Call) {
 		resolve.Of(p).Targets(call)
 	}
 	if bundle, own := p.Source("bundle.js").Parsed(), p.Source("own.js").Parsed(); bundle || !own {
-		t.Errorf("parsed the bundle: %v; the project's own file: %v", bundle, own)
+		t.Errorf("parsed the bundle: %v; the small one: %v", bundle, own)
 	}
 }
