@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/lingflow/lingflow/internal/lang"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/policy"
-	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/testenv"
 	"github.com/lingflow/lingflow/internal/testrun"
 )
@@ -24,18 +22,7 @@ type files = map[string]string
 
 var verdictNames = [...]string{"unreached", "survived", "killed", "timed out", "dropped", "untried"}
 
-func TestMain(m *testing.M) {
-	home, err := os.MkdirTemp("", "home-")
-	if err != nil {
-		panic(err)
-	}
-	for _, variable := range append(testenv.Environment(home), "VIRTUAL_ENV=", "CONDA_PREFIX=") {
-		name, value, _ := strings.Cut(variable, "=")
-		os.Setenv(name, value)
-	}
-	defer repo.RemoveAll(home) //nolint:errcheck // a temporary folder
-	m.Run()
-}
+func TestMain(m *testing.M) { testenv.Main(m) }
 
 func target(dir, file string) Target {
 	source, _ := os.ReadFile(filepath.Join(dir, file)) // a missing file has no mutants, which fails the test

@@ -2,31 +2,18 @@ package testrun
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/testenv"
 )
 
 type files = map[string]string
 
-func TestMain(m *testing.M) {
-	home, err := os.MkdirTemp("", "home-")
-	if err != nil {
-		panic(err)
-	}
-	for _, variable := range append(testenv.Environment(home), "VIRTUAL_ENV=", "CONDA_PREFIX=") {
-		name, value, _ := strings.Cut(variable, "=")
-		os.Setenv(name, value)
-	}
-	defer repo.RemoveAll(home) //nolint:errcheck // a temporary folder
-	m.Run()
-}
+func TestMain(m *testing.M) { testenv.Main(m) }
 
 // workspace returns a workspace of the files, beside an empty checkout.
 func workspace(t *testing.T, content files) Workspace {

@@ -6,4 +6,4 @@ import (
 	"github.com/lingflow/lingflow/internal/testenv"
 )
 
-func TestMain(m *testing.M) { testenv.WithOwnCache(m) }
+func TestMain(m *testing.M) { testenv.Main(m) }

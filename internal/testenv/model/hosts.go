@@ -49,10 +49,7 @@ func (s *Server) Isolate(t *testing.T, hosts ...string) string {
 			os.Unsetenv(name)
 		}
 	}
-	for _, variable := range env {
-		name, value, _ := strings.Cut(variable, "=")
-		t.Setenv(name, value)
-	}
+	testenv.Setenv(t, env)
 	return home
 }
 
