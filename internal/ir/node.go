@@ -152,6 +152,26 @@ func (n Node) Nth(role Role, index int) Node {
 	return Node{}
 }
 
+// Last returns the last child in the role.
+func (n Node) Last(role Role) (last Node) {
+	for child := range n.Each(role) {
+		last = child
+	}
+	return last
+}
+
+// Ordinal returns the node's index, from 0, among its siblings in the same role.
+func (n Node) Ordinal() int {
+	index := 0
+	for sibling := range n.Parent().Each(n.Role()) {
+		if sibling == n {
+			break
+		}
+		index++
+	}
+	return index
+}
+
 // Count returns the number of children in the role.
 func (n Node) Count(role Role) int {
 	count := 0
@@ -209,22 +229,16 @@ func (n Node) Walk(visit func(Node) bool) {
 	}
 }
 
-// Argument returns a Call's argument by keyword or else by position. Pass "" or
-// -1 for the way in which it cannot be given.
-func (n Node) Argument(position int, keyword string) Node {
-	var positional Node
-	index := 0
-	for arg := range n.Each(Arg) {
-		if arg.Kind() == Pair {
-			if arg.Text() == keyword {
-				return arg.Child(Value)
-			}
-			continue
+// Search returns the first node of the subtree, in pre-order, that passes test.
+func (n Node) Search(test func(Node) bool) (found Node) {
+	n.Walk(func(node Node) bool {
+		if !found.OK() && test(node) {
+			found = node
 		}
-		if index == position {
-			positional = arg
-		}
-		index++
-	}
-	return positional
+		return !found.OK()
+	})
+	return found
 }
+
+// Any reports whether a node of the subtree, n included, passes test.
+func (n Node) Any(test func(Node) bool) bool { return n.Search(test).OK() }
