@@ -3,10 +3,9 @@ package openai
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"strings"
 
-	sdk "github.com/openai/openai-go/v3"
+	"github.com/tidwall/gjson"
 
 	"github.com/lingflow/lingflow/internal/agent/loop"
 	"github.com/lingflow/lingflow/internal/compress"
@@ -16,18 +15,19 @@ import (
 const reasoningField = "reasoning_content"
 
 func (p provider) chat(ctx context.Context, call loop.Call) (loop.Reply, error) {
-	service := sdk.NewChatCompletionService(p.options...)
-	stream := service.NewStreaming(ctx, p.chatParams(call))
-	defer stream.Close()
 	heard := chatReply{callAt: map[int64]int{}}
-	for stream.Next() {
+	err := p.stream(ctx, "chat/completions", p.chatRequest(call), func(chunk gjson.Result) bool {
 		call.Alive()
-		heard.add(stream.Current())
+		heard.add(chunk)
+		return true
+	})
+	if err == nil && heard.finish == "" {
+		err = loop.ErrCutOff
 	}
-	return heard.whole(), failure(stream.Err(), heard.finish != "")
+	return heard.whole(), err
 }
 
-// chatReply gathers chunks. The SDK's accumulator drops those whose id differs, as some servers' do.
+// chatReply gathers a reply from its chunks.
 type chatReply struct {
 	loop.Reply
 	text, reasoning strings.Builder
@@ -36,32 +36,30 @@ type chatReply struct {
 	finish          string
 }
 
-func (r *chatReply) add(chunk sdk.ChatCompletionChunk) {
-	if u := chunk.Usage; u.PromptTokens > 0 {
-		r.Usage = usage(u.PromptTokens, u.PromptTokensDetails.CachedTokens, u.CompletionTokens)
+func (r *chatReply) add(chunk gjson.Result) {
+	if counts := chunk.Get("usage"); counts.Get("prompt_tokens").Int() > 0 {
+		r.Usage = usage(counts, "prompt_tokens", "completion_tokens")
 	}
-	for _, choice := range chunk.Choices {
-		var thought string
-		_ = json.Unmarshal([]byte(choice.Delta.JSON.ExtraFields[reasoningField].Raw()), &thought) // most chunks have none
-		r.reasoning.WriteString(thought)
-		r.text.WriteString(choice.Delta.Content)
-		r.Refused = r.Refused || choice.Delta.Refusal != "" || choice.FinishReason == "content_filter"
-		r.finish = cmp.Or(choice.FinishReason, r.finish)
-		for _, piece := range choice.Delta.ToolCalls {
-			r.addCall(piece)
-		}
+	delta := chunk.Get("choices.0.delta")
+	r.reasoning.WriteString(delta.Get(reasoningField).Str)
+	r.text.WriteString(delta.Get("content").Str)
+	r.finish = cmp.Or(chunk.Get("choices.0.finish_reason").Str, r.finish)
+	r.Refused = r.Refused || delta.Get("refusal").Str != "" || r.finish == "content_filter"
+	for _, piece := range delta.Get("tool_calls").Array() {
+		r.addCall(piece)
 	}
 }
 
 // addCall starts a call at a new index or a new id: some servers give every call the index 0.
-func (r *chatReply) addCall(piece sdk.ChatCompletionChunkChoiceDeltaToolCall) {
-	at, known := r.callAt[piece.Index]
-	if !known || piece.Function.Name != "" && piece.ID != "" && piece.ID != r.calls[at].ID {
-		at, r.calls = len(r.calls), append(r.calls, compress.Part{Kind: compress.Call, ID: piece.ID})
-		r.callAt[piece.Index] = at
+func (r *chatReply) addCall(piece gjson.Result) {
+	index, id, name := piece.Get("index").Int(), piece.Get("id").Str, piece.Get("function.name").Str
+	at, known := r.callAt[index]
+	if !known || name != "" && id != "" && id != r.calls[at].ID {
+		at, r.calls = len(r.calls), append(r.calls, compress.Part{Kind: compress.Call, ID: id})
+		r.callAt[index] = at
 	}
-	r.calls[at].Name = cmp.Or(r.calls[at].Name, piece.Function.Name)
-	r.calls[at].Text += piece.Function.Arguments
+	r.calls[at].Name = cmp.Or(r.calls[at].Name, name)
+	r.calls[at].Text += piece.Get("function.arguments").String()
 }
 
 func (r *chatReply) whole() loop.Reply {
@@ -73,48 +71,46 @@ func (r *chatReply) whole() loop.Reply {
 	return r.Reply
 }
 
-func (p provider) chatParams(call loop.Call) sdk.ChatCompletionNewParams {
-	params := sdk.ChatCompletionNewParams{Model: p.model, StreamOptions: sdk.ChatCompletionStreamOptionsParam{IncludeUsage: sdk.Bool(true)}}
+func (p provider) chatRequest(call loop.Call) object {
+	request := object{"messages": chatMessages(call), "stream_options": object{"include_usage": true}}
 	if p.maxTokens > 0 {
-		params.MaxTokens = sdk.Int(p.maxTokens) // the name that compatible servers know
+		request["max_tokens"] = p.maxTokens // the name that compatible servers know
 	}
 	for _, tool := range call.Tools {
-		params.Tools = append(params.Tools, sdk.ChatCompletionFunctionTool(sdk.FunctionDefinitionParam{
-			Name: tool.Name, Description: sdk.String(tool.Description), Parameters: tool.Schema,
-		}))
+		appendTo(request, "tools", object{"type": "function", "function": object{"name": tool.Name, "description": tool.Description, "parameters": tool.Schema}})
 	}
+	return request
+}
+
+func chatMessages(call loop.Call) (messages []object) {
 	if call.System != "" {
-		params.Messages = append(params.Messages, sdk.SystemMessage(call.System))
+		messages = append(messages, object{"role": "system", "content": call.System})
 	}
 	for _, message := range call.History {
 		if message.Role == compress.Assistant {
-			params.Messages = append(params.Messages, assistantMessage(message.Parts))
+			messages = append(messages, assistantMessage(message.Parts))
 			continue
 		}
 		for _, part := range message.Parts {
 			if part.Kind == compress.Output {
-				params.Messages = append(params.Messages, sdk.ToolMessage(part.Text, part.ID))
+				messages = append(messages, object{"role": "tool", "tool_call_id": part.ID, "content": part.Text})
 			}
 		}
 		if text := loop.Text(message.Parts); text != "" {
-			params.Messages = append(params.Messages, sdk.UserMessage(text))
+			messages = append(messages, object{"role": "user", "content": text})
 		}
 	}
-	return params
+	return messages
 }
 
-func assistantMessage(parts []compress.Part) sdk.ChatCompletionMessageParamUnion {
-	message := sdk.AssistantMessage(loop.Text(parts))
+func assistantMessage(parts []compress.Part) object {
+	message := object{"role": "assistant", "content": loop.Text(parts)}
 	for _, part := range parts {
 		switch part.Kind {
 		case compress.Thinking:
-			message.OfAssistant.SetExtraFields(map[string]any{reasoningField: part.Text})
+			message[reasoningField] = part.Text
 		case compress.Call:
-			message.OfAssistant.ToolCalls = append(message.OfAssistant.ToolCalls, sdk.ChatCompletionMessageToolCallUnionParam{
-				OfFunction: &sdk.ChatCompletionMessageFunctionToolCallParam{
-					ID: part.ID, Function: sdk.ChatCompletionMessageFunctionToolCallFunctionParam{Name: part.Name, Arguments: part.Text},
-				},
-			})
+			appendTo(message, "tool_calls", object{"id": part.ID, "type": "function", "function": object{"name": part.Name, "arguments": part.Text}})
 		}
 	}
 	return message

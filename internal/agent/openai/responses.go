@@ -1,90 +1,85 @@
 package openai
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
-	sdk "github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/packages/param"
-	"github.com/openai/openai-go/v3/responses"
+	"github.com/tidwall/gjson"
 
 	"github.com/lingflow/lingflow/internal/agent/loop"
 	"github.com/lingflow/lingflow/internal/compress"
 )
 
-func (p provider) respond(ctx context.Context, call loop.Call) (loop.Reply, error) {
-	service := responses.NewResponseService(p.options...)
-	stream := service.NewStreaming(ctx, p.responseParams(call))
-	defer stream.Close()
-	for stream.Next() {
+func (p provider) respond(ctx context.Context, call loop.Call) (reply loop.Reply, err error) {
+	ending := loop.ErrCutOff
+	err = p.stream(ctx, "responses", p.responsesRequest(call), func(event gjson.Result) bool {
 		call.Alive()
-		switch event := stream.Current(); event.Type {
+		switch event.Get("type").Str {
 		case "response.completed", "response.incomplete":
-			return readResponse(event.Response), nil
+			reply, ending = readResponse(event.Get("response")), nil
 		case "response.failed":
-			return loop.Reply{}, loop.Failure{Message: event.Response.Error.RawJSON()}
+			ending = loop.Failure{Message: event.Get("response.error").Raw}
 		case "error":
-			return loop.Reply{}, loop.Failure{Message: event.RawJSON()}
+			ending = loop.Failure{Message: event.Raw}
+		default:
+			return true
 		}
-	}
-	return loop.Reply{}, failure(stream.Err(), false)
+		return false
+	})
+	return reply, cmp.Or(err, ending)
 }
 
-func readResponse(response responses.Response) loop.Reply {
+func readResponse(response gjson.Result) loop.Reply {
 	reply := loop.Reply{
-		Truncated: response.Status == "incomplete", Refused: response.IncompleteDetails.Reason == "content_filter",
-		Usage: usage(response.Usage.InputTokens, response.Usage.InputTokensDetails.CachedTokens, response.Usage.OutputTokens),
+		Truncated: response.Get("status").Str == "incomplete", Refused: response.Get("incomplete_details.reason").Str == "content_filter",
+		Usage: usage(response.Get("usage"), "input_tokens", "output_tokens"),
 	}
-	for _, item := range response.Output {
-		switch item.Type {
+	for _, item := range response.Get("output").Array() {
+		switch item.Get("type").Str {
 		case "message":
-			for _, content := range item.Content {
-				reply.Refused = reply.Refused || content.Type == "refusal"
-				reply.Parts = append(reply.Parts, compress.Part{Kind: compress.Text, Text: content.Text})
+			for _, content := range item.Get("content").Array() {
+				reply.Refused = reply.Refused || content.Get("type").Str == "refusal"
+				reply.Parts = append(reply.Parts, compress.Part{Kind: compress.Text, Text: content.Get("text").Str})
 			}
 		case "function_call":
-			called := item.AsFunctionCall()
-			reply.Parts = append(reply.Parts, compress.Part{Kind: compress.Call, ID: called.CallID, Name: called.Name, Text: called.Arguments})
+			reply.Parts = append(reply.Parts, compress.Part{
+				Kind: compress.Call, ID: item.Get("call_id").Str, Name: item.Get("name").Str, Text: item.Get("arguments").String(),
+			})
 		case "reasoning":
-			reply.Parts = append(reply.Parts, compress.Part{Kind: compress.Thinking, Text: item.RawJSON()})
+			reply.Parts = append(reply.Parts, compress.Part{Kind: compress.Thinking, Text: item.Raw})
 		}
 	}
 	return reply
 }
 
-// responseParams has nothing stored at OpenAI, so reasoning travels with the history.
-func (p provider) responseParams(call loop.Call) responses.ResponseNewParams {
-	params := responses.ResponseNewParams{
-		Model: p.model, Instructions: sdk.String(call.System), Store: sdk.Bool(false),
-		Include: []responses.ResponseIncludable{responses.ResponseIncludableReasoningEncryptedContent},
-	}
+// responsesRequest has nothing stored at OpenAI, so reasoning travels with the history.
+func (p provider) responsesRequest(call loop.Call) object {
+	request := object{"instructions": call.System, "store": false, "include": []string{"reasoning.encrypted_content"}}
 	if p.maxTokens > 0 {
-		params.MaxOutputTokens = sdk.Int(p.maxTokens)
+		request["max_output_tokens"] = p.maxTokens
 	}
 	for _, tool := range call.Tools {
-		params.Tools = append(params.Tools, responses.ToolUnionParam{OfFunction: &responses.FunctionToolParam{
-			Name: tool.Name, Description: sdk.String(tool.Description), Parameters: tool.Schema, Strict: sdk.Bool(false),
-		}})
+		appendTo(request, "tools", object{"type": "function", "name": tool.Name, "description": tool.Description, "parameters": tool.Schema, "strict": false})
 	}
 	for _, message := range call.History {
 		for _, part := range message.Parts {
-			params.Input.OfInputItemList = append(params.Input.OfInputItemList,
-				param.Override[responses.ResponseInputItemUnionParam](item(message.Role, part)))
+			appendTo(request, "input", inputItem(message.Role, part))
 		}
 	}
-	return params
+	return request
 }
 
-func item(role compress.Role, part compress.Part) any {
+func inputItem(role compress.Role, part compress.Part) any {
 	switch {
 	case part.Kind == compress.Thinking:
 		return json.RawMessage(part.Text)
 	case part.Kind == compress.Call:
-		return map[string]string{"type": "function_call", "call_id": part.ID, "name": part.Name, "arguments": part.Text}
+		return object{"type": "function_call", "call_id": part.ID, "name": part.Name, "arguments": part.Text}
 	case part.Kind == compress.Output:
-		return map[string]string{"type": "function_call_output", "call_id": part.ID, "output": part.Text}
+		return object{"type": "function_call_output", "call_id": part.ID, "output": part.Text}
 	case role == compress.Assistant:
-		return map[string]string{"role": "assistant", "content": part.Text}
+		return object{"role": "assistant", "content": part.Text}
 	}
-	return map[string]string{"role": "user", "content": part.Text}
+	return object{"role": "user", "content": part.Text}
 }
