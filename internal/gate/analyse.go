@@ -8,6 +8,7 @@ import (
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/check/syntax"
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/terminal"
@@ -18,7 +19,7 @@ type analysis struct {
 	pass *check.Pass
 	// byFile has a judgement for each of the pass's files.
 	byFile []judgement
-	// watched is set if each judgement has its grounds.
+	// watched is set if each judgement has its premises.
 	watched bool
 	// whole has one result for each check.
 	whole []check.Result
@@ -121,7 +122,7 @@ func (s *Subject) judgeWhole(ctx context.Context, checks []check.Check, a *analy
 }
 
 func (s *Subject) judgeChange(ctx context.Context, checks []check.Check, before *check.Pass, now *analysis) ([]finding.Finding, error) {
-	change := filter(s.Change, func(file repo.FileChange) bool {
+	change := lists.Filter(s.Change, func(file repo.FileChange) bool {
 		return !s.foreign(file.Path()) || (file.Old != "" && !s.foreign(file.Old))
 	})
 	var found []finding.Finding
@@ -161,7 +162,7 @@ func (s *Subject) gather(verdict *Verdict, checks []check.Check, a *analysis) []
 	var examined []finding.Examined
 	oldUnchecked := map[string]bool{}
 	for index, result := range a.results {
-		examined = append(examined, filter(result.Examined, func(e finding.Examined) bool { return s.touches(e.Path) })...)
+		examined = append(examined, lists.Filter(result.Examined, func(e finding.Examined) bool { return s.touches(e.Path) })...)
 		for _, unchecked := range result.Unchecked {
 			if s.touches(unchecked.Path) {
 				verdict.Unchecked = append(verdict.Unchecked, unchecked)

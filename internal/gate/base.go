@@ -21,29 +21,29 @@ func (s *Subject) judgeBase(ctx context.Context, checks []check.Check, now *anal
 		return nil, err
 	}
 	judgements := make(map[string]*judgement, len(now.byFile))
-	var dockets []docket
+	var tasks []task
 	for index, file := range now.pass.Files {
 		if _, changed := s.changed[file.Path]; changed {
 			continue
 		}
 		j := &now.byFile[index]
 		if stale := j.findingsInDoubt(changes); stale != nil {
-			j = &judgement{slices.Clone(j.results), slices.Clone(j.grounds)}
-			dockets = append(dockets, docket{file, j, stale})
+			j = &judgement{slices.Clone(j.results), slices.Clone(j.premises)}
+			tasks = append(tasks, task{file, j, stale})
 		}
 		judgements[file.Path] = j
 	}
 	for _, file := range s.Change {
 		if old := s.Before.Source(file.Old); file.Old != "" && !s.foreign(file.Old) && old.Err() == nil && !old.Binary() && !traitsOf(old).minified {
 			judgements[file.Old] = &judgement{}
-			dockets = append(dockets, docket{file: old, into: judgements[file.Old]})
+			tasks = append(tasks, task{file: old, into: judgements[file.Old]})
 		}
 	}
 	before := &analysis{pass: &check.Pass{Project: s.Before, Policy: s.Policy}}
 	for _, path := range slices.Sorted(maps.Keys(judgements)) {
 		before.pass.Files = append(before.pass.Files, s.Before.Source(path))
 	}
-	if err := s.judgeFiles(ctx, checks, before.pass, dockets, false); err != nil {
+	if err := s.judgeFiles(ctx, checks, before.pass, tasks, false); err != nil {
 		return nil, err
 	}
 	for _, file := range before.pass.Files {
@@ -56,7 +56,7 @@ func (s *Subject) judgeBase(ctx context.Context, checks []check.Check, now *anal
 // or returns nil. Without changes to go by, all findings are in doubt.
 func (j judgement) findingsInDoubt(changes *outdated) (doubted []bool) {
 	for index, result := range j.results {
-		if len(result.Findings) > 0 && (changes == nil || changes.shakes(j.grounds[index])) {
+		if len(result.Findings) > 0 && (changes == nil || changes.anyOf(j.premises[index])) {
 			if doubted == nil {
 				doubted = make([]bool, len(j.results))
 			}

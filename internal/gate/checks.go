@@ -16,6 +16,7 @@ import (
 	"github.com/lingflow/lingflow/internal/check/syntax"
 	"github.com/lingflow/lingflow/internal/check/tamper"
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // Checks returns the built-in checks.
@@ -30,11 +31,7 @@ func Checks() []check.Check {
 func CheckNames() []string { return namesOf(Checks()) }
 
 func namesOf(checks []check.Check) []string {
-	names := make([]string, len(checks))
-	for index, c := range checks {
-		names[index] = c.Name
-	}
-	return names
+	return lists.Map(checks, func(c check.Check) string { return c.Name })
 }
 
 // Rule is a rule with the name of its check.

@@ -27,16 +27,16 @@ func (s *Subject) Clean(ctx context.Context) (*cleanup.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	dresser := newDresser(s, rulesOf([]check.Check{cleanup.Check}), nil)
-	dress := func(f *finding.Finding) {
+	annotator := newAnnotator(s, rulesOf([]check.Check{cleanup.Check}), nil)
+	annotate := func(f *finding.Finding) {
 		f.Check = cleanup.Check.Name
-		dresser.dress(f)
+		annotator.annotate(f)
 	}
 	for at := range plan.Removed {
-		dress(&plan.Removed[at])
+		annotate(&plan.Removed[at])
 	}
 	for at := range plan.Left {
-		dress(&plan.Left[at].Finding)
+		annotate(&plan.Left[at].Finding)
 	}
 	return plan, nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/check/security"
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/policy"
 )
 
@@ -114,7 +115,7 @@ func (s *Subject) constitutionGate(v *Verdict) Gate {
 			continue
 		}
 		checked++
-		serious := filter(v.Findings, func(f finding.Finding) bool {
+		serious := lists.Filter(v.Findings, func(f finding.Finding) bool {
 			return (f.Severity >= finding.High || f.Principle != "") && s.breaks(f, row.Principle)
 		})
 		if len(serious) > 0 {

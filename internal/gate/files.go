@@ -11,6 +11,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/parallel"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
@@ -66,7 +67,7 @@ func (s *Subject) noteUnlisted(ctx context.Context, verdict *Verdict) error {
 	if s.Project.Partial {
 		return nil
 	}
-	if modules := filter(s.Checkout.Submodules(), s.InScope); len(modules) > 0 {
+	if modules := lists.Filter(s.Checkout.Submodules(), s.InScope); len(modules) > 0 {
 		verdict.NotChecked = append(verdict.NotChecked, fmt.Sprintf("what is in %s, such as %s (run lingflow there)", terminal.Count(len(modules), "submodule"), modules[0]))
 	}
 	if s.Before != nil || len(s.Paths) > 0 {
@@ -90,7 +91,7 @@ func (s *Subject) candidates() ([]string, error) {
 		return paths, err
 	}
 	inScope := map[ir.Language]bool{}
-	for _, path := range filter(paths, s.InScope) {
+	for _, path := range lists.Filter(paths, s.InScope) {
 		inScope[layout.Language(path)] = true
 	}
 	delete(inScope, "")
@@ -98,7 +99,7 @@ func (s *Subject) candidates() ([]string, error) {
 	for _, asked := range s.Paths {
 		packages = append(packages, s.packageOf(asked))
 	}
-	return filter(paths, func(path string) bool {
+	return lists.Filter(paths, func(path string) bool {
 		return s.InScope(path) || (inScope[layout.Language(path)] && within(packages, path))
 	}), nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/redact"
 )
@@ -19,10 +20,10 @@ func (s *Subject) settleFindings(verdict *Verdict, all, fresh []finding.Finding,
 			by.used = true
 		}
 	}
-	dresser := newDresser(s, rulesOf(append(slices.Clip(checks), suppressionCheck)), all)
-	reported := once(append(filter(fresh, s.concerns), s.faultySuppressions(suppressions, checks)...))
+	annotator := newAnnotator(s, rulesOf(append(slices.Clip(checks), suppressionCheck)), all)
+	reported := once(append(lists.Filter(fresh, s.concerns), s.faultySuppressions(suppressions, checks)...))
 	for _, f := range reported {
-		dresser.dress(&f)
+		annotator.annotate(&f)
 		if by := index.find(f); by != nil {
 			verdict.Suppressed = append(verdict.Suppressed, Suppressed{f, redact.Text(by.reason)})
 		} else {
@@ -31,7 +32,7 @@ func (s *Subject) settleFindings(verdict *Verdict, all, fresh []finding.Finding,
 	}
 	if s.Before != nil {
 		counts := func(f finding.Finding) bool { return s.concerns(f) && index.find(f) == nil && !Informs(f.Check) }
-		verdict.Old = len(once(filter(all, counts))) - len(once(filter(fresh, counts)))
+		verdict.Old = len(once(lists.Filter(all, counts))) - len(once(lists.Filter(fresh, counts)))
 	}
 }
 
@@ -62,7 +63,7 @@ func once(findings []finding.Finding) []finding.Finding {
 
 	// One literal may be both a credential by its name and a key by its use.
 	checkAt := map[finding.Place]string{}
-	return filter(findings, func(f finding.Finding) bool {
+	return lists.Filter(findings, func(f finding.Finding) bool {
 		if !IsCredential(f) {
 			return true
 		}

@@ -1,5 +1,5 @@
 // Package gate judges a tree or a change: it runs the checks, applies the
-// policy, and gives a verdict. It uses no model, account or network.
+// policy, and gives a verdict. It uses no model, cachedFile or network.
 package gate
 
 import (

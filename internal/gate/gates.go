@@ -11,6 +11,7 @@ import (
 	"github.com/lingflow/lingflow/internal/check/tamper"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
@@ -27,7 +28,7 @@ const (
 
 // applyGates adds every gate but those of the tests.
 func (s *Subject) applyGates(v *Verdict, checks []check.Check, o outcome) {
-	risky := filter(v.Findings, func(f finding.Finding) bool { return carriesRisk(f.Check) })
+	risky := lists.Filter(v.Findings, func(f finding.Finding) bool { return carriesRisk(f.Check) })
 	v.Risk = Risk(risky)
 	if slices.ContainsFunc(v.Checks, carriesRisk) {
 		s.assessPrinciples(v, checks, o.examined)
@@ -77,7 +78,7 @@ func (s *Subject) securityGates(v *Verdict, risky []finding.Finding) []Gate {
 	}
 	gates = append(gates, s.constitutionGate(v))
 	if s.Options.Deployment {
-		serious := filter(risky, func(f finding.Finding) bool { return f.Severity >= finding.High })
+		serious := lists.Filter(risky, func(f finding.Finding) bool { return f.Severity >= finding.High })
 		gates = append(gates, s.findingGate(GateViolations, serious, s.Policy.Security.Limits().Violations, "high or critical finding"))
 	}
 	return gates
@@ -95,7 +96,7 @@ func (s *Subject) hasOwnGate(c check.Check) bool {
 
 func (s *Subject) checkGate(name string, found []finding.Finding) Gate {
 	if !Informs(name) {
-		found = filter(found, func(f finding.Finding) bool { return f.Severity > finding.Low })
+		found = lists.Filter(found, func(f finding.Finding) bool { return f.Severity > finding.Low })
 	}
 	switch name {
 	case papertest.Check.Name:
@@ -133,7 +134,7 @@ func (s *Subject) fileGate(name string, files []finding.Unchecked, reason string
 func (s *Subject) policyGate(suppressions []suppression) Gate {
 	gate := Gate{Name: GatePolicy, Decision: Review}
 	var reasons []string
-	for _, path := range filter(s.Change.Paths(), layout.IsPolicy) {
+	for _, path := range lists.Filter(s.Change.Paths(), layout.IsPolicy) {
 		gate.Items = append(gate.Items, finding.Unchecked{Path: path, Reason: "the policy is edited"})
 		gate.content = append(gate.content, s.contentOf(path)...)
 		reasons = []string{"edits the policy"}
@@ -157,7 +158,7 @@ func (s *Subject) policyGate(suppressions []suppression) Gate {
 // leftOut names what the options and the policy switched off.
 func (s *Subject) leftOut(v *Verdict) []string {
 	var notes []string
-	if omitted := filter(CheckNames(), func(name string) bool { return !s.asksFor(name) }); len(omitted) > 0 {
+	if omitted := lists.Filter(CheckNames(), func(name string) bool { return !s.asksFor(name) }); len(omitted) > 0 {
 		notes = append(notes, "checks left out: "+strings.Join(omitted, ", "))
 	}
 	for _, level := range []string{"syntax", "policy", "semantics", "risk"} {

@@ -12,6 +12,7 @@ import (
 	"github.com/lingflow/lingflow/internal/cache"
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/parallel"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
@@ -19,8 +20,8 @@ import (
 
 type judge = func(*project.Source) check.Result
 
-// docket is a file, with the checks that have yet to judge it.
-type docket struct {
+// task is a file, with the checks that have yet to judge it.
+type task struct {
 	file *project.Source
 	into *judgement
 	// stale says, for each check, whether its result must be replaced. nil means all.
@@ -33,137 +34,104 @@ func (s *Subject) judgeWithCache(ctx context.Context, checks []check.Check, a *a
 	watchable := !s.Project.Partial && len(s.Options.Extra) == 0 && parses(checks)
 	if s.memory == nil || !watchable {
 		a.byFile, a.watched = make([]judgement, len(a.pass.Files)), watchable && s.Before != nil
-		dockets := make([]docket, len(a.byFile))
+		tasks := make([]task, len(a.byFile))
 		for index, file := range a.pass.Files {
-			dockets[index] = docket{file: file, into: &a.byFile[index]}
+			tasks[index] = task{file: file, into: &a.byFile[index]}
 		}
-		return s.judgeFiles(ctx, checks, a.pass, dockets, a.watched)
+		return s.judgeFiles(ctx, checks, a.pass, tasks, a.watched)
 	}
 	entry := cache.Open("checks", s.Checkout.Root, strings.Join(namesOf(checks), ","), fmt.Sprintf("%q", s.Paths))
-	l := ledger{}
+	known := resultCache{}
 	if stored := entry.Read(); stored != nil && stored.String() == s.Policy.Digest() {
-		l = readLedger(stored)
+		known = readResultCache(stored)
 	}
 	paths, _ := s.Project.List() // listed before
-	changes, err := l.update(ctx, s.Project, paths)
+	changes, err := known.update(ctx, s.Project, paths)
 	if err != nil {
 		return err
 	}
-	dockets := l.dockets(a.pass.Files, outdate(changes))
-	if err := s.judgeFiles(ctx, checks, a.pass, dockets, true); err != nil {
+	tasks := known.tasks(a.pass.Files, outdate(changes))
+	if err := s.judgeFiles(ctx, checks, a.pass, tasks, true); err != nil {
 		return err
 	}
 	a.byFile, a.watched = make([]judgement, len(a.pass.Files)), true
 	for index, file := range a.pass.Files {
-		a.byFile[index] = l[file.Path].judgement
+		a.byFile[index] = known[file.Path].judgement
 	}
-	if len(changes)+len(dockets) == 0 {
+	if len(changes)+len(tasks) == 0 {
 		return nil
 	}
-	if err := l.complete(ctx, s.Project, paths); err != nil || !s.memory.Steady() {
+	if err := known.complete(ctx, s.Project, paths); err != nil || !s.memory.Steady() {
 		return err
 	}
 	entry.Write(func(w *cache.Writer) {
 		w.String(s.Policy.Digest())
-		l.write(w)
+		known.write(w)
 	})
 	return nil
 }
 
-// dockets returns the work to do on files, and forgets the shaken judgements of all others.
-func (l ledger) dockets(files []*project.Source, changes *outdated) (dockets []docket) {
-	shaken := map[*account][]bool{}
-	for _, a := range l {
-		if stale := a.shakenBy(changes); stale != nil {
-			shaken[a], a.stored = stale, nil
-		}
-	}
-	for _, file := range files {
-		if a := l[file.Path]; a.results == nil || shaken[a] != nil {
-			dockets, a.stored = append(dockets, docket{file, &a.judgement, shaken[a]}), nil
-			delete(shaken, a)
-		}
-	}
-	for a := range shaken {
-		a.judgement = judgement{}
-	}
-	return dockets
-}
-
-// shakenBy says which results may no longer hold, or returns nil if all do.
-func (j judgement) shakenBy(changes *outdated) (stale []bool) {
-	for index, g := range j.grounds {
-		if changes.shakes(g) {
-			if stale == nil {
-				stale = make([]bool, len(j.grounds))
-			}
-			stale[index] = true
-		}
-	}
-	return stale
-}
-
 // judgeFiles runs every check on a file while its tree is warm in the processor's cache.
-func (s *Subject) judgeFiles(ctx context.Context, checks []check.Check, pass *check.Pass, dockets []docket, watched bool) error {
-	benches := make(chan *bench, min(len(dockets), runtime.GOMAXPROCS(0)))
-	var b *bench
-	for range cap(benches) {
-		if b == nil || watched {
+func (s *Subject) judgeFiles(ctx context.Context, checks []check.Check, pass *check.Pass, tasks []task, watched bool) error {
+	workers := make(chan *worker, min(len(tasks), runtime.GOMAXPROCS(0)))
+	var w *worker
+	for range cap(workers) {
+		if w == nil || watched {
 			var err error
-			if b, err = newBench(checks, *pass, watched); err != nil {
+			if w, err = newWorker(checks, *pass, watched); err != nil {
 				return err
 			}
 		}
-		benches <- b
+		workers <- w
 	}
 	var done atomic.Int64
-	return parallel.Each(ctx, len(dockets), func(at int) {
-		b, d := <-benches, dockets[at]
-		if d.into.results == nil {
-			*d.into = judgement{make([]check.Result, len(checks)), make([]grounds, len(checks))}
+	return parallel.Each(ctx, len(tasks), func(at int) {
+		w, t := <-workers, tasks[at]
+		if t.into.results == nil {
+			*t.into = judgement{make([]check.Result, len(checks)), make([]packedPremises, len(checks))}
 		}
 		for index, c := range checks {
-			if c.File != nil && (d.stale == nil || d.stale[index]) && (c.Follows || c.Tree != nil || s.InScope(d.file.Path)) {
-				d.into.results[index], d.into.grounds[index] = b.judge(c.Name, b.judges[index], d.file)
+			if c.File != nil && (t.stale == nil || t.stale[index]) && (c.Follows || c.Tree != nil || s.InScope(t.file.Path)) {
+				t.into.results[index], t.into.premises[index] = w.judge(c.Name, w.judges[index], t.file)
 			}
 		}
-		benches <- b
-		s.progress("checking", int(done.Add(1)), len(dockets))
+		workers <- w
+		s.progress("checking", int(done.Add(1)), len(tasks))
 	})
 }
 
-// bench holds a judge for each check. With a watcher it serves one goroutine at a time.
-type bench struct {
+// worker holds a judge for each check. With a watcher it serves one goroutine at a time.
+type worker struct {
 	judges  []judge
 	watcher *resolve.Watcher
 }
 
-func newBench(checks []check.Check, pass check.Pass, watched bool) (*bench, error) {
-	b := &bench{judges: make([]judge, len(checks))}
+func newWorker(checks []check.Check, pass check.Pass, watched bool) (*worker, error) {
+	w := &worker{judges: make([]judge, len(checks))}
 	if watched {
-		b.watcher = resolve.NewWatcher(pass.Project)
-		pass.Project = b.watcher.Project
+		w.watcher = resolve.NewWatcher(pass.Project)
+		pass.Project = w.watcher.Project
 	}
 	errs := make([]error, len(checks))
 	for index, c := range checks {
 		if c.File != nil {
-			b.judges[index], errs[index] = c.File(&pass)
+			w.judges[index], errs[index] = c.File(&pass)
 		}
 	}
-	return b, errors.Join(errs...)
+	return w, errors.Join(errs...)
 }
 
-func (b *bench) judge(name string, judge judge, file *project.Source) (result check.Result, _ grounds) {
-	if b.watcher == nil {
+func (w *worker) judge(name string, judge judge, file *project.Source) (result check.Result, _ packedPremises) {
+	if w.watcher == nil {
 		return safely(name, judge, file), ""
 	}
-	premises := b.watcher.Watch(file, func() { result = safely(name, judge, file) })
+	premises := w.watcher.Watch(file, func() { result = safely(name, judge, file) })
 	for _, other := range filesNamedIn(result) {
 		if other != file.Path { // any edit may move the lines
 			premises = append(premises, resolve.Content(other))
 		}
 	}
-	return result, groundsOf(premises)
+	return result, packPremises(premises)
 }
 
 func filesNamedIn(result check.Result) (paths []string) {
@@ -176,8 +144,7 @@ func filesNamedIn(result check.Result) (paths []string) {
 	for _, examined := range result.Examined {
 		paths = append(paths, examined.Path)
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return lists.Union(paths)
 }
 
 // safely turns a check's crash into an unchecked file, so that the rest is still judged.

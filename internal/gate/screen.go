@@ -9,6 +9,7 @@ import (
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/check/syntax"
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 )
 
@@ -47,8 +48,8 @@ func (s *Subject) checksThatFind(ctx context.Context, matters func(finding.Findi
 	if err := s.judgeProject(ctx, parts, now); err != nil {
 		return nil, err
 	}
-	found := filter(now.findings(parts), matters)
-	return namesOf(filter(checks, func(c check.Check) bool {
+	found := lists.Filter(now.findings(parts), matters)
+	return namesOf(lists.Filter(checks, func(c check.Check) bool {
 		return c.Change != nil || slices.ContainsFunc(found, func(f finding.Finding) bool { return f.Check == c.Name })
 	})), nil
 }

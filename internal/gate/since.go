@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 )
 
@@ -16,7 +17,7 @@ func CheckSince(ctx context.Context, options Options, notOwn func(repo.FileChang
 	}
 	defer subject.Close()
 	base := subject.commits[0]
-	change := filter(subject.Change, func(file repo.FileChange) bool {
+	change := lists.Filter(subject.Change, func(file repo.FileChange) bool {
 		return !notOwn(file) && (file.Old != file.New || !repo.SameContent(base, subject.Checkout, file.New))
 	})
 	subject.setBase(base, change)

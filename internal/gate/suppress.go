@@ -9,7 +9,9 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 const suppressionMarker = "lingflow:ignore"
@@ -103,7 +105,7 @@ func covered(source *project.Source, line int, alone bool) (first, last int) {
 	for first = line; alone && first < text.LineCount(); {
 		first++
 		next := strings.TrimSpace(text.Line(first))
-		alone = next == "" || hasAnyPrefix(next, "#", "//", "/*", "* ", "*/", "<!--")
+		alone = next == "" || strs.HasPrefix(next, "#", "//", "/*", "* ", "*/", "<!--")
 	}
 	last = first
 	if file := source.IR(); file != nil {
@@ -162,11 +164,11 @@ func (s *Subject) faultySuppressions(all []suppression, checks []check.Check) []
 	for _, rule := range rulesOf(append(Checks(), s.Options.Extra...)) {
 		known[rule.ID] = true
 	}
-	for _, rule := range rulesOf(filter(checks, func(c check.Check) bool { return c.Change == nil && !s.Project.Partial })) {
+	for _, rule := range rulesOf(lists.Filter(checks, func(c check.Check) bool { return c.Change == nil && !s.Project.Partial })) {
 		ran[rule.ID] = true
 	}
 	var found []finding.Finding
-	for _, suppression := range filter(all, func(suppression suppression) bool { return s.touches(suppression.Path) }) {
+	for _, suppression := range lists.Filter(all, func(suppression suppression) bool { return s.touches(suppression.Path) }) {
 		switch {
 		case !known[suppression.rule]:
 			found = append(found, unusedSuppression.In(suppression.Place, fmt.Sprintf("There is no rule %q; `lingflow explain` lists them.", suppression.rule)))
@@ -196,7 +198,7 @@ func (s *Subject) newSuppressions(all []suppression) []suppression {
 			}
 		}
 	}
-	return filter(all, func(now suppression) bool {
+	return lists.Filter(all, func(now suppression) bool {
 		if !s.touches(now.Path) || now.reason == "" {
 			return false
 		}

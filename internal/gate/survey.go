@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/lingflow/lingflow/internal/check"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // Survey runs the File part of a check that is no part of the verdict, on the files that checks
@@ -16,9 +17,5 @@ func (s *Subject) Survey(ctx context.Context, c check.Check) ([]check.Result, er
 	if err := s.judgeWithCache(ctx, []check.Check{c}, a); err != nil {
 		return nil, err
 	}
-	results := make([]check.Result, len(a.byFile))
-	for index := range results {
-		results[index] = a.byFile[index].results[0]
-	}
-	return results, nil
+	return lists.Map(a.byFile, func(j judgement) check.Result { return j.results[0] }), nil
 }

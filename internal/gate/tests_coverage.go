@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -35,7 +36,7 @@ const noPackage = "code that no test runner looks after"
 func (j *testJudge) linesToCover() ([]fileLines, error) {
 	paths, err := j.Project.List()
 	var files []fileLines
-	for _, path := range filter(paths, j.needsTests) {
+	for _, path := range lists.Filter(paths, j.needsTests) {
 		file := fileLines{source: j.Project.Source(path), owner: noPackage}
 		if owner, owned := testrun.Owner(j.tests.Result.Packages, path); owner.Runner == testrun.NoRunner {
 			continue
@@ -96,7 +97,7 @@ func (j *testJudge) coverageGate(files []fileLines) Gate {
 			measured, reasons = false, append(reasons, "coverage was not measured"+where+": "+why)
 		case percent < least:
 			reasons = append(reasons, fmt.Sprintf("tests cover %g%% of the %s%s, under %g%%", percent, what, where, least))
-			own = filter(own, func(file fileLines) bool { return len(file.Missed) > 0 })
+			own = lists.Filter(own, func(file fileLines) bool { return len(file.Missed) > 0 })
 		default:
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/testmodel"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -68,9 +69,9 @@ func (j *testJudge) doubts(ctx context.Context, workspace testrun.Workspace) ([]
 func (j *testJudge) testsBehind(fault testrun.Fault) []testmodel.Test {
 	var tests []testmodel.Test
 	files, _ := j.Project.List() // it was listed for the copy
-	for _, file := range filter(files, testmodel.MayHoldTests) {
+	for _, file := range lists.Filter(files, testmodel.MayHoldTests) {
 		if cause, faulted := j.tests.Result.FaultOf(file); faulted && cause == fault {
-			tests = append(tests, filter(testmodel.TestsIn(j.Project, file), func(test testmodel.Test) bool { return j.tests.Result.Of(test) == nil })...)
+			tests = append(tests, lists.Filter(testmodel.TestsIn(j.Project, file), func(test testmodel.Test) bool { return j.tests.Result.Of(test) == nil })...)
 		}
 	}
 	return tests
@@ -82,7 +83,7 @@ func (j *testJudge) observe(ctx context.Context, workspace testrun.Workspace, fa
 	before := symptoms(j.base)
 	var doubts []Doubt
 	for _, pkg := range j.tests.Result.Packages {
-		own := filter(failures, func(test testrun.Test) bool { return test.Package == pkg.Name() })
+		own := lists.Filter(failures, func(test testrun.Test) bool { return test.Package == pkg.Name() })
 		differs := func(test testrun.Test) bool { return symptom(test) != before[test.ID] }
 		// A project's own command cannot pick tests, so its coverage would be that of all.
 		traceable := pkg.Runner != testrun.AnyCommand && edits.within(j.tests.Result.Packages, pkg)
@@ -95,7 +96,7 @@ func (j *testJudge) observe(ctx context.Context, workspace testrun.Workspace, fa
 			return nil, err
 		}
 		repeated := symptoms(again)
-		for _, test := range filter(own, differs) {
+		for _, test := range lists.Filter(own, differs) {
 			if symptom(test) == repeated[test.ID] { // or else its message differs in every run
 				doubts = append(doubts, Doubt{test.ID, test.File, "fails differently now", test.Message})
 			}

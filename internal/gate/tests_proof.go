@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/testmodel"
@@ -58,7 +59,7 @@ func (j *testJudge) prove(ctx context.Context) error {
 	gate := Gate{Name: GateProof, Decision: Approve, Reason: terminal.Count(len(proof.Red), "test") + " failed without the change"}
 	if len(proof.Red) == 0 && added {
 		gate.Decision, gate.Reason = Review, "no new test fails without the change, so none proves it"
-		gate.content = j.contentOf(filter(j.Change.Paths(), func(path string) bool { return layout.Language(path) != "" })...)
+		gate.content = j.contentOf(lists.Filter(j.Change.Paths(), func(path string) bool { return layout.Language(path) != "" })...)
 	}
 	j.verdict.Gates = append(j.verdict.Gates, gate)
 	return nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/testmodel"
@@ -50,7 +51,7 @@ func (j *testJudge) testsGate() Gate {
 		j.object(&gate, Review, test.File, test.ID)
 	}
 	count("flaky test", "")
-	for _, fault := range filter(t.OldFaults, j.hidesTheChange) {
+	for _, fault := range lists.Filter(t.OldFaults, j.hidesTheChange) {
 		j.object(&gate, Review, fault.Scope, string(fault.Kind))
 	}
 	count("old fault", " kept tests from running")
@@ -58,7 +59,7 @@ func (j *testJudge) testsGate() Gate {
 		j.object(&gate, Review, doubt.File, doubt.ID)
 	}
 	count("old failure", " may hide a break in the changed code")
-	for _, test := range filter(t.NoLongerRun, func(test Dropped) bool { return test.Reason != removed }) {
+	for _, test := range lists.Filter(t.NoLongerRun, func(test Dropped) bool { return test.Reason != removed }) {
 		j.object(&gate, Review, test.File, test.ID)
 	}
 	count("test", " stopped running")
@@ -76,7 +77,7 @@ func (j *testJudge) noteWhatProvesNothing() {
 		j.note("what is covered only by tests that were already failing")
 	}
 	files, _ := j.Project.List() // it was listed for the copy
-	unowned := filter(files, func(file string) bool {
+	unowned := lists.Filter(files, func(file string) bool {
 		_, owned := testrun.Owner(j.tests.Result.Packages, file)
 		return !owned && layout.Language(file) != "" && layout.HoldsTests(file) && !testrun.IsSample(file) && !layout.IsVendored(file) && !testrun.IsInstalled(file)
 	})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // Decision is what a gate says of its subject.
@@ -98,21 +99,11 @@ func newVerdict(s *Subject, checks []check.Check) *Verdict {
 // Failing returns the gates that do not approve, the strictest first.
 func (v *Verdict) Failing() []Gate {
 	return append(
-		filter(v.Gates, func(gate Gate) bool { return gate.Decision == Reject }),
-		filter(v.Gates, func(gate Gate) bool { return gate.Decision == Review })...)
+		lists.Filter(v.Gates, func(gate Gate) bool { return gate.Decision == Reject }),
+		lists.Filter(v.Gates, func(gate Gate) bool { return gate.Decision == Review })...)
 }
 
 // Of returns the findings of the named checks.
 func (v *Verdict) Of(checks ...string) []finding.Finding {
-	return filter(v.Findings, func(f finding.Finding) bool { return slices.Contains(checks, f.Check) })
-}
-
-func filter[T any](items []T, keep func(T) bool) []T {
-	var kept []T
-	for _, item := range items {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
+	return lists.Filter(v.Findings, func(f finding.Finding) bool { return slices.Contains(checks, f.Check) })
 }

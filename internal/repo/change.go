@@ -3,6 +3,8 @@ package repo
 import (
 	"slices"
 	"strings"
+
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // Change is the difference between two trees, sorted by path.
@@ -35,7 +37,7 @@ func (c Change) Paths() []string {
 			paths = append(paths, file.Old)
 		}
 	}
-	return union(paths, nil)
+	return lists.Union(paths)
 }
 
 func (c Change) sort() {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // Checkout is the [Tree] of a folder on disk: tracked files, and untracked ones
@@ -94,7 +96,7 @@ func (c *Checkout) Ignores(ctx context.Context, file string) bool {
 func (c *Checkout) Include(files ...string) error {
 	paths, err := c.List()
 	if err == nil && len(files) > 0 {
-		c.listing.Store(newListing(union(paths, files)))
+		c.listing.Store(newListing(lists.Union(paths, files)))
 	}
 	return err
 }
@@ -108,7 +110,7 @@ func (c *Checkout) List() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.listing.CompareAndSwap(nil, newListing(union(paths, nil)))
+	c.listing.CompareAndSwap(nil, newListing(lists.Union(paths)))
 	return paths, nil
 }
 
@@ -130,7 +132,7 @@ func (c *Checkout) list(ctx context.Context) ([]string, error) {
 		paths = c.onDisk(paths)
 	}
 	paths, err = c.enterNestedRepositories(ctx, paths)
-	return union(paths, nil), err
+	return lists.Union(paths), err
 }
 
 func (c *Checkout) onDisk(paths []string) []string {

@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // Hunk is a run of lines that differs between two texts. Lines count from 1 and
@@ -79,7 +81,7 @@ func Compare(before, after Tree) (Change, error) {
 		return nil, err
 	}
 	var change Change
-	for _, path := range union(oldPaths, newPaths) {
+	for _, path := range lists.Union(oldPaths, newPaths) {
 		switch {
 		case !before.Has(path):
 			change = append(change, FileChange{New: path})

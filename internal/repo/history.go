@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // Identity is who a commit or a decision is from.
@@ -141,7 +143,7 @@ func (g *Git) Uncommitted(ctx context.Context) ([]string, error) {
 			paths = append(paths, file)
 		}
 	}
-	return union(paths, nil), err
+	return lists.Union(paths), err
 }
 
 // WithFiles returns the tree of a commit with these paths as they are in the

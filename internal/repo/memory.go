@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"sync"
+
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // Memory returns a tree of the given files.
@@ -29,7 +31,7 @@ func (o *overlay) List() ([]string, error) {
 		return o.listing.paths, nil
 	}
 	paths, err := o.below.List()
-	return union(paths, o.listing.paths), err
+	return lists.Union(paths, o.listing.paths), err
 }
 
 func (o *overlay) Has(file string) bool {
@@ -42,7 +44,7 @@ func (o *overlay) Dir(folder string) (files, folders []string) {
 		return files, folders
 	}
 	moreFiles, moreFolders := o.below.Dir(folder)
-	return union(files, moreFiles), union(folders, moreFolders)
+	return lists.Union(files, moreFiles), lists.Union(folders, moreFolders)
 }
 
 func (o *overlay) Read(file string) ([]byte, error) {
@@ -56,12 +58,6 @@ func (o *overlay) Read(file string) ([]byte, error) {
 		return nil, fs.ErrNotExist
 	}
 	return o.below.Read(file)
-}
-
-func union(a, b []string) []string {
-	all := slices.Concat(a, b)
-	slices.Sort(all)
-	return slices.Compact(all)
 }
 
 // listing answers questions about folders from a sorted list of files.

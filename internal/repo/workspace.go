@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // workspaceSettings make git see every change in a workspace, whatever the
@@ -178,7 +180,7 @@ func (w *Workspace) ignored(ctx context.Context, files []string) ([]string, erro
 	for index, file := range ignored {
 		ignored[index] = strings.TrimPrefix(file, "./")
 	}
-	return union(ignored, nil), err
+	return lists.Union(ignored), err
 }
 
 func (g *Git) updateIndex(ctx context.Context, rows []string, flags ...string) error {

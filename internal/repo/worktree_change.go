@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // ChangeSince returns the change from base to the files on disk, untracked ones
@@ -140,7 +141,7 @@ func (c *Checkout) newlyIgnoredCode(ctx context.Context, base *Commit) ([]string
 	if failure, ok := errors.AsType[*GitError](err); err != nil && (!ok || failure.Status != 1) { // 1: none is ignored
 		return nil, err
 	}
-	ignoredBefore := newListing(union(records(output), nil))
+	ignoredBefore := newListing(lists.Union(records(output)))
 	return slices.DeleteFunc(ignored, ignoredBefore.Has), nil
 }
 

@@ -13,9 +13,9 @@ import (
 	"github.com/lingflow/lingflow/internal/redact"
 )
 
-// dresser fills in what the gate adds to a finding. What it takes from a file is
+// annotator fills in what the gate adds to a finding. What it takes from a file is
 // kept among the file's notes, so a re-check reads no file for an old finding.
-type dresser struct {
+type annotator struct {
 	subject  *Subject
 	fixes    map[string]string
 	redacted map[*project.Source]*ir.Text
@@ -25,46 +25,46 @@ type dresser struct {
 	keys map[string][]finding.Place
 }
 
-func newDresser(s *Subject, rules []Rule, all []finding.Finding) *dresser {
-	d := &dresser{s, map[string]string{}, map[*project.Source]*ir.Text{}, map[string]string{}, map[string]int{}, map[string][]finding.Place{}}
+func newAnnotator(s *Subject, rules []Rule, all []finding.Finding) *annotator {
+	a := &annotator{s, map[string]string{}, map[*project.Source]*ir.Text{}, map[string]string{}, map[string]int{}, map[string][]finding.Place{}}
 	for _, f := range all {
 		if f.Check == security.Check.Name && IsCredential(f) {
-			d.keys[f.Path] = append(d.keys[f.Path], f.Place)
+			a.keys[f.Path] = append(a.keys[f.Path], f.Place)
 		}
 	}
 	for _, rule := range rules {
-		d.fixes[rule.ID] = rule.Fix
+		a.fixes[rule.ID] = rule.Fix
 	}
-	return d
+	return a
 }
 
-func (d *dresser) dress(f *finding.Finding) {
-	f.Fix = cmp.Or(f.Fix, d.fixes[f.Rule])
-	f.Message, f.Before, f.After = d.message(f.Message), redact.File(f.Path, f.Before), redact.File(f.Path, f.After)
+func (a *annotator) annotate(f *finding.Finding) {
+	f.Fix = cmp.Or(f.Fix, a.fixes[f.Rule])
+	f.Message, f.Before, f.After = a.message(f.Message), redact.File(f.Path, f.Before), redact.File(f.Path, f.After)
 	if f.CWE == nil {
 		f.CWE = []int{}
 	}
-	d.quote(&f.Place)
-	f.Flow, f.Related = d.quoteAll(f.Flow), d.quoteAll(f.Related)
+	a.quote(&f.Place)
+	f.Flow, f.Related = a.quoteAll(f.Flow), a.quoteAll(f.Related)
 
 	// Made from redacted text, or it would let a weak password be guessed.
-	identity := d.fromText(f.Path, noteKey(f.Rule+" "+f.Scope, f.Place), func(text *ir.Text) string { return digest(f.Rule, f.Scope, codeAt(text, f.Place)) })
-	f.Fingerprint = digest(identity, strconv.Itoa(d.seen[identity]))[:32]
-	d.seen[identity]++
+	identity := a.fromText(f.Path, noteKey(f.Rule+" "+f.Scope, f.Place), func(text *ir.Text) string { return digest(f.Rule, f.Scope, codeAt(text, f.Place)) })
+	f.Fingerprint = digest(identity, strconv.Itoa(a.seen[identity]))[:32]
+	a.seen[identity]++
 }
 
-func (d *dresser) message(text string) string {
-	if d.messages[text] == "" {
-		d.messages[text] = redact.Text(text)
+func (a *annotator) message(text string) string {
+	if a.messages[text] == "" {
+		a.messages[text] = redact.Text(text)
 	}
-	return d.messages[text]
+	return a.messages[text]
 }
 
-func (d *dresser) quoteAll(steps []finding.Step) []finding.Step {
+func (a *annotator) quoteAll(steps []finding.Step) []finding.Step {
 	steps = slices.Clone(steps)
 	for index := range steps {
-		d.quote(&steps[index].Place)
-		steps[index].Note = d.message(steps[index].Note)
+		a.quote(&steps[index].Place)
+		steps[index].Note = a.message(steps[index].Note)
 	}
 	return steps
 }
@@ -72,11 +72,11 @@ func (d *dresser) quoteAll(steps []finding.Step) []finding.Step {
 // maxQuoted is how many code points of a line are kept.
 const maxQuoted = 400
 
-func (d *dresser) quote(place *finding.Place) {
+func (a *annotator) quote(place *finding.Place) {
 	if place.Line == 0 {
 		return
 	}
-	place.Source = d.fromText(place.Path, "line "+strconv.Itoa(place.Line), func(text *ir.Text) string {
+	place.Source = a.fromText(place.Path, "line "+strconv.Itoa(place.Line), func(text *ir.Text) string {
 		line, count := text.Line(place.Line), 0
 		for offset := range line {
 			if count++; count > maxQuoted {
@@ -88,27 +88,27 @@ func (d *dresser) quote(place *finding.Place) {
 }
 
 // fromText returns what take makes of a file with its secrets masked; of a deleted one as it was.
-func (d *dresser) fromText(path, key string, take func(*ir.Text) string) string {
-	source := d.subject.Project.Source(path)
-	if source.Err() != nil && d.subject.Before != nil {
-		source = d.subject.Before.Source(path)
+func (a *annotator) fromText(path, key string, take func(*ir.Text) string) string {
+	source := a.subject.Project.Source(path)
+	if source.Err() != nil && a.subject.Before != nil {
+		source = a.subject.Before.Source(path)
 	}
-	if len(d.keys[path]) > 0 { // other files decide what is masked
-		return take(d.text(source))
+	if len(a.keys[path]) > 0 { // other files decide what is masked
+		return take(a.text(source))
 	}
-	return source.Note(key, func() string { return take(d.text(source)) })
+	return source.Note(key, func() string { return take(a.text(source)) })
 }
 
-func (d *dresser) text(source *project.Source) *ir.Text {
-	if d.redacted[source] == nil {
+func (a *annotator) text(source *project.Source) *ir.Text {
+	if a.redacted[source] == nil {
 		text := ir.NewText(redact.File(source.Path, source.Text().Source))
-		for _, key := range d.keys[source.Path] {
+		for _, key := range a.keys[source.Path] {
 			span := key.Span(text)
 			text = ir.NewText(text.Source[:span.Start] + strings.Map(masked, text.Slice(span)) + text.Source[span.End:])
 		}
-		d.redacted[source] = text
+		a.redacted[source] = text
 	}
-	return d.redacted[source]
+	return a.redacted[source]
 }
 
 func masked(r rune) rune {
