@@ -35,7 +35,7 @@ func (i *interpreter) absorb(ctx context.Context, node graph.Node, done *attempt
 		done.Edits, done.Problems = nil, []Problem{{Owner: OwnerStep, Hard: true,
 			Message: "a step beside this one changed " + listOf(clashes) + " first; make the change again on top of it"}}
 	}
-	done.Tree = i.Tree
+	done.Tree = done.Judged // not i.Tree, which a step beside this one may have changed
 	if len(done.Edits) > 0 {
 		*written = append(*written, pathsOf(done.Edits)...)
 		if err := i.commit(ctx, i.newLayer(node, *done), done.Edits); err != nil {
@@ -119,8 +119,8 @@ func (i *interpreter) judgeAgainst(node graph.Node, done attempt) ([]Problem, *S
 			return problems, &Stop{For: ForGate, Reason: reason, Options: point.Options}
 		}
 	}
-	if done.Ask != "" && len(problems) == 0 {
-		return nil, &Stop{For: done.Ask, Reason: done.Question}
+	if done.Ask != "" && !slices.ContainsFunc(problems, isFault) {
+		return problems, &Stop{For: done.Ask, Reason: done.Question}
 	}
 	return problems, nil
 }

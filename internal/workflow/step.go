@@ -39,7 +39,7 @@ type attempt struct {
 	Error      string `json:"error,omitempty"`
 	OverBudget bool   `json:"over_budget,omitempty"`
 	Unpriced   bool   `json:"unpriced,omitempty"`
-	// Judged is the tree that the step was given. Tree is set once its edits are committed.
+	// Judged is the tree that the step was given. Tree is that too, or else the one with its edits committed.
 	Judged    string            `json:"judged"`
 	Tree      string            `json:"-"`
 	Artifacts map[string]string `json:"artifacts,omitempty"`
