@@ -9,6 +9,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/testrun"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
@@ -70,42 +71,67 @@ func (s *Step) failures(t trial) []Problem {
 	return problems
 }
 
-// unreliable explains a tests gate that asks for review.
+// unreliable explains a tests gate that asks for review. What is not about single tests goes to a person.
 func (s *Step) unreliable(t trial) []Problem {
 	failing, found := failingGate(t.Verdict, gate.GateTests)
 	if !found {
 		return nil
 	}
-	var problems []Problem
+	problems := slices.Concat(s.newlyFlaky(t), s.stoppedRunning(t))
+	if failing.Reason != t.reasonByTest() && !t.hasNothingToTest() {
+		problems = append(problems, Problem{Owner: OwnerPerson, Message: failing.Reason})
+	}
+	if len(problems) == 0 {
+		excuse(t.Verdict, "as on the base", gate.GateTests)
+	}
+	return problems
+}
+
+// reasonByTest is all that the tests gate says if it objects only to flaky tests, and to those that stopped running.
+func (t trial) reasonByTest() string {
+	var reasons []string
+	if flaky := len(t.Tests.Flaky); flaky > 0 {
+		reasons = append(reasons, terminal.Count(flaky, "flaky test"))
+	}
+	if stopped := len(t.stopped()); stopped > 0 {
+		reasons = append(reasons, terminal.Count(stopped, "test")+" stopped running")
+	}
+	return strings.Join(reasons, ", ")
+}
+
+// newlyFlaky leaves out the tests that were flaky or failing on the base, and were named there.
+func (s *Step) newlyFlaky(t trial) []Problem {
 	before := slices.Concat(idsOf(t.base.With(testrun.Flaky)), idsOf(t.base.With(testrun.Failed)))
+	var problems []Problem
 	for _, test := range t.Tests.Flaky {
+		if slices.Contains(before, test.ID) {
+			continue
+		}
 		problem := Problem{Owner: OwnerTests, Path: test.File, Detail: test.Message, Key: digest([]byte("flaky " + test.ID)), Rewrite: true,
 			Message: nameOf(test) + " is flaky: it failed, and passed when it was tried again"}
-		if slices.Contains(before, test.ID) {
-			continue // it was named at the base
-		} else if !s.Run.changed(test.File) {
+		if !s.Run.changed(test.File) {
 			problem.Owner = OwnerPerson // it may be the change's doing, or may always have been so
 		}
 		problems = append(problems, problem)
 	}
-	for _, test := range t.Tests.NoLongerRun {
-		if !wasRemoved(test) {
-			problem := Problem{Owner: s.ownerOf(""), Path: test.File, Rewrite: true, Message: test.ID + " ran on the base, and is now " + test.Reason}
-			if s.Run.changed(test.File) {
-				problem.Owner = OwnerTests
-			}
-			problems = append(problems, problem)
+	return problems
+}
+
+func (s *Step) stoppedRunning(t trial) []Problem {
+	var problems []Problem
+	for _, test := range t.stopped() {
+		problem := Problem{Owner: s.ownerOf(""), Path: test.File, Rewrite: true, Message: test.ID + " ran on the base, and is now " + test.Reason}
+		if s.Run.changed(test.File) {
+			problem.Owner = OwnerTests
 		}
+		problems = append(problems, problem)
 	}
-	onlyOldFlakes := len(t.Tests.Flaky) > 0 && len(t.Tests.OldFaults)+len(t.Tests.Doubts) == 0 && t.Tests.Passed > 0
-	if len(problems) > 0 {
-		return problems
-	}
-	if !onlyOldFlakes && !t.hasNothingToTest() {
-		return []Problem{{Owner: OwnerPerson, Message: failing.Reason}}
-	}
-	excuse(t.Verdict, "as on the base", gate.GateTests)
-	return nil
+	return problems
+}
+
+// stopped returns the tests that ran on the base, are still there, and do not run now.
+func (t trial) stopped() []gate.Dropped {
+	return slices.DeleteFunc(slices.Clone(t.Tests.NoLongerRun), wasRemoved)
 }
 
 func wasRemoved(test gate.Dropped) bool { return test.Reason == "removed" }
