@@ -108,7 +108,7 @@ func (i *interpreter) approve(stop Stop, decision Decision) {
 
 func (i *interpreter) revise(stop Stop, decision Decision) {
 	owner := Owner(decision.To)
-	i.Referred = len(stop.Reviewers) > 0 // what a security reviewer asks for comes back to them
+	i.Referred = i.Referred || len(stop.Reviewers) > 0 // what a security reviewer asks for comes back to them
 	feedback := filter(stop.Problems, func(problem Problem) bool { return problem.Owner == owner || problem.Owner == OwnerPerson })
 	feedback = slices.Insert(feedback, 0, Problem{Owner: owner, Rewrite: true,
 		Message: decision.By.Name + " asks for a revision: " + cmp.Or(decision.Comment, "go over it again")})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -55,19 +56,19 @@ func (s *Step) undoesAllCode(ctx context.Context, draft Draft) (bool, error) {
 	return !slices.ContainsFunc(pathsOf(left), func(file string) bool { return slices.Contains(own, file) }), err
 }
 
-// disputeIn returns what follows "DISPUTE:" at the start of a line, or the
-// "dispute" of an answer in JSON.
+// noDispute is what coders write when they have none.
+var noDispute = []string{"", "none", "no", "n/a", "false", "[]", "map[]", "无"}
+
+// disputeIn returns what follows "DISPUTE:" at the start of a line, or the "dispute" of an answer in JSON.
 func disputeIn(answer string) string {
-	var structured struct {
-		Dispute json.RawMessage `json:"dispute"`
-	}
-	if json.Unmarshal([]byte(answer), &structured) == nil && len(structured.Dispute) > len("false") {
-		return strings.Trim(string(structured.Dispute), `"`)
+	var structured struct{ Dispute any }
+	if json.Unmarshal([]byte(answer), &structured) == nil && structured.Dispute != nil {
+		answer = "DISPUTE: " + strings.ReplaceAll(fmt.Sprint(structured.Dispute), "\n", " ")
 	}
 	for line := range strings.Lines(answer) {
 		reason, found := strings.CutPrefix(strings.TrimLeft(line, "*_` \t"), "DISPUTE:")
 		reason = strings.Trim(reason, "*_` \t\r\n")
-		if found && reason != "" && !strings.EqualFold(strings.TrimSuffix(reason, "."), "none") {
+		if found && !slices.Contains(noDispute, strings.ToLower(strings.TrimRight(reason, ".。"))) {
 			return reason
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/testenv"
 	"github.com/lingflow/lingflow/internal/workflow"
 )
@@ -236,5 +237,23 @@ func TestAStoredRunOfTheFirstFormatIsRead(t *testing.T) {
 	view, err := engine.View(t.Context(), runs[0].Run)
 	if _, broken := engine.Log(t.Context(), runs[0].Run); err != nil || broken != nil || view.Verdict.Files.Checked != 1 {
 		t.Errorf("got %+v, %v, %v", view.Verdict, err, broken)
+	}
+}
+
+func TestWhatASecurityReviewerSendsBackReturnsToThemPastABudgetStop(t *testing.T) {
+	options := prose(t, "{agent: coder}")
+	testenv.Write(t, options.Dir, map[string]string{".lingflow/policies/security.yaml": "security_reviewers: [sec@example.com]\n"})
+	options.IncludeUncommitted, options.Unattended, options.Budget = true, false, workflow.Budget{USD: 1}
+	engine := openEngine(t, func(_ context.Context, request agent.Request) (agent.Answer, error) {
+		return agent.Answer{Usage: agent.Usage{USD: 1}}, write(request, "README.md", fmt.Sprintln(request.Attempt))
+	})
+	run := decide(t, engine, finish(t, engine, options), workflow.Answer{Action: workflow.Revise, To: workflow.SecurityReview})
+	run = decide(t, engine, run, workflow.Answer{Action: workflow.Revise, To: "code", By: repo.Identity{Name: "Sec", Email: "sec@example.com"}})
+	if run.Stop.For != workflow.ForBudget {
+		t.Fatalf("got %+v", run.Stop)
+	}
+	run = decide(t, engine, run, workflow.Answer{Action: workflow.Revise, To: "code", Budget: workflow.Budget{USD: 5}})
+	if run.Stop.For != workflow.ForAcceptance || len(run.Stop.Reviewers) == 0 {
+		t.Errorf("got %+v", run.Stop)
 	}
 }
