@@ -43,18 +43,24 @@ func (x *Index) open(file string) *ir.File {
 }
 
 func (x *Index) has(file string) bool {
-	if strings.HasPrefix(file, "../") || path.IsAbs(file) {
+	if isOutside(file) {
 		return false
 	}
 	x.restOn(file, existence)
-	return fact(x, "exists", file, func() bool { return x.project.Has(file) })
+	return memo(x, "exists", file, func() bool { return x.project.Has(file) })
 }
 
-// parsed reads a configuration file once. It is the zero value if the file is missing.
-func parsed[T any](x *Index, file string, parse func(text string) T) (read T) {
-	if !x.has(file) {
-		return read
+// isOutside reports whether a clean path leaves the project.
+func isOutside(file string) bool { return strings.HasPrefix(file+"/", "../") || path.IsAbs(file) }
+
+func folderOf(node ir.Node) string { return path.Dir(node.File().Path) }
+
+// upwards returns a folder and those above it, ending with ".".
+func upwards(folder string) []string {
+	folders := []string{folder}
+	for folder != "." && folder != "/" {
+		folder = path.Dir(folder)
+		folders = append(folders, folder)
 	}
-	x.restOn(file, wholeFile)
-	return fact(x, "parsed", file, func() T { return parse(x.project.Source(file).Text().Source) })
+	return folders
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
-
 	"github.com/lingflow/lingflow/internal/ir"
 )
 
@@ -34,12 +32,9 @@ func goPackageName(importPath string) string {
 	return name
 }
 
-// goModule is a module of the project.
-type goModule struct{ path, folder string }
-
 func (q *query) goImport(node ir.Node) Refs {
 	var best goModule
-	for _, module := range q.goModules(node) {
+	for _, module := range q.goModules(folderOf(node)) {
 		if len(module.path) > len(best.path) && strings.HasPrefix(node.Text()+"/", module.path+"/") {
 			best = module
 		}
@@ -48,43 +43,6 @@ func (q *query) goImport(node ir.Node) Refs {
 		return external(goSpelling(node.Text()))
 	}
 	return Refs{{Kind: Module, Name: goSpelling(node.Text()), Path: path.Join(best.folder, node.Text()[len(best.path):])}}
-}
-
-// goModules returns the modules above a file, and those that they or a workspace point to.
-func (q *query) goModules(from ir.Node) []goModule {
-	var modules []goModule
-	for _, folder := range upwards(folderOf(from)) {
-		for _, other := range append([]string{folder}, q.goWorkspace(folder)...) {
-			modules = append(modules, q.goModulesIn(other)...)
-		}
-	}
-	return modules
-}
-
-func (q *query) goModulesIn(folder string) []goModule {
-	return parsed(q.Index, path.Join(folder, "go.mod"), func(text string) []goModule {
-		modules := []goModule{{modfile.ModulePath([]byte(text)), folder}}
-		if file, err := modfile.Parse("go.mod", []byte(text), nil); err == nil {
-			for _, replace := range file.Replace {
-				if target := path.Join(folder, replace.New.Path); strings.HasPrefix(replace.New.Path, ".") && !strings.HasPrefix(target, "..") {
-					modules = append(modules, goModule{replace.Old.Path, target})
-				}
-			}
-		}
-		return modules
-	})
-}
-
-func (q *query) goWorkspace(folder string) []string {
-	return parsed(q.Index, path.Join(folder, "go.work"), func(text string) []string {
-		var folders []string
-		if file, err := modfile.ParseWork("go.work", []byte(text), nil); err == nil {
-			for _, use := range file.Use {
-				folders = append(folders, path.Join(folder, use.Path))
-			}
-		}
-		return folders
-	})
 }
 
 func (q *query) goGlobal(at ir.Node, name string) Refs {

@@ -13,7 +13,7 @@ func (x *Index) Subtypes(class ir.Node) []ir.Node {
 	if class.File().Language == ir.Go {
 		return x.implementers(class)
 	}
-	return fact(x, "subtypes", nodeKey(class), func() []ir.Node {
+	return memo(x, "subtypes", nodeKey(class), func() []ir.Node {
 		family := []ir.Node{class}
 		for at := 0; at < len(family) && len(family) < maxSubtypes; at++ {
 			family = append(family, x.directSubtypes(class, family[at], family)...)
@@ -69,7 +69,7 @@ func (x *Index) implementers(iface ir.Node) []ir.Node {
 	if !iface.Has(ir.Abstract) {
 		return nil
 	}
-	return fact(x, "subtypes", nodeKey(iface), func() []ir.Node {
+	return memo(x, "subtypes", nodeKey(iface), func() []ir.Node {
 		var wanted []ir.Node
 		for _, part := range append([]ir.Node{iface}, x.Supertypes(iface).Nodes(Class)...) {
 			wanted = slices.AppendSeq(wanted, x.unit(part.File()).enter(part.Child(ir.Body)).Each(ir.Item))
@@ -100,7 +100,7 @@ func (x *Index) methodsBelow(class ir.Node, name string) []ir.Node {
 	if class.Kind() != ir.Class {
 		return nil
 	}
-	return fact(x, "methods below", nodeKey(class)+name, func() []ir.Node {
+	return memo(x, "methods below", nodeKey(class)+name, func() []ir.Node {
 		var methods []ir.Node
 		for _, subtype := range x.Subtypes(class) {
 			methods = append(methods, x.ask(func(q *query) Refs { return q.load(q.ownMember(class, subtype, name, true)) }).Nodes(Function)...)

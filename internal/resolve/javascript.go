@@ -91,7 +91,7 @@ func (q *query) javaScriptModule(from ir.Node, specifier string) Refs {
 	relative := strings.HasPrefix(specifier, ".")
 	stems := []string{path.Join(folderOf(from), specifier)}
 	if !relative {
-		stems = q.aliased(from, specifier)
+		stems = q.bareStems(folderOf(from), specifier)
 	}
 	for _, stem := range stems {
 		if file := q.javaScriptFile(from, stem); file != nil {

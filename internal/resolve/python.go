@@ -70,8 +70,8 @@ func (q *query) pythonModuleAt(from ir.Node, stem, name string) Refs {
 
 func (q *query) holdsPython(folder string) bool {
 	q.restOn(folder, pythonBelow)
-	return fact(q.Index, "holds Python", folder, func() bool {
-		for pending := []string{folder}; len(pending) > 0 && !strings.HasPrefix(folder, ".."); pending = pending[1:] {
+	return memo(q.Index, "holds Python", folder, func() bool {
+		for pending := []string{folder}; len(pending) > 0 && !isOutside(folder); pending = pending[1:] {
 			files, folders := q.project.Dir(pending[0])
 			if slices.ContainsFunc(files, func(file string) bool { return strings.HasSuffix(file, ".py") }) {
 				return true
@@ -132,16 +132,4 @@ func (q *query) pythonGlobal(at ir.Node, name string) Refs {
 		return found
 	}
 	return external(name).with(found)
-}
-
-func folderOf(node ir.Node) string { return path.Dir(node.File().Path) }
-
-// upwards returns a folder and those above it, ending with ".".
-func upwards(folder string) []string {
-	folders := []string{folder}
-	for folder != "." && folder != "/" {
-		folder = path.Dir(folder)
-		folders = append(folders, folder)
-	}
-	return folders
 }

@@ -42,7 +42,7 @@ func (x *Index) ModuleName(file *ir.File) string {
 		return strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(stem, top+"/"), "/__init__"), "/", ".")
 	case ir.Go:
 		for _, folder := range upwards(folderOf(root)) {
-			if modules := q.goModulesIn(folder); modules != nil {
+			if modules := x.goMod(folder).content; modules != nil {
 				return goSpelling(path.Join(modules[0].path, strings.TrimPrefix(folderOf(root)+"/", folder+"/")))
 			}
 		}

@@ -47,7 +47,7 @@ type knowledge struct {
 	units    sync.Map // *ir.File to *unit
 	numbered sync.Map // number to *unit
 	count    atomic.Int32
-	facts    sync.Map // factKey to *keptFact
+	memos    sync.Map // memoKey to *memoEntry
 }
 
 // Of returns the project's one index.
@@ -129,19 +129,19 @@ func classOf(member ir.Node) ir.Node {
 	return ir.Node{}
 }
 
-type factKey struct {
+type memoKey struct {
 	topic, subject string
 	watched        bool
 }
 
-// fact computes something about the project once. compute must not ask for it.
-func fact[T any](x *Index, topic, subject string, compute func() T) T {
-	key := factKey{topic, subject, x.journal != nil}
-	found, known := x.facts.Load(key)
+// memo computes something about the project once. compute must not ask for it.
+func memo[T any](x *Index, topic, subject string, compute func() T) T {
+	key := memoKey{topic, subject, x.journal != nil}
+	found, known := x.memos.Load(key)
 	if !known {
-		found, _ = x.facts.LoadOrStore(key, &keptFact[T]{})
+		found, _ = x.memos.LoadOrStore(key, &memoEntry[T]{})
 	}
-	kept := found.(*keptFact[T])
+	kept := found.(*memoEntry[T])
 	kept.mu.Lock()
 	defer kept.mu.Unlock()
 	if kept.done {
@@ -154,7 +154,7 @@ func fact[T any](x *Index, topic, subject string, compute func() T) T {
 	return kept.value
 }
 
-type keptFact[T any] struct {
+type memoEntry[T any] struct {
 	mu    sync.Mutex
 	done  bool
 	value T

@@ -135,7 +135,7 @@ func (x *Index) filesBySubject(files []string, language ir.Language, topic strin
 
 // ownFiles returns those that project-wide questions look at.
 func (x *Index) ownFiles() []string {
-	return fact(x, "own files", "", func() []string {
+	return memo(x, "own files", "", func() []string {
 		all, _ := x.project.List() // the gate reports a tree that cannot be listed
 		return slices.DeleteFunc(slices.Clone(all), layout.IsVendored)
 	})
@@ -162,7 +162,7 @@ func (x *Index) nearestHolding(from ir.Node, topic, subject string, most int) []
 	if x.project.Partial {
 		return []*ir.File{from.File()}
 	}
-	paths := fact(x, topic, string(language), func() map[string][]string { return x.filesBySubject(x.ownFiles(), language, topic) })[subject]
+	paths := memo(x, topic, string(language), func() map[string][]string { return x.filesBySubject(x.ownFiles(), language, topic) })[subject]
 	if len(paths) > most {
 		own := from.File().Path
 		paths = slices.SortedStableFunc(slices.Values(paths), func(a, b string) int { return commonPrefix(b, own) - commonPrefix(a, own) })[:most]
@@ -172,7 +172,7 @@ func (x *Index) nearestHolding(from ir.Node, topic, subject string, most int) []
 
 // nodesBy returns a file's nodes of a kind under each of their names. Nothing is recorded.
 func (x *Index) nodesBy(file *ir.File, kind ir.Kind, names func(ir.Node) []string) map[string][]ir.Node {
-	return fact(x, kind.String(), file.Path, func() map[string][]ir.Node {
+	return memo(x, kind.String(), file.Path, func() map[string][]ir.Node {
 		byName := map[string][]ir.Node{}
 		for node := range file.Unwatched().Root().Find(kind) {
 			for _, name := range names(node) {
@@ -189,8 +189,8 @@ func (x *Index) declaringClass(pkg, name string) []*ir.File {
 	if x.project.Partial {
 		return nil
 	}
-	index := fact(x, "class", pkg, func() map[string][]string {
-		return x.filesBySubject(fact(x, "packages", "", func() map[string][]string {
+	index := memo(x, "class", pkg, func() map[string][]string {
+		return x.filesBySubject(memo(x, "packages", "", func() map[string][]string {
 			return x.filesBy(x.ownFiles(), ir.Java, func(source *project.Source) string {
 				return source.Note("package", func() string { return javaPackage(source.Text().Source) + "\x00" })
 			})
@@ -207,7 +207,7 @@ func (x *Index) declaringIn(from ir.Node, folder, name string) []*ir.File {
 	if x.project.Partial {
 		scope = subject + " " + strconv.FormatBool(tests)
 	}
-	return x.filesWith(keyPremise(ir.Go, "name", subject), fact(x, "name", scope, func() map[string][]string {
+	return x.filesWith(keyPremise(ir.Go, "name", subject), memo(x, "name", scope, func() map[string][]string {
 		files, _ := x.project.Dir(folder)
 		if x.project.Partial {
 			files = slices.DeleteFunc(slices.Clone(files), func(file string) bool {

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -68,7 +69,7 @@ func (u *unit) appendEntered(premises []Premise, start ir.Moment) []Premise {
 	return premises
 }
 
-func sortedSet[T ~int32 | ~uint32 | ~uint64](items []T) []T {
+func sortedSet[T cmp.Ordered](items []T) []T {
 	slices.Sort(items)
 	return slices.Compact(items)
 }

@@ -7,14 +7,23 @@ import (
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/resolve"
 )
 
 // Check is the syntax check.
 var Check = check.Check{
 	Name:  "syntax",
 	Rules: []*finding.Rule{syntaxError, bidiControl},
-	File:  func(*check.Pass) (func(*project.Source) check.Result, error) { return judge, nil },
+	File: func(pass *check.Pass) (func(*project.Source) check.Result, error) {
+		return func(source *project.Source) check.Result {
+			if source.Language != "" {
+				return judgeCode(source.IR())
+			}
+			return judgeConfig(pass, source.Path)
+		}, nil
+	},
 }
 
 var syntaxError = &finding.Rule{
@@ -25,11 +34,17 @@ var syntaxError = &finding.Rule{
 	Fix:      "Correct the syntax; the language's own compiler may say more.",
 }
 
-func judge(source *project.Source) check.Result {
-	file := source.IR()
-	if file == nil {
+// judgeConfig names a file that should say where imports lead, and cannot be read.
+// Tests keep such files on purpose.
+func judgeConfig(pass *check.Pass, path string) check.Result {
+	unread := resolve.Of(pass.Project).UnreadConfigs(path)
+	if len(unread) > 0 && pass.Policy.IsTest(path) {
 		return check.Result{}
 	}
+	return check.Result{Unchecked: unread}
+}
+
+func judgeCode(file *ir.File) check.Result {
 	result := check.Result{Findings: reordered(file)}
 	if len(file.Errors) == 0 {
 		return result

@@ -50,3 +50,10 @@ func TestAnUnreadEncodingIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestABrokenConfigIsUncheckedUnlessATestKeepsIt(t *testing.T) {
+	result := checktest.Judge(t, Check, map[string]string{"tsconfig.json": "{", "tests/fixtures/bad/package.json": "{", "testdata/go.mod": "("})
+	if len(result.Unchecked) != 1 || result.Unchecked[0].Path != "tsconfig.json" {
+		t.Errorf("got %+v", result)
+	}
+}
