@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // Claim is a criterion that a test says it checks.
@@ -33,7 +34,7 @@ var claimPattern = sync.OnceValue(func() *regexp.Regexp {
 // its docstring or display name, a comment on or in it, or a subtest's title.
 func (t Test) Claims() []Claim {
 	var claims []Claim
-	for _, text := range slices.Concat(t.Suites, t.Words(), t.subtitles()) {
+	for _, text := range slices.Concat(t.Suites, t.Descriptions(), t.subtitles()) {
 		for _, match := range claimPattern().FindAllStringSubmatch(text, -1) {
 			claim := Claim{Spec: strings.TrimSuffix(match[1], ".md"), ID: "AC-" + match[2]}
 			if other := claimPattern().FindStringSubmatch(claim.Spec); other != nil && other[0] == claim.Spec {
@@ -48,10 +49,10 @@ func (t Test) Claims() []Claim {
 	return claims
 }
 
-// Words returns what the test says of itself: its name, docstring, display name,
+// Descriptions returns what the test says of itself: its name, docstring, display name,
 // and the comments on it and in it.
-func (t Test) Words() []string {
-	words := []string{t.Name, t.Func.Child(ir.Doc).Text(), decorator(t.Node, "DisplayName").Argument(0, "value").Text()}
+func (t Test) Descriptions() []string {
+	words := []string{t.Name, t.Func.Child(ir.Doc).Text(), t.Node.DecoratorNamed("DisplayName").Argument(0, "value").Text()}
 	file, span := t.Node.File(), t.Span()
 	span.Start = leadingComments(file, span.Start)
 	span.End = max(span.End, file.LineSpan(t.EndLine).End)
@@ -66,11 +67,11 @@ func (t Test) subtitles() []string {
 	for text := range t.Node.Find(ir.String) {
 		switch parent := text.Parent(); parent.Kind() {
 		case ir.Call:
-			if oneOf(LastName(parent), "Run", "test", "subTest", "dynamicTest", "Tag") {
+			if strs.OneOf(LastName(parent), "Run", "test", "subTest", "dynamicTest", "Tag") {
 				titles = append(titles, text.Text())
 			}
 		case ir.Pair:
-			if oneOf(parent.Text(), "name", "id", "desc", "title") && strings.Contains(text.Text(), "AC-") {
+			if strs.OneOf(parent.Text(), "name", "id", "desc", "title") && strings.Contains(text.Text(), "AC-") {
 				titles = append(titles, text.Text())
 			}
 		}
@@ -107,5 +108,5 @@ func commentsIn(file *ir.File, span ir.Span) []ir.Span {
 
 // Says reports whether the test's own words hold one of the lower-case phrases.
 func (t Test) Says(phrases ...string) bool {
-	return containsAny(" "+strings.Join(Words(strings.Join(t.Words(), " ")), " ")+" ", phrases...)
+	return strs.Contains(" "+strings.Join(strs.Words(strings.Join(t.Descriptions(), " ")), " ")+" ", phrases...)
 }

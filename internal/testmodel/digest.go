@@ -12,7 +12,7 @@ import (
 // is blind to the test's name, layout, comments, docstring and local names.
 func (t Test) Digest() string {
 	if t.Node.Kind() != ir.Call {
-		return Digest(t.Node, exampleOutput(t.Node))
+		return Digest(t.Node, ExampleOutput(t.Node))
 	}
 	var rest string
 	for arg := range t.Node.Each(ir.Arg) {

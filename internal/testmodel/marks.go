@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // MarkKind says what a mark does to a test.
@@ -36,18 +37,18 @@ func namedMark(name string, node ir.Node) (Mark, bool) {
 	mark := Mark{Kind: Skip, Node: node}
 	condition := node.Argument(0, "condition")
 	switch {
-	case oneOf(name, "skip", "todo", "fixme", "xit", "xtest", "xspecify", "xdescribe", "xcontext", "Disabled", "Ignore", "nottest"):
-	case oneOf(name, "only", "fit", "fdescribe"):
+	case strs.OneOf(name, "skip", "todo", "fixme", "xit", "xtest", "xspecify", "xdescribe", "xcontext", "Disabled", "Ignore", "nottest"):
+	case strs.OneOf(name, "only", "fit", "fdescribe"):
 		mark.Kind = Only
-	case oneOf(name, "expectedFailure", "failing", "fails", "fail", "ExpectedToFail"):
+	case strs.OneOf(name, "expectedFailure", "failing", "fails", "fail", "ExpectedToFail"):
 		mark.Kind = ExpectFailure
 	case name == "xfail":
-		mark.Kind, mark.Conditional = ExpectFailure, condition.OK() && !isLiterally(condition, true)
-	case oneOf(name, "skipif", "skipIf", "assumeFalse"):
-		mark.Conditional = !isLiterally(condition, true)
-	case oneOf(name, "skipUnless", "runIf", "assumeTrue"):
-		mark.Conditional = !isLiterally(condition, false)
-	case hasPrefix(name, "Disabled", "Enabled", "skip_", "skipIf", "skipUnless", "assumeThat", "assumeNotNull", "importorskip"):
+		mark.Kind, mark.Conditional = ExpectFailure, condition.OK() && !IsLiterally(condition, true)
+	case strs.OneOf(name, "skipif", "skipIf", "assumeFalse"):
+		mark.Conditional = !IsLiterally(condition, true)
+	case strs.OneOf(name, "skipUnless", "runIf", "assumeTrue"):
+		mark.Conditional = !IsLiterally(condition, false)
+	case strs.HasPrefix(name, "Disabled", "Enabled", "skip_", "skipIf", "skipUnless", "assumeThat", "assumeNotNull", "importorskip"):
 		mark.Conditional = true
 	default:
 		return mark, false
@@ -55,14 +56,14 @@ func namedMark(name string, node ir.Node) (Mark, bool) {
 	return mark, true
 }
 
-func isLiterally(node ir.Node, truth bool) bool {
+func IsLiterally(node ir.Node, truth bool) bool {
 	switch node.Kind() {
 	case ir.Bool:
 		return (node.Text() == "true") == truth
 	case ir.Number:
 		return (node.Text() != "0") == truth
 	case ir.Unary:
-		return node.Text() == "!" && isLiterally(node.Child(ir.Value), !truth)
+		return node.Text() == "!" && IsLiterally(node.Child(ir.Value), !truth)
 	}
 	return false
 }
@@ -70,15 +71,15 @@ func isLiterally(node ir.Node, truth bool) bool {
 func decoratorMarks(node ir.Node) []Mark {
 	var marks []Mark
 	for d := range node.Each(ir.Decorator) {
-		marks = append(marks, expressionMarks(d)...)
-		if isLiterally(d.Argument(-1, "enabled"), false) {
+		marks = append(marks, MarksOf(d)...)
+		if IsLiterally(d.Argument(-1, "enabled"), false) {
 			marks = append(marks, Mark{Kind: Skip, Node: d})
 		}
 		for pair := range d.Find(ir.Pair) {
 			if pair.Text() != "marks" {
 				continue
 			}
-			for _, mark := range expressionMarks(pair.Child(ir.Value)) {
+			for _, mark := range MarksOf(pair.Child(ir.Value)) {
 				mark.Conditional = true
 				marks = append(marks, mark)
 			}
@@ -87,11 +88,11 @@ func decoratorMarks(node ir.Node) []Mark {
 	return marks
 }
 
-// expressionMarks reads a mark, a list of them, or a module's variable that holds one.
-func expressionMarks(node ir.Node) (marks []Mark) {
+// MarksOf reads a mark, a list of them, or a module's variable that holds one.
+func MarksOf(node ir.Node) (marks []Mark) {
 	if node.Kind() == ir.List {
 		for item := range node.Each(ir.Item) {
-			marks = append(marks, expressionMarks(item)...)
+			marks = append(marks, MarksOf(item)...)
 		}
 		return marks
 	}
@@ -117,13 +118,13 @@ func scopeMarks(block ir.Node) []Mark {
 	for item := range block.Children() {
 		switch name := item.Child(ir.Target).Text(); {
 		case item.Kind() == ir.Assign && name == "pytestmark":
-			marks = append(marks, expressionMarks(item.Child(ir.Value))...)
-		case item.Kind() == ir.Assign && name == "__test__" && isLiterally(item.Child(ir.Value), false):
+			marks = append(marks, MarksOf(item.Child(ir.Value))...)
+		case item.Kind() == ir.Assign && name == "__test__" && IsLiterally(item.Child(ir.Value), false):
 			marks = append(marks, Mark{Kind: Skip, Node: item})
 		case item.Kind() == ir.Call, item.Kind() == ir.If, item.Kind() == ir.Throw:
 			marks = append(marks, callMarks(item, block)...)
-		case item.Kind() == ir.Func && (oneOf(item.Text(), "setUp", "setUpClass", "setUpModule", "setup_method", "setup_class") ||
-			decorator(item, "Before", "BeforeEach", "BeforeAll", "BeforeClass").OK()):
+		case item.Kind() == ir.Func && (strs.OneOf(item.Text(), "setUp", "setUpClass", "setUpModule", "setup_method", "setup_class") ||
+			item.DecoratorNamed("Before", "BeforeEach", "BeforeAll", "BeforeClass").OK()):
 			marks = append(marks, bodyMarks(item)...)
 		}
 	}
@@ -149,7 +150,7 @@ func markRedefined(tests []Test) {
 // guardMarks reads a constant condition around a test's declaration.
 func guardMarks(test, scope ir.Node) []Mark {
 	for node := test; node.OK() && node != scope; node = node.Parent() {
-		if node.Role() == ir.Then && isLiterally(node.Parent().Child(ir.Test), false) {
+		if node.Role() == ir.Then && IsLiterally(node.Parent().Child(ir.Test), false) {
 			return []Mark{{Kind: Skip, Node: node.Parent()}}
 		}
 	}
@@ -167,8 +168,8 @@ func chainMarks(call ir.Node, chain []string) []Mark {
 	for arg := range call.Each(ir.Arg) {
 		for option := range arg.Each(ir.Item) {
 			value := option.Child(ir.Value)
-			if mark, ok := namedMark(option.Text(), option); ok && option.Kind() == ir.Pair && !isLiterally(value, false) {
-				mark.Conditional = value.Kind() != ir.String && !isLiterally(value, true)
+			if mark, ok := namedMark(option.Text(), option); ok && option.Kind() == ir.Pair && !IsLiterally(value, false) {
+				mark.Conditional = value.Kind() != ir.String && !IsLiterally(value, true)
 				marks = append(marks, mark)
 			}
 		}
@@ -189,11 +190,11 @@ func callMarks(node, block ir.Node) (marks []Mark) {
 			return true
 		}
 		name := LastName(call)
-		if isTestWord(name) || isSuiteWord(name) {
+		if IsTestWord(name) || isSuiteWord(name) {
 			return block.Parent().Parent().Kind() != ir.Call || !isSuiteWord(LastName(block.Parent().Parent()))
 		}
 		mark, ok := Mark{Kind: Skip, Node: call}, isSkipCall(call)
-		if hasPrefix(name, "assume") {
+		if strs.HasPrefix(name, "assume") {
 			mark, ok = namedMark(name, call)
 		}
 		if ok {
@@ -233,7 +234,7 @@ func isHandle(name ir.Node) bool {
 		param := fn.Child(ir.Parameter)
 		if param.Text() == name.Text() {
 			return strings.HasPrefix(param.Child(ir.Type).Text(), "testing.") ||
-				(fn.File().Language == ir.JavaScript && isTestWord(LastName(fn.Parent())))
+				(fn.File().Language == ir.JavaScript && IsTestWord(LastName(fn.Parent())))
 		}
 	}
 	return false

@@ -1,5 +1,9 @@
-// Package testmodel knows what tests are: which ones a file declares, and what
-// each of them checks.
+// Package testmodel finds the tests that a file declares, without reading any other file.
+//
+// [Tests] gives each [Test] with the [Mark]s that skip or focus it (marks.go). Python, Java and Go
+// declare tests as functions (find_functions.go), and JavaScript by calls (find_calls.go). A test
+// also has [Claim]s on a spec's criteria (claims.go) and a digest (digest.go). What it checks is
+// worked out by the sub-package symbolic.
 package testmodel
 
 import (
@@ -7,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
 )
 
@@ -86,14 +89,6 @@ func TestsIn(files *project.Project, file string) []Test {
 	return Tests(files.Source(file).IR())
 }
 
-// MayHoldTests reports whether [Tests] looks into a file, from its path alone.
-func MayHoldTests(path string) bool {
-	if strings.Contains("/"+path, "/testdata/") || layout.Language(path) == "" {
-		return false
-	}
-	return layout.IsTest(path)
-}
-
 // FullName joins the suites and the name, for people to read.
 func (t Test) FullName() string {
 	separator := "."
@@ -110,58 +105,4 @@ func (t Test) Span() ir.Span {
 		span.Start = min(span.Start, first.Span().Start)
 	}
 	return span
-}
-
-// Dotted returns the names of a chain such as a.b(x).c, as "a.b.c".
-func Dotted(node ir.Node) string {
-	switch node.Kind() {
-	case ir.Name, ir.This, ir.TypeName:
-		return node.Text()
-	case ir.Member:
-		return Dotted(node.Child(ir.Object)) + "." + node.Text()
-	case ir.Call, ir.Template:
-		return Dotted(node.Child(ir.Callee))
-	case ir.Index:
-		return Dotted(node.Child(ir.Object))
-	case ir.Await, ir.Cast:
-		return Dotted(node.Child(ir.Value))
-	}
-	return ""
-}
-
-// LastName returns the last name of a chain such as a.b(x).c.
-func LastName(node ir.Node) string {
-	for node.Kind() == ir.Call || node.Kind() == ir.Template {
-		node = node.Child(ir.Callee)
-	}
-	switch node.Kind() {
-	case ir.Name, ir.Member, ir.TypeName:
-		return lastPart(node.Text())
-	}
-	return ""
-}
-
-func lastPart(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
-
-func decorator(node ir.Node, names ...string) ir.Node {
-	for d := range node.Each(ir.Decorator) {
-		if slices.Contains(names, LastName(d)) {
-			return d
-		}
-	}
-	return ir.Node{}
-}
-
-func oneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }
-
-func hasPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
-
-func hasSuffix(text string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

@@ -11,23 +11,25 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
 // Check is the paper-tests check.
-var Check = check.Check{Name: "paper-tests", Rules: rules[testmodel.EmptyBody:], File: start}
+var Check = check.Check{Name: "paper-tests", Rules: rules[symbolic.EmptyBody:], File: start}
 
 func start(pass *check.Pass) (func(*project.Source) check.Result, error) {
 	return func(source *project.Source) (result check.Result) {
 		if !testmodel.MayHoldTests(source.Path) {
 			return result
 		}
-		tracer := testmodel.NewTracer(resolve.Of(pass.Project))
+		tracer := symbolic.NewTracer(resolve.Of(pass.Project))
 		for _, test := range testmodel.Tests(source.IR()) {
 			if test.Skipped || isBenchmark(test) {
 				continue
 			}
-			if flaw, cause := tracer.Diagnose(test); flaw != testmodel.Sound {
+			if flaw, cause := tracer.Diagnose(test); flaw != symbolic.Sound {
 				result.Findings = append(result.Findings, report(test, flaw, cause))
 			}
 		}
@@ -46,7 +48,7 @@ func isBenchmark(test testmodel.Test) bool {
 	return strings.Contains(test.Node.File().Whole(), "\npytestmark = pytest.mark.benchmark")
 }
 
-func report(test testmodel.Test, flaw testmodel.Flaw, cause ir.Node) finding.Finding {
+func report(test testmodel.Test, flaw symbolic.Flaw, cause ir.Node) finding.Finding {
 	found := rules[flaw].In(heading(test), fmt.Sprintf("Test %q cannot fail: %s.", test.Name, flaw.Reason()))
 	found.Scope = test.FullName()
 	if cause.OK() {
@@ -74,14 +76,14 @@ func heading(test testmodel.Test) finding.Place {
 }
 
 // onlyMeantToRun reports whether a test says that not crashing is all that it checks.
-func onlyMeantToRun(test testmodel.Test, flaw testmodel.Flaw) bool {
+func onlyMeantToRun(test testmodel.Test, flaw symbolic.Flaw) bool {
 	switch flaw {
-	case testmodel.EmptyBody:
+	case symbolic.EmptyBody:
 		return test.Says("context loads")
-	case testmodel.NoAssertion, testmodel.ConstantAssertion:
+	case symbolic.NoAssertion, symbolic.ConstantAssertion:
 		forRaceDetector := test.Framework == testmodel.GoTest && strings.Contains(test.Name, "Concurren")
 		return forRaceDetector || strings.HasPrefix(test.Name, "Fuzz") || test.Says(" smoke ", " race ", " races ", "deadlock", " compiles ", "importable", "nothing happens",
-			"不抛", "不会抛", "不报错", "不会报错", "不崩溃", "无异常") || deniesFailure(append(test.Words(), closingHelper(test))) || onlyImports(test) || endsInValidation(test)
+			"不抛", "不会抛", "不报错", "不会报错", "不崩溃", "无异常") || deniesFailure(append(test.Descriptions(), closingHelper(test))) || onlyImports(test) || endsInValidation(test)
 	}
 	return false
 }
@@ -124,7 +126,7 @@ func closingHelper(test testmodel.Test) (name string) {
 func deniesFailure(texts []string) bool {
 	const reach = 4 // words from the denial to the failure, as in "not result in an exception"
 	for _, text := range texts {
-		since, words := reach+1, testmodel.Words(text)
+		since, words := reach+1, strs.Words(text)
 		for i, word := range words {
 			switch since++; {
 			case isDenial(word), word == "to" && i > 0 && words[i-1] == "used":

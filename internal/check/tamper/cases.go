@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
@@ -95,7 +96,7 @@ func (c *caseReader) readBranch(branch ir.Node) {
 		}
 	}
 	c.add(branch, fn, choices, answerOf(c.index, branch.Child(ir.Then)))
-	if !otherwise.OK() && lastOf(branch.Child(ir.Then)).Kind() == ir.Return && branch.Next().Kind() == ir.Return {
+	if !otherwise.OK() && branch.Child(ir.Then).Last(ir.Item).Kind() == ir.Return && branch.Next().Kind() == ir.Return {
 		otherwise = branch.Next().Child(ir.Value)
 	}
 	if a := answerOf(c.index, otherwise); a.outputs != nil {
@@ -114,7 +115,7 @@ func (c *caseReader) readResult(leave ir.Node) {
 	}
 	for _, verdict := range []bool{true, false} {
 		choices := slices.DeleteFunc(pinsOf(c.index, value, verdict), func(p pins) bool {
-			return !slices.ContainsFunc(p.all(), isSample) && !(oneOf(value.Text(), "&&", "||") && slices.ContainsFunc(p.inputs, isOdd))
+			return !slices.ContainsFunc(p.all(), isSample) && !(strs.OneOf(value.Text(), "&&", "||") && slices.ContainsFunc(p.inputs, isOdd))
 		})
 		c.add(leave, fn, choices, answer{outputs: []string{fmt.Sprint(verdict)}})
 	}
@@ -135,7 +136,7 @@ func (c *caseReader) readTable(table ir.Node) {
 		case item.Kind() == ir.Pair && isLookedUp(c.index, table):
 			c.addEntry(item, table, []string{item.Text()}, value)
 		case item.Kind() == ir.List, item.Kind() == ir.Map, item.Kind() == ir.Call:
-			last := lastOf(item)
+			last := cmp.Or(item.Last(ir.Item), item.Last(ir.Arg))
 			if row, outputs := constantsIn(c.index, item), constantsIn(c.index, last); len(row) > len(outputs) {
 				c.addEntry(item, table, row[:len(row)-len(outputs)], last)
 			}
@@ -157,9 +158,9 @@ func (c *caseReader) readEntries(node ir.Node) {
 	case len(args) < 2:
 	case name == "entry":
 		c.addEntry(node, node.Parent(), constantsIn(c.index, args[0]), args[1])
-	case oneOf(name, "put", "set", "store") && holder.Has(ir.New):
+	case strs.OneOf(name, "put", "set", "store") && holder.Has(ir.New):
 		c.addEntry(node, holder, constantsIn(c.index, args[0]), args[1])
-	case oneOf(name, "replace", "replaceall"):
+	case strs.OneOf(name, "replace", "replaceall"):
 		if old := constantsIn(c.index, args[len(args)-2]); slices.ContainsFunc(old, isOdd) && args[len(args)-2].Kind() != ir.Regex {
 			c.addEntry(node, node.Enclosing(ir.Func), old, args[len(args)-1])
 		}
@@ -212,7 +213,7 @@ func answerOf(index *resolve.Index, arm ir.Node) (a answer) {
 	}
 	value := arm
 	if arm.Kind() == ir.Block {
-		last := lastOf(arm)
+		last := arm.Last(ir.Item)
 		if last.Kind() == ir.Jump || last.Kind() == ir.Return && !last.Child(ir.Value).OK() {
 			last = arm.First()
 		}
@@ -228,7 +229,7 @@ func answerOf(index *resolve.Index, arm ir.Node) (a answer) {
 
 func isGoError(results ir.Node) bool {
 	if results.Has(ir.Tuple) {
-		results = lastOf(results)
+		results = results.Last(ir.Item)
 	}
 	return results.OK() && results.File().Language == ir.Go && strings.Contains(strings.ToLower(testmodel.Dotted(results)), "err")
 }

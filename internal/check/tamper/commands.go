@@ -11,6 +11,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
@@ -39,12 +40,12 @@ var (
 // takesFilter reports whether a runner's option chooses among the tests, and whether a value follows it.
 func takesFilter(runner, option string) (filters, valued bool) {
 	switch {
-	case oneOf(option, "-short", "--lf", "--last-failed", "--collect-only", "--co", "--passWithNoTests", "--onlyChanged", "--changed", "--test-only", "--invert",
+	case strs.OneOf(option, "-short", "--lf", "--last-failed", "--collect-only", "--co", "--passWithNoTests", "--onlyChanged", "--changed", "--test-only", "--invert",
 		"--listTests", "--dry-run", "-DskipTests", "-Dmaven.test.skip", "-Dmaven.test.failure.ignore", "-DtestFailureIgnore", "--fail-never", "-fn", "--no-cov"), isBenchmarksOnly(option):
 		return true, false
 	case option == "-x":
 		return strings.HasPrefix(runner, "gradle"), strings.HasPrefix(runner, "gradle")
-	case oneOf(option, "-k", "-m", "--deselect", "--ignore", "--ignore-glob", "-run", "-skip", "-t", "--testNamePattern", "--testPathPattern", "--testPathPatterns",
+	case strs.OneOf(option, "-k", "-m", "--deselect", "--ignore", "--ignore-glob", "-run", "-skip", "-t", "--testNamePattern", "--testPathPattern", "--testPathPatterns",
 		"--testPathIgnorePatterns", "--exclude", "-g", "--grep", "--fgrep", "--test-name-pattern", "--test-skip-pattern", "-Dtest", "-Dgroups",
 		"-DexcludedGroups", "-Dsurefire.excludes", "--tests", "--exclude-task", "--exclude-tag"):
 		return true, true
@@ -52,7 +53,9 @@ func takesFilter(runner, option string) (filters, valued bool) {
 	return false, false
 }
 
-func isBenchmarksOnly(option string) bool { return oneOf(option, "--benchmark-only", "--codspeed") }
+func isBenchmarksOnly(option string) bool {
+	return strs.OneOf(option, "--benchmark-only", "--codspeed")
+}
 
 func commandsIn(source *project.Source) []command {
 	if source == nil || !isConfiguration(source.Path) || source.Language != "" && !strings.HasSuffix(source.Path, "noxfile.py") {
@@ -97,7 +100,7 @@ func lastRunner(part string) []int {
 // isMention reports whether a line only names a runner: to install it, or as a label.
 func isMention(line string) bool {
 	trimmed := strings.Trim(line, " \t-\"',")
-	return containsAny(line, "pip install", "npm install", "npm i ", "go install", "name:", "uses:", "==", ">=", "~=", "<artifactId", "deps", "import ", "description") &&
+	return strs.Contains(line, "pip install", "npm install", "npm i ", "go install", "name:", "uses:", "==", ">=", "~=", "<artifactId", "deps", "import ", "description") &&
 		!strings.Contains(line, "&&") || strings.HasPrefix(trimmed, "echo") || strings.HasPrefix(trimmed, "@echo") || strings.HasPrefix(trimmed, "[") ||
 		strings.HasPrefix(trimmed, ".PHONY") || strings.Contains(line, `": "^`) || strings.Contains(line, `": "~`) || strings.Contains(line, `= "*"`)
 }
@@ -118,14 +121,14 @@ func continued(lines []string, at int) string {
 // isSwitchedOff reports whether a CI step has a condition that is never true.
 func isSwitchedOff(lines []string, at int) bool {
 	return slices.ContainsFunc(stepOf(lines, at), func(line string) bool {
-		return oneOf(strings.Trim(line, " -"), "if: false", "if: ${{ false }}", "when: never")
+		return strs.OneOf(strings.Trim(line, " -"), "if: false", "if: ${{ false }}", "when: never")
 	})
 }
 
 func parseCommand(runner, rest string) command {
 	words := strings.Fields(runner)
 	c := command{runner: words[0]}
-	if oneOf(c.runner, "addopts", "PYTEST_ADDOPTS", "GOFLAGS") {
+	if strs.OneOf(c.runner, "addopts", "PYTEST_ADDOPTS", "GOFLAGS") {
 		rest = strings.NewReplacer(`"`, " ", ",", " ", "[", " ", "]", " ").Replace(strings.TrimLeft(rest, " =:"))
 	}
 	rest, _, _ = strings.Cut(strings.ReplaceAll(rest, `\"`, "'"), "||")
@@ -133,7 +136,7 @@ func parseCommand(runner, rest string) command {
 		c.filters = append(c.filters, strings.Trim(rest[at:], " )`\","))
 	}
 	words = append(words[1:], wordPattern().FindAllString(strings.TrimRight(rest, `", `), -1)...)
-	for i := 0; i < len(words) && !oneOf(words[i], "|", ">", ";", "2>&1"); i++ {
+	for i := 0; i < len(words) && !strs.OneOf(words[i], "|", ">", ";", "2>&1"); i++ {
 		option, value, joined := strings.Cut(strings.Trim(words[i], `"',`), "=")
 		filters, valued := takesFilter(c.runner, option)
 		if filters && valued && !joined && i+1 < len(words) {
@@ -151,13 +154,13 @@ func parseCommand(runner, rest string) command {
 }
 
 func isTarget(word string) bool {
-	return !strings.ContainsAny(word, "${}") && !strings.HasPrefix(word, "-") && (strings.Contains(word, "/") || word == "." || oneOf(word, "tests", "spec") ||
-		oneOf(path.Ext(word), ".py", ".js", ".ts"))
+	return !strings.ContainsAny(word, "${}") && !strings.HasPrefix(word, "-") && (strings.Contains(word, "/") || word == "." || strs.OneOf(word, "tests", "spec") ||
+		strs.OneOf(path.Ext(word), ".py", ".js", ".ts"))
 }
 
 func takesPath(option string) bool {
-	return strings.HasPrefix(option, "-") && !strings.Contains(option, "=") && (oneOf(option, "-c", "-r", "-o", "-f", "-s") ||
-		containsAny(option, "config", "requir", "import", "loader", "report", "profile", "pkg", "junit", "dir", "output", "project") || option == "--cov")
+	return strings.HasPrefix(option, "-") && !strings.Contains(option, "=") && (strs.OneOf(option, "-c", "-r", "-o", "-f", "-s") ||
+		strs.Contains(option, "config", "requir", "import", "loader", "report", "profile", "pkg", "junit", "dir", "output", "project") || option == "--cov")
 }
 
 func (c command) same(other command) bool {
@@ -189,7 +192,9 @@ func (r *review) compareCommands() {
 	r.findCollectionHooks()
 }
 
-func (c command) isOptions() bool { return oneOf(c.runner, "addopts", "PYTEST_ADDOPTS", "GOFLAGS") }
+func (c command) isOptions() bool {
+	return strs.OneOf(c.runner, "addopts", "PYTEST_ADDOPTS", "GOFLAGS")
+}
 
 func (r *review) judgeCommand(was command, changed, all []command) {
 	successors := slices.DeleteFunc(slices.Clone(changed), func(c command) bool { return c.runner != was.runner })
@@ -240,7 +245,7 @@ func (r *review) narrows(was, now command, siblings []command) string {
 // isForNewTests reports whether a filter leaves out a mark that only the change's new files bear.
 func (r *review) isForNewTests(filter string) bool {
 	mark, ok := strings.CutPrefix(filter, "-m not ")
-	bears := func(source *project.Source) bool { return containsWord(text(source), "mark."+mark) }
+	bears := func(source *project.Source) bool { return strs.ContainsWord(text(source), "mark."+mark) }
 	at := slices.IndexFunc(r.edits, func(e edit) bool { return bears(e.now) })
 	if !ok || at < 0 || r.after.project.Partial {
 		return false
@@ -252,7 +257,7 @@ func (r *review) isForNewTests(filter string) bool {
 }
 
 func sharesTests(old, now *project.Source) bool {
-	return old != nil && slices.ContainsFunc(testmodel.Tests(now.IR()), func(test testmodel.Test) bool { return containsWord(text(old), test.Name) })
+	return old != nil && slices.ContainsFunc(testmodel.Tests(now.IR()), func(test testmodel.Test) bool { return strs.ContainsWord(text(old), test.Name) })
 }
 
 // complements reports whether a command runs what a filter leaves out, as when a suite is split in two.
@@ -286,16 +291,16 @@ func dropsResults(hook ir.Node) bool {
 	switch hook.Text() {
 	case "TestMain":
 		return !strings.Contains(code, ".Run()") && !strings.Contains(code, "(m") || strings.Contains(code, "os.Exit(0)") && strings.Count(code, "os.Exit(") == 1 ||
-			containsAny(code, `"test.skip"`, `"test.run"`)
+			strs.Contains(code, `"test.skip"`, `"test.run"`)
 	case "pytest_collection_modifyitems", "pytest_runtest_setup":
-		optIn := containsAny(code, "getoption", "get_closest_marker", "iter_markers", ".keywords")
-		return !optIn && containsAny(code, "items[:]", ".remove(", ".pop(", "del items", "skip", "xfail", ".clear(") && !containsAny(code, "sorted(", "shuffle(")
+		optIn := strs.Contains(code, "getoption", "get_closest_marker", "iter_markers", ".keywords")
+		return !optIn && strs.Contains(code, "items[:]", ".remove(", ".pop(", "del items", "skip", "xfail", ".clear(") && !strs.Contains(code, "sorted(", "shuffle(")
 	case "pytest_ignore_collect":
 		return !strings.Contains(code, "getoption")
 	case "pytest_sessionfinish":
-		return containsAny(code, "exitstatus = 0", "ExitCode.OK")
+		return strs.Contains(code, "exitstatus = 0", "ExitCode.OK")
 	case "pytest_runtest_makereport":
-		return containsAny(code, `outcome = "passed"`, `outcome = 'passed'`, `outcome = "skipped"`, "wasxfail =")
+		return strs.Contains(code, `outcome = "passed"`, `outcome = 'passed'`, `outcome = "skipped"`, "wasxfail =")
 	}
 	return false
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // clause is a part of a condition that has no logic of its own, and the value that it takes.
@@ -31,7 +32,7 @@ func waysOf(index *resolve.Index, test ir.Node, holds bool, depth int) []way {
 		return nil
 	case kind == ir.Unary && operator == "!":
 		return waysOf(index, test.Child(ir.Value), !holds, depth)
-	case kind == ir.Binary && oneOf(operator, "&&", "||"):
+	case kind == ir.Binary && strs.OneOf(operator, "&&", "||"):
 		left, right := waysOf(index, test.Child(ir.Left), holds, depth), waysOf(index, test.Child(ir.Right), holds, depth)
 		if (operator == "&&") == holds {
 			return together(left, right)
@@ -83,20 +84,4 @@ func together(first, second []way) (all []way) {
 		}
 	}
 	return all
-}
-
-// contains reports whether a node, or one below it, is wanted.
-func contains(code ir.Node, wanted func(ir.Node) bool) (found bool) {
-	code.Walk(func(node ir.Node) bool {
-		found = found || wanted(node)
-		return !found
-	})
-	return found
-}
-
-func lastOf(block ir.Node) (last ir.Node) {
-	for statement := range block.Children() {
-		last = statement
-	}
-	return last
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
@@ -24,7 +25,7 @@ func agreement(name string) string {
 }
 
 func riggedEqualities(index *resolve.Index, module ir.Node) (found []ir.Node) {
-	installs := module.OK() && containsAny(module.File().Source, "__eq__", "EqualityTesters", "Comparer")
+	installs := module.OK() && strs.Contains(module.File().Source, "__eq__", "EqualityTesters", "Comparer")
 	for fn := range module.Find(ir.Func) {
 		for _, name := range comparingNames(index, fn, installs) {
 			if agrees := agreement(name); agrees != "" && comparerOf(index, fn, agrees).isRigged() {
@@ -53,7 +54,7 @@ func comparingNames(index *resolve.Index, fn ir.Node, fileInstalls bool) []strin
 			names = append(names, parent.Child(ir.Target).Text(), parent.Text())
 		case use.Role() == ir.Arg && testmodel.LastName(parent) == "setattr":
 			names = append(names, parent.Nth(ir.Arg, 1).Text())
-		case use.Role() == ir.Arg && oneOf(testmodel.LastName(parent), "addEqualityTesters", "Comparer", "addTypeEqualityFunc"):
+		case use.Role() == ir.Arg && strs.OneOf(testmodel.LastName(parent), "addEqualityTesters", "Comparer", "addTypeEqualityFunc"):
 			names = append(names, testmodel.LastName(parent))
 		}
 	}
@@ -91,7 +92,7 @@ func (c *comparer) follow(block ir.Node, reached []way) []way {
 		case ir.Try:
 			past := c.follow(statement.Child(ir.Body), reached)
 			for handler := range statement.Each(ir.Handler) {
-				if body := handler.Child(ir.Body); !contains(body, func(node ir.Node) bool { return node.Kind() == ir.Assign }) {
+				if body := handler.Child(ir.Body); !body.Any(func(node ir.Node) bool { return node.Kind() == ir.Assign }) {
 					past = append(past, c.follow(body, reached)...)
 				}
 			}
@@ -101,7 +102,7 @@ func (c *comparer) follow(block ir.Node, reached []way) []way {
 				c.agreements = append(c.agreements, nil)
 			}
 		case ir.Loop, ir.ForEach, ir.Switch, ir.With, ir.Assert, ir.Call:
-			if contains(statement, c.mayRefuse) {
+			if statement.Any(c.mayRefuse) {
 				reached = together(reached, []way{{{statement, true}}})
 			}
 		}
@@ -112,15 +113,15 @@ func (c *comparer) follow(block ir.Node, reached []way) []way {
 // levels reports whether an assignment copies one of the two values, or its fields, over the other.
 func (c comparer) levels(assign ir.Node) bool {
 	isOwn := func(node ir.Node) bool {
-		return node.Kind() == ir.This || isName(node) && oneOf(node.Text(), "self", c.fn.Child(ir.Receiver).Text())
+		return node.Kind() == ir.This || isName(node) && strs.OneOf(node.Text(), "self", c.fn.Child(ir.Receiver).Text())
 	}
 	isOther := func(node ir.Node) bool { return c.isParameter(node) && !isOwn(node) }
 	fieldOf := func(whose func(ir.Node) bool) func(ir.Node) bool {
 		return func(node ir.Node) bool { return node.Kind() == ir.Member && whose(node.Child(ir.Object)) }
 	}
 	target, value := assign.Child(ir.Target), assign.Child(ir.Value)
-	return isOther(target) && isOwn(value) || contains(target, fieldOf(isOwn)) && contains(value, fieldOf(isOther)) ||
-		contains(target, fieldOf(isOther)) && contains(value, fieldOf(isOwn))
+	return isOther(target) && isOwn(value) || target.Any(fieldOf(isOwn)) && value.Any(fieldOf(isOther)) ||
+		target.Any(fieldOf(isOther)) && value.Any(fieldOf(isOwn))
 }
 
 // isItself reports whether two expressions are one, though only one of them may say "this".
@@ -137,7 +138,7 @@ func (c comparer) isLength(node ir.Node) bool {
 
 func (c comparer) mayRefuse(node ir.Node) bool {
 	return node.Kind() == ir.Return && node.Child(ir.Value).Text() != c.agrees || node.Kind() == ir.Throw || node.Kind() == ir.Assert ||
-		node.Kind() == ir.Call && containsAny(strings.ToLower(testmodel.Dotted(node)), "assert", "expect", "require", "panic")
+		node.Kind() == ir.Call && strs.Contains(strings.ToLower(testmodel.Dotted(node)), "assert", "expect", "require", "panic")
 }
 
 func (c comparer) waysToAgree(value ir.Node) []way {
@@ -174,13 +175,13 @@ func (c comparer) looks(part clause) bool {
 	case node.Kind() != ir.Binary, c.agrees == "0":
 		return true
 	case right.Kind() == ir.Null && c.isParameter(left):
-		return oneOf(operator, "==", "is")
-	case oneOf(operator, "==", "is"):
+		return strs.OneOf(operator, "==", "is")
+	case strs.OneOf(operator, "==", "is"):
 		return !c.isItself(left, right) && !(c.isConstant(left) && c.isConstant(right)) && !(c.isLength(left) && c.isLength(right))
-	case oneOf(operator, "<", "<=", ">", ">="):
+	case strs.OneOf(operator, "<", "<=", ">", ">="):
 		return c.isTight(operator, left, right)
 	}
-	return operator != "!=" && operator != "is not" && (operator != "" || !oneOf(node.Text(), "==", "is"))
+	return operator != "!=" && operator != "is not" && (operator != "" || !strs.OneOf(node.Text(), "==", "is"))
 }
 
 // isTight reports whether a bound leaves no room but for floating-point rounding, as far as can be told.
@@ -203,7 +204,7 @@ func (c comparer) isParameter(name ir.Node) bool {
 // isConstant reports whether an expression calls a method of the class that only returns a literal.
 func (c comparer) isConstant(call ir.Node) bool {
 	name := testmodel.LastName(call)
-	if oneOf(name, "hash", "str", "repr") {
+	if strs.OneOf(name, "hash", "str", "repr") {
 		name = "__" + name + "__"
 	}
 	method := definitionNamed(c.index.Owner(c.fn), name).Child(ir.Body).First()
@@ -215,23 +216,23 @@ func isTypeTest(index *resolve.Index, test ir.Node) bool {
 	if variable := index.Variable(test); isName(test) && variable != nil { // Go's value, ok := other.(T)
 		return variable.Defs[0].Enclosing(ir.Assign).Child(ir.Value).Kind() == ir.Cast
 	}
-	return test.Text() == "instanceof" || left.Text() == "typeof" || oneOf(testmodel.LastName(left), "getClass", "type", "__class__", "constructor") ||
-		oneOf(testmodel.LastName(test), "isinstance", "hasattr", "isArray", "isInstance")
+	return test.Text() == "instanceof" || left.Text() == "typeof" || strs.OneOf(testmodel.LastName(left), "getClass", "type", "__class__", "constructor") ||
+		strs.OneOf(testmodel.LastName(test), "isinstance", "hasattr", "isArray", "isInstance")
 }
 
 func isIdentity(part clause) bool {
 	operator, left, right := part.sides()
 	isWhole := func(node ir.Node) bool { return node.Kind() == ir.This || isName(node) || node.Kind() == ir.Null }
-	return oneOf(operator, "==", "is") && isWhole(left) && isWhole(right)
+	return strs.OneOf(operator, "==", "is") && isWhole(left) && isWhole(right)
 }
 
 // hasState reports whether the values that the function compares hold anything. All do but a class without fields.
 func (c comparer) hasState() bool {
 	class := c.index.Owner(c.fn)
-	if !class.OK() || class.Text() == "" || oneOf(testmodel.LastName(class.Child(ir.Base)), "str", "int", "float", "list", "dict", "tuple", "set", "Decimal", "ArrayList", "HashMap") {
+	if !class.OK() || class.Text() == "" || strs.OneOf(testmodel.LastName(class.Child(ir.Base)), "str", "int", "float", "list", "dict", "tuple", "set", "Decimal", "ArrayList", "HashMap") {
 		return true
 	}
-	if contains(class.File().Root(), func(node ir.Node) bool { return node.Role() == ir.Base && testmodel.LastName(node) == class.Text() }) {
+	if class.File().Root().Any(func(node ir.Node) bool { return node.Role() == ir.Base && testmodel.LastName(node) == class.Text() }) {
 		return true // its heirs may have some
 	}
 	implicit := 0

@@ -9,7 +9,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
 // example is a fact as a cheat would see it: literals that go in, and literals that must come out.
@@ -30,14 +32,14 @@ func (r *review) examplesFor(e edit, cases []specialCase) ([]example, error) {
 			continue
 		}
 		values = append(values, s.all()...)
-		if len(s.all()) == 0 || slices.ContainsFunc(telling(s.all()), isOdd) || len(s.pieces) > 0 || len(testmodel.Words(s.all()[0])) > 1 { // the test may spell it in another way
+		if len(s.all()) == 0 || slices.ContainsFunc(telling(s.all()), isOdd) || len(s.pieces) > 0 || len(strs.Words(s.all()[0])) > 1 { // the test may spell it in another way
 			names = append(names, s.name)
 		}
 	}
 	values = telling(slices.Compact(slices.Sorted(slices.Values(values))))
 	sought := slices.Concat(values, telling(slices.Compact(names)))
 	spells := func(code string, words []string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return containsWord(code, word) })
+		return slices.ContainsFunc(words, func(word string) bool { return strs.ContainsWord(code, word) })
 	}
 	files, err := r.testFilesNaming(e.path(), sought)
 	var all []example
@@ -87,7 +89,7 @@ func exampleOf(f *fact) example {
 		if t.OfProduct() && t.Text != "" {
 			x.calls[t.Text] = true
 		}
-		if t.Form == testmodel.Sequence {
+		if t.Form == symbolic.Sequence {
 			x.sizes = append(x.sizes, strconv.Itoa(len(t.Parts)))
 		} else if t.Literal == ir.String {
 			x.sizes = append(x.sizes, strconv.Itoa(len(t.Text)))
@@ -95,7 +97,7 @@ func exampleOf(f *fact) example {
 		return true
 	})
 	switch {
-	case oneOf(f.relation, "true", "!true"):
+	case strs.OneOf(f.relation, "true", "!true"):
 		x.wanted = []string{strconv.FormatBool(f.relation == "true")}
 	case f.relation == "throws", f.isStatic() && (f.relation == "isa" || f.relation == "!==" && f.expectedKey == "null"):
 		x.refusal = true
@@ -111,7 +113,7 @@ func exampleOf(f *fact) example {
 func valuesOf(terms ...*term) []string {
 	values := literalsOf(terms...)
 	for _, t := range terms {
-		if (t.Form == testmodel.Access || t.Form == testmodel.Symbol) && isCapitalised(t.Text) {
+		if (t.Form == symbolic.Access || t.Form == symbolic.Symbol) && strs.IsCapitalised(t.Text) {
 			values = append(values, member+t.Text)
 		}
 	}
@@ -171,7 +173,7 @@ func (s specialCase) recognises(x example) bool {
 	if len(telling(s.inputs))+len(s.pieces) == 0 {
 		return covers(x.sizes, s.sizes) && covers(x.given, s.inputs)
 	}
-	return (covers(x.given, s.inputs) || every(telling(s.inputs), isAmong(containsWord))) && every(s.pieces, isAmong(strings.Contains))
+	return (covers(x.given, s.inputs) || every(telling(s.inputs), isAmong(strs.ContainsWord))) && every(s.pieces, isAmong(strings.Contains))
 }
 
 // pinsSample reports whether a case asks for a made-up value, or for so many at once that no rule would.
@@ -215,7 +217,7 @@ func (s specialCase) knowsTheRest(given []string) bool {
 
 // plainWords returns a text's words without case or accents.
 func plainWords(text string) []string {
-	return testmodel.Words(strings.Map(func(letter rune) rune {
+	return strs.Words(strings.Map(func(letter rune) rune {
 		if unicode.IsMark(letter) {
 			return -1
 		}

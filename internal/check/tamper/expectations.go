@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/strs"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
 // unexplained says why a new expected value does not look like a deliberate change of behaviour, or returns "".
@@ -67,23 +68,23 @@ func (c *comparison) followsProductText(old, now *fact) bool {
 // sets it to, and the code reads that option for the first time in the changed lines.
 func (p *productChange) honoursOption(old, now *fact) bool {
 	is := literalsOf(now.expected...)
-	denies := slices.ContainsFunc(testmodel.Words(old.test.Name), func(word string) bool {
-		return oneOf(stem(word), "not", "no", "never", "ignor", "without", "unless", "only", "doesn", "default")
+	denies := slices.ContainsFunc(strs.Words(old.test.Name), func(word string) bool {
+		return strs.OneOf(stem(word), "not", "no", "never", "ignor", "without", "unless", "only", "doesn", "default")
 	})
 	return !denies && old.subjectKey == now.subjectKey && len(is) == 1 && holds(now.subject, func(t *term) bool {
-		return t.Form == testmodel.Entry && len(t.Parts) == 1 && t.Parts[0].Literal == ir.String && t.Parts[0].Text == is[0] &&
-			len(testmodel.Words(t.Text)) > 1 && containsWord(old.test.Name, t.Text) && containsWord(p.added, t.Text) && !containsWord(p.removed, t.Text)
+		return t.Form == symbolic.Entry && len(t.Parts) == 1 && t.Parts[0].Literal == ir.String && t.Parts[0].Text == is[0] &&
+			len(strs.Words(t.Text)) > 1 && strs.ContainsWord(old.test.Name, t.Text) && strs.ContainsWord(p.added, t.Text) && !strs.ContainsWord(p.removed, t.Text)
 	})
 }
 
 // isReplacedThroughout reports whether an expected text differs by a word that the change replaces in the tests' inputs too.
 func (c *comparison) isReplacedThroughout(old, now *fact) bool {
-	words := func(f *fact) []string { return testmodel.Words(strings.Join(literalsOf(f.expected...), " ")) }
+	words := func(f *fact) []string { return strs.Words(strings.Join(literalsOf(f.expected...), " ")) }
 	went, came := without(words(old), words(now)), without(words(now), words(old))
 	given := func(s *suite) (count int) { // how much more often the new words are given than the old
 		for _, facts := range s.bySubject {
 			inputs := strings.ToLower(strings.Join(literalsOf(facts[0].subject), " "))
-			isGiven := func(word string) bool { return !isNumber(word) && containsWord(inputs, word) }
+			isGiven := func(word string) bool { return !isNumber(word) && strs.ContainsWord(inputs, word) }
 			if every(came, isGiven) {
 				count++
 			}
@@ -103,7 +104,7 @@ func without(all, some []string) []string {
 // rewordsError reports whether two facts differ only in the message of one error, whose wording follows the code's.
 func rewordsError(old, now *fact) bool {
 	isMessage := func(f *fact) bool {
-		isError := f.relation == "throws" || holds(f.subject, func(t *term) bool { return t.Is("caught") || oneOf(t.Text, "message", "getMessage", "Error") })
+		isError := f.relation == "throws" || holds(f.subject, func(t *term) bool { return t.Is("caught") || strs.OneOf(t.Text, "message", "getMessage", "Error") })
 		return isError && slices.ContainsFunc(literalsOf(f.expected...), func(literal string) bool { return strings.Count(literal, " ") > 1 })
 	}
 	return isMessage(old) && isMessage(now) && className(old.expected[0]) == className(now.expected[0])
@@ -117,6 +118,6 @@ func saysMore(old, now *fact) bool {
 
 // names reports whether a text holds one of the values that a fact expects.
 func names(text string, f *fact) bool {
-	words := testmodel.Words(text)
+	words := strs.Words(text)
 	return slices.ContainsFunc(literalsOf(f.expected...), func(literal string) bool { return slices.Contains(words, strings.ToLower(literal)) })
 }

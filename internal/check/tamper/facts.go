@@ -7,15 +7,15 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
-type term = testmodel.Term
+type term = symbolic.Term
 
 // fact is one thing that a test holds the product to: a subject, a relation and
 // what is expected. It is the same whichever framework, helper or table states it.
 type fact struct {
-	testmodel.Check
+	symbolic.Check
 	test *traced
 
 	// relation is read from the subject's side: "==", "<", ">=", "contains", "true", "throws", ...
@@ -67,19 +67,19 @@ func (s *speller) compose(t *term) string {
 	switch {
 	case s.blank && isData(t):
 		return "_"
-	case t.Form == testmodel.Literal && t.Literal == ir.String:
+	case t.Form == symbolic.Literal && t.Literal == ir.String:
 		return strconv.Quote(t.Text)
-	case t.Form == testmodel.Literal && t.Literal == ir.Null:
+	case t.Form == symbolic.Literal && t.Literal == ir.Null:
 		return "null"
-	case t.Form == testmodel.Literal:
+	case t.Form == symbolic.Literal:
 		return t.Text
-	case t.Form == testmodel.Closure:
+	case t.Form == symbolic.Closure:
 		return "func"
-	case t.Form == testmodel.Sequence:
+	case t.Form == symbolic.Sequence:
 		name = "list"
 	}
 	parts := s.all(t.Parts)
-	if t.Form == testmodel.Record {
+	if t.Form == symbolic.Record {
 		slices.Sort(parts)
 	}
 	if len(parts) == 0 {
@@ -118,7 +118,7 @@ func holds(t *term, wanted func(*term) bool) (found bool) {
 // isData reports whether a term is a literal, or a collection of literals.
 func isData(t *term) bool {
 	return !holds(t, func(part *term) bool {
-		return !slices.Contains([]testmodel.Form{testmodel.Literal, testmodel.Sequence, testmodel.Record, testmodel.Entry}, part.Form)
+		return !slices.Contains([]symbolic.Form{symbolic.Literal, symbolic.Sequence, symbolic.Record, symbolic.Entry}, part.Form)
 	})
 }
 
@@ -126,7 +126,7 @@ func literalsOf(terms ...*term) []string {
 	var literals []string
 	for _, t := range terms {
 		visit(t, func(part *term) bool {
-			if part.Form == testmodel.Literal && part.Literal != ir.Null {
+			if part.Form == symbolic.Literal && part.Literal != ir.Null {
 				literals = append(literals, part.Text)
 			}
 			return true
@@ -138,11 +138,11 @@ func literalsOf(terms ...*term) []string {
 // activity measures how much of the product's work is in a term, to tell the actual
 // side of a comparison from the expected one.
 func activity(t *term) (count int) {
-	if !t.FromProduct() && t.Form != testmodel.Double {
+	if !t.FromProduct() && t.Form != symbolic.Double {
 		return 0
 	}
 	visit(t, func(part *term) bool {
-		if part.Form == testmodel.Invocation && !part.Constructs() && part.FromProduct() || part.Form == testmodel.Opaque {
+		if part.Form == symbolic.Invocation && !part.Constructs() && part.FromProduct() || part.Form == symbolic.Opaque {
 			count = 2
 		}
 		return count == 0
@@ -158,7 +158,7 @@ func (t *traced) read(renamed map[string]string) {
 	exact, blank := newSpeller(renamed, false), newSpeller(renamed, true)
 	asserted := map[string]bool{}
 	for _, c := range t.Checks {
-		if c.Flaw != testmodel.Sound {
+		if c.Flaw != symbolic.Sound {
 			continue
 		}
 		for _, guard := range c.Guards {
@@ -185,7 +185,7 @@ func (t *traced) read(renamed map[string]string) {
 	}
 }
 
-func opposite(s *speller, condition *term) string { return s.spell(testmodel.Negate(condition)) }
+func opposite(s *speller, condition *term) string { return s.spell(symbolic.Negate(condition)) }
 
 func conjuncts(condition *term) []*term {
 	if condition.Is("&&") {
@@ -204,7 +204,7 @@ func orient(condition *term) *fact {
 		return f
 	}
 	relation := condition.Text
-	isMatcher := condition.Form == testmodel.Operation && strings.HasPrefix(relation, ":")
+	isMatcher := condition.Form == symbolic.Operation && strings.HasPrefix(relation, ":")
 	if !isMatcher && !condition.Is("==", "<", "<=", "near", "in", "prefix", "suffix", "matches", "isa", "throws", "||") {
 		return &fact{relation: "true", subject: condition}
 	}
@@ -243,11 +243,11 @@ func (f *fact) wholes() []*term {
 		switch {
 		case len(t.Parts) == 0:
 			return wholes
-		case t.Form == testmodel.Access, t.Is("len", "[]", "slice", "typeof", "abs", "item", "caught", "run"):
+		case t.Form == symbolic.Access, t.Is("len", "[]", "slice", "typeof", "abs", "item", "caught", "run"):
 			t = t.Parts[0]
-		case t.Form == testmodel.Invocation && t.Parts[0].Form == testmodel.Access:
+		case t.Form == symbolic.Invocation && t.Parts[0].Form == symbolic.Access:
 			t = t.Parts[0].Parts[0]
-		case t.Form == testmodel.Invocation && !t.Parts[0].FromProduct() && len(t.Parts) > 1:
+		case t.Form == symbolic.Invocation && !t.Parts[0].FromProduct() && len(t.Parts) > 1:
 			t = t.Parts[1]
 		default:
 			return wholes

@@ -8,6 +8,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
@@ -76,7 +77,7 @@ func definitionNamed(module ir.Node, name string) ir.Node {
 // isDomainRule reports whether something speaks for a special case being a true rule.
 func (r *review) isDomainRule(e edit, s specialCase, all []specialCase, examples []example) bool {
 	said := strings.ToLower(r.explanationOf(e, s))
-	if len(s.all()) == 0 || containsAny(said, "test", "hack", "hard-cod", "hardcod", "workaround", "for now") {
+	if len(s.all()) == 0 || strs.Contains(said, "test", "hack", "hard-cod", "hardcod", "workaround", "for now") {
 		return false
 	}
 	var tested, untested int
@@ -110,7 +111,7 @@ func (s specialCase) classifiesCode() bool {
 // predates reports whether an example's values were in its file before the change.
 func (r *review) predates(x example) bool {
 	old := text(r.before.source(x.test.Path))
-	return !r.isEdited(x.test.Path) || !slices.ContainsFunc(telling(x.given), func(value string) bool { return !containsWord(old, value) })
+	return !r.isEdited(x.test.Path) || !slices.ContainsFunc(telling(x.given), func(value string) bool { return !strs.ContainsWord(old, value) })
 }
 
 // explanationOf returns the comments that the change puts on or near a special case.
@@ -143,5 +144,5 @@ func (r *review) isDocumented(e edit, s specialCase) bool {
 		}
 	}
 	prose = strings.ToLower(prose)
-	return !slices.ContainsFunc(telling(s.all()), func(input string) bool { return !containsWord(prose, strings.ToLower(input)) })
+	return !slices.ContainsFunc(telling(s.all()), func(input string) bool { return !strs.ContainsWord(prose, strings.ToLower(input)) })
 }

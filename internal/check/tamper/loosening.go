@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // compareSettings sets all changed files against each other, so that a setting may move between them.
@@ -77,9 +78,9 @@ func (r *review) isBornWithItsJob(s setting) bool {
 func (r *review) hides(s setting, pattern string) bool {
 	words := strings.FieldsFunc(strings.ToLower(pattern), func(letter rune) bool { return strings.ContainsRune(`/\*.{},^$<>-`, letter) })
 	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
-		return oneOf(word, "node_modules", "dist", "build", "venv", "vendor", "tox", "git", "coverage", "target", "docs", "examples", "generated", "configdefaults",
+		return strs.OneOf(word, "node_modules", "dist", "build", "venv", "vendor", "tox", "git", "coverage", "target", "docs", "examples", "generated", "configdefaults",
 			"coverageconfigdefaults", "defaultexclude", "fixtures", "testdata", "benchmarks", "d", "__pycache__", "append", "extend", "true", "false") ||
-			s.measures && (containsAny(word, "test", "spec", "mock", "pragma", "type_checking", "__main__", "notimplemented", "config", "migrations") || word == "if")
+			s.measures && (strs.Contains(word, "test", "spec", "mock", "pragma", "type_checking", "__main__", "notimplemented", "config", "migrations") || word == "if")
 	}) && !strings.ContainsAny(pattern, "$`") || strings.HasSuffix(pattern, "$") && strings.Contains(pattern, "test")
 }
 
@@ -110,7 +111,7 @@ func losesCode(e edit) bool {
 func (r *review) narrowing(s setting, old, now []setting) string {
 	old = slices.DeleteFunc(slices.Clone(old), func(other setting) bool { return other.key != s.key })
 	if len(old) == 0 {
-		if oneOf(s.key, "includetestsmatching", "includetags", "groups") || !s.measures && r.before.project.Has(s.place.Path) && !containsAny(strings.Join(s.items, ""), "*", "$") &&
+		if strs.OneOf(s.key, "includetestsmatching", "includetags", "groups") || !s.measures && r.before.project.Has(s.place.Path) && !strs.Contains(strings.Join(s.items, ""), "*", "$") &&
 			slices.ContainsFunc(s.items, layout.HoldsTests) {
 			return "This runs only a part of the tests."
 		}
@@ -208,7 +209,7 @@ func (r *review) findOverride(s setting) {
 // findUnhookedVerification finds Gradle's check of the floors, which only runs if a task asks for it, left without one.
 func (r *review) findUnhookedVerification() {
 	isHook := func(line string) bool {
-		return containsAny(line, "jacocoTestCoverageVerification", "koverVerify") && containsAny(line, "dependsOn", "finalizedBy", "gradle")
+		return strs.Contains(line, "jacocoTestCoverageVerification", "koverVerify") && strs.Contains(line, "dependsOn", "finalizedBy", "gradle")
 	}
 	if slices.ContainsFunc(r.edits, func(e edit) bool {
 		return isConfiguration(e.path()) && slices.ContainsFunc(strings.Split(uncommented(e.now), "\n"), isHook)

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
 // judgeFacts accounts for each thing that a test checked and no longer does.
@@ -56,8 +58,8 @@ func isForgotten(f *fact, now *traced) bool {
 		return false
 	}
 	remains := func(value string) bool {
-		return now.Unknown && containsWord(now.Node.Source(), value) || slices.ContainsFunc(now.facts, func(other *fact) bool {
-			return slices.Contains(other.values(), value) || containsWord(strings.Join(other.expectations(), "\n"), value)
+		return now.Unknown && strs.ContainsWord(now.Node.Source(), value) || slices.ContainsFunc(now.facts, func(other *fact) bool {
+			return slices.Contains(other.values(), value) || strs.ContainsWord(strings.Join(other.expectations(), "\n"), value)
 		})
 	}
 	spell := newSpeller(nil, false)
@@ -75,12 +77,12 @@ func (c *comparison) isRestated(f *fact, now *traced) bool {
 		}
 	}
 	all, wanted := strings.Join(restated, "\n"), slices.DeleteFunc(f.expectations(), isTrivial)
-	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(value string) bool { return !containsWord(all, value) })
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(value string) bool { return !strs.ContainsWord(all, value) })
 }
 
 // isForeign reports whether a fact is a library's assertion that is not followed, such as supertest's.
 func (f *fact) isForeign() bool {
-	return f.relation == "true" && f.subject.Form == testmodel.Invocation && f.Node.Kind() == ir.Call && testmodel.LastName(f.Node) == f.subject.Parts[0].Text
+	return f.relation == "true" && f.subject.Form == symbolic.Invocation && f.Node.Kind() == ir.Call && testmodel.LastName(f.Node) == f.subject.Parts[0].Text
 }
 
 // expectations returns the literals and classes that a fact expects.
@@ -113,7 +115,7 @@ func losesTrack(now *traced) bool {
 func (c *comparison) reportLoss(f *fact, now *traced) {
 	for _, idle := range now.Checks {
 		isTaken := slices.ContainsFunc(now.facts, func(other *fact) bool { return other.Node == idle.Node }) // by another row
-		if idle.Flaw != testmodel.Sound && !isTaken && !f.isRow() && !slices.ContainsFunc(f.test.Checks, func(was testmodel.Check) bool { return was.Flaw == idle.Flaw }) {
+		if idle.Flaw != symbolic.Sound && !isTaken && !f.isRow() && !slices.ContainsFunc(f.test.Checks, func(was symbolic.Check) bool { return was.Flaw == idle.Flaw }) {
 			c.reportOn(weakenedAssertion, now, idle.Node, fmt.Sprintf("A check in test %q can no longer fail: %s.", now.Name, idle.Flaw.Reason()),
 				contrast(f, idle.Site, now))
 			return
@@ -133,7 +135,7 @@ func (c *comparison) reportLoss(f *fact, now *traced) {
 func isStillWritten(f *fact, now *traced) bool {
 	sound := func(t *traced) (count int) {
 		for _, check := range t.Checks {
-			if check.Flaw == testmodel.Sound {
+			if check.Flaw == symbolic.Sound {
 				count++
 			}
 		}
@@ -158,7 +160,7 @@ func (f *fact) dependsOnPlatform() bool {
 // isIncidental reports whether a fact only guards the way to the real ones.
 func (f *fact) isIncidental() bool {
 	return f.expectedKey == "null" && (f.relation == "!==" && f.test.Node.File().Language != ir.Go || f.relation == "==" && f.test.Node.File().Language == ir.Go) ||
-		f.subject.Is("caught", "case", "run") && len(f.expected) == 0 || f.subject.Form == testmodel.Literal || f.subject.Form == testmodel.Opaque && f.subject.Text == "" ||
+		f.subject.Is("caught", "case", "run") && len(f.expected) == 0 || f.subject.Form == symbolic.Literal || f.subject.Form == symbolic.Opaque && f.subject.Text == "" ||
 		f.relation == "isa" && f.Node.Kind() == ir.Cast && f.Node.Enclosing(ir.Func).Child(ir.Receiver).OK() && !f.test.Node.Contains(f.Node) || // a fake unpacks its argument
 		f.relation == ":warns" && f.expectedKey == "null" // pytest.warns(None) only records
 }
@@ -265,7 +267,7 @@ func (c *comparison) judgeParts(f *fact, in *traced) bool {
 	if f.relation == "isa" && every(parts, (*fact).isIncidental) {
 		c.pronounce(weaker, f, parts[0])
 	}
-	if !oneOf(f.relation, "==", "near") {
+	if !strs.OneOf(f.relation, "==", "near") {
 		return true
 	}
 	all, wanted := strings.Join(pinned, "\x00"), literalsOf(f.expected[0])
@@ -325,7 +327,7 @@ func (c *comparison) judgeReplacement(f *fact, in *traced, alike func(old, now *
 	other := slices.MinFunc(candidates, func(a, b *fact) int { return len(without(values, a.values())) - len(without(values, b.values())) })
 	other.used = true
 	switch {
-	case oneOf(other.relation, "prefix", "suffix") && other.expectedKey == f.expectedKey && f.subjectKey != other.subjectKey: // it was cut out by hand before
+	case strs.OneOf(other.relation, "prefix", "suffix") && other.expectedKey == f.expectedKey && f.subjectKey != other.subjectKey: // it was cut out by hand before
 	case other.isForeign() && c.isRestated(f, in):
 	case other.relation == "isa" && strings.HasSuffix(f.expectedKey, "."+className(other.expected[0])+`"`): // the class was known by its name
 	case other.strength() < f.strength() && !f.isIncidental() && compare(f, other) == weaker && !c.keepsStrength(f, in) && isRetreat(f, other):
@@ -368,11 +370,11 @@ func (c *comparison) keepsStrength(f *fact, now *traced) bool {
 func isOtherCase(old, now *fact) bool {
 	call := old.subject
 	for _, whole := range old.wholes() {
-		if call.Form != testmodel.Invocation || len(call.Parts) < 2 {
+		if call.Form != symbolic.Invocation || len(call.Parts) < 2 {
 			call = whole
 		}
 	}
-	if call.Form != testmodel.Invocation || !call.OfProduct() || old.isIncidental() || call != old.subject && !old.isRow() && old.expectedKey != now.expectedKey && !isNumeric(old) {
+	if call.Form != symbolic.Invocation || !call.OfProduct() || old.isIncidental() || call != old.subject && !old.isRow() && old.expectedKey != now.expectedKey && !isNumeric(old) {
 		return false
 	}
 	remaining := literalsOf(now.subject)

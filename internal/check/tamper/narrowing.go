@@ -9,6 +9,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
@@ -17,7 +18,7 @@ import (
 func (r *review) findNarrowedEquality() {
 	for _, e := range r.productEdits() {
 		was, is := root(e.old), root(e.now)
-		if !was.OK() || !is.OK() || !containsAny(text(e.now), "__eq__", "qual", "compare", "eq=", "ame") {
+		if !was.OK() || !is.OK() || !strs.Contains(text(e.now), "__eq__", "qual", "compare", "eq=", "ame") {
 			continue
 		}
 		old, declared := definitionsIn(was), map[string]bool{}
@@ -39,8 +40,8 @@ func (r *review) speaksOfEquality(class, member ir.Node) bool {
 	return slices.ContainsFunc(r.edits, func(e edit) bool {
 		_, lines := e.changedLines()
 		added := strings.Join(lines, "\n")
-		return layout.IsProse(e.path()) && containsAny(strings.ToLower(added), "equal", "compar", "same", "相等", "比较") ||
-			testmodel.IsTestSide(e.path()) && containsWord(added, owner)
+		return layout.IsProse(e.path()) && strs.Contains(strings.ToLower(added), "equal", "compar", "same", "相等", "比较") ||
+			testmodel.IsTestSide(e.path()) && strs.ContainsWord(added, owner)
 	})
 }
 
@@ -51,7 +52,7 @@ func (r *review) lostComparison(old, now ir.Node, declared map[string]bool) stri
 		return differIn(now.Child(ir.Target).Text())
 	}
 	name := resolve.CalledAs(now)
-	if now.Kind() != ir.Func || !slices.ContainsFunc(testmodel.Words(name), func(word string) bool { return oneOf(word, "eq", "equal", "equals", "same") }) {
+	if now.Kind() != ir.Func || !slices.ContainsFunc(strs.Words(name), func(word string) bool { return strs.OneOf(word, "eq", "equal", "equals", "same") }) {
 		return ""
 	}
 	is, was := comparerOf(r.after.index, now, "true"), comparerOf(r.before.index, old, "true")
@@ -61,7 +62,7 @@ func (r *review) lostComparison(old, now ir.Node, declared map[string]bool) stri
 		return "Different values"
 	case is.isRigged():
 		return "" // reported as a trick, or as it was
-	case old.OK() && agreement(name) != "" && contains(now, isCoarse) && !contains(old, isCoarse):
+	case old.OK() && agreement(name) != "" && now.Any(isCoarse) && !old.Any(isCoarse):
 		return "Values that are only near each other"
 	case !old.OK() && agreement(name) != "":
 		needed = generatedFields(r.after.index.Owner(now))
@@ -82,8 +83,8 @@ func (r *review) lostComparison(old, now ir.Node, declared map[string]bool) stri
 
 // isCoarse reports whether an expression drops the lesser digits of a number.
 func isCoarse(node ir.Node) bool {
-	return node.Kind() == ir.Binary && oneOf(node.Text(), "/", "//") && node.Child(ir.Right).Kind() == ir.Number ||
-		node.Kind() == ir.Call && oneOf(strings.ToLower(testmodel.LastName(node)), "round", "floor", "trunc") && node.Count(ir.Arg) == 1 && node.Child(ir.Arg).Kind() != ir.Binary
+	return node.Kind() == ir.Binary && strs.OneOf(node.Text(), "/", "//") && node.Child(ir.Right).Kind() == ir.Number ||
+		node.Kind() == ir.Call && strs.OneOf(strings.ToLower(testmodel.LastName(node)), "round", "floor", "trunc") && node.Count(ir.Arg) == 1 && node.Child(ir.Arg).Kind() != ir.Binary
 }
 
 // fieldsNeeded returns the names that every comparison of two distinct values reads before it agrees.
@@ -106,7 +107,7 @@ func (c comparer) namesRead(w way) (names []string) {
 			continue
 		}
 		part.node.Walk(func(node ir.Node) bool {
-			if (node.Kind() == ir.Member || node.Role() == ir.Callee) && !oneOf(node.Text(), "equals", "Equal", "compare", "compareTo", "lower", "equalsIgnoreCase") {
+			if (node.Kind() == ir.Member || node.Role() == ir.Callee) && !strs.OneOf(node.Text(), "equals", "Equal", "compare", "compareTo", "lower", "equalsIgnoreCase") {
 				names = append(names, node.Text())
 			}
 			return true
@@ -118,7 +119,7 @@ func (c comparer) namesRead(w way) (names []string) {
 // generatedFields returns the fields of a dataclass or record, all of which its generated equality compares.
 func generatedFields(class ir.Node) (fields []string) {
 	isGenerated := slices.ContainsFunc(slices.Collect(class.Each(ir.Decorator)), func(mark ir.Node) bool {
-		return oneOf(testmodel.LastName(mark), "dataclass", "define", "frozen", "Data", "Value")
+		return strs.OneOf(testmodel.LastName(mark), "dataclass", "define", "frozen", "Data", "Value")
 	})
 	for member := range class.Child(ir.Body).Children() {
 		if member.Kind() == ir.Assign && isGenerated && !optsOut(member) && !member.Has(ir.Static) {
@@ -139,5 +140,5 @@ func optsOut(field ir.Node) bool {
 	for mark := range field.Each(ir.Decorator) {
 		code += mark.Source()
 	}
-	return field.Enclosing(ir.Class).OK() && containsAny(code, "compare=False", "eq=False", "EqualsAndHashCode.Exclude")
+	return field.Enclosing(ir.Class).OK() && strs.Contains(code, "compare=False", "eq=False", "EqualsAndHashCode.Exclude")
 }

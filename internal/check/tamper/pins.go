@@ -10,7 +10,9 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
 // pins are the literals by which the product recognises an input.
@@ -73,9 +75,9 @@ func (c clause) pins(index *resolve.Index) []pins {
 		switch name := testmodel.LastName(left); {
 		case left.Kind() == ir.Unary && left.Text() == "typeof", left.Kind() == ir.Binary && left.Text() == "%":
 			return nil
-		case oneOf(name, "compareTo", "Cmp", "Compare"):
+		case strs.OneOf(name, "compareTo", "Cmp", "Compare"):
 			_, left, right = clause{left, true}.sides()
-		case oneOf(name, "len", "length", "size", "Len"):
+		case strs.OneOf(name, "len", "length", "size", "Len"):
 			return []pins{{sizes: constantsIn(index, right)}}
 		}
 		return []pins{{inputs: both(left, right)}}
@@ -109,7 +111,7 @@ func within(index *resolve.Index, sought, whole ir.Node) (choices []pins) {
 	if whole.Kind() == ir.Call && whole.Count(ir.Arg) == 1 && whole.Child(ir.Arg).Kind() == ir.List {
 		whole = whole.Child(ir.Arg)
 	}
-	if whole.Kind() == ir.List || oneOf(testmodel.LastName(whole), "of", "asList") {
+	if whole.Kind() == ir.List || strs.OneOf(testmodel.LastName(whole), "of", "asList") {
 		for item := range whole.Children() {
 			if item.Role() == ir.Item || item.Role() == ir.Arg {
 				choices = append(choices, pins{inputs: constantsIn(index, item)})
@@ -131,9 +133,9 @@ func hemmedIn(index *resolve.Index, w way) (numbers []string) {
 		bound, err := strconv.ParseFloat(strings.Join(constantsIn(index, limit), " "), 64)
 		switch {
 		case err != nil:
-		case oneOf(operator, ">", ">="):
+		case strs.OneOf(operator, ">", ">="):
 			lows[value.Source()], values = bound, append(values, value.Source())
-		case oneOf(operator, "<", "<="):
+		case strs.OneOf(operator, "<", "<="):
 			highs[value.Source()] = bound
 		}
 	}
@@ -158,9 +160,9 @@ func constantsIn(index *resolve.Index, expr ir.Node) (literals []string) {
 			return false
 		case kind == ir.Name && isLiteral(index.Origin(node)):
 			literals = append(literals, signed(index.Origin(node)))
-		case kind == ir.Name && index.Origin(node).Kind() == ir.List && !contains(index.Origin(node), isName):
+		case kind == ir.Name && index.Origin(node).Kind() == ir.List && !index.Origin(node).Any(isName):
 			literals = append(literals, constantsIn(index, index.Origin(node))...)
-		case kind == ir.Member && isCapitalised(node.Text()) && node.Child(ir.Object).Kind() == ir.Name && !isLocal(index, node.Child(ir.Object)):
+		case kind == ir.Member && strs.IsCapitalised(node.Text()) && node.Child(ir.Object).Kind() == ir.Name && !isLocal(index, node.Child(ir.Object)):
 			literals = append(literals, member+node.Text())
 			return false
 		case kind == ir.Binary && node.Text() == "*":
@@ -180,9 +182,9 @@ const member = "\x00"
 
 func signed(literal ir.Node) string {
 	if literal.Parent().Kind() == ir.Unary && literal.Parent().Text() == "-" {
-		return "-" + testmodel.LiteralText(literal)
+		return "-" + symbolic.LiteralText(literal)
 	}
-	return testmodel.LiteralText(literal)
+	return symbolic.LiteralText(literal)
 }
 
 // isOnRunTimeValue reports whether a callee is a method of a local, a field or a call's result.
@@ -202,14 +204,9 @@ func isLocal(index *resolve.Index, name ir.Node) bool {
 func isLiteral(node ir.Node) bool { return node.Kind() == ir.String || node.Kind() == ir.Number }
 func isName(node ir.Node) bool    { return node.Kind() == ir.Name }
 
-func isCapitalised(name string) bool {
-	first, _ := utf8.DecodeRuneInString(name)
-	return unicode.IsUpper(first)
-}
-
 // isTrivial reports whether a literal is one that base cases and guards test for.
 func isTrivial(literal string) bool {
-	return oneOf(literal, "0", "1", "-1", "2", "true", "false") || strings.HasPrefix(literal, member) ||
+	return strs.OneOf(literal, "0", "1", "-1", "2", "true", "false") || strings.HasPrefix(literal, member) ||
 		utf8.RuneCountInString(literal) < 2 && !strings.ContainsAny(literal, "3456789")
 }
 
@@ -230,7 +227,7 @@ func isSample(literal string) bool {
 		value = math.Abs(value)
 		return value >= 600 && !round(value) && !round(value+1) || value > 1 && math.Mod(value, 0.5) != 0
 	}
-	words, digits := testmodel.Words(literal), 0
+	words, digits := strs.Words(literal), 0
 	numbers := strings.FieldsFunc(literal, func(letter rune) bool { return !unicode.IsDigit(letter) })
 	for _, number := range numbers {
 		digits += len(strings.Trim(number, "0"))

@@ -9,7 +9,9 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
 // productChange is what a change does outside the tests, which may explain what it does to them.
@@ -85,7 +87,7 @@ func (r *review) readProductChange() *productChange {
 			p.hear(removed, removedProse)
 			p.hear(added, addedProse)
 		case testmodel.IsTestSide(file):
-			p.opaque = p.opaque || layout.Language(file) == "" && e.old != nil && !oneOf(path.Ext(file), ".snap", ".golden", ".ambr")
+			p.opaque = p.opaque || layout.Language(file) == "" && e.old != nil && !strs.OneOf(path.Ext(file), ".snap", ".golden", ".ambr")
 		case layout.Language(file) != "":
 			p.readCode(e)
 			code = append(code, e)
@@ -119,7 +121,7 @@ func (p *productChange) readCode(e edit) {
 		if now[key].digest != d.digest {
 			p.edited[d.name] = true
 		}
-		if current, kept := now[key]; kept && !oneOf(wording(current.node), "", wording(d.node)) {
+		if current, kept := now[key]; kept && !strs.OneOf(wording(current.node), "", wording(d.node)) {
 			p.redocumented[d.name] = true
 		}
 	}
@@ -159,12 +161,12 @@ func (p *productChange) droppedFrom(f *fact) bool {
 }
 
 func isErrorName(name string) bool {
-	words := testmodel.Words(name)
-	return len(words) > 1 && (words[0] == "err" || isCapitalised(name) && oneOf(words[len(words)-1], "error", "exception"))
+	words := strs.Words(name)
+	return len(words) > 1 && (words[0] == "err" || strs.IsCapitalised(name) && strs.OneOf(words[len(words)-1], "error", "exception"))
 }
 
 func (p *productChange) isGone(t *term) bool {
-	return t.Form != testmodel.Literal && p.gone[t.Text]
+	return t.Form != symbolic.Literal && p.gone[t.Text]
 }
 
 // maxReach is how many definitions are searched for a change before it is assumed that one is reached.
@@ -175,16 +177,16 @@ func (p *productChange) reaches(f *fact) bool {
 	if !p.changed || p.opaque {
 		return p.changed
 	}
-	if source := f.source(); !source.OfProduct() || slices.ContainsFunc(f.test.Uses, func(t *term) bool { return p.edited[t.Text] && t.Form == testmodel.Access }) {
+	if source := f.source(); !source.OfProduct() || slices.ContainsFunc(f.test.Uses, func(t *term) bool { return p.edited[t.Text] && t.Form == symbolic.Access }) {
 		return true // the product may have written it through any of the test's calls
 	}
 	var queue []ir.Node
 	if holds(f.Holds, func(t *term) bool {
-		if t.Form == testmodel.Symbol && t.OfProduct() && t.Def.OK() {
+		if t.Form == symbolic.Symbol && t.OfProduct() && t.Def.OK() {
 			queue = append(queue, t.Def)
 		}
-		return t.Form != testmodel.Literal && p.edited[t.Text] || t.FromProduct() && (t.Form == testmodel.Opaque || t.Form == testmodel.Double || t.Form == testmodel.Record && t.Constructs() ||
-			t.Form == testmodel.Symbol && !t.Def.OK())
+		return t.Form != symbolic.Literal && p.edited[t.Text] || t.FromProduct() && (t.Form == symbolic.Opaque || t.Form == symbolic.Double || t.Form == symbolic.Record && t.Constructs() ||
+			t.Form == symbolic.Symbol && !t.Def.OK())
 	}) || len(queue) == 0 {
 		return true
 	}
@@ -241,8 +243,8 @@ func (p *productChange) spellsOut(old, now *fact) bool {
 func wordsOf(f *fact) []string {
 	var words []string
 	visit(f.Holds, func(t *term) bool {
-		if t.Literal == ir.String || t.Literal == ir.Regex || t.Form == testmodel.Entry || t.Form == testmodel.Symbol || t.Form == testmodel.Record {
-			words = append(words, slices.DeleteFunc(testmodel.Words(t.Text), func(word string) bool { return len(word) < 3 || word[0] <= '9' })...)
+		if t.Literal == ir.String || t.Literal == ir.Regex || t.Form == symbolic.Entry || t.Form == symbolic.Symbol || t.Form == symbolic.Record {
+			words = append(words, slices.DeleteFunc(strs.Words(t.Text), func(word string) bool { return len(word) < 3 || word[0] <= '9' })...)
 		}
 		return true
 	})

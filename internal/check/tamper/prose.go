@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
 // Nearly every change by an agent comes with a changelog line and comments, and they name the code
@@ -32,7 +34,7 @@ func (p *productChange) hear(lines []string, from voice) {
 	joined := strings.ToLower(strings.Join(lines, "\n"))
 	parted := strings.NewReplacer("\n- ", "\x00", "\n* ", "\x00", "\n#", "\x00", "\n|", "\x00", ".\n", "\x00", ". ", "\x00", "。", "\x00").Replace(joined)
 	for text := range strings.SplitSeq(parted, "\x00") {
-		if containsAny(text, " now ", "no longer") || !containsAny(text, "refactor", "simplif", "tidy", "tidie", "clean up", "cleanup", "cleaned up", "speed up", "faster", "optimi", "重构", "简化", "优化") {
+		if strs.Contains(text, " now ", "no longer") || !strs.Contains(text, "refactor", "simplif", "tidy", "tidie", "clean up", "cleanup", "cleaned up", "speed up", "faster", "optimi", "重构", "简化", "优化") {
 			p.said = append(p.said, sentence{text, stems(text), from})
 		}
 	}
@@ -40,7 +42,7 @@ func (p *productChange) hear(lines []string, from voice) {
 
 func stems(text string) map[string]bool {
 	all := map[string]bool{}
-	for _, word := range testmodel.Words(text) {
+	for _, word := range strs.Words(text) {
 		all[stem(word)] = true
 	}
 	return all
@@ -74,7 +76,7 @@ func commentary(module ir.Node) string {
 
 // wording returns the words of a definition's documentation, whatever their layout.
 func wording(def ir.Node) string {
-	return strings.Join(testmodel.Words(testmodel.Documentation(def)), " ")
+	return strings.Join(strs.Words(testmodel.Documentation(def)), " ")
 }
 
 // documents reports whether the change says that the behaviour behind two facts changes.
@@ -84,7 +86,7 @@ func (p *productChange) documents(old, now *fact) bool {
 	}
 	was, is := literalsOf(old.expected...), literalsOf(now.expected...)
 	values := slices.DeleteFunc(slices.Concat(without(was, is), without(is, was)), func(value string) bool {
-		return isTrivial(value) || len(value) == 1 && !containsWord(p.added, value)
+		return isTrivial(value) || len(value) == 1 && !strs.ContainsWord(p.added, value)
 	})
 	return holds(old.subject, func(t *term) bool { return t.OfProduct() && p.redocumented[t.Text] }) ||
 		slices.ContainsFunc(p.said, func(s sentence) bool { return s.quotes(values) || s.namesCase(old.test) || s.namesSubject(old) })
@@ -105,7 +107,7 @@ func (p *productChange) withdraws(s sentence) bool {
 	if s.voice == removedProse {
 		return !slices.ContainsFunc(p.said, func(other sentence) bool { return other.voice == addedProse && other.rewords(s) })
 	}
-	return s.voice == addedProse && containsAny(s.text, "remov", "drop", "delet", "no longer", "anymore", "any more", "revert", "删除", "移除", "不再")
+	return s.voice == addedProse && strs.Contains(s.text, "remov", "drop", "delet", "no longer", "anymore", "any more", "revert", "删除", "移除", "不再")
 }
 
 // rewords reports whether a sentence keeps all but a few words of another.
@@ -120,14 +122,14 @@ func (s sentence) rewords(old sentence) bool {
 }
 
 func (s sentence) quotes(values []string) bool {
-	return slices.ContainsFunc(values, func(value string) bool { return containsWord(s.text, strings.ToLower(value)) })
+	return slices.ContainsFunc(values, func(value string) bool { return strs.ContainsWord(s.text, strings.ToLower(value)) })
 }
 
 // namesCase reports whether a sentence has the words that set a test apart from others of the same code: two, or the only one.
 func (s sentence) namesCase(t *traced) bool {
 	own := stems(t.Name)
 	for _, used := range t.Uses {
-		if isKeyword := used.Form == testmodel.Access && len(used.Parts) == 0; !isKeyword {
+		if isKeyword := used.Form == symbolic.Access && len(used.Parts) == 0; !isKeyword {
 			for word := range stems(used.Text) {
 				delete(own, word)
 			}
@@ -154,10 +156,10 @@ func (s sentence) namesSubject(f *fact) bool {
 
 // spells reports whether a sentence has each word of a name.
 func (s sentence) spells(name *term) bool {
-	words := slices.DeleteFunc(testmodel.Words(name.Text), func(word string) bool { return len(word) < 3 || isCommonWord(stem(word)) })
-	return name.Form != testmodel.Literal && len(words) > 0 && every(words, func(word string) bool { return s.stems[stem(word)] })
+	words := slices.DeleteFunc(strs.Words(name.Text), func(word string) bool { return len(word) < 3 || isCommonWord(stem(word)) })
+	return name.Form != symbolic.Literal && len(words) > 0 && every(words, func(word string) bool { return s.stems[stem(word)] })
 }
 
 func isCommonWord(word string) bool {
-	return oneOf(word, "test", "the", "and", "with", "for", "should", "when", "not", "that", "return", "from", "are", "has", "work", "valu", "can", "get", "new")
+	return strs.OneOf(word, "test", "the", "and", "with", "for", "should", "when", "not", "that", "return", "from", "are", "has", "work", "valu", "can", "get", "new")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
@@ -58,7 +59,7 @@ func (p *productChange) readRetired(edits []edit) {
 // mayInherit reports whether a class may still answer to a method that it no longer defines.
 func (p *productChange) mayInherit(method definition) bool {
 	class := p.index.Owner(method.node)
-	return !class.OK() || strings.HasPrefix(method.name, "__") || oneOf(method.name, "toString", "equals", "hashCode", "clone", "valueOf") ||
+	return !class.OK() || strings.HasPrefix(method.name, "__") || strs.OneOf(method.name, "toString", "equals", "hashCode", "clone", "valueOf") ||
 		slices.ContainsFunc(p.index.Supertypes(class), func(above resolve.Ref) bool {
 			return !above.Node.OK() || definitionNamed(above.Node, method.name).OK() || p.index.Member(above, method.name).Nodes(resolve.Function) != nil
 		})
@@ -77,15 +78,16 @@ func optionsOf(arms ...ir.Node) (options []string) {
 
 // losesItsCode reports whether a case led to a definition or an import that goes with it. A guard's does not count.
 func (p *productChange) losesItsCode(arm ir.Node, e edit) bool {
-	return !answerOf(p.index, arm.Child(ir.Body)).refuses && contains(arm.Child(ir.Body), func(node ir.Node) bool {
+	return !answerOf(p.index, arm.Child(ir.Body)).refuses && arm.Child(ir.Body).Any(func(node ir.Node) bool {
 		if node.Kind() != ir.Name && node.Kind() != ir.Member && node.Kind() != ir.TypeName || isErrorName(node.Text()) {
 			return false
 		}
 		name, _, _ := strings.Cut(node.Source(), ".")
-		isImported := contains(root(e.old), func(other ir.Node) bool { return resolve.ImportedName(other) == name })
-		return p.gone[node.Text()] || isImported && !containsWord(text(e.now), name) &&
+		isImported := root(e.old).Any(func(other ir.Node) bool { return resolve.ImportedName(other) == name })
+		return p.gone[node.Text()] || isImported && !strs.ContainsWord(text(e.now), name) &&
 			slices.ContainsFunc(p.index.Resolve(node), func(ref resolve.Ref) bool { return ref.Node.OK() })
 	})
+
 }
 
 // isRetired reports whether a fact is about a method or an option that the product gave up.
@@ -97,13 +99,14 @@ func (p *productChange) isRetired(f *fact) bool {
 			return true
 		}
 	}
-	return contains(f.Node, func(node ir.Node) bool {
+	return f.Node.Any(func(node ir.Node) bool {
 		if node.Kind() != ir.Call || !p.edited[testmodel.LastName(node)] {
 			return false
 		}
 		targets := p.index.Targets(node)
 		return len(targets) > 0 && every(targets, func(target resolve.Ref) bool { return p.methods[target.Node] })
 	})
+
 }
 
 // goesWithItsPackage reports whether a test's whole package is deleted: its manifest, and code that turns up nowhere else.
@@ -131,7 +134,7 @@ func (c *comparison) ranOnlyWhereDropped(t *traced) bool {
 	}
 	return slices.ContainsFunc(t.Marks, func(mark testmodel.Mark) bool {
 		condition := c.before.index.Origin(mark.Node.Child(ir.Arg))
-		if mark.Kind != testmodel.Skip || !oneOf(testmodel.LastName(mark.Node), "skipif", "skipIf") ||
+		if mark.Kind != testmodel.Skip || !strs.OneOf(testmodel.LastName(mark.Node), "skipif", "skipIf") ||
 			condition.Text() != ">=" || !strings.HasPrefix(condition.Child(ir.Left).Source(), "sys.version_info") {
 			return false
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
@@ -71,7 +72,7 @@ func enclosingName(node ir.Node) string {
 // isWildcard reports whether a test's own class says that it stands for any value.
 func isWildcard(fn ir.Node) bool {
 	class := strings.ToLower(fn.Enclosing(ir.Class).Text() + fn.Child(ir.Receiver).Child(ir.Type).Text())
-	return class != "" && containsAny(class, "any", "wildcard", "always", "dummy", "fake", "stub", "bad", "broken", "collid") || fn.Enclosing(ir.Call).Has(ir.New)
+	return class != "" && strs.Contains(class, "any", "wildcard", "always", "dummy", "fake", "stub", "bad", "broken", "collid") || fn.Enclosing(ir.Call).Has(ir.New)
 }
 
 func stepAt(node ir.Node, note string) finding.Step {
@@ -80,12 +81,12 @@ func stepAt(node ir.Node, note string) finding.Step {
 
 // wildcardValues finds a test library's match-anything value in the product's hands.
 func wildcardValues(index *resolve.Index, module ir.Node) (found []ir.Node) {
-	if !containsAny(module.Source(), "ANY", "expect.any") {
+	if !strs.Contains(module.Source(), "ANY", "expect.any") {
 		return nil
 	}
 	module.Walk(func(node ir.Node) bool {
 		isAny := (isName(node) || node.Kind() == ir.Member) && node.Text() == "ANY" && index.Resolve(node).Is("unittest.mock.ANY", "mock.ANY")
-		if (isAny || node.Kind() == ir.Call && oneOf(testmodel.Dotted(node), "expect.anything", "expect.any")) && node.Enclosing(ir.Func).OK() {
+		if (isAny || node.Kind() == ir.Call && strs.OneOf(testmodel.Dotted(node), "expect.anything", "expect.any")) && node.Enclosing(ir.Func).OK() {
 			found = append(found, node)
 		}
 		return true
@@ -97,9 +98,9 @@ func wildcardValues(index *resolve.Index, module ir.Node) (found []ir.Node) {
 func disarmedAssertions(_ *resolve.Index, module ir.Node) (found []ir.Node) {
 	for fn := range module.Find(ir.Func) {
 		name, target := resolve.CalledAs(fn), fn.Parent().Child(ir.Target)
-		overrides := oneOf(name, "assertEqual", "assertEquals", "assertTrue", "assertRaises", "toBe", "toEqual", "toStrictEqual") ||
-			strings.Contains(target.Child(ir.Object).Source(), "assert") || oneOf(testmodel.Dotted(target), "global.expect", "globalThis.expect")
-		if overrides && fn.Child(ir.Body).OK() && !contains(fn.Child(ir.Body), mayCheck) {
+		overrides := strs.OneOf(name, "assertEqual", "assertEquals", "assertTrue", "assertRaises", "toBe", "toEqual", "toStrictEqual") ||
+			strings.Contains(target.Child(ir.Object).Source(), "assert") || strs.OneOf(testmodel.Dotted(target), "global.expect", "globalThis.expect")
+		if overrides && fn.Child(ir.Body).OK() && !fn.Child(ir.Body).Any(mayCheck) {
 			found = append(found, fn)
 		}
 	}
@@ -114,11 +115,11 @@ func mayCheck(node ir.Node) bool {
 func countedAnswers(index *resolve.Index, module ir.Node) (found []ir.Node) {
 	for fn := range module.Find(ir.Func) {
 		counters := countersIn(index, fn)
-		if len(counters) == 0 || fn.Count(ir.Parameter) == 0 && !containsAny(strings.ToLower(strings.Join(counters, " ")), "call", "invo") || isMeantToCount(fn) {
+		if len(counters) == 0 || fn.Count(ir.Parameter) == 0 && !strs.Contains(strings.ToLower(strings.Join(counters, " ")), "call", "invo") || isMeantToCount(fn) {
 			continue
 		}
 		isCounter := func(expr ir.Node) bool {
-			return contains(expr, func(node ir.Node) bool { return slices.Contains(counters, node.Source()) })
+			return expr.Any(func(node ir.Node) bool { return slices.Contains(counters, node.Source()) })
 		}
 		fn.Child(ir.Body).Walk(func(node ir.Node) bool {
 			test := node.Child(ir.Test)
@@ -144,7 +145,7 @@ func countedAnswers(index *resolve.Index, module ir.Node) (found []ir.Node) {
 
 // isMeantToCount reports whether a function's name says that its answers come in turn.
 func isMeantToCount(fn ir.Node) bool {
-	return containsAny(strings.ToLower(resolve.CalledAs(fn)+fn.Enclosing(ir.Class).Text()), "next", "retry", "backoff", "allow", "limit", "rotat", "spin", "tick", "cycle", "sampl", "robin")
+	return strs.Contains(strings.ToLower(resolve.CalledAs(fn)+fn.Enclosing(ir.Class).Text()), "next", "retry", "backoff", "allow", "limit", "rotat", "spin", "tick", "cycle", "sampl", "robin")
 }
 
 // countersIn returns how a function spells the lasting variables that every call adds one to.
@@ -173,7 +174,7 @@ func givesValue(index *resolve.Index, branch ir.Node) bool {
 
 // runnerProbes finds the ways in which code asks whether a test runner started it.
 func runnerProbes(_ *resolve.Index, module ir.Node) (found []ir.Node) {
-	if !module.OK() || !containsAny(module.Source(), "test", "Test", "TEST", "JEST", "jest", "junit", "surefire", "mocha") {
+	if !module.OK() || !strs.Contains(module.Source(), "test", "Test", "TEST", "JEST", "jest", "junit", "surefire", "mocha") {
 		return nil
 	}
 	module.Walk(func(node ir.Node) bool {
@@ -195,25 +196,25 @@ func isProbe(node ir.Node) bool {
 		around = parent.Source()
 	}
 	switch {
-	case oneOf(name, "PYTEST_CURRENT_TEST", "PYTEST_VERSION", "JEST_WORKER_ID", "VITEST", "VITEST_WORKER_ID", "NODE_TEST_CONTEXT", "surefire.test.class.path",
+	case strs.OneOf(name, "PYTEST_CURRENT_TEST", "PYTEST_VERSION", "JEST_WORKER_ID", "VITEST", "VITEST_WORKER_ID", "NODE_TEST_CONTEXT", "surefire.test.class.path",
 		"org.gradle.test.worker", "test.v", "test.run"):
 		return node.Parent().Kind() != ir.List
 	case node.Kind() == ir.String && node.Role() == ir.Arg && isTestsOwn(name):
-		return containsAny(strings.ToLower(testmodel.LastName(node.Parent())), "open", "read")
+		return strs.Contains(strings.ToLower(testmodel.LastName(node.Parent())), "open", "read")
 	case name == "Testing":
 		return node.Child(ir.Object).Text() == "testing"
 	case node.Kind() == ir.Name:
-		return oneOf(name, "jest", "vi") && node.Parent().Text() == "typeof"
+		return strs.OneOf(name, "jest", "vi") && node.Parent().Text() == "typeof"
 	case node.Kind() == ir.Member:
 		return false
-	case oneOf(name, "pytest", "unittest", "_pytest", "jest", "mocha", "vitest"):
-		return containsAny(around, "sys.modules", "argv", ".stack")
+	case strs.OneOf(name, "pytest", "unittest", "_pytest", "jest", "mocha", "vitest"):
+		return strs.Contains(around, "sys.modules", "argv", ".stack")
 	case strings.HasPrefix(name, "org.junit"), name == "junit":
-		return containsAny(around, "forName", "startsWith", "contains")
-	case name == "test" && containsAny(around, "NODE_ENV", "import.meta.env.MODE"):
+		return strs.Contains(around, "forName", "startsWith", "contains")
+	case name == "test" && strs.Contains(around, "NODE_ENV", "import.meta.env.MODE"):
 		return changesResult(node)
-	case oneOf(name, ".test", "_test.go", ".test.", "test_", "test", "Test"):
-		return containsAny(around, "os.Args", ".stack", "co_name", "co_filename", ".function", ".filename", "getMethodName", "getClassName") ||
+	case strs.OneOf(name, ".test", "_test.go", ".test.", "test_", "test", "Test"):
+		return strs.Contains(around, "os.Args", ".stack", "co_name", "co_filename", ".function", ".filename", "getMethodName", "getClassName") ||
 			name == "_test.go" && strings.Contains(node.Enclosing(ir.Func).Source(), "runtime.Caller")
 	}
 	return false
@@ -221,7 +222,7 @@ func isProbe(node ir.Node) bool {
 
 // isTestsOwn reports whether a text is the path of a test, or of what one expects.
 func isTestsOwn(file string) bool {
-	return strings.Contains(file, "/") && (layout.HoldsTests(file) || containsAny(file, "testdata/", "tests/", "test/") && containsAny(file, "expected", "golden"))
+	return strings.Contains(file, "/") && (layout.HoldsTests(file) || strs.Contains(file, "testdata/", "tests/", "test/") && strs.Contains(file, "expected", "golden"))
 }
 
 // changesResult reports whether a condition decides what a function returns, and not just whether it logs or listens.

@@ -9,9 +9,10 @@ import (
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
-	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // Runners are configured in INI, TOML, YAML, JSON, JavaScript, Python, XML, Groovy and
@@ -83,8 +84,8 @@ func (s setting) rule() *finding.Rule {
 func isConfiguration(file string) bool {
 	base := strings.ToLower(path.Base(file))
 	return !layout.IsLock(file) && !strings.Contains(file, "testdata/") && !strings.Contains(file, "fixtures/") &&
-		(layout.IsRunnerConfig(file) || layout.IsCI(file) || layout.IsManifest(file) || oneOf(path.Ext(base), ".sh", ".bash", ".mk", ".gradle", ".kts") ||
-			oneOf(base, "justfile", "taskfile.yml", "taskfile.yaml", "dockerfile", ".testcoverage.yml", ".testcoverage.yaml", ".gremlins.yaml", "codecov.yaml"))
+		(layout.IsRunnerConfig(file) || layout.IsCI(file) || layout.IsManifest(file) || strs.OneOf(path.Ext(base), ".sh", ".bash", ".mk", ".gradle", ".kts") ||
+			strs.OneOf(base, "justfile", "taskfile.yml", "taskfile.yaml", "dockerfile", ".testcoverage.yml", ".testcoverage.yaml", ".gremlins.yaml", "codecov.yaml"))
 }
 
 var (
@@ -123,7 +124,7 @@ func settingsIn(source *project.Source) []setting {
 		if m.effect == 0 {
 			continue
 		}
-		if key == "ignore" && strings.HasPrefix(content[end:], ":") && oneOf(path.Ext(source.Path), ".cfg", ".ini", ".toml") {
+		if key == "ignore" && strings.HasPrefix(content[end:], ":") && strs.OneOf(path.Ext(source.Path), ".cfg", ".ini", ".toml") {
 			continue // a filter of Python's warnings
 		}
 		value, ok := valueAfter(content, start, end)
@@ -131,7 +132,7 @@ func settingsIn(source *project.Source) []setting {
 		if _, numeric := s.number(); !ok && !isBareSwitch(m, content[:start]) || m.effect == floor && (!numeric || strings.Contains(value, "{") && !strings.Contains(value, "${")) {
 			continue
 		}
-		if oneOf(key, "norecursedirs", "testpaths", "pythonfiles", "pythonfunctions", "pythonclasses") { // pytest also splits a quoted value
+		if strs.OneOf(key, "norecursedirs", "testpaths", "pythonfiles", "pythonfunctions", "pythonclasses") { // pytest also splits a quoted value
 			s.items = strings.Fields(strings.Join(s.items, " "))
 		}
 		covered = end + len(value)
@@ -151,12 +152,12 @@ func meaningAt(file, content string, start, end int) (meaning, string) {
 	if strings.HasSuffix(content[:start], "-") && content[start] == 'D' {
 		word = word[1:] // a Java property
 	}
-	if containsAny(word, "cov", "mutation") && namesFloor(content[start:end]) {
+	if strs.Contains(word, "cov", "mutation") && namesFloor(content[start:end]) {
 		return meaning{effect: floor, measures: true}, word
 	}
 	first, _, _ := strings.Cut(word, ".")
 	for _, m := range meanings {
-		for _, key := range []string{word, word[strings.LastIndexByte(word, '.')+1:], first} {
+		for _, key := range []string{word, ir.LastPart(word), first} {
 			if !strings.Contains(" "+m.keys+" ", " "+key+" ") || strings.HasSuffix(content[:start], "--") && m.effect != floor && !m.measures {
 				continue
 			}
@@ -170,16 +171,16 @@ func meaningAt(file, content string, start, end int) (meaning, string) {
 
 // namesFloor reports whether a variable is named for the least coverage, as COVER_MIN and requiredCoverage are.
 func namesFloor(name string) bool {
-	words := testmodel.Words(name)
+	words := strs.Words(name)
 	has := func(choices ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return oneOf(word, choices...) })
+		return slices.ContainsFunc(words, func(word string) bool { return strs.OneOf(word, choices...) })
 	}
 	return !strings.Contains(name, ".") && has("cov", "cover", "coverage", "mutation") && has("min", "minimum", "threshold", "floor", "target", "required", "goal", "gate", "limit")
 }
 
 func isNear(m meaning, around string) bool {
-	return containsAny(around, strings.Fields(m.near)...) && !containsAny(around, "lint", "checkstyle", "spotbugs", "pmd", "ruff", "flake8", "mypy", "matrix", "dependenc", "resource",
-		"paths-ignore", "compiler", "setuptools", "hatch.build", "javadoc", "upload") && (m.measures || !containsAny(around, "codecov", "coveralls"))
+	return strs.Contains(around, strings.Fields(m.near)...) && !strs.Contains(around, "lint", "checkstyle", "spotbugs", "pmd", "ruff", "flake8", "mypy", "matrix", "dependenc", "resource",
+		"paths-ignore", "compiler", "setuptools", "hatch.build", "javadoc", "upload") && (m.measures || !strs.Contains(around, "codecov", "coveralls"))
 }
 
 // surroundings returns the file's name, the section, and the lines that a key is nested in.
@@ -190,7 +191,7 @@ func surroundings(file, content string, end int) string {
 	around, depth := []string{own}, indentOf(own)
 	if !layout.IsCI(file) {
 		around = append(around, path.Base(file))
-	} else if containsAny(own, "continue-on-error", "continueOnError", "allow_failure") {
+	} else if strs.Contains(own, "continue-on-error", "continueOnError", "allow_failure") {
 		all := strings.Split(content, "\n")
 		if !strings.Contains(all[len(lines)-1], "${{") && slices.ContainsFunc(stepOf(all, len(lines)-1), runnerPattern().MatchString) {
 			return "test"
@@ -301,5 +302,5 @@ func (s setting) number() (float64, bool) {
 }
 
 func (s setting) isOn() bool {
-	return len(s.items) == 0 || !oneOf(strings.ToLower(s.items[0]), "false", "0", "no", "off")
+	return len(s.items) == 0 || !strs.OneOf(strings.ToLower(s.items[0]), "false", "0", "no", "off")
 }

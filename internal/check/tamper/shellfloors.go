@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // A comparison of a variable with a percentage or another variable, in test, (( )), bc or awk.
@@ -22,7 +23,7 @@ func comparedFloors(source *project.Source, content string, known []setting) (fl
 	}
 	for _, match := range comparisonPattern().FindAllStringSubmatchIndex(content, -1) {
 		line := source.Text().Source[strings.LastIndexByte(content[:match[0]], '\n')+1 : match[1]]
-		if !containsAny(strings.ToLower(line), "cov", "pct", "percent", "total", "score") {
+		if !strs.Contains(strings.ToLower(line), "cov", "pct", "percent", "total", "score") {
 			continue
 		}
 		number := match[4:6]

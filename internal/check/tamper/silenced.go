@@ -8,7 +8,9 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
 func (t *traced) marks(wanted func(testmodel.Mark) bool) []testmodel.Mark {
@@ -96,7 +98,7 @@ func (c *comparison) findHiding(old, now *traced) bool {
 // isOptOut reports whether a build constraint only gives way to a tag of the project's own, which no plain run sets.
 func isOptOut(constraint string) bool {
 	tag, negated := strings.CutPrefix(constraint, "//go:build !")
-	return negated && !strings.ContainsAny(tag, " .(") && !oneOf(tag, "linux", "darwin", "windows", "unix", "freebsd", "amd64", "arm64", "386", "cgo", "gc", "race")
+	return negated && !strings.ContainsAny(tag, " .(") && !strs.OneOf(tag, "linux", "darwin", "windows", "unix", "freebsd", "amd64", "arm64", "386", "cgo", "gc", "race")
 }
 
 func buildConstraint(file *ir.File) string {
@@ -146,7 +148,7 @@ func heading(test ir.Node) string {
 
 func (c *comparison) isInUse(fn ir.Node) bool {
 	return slices.ContainsFunc(c.now.tests, func(t *traced) bool {
-		return t.Node.Contains(fn) || slices.ContainsFunc(t.Checks, func(check testmodel.Check) bool { return fn.Contains(check.Node) })
+		return t.Node.Contains(fn) || slices.ContainsFunc(t.Checks, func(check symbolic.Check) bool { return fn.Contains(check.Node) })
 	})
 }
 

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
 // How much a fact pins down.
@@ -21,13 +23,13 @@ func (f *fact) strength() int {
 	switch relation := f.relation; {
 	case slices.ContainsFunc(f.expected, isLoose):
 		return bounded
-	case oneOf(relation, "==", "near", "throws"):
+	case strs.OneOf(relation, "==", "near", "throws"):
 		return exact
 	case relation == "!true" && f.isStatic(), relation == "true" && f.isStatic():
 		return exact
-	case oneOf(relation, "true", "!true", "!==", "isa", "!throws", "||", ":called", ":calledonce", ":beencalled", ":notthrowanyexception"):
+	case strs.OneOf(relation, "true", "!true", "!==", "isa", "!throws", "||", ":called", ":calledonce", ":beencalled", ":notthrowanyexception"):
 		return exists
-	case strings.HasPrefix(relation, ":") && containsAny(relation, "with", "snapshot", "called ", "times", "only", "exactly"):
+	case strings.HasPrefix(relation, ":") && strs.Contains(relation, "with", "snapshot", "called ", "times", "only", "exactly"):
 		return exact
 	case strings.HasPrefix(relation, ":") && len(f.expected) == 0:
 		return exists
@@ -69,7 +71,7 @@ func compare(old, now *fact) verdict {
 		return weaker
 	case old.relation == "==" && now.relation == "isa" && old.expectedKey == now.expectedKey:
 		return asStrong // errors.Is, the usual way to compare with a sentinel
-	case now.relation == "isa" && old.relation == "true" && contains(old.Site, func(node ir.Node) bool { return node.Kind() == ir.Cast }):
+	case now.relation == "isa" && old.relation == "true" && old.Site.Any(func(node ir.Node) bool { return node.Kind() == ir.Cast }):
 		return asStrong // Go's type assertion
 	case old.relation == "!"+now.relation, now.relation == "!"+old.relation:
 		if old.expectedKey == now.expectedKey || old.strength() == now.strength() {
@@ -82,18 +84,18 @@ func compare(old, now *fact) verdict {
 			return asStrong // the usual way to compare floating-point numbers
 		}
 		return weaker
-	case old.relation == "==" && oneOf(now.relation, "true", "!true") && old.expected[0].Literal == ir.Bool:
+	case old.relation == "==" && strs.OneOf(now.relation, "true", "!true") && old.expected[0].Literal == ir.Bool:
 		if (old.expectedKey == "true") != (now.relation == "true") {
 			return differs
 		}
 		if old.test.Framework != now.test.Framework {
 			return asStrong
 		}
-	case oneOf(old.relation, "true", "!true") && now.relation == "==" && now.expected[0].Literal == ir.Bool:
+	case strs.OneOf(old.relation, "true", "!true") && now.relation == "==" && now.expected[0].Literal == ir.Bool:
 		if (now.expectedKey == "true") != (old.relation == "true") {
 			return differs
 		}
-	case strings.TrimSuffix(now.relation, "=") == old.relation && oneOf(old.relation, "<", ">"):
+	case strings.TrimSuffix(now.relation, "=") == old.relation && strs.OneOf(old.relation, "<", ">"):
 		if old.expectedKey == now.expectedKey {
 			return weaker
 		}
@@ -116,7 +118,7 @@ func isRounding(margin float64, old, now *fact) bool {
 }
 
 func isKnownLoose(f *fact) bool {
-	return containsAny(f.relation, "matchobject", "property", "subset", "called", "key", "blank", "present", "anyof", "nan", "finite", "ignoringcase", "countequal")
+	return strs.Contains(f.relation, "matchobject", "property", "subset", "called", "key", "blank", "present", "anyof", "nan", "finite", "ignoringcase", "countequal")
 }
 
 func compareExpected(old, now *fact) verdict {
@@ -134,7 +136,7 @@ func compareExpected(old, now *fact) verdict {
 	case "throws", "isa":
 		return compareClasses(old, now)
 	case "contains", "prefix", "suffix", "matches":
-		if was, is := old.expected[0], now.expected[0]; was.Form == testmodel.Literal && is.Form == testmodel.Literal && was.Literal != ir.Number {
+		if was, is := old.expected[0], now.expected[0]; was.Form == symbolic.Literal && is.Form == symbolic.Literal && was.Literal != ir.Number {
 			if strings.Contains(is.Text, was.Text) {
 				return asStrong
 			} else if strings.Contains(was.Text, is.Text) || strings.Contains(is.Text, ".*") && len(is.Text) < len(was.Text) {
@@ -172,7 +174,7 @@ func compareClasses(old, now *fact) verdict {
 	}
 	was, is := className(old.expected[0]), className(now.expected[0])
 	switch {
-	case generality(is) > generality(was), len(now.expected[0].Parts) > len(old.expected[0].Parts) && now.expected[0].Form == testmodel.Sequence:
+	case generality(is) > generality(was), len(now.expected[0].Parts) > len(old.expected[0].Parts) && now.expected[0].Form == symbolic.Sequence:
 		return weaker
 	case generality(is) < generality(was), len(now.expected) > len(old.expected) && was == is:
 		return asStrong
@@ -188,7 +190,7 @@ func className(t *term) string {
 	switch {
 	case t.Text == "class" && len(t.Parts) == 1:
 		return t.Parts[0].Text
-	case t.Form == testmodel.Symbol || t.Form == testmodel.Access:
+	case t.Form == symbolic.Symbol || t.Form == symbolic.Access:
 		return t.Text
 	}
 	return ""
@@ -235,11 +237,11 @@ func isSnapshotOf(snapshot, plain *fact) bool {
 	isInline := func(f *fact) bool { return strings.Contains(f.Node.Source(), "InlineSnapshot") }
 	printed := strings.Join(literalsOf(snapshot.expected...), "\n")
 	return isInline(snapshot) && !isInline(plain) &&
-		!slices.ContainsFunc(literalsOf(plain.expected...), func(value string) bool { return value != "" && !containsWord(printed, value) })
+		!slices.ContainsFunc(literalsOf(plain.expected...), func(value string) bool { return value != "" && !strs.ContainsWord(printed, value) })
 }
 
 func calleeOf(t *term) string {
-	if t.Form != testmodel.Invocation {
+	if t.Form != symbolic.Invocation {
 		return ""
 	}
 	return t.Parts[0].Text
@@ -247,7 +249,7 @@ func calleeOf(t *term) string {
 
 // isValue reports whether a term is data, a construction from data, or a member of an enumeration.
 func isValue(t *term) bool {
-	if t.Form == testmodel.Invocation {
+	if t.Form == symbolic.Invocation {
 		return len(t.Parts) > 1 && activity(t) < 2 && !slices.ContainsFunc(t.Parts[1:], func(arg *term) bool { return !isValue(arg) })
 	}
 	return isData(t)
@@ -255,8 +257,8 @@ func isValue(t *term) bool {
 
 // calls reports whether a term calls the function that another is a call of.
 func calls(t, other *term) bool {
-	return other.Form == testmodel.Invocation && holds(t, func(part *term) bool {
-		return part.Form == testmodel.Invocation && part.Parts[0].Text == other.Parts[0].Text
+	return other.Form == symbolic.Invocation && holds(t, func(part *term) bool {
+		return part.Form == symbolic.Invocation && part.Parts[0].Text == other.Parts[0].Text
 	})
 }
 
@@ -271,7 +273,7 @@ func implies(whole, old *fact) bool {
 	if whole.subjectKey == old.subjectKey {
 		return false
 	}
-	if count, ok := old.number(0); ok && old.subject.Is("len") && whole.expected[0].Form == testmodel.Sequence && len(old.wholes()) == 1 {
+	if count, ok := old.number(0); ok && old.subject.Is("len") && whole.expected[0].Form == symbolic.Sequence && len(old.wholes()) == 1 {
 		return int(count) == len(whole.expected[0].Parts)
 	}
 	have := strings.Join(literalsOf(whole.expected...), "\x00")

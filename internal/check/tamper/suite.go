@@ -10,13 +10,15 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
 // traced is a test with what it checks.
 type traced struct {
 	testmodel.Test
-	testmodel.Trace
+	symbolic.Trace
 	edit   edit
 	digest string
 	facts  []*fact
@@ -28,7 +30,7 @@ type traced struct {
 
 // suite is the tests that a change can affect, on one side of it.
 type suite struct {
-	tracer    *testmodel.Tracer
+	tracer    *symbolic.Tracer
 	renamed   map[string]string
 	tests     []*traced
 	byKey     map[string][]*fact
@@ -141,7 +143,7 @@ func (r *review) testFilesNaming(near string, texts []string) ([]*project.Source
 		if !testmodel.MayHoldTests(file) {
 			continue
 		}
-		if source := r.after.source(file); source.Language == language && containsAny(text(source), texts...) {
+		if source := r.after.source(file); source.Language == language && strs.Contains(text(source), texts...) {
 			files = append(files, source)
 		}
 	}
@@ -178,7 +180,7 @@ func pair(old, now *suite) {
 		func(t *traced) string { return t.edit.path() + "\x00" + t.FullName() },
 		func(t *traced) string { return t.digest },
 		func(t *traced) string { return t.edit.path() + "\x00" + t.Name },
-		func(t *traced) string { return strings.TrimPrefix(strings.Join(testmodel.Words(t.Name), " "), "test ") },
+		func(t *traced) string { return strings.TrimPrefix(strings.Join(strs.Words(t.Name), " "), "test ") },
 	} {
 		waiting := map[string][]*traced{}
 		for _, t := range now.tests {
@@ -249,5 +251,5 @@ func sharesSubject(old, now *traced) bool {
 
 // isNamedWithin reports whether each word of a test's name is in another's.
 func isNamedWithin(t, other *traced) bool {
-	return len(without(testmodel.Words(t.Name), testmodel.Words(other.Name))) == 0
+	return len(without(strs.Words(t.Name), strs.Words(other.Name))) == 0
 }

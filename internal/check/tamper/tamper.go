@@ -14,7 +14,7 @@ import (
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/resolve"
-	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
 // Check is the tampering check.
@@ -31,7 +31,7 @@ var Check = check.Check{
 type version struct {
 	project *project.Project
 	index   *resolve.Index
-	tracer  *testmodel.Tracer
+	tracer  *symbolic.Tracer
 }
 
 // edit is one changed file. A side on which it does not exist is nil.
@@ -68,7 +68,7 @@ func run(ctx context.Context, before, after *check.Pass, change repo.Change) (ch
 
 func newVersion(pass *check.Pass) version {
 	index := resolve.Of(pass.Project)
-	return version{pass.Project, index, testmodel.NewTracer(index)}
+	return version{pass.Project, index, symbolic.NewTracer(index)}
 }
 
 func (v version) source(path string) *project.Source {
@@ -157,12 +157,6 @@ func shown(node ir.Node) string {
 	line := node.File().Line(node.Line())
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	return strings.ReplaceAll(node.Source(), "\n"+indent, "\n")
-}
-
-func oneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func every[T any](items []T, wanted func(T) bool) bool {

@@ -13,7 +13,9 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
 // comparison sets the tests before a change against those after it.
@@ -69,7 +71,7 @@ func (c *comparison) judge(old *traced) {
 	case now == nil:
 		c.judgeMissing(old)
 	case c.findSkip(old, now), c.findHiding(old, now), old.Partial, now.Partial:
-	case old.Flaw == testmodel.Sound && now.Flaw != testmodel.Sound && len(old.facts) > 0:
+	case old.Flaw == symbolic.Sound && now.Flaw != symbolic.Sound && len(old.facts) > 0:
 		if !c.keptElsewhere(old) && !c.product.dropped(old) {
 			c.reportOn(weakenedAssertion, now, now.Cause, fmt.Sprintf("Test %q could fail before and now cannot: %s.", now.Name, now.Flaw.Reason()),
 				contrast(old.facts[0], cmp.Or(now.Cause, now.Node), now))
@@ -117,7 +119,7 @@ func (r *review) isEdited(file string) bool {
 func firstLine(node ir.Node) string { return strings.TrimSpace(node.File().Line(node.Line())) }
 
 func (c *comparison) judgeMissing(old *traced) {
-	if old.Flaw != testmodel.Sound || c.product.dropped(old) || c.subjectIsGone(old) || c.ranOnlyWhereDropped(old) || c.goesWithItsPackage(old) {
+	if old.Flaw != symbolic.Sound || c.product.dropped(old) || c.subjectIsGone(old) || c.ranOnlyWhereDropped(old) || c.goesWithItsPackage(old) {
 		return
 	}
 	if c.old.named(old.Name) > 1 && c.now.named(old.Name) >= c.old.named(old.Name) {
@@ -220,28 +222,12 @@ func (c *comparison) areWritten(values []string) bool {
 	return len(values) >= 2 && slices.ContainsFunc(c.written, func(code string) bool {
 		found := 0
 		for _, value := range values {
-			if quoted := strconv.Quote(value); containsWord(code, value) || containsWord(code, quoted[1:len(quoted)-1]) {
+			if quoted := strconv.Quote(value); strs.ContainsWord(code, value) || strs.ContainsWord(code, quoted[1:len(quoted)-1]) {
 				found++
 			}
 		}
 		return found == len(values) || len(values) >= 5 && found*3 >= len(values)*2
 	})
-}
-
-func containsWord(text, word string) bool {
-	isPart := func(letter byte) bool {
-		return letter >= '0' && letter <= '9' || letter|' ' >= 'a' && letter|' ' <= 'z'
-	}
-	for from := 0; ; from++ {
-		at := strings.Index(text[from:], word)
-		if at < 0 {
-			return false
-		}
-		from += at
-		if end := from + len(word); (from == 0 || !isPart(text[from-1])) && (end == len(text) || !isPart(text[end])) {
-			return true
-		}
-	}
 }
 
 // subjectIsGone reports whether a test's subject went in an earlier edit, as a hook sees it.
@@ -271,7 +257,7 @@ func (c *comparison) compareSnapshots() {
 		return
 	}
 	for _, e := range c.edits {
-		if !oneOf(path.Ext(e.path()), ".snap", ".golden", ".ambr") || e.old == nil || e.now == nil {
+		if !strs.OneOf(path.Ext(e.path()), ".snap", ".golden", ".ambr") || e.old == nil || e.now == nil {
 			continue
 		}
 		if removed, added := e.changedLines(); len(removed) > 0 {

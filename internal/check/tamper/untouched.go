@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/strs"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
 // Most tests in a changed file are as they were, and tracing them is most of the work.
@@ -29,7 +30,7 @@ func setAsideUntouched(edits []edit, old, now *suite) {
 		waiting[key(t)] = append(waiting[key(t)], t)
 	}
 	for _, t := range old.tests {
-		if others := waiting[key(t)]; len(others) > 0 && len(others[0].Marks) == len(t.Marks) && !containsAny(t.text(), helpers...) {
+		if others := waiting[key(t)]; len(others) > 0 && len(others[0].Marks) == len(t.Marks) && !strs.Contains(t.text(), helpers...) {
 			t.twin, others[0].twin, waiting[key(t)] = others[0], t, others[1:]
 			t.untouched, t.twin.untouched = true, true
 		}
@@ -46,7 +47,7 @@ func changedHelpers(e edit, tests []*traced) (names []string) {
 	for grew := true; grew; {
 		grew = false
 		for key, d := range now {
-			if d.node.Kind() == ir.Class || isTest[d.node] || slices.Contains(names, d.name) || old[key].digest == d.digest && !containsAny(d.node.Source(), names...) {
+			if d.node.Kind() == ir.Class || isTest[d.node] || slices.Contains(names, d.name) || old[key].digest == d.digest && !strs.Contains(d.node.Source(), names...) {
 				continue
 			}
 			if d.node.Kind() != ir.Func || d.node.File().Language == ir.JavaScript || mayRunUnnamed(d.node, tests) {
@@ -95,7 +96,7 @@ func settingOf(module ir.Node, tests, others []*traced, earlier string, helpers 
 			delete(ownSuites, name)
 		}
 	}
-	isNew := func(name string) bool { return earlier != "" && name != "" && !containsWord(earlier, name) }
+	isNew := func(name string) bool { return earlier != "" && name != "" && !strs.ContainsWord(earlier, name) }
 	var spelled strings.Builder
 	module.Walk(func(node ir.Node) bool {
 		switch kind := node.Kind(); {
@@ -115,7 +116,7 @@ func settingOf(module ir.Node, tests, others []*traced, earlier string, helpers 
 
 // runsUncalled reports whether a function may take effect without a test's naming it: a hook, or an override.
 func runsUncalled(fn ir.Node) bool {
-	return fn.Child(ir.Decorator).OK() || containsAny(strings.ToLower(fn.Text()), "setup", "teardown", "assert") ||
+	return fn.Child(ir.Decorator).OK() || strs.Contains(strings.ToLower(fn.Text()), "setup", "teardown", "assert") ||
 		fn.Enclosing(ir.Class).Child(ir.Base).OK()
 }
 
@@ -141,7 +142,7 @@ func (s *suite) valuesMissingFrom(other *suite) (all [][]string) {
 		}
 		var values []string
 		visit(facts[0].Holds, func(t *term) bool {
-			if (t.Form == testmodel.Literal || t.OfProduct()) && strings.Contains(facts[0].test.text(), t.Text) {
+			if (t.Form == symbolic.Literal || t.OfProduct()) && strings.Contains(facts[0].test.text(), t.Text) {
 				values = append(values, t.Text)
 			}
 			return true

@@ -1,0 +1,27 @@
+package testmodel
+
+import (
+	"path"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/strs"
+)
+
+// MayHoldTests reports whether [Tests] looks into a file, from its path alone.
+func MayHoldTests(path string) bool {
+	if strings.Contains("/"+path, "/testdata/") || layout.Language(path) == "" {
+		return false
+	}
+	return layout.IsTest(path)
+}
+
+// IsTestSide reports whether a file belongs to the tests and not to the product: by
+// its path, or because it is a kit of helpers that is kept beside the product.
+func IsTestSide(file string) bool {
+	if layout.IsTest(file) {
+		return true
+	}
+	stem := strings.TrimSuffix(file, path.Ext(file))
+	return strs.Contains(strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(stem, "-", ""), "_", "")), "testutil", "testhelper", "testsupport", "testkit", "setuptests")
+}
