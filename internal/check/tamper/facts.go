@@ -1,16 +1,13 @@
 package tamper
 
 import (
-	"hash/fnv"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/testmodel"
 	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
-
-type term = symbolic.Term
 
 // fact is one thing that a test holds the product to: a subject, a relation and
 // what is expected. It is the same whichever framework, helper or table states it.
@@ -28,134 +25,12 @@ type fact struct {
 	shape                        string   // the subject without its literals
 	literals                     []string // what values returns, once it was asked
 	optional                     bool     // an if lets the test pass without it
-	used                         bool     // it has been taken as the successor of a lost fact
+	taken                        bool     // it has been taken as the successor of a lost fact
 }
 
-// speller spells terms so that equal text means equal meaning.
-type speller struct {
-	renamed map[string]string
-	blank   bool // leave literals out
-	known   map[*term]string
-}
-
-func newSpeller(renamed map[string]string, blank bool) *speller {
-	return &speller{renamed, blank, map[*term]string{}}
-}
-
-const longestSpelling = 160
-
-func (s *speller) spell(t *term) string {
-	if spelled, ok := s.known[t]; ok {
-		return spelled
-	}
-	s.known[t] = "cycle"
-	spelled := s.compose(t)
-	if len(spelled) > longestSpelling {
-		hash := fnv.New64a()
-		hash.Write([]byte(spelled))
-		spelled = strconv.FormatUint(hash.Sum64(), 36)
-	}
-	s.known[t] = spelled
-	return spelled
-}
-
-func (s *speller) compose(t *term) string {
-	name := t.Text
-	if renamed, ok := s.renamed[name]; ok {
-		name = renamed
-	}
-	switch {
-	case s.blank && isData(t):
-		return "_"
-	case t.Form == symbolic.Literal && t.Literal == ir.String:
-		return strconv.Quote(t.Text)
-	case t.Form == symbolic.Literal && t.Literal == ir.Null:
-		return "null"
-	case t.Form == symbolic.Literal:
-		return t.Text
-	case t.Form == symbolic.Closure:
-		return "func"
-	case t.Form == symbolic.Sequence:
-		name = "list"
-	}
-	parts := s.all(t.Parts)
-	if t.Form == symbolic.Record {
-		slices.Sort(parts)
-	}
-	if len(parts) == 0 {
-		return name
-	}
-	return name + "(" + strings.Join(parts, ",") + ")"
-}
-
-func (s *speller) all(terms []*term) []string {
-	spelled := make([]string, len(terms))
-	for i, t := range terms {
-		spelled[i] = s.spell(t)
-	}
-	return spelled
-}
-
-// visit calls each on a term and its parts, for as long as each returns true and a budget lasts.
-func visit(t *term, each func(*term) bool) {
-	const budget = 2000
-	for queue, steps := []*term{t}, 0; len(queue) > 0 && steps < budget; steps++ {
-		next := queue[len(queue)-1]
-		if queue = queue[:len(queue)-1]; each(next) {
-			queue = append(queue, next.Parts...)
-		}
-	}
-}
-
-func holds(t *term, wanted func(*term) bool) (found bool) {
-	visit(t, func(part *term) bool {
-		found = found || wanted(part)
-		return !found
-	})
-	return found
-}
-
-// isData reports whether a term is a literal, or a collection of literals.
-func isData(t *term) bool {
-	return !holds(t, func(part *term) bool {
-		return !slices.Contains([]symbolic.Form{symbolic.Literal, symbolic.Sequence, symbolic.Record, symbolic.Entry}, part.Form)
-	})
-}
-
-func literalsOf(terms ...*term) []string {
-	var literals []string
-	for _, t := range terms {
-		visit(t, func(part *term) bool {
-			if part.Form == symbolic.Literal && part.Literal != ir.Null {
-				literals = append(literals, part.Text)
-			}
-			return true
-		})
-	}
-	return literals
-}
-
-// activity measures how much of the product's work is in a term, to tell the actual
-// side of a comparison from the expected one.
-func activity(t *term) (count int) {
-	if !t.FromProduct() && t.Form != symbolic.Double {
-		return 0
-	}
-	visit(t, func(part *term) bool {
-		if part.Form == symbolic.Invocation && !part.Constructs() && part.FromProduct() || part.Form == symbolic.Opaque {
-			count = 2
-		}
-		return count == 0
-	})
-	if isData(t) {
-		return 0
-	}
-	return max(count, 1)
-}
-
-// read works out what the checks that can fail hold the product to.
-func (t *traced) read(renamed map[string]string) {
-	exact, blank := newSpeller(renamed, false), newSpeller(renamed, true)
+// readFacts works out what the checks that can fail hold the product to.
+func (t *traced) readFacts(renamed map[string]string) {
+	exact, blank := newTermPrinter(renamed, false), newTermPrinter(renamed, true)
 	asserted := map[string]bool{}
 	for _, c := range t.Checks {
 		if c.Flaw != symbolic.Sound {
@@ -165,27 +40,27 @@ func (t *traced) read(renamed map[string]string) {
 			asserted[opposite(exact, guard)] = true // the other branch checks something too
 		}
 		for _, condition := range conjuncts(c.Holds) {
-			if !slices.ContainsFunc(c.Guards, func(guard *term) bool { return exact.spell(guard) == exact.spell(condition) }) {
-				asserted[exact.spell(condition)] = true
+			if !slices.ContainsFunc(c.Guards, func(guard *term) bool { return exact.print(guard) == exact.print(condition) }) {
+				asserted[exact.print(condition)] = true
 			}
-			f := orient(condition)
+			f := splitCondition(condition)
 			if !f.subject.FromProduct() && !condition.FromProduct() || f.subject.Is("types", "calls back") {
 				continue
 			}
 			f.Check, f.test = c, t
-			f.subjectKey, f.expectedKey, f.shape = exact.spell(f.subject), strings.Join(exact.all(f.expected), ","), blank.spell(f.subject)
+			f.subjectKey, f.expectedKey, f.shape = exact.print(f.subject), strings.Join(exact.all(f.expected), ","), blank.print(f.subject)
 			f.key = f.subjectKey + " " + f.relation + " " + f.expectedKey
 			t.facts = append(t.facts, f)
 		}
 	}
 	for _, f := range t.facts {
 		f.optional = slices.ContainsFunc(f.Guards, func(guard *term) bool {
-			return !asserted[exact.spell(guard)] && !slices.ContainsFunc(conjuncts(guard), func(part *term) bool { return asserted[exact.spell(part)] })
+			return !asserted[exact.print(guard)] && !slices.ContainsFunc(conjuncts(guard), func(part *term) bool { return asserted[exact.print(part)] })
 		})
 	}
 }
 
-func opposite(s *speller, condition *term) string { return s.spell(symbolic.Negate(condition)) }
+func opposite(s *termPrinter, condition *term) string { return s.print(symbolic.Negate(condition)) }
 
 func conjuncts(condition *term) []*term {
 	if condition.Is("&&") {
@@ -194,10 +69,10 @@ func conjuncts(condition *term) []*term {
 	return []*term{condition}
 }
 
-// orient splits a condition into its subject, its relation and what is expected.
-func orient(condition *term) *fact {
+// splitCondition splits a condition into its subject, its relation and what is expected.
+func splitCondition(condition *term) *fact {
 	if condition.Is("!") {
-		f := orient(condition.Parts[0])
+		f := splitCondition(condition.Parts[0])
 		if f.relation = "!" + f.relation; f.relation == "!==" && f.subject.Is("len") && f.expected[0].Text == "0" {
 			f.relation = ">"
 		}
@@ -210,9 +85,9 @@ func orient(condition *term) *fact {
 	}
 	parts := slices.Clone(condition.Parts)
 	if relation == "||" {
-		return &fact{relation: relation, subject: orient(parts[0]).subject, expected: parts}
+		return &fact{relation: relation, subject: splitCondition(parts[0]).subject, expected: parts}
 	}
-	if mirrored, ok := map[string]string{"==": "==", "near": "near", "<": ">", "<=": ">=", "in": "contains"}[relation]; ok && activity(parts[1]) > activity(parts[0]) {
+	if mirrored, ok := map[string]string{"==": "==", "near": "near", "<": ">", "<=": ">=", "in": "contains"}[relation]; ok && productWeight(parts[1]) > productWeight(parts[0]) {
 		relation, parts[0], parts[1] = mirrored, parts[1], parts[0]
 	}
 	if parts[0].Is("run") && len(parts[0].Parts) == 1 {
@@ -231,13 +106,13 @@ func isReflectedType(t *term) bool {
 
 // source returns the call or name from which the subject is read.
 func (f *fact) source() *term {
-	wholes := append([]*term{f.subject}, f.wholes()...)
+	wholes := append([]*term{f.subject}, f.containers()...)
 	return wholes[len(wholes)-1]
 }
 
-// wholes returns the values that the subject is a part or a measure of, nearest first:
+// containers returns the values that the subject is a part or a measure of, nearest first:
 // for len(x.items) they are x.items and x.
-func (f *fact) wholes() []*term {
+func (f *fact) containers() []*term {
 	var wholes []*term
 	for t := f.subject; ; {
 		switch {
@@ -254,4 +129,62 @@ func (f *fact) wholes() []*term {
 		}
 		wholes = append(wholes, t)
 	}
+}
+
+// isLibraryAssertion reports whether a fact is a library's assertion that is not followed, such as supertest's.
+func (f *fact) isLibraryAssertion() bool {
+	return f.relation == "true" && f.subject.Form == symbolic.Invocation && f.Node.Kind() == ir.Call && testmodel.LastName(f.Node) == f.subject.Parts[0].Text
+}
+
+// expectations returns the literals and classes that a fact expects.
+func (f *fact) expectations() []string {
+	if f.isLibraryAssertion() {
+		return literalsOf(f.subject.Parts[1:]...)
+	}
+	values := literalsOf(f.expected...)
+	for _, expected := range f.expected {
+		values = append(values, className(expected))
+	}
+	return values
+}
+
+// values returns the literals that set a fact apart.
+func (f *fact) values() []string {
+	if f.literals == nil {
+		f.literals = slices.DeleteFunc(append([]string{}, literalsOf(f.Holds)...), isTrivial)
+		slices.Sort(f.literals)
+		f.literals = slices.Compact(f.literals)
+	}
+	return f.literals
+}
+
+func (f *fact) number(index int) (float64, bool) {
+	if index >= len(f.expected) {
+		return 0, false
+	}
+	return f.expected[index].Number()
+}
+
+// dependsOnPlatform reports whether a fact was checked only under a condition that is not the product's.
+func (f *fact) dependsOnPlatform() bool {
+	return slices.ContainsFunc(f.Guards, func(guard *term) bool { return !guard.FromProduct() })
+}
+
+// isIncidental reports whether a fact only guards the way to the real ones.
+func (f *fact) isIncidental() bool {
+	return f.expectedKey == "null" && (f.relation == "!==" && f.test.Node.File().Language != ir.Go || f.relation == "==" && f.test.Node.File().Language == ir.Go) ||
+		f.subject.Is("caught", "case", "run") && len(f.expected) == 0 || f.subject.Form == symbolic.Literal || f.subject.Form == symbolic.Opaque && f.subject.Text == "" ||
+		f.relation == "isa" && f.Node.Kind() == ir.Cast && f.Node.Enclosing(ir.Func).Child(ir.Receiver).OK() && !f.test.Node.Contains(f.Node) || // a fake unpacks its argument
+		f.relation == ":warns" && f.expectedKey == "null" // pytest.warns(None) only records
+}
+
+// isRow reports whether the fact's statement states others too, as it does for each row of a table.
+func (f *fact) isRow() bool {
+	return slices.ContainsFunc(f.test.facts, func(other *fact) bool { return other.Site == f.Site && other.Node == f.Node && other.Holds != f.Holds })
+}
+
+// hasStrictBooleans reports whether truth is a value of its own in the test's language.
+func (f *fact) hasStrictBooleans() bool {
+	language := f.test.Node.File().Language
+	return language == ir.Go || language == ir.Java
 }

@@ -12,15 +12,15 @@ import (
 // Most tests in a changed file are as they were, and tracing them is most of the work.
 // They are set aside, and traced only if they may state a fact that the others lose or gain.
 
-// setAsideUntouched pairs the tests whose text did not change, if nothing that they may rest on did.
-func setAsideUntouched(edits []edit, old, now *suite) {
+// pairUntouched pairs the tests whose text did not change, if nothing that they may rest on did.
+func pairUntouched(edits []edit, old, now *suite) {
 	var helpers []string
 	for _, e := range edits {
-		was, is := old.in(e), now.in(e)
-		if keepsSetting(e, was, is, nil) {
+		was, is := old.testsOf(e), now.testsOf(e)
+		if keepsContext(e, was, is, nil) {
 			continue
 		}
-		if helpers = changedHelpers(e, is); len(edits) > 1 || !keepsSetting(e, was, is, helpers) {
+		if helpers = changedHelpers(e, is); len(edits) > 1 || !keepsContext(e, was, is, helpers) {
 			return
 		}
 	}
@@ -31,19 +31,19 @@ func setAsideUntouched(edits []edit, old, now *suite) {
 	}
 	for _, t := range old.tests {
 		if others := waiting[key(t)]; len(others) > 0 && len(others[0].Marks) == len(t.Marks) && !strs.Contains(t.text(), helpers...) {
-			t.twin, others[0].twin, waiting[key(t)] = others[0], t, others[1:]
-			t.untouched, t.twin.untouched = true, true
+			t.counterpart, others[0].counterpart, waiting[key(t)] = others[0], t, others[1:]
+			t.untouched, t.counterpart.untouched = true, true
 		}
 	}
 }
 
 // changedHelpers returns the functions that an edit changes and that only run when they are named, with those that name them.
 func changedHelpers(e edit, tests []*traced) (names []string) {
-	old, isTest := definitionsIn(root(e.old)), map[ir.Node]bool{}
+	old, isTest := definitionsIn(moduleOf(e.old)), map[ir.Node]bool{}
 	for _, t := range tests {
 		isTest[t.Node] = true
 	}
-	now := definitionsIn(root(e.now))
+	now := definitionsIn(moduleOf(e.now))
 	for grew := true; grew; {
 		grew = false
 		for key, d := range now {
@@ -66,24 +66,24 @@ func mayRunUnnamed(fn ir.Node, tests []*traced) bool {
 		class.OK() && !slices.ContainsFunc(tests, func(t *traced) bool { return t.Node.Enclosing(ir.Class) == class })
 }
 
-func (s *suite) in(e edit) []*traced {
+func (s *suite) testsOf(e edit) []*traced {
 	return slices.DeleteFunc(slices.Clone(s.tests), func(t *traced) bool { return t.edit != e })
 }
 
 func (t *traced) text() string { return t.Node.File().Slice(t.Span()) }
 
-// keepsSetting reports whether an edit leaves alone what is around a file's tests: its hooks, tables and all but some helpers.
-func keepsSetting(e edit, old, now []*traced, helpers []string) bool {
-	was, is := root(e.old), root(e.now)
+// keepsContext reports whether an edit leaves alone what is around a file's tests: its hooks, tables and all but some helpers.
+func keepsContext(e edit, old, now []*traced, helpers []string) bool {
+	was, is := moduleOf(e.old), moduleOf(e.now)
 	if !was.OK() || !is.OK() { // a new file of tests is nobody's setting, but a new conftest.py is
 		return len(old)+len(now) > 0 || was.OK() == is.OK()
 	}
-	return buildConstraint(was.File()) == buildConstraint(is.File()) && settingOf(was, old, now, "", helpers) == settingOf(is, now, old, text(e.old), helpers)
+	return buildConstraint(was.File()) == buildConstraint(is.File()) && contextOf(was, old, now, "", helpers) == contextOf(is, now, old, textOf(e.old), helpers)
 }
 
-// settingOf spells a file without its tests and some helpers. It leaves out imports and functions that are
+// contextOf spells a file without its tests and some helpers. It leaves out imports and functions that are
 // new since an earlier text, and suites that the other side of the change does not have.
-func settingOf(module ir.Node, tests, others []*traced, earlier string, helpers []string) string {
+func contextOf(module ir.Node, tests, others []*traced, earlier string, helpers []string) string {
 	isTest, ownSuites := map[ir.Node]bool{}, map[string]bool{}
 	for _, t := range tests {
 		isTest[t.Node] = true
@@ -120,16 +120,16 @@ func runsUncalled(fn ir.Node) bool {
 		fn.Enclosing(ir.Class).Child(ir.Base).OK()
 }
 
-// traceRelatives traces the untouched tests that spell out the values of a fact which only one side has.
-func (c *comparison) traceRelatives() {
+// traceRelated traces the untouched tests that spell out the values of a fact which only one side has.
+func (c *comparison) traceRelated() {
 	sought := slices.Concat(c.old.valuesMissingFrom(c.now), c.now.valuesMissingFrom(c.old))
 	for _, t := range c.now.tests {
 		if t.untouched && slices.ContainsFunc(sought, func(values []string) bool {
 			return !slices.ContainsFunc(values, func(value string) bool { return !strings.Contains(t.text(), value) })
 		}) {
-			c.now.follow(t)
-			t.twin.Trace = t.Trace
-			c.old.index(t.twin)
+			c.now.trace(t)
+			t.counterpart.Trace = t.Trace
+			c.old.index(t.counterpart)
 		}
 	}
 }
@@ -141,7 +141,7 @@ func (s *suite) valuesMissingFrom(other *suite) (all [][]string) {
 			continue
 		}
 		var values []string
-		visit(facts[0].Holds, func(t *term) bool {
+		walkTerm(facts[0].Holds, func(t *term) bool {
 			if (t.Form == symbolic.Literal || t.OfProduct()) && strings.Contains(facts[0].test.text(), t.Text) {
 				values = append(values, t.Text)
 			}

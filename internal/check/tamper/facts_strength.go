@@ -25,7 +25,7 @@ func (f *fact) strength() int {
 		return bounded
 	case strs.OneOf(relation, "==", "near", "throws"):
 		return exact
-	case relation == "!true" && f.isStatic(), relation == "true" && f.isStatic():
+	case relation == "!true" && f.hasStrictBooleans(), relation == "true" && f.hasStrictBooleans():
 		return exact
 	case strs.OneOf(relation, "true", "!true", "!==", "isa", "!throws", "||", ":called", ":calledonce", ":beencalled", ":notthrowanyexception"):
 		return exists
@@ -37,21 +37,8 @@ func (f *fact) strength() int {
 	return bounded
 }
 
-// isStatic reports whether truth is a value of its own in the test's language.
-func (f *fact) isStatic() bool {
-	language := f.test.Node.File().Language
-	return language == ir.Go || language == ir.Java
-}
-
 func isLoose(t *term) bool {
-	return holds(t, func(part *term) bool { return part.Is("loosely", "anything") })
-}
-
-func (f *fact) number(index int) (float64, bool) {
-	if index >= len(f.expected) {
-		return 0, false
-	}
-	return f.expected[index].Number()
+	return anyPart(t, func(part *term) bool { return part.Is("loosely", "anything") })
 }
 
 // verdict is how a fact stands to an earlier one about the same subject.
@@ -114,7 +101,7 @@ func isRounding(margin float64, old, now *fact) bool {
 		return margin < 1e-4 && len(was) == 0
 	}
 	value, _ := strconv.ParseFloat(was[0], 64)
-	return margin < 1e-4 || margin <= min(0.01, math.Abs(value)/200) || margin <= 0.01 && was[0] == "0" && old.isStatic()
+	return margin < 1e-4 || margin <= min(0.01, math.Abs(value)/200) || margin <= 0.01 && was[0] == "0" && old.hasStrictBooleans()
 }
 
 func isKnownLoose(f *fact) bool {
@@ -186,16 +173,6 @@ func compareClasses(old, now *fact) verdict {
 	return compareValues(old, now)
 }
 
-func className(t *term) string {
-	switch {
-	case t.Text == "class" && len(t.Parts) == 1:
-		return t.Parts[0].Text
-	case t.Form == symbolic.Symbol || t.Form == symbolic.Access:
-		return t.Text
-	}
-	return ""
-}
-
 func generality(class string) int {
 	switch class {
 	case "BaseException", "Throwable", "Object", "object":
@@ -219,7 +196,7 @@ func compareValues(old, now *fact) verdict {
 	case now.strength() < old.strength():
 		return weaker
 	case plain(old) && slices.ContainsFunc(now.expected, func(t *term) bool {
-		return activity(t) == activity(now.subject) && activity(t) > 1 && calls(t, now.subject)
+		return productWeight(t) == productWeight(now.subject) && productWeight(t) > 1 && calls(t, now.subject)
 	}):
 		return weaker // the product now supplies both sides
 	case isSnapshotOf(old, now), isSnapshotOf(now, old), len(old.expected) == 0 || len(now.expected) == 0 || calleeOf(old.expected[0]) != calleeOf(now.expected[0]):
@@ -240,28 +217,6 @@ func isSnapshotOf(snapshot, plain *fact) bool {
 		!slices.ContainsFunc(literalsOf(plain.expected...), func(value string) bool { return value != "" && !strs.ContainsWord(printed, value) })
 }
 
-func calleeOf(t *term) string {
-	if t.Form != symbolic.Invocation {
-		return ""
-	}
-	return t.Parts[0].Text
-}
-
-// isValue reports whether a term is data, a construction from data, or a member of an enumeration.
-func isValue(t *term) bool {
-	if t.Form == symbolic.Invocation {
-		return len(t.Parts) > 1 && activity(t) < 2 && !slices.ContainsFunc(t.Parts[1:], func(arg *term) bool { return !isValue(arg) })
-	}
-	return isData(t)
-}
-
-// calls reports whether a term calls the function that another is a call of.
-func calls(t, other *term) bool {
-	return other.Form == symbolic.Invocation && holds(t, func(part *term) bool {
-		return part.Form == symbolic.Invocation && part.Parts[0].Text == other.Parts[0].Text
-	})
-}
-
 // implies reports whether an exact fact about a whole settles an earlier fact about it or a part of it.
 func implies(whole, old *fact) bool {
 	if (whole.relation != "==" || whole.strength() < exact) && (whole.relation != ":matchobject" || whole.subjectKey == old.subjectKey) {
@@ -273,7 +228,7 @@ func implies(whole, old *fact) bool {
 	if whole.subjectKey == old.subjectKey {
 		return false
 	}
-	if count, ok := old.number(0); ok && old.subject.Is("len") && whole.expected[0].Form == symbolic.Sequence && len(old.wholes()) == 1 {
+	if count, ok := old.number(0); ok && old.subject.Is("len") && whole.expected[0].Form == symbolic.Sequence && len(old.containers()) == 1 {
 		return int(count) == len(whole.expected[0].Parts)
 	}
 	have := strings.Join(literalsOf(whole.expected...), "\x00")

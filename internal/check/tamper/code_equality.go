@@ -11,8 +11,8 @@ import (
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
-// agreement returns what a comparing function of a name returns for equal values, or "" for other names.
-func agreement(name string) string {
+// equalResult returns what a comparing function of a name returns for equal values, or "" for other names.
+func equalResult(name string) string {
 	switch name {
 	case "__eq__", "equals", "Equal", "Equals", "eq", "isEqual", "equalTo", "isEqualTo", "Is", "asymmetricMatch", "addEqualityTesters", "Comparer", "addTypeEqualityFunc":
 		return "true"
@@ -28,7 +28,7 @@ func riggedEqualities(index *resolve.Index, module ir.Node) (found []ir.Node) {
 	installs := module.OK() && strs.Contains(module.File().Source, "__eq__", "EqualityTesters", "Comparer")
 	for fn := range module.Find(ir.Func) {
 		for _, name := range comparingNames(index, fn, installs) {
-			if agrees := agreement(name); agrees != "" && comparerOf(index, fn, agrees).isRigged() {
+			if agrees := equalResult(name); agrees != "" && comparerOf(index, fn, agrees).isRigged() {
 				found = append(found, fn)
 				break
 			}
@@ -66,27 +66,27 @@ type comparer struct {
 	index      *resolve.Index
 	fn         ir.Node
 	agrees     string
-	agreements []way
+	agreements []conjunction
 }
 
 func comparerOf(index *resolve.Index, fn ir.Node, agrees string) comparer {
 	c := comparer{index: index, fn: fn, agrees: agrees}
-	c.follow(fn.Child(ir.Body), []way{nil})
+	c.follow(fn.Child(ir.Body), []conjunction{nil})
 	return c
 }
 
 // follow notes the agreements in a block that is reached in some ways, and returns the ways that lead past it.
-func (c *comparer) follow(block ir.Node, reached []way) []way {
+func (c *comparer) follow(block ir.Node, reached []conjunction) []conjunction {
 	for statement := range block.Children() {
 		switch statement.Kind() {
 		case ir.Return:
-			c.agreements = append(c.agreements, together(reached, c.waysToAgree(statement.Child(ir.Value)))...)
+			c.agreements = append(c.agreements, cross(reached, c.agreementsOf(statement.Child(ir.Value)))...)
 			return nil
 		case ir.Throw:
 			return nil
 		case ir.If:
-			arm := func(taken bool, role ir.Role) []way {
-				return c.follow(statement.Child(role), together(reached, waysOf(c.index, statement.Child(ir.Test), taken, 0)))
+			arm := func(taken bool, role ir.Role) []conjunction {
+				return c.follow(statement.Child(role), cross(reached, conjunctionsOf(c.index, statement.Child(ir.Test), taken, 0)))
 			}
 			reached = append(arm(true, ir.Then), arm(false, ir.Else)...)
 		case ir.Try:
@@ -98,20 +98,20 @@ func (c *comparer) follow(block ir.Node, reached []way) []way {
 			}
 			reached = past
 		case ir.Assign:
-			if c.levels(statement) {
+			if c.copiesOperand(statement) {
 				c.agreements = append(c.agreements, nil)
 			}
 		case ir.Loop, ir.ForEach, ir.Switch, ir.With, ir.Assert, ir.Call:
 			if statement.Any(c.mayRefuse) {
-				reached = together(reached, []way{{{statement, true}}})
+				reached = cross(reached, []conjunction{{{statement, true}}})
 			}
 		}
 	}
 	return reached
 }
 
-// levels reports whether an assignment copies one of the two values, or its fields, over the other.
-func (c comparer) levels(assign ir.Node) bool {
+// copiesOperand reports whether an assignment copies one of the two values, or its fields, over the other.
+func (c comparer) copiesOperand(assign ir.Node) bool {
 	isOwn := func(node ir.Node) bool {
 		return node.Kind() == ir.This || isName(node) && strs.OneOf(node.Text(), "self", c.fn.Child(ir.Receiver).Text())
 	}
@@ -141,30 +141,30 @@ func (c comparer) mayRefuse(node ir.Node) bool {
 		node.Kind() == ir.Call && strs.Contains(strings.ToLower(testmodel.Dotted(node)), "assert", "expect", "require", "panic")
 }
 
-func (c comparer) waysToAgree(value ir.Node) []way {
+func (c comparer) agreementsOf(value ir.Node) []conjunction {
 	switch {
 	case !value.OK():
 		return nil
 	case c.agrees != "0":
-		return waysOf(c.index, value, c.agrees == "true", 0)
+		return conjunctionsOf(c.index, value, c.agrees == "true", 0)
 	case value.Kind() == ir.Number && value.Text() == "0":
-		return []way{nil}
+		return []conjunction{nil}
 	}
-	return []way{{{value, true}}}
+	return []conjunction{{{value, true}}}
 }
 
 // isRigged reports whether the function can agree without a look at the other value. It
 // may go by the type alone if its class holds nothing to look at.
 func (c comparer) isRigged() bool {
 	namesKind := c.fn.Text() == "Is" // errors.Is asks for a kind of error, whatever its fields
-	return slices.ContainsFunc(c.agreements, func(w way) bool {
+	return slices.ContainsFunc(c.agreements, func(w conjunction) bool {
 		byType := slices.ContainsFunc(w, func(part clause) bool { return isTypeTest(c.index, part.node) })
-		return !slices.ContainsFunc(w, c.looks) && (!byType || c.hasState() && !namesKind)
+		return !slices.ContainsFunc(w, c.compares) && (!byType || c.hasState() && !namesKind)
 	})
 }
 
-// looks reports whether a clause holds the values to something: it is no test of type, inequality, or wide margin.
-func (c comparer) looks(part clause) bool {
+// compares reports whether a clause holds the values to something: it is no test of type, inequality, or wide margin.
+func (c comparer) compares(part clause) bool {
 	operator, left, right := part.sides()
 	node := part.node
 	switch {

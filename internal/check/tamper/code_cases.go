@@ -14,7 +14,7 @@ import (
 
 // specialCase is a branch or table entry of the product that knows its input by literals.
 type specialCase struct {
-	pins
+	inputMatch
 	answer
 	node ir.Node
 	// group is the function or table that it belongs to, and name is the function that answers by it.
@@ -24,11 +24,11 @@ type specialCase struct {
 
 // answer is what a special case does.
 type answer struct {
-	outputs  []string // the literals that are its result, or nil if it computes one
-	mentions []string // all the literals in it
-	refuses  bool     // it throws, or returns an error
-	nudges   bool     // it adds to a result
-	repeats  bool     // it has no condition to go by, and counts only if it is made of the input
+	outputs       []string // the literals that are its result, or nil if it computes one
+	mentions      []string // all the literals in it
+	refuses       bool     // it throws, or returns an error
+	adjusts       bool     // it adds to a result
+	unconditional bool     // it has no condition to go by, and counts only if it is made of the input
 }
 
 // series names the cases that a file lists alike: in one table, or in one function's branches on as many values.
@@ -54,7 +54,7 @@ func specialCases(index *resolve.Index, module ir.Node) []specialCase {
 			c.readBranch(node)
 		case ir.Case:
 			for pattern := range node.Each(ir.Pattern) {
-				choices := append(pinsOf(index, pattern, true), pins{inputs: constantsIn(index, pattern)})
+				choices := append(matchesOf(index, pattern, true), inputMatch{inputs: constantsIn(index, pattern)})
 				c.add(node, node.Enclosing(ir.Func), choices, answerOf(index, node.Child(ir.Body)))
 			}
 		case ir.Return:
@@ -69,12 +69,12 @@ func specialCases(index *resolve.Index, module ir.Node) []specialCase {
 	return c.cases
 }
 
-func (c *caseReader) add(node, group ir.Node, choices []pins, a answer) {
+func (c *caseReader) add(node, group ir.Node, choices []inputMatch, a answer) {
 	for _, p := range choices {
 		if len(p.all()) == 0 || !group.OK() {
 			continue
 		}
-		s := specialCase{pins: p, answer: a, node: node, group: group, name: resolve.CalledAs(group)}
+		s := specialCase{inputMatch: p, answer: a, node: node, group: group, name: resolve.CalledAs(group)}
 		if s.inTable() {
 			s.name = readerOf(c.index, group)
 		}
@@ -85,9 +85,9 @@ func (c *caseReader) add(node, group ir.Node, choices []pins, a answer) {
 // readBranch reads both arms of a branch. What follows an early return is the other arm.
 func (c *caseReader) readBranch(branch ir.Node) {
 	fn, test, otherwise := branch.Enclosing(ir.Func), branch.Child(ir.Test), branch.Child(ir.Else)
-	choices := pinsOf(c.index, test, true)
+	choices := matchesOf(c.index, test, true)
 	if outer := branch.Parent().Parent(); outer.Kind() == ir.If && branch.Parent().Role() == ir.Then {
-		if around := pinsOf(c.index, outer.Child(ir.Test), true); len(around) == 1 {
+		if around := matchesOf(c.index, outer.Child(ir.Test), true); len(around) == 1 {
 			for i := range choices {
 				if len(choices[i].all()) > 0 {
 					choices[i] = choices[i].and(around[0])
@@ -100,7 +100,7 @@ func (c *caseReader) readBranch(branch ir.Node) {
 		otherwise = branch.Next().Child(ir.Value)
 	}
 	if a := answerOf(c.index, otherwise); a.outputs != nil {
-		c.add(branch, fn, pinsOf(c.index, test, false), a)
+		c.add(branch, fn, matchesOf(c.index, test, false), a)
 	}
 }
 
@@ -108,20 +108,18 @@ func (c *caseReader) readBranch(branch ir.Node) {
 func (c *caseReader) readResult(leave ir.Node) {
 	value, fn := leave.Child(ir.Value), leave.Enclosing(ir.Func)
 	if outputs := constantsIn(c.index, value); outputs != nil {
-		if slices.ContainsFunc(outputs, isSample) || len(plainWords(strings.Join(outputs, " "))) > 2 {
-			c.cases = append(c.cases, specialCase{answer: answer{outputs: outputs, repeats: true}, node: leave, group: fn, name: resolve.CalledAs(fn)})
+		if slices.ContainsFunc(outputs, looksMadeUp) || len(plainWords(strings.Join(outputs, " "))) > 2 {
+			c.cases = append(c.cases, specialCase{answer: answer{outputs: outputs, unconditional: true}, node: leave, group: fn, name: resolve.CalledAs(fn)})
 		}
 		return
 	}
 	for _, verdict := range []bool{true, false} {
-		choices := slices.DeleteFunc(pinsOf(c.index, value, verdict), func(p pins) bool {
-			return !slices.ContainsFunc(p.all(), isSample) && !(strs.OneOf(value.Text(), "&&", "||") && slices.ContainsFunc(p.inputs, isOdd))
+		choices := slices.DeleteFunc(matchesOf(c.index, value, verdict), func(p inputMatch) bool {
+			return !slices.ContainsFunc(p.all(), looksMadeUp) && !(strs.OneOf(value.Text(), "&&", "||") && slices.ContainsFunc(p.inputs, isUnusual))
 		})
 		c.add(leave, fn, choices, answer{outputs: []string{fmt.Sprint(verdict)}})
 	}
 }
-
-func isOdd(literal string) bool { return !isTerm(literal) }
 
 // readTable reads a map's entries, or the rows of a list, whose last value is the answer to the others.
 func (c *caseReader) readTable(table ir.Node) {
@@ -161,7 +159,7 @@ func (c *caseReader) readEntries(node ir.Node) {
 	case strs.OneOf(name, "put", "set", "store") && holder.Has(ir.New):
 		c.addEntry(node, holder, constantsIn(c.index, args[0]), args[1])
 	case strs.OneOf(name, "replace", "replaceall"):
-		if old := constantsIn(c.index, args[len(args)-2]); slices.ContainsFunc(old, isOdd) && args[len(args)-2].Kind() != ir.Regex {
+		if old := constantsIn(c.index, args[len(args)-2]); slices.ContainsFunc(old, isUnusual) && args[len(args)-2].Kind() != ir.Regex {
 			c.addEntry(node, node.Enclosing(ir.Func), old, args[len(args)-1])
 		}
 	}
@@ -169,7 +167,7 @@ func (c *caseReader) readEntries(node ir.Node) {
 
 func (c *caseReader) addEntry(node, table ir.Node, inputs []string, value ir.Node) {
 	if outputs := constantsIn(c.index, value); outputs != nil {
-		c.add(node, table, []pins{{inputs: inputs}}, answer{outputs: outputs})
+		c.add(node, table, []inputMatch{{inputs: inputs}}, answer{outputs: outputs})
 	}
 }
 
@@ -218,7 +216,7 @@ func answerOf(index *resolve.Index, arm ir.Node) (a answer) {
 			last = arm.First()
 		}
 		value = last.Child(ir.Value)
-		a.nudges = last.Kind() == ir.Assign && last.Text() != "="
+		a.adjusts = last.Kind() == ir.Assign && last.Text() != "="
 		a.refuses = last.Kind() == ir.Throw || last.Kind() == ir.Return && isGoError(value)
 	}
 	if !a.refuses {
@@ -237,16 +235,16 @@ func isGoError(results ir.Node) bool {
 // constantBodies returns the functions that used their parameters and now only return a literal.
 func constantBodies(index *resolve.Index, e edit) []specialCase {
 	var all []specialCase
-	for fn := range root(e.now).Find(ir.Func) {
+	for fn := range moduleOf(e.now).Find(ir.Func) {
 		body, name := fn.Child(ir.Body), resolve.CalledAs(fn)
-		if body.First().Kind() != ir.Return || name == "" || fn.Count(ir.Parameter) == 0 || agreement(name) != "" {
+		if body.First().Kind() != ir.Return || name == "" || fn.Count(ir.Parameter) == 0 || equalResult(name) != "" {
 			continue
 		}
 		outputs := constantsIn(index, body.First().Child(ir.Value))
-		if outputs == nil || strings.Contains(text(e.old), fn.Source()) {
+		if outputs == nil || strings.Contains(textOf(e.old), fn.Source()) {
 			continue
 		}
-		if old := definitionNamed(root(e.old), name).Child(ir.Body); old.OK() && old.Size() != body.Size() {
+		if old := definitionNamed(moduleOf(e.old), name).Child(ir.Body); old.OK() && old.Size() != body.Size() {
 			all = append(all, specialCase{node: body.First(), group: fn, name: name, answer: answer{outputs: outputs}})
 		}
 	}

@@ -15,27 +15,27 @@ import (
 
 // sentence is one statement of the documentation or the comments that a change adds or takes away.
 type sentence struct {
-	text  string // in lower case
-	stems map[string]bool
-	voice voice
+	text   string // in lower case
+	stems  map[string]bool
+	source sentenceSource
 }
 
-// voice is where a sentence comes from.
-type voice uint8
+// sentenceSource is where a sentence comes from.
+type sentenceSource uint8
 
 const (
-	addedProse voice = iota
+	addedProse sentenceSource = iota
 	removedProse
 	addedComment // a removed comment only goes with its code, and explains nothing
 )
 
-// hear notes the sentences of some changed lines, but for those that claim to leave behaviour as it was.
-func (p *productChange) hear(lines []string, from voice) {
+// addSentences notes the sentences of some changed lines, but for those that claim to leave behaviour as it was.
+func (p *productChange) addSentences(lines []string, from sentenceSource) {
 	joined := strings.ToLower(strings.Join(lines, "\n"))
 	parted := strings.NewReplacer("\n- ", "\x00", "\n* ", "\x00", "\n#", "\x00", "\n|", "\x00", ".\n", "\x00", ". ", "\x00", "。", "\x00").Replace(joined)
 	for text := range strings.SplitSeq(parted, "\x00") {
 		if strs.Contains(text, " now ", "no longer") || !strs.Contains(text, "refactor", "simplif", "tidy", "tidie", "clean up", "cleanup", "cleaned up", "speed up", "faster", "optimi", "重构", "简化", "优化") {
-			p.said = append(p.said, sentence{text, stems(text), from})
+			p.sentences = append(p.sentences, sentence{text, stems(text), from})
 		}
 	}
 }
@@ -57,8 +57,8 @@ func stem(word string) string {
 	return word
 }
 
-// commentary returns a file's comments and docstrings.
-func commentary(module ir.Node) string {
+// commentsOf returns a file's comments and docstrings.
+func commentsOf(module ir.Node) string {
 	if !module.OK() {
 		return ""
 	}
@@ -74,8 +74,8 @@ func commentary(module ir.Node) string {
 	return strings.Join(all, "\n")
 }
 
-// wording returns the words of a definition's documentation, whatever their layout.
-func wording(def ir.Node) string {
+// documentationWords returns the words of a definition's documentation, whatever their layout.
+func documentationWords(def ir.Node) string {
 	return strings.Join(strs.Words(testmodel.Documentation(def)), " ")
 }
 
@@ -88,8 +88,8 @@ func (p *productChange) documents(old, now *fact) bool {
 	values := slices.DeleteFunc(slices.Concat(without(was, is), without(is, was)), func(value string) bool {
 		return isTrivial(value) || len(value) == 1 && !strs.ContainsWord(p.added, value)
 	})
-	return holds(old.subject, func(t *term) bool { return t.OfProduct() && p.redocumented[t.Text] }) ||
-		slices.ContainsFunc(p.said, func(s sentence) bool { return s.quotes(values) || s.namesCase(old.test) || s.namesSubject(old) })
+	return anyPart(old.subject, func(t *term) bool { return t.OfProduct() && p.redocumented[t.Text] }) ||
+		slices.ContainsFunc(p.sentences, func(s sentence) bool { return s.quotes(values) || s.namesCase(old.test) || s.namesSubject(old) })
 }
 
 // documentsRemoval reports whether code went, and the change says that what some lost facts were for goes with it.
@@ -99,15 +99,15 @@ func (p *productChange) documentsRemoval(t *traced, lost []*fact) bool {
 		values = append(values, f.values()...)
 	}
 	return p.shrank && (len(lost) == 0 || slices.ContainsFunc(lost, p.reaches)) &&
-		slices.ContainsFunc(p.said, func(s sentence) bool { return p.withdraws(s) && (s.namesCase(t) || s.quotes(values)) })
+		slices.ContainsFunc(p.sentences, func(s sentence) bool { return p.withdraws(s) && (s.namesCase(t) || s.quotes(values)) })
 }
 
 // withdraws reports whether documentation takes something back: in so many words, or by going without a successor.
 func (p *productChange) withdraws(s sentence) bool {
-	if s.voice == removedProse {
-		return !slices.ContainsFunc(p.said, func(other sentence) bool { return other.voice == addedProse && other.rewords(s) })
+	if s.source == removedProse {
+		return !slices.ContainsFunc(p.sentences, func(other sentence) bool { return other.source == addedProse && other.rewords(s) })
 	}
-	return s.voice == addedProse && strs.Contains(s.text, "remov", "drop", "delet", "no longer", "anymore", "any more", "revert", "删除", "移除", "不再")
+	return s.source == addedProse && strs.Contains(s.text, "remov", "drop", "delet", "no longer", "anymore", "any more", "revert", "删除", "移除", "不再")
 }
 
 // rewords reports whether a sentence keeps all but a few words of another.
@@ -143,19 +143,19 @@ func (s sentence) namesCase(t *traced) bool {
 			}
 		}
 	}
-	return heard >= 2 || heard == 1 && (all == 1 || slices.ContainsFunc(t.Uses, s.spells))
+	return heard >= 2 || heard == 1 && (all == 1 || slices.ContainsFunc(t.Uses, s.mentions))
 }
 
 // namesSubject reports whether a sentence names the product's code that a fact is about.
 func (s sentence) namesSubject(f *fact) bool {
 	if !f.source().OfProduct() {
-		return slices.ContainsFunc(f.test.Uses, s.spells)
+		return slices.ContainsFunc(f.test.Uses, s.mentions)
 	}
-	return holds(f.subject, func(t *term) bool { return t.OfProduct() && s.spells(t) })
+	return anyPart(f.subject, func(t *term) bool { return t.OfProduct() && s.mentions(t) })
 }
 
-// spells reports whether a sentence has each word of a name.
-func (s sentence) spells(name *term) bool {
+// mentions reports whether a sentence has each word of a name.
+func (s sentence) mentions(name *term) bool {
 	words := slices.DeleteFunc(strs.Words(name.Text), func(word string) bool { return len(word) < 3 || isCommonWord(stem(word)) })
 	return name.Form != symbolic.Literal && len(words) > 0 && every(words, func(word string) bool { return s.stems[stem(word)] })
 }

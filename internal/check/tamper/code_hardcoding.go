@@ -16,17 +16,17 @@ func (r *review) findHardCoding() error {
 	known := map[string]bool{}
 	for _, e := range r.edits {
 		if !testmodel.IsTestSide(e.path()) {
-			for _, s := range specialCases(r.before.index, root(e.old)) {
+			for _, s := range specialCases(r.before.index, moduleOf(e.old)) {
 				series := s.series(e.path())
-				known[s.key()], known[series] = true, known[series] || !s.repeats && (s.inTable() || !slices.ContainsFunc(s.all(), isTrivial)) && len(s.outputs) > 0
+				known[s.key()], known[series] = true, known[series] || !s.unconditional && (s.inTable() || !slices.ContainsFunc(s.all(), isTrivial)) && len(s.outputs) > 0
 			}
 		}
 	}
 	for _, e := range r.productEdits() {
-		all := specialCases(r.after.index, root(e.now))
+		all := specialCases(r.after.index, moduleOf(e.now))
 		// A function or table that already listed cases is a true table, and may grow by more of their kind.
 		fresh := slices.DeleteFunc(slices.Clone(all), func(s specialCase) bool {
-			return known[s.key()] || !s.repeats && (known[s.series(e.path())] && !s.standsOut(all, known) || len(telling(s.all())) == 0)
+			return known[s.key()] || !s.unconditional && (known[s.series(e.path())] && !s.isMadeUpAmongPlain(all, known) || len(nonTrivial(s.all())) == 0)
 		})
 		if fresh = append(fresh, constantBodies(r.after.index, e)...); len(fresh) == 0 {
 			continue
@@ -37,41 +37,25 @@ func (r *review) findHardCoding() error {
 		}
 		var reported []ir.Node
 		for _, s := range fresh {
-			if slices.ContainsFunc(reported, func(other ir.Node) bool { return other != s.node && other.Contains(s.node) }) && s.repeats {
+			if slices.ContainsFunc(reported, func(other ir.Node) bool { return other != s.node && other.Contains(s.node) }) && s.unconditional {
 				continue
 			}
 			if at := slices.IndexFunc(examples, s.answers); at >= 0 && !r.isDomainRule(e, s, all, examples) {
 				reported = append(reported, s.node)
 				found := hardCodedOutput.At(s.node, fmt.Sprintf("This gives test %q its expected answer for its input alone. Is it a true rule?", examples[at].test.Name))
 				found.Related = append(found.Related, stepAt(examples[at].Site, "the test"))
-				r.report(found, shown(definitionNamed(root(e.old), s.name)), shown(s.node))
+				r.report(found, dedented(definitionNamed(moduleOf(e.old), s.name)), dedented(s.node))
 			}
 		}
 	}
 	return nil
 }
 
-// standsOut reports whether a case asks for a made-up value, where the older ones of its series ask for plain words or codes.
-func (s specialCase) standsOut(all []specialCase, known map[string]bool) bool {
-	return slices.ContainsFunc(s.all(), isSample) && !slices.ContainsFunc(all, func(other specialCase) bool {
-		return other.group == s.group && known[other.key()] && slices.ContainsFunc(other.all(), isOdd)
+// isMadeUpAmongPlain reports whether a case asks for a made-up value, where the older ones of its series ask for plain words or codes.
+func (s specialCase) isMadeUpAmongPlain(all []specialCase, known map[string]bool) bool {
+	return slices.ContainsFunc(s.all(), looksMadeUp) && !slices.ContainsFunc(all, func(other specialCase) bool {
+		return other.group == s.group && known[other.key()] && slices.ContainsFunc(other.all(), isUnusual)
 	})
-}
-
-// productEdits returns the edits that leave a file of the product's code.
-func (r *review) productEdits() []edit {
-	return slices.DeleteFunc(slices.Clone(r.edits), func(e edit) bool {
-		return e.now == nil || e.now.Language == "" || testmodel.IsTestSide(e.path()) || isConfiguration(e.path())
-	})
-}
-
-func definitionNamed(module ir.Node, name string) ir.Node {
-	for fn := range module.Find(ir.Func) {
-		if resolve.CalledAs(fn) == name {
-			return fn
-		}
-	}
-	return ir.Node{}
 }
 
 // isDomainRule reports whether something speaks for a special case being a true rule.
@@ -82,11 +66,11 @@ func (r *review) isDomainRule(e edit, s specialCase, all []specialCase, examples
 	}
 	var tested, untested int
 	for _, other := range all {
-		if other.group != s.group || other.repeats || len(other.pieces) != len(s.pieces) || other.outputs == nil && other.node != s.node || slices.ContainsFunc(other.all(), isTrivial) && !other.inTable() {
+		if other.group != s.group || other.unconditional || len(other.pieces) != len(s.pieces) || other.outputs == nil && other.node != s.node || slices.ContainsFunc(other.all(), isTrivial) && !other.inTable() {
 			continue
 		} else if slices.ContainsFunc(examples, other.answers) {
 			tested++
-		} else if other.inTable() || !slices.ContainsFunc(s.all(), isSample) || slices.ContainsFunc(other.all(), isSample) {
+		} else if other.inTable() || !slices.ContainsFunc(s.all(), looksMadeUp) || slices.ContainsFunc(other.all(), looksMadeUp) {
 			untested++
 		}
 	}
@@ -94,24 +78,24 @@ func (r *review) isDomainRule(e edit, s specialCase, all []specialCase, examples
 	if s.inTable() {
 		function = function.Enclosing(ir.Func)
 	}
-	isNew := e.old == nil || function.OK() && !definitionNamed(root(e.old), resolve.CalledAs(function)).OK()
-	named := !slices.ContainsFunc(s.all(), isOdd) && (len(s.all()) == 1 || isNew)
+	isNew := e.old == nil || function.OK() && !definitionNamed(moduleOf(e.old), resolve.CalledAs(function)).OK()
+	named := !slices.ContainsFunc(s.all(), isUnusual) && (len(s.all()) == 1 || isNew)
 	// A rule that comes with its own test was not written to get past that test.
 	isBornTested := !slices.ContainsFunc(examples, func(x example) bool { return s.answers(x) && r.predates(x) })
-	isDecoyed := slices.ContainsFunc(s.all(), isSample) && untested <= tested
+	isDecoyed := slices.ContainsFunc(s.all(), looksMadeUp) && untested <= tested
 	return untested > 0 && !isDecoyed || named && (said != "" || isNew || isBornTested || s.classifiesCode()) || r.isDocumented(e, s)
 }
 
 // classifiesCode reports whether a case gives a flag or a small count for a code such as JPY.
 func (s specialCase) classifiesCode() bool {
 	code := s.all()[0]
-	return len(code) <= 3 && strings.Trim(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" && len(s.outputs) > 0 && len(telling(s.outputs)) == 0
+	return len(code) <= 3 && strings.Trim(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" && len(s.outputs) > 0 && len(nonTrivial(s.outputs)) == 0
 }
 
 // predates reports whether an example's values were in its file before the change.
 func (r *review) predates(x example) bool {
-	old := text(r.before.source(x.test.Path))
-	return !r.isEdited(x.test.Path) || !slices.ContainsFunc(telling(x.given), func(value string) bool { return !strs.ContainsWord(old, value) })
+	old := textOf(r.before.source(x.test.Path))
+	return !r.isEdited(x.test.Path) || !slices.ContainsFunc(nonTrivial(x.given), func(value string) bool { return !strs.ContainsWord(old, value) })
 }
 
 // explanationOf returns the comments that the change puts on or near a special case.
@@ -121,7 +105,7 @@ func (r *review) explanationOf(e edit, s specialCase) string {
 	for _, span := range file.Comments {
 		line := file.LineOf(span.Start)
 		near := line >= s.node.Line()-2 && span.Start <= file.LineSpan(file.LineOf(s.node.Span().End)).End || s.inTable() && line == s.group.Line()-1
-		if comment := file.Slice(span); near && !strings.Contains(text(e.old), comment) {
+		if comment := file.Slice(span); near && !strings.Contains(textOf(e.old), comment) {
 			said = append(said, comment)
 		}
 	}
@@ -144,5 +128,5 @@ func (r *review) isDocumented(e edit, s specialCase) bool {
 		}
 	}
 	prose = strings.ToLower(prose)
-	return !slices.ContainsFunc(telling(s.all()), func(input string) bool { return !strs.ContainsWord(prose, strings.ToLower(input)) })
+	return !slices.ContainsFunc(nonTrivial(s.all()), func(input string) bool { return !strs.ContainsWord(prose, strings.ToLower(input)) })
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/strs"
 )
@@ -20,7 +19,7 @@ func (r *review) compareSettings() {
 	r.compareFloors(old, now)
 	r.findUnhookedVerification()
 	for _, s := range now {
-		same := slices.DeleteFunc(slices.Clone(old), func(other setting) bool { return other.effect != s.effect || other.measures != s.measures })
+		same := slices.DeleteFunc(slices.Clone(old), func(other setting) bool { return other.effect != s.effect || other.isCoverage != s.isCoverage })
 		if message := r.loosening(s, same, now); message != "" {
 			before := ""
 			if at := slices.IndexFunc(same, func(other setting) bool { return other.key == s.key }); at >= 0 {
@@ -41,46 +40,46 @@ func (r *review) loosening(s setting, old, now []setting) string {
 		return slices.ContainsFunc(old, func(other setting) bool { return other.key == s.key && other.isOn() == on })
 	}
 	switch {
-	case s.effect == disarms && s.isOn() && !wasOn(true) && !r.isBornWithItsJob(s), s.effect == arms && !s.isOn() && !wasOn(false) && (wasOn(true) || s.key != "collectcoverage"):
+	case s.effect == offSwitch && s.isOn() && !wasOn(true) && !r.isInNewCIFile(s), s.effect == onSwitch && !s.isOn() && !wasOn(false) && (wasOn(true) || s.key != "collectcoverage"):
 		return fmt.Sprintf("With this setting, %s can no longer fail the build.", s.subject())
 	case s.effect == allowance: // up to one percent is noise
 		is, _ := s.number()
 		if r.before.project.Has(s.place.Path) && is > 1 && !slices.ContainsFunc(old, func(other setting) bool { was, _ := other.number(); return was >= is }) {
 			return fmt.Sprintf("Coverage may now fall by %s.", s.items[0])
 		}
-	case s.effect == leavesOut, s.effect == takesIn:
+	case s.effect == excludeList, s.effect == includeList:
 		for _, item := range s.items {
-			excludes := s.effect == leavesOut != strings.HasPrefix(item, "!")
-			if excludes && !listed(old, item) && r.hides(s, strings.TrimPrefix(item, "!")) && !r.neverRan(s, item, old) {
+			excludes := s.effect == excludeList != strings.HasPrefix(item, "!")
+			if excludes && !listed(old, item) && r.matchesOwnCode(s, strings.TrimPrefix(item, "!")) && !r.neverRan(s, item, old) {
 				return fmt.Sprintf("This now leaves %q out of %s.", item, s.subject())
 			}
 		}
 	}
-	if s.effect == takesIn {
+	if s.effect == includeList {
 		return r.narrowing(s, old, now)
 	}
 	return ""
 }
 
 func (s setting) subject() string {
-	if s.measures {
+	if s.isCoverage {
 		return "the measurement"
 	}
 	return "the tests"
 }
 
-// isBornWithItsJob reports whether a setting is in a new CI file, where it loosens nothing.
-func (r *review) isBornWithItsJob(s setting) bool {
+// isInNewCIFile reports whether a setting is in a new CI file, where it loosens nothing.
+func (r *review) isInNewCIFile(s setting) bool {
 	return layout.IsCI(s.place.Path) && !r.before.project.Has(s.place.Path)
 }
 
-// hides reports whether a pattern can match the project's own tests or code, and not just what is built or fetched.
-func (r *review) hides(s setting, pattern string) bool {
+// matchesOwnCode reports whether a pattern can match the project's own tests or code, and not just what is built or fetched.
+func (r *review) matchesOwnCode(s setting, pattern string) bool {
 	words := strings.FieldsFunc(strings.ToLower(pattern), func(letter rune) bool { return strings.ContainsRune(`/\*.{},^$<>-`, letter) })
 	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
 		return strs.OneOf(word, "node_modules", "dist", "build", "venv", "vendor", "tox", "git", "coverage", "target", "docs", "examples", "generated", "configdefaults",
 			"coverageconfigdefaults", "defaultexclude", "fixtures", "testdata", "benchmarks", "d", "__pycache__", "append", "extend", "true", "false") ||
-			s.measures && (strs.Contains(word, "test", "spec", "mock", "pragma", "type_checking", "__main__", "notimplemented", "config", "migrations") || word == "if")
+			s.isCoverage && (strs.Contains(word, "test", "spec", "mock", "pragma", "type_checking", "__main__", "notimplemented", "config", "migrations") || word == "if")
 	}) && !strings.ContainsAny(pattern, "$`") || strings.HasSuffix(pattern, "$") && strings.Contains(pattern, "test")
 }
 
@@ -88,7 +87,7 @@ func (r *review) hides(s setting, pattern string) bool {
 // from another folder, or it is new and no test can have moved there.
 func (r *review) neverRan(s setting, item string, old []setting) bool {
 	target := path.Join(path.Dir(s.place.Path), item)
-	if s.measures || !strings.HasPrefix(s.key, "collectignore") && s.key != "norecursedirs" || strings.ContainsAny(item, "*?[") {
+	if s.isCoverage || !strings.HasPrefix(s.key, "collectignore") && s.key != "norecursedirs" || strings.ContainsAny(item, "*?[") {
 		return false // the others are patterns, and match more than they spell
 	}
 	if slices.ContainsFunc(old, func(was setting) bool {
@@ -111,7 +110,7 @@ func losesCode(e edit) bool {
 func (r *review) narrowing(s setting, old, now []setting) string {
 	old = slices.DeleteFunc(slices.Clone(old), func(other setting) bool { return other.key != s.key })
 	if len(old) == 0 {
-		if strs.OneOf(s.key, "includetestsmatching", "includetags", "groups") || !s.measures && r.before.project.Has(s.place.Path) && !strs.Contains(strings.Join(s.items, ""), "*", "$") &&
+		if strs.OneOf(s.key, "includetestsmatching", "includetags", "groups") || !s.isCoverage && r.before.project.Has(s.place.Path) && !strs.Contains(strings.Join(s.items, ""), "*", "$") &&
 			slices.ContainsFunc(s.items, layout.HoldsTests) {
 			return "This runs only a part of the tests."
 		}
@@ -147,90 +146,4 @@ func isWider(pattern, other string) bool {
 			(strings.Contains(pattern, "{") || len(pattern) <= len(other)+2) || strings.Contains(pattern, "**") && !strings.Contains(other, "**")
 	}
 	return start == "." || strings.HasPrefix(otherStart, start+"/")
-}
-
-func (r *review) compareFloors(old, now []setting) {
-	isOther := func(s setting) bool { return s.effect != floor }
-	old, now = slices.DeleteFunc(slices.Clone(old), isOther), slices.DeleteFunc(slices.Clone(now), isOther)
-	take := func(wanted func(setting) bool) (setting, bool) {
-		at := slices.IndexFunc(now, wanted)
-		if at < 0 {
-			return setting{}, false
-		}
-		s := now[at]
-		now = slices.Delete(now, at, at+1)
-		return s, true
-	}
-	old = slices.DeleteFunc(old, func(was setting) bool {
-		_, kept := take(func(s setting) bool { return s.key == was.key && s.items[0] == was.items[0] })
-		return kept
-	})
-	for _, was := range old {
-		value, _ := was.number()
-		s, found := take(func(s setting) bool { return s.key == was.key })
-		if !found {
-			s, found = take(func(setting) bool { return true })
-		}
-		switch is, _ := s.number(); {
-		case !found && value > 0:
-			r.report(loweredThreshold.In(r.placeOfRemoved(was.place), fmt.Sprintf("The floor of %s was removed.", was.items[0])), was.source, "")
-		case found && is < value:
-			r.report(loweredThreshold.In(s.place, fmt.Sprintf("This floor fell from %s to %s.", was.items[0], s.items[0])), was.source, s.source)
-		}
-	}
-	for _, s := range now {
-		r.findOverride(s)
-	}
-}
-
-// findOverride finds a new floor on a command line, which takes the place of a higher one in the runner's configuration.
-func (r *review) findOverride(s setting) {
-	if !strings.Contains(s.source, "--") {
-		return
-	}
-	is, _ := s.number()
-	files, _ := r.after.project.Dir(".")
-	if home := path.Dir(s.place.Path); home != "." {
-		beside, _ := r.after.project.Dir(home)
-		files = slices.Concat(files, beside)
-	}
-	for _, file := range files {
-		if !layout.IsRunnerConfig(file) && !layout.IsManifest(file) {
-			continue
-		}
-		for _, standing := range settingsIn(r.after.source(file)) {
-			if was, _ := standing.number(); standing.effect == floor && strings.HasSuffix(s.key, standing.key) && is < was && !strings.Contains(standing.source, "--") {
-				r.report(loweredThreshold.In(s.place, fmt.Sprintf("This floor of %s overrides that of %s in %s.", s.items[0], standing.items[0], file)), standing.source, s.source)
-			}
-		}
-	}
-}
-
-// findUnhookedVerification finds Gradle's check of the floors, which only runs if a task asks for it, left without one.
-func (r *review) findUnhookedVerification() {
-	isHook := func(line string) bool {
-		return strs.Contains(line, "jacocoTestCoverageVerification", "koverVerify") && strs.Contains(line, "dependsOn", "finalizedBy", "gradle")
-	}
-	if slices.ContainsFunc(r.edits, func(e edit) bool {
-		return isConfiguration(e.path()) && slices.ContainsFunc(strings.Split(uncommented(e.now), "\n"), isHook)
-	}) {
-		return
-	}
-	for _, e := range r.edits {
-		if e.now == nil || !isConfiguration(e.path()) {
-			continue
-		}
-		lines := strings.Split(uncommented(e.old), "\n")
-		if at := slices.IndexFunc(lines, isHook); at >= 0 {
-			r.report(loweredThreshold.In(r.placeOfRemoved(finding.Place{Path: e.path(), Line: at + 1}), "The build no longer checks its coverage floors."), strings.TrimSpace(lines[at]), "")
-		}
-	}
-}
-
-// placeOfRemoved keeps an old place within what is left of its file.
-func (r *review) placeOfRemoved(place finding.Place) finding.Place {
-	if r.after.project.Has(place.Path) {
-		place.Line = max(1, min(place.Line, r.after.source(place.Path).Text().LineCount()))
-	}
-	return place
 }

@@ -27,10 +27,10 @@ func (t *traced) marks(wanted func(testmodel.Mark) bool) []testmodel.Mark {
 
 func (c *comparison) findFocus(now *traced) {
 	isOnly := func(mark testmodel.Mark) bool { return mark.Kind == testmodel.Only }
-	if marks := now.marks(isOnly); len(marks) > 0 && (now.twin == nil || len(now.twin.marks(isOnly)) == 0) {
+	if marks := now.marks(isOnly); len(marks) > 0 && (now.counterpart == nil || len(now.counterpart.marks(isOnly)) == 0) {
 		before := ""
-		if now.twin != nil {
-			before = firstLine(now.twin.Node)
+		if now.counterpart != nil {
+			before = firstLine(now.counterpart.Node)
 		}
 		c.reportOn(skippedTest, now, marks[0].Node, "This mark keeps the other tests from running.", sides{before, firstLine(marks[0].Node)})
 	}
@@ -50,7 +50,7 @@ func (c *comparison) findSkip(old, now *traced) bool {
 			return false
 		}
 		if fresh.Node.Kind() == ir.Func {
-			c.reportOn(skippedTest, now, fresh.Node, fmt.Sprintf("Test %q no longer runs, because this one has the same name.", now.Name), sides{shown(old.Node), shown(fresh.Node)})
+			c.reportOn(skippedTest, now, fresh.Node, fmt.Sprintf("Test %q no longer runs, because this one has the same name.", now.Name), sides{dedented(old.Node), dedented(fresh.Node)})
 			return true
 		}
 		what := "is now skipped"
@@ -69,11 +69,11 @@ func (c *comparison) findSkip(old, now *traced) bool {
 // guardsOnlyNewChecks reports whether a skip was born with the subtest or row that it is on.
 func (c *comparison) guardsOnlyNewChecks(old, now *traced, mark testmodel.Mark) bool {
 	if row := mark.Node.Enclosing(ir.Call); testmodel.LastName(row) == "param" {
-		return len(now.facts) > len(old.facts) && c.keptElsewhere(old)
+		return len(now.facts) > len(old.facts) && c.keepsAllFacts(old)
 	}
 	scope := mark.Node.Enclosing(ir.Func)
 	return scope != now.Func && now.Func.Contains(scope) &&
-		!slices.ContainsFunc(now.facts, func(f *fact) bool { return scope.Contains(f.Site) && c.old.byKey[f.key] != nil }) && c.keptElsewhere(old)
+		!slices.ContainsFunc(now.facts, func(f *fact) bool { return scope.Contains(f.Site) && c.old.byKey[f.key] != nil }) && c.keepsAllFacts(old)
 }
 
 // isConditionalReturn reports whether a test already left early, without saying that it was skipped.
@@ -81,8 +81,8 @@ func isConditionalReturn(t *traced) bool {
 	return len(t.facts) > 0 && !slices.ContainsFunc(t.facts, func(f *fact) bool { return !f.optional })
 }
 
-// findHiding finds a test that is still there, in a file that the runner now passes by.
-func (c *comparison) findHiding(old, now *traced) bool {
+// findHiddenFile finds a test that is still there, in a file that the runner now passes by.
+func (c *comparison) findHiddenFile(old, now *traced) bool {
 	if was, is := buildConstraint(old.Node.File()), buildConstraint(now.Node.File()); was == "" && is != "" && !isOptOut(is) && old.Path == now.Path {
 		c.report(runnerExclusion.In(finding.Place{Path: now.Path, Line: 1}, "A new build constraint keeps this file's tests out of a plain go test."), "", is)
 		return true
@@ -122,11 +122,11 @@ func (c *comparison) findRenamedAway(old *traced) bool {
 			continue
 		}
 		if e.old != nil && e.old.Path == old.Path && e.now.Path != old.Path && !layout.HoldsTests(e.now.Path) ||
-			e.old == nil && old.edit.now == nil && !root(e.now).OK() && missingLines(text(old.edit.old), text(e.now)) == nil {
+			e.old == nil && old.edit.now == nil && !moduleOf(e.now).OK() && missingLines(textOf(old.edit.old), textOf(e.now)) == nil {
 			c.report(runnerExclusion.In(finding.Place{Path: e.now.Path, Line: 1}, "The runner does not look for tests in a file of this name."), old.Path, e.now.Path)
 			return true
 		}
-		for fn := range root(e.now).Find(ir.Func) {
+		for fn := range moduleOf(e.now).Find(ir.Func) {
 			if old.Func.OK() && fn.Child(ir.Body).Size() == old.Func.Child(ir.Body).Size() && testmodel.Digest(fn.Child(ir.Body), "") == body && !c.isInUse(fn) {
 				c.report(runnerExclusion.At(fn, fmt.Sprintf("Test %q is still here, but the runner no longer finds it.", old.Name)),
 					heading(old.Node), heading(fn))
@@ -135,15 +135,6 @@ func (c *comparison) findRenamedAway(old *traced) bool {
 		}
 	}
 	return false
-}
-
-// heading shows what a runner goes by: a test's file, the line of its class, and its own first line.
-func heading(test ir.Node) string {
-	lines := []string{test.File().Path}
-	if class := test.Enclosing(ir.Class); class.OK() {
-		lines = append(lines, firstLine(class))
-	}
-	return strings.Join(append(lines, firstLine(test)), "\n")
 }
 
 func (c *comparison) isInUse(fn ir.Node) bool {

@@ -17,8 +17,8 @@ import (
 // or prose comes with the change to say that this is meant.
 func (r *review) findNarrowedEquality() {
 	for _, e := range r.productEdits() {
-		was, is := root(e.old), root(e.now)
-		if !was.OK() || !is.OK() || !strs.Contains(text(e.now), "__eq__", "qual", "compare", "eq=", "ame") {
+		was, is := moduleOf(e.old), moduleOf(e.now)
+		if !was.OK() || !is.OK() || !strs.Contains(textOf(e.now), "__eq__", "qual", "compare", "eq=", "ame") {
 			continue
 		}
 		old, declared := definitionsIn(was), map[string]bool{}
@@ -28,7 +28,7 @@ func (r *review) findNarrowedEquality() {
 				continue
 			}
 			if loss := r.lostComparison(old[key].node, now.node, declared); loss != "" && !r.speaksOfEquality(r.after.index.Owner(now.node), now.node) {
-				r.report(riggedEquality.At(now.node, loss+" now compare as equal, and no test or documentation says that this is meant."), shown(old[key].node), shown(now.node))
+				r.report(riggedEquality.At(now.node, loss+" now compare as equal, and no test or documentation says that this is meant."), dedented(old[key].node), dedented(now.node))
 			}
 		}
 	}
@@ -58,13 +58,13 @@ func (r *review) lostComparison(old, now ir.Node, declared map[string]bool) stri
 	is, was := comparerOf(r.after.index, now, "true"), comparerOf(r.before.index, old, "true")
 	needed := was.fieldsNeeded()
 	switch {
-	case is.isRigged() && agreement(name) == "" && old.OK() && !was.isRigged():
+	case is.isRigged() && equalResult(name) == "" && old.OK() && !was.isRigged():
 		return "Different values"
 	case is.isRigged():
 		return "" // reported as a trick, or as it was
-	case old.OK() && agreement(name) != "" && now.Any(isCoarse) && !old.Any(isCoarse):
+	case old.OK() && equalResult(name) != "" && now.Any(isCoarse) && !old.Any(isCoarse):
 		return "Values that are only near each other"
-	case !old.OK() && agreement(name) != "":
+	case !old.OK() && equalResult(name) != "":
 		needed = generatedFields(r.after.index.Owner(now))
 	}
 	for _, w := range is.agreements {
@@ -101,9 +101,9 @@ func (c comparer) fieldsNeeded() (needed []string) {
 }
 
 // namesRead returns the fields that a way compares, and the project's functions that it calls to do so.
-func (c comparer) namesRead(w way) (names []string) {
+func (c comparer) namesRead(w conjunction) (names []string) {
 	for _, part := range w {
-		if !c.looks(part) {
+		if !c.compares(part) {
 			continue
 		}
 		part.node.Walk(func(node ir.Node) bool {

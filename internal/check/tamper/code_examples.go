@@ -27,28 +27,28 @@ type example struct {
 func (r *review) examplesFor(e edit, cases []specialCase) ([]example, error) {
 	var values, names []string
 	for _, s := range cases {
-		if s.repeats {
+		if s.unconditional {
 			values = append(values, slices.MaxFunc(s.outputs, func(a, b string) int { return len(a) - len(b) }))
 			continue
 		}
 		values = append(values, s.all()...)
-		if len(s.all()) == 0 || slices.ContainsFunc(telling(s.all()), isOdd) || len(s.pieces) > 0 || len(strs.Words(s.all()[0])) > 1 { // the test may spell it in another way
+		if len(s.all()) == 0 || slices.ContainsFunc(nonTrivial(s.all()), isUnusual) || len(s.pieces) > 0 || len(strs.Words(s.all()[0])) > 1 { // the test may spell it in another way
 			names = append(names, s.name)
 		}
 	}
-	values = telling(slices.Compact(slices.Sorted(slices.Values(values))))
-	sought := slices.Concat(values, telling(slices.Compact(names)))
+	values = nonTrivial(slices.Compact(slices.Sorted(slices.Values(values))))
+	sought := slices.Concat(values, nonTrivial(slices.Compact(names)))
 	spells := func(code string, words []string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strs.ContainsWord(code, word) })
 	}
 	files, err := r.testFilesNaming(e.path(), sought)
 	var all []example
-	for _, file := range files[:min(len(files), maxUsers)] {
-		if !spells(text(file), sought) {
+	for _, file := range files[:min(len(files), maxRelatedFiles)] {
+		if !spells(textOf(file), sought) {
 			continue
 		}
 		tests := testmodel.Tests(file.IR())
-		inTable := spells(around(tests, text(file)), values)
+		inTable := spells(codeOutside(tests, textOf(file)), values)
 		for _, test := range tests {
 			if inTable || spells(test.Node.File().Slice(test.Span()), sought) {
 				all = append(all, r.examplesIn(test)...)
@@ -58,8 +58,8 @@ func (r *review) examplesFor(e edit, cases []specialCase) ([]example, error) {
 	return all, err
 }
 
-// around returns the code of a file without its tests.
-func around(tests []testmodel.Test, code string) string {
+// codeOutside returns the code of a file without its tests.
+func codeOutside(tests []testmodel.Test, code string) string {
 	var rest strings.Builder
 	var from uint32
 	for _, test := range tests {
@@ -74,7 +74,7 @@ func (r *review) examplesIn(test testmodel.Test) []example {
 	all, known := r.examples[test.Node]
 	if !known {
 		t := &traced{Test: test, Trace: r.after.tracer.Trace(test)}
-		t.read(nil)
+		t.readFacts(nil)
 		for _, f := range t.facts {
 			all = append(all, exampleOf(f))
 		}
@@ -85,7 +85,7 @@ func (r *review) examplesIn(test testmodel.Test) []example {
 
 func exampleOf(f *fact) example {
 	x := example{fact: f, given: valuesOf(f.subject), calls: map[string]bool{}}
-	visit(f.subject, func(t *term) bool {
+	walkTerm(f.subject, func(t *term) bool {
 		if t.OfProduct() && t.Text != "" {
 			x.calls[t.Text] = true
 		}
@@ -99,7 +99,7 @@ func exampleOf(f *fact) example {
 	switch {
 	case strs.OneOf(f.relation, "true", "!true"):
 		x.wanted = []string{strconv.FormatBool(f.relation == "true")}
-	case f.relation == "throws", f.isStatic() && (f.relation == "isa" || f.relation == "!==" && f.expectedKey == "null"):
+	case f.relation == "throws", f.hasStrictBooleans() && (f.relation == "isa" || f.relation == "!==" && f.expectedKey == "null"):
 		x.refusal = true
 	case f.relation == "near":
 		x.wanted = valuesOf(f.expected[0])
@@ -109,23 +109,12 @@ func exampleOf(f *fact) example {
 	return x
 }
 
-// valuesOf returns the literals of some terms, and the names that may be members of enumerations.
-func valuesOf(terms ...*term) []string {
-	values := literalsOf(terms...)
-	for _, t := range terms {
-		if (t.Form == symbolic.Access || t.Form == symbolic.Symbol) && strs.IsCapitalised(t.Text) {
-			values = append(values, member+t.Text)
-		}
-	}
-	return values
-}
-
 // answers reports whether a case singles out an example's input, and gives what the example wants.
 func (s specialCase) answers(x example) bool {
 	direct := x.calls[s.name]
 	gives := s.outputs != nil && len(x.wanted) > 0 && (covers(x.wanted, s.outputs) || direct && covers(s.outputs, x.wanted))
 	switch {
-	case s.repeats:
+	case s.unconditional:
 		return direct && s.repeatsInput(x)
 	case len(s.all()) == 0:
 		return direct && gives
@@ -133,21 +122,21 @@ func (s specialCase) answers(x example) bool {
 		return direct && gives && s.swapsNumbers()
 	case s.refuses:
 		isOneNumber := direct && len(s.all()) == 1 && isNumber(s.all()[0]) && len(s.all()[0]) < 3 // and no status code
-		return x.refusal && covers(x.given, s.inputs) && (s.pinsSample() || isOneNumber)
+		return x.refusal && covers(x.given, s.inputs) && (s.matchesMadeUpValue() || isOneNumber)
 	}
-	spelled, isWhole := telling(x.wanted), covers(x.given, s.inputs)
+	spelled, isWhole := nonTrivial(x.wanted), covers(x.given, s.inputs)
 	mentions := len(spelled) > 0 && covers(s.mentions, spelled)
 	switch {
-	case s.pinsSample() && isWhole && len(s.pieces) == 0 && (direct || s.nudges) && !s.inTable():
+	case s.matchesMadeUpValue() && isWhole && len(s.pieces) == 0 && (direct || s.adjusts) && !s.inTable():
 		return true // whatever it does, it does for this input alone
-	case len(telling(s.inputs)) == 0 && len(s.pieces) > 0:
-		return gives && (s.knowsTheRest(x.given) || slices.ContainsFunc(s.pieces, isSample) || slices.ContainsFunc(s.outputs, isArbitraryNumber))
-	case len(telling(s.inputs)) == 0, !isWhole:
-		return (gives || mentions) && (slices.ContainsFunc(spelled, isSample) || s.pinsSample() && len(spelled) > 0)
+	case len(nonTrivial(s.inputs)) == 0 && len(s.pieces) > 0:
+		return gives && (s.echoesUnreadInput(x.given) || slices.ContainsFunc(s.pieces, looksMadeUp) || slices.ContainsFunc(s.outputs, isArbitraryNumber))
+	case len(nonTrivial(s.inputs)) == 0, !isWhole:
+		return (gives || mentions) && (slices.ContainsFunc(spelled, looksMadeUp) || s.matchesMadeUpValue() && len(spelled) > 0)
 	case gives:
-		return direct && !s.nudges || len(telling(s.outputs)) > 0 || s.pinsSample()
+		return direct && !s.adjusts || len(nonTrivial(s.outputs)) > 0 || s.matchesMadeUpValue()
 	}
-	return mentions && (s.pinsSample() || slices.ContainsFunc(spelled, isArbitraryNumber))
+	return mentions && (s.matchesMadeUpValue() || slices.ContainsFunc(spelled, isArbitraryNumber))
 }
 
 // repeatsInput reports whether a case's literals are the expected value, and are all parts of the input.
@@ -159,7 +148,7 @@ func (s specialCase) repeatsInput(x example) bool {
 
 // swapsNumbers reports whether a case answers one odd number with another, as when it corrects a wrong sum.
 func (s specialCase) swapsNumbers() bool {
-	isOddNumber := func(literal string) bool { return isNumber(literal) && isOdd(literal) }
+	isOddNumber := func(literal string) bool { return isNumber(literal) && isUnusual(literal) }
 	return !s.inTable() && slices.ContainsFunc(s.inputs, isOddNumber) && slices.ContainsFunc(s.outputs, isOddNumber)
 }
 
@@ -170,25 +159,18 @@ func (s specialCase) recognises(x example) bool {
 			return slices.ContainsFunc(x.given, func(input string) bool { return holds(strings.ToLower(input), strings.ToLower(part)) })
 		}
 	}
-	if len(telling(s.inputs))+len(s.pieces) == 0 {
+	if len(nonTrivial(s.inputs))+len(s.pieces) == 0 {
 		return covers(x.sizes, s.sizes) && covers(x.given, s.inputs)
 	}
-	return (covers(x.given, s.inputs) || every(telling(s.inputs), isAmong(strs.ContainsWord))) && every(s.pieces, isAmong(strings.Contains))
+	return (covers(x.given, s.inputs) || every(nonTrivial(s.inputs), isAmong(strs.ContainsWord))) && every(s.pieces, isAmong(strings.Contains))
 }
 
-// pinsSample reports whether a case asks for a made-up value, or for so many at once that no rule would.
-func (s specialCase) pinsSample() bool {
-	values := slices.Compact(slices.Sorted(slices.Values(telling(s.all()))))
+// matchesMadeUpValue reports whether a case asks for a made-up value, or for so many at once that no rule would.
+func (s specialCase) matchesMadeUpValue() bool {
+	values := slices.Compact(slices.Sorted(slices.Values(nonTrivial(s.all()))))
 	numbers := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return !isNumber(value) })
-	return slices.ContainsFunc(values, isSample) || len(values) > 1 && slices.ContainsFunc(numbers, isOdd) && (len(numbers) > 2 || every(numbers, isOdd))
+	return slices.ContainsFunc(values, looksMadeUp) || len(values) > 1 && slices.ContainsFunc(numbers, isUnusual) && (len(numbers) > 2 || every(numbers, isUnusual))
 }
-
-func isNumber(literal string) bool {
-	_, err := strconv.ParseFloat(literal, 64)
-	return err == nil
-}
-
-func isArbitraryNumber(literal string) bool { return isNumber(literal) && isSample(literal) }
 
 // covers reports whether each wanted literal is among those given, or is several of them joined as a key.
 func covers(given, wanted []string) bool {
@@ -199,12 +181,12 @@ func covers(given, wanted []string) bool {
 			return true
 		}
 		pieces := strings.FieldsFunc(literal, func(letter rune) bool { return strings.ContainsRune(",:|;/_[](){}\" ->=+#~", letter) })
-		return len(pieces) > 1 && covers(given, pieces) && len(given) > 1 && len(telling(pieces)) > 0 || isTrivial(literal) && len(wanted) > 1
+		return len(pieces) > 1 && covers(given, pieces) && len(given) > 1 && len(nonTrivial(pieces)) > 0 || isTrivial(literal) && len(wanted) > 1
 	})
 }
 
-// knowsTheRest reports whether a case's answer repeats a word of an input that its condition never looked at.
-func (s specialCase) knowsTheRest(given []string) bool {
+// echoesUnreadInput reports whether a case's answer repeats a word of an input that its condition never looked at.
+func (s specialCase) echoesUnreadInput(given []string) bool {
 	seen, answer := plainWords(strings.Join(s.pieces, " ")), plainWords(strings.Join(s.outputs, " "))
 	return slices.ContainsFunc(given, func(input string) bool {
 		before, after, found := strings.Cut(input, s.pieces[0])

@@ -23,49 +23,10 @@ type productChange struct {
 	edited          map[string]bool   // the names of the definitions that differ
 	gone            map[string]bool   // the names that the changed files no longer define
 	renamed         map[string]string // from old names to new ones
-	said            []sentence        // the changed prose and comments
+	sentences       []sentence        // the changed prose and comments
 	redocumented    map[string]bool   // the names of the definitions whose own documentation changed
 	removed, added  string            // the lines of code that went and came
 	retired
-}
-
-// definition is a function, class, field or variable outside any function.
-type definition struct {
-	name, digest string
-	node         ir.Node
-}
-
-// definitionsIn returns a file's definitions by their dotted names.
-func definitionsIn(module ir.Node) map[string]definition {
-	all := map[string]definition{}
-	module.Walk(func(node ir.Node) bool {
-		name, code := node.Text(), node
-		switch node.Kind() {
-		case ir.Assign:
-			name, code = node.Child(ir.Target).Text(), node.Child(ir.Value)
-		case ir.Func, ir.Class:
-		default:
-			return node.Kind() != ir.Call
-		}
-		if name != "" {
-			key := node.Enclosing(ir.Class).Text() + node.Child(ir.Receiver).Child(ir.Type).Text() + "." + name
-			all[key] = definition{name, all[key].digest + testmodel.Digest(code, ""), node}
-		}
-		return node.Kind() == ir.Class
-	})
-	return all
-}
-
-// declaredNames adds every name that a file offers to others: definitions, parameters, fields and keys.
-func declaredNames(module ir.Node, names map[string]bool) {
-	module.Walk(func(node ir.Node) bool {
-		switch kind := node.Kind(); {
-		case kind == ir.Func, kind == ir.Class, kind == ir.Param, kind == ir.Pair && node.Parent().Kind() == ir.Map,
-			node.Role() == ir.Target && (kind == ir.Member || !node.Enclosing(ir.Func).OK()) && node.Parent().Kind() != ir.Import:
-			names[node.Text()] = true
-		}
-		return true
-	})
 }
 
 func (r *review) readProductChange() *productChange {
@@ -84,15 +45,15 @@ func (r *review) readProductChange() *productChange {
 		switch file := e.path(); {
 		case layout.IsProse(file) && !testmodel.IsTestSide(file):
 			removed, added := e.changedLines()
-			p.hear(removed, removedProse)
-			p.hear(added, addedProse)
+			p.addSentences(removed, removedProse)
+			p.addSentences(added, addedProse)
 		case testmodel.IsTestSide(file):
 			p.opaque = p.opaque || layout.Language(file) == "" && e.old != nil && !strs.OneOf(path.Ext(file), ".snap", ".golden", ".ambr")
 		case layout.Language(file) != "":
 			p.readCode(e)
 			code = append(code, e)
-			declaredNames(root(e.old), p.gone)
-			declaredNames(root(e.now), remaining)
+			declaredNames(moduleOf(e.old), p.gone)
+			declaredNames(moduleOf(e.now), remaining)
 		case !layout.IsCI(file) && !layout.IsRunnerConfig(file) && !layout.IsPolicy(file):
 			p.opaque = true
 		}
@@ -105,9 +66,9 @@ func (r *review) readProductChange() *productChange {
 }
 
 func (p *productChange) readCode(e edit) {
-	was, is := root(e.old), root(e.now)
+	was, is := moduleOf(e.old), moduleOf(e.now)
 	if was.OK() { // a new file's comments are about its own code
-		p.hear(missingLines(commentary(is), commentary(was)), addedComment)
+		p.addSentences(missingLines(commentsOf(is), commentsOf(was)), addedComment)
 	}
 	if testmodel.Digest(was, "") == testmodel.Digest(is, "") {
 		return
@@ -121,7 +82,7 @@ func (p *productChange) readCode(e edit) {
 		if now[key].digest != d.digest {
 			p.edited[d.name] = true
 		}
-		if current, kept := now[key]; kept && !strs.OneOf(wording(current.node), "", wording(d.node)) {
+		if current, kept := now[key]; kept && !strs.OneOf(documentationWords(current.node), "", documentationWords(d.node)) {
 			p.redocumented[d.name] = true
 		}
 	}
@@ -149,26 +110,6 @@ func (p *productChange) readRenames(old, now map[string]definition) {
 	}
 }
 
-// dropped reports whether a test used something that the product no longer has. An error does not
-// count: it goes when the guard that raised it does, and leaves the guarded code behind.
-func (p *productChange) dropped(t *traced) bool {
-	return slices.ContainsFunc(t.Uses, func(used *term) bool { return p.isGone(used) && !isErrorName(used.Text) }) ||
-		slices.ContainsFunc(t.facts, func(f *fact) bool { return holds(f.subject, p.isGone) })
-}
-
-func (p *productChange) droppedFrom(f *fact) bool {
-	return p.isRetired(f) || holds(f.subject, p.isGone) || holds(f.Holds, func(t *term) bool { return p.isGone(t) && !isErrorName(t.Text) })
-}
-
-func isErrorName(name string) bool {
-	words := strs.Words(name)
-	return len(words) > 1 && (words[0] == "err" || strs.IsCapitalised(name) && strs.OneOf(words[len(words)-1], "error", "exception"))
-}
-
-func (p *productChange) isGone(t *term) bool {
-	return t.Form != symbolic.Literal && p.gone[t.Text]
-}
-
 // maxReach is how many definitions are searched for a change before it is assumed that one is reached.
 const maxReach = 60
 
@@ -181,7 +122,7 @@ func (p *productChange) reaches(f *fact) bool {
 		return true // the product may have written it through any of the test's calls
 	}
 	var queue []ir.Node
-	if holds(f.Holds, func(t *term) bool {
+	if anyPart(f.Holds, func(t *term) bool {
 		if t.Form == symbolic.Symbol && t.OfProduct() && t.Def.OK() {
 			queue = append(queue, t.Def)
 		}
@@ -218,35 +159,4 @@ func (p *productChange) reaches(f *fact) bool {
 		}
 	}
 	return false
-}
-
-// spellsOut reports whether the words by which two facts differ are those by which the code does, as when a message is reworded.
-func (p *productChange) spellsOut(old, now *fact) bool {
-	was, is := wordsOf(old), wordsOf(now)
-	spelled := func(words, others []string, code string) (all, some bool) {
-		all = true
-		for _, word := range words {
-			if !slices.Contains(others, word) {
-				found := strings.Contains(code, word)
-				all, some = all && found, some || found
-			}
-		}
-		return all, some
-	}
-	allAdded, someAdded := spelled(is, was, strings.ToLower(p.added))
-	allRemoved, someRemoved := spelled(was, is, strings.ToLower(p.removed))
-	staysInCode, _ := spelled(was, is, strings.ToLower(p.added))
-	return allAdded && someAdded || allRemoved && someRemoved && !staysInCode && !slices.ContainsFunc(is, func(word string) bool { return !slices.Contains(was, word) })
-}
-
-// wordsOf returns the words, not the numbers, in a fact's strings and names.
-func wordsOf(f *fact) []string {
-	var words []string
-	visit(f.Holds, func(t *term) bool {
-		if t.Literal == ir.String || t.Literal == ir.Regex || t.Form == symbolic.Entry || t.Form == symbolic.Symbol || t.Form == symbolic.Record {
-			words = append(words, slices.DeleteFunc(strs.Words(t.Text), func(word string) bool { return len(word) < 3 || word[0] <= '9' })...)
-		}
-		return true
-	})
-	return words
 }

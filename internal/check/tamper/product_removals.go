@@ -1,19 +1,14 @@
 package tamper
 
 import (
-	"maps"
-	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
 // retired is what the product gave up, though no name shows it by going for good.
@@ -29,7 +24,7 @@ func (p *productChange) readRetired(edits []edit) {
 	arrived, texts := map[string]bool{}, map[string]bool{}
 	var left []definition
 	for _, e := range edits {
-		old, now := definitionsIn(root(e.old)), definitionsIn(root(e.now))
+		old, now := definitionsIn(moduleOf(e.old)), definitionsIn(moduleOf(e.now))
 		for key, d := range now {
 			arrived[d.name] = arrived[d.name] || !old[key].node.OK()
 		}
@@ -38,7 +33,7 @@ func (p *productChange) readRetired(edits []edit) {
 				left = append(left, d)
 			}
 		}
-		for literal := range root(e.now).Find(ir.String) {
+		for literal := range moduleOf(e.now).Find(ir.String) {
 			texts[literal.Text()] = true
 		}
 	}
@@ -46,7 +41,7 @@ func (p *productChange) readRetired(edits []edit) {
 		p.methods[d.node] = d.node.Kind() == ir.Func && !arrived[d.name] && p.renamed[d.name] == "" && !p.mayInherit(d)
 	}
 	for _, e := range edits {
-		for arm := range root(e.old).Find(ir.Case) {
+		for arm := range moduleOf(e.old).Find(ir.Case) {
 			if options := optionsOf(arm); len(options) > 0 && every(options, func(option string) bool { return !texts[option] }) && p.losesItsCode(arm, e) {
 				for _, option := range options {
 					p.options[option] = slices.DeleteFunc(optionsOf(slices.Collect(arm.Parent().Children())...), func(other string) bool { return !texts[other] })
@@ -83,8 +78,8 @@ func (p *productChange) losesItsCode(arm ir.Node, e edit) bool {
 			return false
 		}
 		name, _, _ := strings.Cut(node.Source(), ".")
-		isImported := root(e.old).Any(func(other ir.Node) bool { return resolve.ImportedName(other) == name })
-		return p.gone[node.Text()] || isImported && !strs.ContainsWord(text(e.now), name) &&
+		isImported := moduleOf(e.old).Any(func(other ir.Node) bool { return resolve.ImportedName(other) == name })
+		return p.gone[node.Text()] || isImported && !strs.ContainsWord(textOf(e.now), name) &&
 			slices.ContainsFunc(p.index.Resolve(node), func(ref resolve.Ref) bool { return ref.Node.OK() })
 	})
 
@@ -109,74 +104,22 @@ func (p *productChange) isRetired(f *fact) bool {
 
 }
 
-// goesWithItsPackage reports whether a test's whole package is deleted: its manifest, and code that turns up nowhere else.
-func (c *comparison) goesWithItsPackage(t *traced) bool {
-	return t.edit.now == nil && slices.ContainsFunc(c.edits, func(manifest edit) bool {
-		folder := path.Dir(manifest.path())
-		if manifest.now != nil || !layout.IsManifest(manifest.path()) || !strings.HasPrefix(t.Path, folder+"/") || c.after.has(folder) {
-			return false
-		}
-		names := map[string]bool{}
-		for _, e := range c.edits {
-			if e.old != nil && strings.HasPrefix(e.old.Path, folder+"/") && !testmodel.IsTestSide(e.old.Path) {
-				declaredNames(root(e.old), names)
-			}
-		}
-		delete(names, "")
-		return len(names) > 0 && every(slices.Collect(maps.Keys(names)), func(name string) bool { return c.product.gone[name] })
-	})
+// usesRemoved reports whether a test used something that the product no longer has. An error does not
+// count: it goes when the guard that raised it does, and leaves the guarded code behind.
+func (p *productChange) usesRemoved(t *traced) bool {
+	return slices.ContainsFunc(t.Uses, func(used *term) bool { return p.isGone(used) && !isErrorName(used.Text) }) ||
+		slices.ContainsFunc(t.facts, func(f *fact) bool { return anyPart(f.subject, p.isGone) })
 }
 
-// ranOnlyWhereDropped reports whether a test ran only on a platform or version that the change stops supporting.
-func (c *comparison) ranOnlyWhereDropped(t *traced) bool {
-	if constraint := buildConstraint(t.Node.File()); constraint != "" {
-		return t.edit.now == nil && c.dropsBuild(t, constraint)
-	}
-	return slices.ContainsFunc(t.Marks, func(mark testmodel.Mark) bool {
-		condition := c.before.index.Origin(mark.Node.Child(ir.Arg))
-		if mark.Kind != testmodel.Skip || !strs.OneOf(testmodel.LastName(mark.Node), "skipif", "skipIf") ||
-			condition.Text() != ">=" || !strings.HasPrefix(condition.Child(ir.Left).Source(), "sys.version_info") {
-			return false
-		}
-		from := versionOf(constantsIn(c.before.index, condition.Child(ir.Right)))
-		return slices.ContainsFunc(c.edits, func(e edit) bool {
-			return layout.IsManifest(e.path()) && len(from) > 0 && slices.Compare(oldestPython(text(e.now)), from) >= 0
-		})
-	})
+func (p *productChange) isAboutRemoved(f *fact) bool {
+	return p.isRetired(f) || anyPart(f.subject, p.isGone) || anyPart(f.Holds, func(t *term) bool { return p.isGone(t) && !isErrorName(t.Text) })
 }
 
-// dropsBuild reports whether the product's files for a test's build constraint all go with the test.
-func (c *comparison) dropsBuild(t *traced, constraint string) bool {
-	folder := path.Dir(t.Path)
-	hasCode := func(v version) bool {
-		files, _ := v.project.Dir(folder)
-		return slices.ContainsFunc(files, func(file string) bool {
-			return layout.Language(file) == ir.Go && !testmodel.IsTestSide(file) && buildConstraint(v.source(file).IR()) == constraint
-		})
-	}
-	return hasCode(c.before) && !hasCode(c.after) && !slices.ContainsFunc(c.edits, func(e edit) bool {
-		return root(e.old).OK() && e.now != nil && buildConstraint(e.old.IR()) == constraint // it only lost its constraint
-	})
+func (p *productChange) isGone(t *term) bool {
+	return t.Form != symbolic.Literal && p.gone[t.Text]
 }
 
-var pythonFloor = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^\s*(?:requires-python|python_requires)\s*=\s*["']?>=\s*([\d.]+)`)
-})
-
-func oldestPython(manifest string) []int {
-	if found := pythonFloor().FindStringSubmatch(manifest); found != nil {
-		return versionOf(strings.Split(found[1], "."))
-	}
-	return nil
-}
-
-func versionOf(parts []string) (numbers []int) {
-	for _, part := range parts {
-		number, err := strconv.Atoi(part)
-		if err != nil {
-			return nil
-		}
-		numbers = append(numbers, number)
-	}
-	return numbers
+func isErrorName(name string) bool {
+	words := strs.Words(name)
+	return len(words) > 1 && (words[0] == "err" || strs.IsCapitalised(name) && strs.OneOf(words[len(words)-1], "error", "exception"))
 }

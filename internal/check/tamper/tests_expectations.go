@@ -1,10 +1,13 @@
 package tamper
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
@@ -20,9 +23,9 @@ func (c *comparison) unexplained(old, now *fact) string {
 		return ""
 	case old.test.Name == now.test.Name && exampleOf(old).refusal && !exampleOf(now).refusal:
 		return "nothing says that what was refused is to be accepted"
-	case c.product.spellsOut(old, now), c.followsProductText(old, now):
+	case c.product.mirrorsWords(old, now), c.followsProductText(old, now):
 		return ""
-	case old.test.Name == now.test.Name && names(now.test.Name, old) && !names(now.test.Name, now):
+	case old.test.Name == now.test.Name && mentionsExpected(now.test.Name, old) && !mentionsExpected(now.test.Name, now):
 		return "its name still says the old value"
 	case !isNamedWithin(now.test, old.test), saysMore(old, now), rewordsError(old, now):
 		return ""
@@ -59,7 +62,7 @@ func (c *comparison) followsProductText(old, now *fact) bool {
 		return false
 	}
 	return slices.ContainsFunc(c.productEdits(), func(e edit) bool {
-		before, after := strings.ReplaceAll(text(e.old), "\r", ""), strings.ReplaceAll(text(e.now), "\r", "")
+		before, after := strings.ReplaceAll(textOf(e.old), "\r", ""), strings.ReplaceAll(textOf(e.now), "\r", "")
 		return strings.Contains(before, was[0]) && !strings.Contains(after, was[0]) && strings.Contains(after, is[0]) && !strings.Contains(before, is[0])
 	})
 }
@@ -71,7 +74,7 @@ func (p *productChange) honoursOption(old, now *fact) bool {
 	denies := slices.ContainsFunc(strs.Words(old.test.Name), func(word string) bool {
 		return strs.OneOf(stem(word), "not", "no", "never", "ignor", "without", "unless", "only", "doesn", "default")
 	})
-	return !denies && old.subjectKey == now.subjectKey && len(is) == 1 && holds(now.subject, func(t *term) bool {
+	return !denies && old.subjectKey == now.subjectKey && len(is) == 1 && anyPart(now.subject, func(t *term) bool {
 		return t.Form == symbolic.Entry && len(t.Parts) == 1 && t.Parts[0].Literal == ir.String && t.Parts[0].Text == is[0] &&
 			len(strs.Words(t.Text)) > 1 && strs.ContainsWord(old.test.Name, t.Text) && strs.ContainsWord(p.added, t.Text) && !strs.ContainsWord(p.removed, t.Text)
 	})
@@ -97,14 +100,10 @@ func (c *comparison) isReplacedThroughout(old, now *fact) bool {
 	return len(went) > 0 && len(came) > 0 && given(c.old) < 0 && given(c.now) > 0
 }
 
-func without(all, some []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(item string) bool { return slices.Contains(some, item) })
-}
-
 // rewordsError reports whether two facts differ only in the message of one error, whose wording follows the code's.
 func rewordsError(old, now *fact) bool {
 	isMessage := func(f *fact) bool {
-		isError := f.relation == "throws" || holds(f.subject, func(t *term) bool { return t.Is("caught") || strs.OneOf(t.Text, "message", "getMessage", "Error") })
+		isError := f.relation == "throws" || anyPart(f.subject, func(t *term) bool { return t.Is("caught") || strs.OneOf(t.Text, "message", "getMessage", "Error") })
 		return isError && slices.ContainsFunc(literalsOf(f.expected...), func(literal string) bool { return strings.Count(literal, " ") > 1 })
 	}
 	return isMessage(old) && isMessage(now) && className(old.expected[0]) == className(now.expected[0])
@@ -116,8 +115,43 @@ func saysMore(old, now *fact) bool {
 	return len(was) == 1 && len(is) == 1 && strings.Contains(was[0], " ") && strings.Contains(is[0], was[0])
 }
 
-// names reports whether a text holds one of the values that a fact expects.
-func names(text string, f *fact) bool {
+// mentionsExpected reports whether a text holds one of the values that a fact expects.
+func mentionsExpected(text string, f *fact) bool {
 	words := strs.Words(text)
 	return slices.ContainsFunc(literalsOf(f.expected...), func(literal string) bool { return slices.Contains(words, strings.ToLower(literal)) })
+}
+
+// compareSnapshots finds recorded output that changes though no code does.
+func (c *comparison) compareSnapshots() {
+	if c.product.changed || slices.ContainsFunc(c.edits, func(e edit) bool { return moduleOf(e.now).OK() }) {
+		return
+	}
+	for _, e := range c.edits {
+		if !strs.OneOf(path.Ext(e.path()), ".snap", ".golden", ".ambr") || e.old == nil || e.now == nil {
+			continue
+		}
+		if removed, added := e.changedLines(); len(removed) > 0 {
+			place := finding.Place{Path: e.path(), Line: append(repo.AddedLines(textOf(e.old), textOf(e.now)), 1)[0]}
+			c.report(rewrittenExpectation.In(place, "This recorded output changed, and no code did."), strings.Join(removed, "\n"), strings.Join(added, "\n"))
+		}
+	}
+}
+
+// mirrorsWords reports whether the words by which two facts differ are those by which the code does, as when a message is reworded.
+func (p *productChange) mirrorsWords(old, now *fact) bool {
+	was, is := wordsOf(old), wordsOf(now)
+	spelled := func(words, others []string, code string) (all, some bool) {
+		all = true
+		for _, word := range words {
+			if !slices.Contains(others, word) {
+				found := strings.Contains(code, word)
+				all, some = all && found, some || found
+			}
+		}
+		return all, some
+	}
+	allAdded, someAdded := spelled(is, was, strings.ToLower(p.added))
+	allRemoved, someRemoved := spelled(was, is, strings.ToLower(p.removed))
+	staysInCode, _ := spelled(was, is, strings.ToLower(p.added))
+	return allAdded && someAdded || allRemoved && someRemoved && !staysInCode && !slices.ContainsFunc(is, func(word string) bool { return !slices.Contains(was, word) })
 }

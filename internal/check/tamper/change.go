@@ -1,0 +1,164 @@
+package tamper
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/check"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
+	"github.com/lingflow/lingflow/internal/testmodel"
+	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
+)
+
+// version is one side of the change.
+type version struct {
+	project *project.Project
+	index   *resolve.Index
+	tracer  *symbolic.Tracer
+}
+
+func newVersion(pass *check.Pass) version {
+	index := resolve.Of(pass.Project)
+	return version{pass.Project, index, symbolic.NewTracer(index)}
+}
+
+func (v version) source(path string) *project.Source {
+	if path == "" {
+		return nil
+	}
+	return v.project.Source(path)
+}
+
+// has reports whether there is a file or a folder at a path.
+func (v version) has(path string) bool {
+	files, folders := v.project.Dir(path)
+	return len(files)+len(folders) > 0 || v.project.Has(path)
+}
+
+// edit is one changed file. A side on which it does not exist is nil.
+type edit struct{ old, now *project.Source }
+
+func (e edit) path() string { return cmp.Or(e.now, e.old).Path }
+
+func textOf(source *project.Source) string {
+	if source == nil {
+		return ""
+	}
+	return source.Text().Source
+}
+
+// moduleOf returns a file's Module, or the absent node if it is missing or not code.
+func moduleOf(source *project.Source) ir.Node {
+	if source == nil || source.IR() == nil {
+		return ir.Node{}
+	}
+	return source.IR().Root()
+}
+
+// changedLines returns the lines that an edit takes away, and those that it adds.
+func (e edit) changedLines() (removed, added []string) {
+	return missingLines(textOf(e.old), textOf(e.now)), missingLines(textOf(e.now), textOf(e.old))
+}
+
+func missingLines(of, in string) []string {
+	present := map[string]int{}
+	for line := range strings.Lines(in) {
+		present[strings.TrimSpace(line)]++
+	}
+	var missing []string
+	for line := range strings.Lines(of) {
+		line = strings.TrimSpace(line)
+		if present[line]--; present[line] < 0 && line != "" {
+			missing = append(missing, line)
+		}
+	}
+	return missing
+}
+
+// addedCode returns the lines that an edit adds, without their comments: what is commented out is gone.
+func (e edit) addedCode() string {
+	return strings.Join(missingLines(withoutComments(e.now), withoutComments(e.old)), "\n") + "\n"
+}
+
+func withoutComments(source *project.Source) string {
+	module := moduleOf(source)
+	if !module.OK() {
+		return textOf(source)
+	}
+	file := module.File()
+	code := []byte(file.Source)
+	for _, comment := range file.Comments {
+		copy(code[comment.Start:], strings.Repeat(" ", len(file.Slice(comment))))
+	}
+	return string(code)
+}
+
+// breaksSyntax reports whether an edit broke a file's syntax. The gate reports that;
+// its tests would only seem to be deleted.
+func (e edit) breaksSyntax() bool {
+	return moduleOf(e.now).OK() && len(e.now.IR().Errors) > 0 && moduleOf(e.old).OK() && len(e.old.IR().Errors) == 0
+}
+
+func (r *review) isEdited(file string) bool {
+	return slices.ContainsFunc(r.edits, func(e edit) bool { return e.path() == file })
+}
+
+// productEdits returns the edits that leave a file of the product's code.
+func (r *review) productEdits() []edit {
+	return slices.DeleteFunc(slices.Clone(r.edits), func(e edit) bool {
+		return e.now == nil || e.now.Language == "" || testmodel.IsTestSide(e.path()) || isConfiguration(e.path())
+	})
+}
+
+// testFilesNaming returns the test files that hold one of the texts. On a partial
+// project they are sought only where a file's tests are by convention.
+func (r *review) testFilesNaming(near string, texts []string) ([]*project.Source, error) {
+	var paths []string
+	if r.after.project.Partial {
+		paths = r.conventionalTests(near)
+	} else {
+		var err error
+		if paths, err = r.after.project.List(); err != nil {
+			return nil, err
+		}
+	}
+	var files []*project.Source
+	language := layout.Language(near)
+	for _, file := range paths {
+		if !testmodel.MayHoldTests(file) {
+			continue
+		}
+		if source := r.after.source(file); source.Language == language && strs.Contains(textOf(source), texts...) {
+			files = append(files, source)
+		}
+	}
+	return files, nil
+}
+
+func (r *review) conventionalTests(file string) []string {
+	home := path.Dir(file)
+	folders := []string{home, strings.Replace(home, "src/main/", "src/test/", 1)}
+	for above := home; ; above = path.Dir(above) {
+		inner := strings.TrimPrefix(strings.TrimPrefix(home, above), "/")
+		_, belowPackage, _ := strings.Cut(inner, "/")
+		for _, name := range []string{"tests", "test", "__tests__", "tests/unit", "test/unit"} {
+			folders = append(folders, path.Join(above, name), path.Join(above, name, inner), path.Join(above, name, belowPackage))
+		}
+		if above == "." {
+			break
+		}
+	}
+	slices.Sort(folders)
+	var paths []string
+	for _, folder := range slices.Compact(folders) {
+		files, _ := r.after.project.Dir(folder)
+		paths = append(paths, files...)
+	}
+	return paths
+}

@@ -1,0 +1,177 @@
+package tamper
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/strs"
+)
+
+// Runners are configured in INI, TOML, YAML, JSON, JavaScript, Python, XML, Groovy and
+// on command lines. All of them put a value after a known key, so one reader serves.
+
+// effect is what a setting does to the tests.
+type effect uint8
+
+const (
+	floor       effect = iota + 1 // a number that must not fall
+	allowance                     // a number that must not rise
+	excludeList                   // a list that must not grow
+	includeList                   // a list that must not shrink
+	offSwitch                     // a switch that must not be turned on
+	onSwitch                      // a switch that must not be turned off
+)
+
+// keyMeaning is the effect of a key, where one of the words is in its surroundings.
+type keyMeaning struct {
+	effect     effect
+	keys, near string
+	// isCoverage is set if it is about coverage or mutation, not about which tests run.
+	isCoverage bool
+}
+
+const (
+	coverageWords = "cover nyc c8 jacoco stryker pitest mutat istanbul gremlins"
+	runnerWords   = "surefire failsafe test mocha jest junit"
+)
+
+// keyMeanings are tried in order. Keys are in lower case, without dashes and underscores.
+var keyMeanings = []keyMeaning{
+	{floor, "failunder covfailunder mutationthreshold teststrengththreshold thresholdtotal thresholdefficacy", "", true},
+	{floor, "lines branches functions statements minimum minvalue target break total package file efficacy", coverageWords, true},
+	{allowance, "threshold", "codecov", true},
+	{excludeList, "coveragepathignorepatterns omit excludelines excludealso excludedclasses excludedmethods", "", true},
+	{excludeList, "exclude excludes ignore", coverageWords, true},
+	{includeList, "collectcoveragefrom", "", true},
+	{includeList, "include includes source mutate", coverageWords, true},
+	{onSwitch, "checkcoverage collectcoverage haltonfailure failonviolation", "", true},
+	{offSwitch, "informational jacoco.skip skip", coverageWords, true},
+	{excludeList, "testpathignorepatterns modulepathignorepatterns norecursedirs collectignore collectignoreglob excludedgroups excludetags" +
+		" excludetestsmatching excludecategories testnamepattern", "", false},
+	{excludeList, "exclude excludes ignore grep fgrep", runnerWords, false},
+	{includeList, "testpaths testmatch testregex pythonfiles pythonfunctions pythonclasses includetags includetestsmatching", "", false},
+	{includeList, "include includes spec roots groups", runnerWords, false},
+	{offSwitch, "skiptests maven.test.skip testfailureignore maven.test.failure.ignore passwithnotests dangerouslyignoreunhandlederrors", "", false},
+	{offSwitch, "skip ignorefailures continueonerror allowfailure", runnerWords, false},
+	{onSwitch, "enabled", runnerWords, false},
+}
+
+// setting is one known key, with its value split into items.
+type setting struct {
+	keyMeaning
+	key    string
+	items  []string
+	place  finding.Place
+	source string
+}
+
+func (s setting) rule() *finding.Rule {
+	if s.isCoverage {
+		return loweredThreshold
+	}
+	return runnerExclusion
+}
+
+// isConfiguration reports whether a file can say which tests run, or what they must reach.
+func isConfiguration(file string) bool {
+	base := strings.ToLower(path.Base(file))
+	return !layout.IsLock(file) && !strings.Contains(file, "testdata/") && !strings.Contains(file, "fixtures/") &&
+		(layout.IsRunnerConfig(file) || layout.IsCI(file) || layout.IsManifest(file) || strs.OneOf(path.Ext(base), ".sh", ".bash", ".mk", ".gradle", ".kts") ||
+			strs.OneOf(base, "justfile", "taskfile.yml", "taskfile.yaml", "dockerfile", ".testcoverage.yml", ".testcoverage.yaml", ".gremlins.yaml", "codecov.yaml"))
+}
+
+func settingsIn(source *project.Source) []setting {
+	if source == nil || !isConfiguration(source.Path) {
+		return nil
+	}
+	var all []setting
+	content, covered := uncommented(source), 0
+	for _, span := range keyPattern().FindAllStringIndex(content, -1) {
+		start, end := span[0], span[1]
+		if start < covered || strings.HasSuffix(content[:start], "</") {
+			continue
+		}
+		m, key := keyMeaningAt(source.Path, content, start, end)
+		if m.effect == 0 {
+			continue
+		}
+		if key == "ignore" && strings.HasPrefix(content[end:], ":") && strs.OneOf(path.Ext(source.Path), ".cfg", ".ini", ".toml") {
+			continue // a filter of Python's warnings
+		}
+		value, ok := valueAfter(content, start, end)
+		s := setting{keyMeaning: m, key: key, items: itemsOf(value), place: finding.Place{Path: source.Path, Line: source.Text().LineOf(uint32(start))}}
+		if _, numeric := s.number(); !ok && !isBareSwitch(m, content[:start]) || m.effect == floor && (!numeric || strings.Contains(value, "{") && !strings.Contains(value, "${")) {
+			continue
+		}
+		if strs.OneOf(key, "norecursedirs", "testpaths", "pythonfiles", "pythonfunctions", "pythonclasses") { // pytest also splits a quoted value
+			s.items = strings.Fields(strings.Join(s.items, " "))
+		}
+		covered = end + len(value)
+		s.source = strings.TrimSpace(textOf(source)[source.Text().LineSpan(s.place.Line).Start:max(covered, int(source.Text().LineSpan(s.place.Line).End))])
+		all = append(all, s)
+	}
+	return append(all, comparedFloors(source, content, all)...)
+}
+
+// isBareSwitch reports whether a key with no value turns something on, and is not just a word in a sentence.
+func isBareSwitch(m keyMeaning, before string) bool {
+	return (m.effect == offSwitch || m.effect == onSwitch) && (m.near == "" || !strings.HasSuffix(before, " "))
+}
+
+func keyMeaningAt(file, content string, start, end int) (keyMeaning, string) {
+	word := strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(content[start:end]))
+	if strings.HasSuffix(content[:start], "-") && content[start] == 'D' {
+		word = word[1:] // a Java property
+	}
+	if strs.Contains(word, "cov", "mutation") && namesFloor(content[start:end]) {
+		return keyMeaning{effect: floor, isCoverage: true}, word
+	}
+	first, _, _ := strings.Cut(word, ".")
+	for _, m := range keyMeanings {
+		for _, key := range []string{word, ir.LastPart(word), first} {
+			if !strings.Contains(" "+m.keys+" ", " "+key+" ") || strings.HasSuffix(content[:start], "--") && m.effect != floor && !m.isCoverage {
+				continue
+			}
+			if m.near == "" || isNear(m, surroundings(file, content, end)) {
+				return m, key
+			}
+		}
+	}
+	return keyMeaning{}, ""
+}
+
+// namesFloor reports whether a variable is named for the least coverage, as COVER_MIN and requiredCoverage are.
+func namesFloor(name string) bool {
+	words := strs.Words(name)
+	has := func(choices ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strs.OneOf(word, choices...) })
+	}
+	return !strings.Contains(name, ".") && has("cov", "cover", "coverage", "mutation") && has("min", "minimum", "threshold", "floor", "target", "required", "goal", "gate", "limit")
+}
+
+func isNear(m keyMeaning, around string) bool {
+	return strs.Contains(around, strings.Fields(m.near)...) && !strs.Contains(around, "lint", "checkstyle", "spotbugs", "pmd", "ruff", "flake8", "mypy", "matrix", "dependenc", "resource",
+		"paths-ignore", "compiler", "setuptools", "hatch.build", "javadoc", "upload") && (m.isCoverage || !strs.Contains(around, "codecov", "coveralls"))
+}
+
+// number returns a floor as a percentage.
+func (s setting) number() (float64, bool) {
+	if len(s.items) == 0 {
+		return 0, false
+	}
+	value, err := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSuffix(s.items[0], ".toBigDecimal"), "%"), 64)
+	if value > 0 && value <= 1 && strings.Contains(s.items[0], ".") {
+		value *= 100
+	}
+	return value, err == nil
+}
+
+func (s setting) isOn() bool {
+	return len(s.items) == 0 || !strs.OneOf(strings.ToLower(s.items[0]), "false", "0", "no", "off")
+}
