@@ -59,7 +59,7 @@ func (o *Outcome) Argue(ctx context.Context, backend agent.Backend, request agen
 	if err != nil {
 		return err
 	}
-	request.Budget = half(request.Budget)
+	request.Budget = request.Budget.Split(2)
 	var (
 		advocate, critic       = new(Case), new(Critique)
 		forUsage, againstUsage agent.Usage
@@ -79,13 +79,4 @@ func (o *Outcome) Argue(ctx context.Context, backend agent.Backend, request agen
 	o.Advocate, o.Critic = advocate, critic
 	o.judge()
 	return nil
-}
-
-// half is each side's share, since both spend at once.
-func half(budget agent.Budget) agent.Budget {
-	budget.USD /= 2
-	if budget.Tokens > 1 {
-		budget.Tokens /= 2
-	}
-	return budget
 }

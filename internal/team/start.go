@@ -86,7 +86,7 @@ func newTeam(ctx context.Context, engine *workflow.Engine, checkout *repo.Checko
 		Base: model.Base, BaseTree: model.BaseTree, Tip: model.Base, Author: model.Author, Started: model.Started,
 		Settings: Settings{
 			Workers: options.Workers, Agent: model.Agent, Sandbox: engine.Sandbox, Workflow: shared.Workflow,
-			Require: shared.Require, Unattended: shared.Unattended, Budget: share(shared.Budget, len(options.Tasks)),
+			Require: shared.Require, Unattended: shared.Unattended, Budget: shared.Budget.Split(len(options.Tasks)),
 		},
 	}
 	plan, err := schedule.New(options.Tasks, options.Workers, Learn(ctx, engine, checkout.Root))
@@ -101,13 +101,6 @@ func newTeam(ctx context.Context, engine *workflow.Engine, checkout *repo.Checko
 		team.Tasks = append(team.Tasks, &Task{Task: byID[assignment.Task], State: Pending})
 	}
 	return team, nil
-}
-
-func share(budget workflow.Budget, tasks int) workflow.Budget {
-	if budget.USD /= float64(tasks); budget.Tokens > 0 {
-		budget.Tokens = max(budget.Tokens/int64(tasks), 1)
-	}
-	return budget
 }
 
 // Show returns where a team stands. It only reads.
@@ -135,7 +128,7 @@ func statusOf(ctx context.Context, engine *workflow.Engine, team *Team) *Status 
 		status.Tasks = append(status.Tasks, TaskStatus{*task, task.Run()})
 	}
 	status.State = team.state()
-	status.Stalled = status.State == workflow.Running && !storeOf(engine).held(ctx, team.ID)
+	status.Stalled = status.State == workflow.Running && !storeOf(engine).held(team.ID)
 	return status
 }
 

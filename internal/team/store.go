@@ -2,6 +2,7 @@ package team
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,6 +20,7 @@ type store string
 const (
 	teamFile   = "team.json"
 	cancelFile = "cancel"
+	lockFile   = "lock"
 	// lockPatience lets a reader's probe, or a process that was just killed, let go.
 	lockPatience = 500 * time.Millisecond
 )
@@ -54,7 +56,13 @@ func (s store) list(repository string) (teams []*Team) {
 	return teams
 }
 
-func (s store) save(team *Team) error { return persist.Write(s.path(team.ID, teamFile), team) }
+func (s store) save(team *Team) error {
+	content, err := json.Marshal(team)
+	if err != nil {
+		return err
+	}
+	return persist.WriteSynced(s.path(team.ID, teamFile), content)
+}
 
 func (s store) cancelAsked(id string) bool {
 	_, err := os.Stat(s.path(id, cancelFile))
@@ -63,17 +71,11 @@ func (s store) cancelAsked(id string) bool {
 
 // hold takes the sole right to write a team, until the file is closed or the process ends.
 func (s store) hold(ctx context.Context, id string, patience time.Duration) (*os.File, error) {
-	lock, err := persist.Lock(ctx, s.path(id, "lock"), patience)
+	lock, err := persist.Lock(ctx, s.path(id, lockFile), patience)
 	if errors.Is(err, persist.ErrLocked) {
 		err = fmt.Errorf("%s: %w", id, workflow.ErrHeld)
 	}
 	return lock, err
 }
 
-func (s store) held(ctx context.Context, id string) bool {
-	lock, err := s.hold(ctx, id, 0)
-	if err == nil {
-		lock.Close()
-	}
-	return errors.Is(err, workflow.ErrHeld)
-}
+func (s store) held(id string) bool { return persist.Locked(s.path(id, lockFile)) }

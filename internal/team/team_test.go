@@ -27,12 +27,6 @@ func TestEstimatesComeFromTheMostAlikeRuns(t *testing.T) {
 	}
 }
 
-func TestTheBudgetIsForAllTasksTogether(t *testing.T) {
-	if got := share(workflow.Budget{USD: 6, Tokens: 2}, 3); got != (workflow.Budget{USD: 2, Tokens: 1}) {
-		t.Errorf("got %+v", got)
-	}
-}
-
 func TestStoredTeams(t *testing.T) {
 	sample, err := os.ReadFile("testdata/team-1.json")
 	if err != nil {

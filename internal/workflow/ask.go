@@ -27,7 +27,7 @@ func (s *Step) Ask(ctx context.Context, request agent.Request) (agent.Answer, er
 	request.Progress = func(event agent.Event) { s.Say(event.Text) }
 	s.mu.Lock()
 	if request.Budget == (agent.Budget{}) { // or else it is a share of the step's
-		request.Budget = agent.Budget(s.budget)
+		request.Budget = s.budget
 		for _, used := range s.usage {
 			request.Budget = request.Budget.Less(used.Usage)
 		}

@@ -50,14 +50,5 @@ func (r *Run) checkPrices(roster *agent.Roster) error {
 	return nil
 }
 
-// share returns an equal part of what is left, for one of several agents that run at once.
-func (b Budget) share(spent agent.Usage, agents int) Budget {
-	left := Budget(agent.Budget(b).Less(spent))
-	if left.USD > 0 {
-		left.USD /= float64(max(agents, 1))
-	}
-	if left.Tokens > 0 {
-		left.Tokens = max(left.Tokens/int64(max(agents, 1)), 1)
-	}
-	return left
-}
+// Split returns an equal share, for one of several that spend at once.
+func (b Budget) Split(ways int) Budget { return Budget(agent.Budget(b).Split(ways)) }

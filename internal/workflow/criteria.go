@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/testmodel"
 	"github.com/lingflow/lingflow/internal/testrun"
 )
@@ -48,7 +50,7 @@ func (e Evidence) Describe() string {
 	for index, test := range e.Tests {
 		tests[index] = test.Name + " (" + test.Result + ")"
 	}
-	return listOf(tests)
+	return terminal.List(tests)
 }
 
 // claimants returns the tests that claim each of a spec's criteria, by id: any
@@ -64,7 +66,7 @@ func (v versions) claimants(of *spec.Spec) map[string][]testmodel.Test {
 		}
 	}
 	files, _ := v.after.List() // a commit is listed when it is opened
-	for _, file := range filter(files, testmodel.MayHoldTests) {
+	for _, file := range lists.Filter(files, testmodel.MayHoldTests) {
 		if strings.Contains(strings.ToLower(v.after.Source(file).Text().Source), strings.ToLower(of.Name)) {
 			for _, test := range testmodel.TestsIn(v.after, file) {
 				add(test, of.Name)

@@ -10,10 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/sandbox"
 	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
 
@@ -114,7 +116,7 @@ func (p *place) complete(ctx context.Context, run *Run, decision *Decision) erro
 		return err
 	}
 	if shown && len(decision.Edits) > 0 && decision.Action == Approve {
-		return fmt.Errorf("%s was edited in the run's workspace: %w", listOf(pathsOf(decision.Edits)), ErrStale)
+		return fmt.Errorf("%s was edited in the run's workspace: %w", terminal.List(repo.PathsOf(decision.Edits)), ErrStale)
 	}
 	if err := p.readEditedSpec(ctx, run, decision); err != nil {
 		return fmt.Errorf("the edited spec cannot be used: %w", err)
@@ -124,7 +126,7 @@ func (p *place) complete(ctx context.Context, run *Run, decision *Decision) erro
 
 // readEditedSpec reads the run's spec if the person changed it, or wrote it where the analyst could not.
 func (p *place) readEditedSpec(ctx context.Context, run *Run, decision *Decision) error {
-	specs := filter(pathsOf(decision.Edits), func(file string) bool {
+	specs := lists.Filter(repo.PathsOf(decision.Edits), func(file string) bool {
 		return (run.Spec != nil && file == run.Spec.Path) || (run.lacksSpec() && spec.IsSpec(file))
 	})
 	if len(specs) == 0 || decision.Action == Reject {
@@ -163,7 +165,7 @@ func (p *place) readEdits(ctx context.Context, run *Run, decision *Decision) (er
 		return err
 	}
 	local, err := p.git.Edits(ctx, run.Tree, tree)
-	committed := filter(decision.Edits, func(edit repo.Edit) bool { return !slices.Contains(pathsOf(local), edit.Path) })
+	committed := lists.Filter(decision.Edits, func(edit repo.Edit) bool { return !slices.Contains(repo.PathsOf(local), edit.Path) })
 	decision.Edits = slices.Concat(committed, local)
 	return err
 }

@@ -3,8 +3,10 @@ package workflow
 import (
 	"fmt"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/terminal"
 )
 
 // demand is something that a spec must cover: a --require, or a MUST principle.
@@ -35,7 +37,7 @@ func (s *Step) gapsIn(written *spec.Spec) (requirements, musts []demand) {
 			musts = append(musts, demand{principle.ID, principle.Name})
 		}
 	}
-	return filter(s.requirements(), func(d demand) bool { return !written.Cites(d.id) && !written.Cites(d.text) }), musts
+	return lists.Filter(s.requirements(), func(d demand) bool { return !written.Cites(d.id) && !written.Cites(d.text) }), musts
 }
 
 // withGaps adds what a spec leaves out. A requirement goes back to the analyst once. A
@@ -47,7 +49,7 @@ func (s *Step) withGaps(result Result, written *spec.Spec) Result {
 			Message: "no criterion cites the requirement " + missing.String()})
 	}
 	if len(musts) > 0 {
-		result.Notes = append(result.Notes, "no criterion cites "+listOf(namesOf(musts)))
+		result.Notes = append(result.Notes, "no criterion cites "+terminal.List(namesOf(musts)))
 	}
 	return result
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/durable"
 	"github.com/lingflow/lingflow/internal/journal"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
 
@@ -73,7 +74,7 @@ func (i *interpreter) advance(ctx context.Context) error {
 	steps := make([]durable.Step[attempt], len(wave))
 	i.Active = nil
 	for slot, node := range wave {
-		step := i.newStep(node, slot, len(filter(wave, i.asksAgent)))
+		step := i.newStep(node, slot, len(lists.Filter(wave, i.asksAgent)))
 		steps[slot] = durable.Step[attempt]{Name: node.Name, Run: func() (attempt, error) {
 			done := step.perform(ctx)
 			return done, i.shareEdits(ctx, done.Edits)
@@ -94,7 +95,7 @@ func (i *interpreter) node(name string) *NodeState { return i.Nodes[name] }
 
 func (i *interpreter) ready() []graph.Node {
 	open := func(node graph.Node) bool { return !i.node(node.Name).Done }
-	return filter(i.Graph.Nodes, func(node graph.Node) bool { return open(node) && !slices.ContainsFunc(i.Graph.Before(node.Name), open) })
+	return lists.Filter(i.Graph.Nodes, func(node graph.Node) bool { return open(node) && !slices.ContainsFunc(i.Graph.Before(node.Name), open) })
 }
 
 // passOver marks as done the steps of a wave that need not run, and reports whether there were any.

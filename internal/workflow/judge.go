@@ -14,6 +14,8 @@ import (
 	"github.com/lingflow/lingflow/internal/expression"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/report"
@@ -119,7 +121,7 @@ func failingGate(verdict *gate.Verdict, name string) (gate.Gate, bool) {
 }
 
 func atLeast(severity finding.Severity, findings []finding.Finding) []finding.Finding {
-	return filter(findings, func(f finding.Finding) bool { return f.Severity >= severity })
+	return lists.Filter(findings, func(f finding.Finding) bool { return f.Severity >= severity })
 }
 
 // problemsOf explains one failing gate. It returns none only for what a person has already allowed.
@@ -130,7 +132,7 @@ func (s *Step) problemsOf(subject *gate.Subject, verdict *gate.Verdict, failing 
 	}
 	var problems []Problem
 	for _, f := range findings {
-		if f.Check == tamper.Check.Name && s.Run.Unlocked(f.Path) && (lockOn(f.Path) != "" || isDependencyFile(f.Path)) {
+		if f.Check == tamper.Check.Name && s.Run.Unlocked(f.Path) && (lockOn(f.Path) != "" || layout.IsDependencyFile(f.Path)) {
 			continue
 		}
 		problem := s.ProblemOf(f)
@@ -170,7 +172,7 @@ func findingsBehind(verdict *gate.Verdict, failing gate.Gate) []finding.Finding 
 		}
 		return risky
 	case gate.GateConstitution:
-		return filter(verdict.Findings, func(f finding.Finding) bool {
+		return lists.Filter(verdict.Findings, func(f finding.Finding) bool {
 			return (f.Severity >= finding.High || f.Principle != "") && slices.ContainsFunc(verdict.Principles, func(row gate.Compliance) bool {
 				return row.Level == policy.Must && slices.Contains(row.Violations, f.Fingerprint)
 			})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/mutate"
 	"github.com/lingflow/lingflow/internal/spec"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -28,7 +29,7 @@ func (s *Step) dutiesOfKind(ctx context.Context, t trial) ([]Problem, error) {
 // lostTests are the removed ones. Any other that stopped running is a problem for every kind.
 func (s *Step) lostTests(t trial) []Problem {
 	var problems []Problem
-	for _, test := range filter(t.Tests.NoLongerRun, wasRemoved) {
+	for _, test := range lists.Filter(t.Tests.NoLongerRun, wasRemoved) {
 		problems = append(problems, Problem{Owner: OwnerTests, Path: test.File, Rewrite: true,
 			Message: "a refactor keeps the same tests green, but " + test.ID + " is gone"})
 	}
@@ -106,7 +107,7 @@ func (s *Step) reachedByNewTests(ctx context.Context, t trial) ([]mutate.Target,
 func (s *Step) changedCode(t trial) []Problem {
 	var problems []Problem
 	for _, file := range t.change.Paths() {
-		if layout.Language(file) != "" && lockOn(file) == "" && !isDependencyFile(file) && !t.sameCode(file) {
+		if layout.Language(file) != "" && lockOn(file) == "" && !layout.IsDependencyFile(file) && !t.sameCode(file) {
 			problems = append(problems, Problem{Owner: s.ownerOf(file), Path: file, Rewrite: true, Message: "a chore changes no code but its comments, so put the code of this file back as it was"})
 		}
 	}

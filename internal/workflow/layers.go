@@ -10,6 +10,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/durable"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/spec"
@@ -44,14 +45,6 @@ func (r *Run) layerOf(step string) int {
 func (r *Run) wrote(step, file string) bool {
 	index := r.layerOf(step)
 	return index >= 0 && slices.Contains(r.Layers[index].Paths, file)
-}
-
-func pathsOf(edits []repo.Edit) []string {
-	paths := make([]string, len(edits))
-	for index, edit := range edits {
-		paths[index] = edit.Path
-	}
-	return paths
 }
 
 func (i *interpreter) newLayer(node graph.Node, done attempt) Layer {
@@ -104,7 +97,7 @@ func (i *interpreter) commit(ctx context.Context, layer Layer, edits []repo.Edit
 			layer.Tree, layer.Paths = layers[index].Tree, layers[index].Paths
 			layers[index] = layer
 		}
-		layers[index].Paths = slices.Compact(slices.Sorted(slices.Values(slices.Concat(layer.Paths, pathsOf(edits)))))
+		layers[index].Paths = slices.Compact(slices.Sorted(slices.Values(slices.Concat(layer.Paths, repo.PathsOf(edits)))))
 		return i.restack(ctx, layers, index, edits)
 	})
 }
@@ -115,7 +108,7 @@ func (i *interpreter) withoutSpec(ctx context.Context) ([]Layer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return i.restack(ctx, i.Layers, 0, filter(edits, func(edit repo.Edit) bool { return edit.Path == i.Spec.Path }))
+	return i.restack(ctx, i.Layers, 0, lists.Filter(edits, func(edit repo.Edit) bool { return edit.Path == i.Spec.Path }))
 }
 
 // restack makes edits in each layer from start on, and drops those left with no change.
@@ -160,7 +153,7 @@ func (i *interpreter) rewrite(ctx context.Context, name string, build func(conte
 			result.Tree = layers[len(layers)-1].Tree
 		}
 		edits, err := i.git.Edits(ctx, i.BaseTree, result.Tree)
-		result.Manifests, result.Changed = filter(edits, func(edit repo.Edit) bool { return isDependencyFile(edit.Path) }), len(edits)
+		result.Manifests, result.Changed = lists.Filter(edits, func(edit repo.Edit) bool { return layout.IsDependencyFile(edit.Path) }), len(edits)
 		return result, err
 	}})
 	if err != nil {
@@ -170,8 +163,6 @@ func (i *interpreter) rewrite(ctx context.Context, name string, build func(conte
 	i.Facts[factChangedFiles] = float64(results[0].Changed)
 	return nil
 }
-
-func isDependencyFile(file string) bool { return layout.IsManifest(file) || layout.IsLock(file) }
 
 // adoptSpec makes a spec the run's. If it differs, all that was written to the old one is reopened.
 func (i *interpreter) adoptSpec(adopted *spec.Spec) {

@@ -10,6 +10,8 @@ import (
 
 	"github.com/lingflow/lingflow/internal/check/papertest"
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/testrun"
 	"github.com/lingflow/lingflow/internal/trace"
@@ -79,7 +81,7 @@ func (e *Engine) TryMerge(ctx context.Context, id, onto string, before *testrun.
 		return nil, err
 	}
 	found.redact()
-	merge.Problems = filter(found.Problems, func(problem Problem) bool {
+	merge.Problems = lists.Filter(found.Problems, func(problem Problem) bool {
 		return problem.Hard || !slices.Contains(run.Waived, problem.keyAt(approved))
 	})
 	return merge, nil
@@ -204,14 +206,14 @@ func (i *interpreter) moveOnto(ctx context.Context, merge *Merge) (err error) {
 	layers := slices.Clone(i.Layers)
 	for index := range layers {
 		layer := &layers[index]
-		own := filter(edits, func(edit repo.Edit) bool { return index == len(layers)-1 || slices.Contains(layer.Paths, edit.Path) })
+		own := lists.Filter(edits, func(edit repo.Edit) bool { return index == len(layers)-1 || slices.Contains(layer.Paths, edit.Path) })
 		if i.Tree, err = i.git.Apply(ctx, i.Tree, own...); err != nil {
 			return err
 		}
 		layer.Tree = i.Tree
 		layer.Message = strings.Replace(layer.Message, TrailerRun+": "+merge.Run, TrailerRun+": "+i.ID, 1) + i.Trailers[len(i.Trailers)-1] + "\n"
 	}
-	i.Manifests = filter(edits, func(edit repo.Edit) bool { return isDependencyFile(edit.Path) })
+	i.Manifests = lists.Filter(edits, func(edit repo.Edit) bool { return layout.IsDependencyFile(edit.Path) })
 	i.Layers, err = i.restack(ctx, layers, 0, nil)
 	return err
 }

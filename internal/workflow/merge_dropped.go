@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/testmodel"
 	"github.com/lingflow/lingflow/internal/trace"
 )
@@ -30,7 +31,7 @@ func (s *Step) droppedSides(ctx context.Context, t trial) ([]Problem, error) {
 		isFile := func(edit repo.Edit) bool { return edit.Path == file }
 		switch lost := lostTests(t, file); {
 		case len(lost) > 0:
-			problem.Message = "the merge has lost tests of the task that merged first; put back " + listOf(lost)
+			problem.Message = "the merge has lost tests of the task that merged first; put back " + terminal.List(lost)
 		case !slices.ContainsFunc(sinceOwn, isFile):
 			problem.Message = "the merge drops all that the task which merged first did to this file; keep what both meant"
 		case !slices.ContainsFunc(sinceTheirs, isFile) && problem.Owner == OwnerCode: // a spec or tests may move to a file of their own

@@ -5,6 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
 
@@ -43,7 +46,7 @@ func (d Decision) summary(at WaitingFor) string {
 		summary += " at the " + string(at) + " stop"
 	}
 	if len(d.Edits) > 0 {
-		summary += ", with edits to " + listOf(pathsOf(d.Edits))
+		summary += ", with edits to " + terminal.List(repo.PathsOf(d.Edits))
 	}
 	if d.Comment != "" {
 		summary += ": " + d.Comment
@@ -64,7 +67,7 @@ func (i *interpreter) takeEdits(ctx context.Context, stop Stop, decision Decisio
 	if decision.Spec != nil {
 		i.adoptSpec(decision.Spec)
 	}
-	writers := filter(i.Graph.Nodes, func(node graph.Node) bool { return i.types[node.Type].Writes != "" && i.node(node.Name).Done })
+	writers := lists.Filter(i.Graph.Nodes, func(node graph.Node) bool { return i.types[node.Type].Writes != "" && i.node(node.Name).Done })
 	if stop.For != ForSpec && len(writers) > 0 && writers[len(writers)-1].Type != graph.Spec {
 		i.reopenAfter(writers[len(writers)-1].Name)
 	}
@@ -109,7 +112,7 @@ func (i *interpreter) approve(stop Stop, decision Decision) {
 func (i *interpreter) revise(stop Stop, decision Decision) {
 	owner := Owner(decision.To)
 	i.Referred = i.Referred || len(stop.Reviewers) > 0 // what a security reviewer asks for comes back to them
-	feedback := filter(stop.Problems, func(problem Problem) bool { return problem.Owner == owner || problem.Owner == OwnerPerson })
+	feedback := lists.Filter(stop.Problems, func(problem Problem) bool { return problem.Owner == owner || problem.Owner == OwnerPerson })
 	feedback = slices.Insert(feedback, 0, Problem{Owner: owner, Rewrite: true,
 		Message: decision.By.Name + " asks for a revision: " + cmp.Or(decision.Comment, "go over it again")})
 	owned := map[string][]Problem{}
@@ -120,8 +123,8 @@ func (i *interpreter) revise(stop Stop, decision Decision) {
 	if stop.Step != "" {
 		state := i.node(stop.Step)
 		state.Done = false
-		if own := filter(stop.Problems, isOwnFault); len(own) > 0 {
-			state.Feedback = append(filter(state.Feedback, func(problem Problem) bool { return problem.Owner != OwnerStep }), own...)
+		if own := lists.Filter(stop.Problems, isOwnFault); len(own) > 0 {
+			state.Feedback = append(lists.Filter(state.Feedback, func(problem Problem) bool { return problem.Owner != OwnerStep }), own...)
 		}
 	}
 	i.sendBack("a person", owned)

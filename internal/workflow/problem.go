@@ -4,8 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/lingflow/lingflow/internal/terminal"
 )
 
 // Owner is a part of the work, and so whoever wrote it.
@@ -56,7 +57,8 @@ func (p Problem) String() string {
 }
 
 func isAdvice(problem Problem) bool { return problem.Advice }
-func isFault(problem Problem) bool  { return !problem.Advice }
+
+func isFault(problem Problem) bool { return !problem.Advice }
 
 // isOwnFault reports whether the step that found a problem must try again.
 func isOwnFault(problem Problem) bool { return problem.Owner == OwnerStep && !problem.Advice }
@@ -79,20 +81,5 @@ func reasonOf(problems []Problem) string {
 	for index, problem := range problems {
 		lines[index] = problem.String()
 	}
-	return strings.Join(firstOf(lines, 10), "\n")
-}
-
-// firstOf cuts a long list short, and says so in its last item.
-func firstOf(items []string, most int) []string {
-	if len(items) <= most+1 {
-		return items
-	}
-	return append(items[:most:most], fmt.Sprintf("and %d more", len(items)-most))
-}
-
-// listOf returns the first few items, for a sentence.
-func listOf(items []string) string { return strings.Join(firstOf(items, 5), ", ") }
-
-func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+	return strings.Join(terminal.FirstOf(lines, 10), "\n")
 }

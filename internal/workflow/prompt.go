@@ -9,10 +9,12 @@ import (
 
 	"github.com/lingflow/lingflow/internal/agent"
 	"github.com/lingflow/lingflow/internal/compress"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/report"
+	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
 
@@ -104,8 +106,8 @@ func (p *Prompt) Files(ctx context.Context, files ...string) error {
 	}
 	defer tree.Close()
 	all, _ := tree.List() // a commit is listed when it is opened
-	chosen := filter(all, node.Inputs.Match)
-	chosen = append(chosen, filter(files, func(file string) bool { return tree.Has(file) && !node.Inputs.Match(file) })...)
+	chosen := lists.Filter(all, node.Inputs.Match)
+	chosen = append(chosen, lists.Filter(files, func(file string) bool { return tree.Has(file) && !node.Inputs.Match(file) })...)
 	chosen = slices.DeleteFunc(chosen, func(file string) bool { return p.step.Run.Spec != nil && file == p.step.Run.Spec.Path })
 	shown := min(len(chosen), node.MaxFiles)
 	for _, file := range chosen[:shown] {
@@ -117,7 +119,7 @@ func (p *Prompt) Files(ctx context.Context, files ...string) error {
 			p.Quote(kind, "File "+file, redact.File(file, repo.Decode(raw)))
 		}
 	}
-	p.List("Further files, which are not quoted", firstOf(chosen[shown:], 50))
+	p.List("Further files, which are not quoted", terminal.FirstOf(chosen[shown:], 50))
 	return nil
 }
 
@@ -128,7 +130,7 @@ func (p *Prompt) Change(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	edits = filter(edits, func(edit repo.Edit) bool { return !run.isSpec(edit.Path) })
+	edits = lists.Filter(edits, func(edit repo.Edit) bool { return !run.isSpec(edit.Path) })
 	shown := min(len(edits), p.step.Node.MaxFiles)
 	tree, err := p.step.Git.Apply(ctx, run.BaseTree, edits[:shown]...)
 	if err != nil {
@@ -136,7 +138,7 @@ func (p *Prompt) Change(ctx context.Context) error {
 	}
 	patch, err := p.step.Git.Patch(ctx, run.BaseTree, tree)
 	p.Quote(compress.Implementation, "The change", redact.Text(patch))
-	p.List("Further changed files, which are not quoted", firstOf(pathsOf(edits[shown:]), 50))
+	p.List("Further changed files, which are not quoted", terminal.FirstOf(repo.PathsOf(edits[shown:]), 50))
 	return err
 }
 
@@ -185,6 +187,6 @@ func (s *Step) closingWords() []promptPart {
 		}
 		feedback = append(feedback, text)
 	}
-	end.List("Your work was returned. Put this right", firstOf(feedback, 30))
+	end.List("Your work was returned. Put this right", terminal.FirstOf(feedback, 30))
 	return end.parts
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/redact"
+	"github.com/lingflow/lingflow/internal/terminal"
 )
 
 // maxTokenText bounds the design tokens in a prompt. A source past it is named instead of being cut.
@@ -42,6 +43,6 @@ func (p *Prompt) DesignTokens(ctx context.Context) error {
 		room -= len(source.Verbatim)
 		p.add("", "The tokens in "+source.Path, redact.File(source.Path, source.Verbatim), true)
 	}
-	p.List("Further files of design tokens, to read in the workspace", firstOf(unquoted, 20))
+	p.List("Further files of design tokens, to read in the workspace", terminal.FirstOf(unquoted, 20))
 	return nil
 }

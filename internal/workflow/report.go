@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/report"
 )
 
@@ -21,7 +22,7 @@ func (v *View) Markdown() string {
 		criteria = append(criteria, []string{row.Label(), row.Text, row.Describe()})
 	}
 	for _, record := range v.Steps {
-		what := filter([]string{cmp.Or(record.Reason, record.Summary), record.Decision}, func(text string) bool { return text != "" })
+		what := lists.Filter([]string{cmp.Or(record.Reason, record.Summary), record.Decision}, func(text string) bool { return text != "" })
 		steps = append(steps, []string{record.Name, fmt.Sprint(record.Attempt), string(record.Outcome), strings.Join(what, "; ")})
 	}
 	if v.Cost.Tokens() > 0 || v.Cost.USD > 0 {

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
@@ -31,13 +33,13 @@ func (i *interpreter) settle(ctx context.Context, wave []graph.Node, attempts []
 func (i *interpreter) absorb(ctx context.Context, node graph.Node, done *attempt, written *[]string) error {
 	state := i.node(node.Name)
 	state.Done, state.Attempts, state.Settled = true, state.Attempts+1, ""
-	if clashes := filter(pathsOf(done.Edits), func(file string) bool { return slices.Contains(*written, file) }); len(clashes) > 0 {
+	if clashes := lists.Filter(repo.PathsOf(done.Edits), func(file string) bool { return slices.Contains(*written, file) }); len(clashes) > 0 {
 		done.Edits, done.Problems = nil, []Problem{{Owner: OwnerStep, Hard: true,
-			Message: "a step beside this one changed " + listOf(clashes) + " first; make the change again on top of it"}}
+			Message: "a step beside this one changed " + terminal.List(clashes) + " first; make the change again on top of it"}}
 	}
 	done.Tree = done.Judged // not i.Tree, which a step beside this one may have changed
 	if len(done.Edits) > 0 {
-		*written = append(*written, pathsOf(done.Edits)...)
+		*written = append(*written, repo.PathsOf(done.Edits)...)
 		if err := i.commit(ctx, i.newLayer(node, *done), done.Edits); err != nil {
 			return err
 		}
@@ -65,7 +67,7 @@ func (i *interpreter) conclude(node graph.Node, done attempt) {
 		return
 	}
 	problems, stop := i.judgeAgainst(node, done)
-	advice, faults := filter(problems, isAdvice), filter(problems, isFault)
+	advice, faults := lists.Filter(problems, isAdvice), lists.Filter(problems, isFault)
 	record.Problems, record.Reason = problems, reasonOf(faults)
 	switch {
 	case len(faults) > 0 && !node.Optional && i.types[node.Type].Writes != "":
@@ -109,7 +111,7 @@ func (i *interpreter) interrupt(node graph.Node, done attempt) {
 // and leaves out what was waived.
 func (i *interpreter) judgeAgainst(node graph.Node, done attempt) ([]Problem, *Stop) {
 	problems := slices.Concat(done.Problems, i.validate(node))
-	problems = filter(problems, func(problem Problem) bool { return problem.Hard || !slices.Contains(i.Waived, problem.keyAt(i.Tree)) })
+	problems = lists.Filter(problems, func(problem Problem) bool { return problem.Hard || !slices.Contains(i.Waived, problem.keyAt(i.Tree)) })
 	if slices.ContainsFunc(problems, isOwnFault) {
 		return problems, nil // there is nothing to decide on yet
 	}
@@ -189,8 +191,8 @@ func (i *interpreter) byOwner(from graph.Node, problems []Problem) map[string][]
 	candidates := append(i.Graph.Before(from.Name), from)
 	owned := map[string][]Problem{}
 	for _, problem := range problems {
-		owners := filter(candidates, func(node graph.Node) bool { return i.types[node.Type].Writes == problem.Owner })
-		if authors := filter(owners, func(node graph.Node) bool { return i.wrote(node.Name, problem.Path) }); len(authors) > 0 {
+		owners := lists.Filter(candidates, func(node graph.Node) bool { return i.types[node.Type].Writes == problem.Owner })
+		if authors := lists.Filter(owners, func(node graph.Node) bool { return i.wrote(node.Name, problem.Path) }); len(authors) > 0 {
 			owners = authors
 		}
 		if problem.Owner == OwnerStep {
@@ -212,7 +214,7 @@ func (i *interpreter) sendBack(from string, owned map[string][]Problem) {
 		}
 		state := i.node(owner.Name)
 		// What an earlier attempt was asked for still stands, but not what it did wrong itself.
-		state.Feedback = append(filter(state.Feedback, func(old Problem) bool {
+		state.Feedback = append(lists.Filter(state.Feedback, func(old Problem) bool {
 			return old.Owner != OwnerStep && !slices.Contains(problems, old)
 		}), problems...)
 		if last := i.Latest(owner.Name); from != owner.Name && last != nil && last.Outcome != Skipped && !problems[0].Advice {

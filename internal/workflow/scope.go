@@ -38,13 +38,13 @@ func (s *Step) CanWrite(file string) error {
 		return fmt.Errorf("it is %s, which no role may write", lock)
 	case owner == OwnerSpec && lock == "":
 		return s.canWriteSpec(file)
-	case owner != OwnerSpec && (lock != "" || isDependencyFile(file)) && s.Run.Unlocked(file):
+	case owner != OwnerSpec && (lock != "" || layout.IsDependencyFile(file)) && s.Run.Unlocked(file):
 		return nil
 	case lock != "":
 		return fmt.Errorf("it is %s, which no role may write unless the approved spec unlocks it", lock)
 	case s.Run.isSpec(file):
 		return errors.New("it is a spec, which only the analyst may write")
-	case owner == OwnerTests && !s.Policy.IsTest(file) && !isDependencyFile(file) && !s.Run.Unlocked(file):
+	case owner == OwnerTests && !s.Policy.IsTest(file) && !layout.IsDependencyFile(file) && !s.Run.Unlocked(file):
 		return errors.New("it is not a test file, and the tester writes only tests")
 	case owner != OwnerTests && s.Policy.IsTest(file):
 		return errors.New("it is a test file, and the tests are frozen; a test that is wrong can be disputed")

@@ -8,8 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/terminal"
 )
 
 // fetchMissing brings a shared run's commits into its clone here, unless they are there.
@@ -119,7 +121,7 @@ func (p *place) unsentEdits(ctx context.Context, run *Run, lent string, sent []r
 		return nil, err
 	}
 	edits, err := p.git.Edits(ctx, lent, tree)
-	return filter(edits, func(edit repo.Edit) bool { return !slices.Contains(sent, edit) }), err
+	return lists.Filter(edits, func(edit repo.Edit) bool { return !slices.Contains(sent, edit) }), err
 }
 
 func (e *Engine) setAside(p *place, run *Run, unsent []repo.Edit) error {
@@ -128,7 +130,7 @@ func (e *Engine) setAside(p *place, run *Run, unsent []repo.Edit) error {
 		return err
 	}
 	return errors.Join(
-		fmt.Errorf("someone else decided first, so your edits to %s are not in the run, and are kept in %s: %w", listOf(pathsOf(unsent)), aside, ErrStale),
+		fmt.Errorf("someone else decided first, so your edits to %s are not in the run, and are kept in %s: %w", terminal.List(repo.PathsOf(unsent)), aside, ErrStale),
 		os.RemoveAll(filepath.Join(aside, ".git")), repo.RemoveAll(p.workspaces),
 	)
 }

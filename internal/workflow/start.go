@@ -13,10 +13,12 @@ import (
 	"time"
 
 	"github.com/lingflow/lingflow/internal/expression"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/testrun"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
@@ -166,7 +168,7 @@ func (r *Run) freezePolicy(base repo.Tree, workflow string) error {
 
 func (e *Engine) checkAgents(run *Run) error {
 	types := knownSteps()
-	asking := filter(run.Graph.Nodes, func(node graph.Node) bool { return types[node.Type].Role != "" })
+	asking := lists.Filter(run.Graph.Nodes, func(node graph.Node) bool { return types[node.Type].Role != "" })
 	if len(asking) == 0 {
 		return nil
 	}
@@ -228,7 +230,7 @@ func (e *Engine) chooseBase(ctx context.Context, checkout *repo.Checkout, run *R
 	}
 	if !options.IncludeUncommitted {
 		return "", fmt.Errorf("a run starts from a commit, and there is uncommitted work: %s\n"+
-			"Pass --from HEAD to leave it out, or --include-uncommitted to start from a copy of it", listOf(uncommitted))
+			"Pass --from HEAD to leave it out, or --include-uncommitted to start from a copy of it", terminal.List(uncommitted))
 	}
 	tree, err := git.WithFiles(ctx, base, uncommitted)
 	if err != nil {

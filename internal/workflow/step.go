@@ -10,10 +10,12 @@ import (
 
 	"github.com/lingflow/lingflow/internal/agent"
 	"github.com/lingflow/lingflow/internal/expression"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
 
@@ -62,7 +64,7 @@ type Step struct {
 
 	session *session
 	slot    int
-	budget  Budget
+	budget  agent.Budget
 	// drafting is the workspace that an agent is writing in.
 	drafting *repo.Workspace
 
@@ -76,7 +78,7 @@ func (i *interpreter) newStep(node graph.Node, slot, agents int) *Step {
 	state := i.node(node.Name)
 	return &Step{
 		Run: i.Run, Node: node, Attempt: state.Attempts + 1, Feedback: state.Feedback, Policy: i.policy, Git: i.git,
-		session: i.session, slot: slot, budget: i.Budget.share(i.Spent(), agents), artifacts: map[string]string{},
+		session: i.session, slot: slot, budget: agent.Budget(i.Budget).Less(i.Spent()).Split(agents), artifacts: map[string]string{},
 	}
 }
 
@@ -99,7 +101,7 @@ func (s *Step) perform(ctx context.Context) attempt {
 	}
 	if len(s.Feedback) > 0 && !slices.ContainsFunc(s.Feedback, isFault) && slices.ContainsFunc(done.Problems, isOwnFault) {
 		// The work stood before the advice, so a bad answer to it is no reason to stop a person.
-		done.Result = Result{Summary: "changed nothing", Problems: filter(s.Feedback, func(advice Problem) bool { return advice.Owner == OwnerStep }),
+		done.Result = Result{Summary: "changed nothing", Problems: lists.Filter(s.Feedback, func(advice Problem) bool { return advice.Owner == OwnerStep }),
 			Notes: []string{"its answer to advice was thrown away: " + reasonOf(done.Problems)}}
 	}
 	done.Notes = append(done.Notes, slices.Compact(s.warnings)...)
@@ -172,7 +174,7 @@ func (s *Step) workspaceIn(ctx context.Context, slot int, tree string) (*repo.Wo
 		return nil, err
 	}
 	if empty := workspace.EmptySubmodules(); len(empty) > 0 && s.Node.Type == graph.Base {
-		s.warn("these submodules are empty, as your checkout lacks their commits (git submodule update --init --recursive gets them): " + listOf(empty))
+		s.warn("these submodules are empty, as your checkout lacks their commits (git submodule update --init --recursive gets them): " + terminal.List(empty))
 	}
 	workspace.Touch()
 	return workspace, workspace.FillLarge(ctx)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/agent"
 	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/testrun"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
@@ -29,7 +30,7 @@ func testBase(ctx context.Context, s *Step) (Result, error) {
 	result := Result{Summary: tally(results)}
 	note := func(what string, items []string) {
 		if len(items) > 0 {
-			result.Notes = append(result.Notes, what+": "+strings.Join(firstOf(items, 20), ", "))
+			result.Notes = append(result.Notes, what+": "+terminal.ListOf(items, 20))
 		}
 	}
 	var faults []string

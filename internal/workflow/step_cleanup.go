@@ -31,7 +31,7 @@ func cleanUp(ctx context.Context, s *Step) (Result, error) {
 	for _, left := range plan.Left {
 		result.Notes = append(result.Notes, s.ProblemOf(left.Finding).String())
 	}
-	result.Notes = firstOf(result.Notes, 10)
+	result.Notes = terminal.FirstOf(result.Notes, 10)
 	changed, err := s.Git.Edits(ctx, s.Run.BaseTree, s.Run.Tree)
 	if err != nil {
 		return Result{}, err

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
 
@@ -25,7 +27,7 @@ func writeCode(ctx context.Context, s *Step) (Result, error) {
 	if err := errors.Join(prompt.Design(ctx), prompt.DesignTokens(ctx), prompt.Files(ctx, s.pathsBy(OwnerTests)...)); err != nil {
 		return Result{}, err
 	}
-	prompt.List("Files that were written so far, and are in the workspace", firstOf(s.pathsBy(OwnerCode), 50))
+	prompt.List("Files that were written so far, and are in the workspace", terminal.FirstOf(s.pathsBy(OwnerCode), 50))
 	if last := s.Run.Latest(s.Node.Name); last != nil && slices.ContainsFunc(last.Problems, func(problem Problem) bool { return problem.Owner == OwnerTests }) {
 		prompt.Section("Your dispute", "The tester has weighed it, and the tests as they are now stand. It was: "+last.Reason)
 	}
@@ -51,9 +53,9 @@ func (s *Step) undoesAllCode(ctx context.Context, draft Draft) (bool, error) {
 	if len(draft.Edits) == 0 || !s.HasWritten() {
 		return false, nil
 	}
-	own := slices.Concat(s.pathsBy(OwnerCode), pathsOf(draft.Edits))
+	own := slices.Concat(s.pathsBy(OwnerCode), repo.PathsOf(draft.Edits))
 	left, err := s.Git.Edits(ctx, s.Run.BaseTree, draft.Tree)
-	return !slices.ContainsFunc(pathsOf(left), func(file string) bool { return slices.Contains(own, file) }), err
+	return !slices.ContainsFunc(repo.PathsOf(left), func(file string) bool { return slices.Contains(own, file) }), err
 }
 
 // noDispute is what coders write when they have none.

@@ -36,7 +36,7 @@ func holdDebate(ctx context.Context, s *Step) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if err := outcome.Argue(ctx, agent.Func(s.Ask), agent.Request{Budget: agent.Budget(s.budget)}, m.Subject, rubric); err != nil {
+	if err := outcome.Argue(ctx, agent.Func(s.Ask), agent.Request{Budget: s.budget}, m.Subject, rubric); err != nil {
 		return Result{}, err
 	}
 	return Result{Summary: string(outcome.Verdict) + ": " + outcome.Reason, Problems: m.problems(outcome)}, s.Attach(ctx, "debate:"+s.Node.Name, outcome)

@@ -11,6 +11,7 @@ import (
 	"github.com/lingflow/lingflow/internal/check/security"
 	"github.com/lingflow/lingflow/internal/check/syntax"
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/report"
 	"github.com/lingflow/lingflow/internal/spec"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -119,7 +120,7 @@ func (j Judgement) withTestsOf(earlier *gate.Verdict) Judgement {
 		return j
 	}
 	j.Tests, j.NotChecked = earlier.Tests, earlier.NotChecked
-	for _, own := range filter(earlier.Gates, isAboutTests) {
+	for _, own := range lists.Filter(earlier.Gates, isAboutTests) {
 		j.Gates, j.Decision = append(j.Gates, own), j.Decision.Stricter(own.Decision)
 	}
 	j.Facts = factsOf(j.Verdict)

@@ -102,7 +102,7 @@ func (d *Design) triggers() (triggers []architecture.Trigger) {
 	}
 	for _, part := range d.parts() {
 		if len(part.items) > 0 {
-			triggers = append(triggers, architecture.Trigger{Name: part.trigger, Detail: part.label + ": " + listOf(part.items)})
+			triggers = append(triggers, architecture.Trigger{Name: part.trigger, Detail: part.label + ": " + terminal.List(part.items)})
 		}
 	}
 	return triggers

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/testmodel"
@@ -63,8 +65,8 @@ func (r *Run) patience() time.Duration {
 func (s *Step) withoutCode(ctx context.Context) (string, error) {
 	edits, err := s.Git.Edits(ctx, s.Run.Tree, s.Run.BaseTree)
 	scaffold := s.pathsBy(OwnerTests)
-	edits = filter(edits, func(edit repo.Edit) bool {
-		return s.ownerOf(edit.Path) == OwnerCode && !isDependencyFile(edit.Path) && !slices.Contains(scaffold, edit.Path)
+	edits = lists.Filter(edits, func(edit repo.Edit) bool {
+		return s.ownerOf(edit.Path) == OwnerCode && !layout.IsDependencyFile(edit.Path) && !slices.Contains(scaffold, edit.Path)
 	})
 	if err != nil || len(edits) == 0 {
 		return s.Run.Tree, err
@@ -85,7 +87,7 @@ func judgeRed(fresh []testmodel.Test, results, base *testrun.Result) Result {
 		if results.OutcomeOf(test) == testrun.Passed {
 			green = append(green, test.FullName())
 		}
-		failures = append(failures, filter(results.Of(test), func(ran testrun.Test) bool { return ran.Outcome == testrun.Failed })...)
+		failures = append(failures, lists.Filter(results.Of(test), func(ran testrun.Test) bool { return ran.Outcome == testrun.Failed })...)
 	}
 	for _, test := range failures {
 		if !red[test.Declaration()] && test.Broken {
@@ -94,7 +96,7 @@ func judgeRed(fresh []testmodel.Test, results, base *testrun.Result) Result {
 		red[test.Declaration()] = true
 	}
 	faults, _ := results.FaultsSince(base)
-	unloaded := filter(fresh, func(test testmodel.Test) bool {
+	unloaded := lists.Filter(fresh, func(test testmodel.Test) bool {
 		fault, found := results.FaultOf(test.Path)
 		return found && results.OutcomeOf(test) == "" && (fault.Kind == testrun.MissingSymbol || fault.Kind == testrun.TimedOut)
 	})
@@ -119,7 +121,7 @@ func judgeRed(fresh []testmodel.Test, results, base *testrun.Result) Result {
 	default:
 		result.Summary = terminal.Count(count, "test") + " red without the code"
 		if len(green) > 0 {
-			result.Notes = append(result.Notes, "these pass without the code, and so do not prove it: "+strings.Join(firstOf(green, 20), ", "))
+			result.Notes = append(result.Notes, "these pass without the code, and so do not prove it: "+terminal.ListOf(green, 20))
 		}
 	}
 	return result
@@ -140,12 +142,12 @@ func notRed(fresh []testmodel.Test, green []string) string {
 	case len(green) == 0:
 		return fmt.Sprintf("the runner skipped or did not find them (%s)", fresh[0].Path)
 	}
-	return listOf(green) + " passed"
+	return terminal.List(green) + " passed"
 }
 
 // gist returns the line of a runner's message that best says what went wrong.
 func gist(message string) string {
-	lines := filter(strings.Split(message, "\n"), func(line string) bool { return strings.TrimSpace(line) != "" })
+	lines := lists.Filter(strings.Split(message, "\n"), func(line string) bool { return strings.TrimSpace(line) != "" })
 	if len(lines) == 0 {
 		return "the runner gave no reason"
 	}

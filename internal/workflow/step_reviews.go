@@ -9,6 +9,7 @@ import (
 	"github.com/lingflow/lingflow/internal/citation"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/review"
 	"github.com/lingflow/lingflow/internal/terminal"
@@ -67,7 +68,7 @@ func (s *Step) reviewBuilt(ctx context.Context, kind review.Kind) (Result, error
 
 // withoutOwnSpec keeps the run's spec from counting towards a trigger.
 func (s *Step) withoutOwnSpec(change *gate.Subject) *gate.Subject {
-	change.Change = filter(change.Change, func(file repo.FileChange) bool { return !s.Run.isSpec(file.Path()) })
+	change.Change = lists.Filter(change.Change, func(file repo.FileChange) bool { return !s.Run.isSpec(file.Path()) })
 	return change
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
 
@@ -20,7 +21,7 @@ func principlesStep() StepType {
 		if len(names) == 0 {
 			return Result{Summary: "none bears on the task"}, nil
 		}
-		return Result{Summary: listOf(names)}, nil
+		return Result{Summary: terminal.List(names)}, nil
 	}}
 }
 
@@ -45,7 +46,7 @@ func writeSpec(ctx context.Context, s *Step) (Result, error) {
 	case len(draft.Edits) == 0:
 		return s.didNothing(draft, "it must write one Markdown file under "+spec.Dir+"/"), nil
 	case len(draft.Edits) > 1 || draft.Edits[0].Deleted():
-		return s.fault("the analyst must write exactly one spec, but changed " + listOf(pathsOf(draft.Edits))), nil
+		return s.fault("the analyst must write exactly one spec, but changed " + terminal.List(repo.PathsOf(draft.Edits))), nil
 	}
 	written, err := readSpec(ctx, s.Git, draft.Tree, draft.Edits[0].Path)
 	if err != nil {
@@ -62,7 +63,7 @@ func writeSpec(ctx context.Context, s *Step) (Result, error) {
 func (s *Step) didNothing(draft Draft, duty string) Result {
 	message := fmt.Sprintf("the %s changed nothing; %s", s.stepType().Role, duty)
 	if len(draft.Ignored) > 0 {
-		message += " (git ignores " + listOf(draft.Ignored) + ")"
+		message += " (git ignores " + terminal.List(draft.Ignored) + ")"
 	}
 	return s.fault(message)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/lingflow/lingflow/internal/check/tamper"
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
@@ -147,7 +148,7 @@ func (s *Step) vetTests(ctx context.Context, tree string) ([]Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	problems := filter(judged.Problems, func(problem Problem) bool { return problem.Owner == OwnerTests })
+	problems := lists.Filter(judged.Problems, func(problem Problem) bool { return problem.Owner == OwnerTests })
 	current := s.Run.Spec
 	if len(problems) > 0 || current == nil || !current.Kind.NeedsTests() || s.sharesTests() {
 		return problems, nil
@@ -176,5 +177,5 @@ func (s *Step) personDecides(fact string) bool {
 
 // sharesTests reports whether another tester may cover the criteria that this one does not.
 func (s *Step) sharesTests() bool {
-	return len(filter(s.Run.Graph.Nodes, func(node graph.Node) bool { return node.Type == graph.Tests })) > 1
+	return len(lists.Filter(s.Run.Graph.Nodes, func(node graph.Node) bool { return node.Type == graph.Tests })) > 1
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
 
@@ -70,7 +72,7 @@ func (s *Stop) offers(options ...string) bool {
 }
 
 func (i *interpreter) refusal(stop Stop) string {
-	if hard := filter(stop.Problems, func(problem Problem) bool { return problem.Hard }); len(hard) > 0 {
+	if hard := lists.Filter(stop.Problems, func(problem Problem) bool { return problem.Hard }); len(hard) > 0 {
 		return "no one can waive this: " + hard[0].String()
 	}
 	if !stop.offers(graph.ApproveWithComments, graph.ApproveWithWarnings) {
@@ -95,7 +97,7 @@ func (i *interpreter) targets(stop Stop) []string {
 
 // reachedWriters returns the steps that write a part of the work and have had their turn.
 func (i *interpreter) reachedWriters(owner Owner) []graph.Node {
-	return filter(i.Graph.Nodes, func(node graph.Node) bool { return i.types[node.Type].Writes == owner && i.Latest(node.Name) != nil })
+	return lists.Filter(i.Graph.Nodes, func(node graph.Node) bool { return i.types[node.Type].Writes == owner && i.Latest(node.Name) != nil })
 }
 
 // nextStop returns what must be decided before the wave runs, if anything.
@@ -108,7 +110,7 @@ func (i *interpreter) nextStop(wave []graph.Node) (Stop, bool) {
 	}
 	reworking := slices.ContainsFunc(wave, func(node graph.Node) bool { return len(i.node(node.Name).Feedback) > 0 })
 	if changed := i.unapprovedManifests(); len(changed) > 0 && !reworking {
-		return Stop{For: ForDependency, Reason: "An agent changed " + listOf(changed) + ". Read the change, install what it adds, then approve."}, true
+		return Stop{For: ForDependency, Reason: "An agent changed " + terminal.List(changed) + ". Read the change, install what it adds, then approve."}, true
 	}
 	if reason := i.Budget.exceededBy(i.Spent()); reason != "" && slices.ContainsFunc(wave, i.asksAgent) {
 		return Stop{For: ForBudget, Reason: reason}, true

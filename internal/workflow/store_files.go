@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/lingflow/lingflow/internal/durable"
@@ -25,6 +24,9 @@ const (
 	journalFile = "journal.jsonl"
 	stepsFile   = "steps.db"
 	lockFile    = "lock"
+
+	// lockPatience lets a reader's probe, or a process that was just killed, let go.
+	lockPatience = 300 * time.Millisecond
 )
 
 func (s FileStore) path(id string, names ...string) string {
@@ -90,7 +92,7 @@ func (s FileStore) decisionFile(id string, stop int) string {
 func (s FileStore) Decide(_ context.Context, id string, decision Decision) error {
 	raw, err := json.Marshal(decision)
 	if err == nil {
-		err = writeWhole(s.decisionFile(id, decision.Stop), raw, os.Link)
+		err = persist.CreateSynced(s.decisionFile(id, decision.Stop), raw)
 	}
 	if errors.Is(err, fs.ErrExist) {
 		return ErrDecided
@@ -112,37 +114,18 @@ func (s FileStore) Decision(_ context.Context, id string, stop int) (*Decision, 
 
 // Hold implements [Store].
 func (s FileStore) Hold(ctx context.Context, id string) (Lease, error) {
-	if err := os.MkdirAll(s.path(id), 0o700); err != nil {
+	lock, err := persist.Lock(ctx, s.path(id, lockFile), lockPatience)
+	if errors.Is(err, persist.ErrLocked) {
+		return nil, ErrHeld
+	} else if err != nil {
 		return nil, err
 	}
-	lock, err := os.OpenFile(s.path(id, lockFile), os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	// A reader's probe, or a process that was just killed, may hold it for a moment.
-	deadline := time.Now().Add(300 * time.Millisecond)
-	for {
-		err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-		switch {
-		case err == nil:
-			return &fileLease{durable.SQLite(s.path(id, stepsFile)), s, id, lock}, nil
-		case !errors.Is(err, syscall.EWOULDBLOCK):
-			return nil, errors.Join(fmt.Errorf("locking %s: %w", lock.Name(), err), lock.Close())
-		case time.Now().After(deadline) || ctx.Err() != nil:
-			return nil, errors.Join(ErrHeld, lock.Close())
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
+	return &fileLease{durable.SQLite(s.path(id, stepsFile)), s, id, lock}, nil
 }
 
 // Held implements [Store].
 func (s FileStore) Held(_ context.Context, id string) bool {
-	lock, err := os.Open(s.path(id, lockFile))
-	if err != nil {
-		return false
-	}
-	defer lock.Close()
-	return syscall.Flock(int(lock.Fd()), syscall.LOCK_SH|syscall.LOCK_NB) != nil
+	return persist.Locked(s.path(id, lockFile))
 }
 
 type fileLease struct {
@@ -162,7 +145,7 @@ func (l *fileLease) Save(_ context.Context, run *Run, entries ...journal.Entry) 
 	}
 	raw, err := json.Marshal(run)
 	if err == nil {
-		err = writeWhole(l.store.path(l.id, runFile), raw, os.Rename)
+		err = persist.WriteSynced(l.store.path(l.id, runFile), raw)
 	}
 	if err == nil && run.State.Finished() {
 		for _, suffix := range []string{"", "-wal", "-shm"} {
@@ -173,28 +156,7 @@ func (l *fileLease) Save(_ context.Context, run *Run, entries ...journal.Entry) 
 }
 
 func (l *fileLease) Attach(_ context.Context, artifact string, content []byte) error {
-	return writeWhole(l.store.path(l.id, "artifact-"+artifact), content, os.Rename)
+	return persist.WriteSynced(l.store.path(l.id, "artifact-"+artifact), content)
 }
 
 func (l *fileLease) Release() { l.lock.Close() }
-
-// writeWhole puts all of content at file or none of it, even across a power cut.
-func writeWhole(file string, content []byte, place func(from, to string) error) error {
-	temporary, err := os.CreateTemp(filepath.Dir(file), ".new-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(content)
-	if err := errors.Join(err, temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	if err := place(temporary.Name(), file); err != nil {
-		return err
-	}
-	folder, err := os.Open(filepath.Dir(file))
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
-}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/testrun"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
@@ -64,8 +65,8 @@ func (s *Step) failures(t trial) []Problem {
 			Owner: owner, Path: fault.Scope, Message: "the tests here cannot run: " + gist(fault.Message), Detail: fault.Message, Hard: true, Rewrite: true,
 		})
 	}
-	if manifests := filter(t.change.Paths(), isDependencyFile); len(manifests) > 0 {
-		problems = append(problems, Problem{Owner: OwnerPerson, Message: "the run changed " + listOf(manifests) +
+	if manifests := lists.Filter(t.change.Paths(), layout.IsDependencyFile); len(manifests) > 0 {
+		problems = append(problems, Problem{Owner: OwnerPerson, Message: "the run changed " + terminal.List(manifests) +
 			", but its tests use what is installed in your checkout; if they need the new versions, install those there and revise"})
 	}
 	return problems
@@ -157,10 +158,10 @@ func (t trial) uncovered() []Problem {
 			lines[index] = strconv.Itoa(line)
 			code = append(code, file.Path, t.after.Source(file.Path).Text().Line(line))
 		}
-		files = append(files, file.Path+" (lines "+strings.Join(firstOf(lines, 30), ", ")+")")
+		files = append(files, file.Path+" (lines "+terminal.ListOf(lines, 30)+")")
 	}
 	return []Problem{{
-		Owner: OwnerTests, Arguable: true, Message: failing.Reason + "; no test runs " + strings.Join(firstOf(files, 20), ", "),
+		Owner: OwnerTests, Arguable: true, Message: failing.Reason + "; no test runs " + terminal.ListOf(files, 20),
 		Key: digest(fmt.Appendf(nil, "uncovered %q", code)), // so that a waiver outlasts a cleanup that only moves these lines
 	}}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/testmodel"
@@ -70,7 +71,7 @@ func (v versions) sameCode(file string) bool {
 
 // wordsOf returns a file's text without its prose. A comment that instructs a compiler or a tool is kept.
 func wordsOf(file *ir.File) []string {
-	prose := filter(file.Comments, func(span ir.Span) bool { return !isDirective(file.Source[span.Start:span.End]) })
+	prose := lists.Filter(file.Comments, func(span ir.Span) bool { return !isDirective(file.Source[span.Start:span.End]) })
 	file.Root().Walk(func(node ir.Node) bool {
 		if node.Role() == ir.Doc {
 			prose = append(prose, node.Span())

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/journal"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/spec"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -189,7 +190,7 @@ func (s *Status) Caveats() []string {
 	}
 	for _, record := range s.Steps {
 		if record.Outcome == Waived {
-			for _, problem := range filter(record.Problems, isFault) {
+			for _, problem := range lists.Filter(record.Problems, isFault) {
 				add(record.Name, "waived: "+problem.String())
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/lingflow/lingflow/internal/check/tamper"
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
@@ -61,17 +62,17 @@ func (s *Step) Write(ctx context.Context, request agent.Request) (Draft, error) 
 		strays, err = s.bentManifests(ctx, tree, edits)
 	}
 	if err != nil || len(strays) > 0 {
-		return Draft{Result: s.fault(firstOf(strays, 20)...), Tree: s.Run.Tree, Said: answer.Text}, err
+		return Draft{Result: s.fault(terminal.FirstOf(strays, 20)...), Tree: s.Run.Tree, Said: answer.Text}, err
 	}
 	draft := Draft{Result: Result{Edits: edits, Summary: "changed nothing"}, Tree: tree, Said: answer.Text, Ignored: ignored}
 	if len(edits) > 0 {
-		draft.Summary = "wrote " + listOf(pathsOf(edits))
+		draft.Summary = "wrote " + terminal.List(repo.PathsOf(edits))
 	}
 	if len(edits) > 5 {
 		draft.Summary = "wrote " + terminal.Count(len(edits), "file")
 	}
 	if code := neededAmong(ignored, workspace, edits); len(code) > 0 {
-		draft.Notes = append(draft.Notes, "left out of the commit, and so of every gate, because the project ignores it: "+listOf(code))
+		draft.Notes = append(draft.Notes, "left out of the commit, and so of every gate, because the project ignores it: "+terminal.List(code))
 	}
 	return draft, nil
 }
@@ -97,7 +98,7 @@ func (s *Step) strays(workspace *repo.Workspace, edits []repo.Edit, ignored []st
 // bentManifests finds a test runner's settings that were loosened inside a manifest,
 // which a person would otherwise be shown as a new dependency.
 func (s *Step) bentManifests(ctx context.Context, tree string, edits []repo.Edit) ([]string, error) {
-	manifests := filter(pathsOf(edits), func(file string) bool { return layout.IsManifest(file) && !s.Run.Unlocked(file) })
+	manifests := lists.Filter(repo.PathsOf(edits), func(file string) bool { return layout.IsManifest(file) && !s.Run.Unlocked(file) })
 	if len(manifests) == 0 {
 		return nil, nil
 	}
@@ -123,16 +124,16 @@ func leadsOutside(workspace *repo.Workspace, link string) bool {
 
 // neededAmong returns the ignored files that are code, or that an edited file names.
 func neededAmong(ignored []string, workspace *repo.Workspace, edits []repo.Edit) []string {
-	loose := filter(ignored, isLoose)
+	loose := lists.Filter(ignored, isLoose)
 	if len(loose) == 0 {
 		return nil
 	}
 	var written []byte
-	for _, edit := range filter(edits, func(edit repo.Edit) bool { return layout.IsCode(edit.Path) }) {
+	for _, edit := range lists.Filter(edits, func(edit repo.Edit) bool { return layout.IsCode(edit.Path) }) {
 		text, _ := os.ReadFile(filepath.Join(workspace.Root, edit.Path)) // it may be removed
 		written = append(written, text...)
 	}
-	return filter(loose, func(file string) bool { return layout.IsCode(file) || bytes.Contains(written, []byte(path.Base(file))) })
+	return lists.Filter(loose, func(file string) bool { return layout.IsCode(file) || bytes.Contains(written, []byte(path.Base(file))) })
 }
 
 // isLoose reports whether an ignored file is one that no build or installer would have left.
