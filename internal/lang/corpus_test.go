@@ -13,17 +13,14 @@ import (
 	"github.com/lingflow/lingflow/internal/repo"
 )
 
-var corpus = flag.String("corpus", "", "a folder of valid source files for TestCorpus")
+var corpus = flag.String("corpus", ".", "a folder of valid source files for TestCorpus")
 
-// TestCorpus holds real projects to the contract. It is a soak, run by hand.
+// TestCorpus holds real code to the contract of [ir.Kind]: this package's own, unless given more.
 func TestCorpus(t *testing.T) {
-	if *corpus == "" {
-		return
-	}
 	files, lines := 0, 0
 	err := filepath.WalkDir(*corpus, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() || layout.Language(path) == "" ||
-			strings.Contains(path, "/testdata/") || strings.Contains(path, "/site-packages/") {
+			strings.Contains("/"+path, "/testdata/") || strings.Contains(path, "/site-packages/") {
 			return err
 		}
 		raw, err := os.ReadFile(path)

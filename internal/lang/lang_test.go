@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -80,6 +79,30 @@ func TestMaskingChangesNoOperator(t *testing.T) {
 	}
 	if got := strings.Join(operators, " "); got != "&& &" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestMaskingErasesNoInterpolation(t *testing.T) {
+	file := parse("a.ts", "export type * from 'a'; send(`Hi<img src=${url}>`); styled.a<{ $on: 1 }>`b`")
+	requireValid(t, file)
+	if !file.Root().Any(func(n ir.Node) bool { return n.Kind() == ir.Name && n.Text() == "url" }) {
+		t.Errorf("got %s", file.Root())
+	}
+}
+
+func TestJavaBehindAUnicodeEscapeIsNotPassedOver(t *testing.T) {
+	for code, hidden := range map[string]bool{
+		`// note \u000a run();`:                true,
+		`// note \uuu000D run();`:              true,
+		`/* *\u002f run(); /\u002a */`:         true,
+		`f("\u0022 + run() + \u0022");`:        true,
+		`// C:\\u000a is a path`:               false,
+		`/** A newline is \u000a, say. */`:     false,
+		`f('\u0022', "\u005c\u0022\u00e9\"");`: false,
+	} {
+		if file := parse("A.java", "class A { void f() {\n"+code+"\n} }"); (len(file.Errors) == 1 && file.Errors[0].Limit) != hidden {
+			t.Errorf("%s: got %v", code, file.Errors)
+		}
 	}
 }
 

@@ -3,6 +3,8 @@ package lang
 import (
 	"strings"
 	"testing"
+
+	"github.com/lingflow/lingflow/internal/ir"
 )
 
 // A finding in a page's code is shown at the same place in the page.
@@ -17,4 +19,23 @@ func FuzzPagesKeepTheirPlaces(f *testing.F) {
 			t.Fatalf("the scriptlets have more lines than the page: %q", code)
 		}
 	})
+}
+
+func TestWhichOfAPagesCodeIsRead(t *testing.T) {
+	for page, want := range map[string]bool{
+		`<SCRIPT TYPE="text/JavaScript">run()</SCRIPT>`:          true,
+		`<script type="text/babel">run()</script>`:               true,
+		`<script setup generic="T extends A<B>">run()</script>`:  true,
+		`<!-- <script src=old> --> it's <script>run()</script>`:  true,
+		`<!--[if IE]><script>run()</script><![endif]-->`:         true,
+		`<!--><script><!--` + "\nrun()\n" + `//--></script>`:     true,
+		`<p v-html='run()'>`:                                     true,
+		`<!-- <script>a()</script> <script>run()</script> -->`:   false,
+		`<script type="application/json">run()</script><p>run()`: false,
+	} {
+		got := Scripts("a.html", page).Root().Any(func(n ir.Node) bool { return n.Role() == ir.Callee && n.Text() == "run" })
+		if got != want {
+			t.Errorf("%s: read %v", page, got)
+		}
+	}
 }

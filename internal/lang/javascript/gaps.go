@@ -2,9 +2,13 @@ package javascript
 
 import "github.com/lingflow/lingflow/internal/lang/sitter"
 
+// inType matches a piece of a type. It stops at "${", so that the markup which ends
+// a template, as in `Hi<img src=${url}>`, is not taken for one and erased.
+const inType = `(?:[^<>$\x60]|\$[^<>{\x60]|=>)`
+
 // mask hides valid JavaScript, TypeScript and Flow that the grammars reject.
 var mask = sitter.Gaps(
-	`(?m)(?:^|[;{(])\s*((?:await\s+)?using)\s+[\w$]+\s*(?:[=:]|of\b)`, "const",
+	`(?m)(?:^|[;:{}(])\s*((?:await\s+)?using)\s+[\w$]+\s*(?:[=:]|of\b)`, "const",
 	`\bexport\s+(type)\s+\*`, "",
 	`\bimport\s+(defer|source)\s+(?:\*|[\w$]+\s+from\b)`, "",
 	`\bfrom\s*["'][^"'\n]*["'][ \t]*((?:with|assert)\s*\{[^{}]*\})`, "",
@@ -17,12 +21,12 @@ var mask = sitter.Gaps(
 	`(?:\btypeof\s|<)\s*(import\(\s*["'][^"'\n]*["']\s*\))`, "_", // as in mock<typeof import("x")>()
 	`(import\(\s*["'][^"'\n]*["']\s*\)\.)[\w$.]+\s*(?:<|\[\])`, "", // an imported type
 	// Type arguments of a tag, as in styled.div<{ on: boolean }>`...`.
-	"[\\w$)](<(?:[^<>`]|=>|<(?:[^<>`]|=>|<[^<>`]*>)*>)+>)`", "",
+	`[\w$)](<(?:`+inType+`|<(?:`+inType+`|<`+inType+`*>)*>)+>)\x60`, "",
 	// Names that the grammars take for keywords.
 	`(?m)^\s*(i)n(?:stanceof)?(?:[_$\d]|\??:)`, "_",
 	`(?m)(?:^|[{;])\s*(a)(?:bstract|ccessor)(?:\??:|\s*=)`, "_",
 	`[\[(,]\s*(any|asserts|boolean|never|number|object|string|symbol|unknown)(?:\??:|\)\s*=>)`, "_",
-	`\b(u)sing\s*[&|?,.;)\]}=]`, "_",
+	`\b(u)sing\b`, "_", // any that the first pattern left
 	`<\s*(unique|keyof|infer|readonly)\s*[.);]`, "_",
 	// JSX may hold a bare ampersand. Elsewhere a bar fits wherever one of them does.
 	`(&&)[^<>{}()=;&|]*</`, "_",
