@@ -87,7 +87,7 @@ func codeOf(file *project.Source) (code []*ir.File) {
 	}
 	page := file.Text().Source
 	holds := func(word string) bool { return strings.Contains(page, word) }
-	if (holds("<script") && slices.ContainsFunc(browserSinks, holds)) || holds("v-html=") || holds("{@html ") {
+	if (slices.ContainsFunc(browserSinks, holds) && lang.HasScript(page)) || holds("v-html=") || holds("{@html ") {
 		code = append(code, lang.Scripts(file.Path, page))
 	}
 	if path.Ext(file.Path) == ".jsp" && slices.ContainsFunc([]string{"request.", "<%=", "out.print", "param.", `"false"`}, holds) {
