@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/sandbox"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -66,11 +65,13 @@ type Tests struct {
 }
 
 // testJudge is one judgement of the tests. All code runs in copies below scratch.
+// Each of its gates, and each list that a gate rests on, has a tests_*.go of its own.
 type testJudge struct {
 	*Subject
 	verdict *Verdict
 	tests   *Tests
 	config  testrun.Config
+	files   []string // the project's
 	scratch string
 	base    *testrun.Result
 	took    time.Duration // the change's tests
@@ -85,6 +86,9 @@ func (s *Subject) judgeTests(ctx context.Context, verdict *Verdict) (err error) 
 	verdict.Tests = &Tests{}
 	j := &testJudge{Subject: s, verdict: verdict, tests: verdict.Tests, base: s.Options.Tests.Base}
 	if j.config, err = testrun.LoadConfig(s.Policy); err != nil {
+		return err
+	}
+	if j.files, err = s.Project.List(); err != nil {
 		return err
 	}
 	if j.scratch, err = os.MkdirTemp("", "lingflow-check-"); err != nil {
@@ -114,17 +118,10 @@ func (j *testJudge) judge(ctx context.Context) error {
 	if j.tests.Doubts, err = j.doubts(ctx, workspace); err != nil {
 		return err
 	}
-	for _, pkg := range j.config.Packages {
-		if files, folders := j.Project.Dir(cmp.Or(pkg.Path, ".")); len(files)+len(folders) == 0 {
-			j.note("%s names the folder %s, which has no files", j.Policy.Shown(testrun.ConfigFile), pkg.Path)
-		}
-	}
-	lines, err := j.linesToCover()
-	if err != nil {
-		return err
-	}
+	j.noteMissingPackages()
+	lines := j.linesToCover()
 	j.verdict.Gates = append(j.verdict.Gates, j.testsGate(), j.coverageGate(lines))
-	j.noteWhatProvesNothing()
+	j.noteUnusableTests()
 	if err := j.prove(ctx); err != nil {
 		return err
 	}
@@ -168,14 +165,11 @@ func (j *testJudge) copyOf(tree repo.Tree) (testrun.Workspace, error) {
 	return workspace, repo.Export(tree, files, workspace.Dir, workspace.Installed)
 }
 
-// object holds something about a file, or a folder, against a gate.
-func (j *testJudge) object(gate *Gate, decision Decision, path, reason string) {
-	gate.Decision = gate.Decision.Stricter(decision)
-	gate.Items = append(gate.Items, finding.Unchecked{Path: path, Reason: reason})
-	if gate.content = append(gate.content, digest(path, reason)); j.Project.Has(path) {
-		gate.content = append(gate.content, j.contentOf(path)...)
-	} else {
-		gate.content = append(gate.content, j.verdict.Content)
+func (j *testJudge) noteMissingPackages() {
+	for _, pkg := range j.config.Packages {
+		if files, folders := j.Project.Dir(cmp.Or(pkg.Path, ".")); len(files)+len(folders) == 0 {
+			j.note("%s names the folder %s, which has no files", j.Policy.Shown(testrun.ConfigFile), pkg.Path)
+		}
 	}
 }
 

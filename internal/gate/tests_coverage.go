@@ -33,10 +33,9 @@ type fileLines struct {
 const noPackage = "code that no test runner looks after"
 
 // linesToCover returns the source files with executable lines; with a base, the changed lines.
-func (j *testJudge) linesToCover() ([]fileLines, error) {
-	paths, err := j.Project.List()
+func (j *testJudge) linesToCover() []fileLines {
 	var files []fileLines
-	for _, path := range lists.Filter(paths, j.needsTests) {
+	for _, path := range lists.Filter(j.files, j.needsTests) {
 		file := fileLines{source: j.Project.Source(path), owner: noPackage}
 		if owner, owned := testrun.Owner(j.tests.Result.Packages, path); owner.Runner == testrun.NoRunner {
 			continue
@@ -56,7 +55,7 @@ func (j *testJudge) linesToCover() ([]fileLines, error) {
 			files = append(files, file)
 		}
 	}
-	return files, err
+	return files
 }
 
 func (j *testJudge) needsTests(path string) bool {

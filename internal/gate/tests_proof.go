@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/lingflow/lingflow/internal/impact"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
@@ -103,13 +104,7 @@ func (j *testJudge) writtenTests() (written []testmodel.Test, added bool) {
 // changesSource is false for an edit to tests, comments or layout alone.
 func (j *testJudge) changesSource(file repo.FileChange) bool {
 	path := file.Path()
-	if layout.Language(path) == "" || j.goesWithTests(path) || !j.InScope(path) || testrun.IsSample(path) {
-		return false
-	}
-	if file.New == "" || file.Old != file.New {
-		return true
-	}
-	return testmodel.Digest(j.Before.Source(path).IR().Root(), "") != testmodel.Digest(j.Project.Source(path).IR().Root(), "")
+	return !j.goesWithTests(path) && j.InScope(path) && !testrun.IsSample(path) && impact.ChangesCode(j.Before, j.Project, file)
 }
 
 // goesWithTests reports whether the new tests need a file as it is now.
