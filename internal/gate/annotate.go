@@ -102,13 +102,27 @@ func (a *annotator) fromText(path, key string, take func(*ir.Text) string) strin
 func (a *annotator) text(source *project.Source) *ir.Text {
 	if a.redacted[source] == nil {
 		text := ir.NewText(redact.File(source.Path, source.Text().Source))
-		for _, key := range a.keys[source.Path] {
-			span := key.Span(text)
-			text = ir.NewText(text.Source[:span.Start] + strings.Map(masked, text.Slice(span)) + text.Source[span.End:])
-		}
-		a.redacted[source] = text
+		a.redacted[source] = withoutKeys(text, a.keys[source.Path])
 	}
 	return a.redacted[source]
+}
+
+// withoutKeys masks places, which may overlap, and keeps every line and column.
+func withoutKeys(text *ir.Text, keys []finding.Place) *ir.Text {
+	if len(keys) == 0 {
+		return text
+	}
+	slices.SortFunc(keys, finding.Place.Compare)
+	var kept strings.Builder
+	var done uint32
+	for _, key := range keys {
+		if span := key.Span(text); span.End > done {
+			span.Start = max(span.Start, done)
+			kept.WriteString(text.Source[done:span.Start] + strings.Map(masked, text.Slice(span)))
+			done = span.End
+		}
+	}
+	return ir.NewText(kept.String() + text.Source[done:])
 }
 
 func masked(r rune) rune {

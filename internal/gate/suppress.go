@@ -3,6 +3,7 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/check"
@@ -55,7 +56,7 @@ func suppressionsIn(source *project.Source) []suppression {
 	if !traitsOf(source).mayHoldSuppressions {
 		return nil
 	}
-	text := source.Text()
+	text, statements := source.Text(), statementsByLine(source.IR())
 	var all []suppression
 	for offset := 0; ; offset += len(suppressionMarker) {
 		next := strings.Index(text.Source[offset:], suppressionMarker)
@@ -73,7 +74,7 @@ func suppressionsIn(source *project.Source) []suppression {
 			after, _, _ = strings.Cut(after, closer)
 		}
 		words := append(strings.Fields(after), "")
-		first, last := covered(source, line, strings.Trim(before, " \t#/*<!-;{%") == "")
+		first, last := covered(text, statements, line, strings.Trim(before, " \t#/*<!-;{%") == "")
 		for rule := range strings.SplitSeq(strings.TrimRight(words[0], ":,"), ",") {
 			all = append(all, suppression{
 				Place: finding.In(source.Path, text, ir.Span{Start: uint32(offset), End: span.End}),
@@ -94,63 +95,69 @@ func opensComment(source *project.Source, before string, offset uint32) bool {
 		return false
 	}
 	file := source.IR()
-	return file == nil || slices.ContainsFunc(file.Comments, func(comment ir.Span) bool { return comment.Start <= offset && offset < comment.End })
+	if file == nil {
+		return true
+	}
+	next := sort.Search(len(file.Comments), func(index int) bool { return file.Comments[index].End > offset })
+	return next < len(file.Comments) && file.Comments[next].Start <= offset
 }
 
 // covered returns the lines that a suppression applies to: its own or, if it
 // stands alone, the next with code; and with that line, the rest of its statement
 // up to any body.
-func covered(source *project.Source, line int, alone bool) (first, last int) {
-	text := source.Text()
+func covered(text *ir.Text, statements map[int]ir.Node, line int, alone bool) (first, last int) {
 	for first = line; alone && first < text.LineCount(); {
 		first++
 		next := strings.TrimSpace(text.Line(first))
 		alone = next == "" || strs.HasPrefix(next, "#", "//", "/*", "* ", "*/", "<!--")
 	}
 	last = first
-	if file := source.IR(); file != nil {
-		statement := statementAt(file, first)
-		statement.Walk(func(node ir.Node) bool {
-			if node.Kind() == ir.Block {
-				return false
-			}
-			last = max(last, node.Line())
-			return true
-		})
-	}
+	statements[first].Walk(func(node ir.Node) bool {
+		if node.Kind() == ir.Block {
+			return false
+		}
+		last = max(last, node.Line())
+		return true
+	})
 	return first, last
 }
 
-func statementAt(file *ir.File, line int) (statement ir.Node) {
-	span := file.LineSpan(line)
+// statementsByLine returns the outermost node that starts on each line of a file, which may be nil.
+func statementsByLine(file *ir.File) map[int]ir.Node {
+	statements := map[int]ir.Node{}
+	if file == nil {
+		return statements
+	}
 	file.Root().Walk(func(node ir.Node) bool {
-		if statement.OK() || node.Span().End <= span.Start || node.Span().Start > span.End {
-			return false
-		}
-		if node.Span().Start >= span.Start && node.Kind() != ir.Module && node.Kind() != ir.Block {
-			statement = node
+		if line := node.Line(); !statements[line].OK() && node.Kind() != ir.Module && node.Kind() != ir.Block {
+			statements[line] = node
 		}
 		return true
 	})
-	return statement
+	return statements
 }
 
-// suppressionIndex holds the effective suppressions by path.
-type suppressionIndex map[string][]*suppression
+// suppressionIndex holds the effective suppressions by each line that they cover.
+type suppressionIndex map[suppressedLine]*suppression
+
+type suppressedLine struct {
+	path, rule string
+	line       int
+}
 
 func indexSuppressions(all []suppression) suppressionIndex {
 	index := suppressionIndex{}
-	for i := range all {
-		if all[i].reason != "" {
-			index[all[i].Path] = append(index[all[i].Path], &all[i])
+	for at := range slices.Backward(all) { // the first has the last word
+		for s, line := &all[at], all[at].first; s.reason != "" && line <= s.last; line++ {
+			index[suppressedLine{s.Path, s.rule, line}] = s
 		}
 	}
 	return index
 }
 
 func (index suppressionIndex) find(f finding.Finding) *suppression {
-	for _, s := range index[f.Path] {
-		if s.rule == f.Rule && s.first <= max(f.EndLine, f.Line) && f.Line <= s.last {
+	for line := f.Line; len(index) > 0 && line <= max(f.EndLine, f.Line); line++ {
+		if s := index[suppressedLine{f.Path, f.Rule, line}]; s != nil {
 			return s
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 )
 
@@ -71,7 +72,7 @@ func uncommittedFiles(ctx context.Context, checkout *repo.Checkout) ([]string, e
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, slices.DeleteFunc(slices.Clone(all), func(file string) bool { return !strings.HasPrefix(file, path) })...)
+		files = append(files, lists.Filter(all, func(file string) bool { return strings.HasPrefix(file, path) })...)
 	}
 	return files, err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/report"
 	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // snapshot is what a summary must not lose of a conversation's words.
@@ -74,10 +75,10 @@ func (s *snapshot) note(message compress.Message) {
 
 // typedByUser tells a request from what Claude Code sends in the user's name.
 func typedByUser(text string) bool {
-	return text != "" && !slices.ContainsFunc([]string{
+	return text != "" && !strs.HasPrefix(text,
 		"<system-reminder", "<command-", "<local-command", "<task-notification", "<bash-", "<teammate-message", "/compact", "[Request interrupted",
 		"Stop hook feedback", "This session is being continued", "Base directory for this skill", compress.Marker, reminderHeading,
-	}, func(opening string) bool { return strings.HasPrefix(text, opening) })
+	)
 }
 
 func (s *snapshot) noteSpecs(text string) {

@@ -39,7 +39,8 @@ func splitShell(line string) []*simpleCommand {
 			r.readDocuments()
 			r.startCommand()
 		case c == '#':
-			r.rest = r.rest[strings.IndexByte(r.rest+"\n", '\n'):]
+			comment, _, _ := strings.Cut(r.rest, "\n")
+			r.skip(comment)
 		case r.skip("<<<"):
 			r.current.input = r.word()
 		case r.skip("<<-"), r.skip("<<"):

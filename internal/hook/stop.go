@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/report"
 	"github.com/lingflow/lingflow/internal/terminal"
@@ -178,7 +179,7 @@ func explain(verdict *gate.Verdict) string {
 	lines := []string{describe(prominent) + "Gates:"}
 	for _, failing := range verdict.Failing() {
 		lines = append(lines, fmt.Sprintf("- %s (%s): %s", failing.Name, failing.Decision, terminal.Safe(failing.Reason)))
-		for _, item := range failing.Items[:min(len(failing.Items), itemsShown)] {
+		for _, item := range lists.Head(failing.Items, itemsShown) {
 			lines = append(lines, "    "+terminal.Safe(item.Path+": "+item.Reason))
 		}
 	}
@@ -187,10 +188,7 @@ func explain(verdict *gate.Verdict) string {
 
 // summary tells the person, who cannot rely on the agent to pass it on.
 func summary(verdict *gate.Verdict) string {
-	var reasons []string
-	for _, failing := range verdict.Failing() {
-		reasons = append(reasons, failing.Reason)
-	}
+	reasons := lists.Map(verdict.Failing(), func(failing gate.Gate) string { return failing.Reason })
 	text := fmt.Sprintf("lingflow: %s: %s.", verdict.Decision, strings.Join(reasons, "; "))
 	if prominent, _ := report.Prominent(verdict); len(prominent) > 0 {
 		text += fmt.Sprintf(" The worst is %s at %s.", report.RuleName(prominent[0]), report.Location(prominent[0].Place))

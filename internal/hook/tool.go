@@ -116,14 +116,18 @@ func (o *objections) judge(ctx context.Context, p *proposal) error {
 	if err != nil {
 		return err
 	}
+	var serious []finding.Finding
 	for _, f := range verdict.Findings {
 		switch {
 		case !matters(f), p.ignored(ctx, f):
-		case aboutTests(f) && !halfWritten(verdict, f.Path):
+		case !aboutTests(f):
+			serious = append(serious, f)
+		case !halfWritten(verdict, f.Path):
 			o.tests = append(o.tests, f)
-		case !aboutTests(f) && !p.onlyUncovers(verdict, f):
-			o.serious = append(o.serious, f)
 		}
+	}
+	if len(serious) > 0 {
+		o.serious = append(o.serious, slices.DeleteFunc(serious, p.onlyUncovered(verdict))...)
 	}
 	if suppressions := p.newSuppressions(ctx, verdict); len(suppressions) > 0 {
 		o.forPerson = cmp.Or(o.forPerson, "This edit silences lingflow, which only a person decides: "+strings.Join(suppressions, "; ")+".")
@@ -146,21 +150,29 @@ func halfWritten(verdict *gate.Verdict, path string) bool {
 	return slices.ContainsFunc(verdict.Unchecked, func(file finding.Unchecked) bool { return file.Path == path })
 }
 
-// onlyUncovers reports whether a finding seems new only because a file does not
-// parse, or did not: none of its lines is the edit's.
-func (p *proposal) onlyUncovers(verdict *gate.Verdict, f finding.Finding) bool {
+// onlyUncovered returns a test for the findings that seem new only because a file does
+// not parse, or did not: none of their lines is the edit's.
+func (p *proposal) onlyUncovered(verdict *gate.Verdict) func(finding.Finding) bool {
 	disk, broken := project.New(p.checkout), false
-	for path, after := range p.files {
+	for path := range p.files {
 		old := disk.Source(path)
 		broken = broken || halfWritten(verdict, path) || (old.Err() == nil && old.Language != "" && len(old.IR().Errors) > 0)
-		added := repo.AddedLines(old.Text().Source, after)
-		if slices.ContainsFunc(append([]finding.Step{{Place: f.Place}}, f.Flow...), func(step finding.Step) bool {
-			return step.Path == path && slices.ContainsFunc(added, func(line int) bool { return line >= step.Line && line <= max(step.Line, step.EndLine) })
-		}) {
-			return false
-		}
 	}
-	return broken
+	if !broken {
+		return func(finding.Finding) bool { return false }
+	}
+	added := map[string][]int{}
+	for path, after := range p.files {
+		added[path] = repo.AddedLines(disk.Source(path).Text().Source, after)
+	}
+	edited := func(step finding.Step) bool {
+		lines := added[step.Path]
+		next, _ := slices.BinarySearch(lines, step.Line)
+		return next < len(lines) && lines[next] <= max(step.Line, step.EndLine)
+	}
+	return func(f finding.Finding) bool {
+		return !edited(finding.Step{Place: f.Place}) && !slices.ContainsFunc(f.Flow, edited)
+	}
 }
 
 // ignored reports whether a finding rests on an edited file that git would not commit, as with a key in .env.
