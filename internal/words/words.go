@@ -68,6 +68,3 @@ func ContainsFold(text string, fragments List) bool {
 func ContainsAny(text string, fragments ...string) bool {
 	return slices.ContainsFunc(fragments, func(fragment string) bool { return strings.Contains(text, fragment) })
 }
-
-// LastPart returns what follows the last dot of a name, or all of one that has none.
-func LastPart(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
