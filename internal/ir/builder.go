@@ -66,6 +66,14 @@ func (b *Builder) Leaf(kind Kind, role Role, span Span) {
 	b.Close()
 }
 
+// ImplicitLeaf adds a childless node that the source does not spell out.
+func (b *Builder) ImplicitLeaf(kind Kind, role Role, span Span, text string) {
+	b.Open(kind, role, span)
+	b.SetText(text)
+	b.Mark(Implicit)
+	b.Close()
+}
+
 // TextAt sets the text to a part of the source.
 func (b *Builder) TextAt(span Span) {
 	r := &b.file.nodes[b.open]

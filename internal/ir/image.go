@@ -40,7 +40,7 @@ func (f *File) Image() []byte {
 
 // FromImage returns the file that an image was taken of, given that file's text.
 func FromImage(image []byte, path string, language Language, text *Text) *File {
-	f, in := &File{Text: text, Path: path, Language: language}, numbers{data: image}
+	f, in := &File{Text: text, Path: path, Language: language}, varintReader{data: image}
 	size := int(in.next())
 	f.pool, in.at = string(image[in.at:in.at+size]), in.at+size
 	for range in.next() {
@@ -75,12 +75,12 @@ func zigzag(n uint32) uint32 { return n<<1 ^ uint32(int32(n)>>31) }
 
 func unzigzag(n uint32) uint32 { return n>>1 ^ -(n & 1) }
 
-type numbers struct {
+type varintReader struct {
 	data []byte
 	at   int
 }
 
-func (in *numbers) next() (n uint32) {
+func (in *varintReader) next() (n uint32) {
 	for shift := 0; ; shift += 7 {
 		b := in.data[in.at]
 		in.at++

@@ -14,15 +14,15 @@ type Node struct {
 }
 
 type record struct {
-	span   Span
-	text   Span
-	parent int32
-	after  int32 // the first node past this subtree
-	flags  Flag
-	kind   Kind
-	role   Role
-	inPool bool
-	watch  watch
+	span       Span
+	text       Span
+	parent     int32
+	after      int32 // the first node past this subtree
+	flags      Flag
+	kind       Kind
+	role       Role
+	inPool     bool
+	regionRole regionRole
 }
 
 var absent record

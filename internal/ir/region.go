@@ -12,14 +12,14 @@ import (
 // so that a cache can tell what a reader cannot have seen.
 type region struct {
 	id      int32
-	entered stamp
+	entered lastRead
 }
 
-// watch says what a node has to do with regions.
-type watch uint8
+// regionRole says what a node has to do with regions.
+type regionRole uint8
 
 const (
-	holdsRegion watch = iota + 1
+	holdsRegion regionRole = iota + 1
 	isRegion
 )
 
@@ -31,16 +31,16 @@ var clock atomic.Uint64
 // Now returns a moment that is later than every read so far.
 func Now() Moment { return Moment(clock.Add(1)) }
 
-type stamp struct{ last atomic.Uint64 }
+type lastRead struct{ last atomic.Uint64 }
 
-func (s *stamp) note() {
+func (s *lastRead) note() {
 	now := clock.Load()
 	for last := s.last.Load(); last < now && !s.last.CompareAndSwap(last, now); {
 		last = s.last.Load()
 	}
 }
 
-func (s *stamp) since(moment Moment) bool { return s.last.Load() >= uint64(moment) }
+func (s *lastRead) since(moment Moment) bool { return s.last.Load() >= uint64(moment) }
 
 // Whole returns the source, and notes that all of the file was read. A check that
 // searches the text of a file other than the one that it judges must get it here.
@@ -71,18 +71,18 @@ func (f *File) EnteredSince(moment Moment) iter.Seq[Node] {
 
 // IsRegion reports whether the node is the Module, or outside every function's
 // body an Imports or the Body of a Class or a Func.
-func (n Node) IsRegion() bool { return n.record().watch == isRegion }
+func (n Node) IsRegion() bool { return n.record().regionRole == isRegion }
 
 // enter notes a look at the node's children.
 func (n Node) enter() {
-	if n.record().watch == isRegion {
+	if n.record().regionRole == isRegion {
 		n.noteRegions(n.id + 1)
 	}
 }
 
 // enterAll notes a look at the node's subtree.
 func (n Node) enterAll() {
-	if n.record().watch != 0 {
+	if n.record().regionRole != 0 {
 		n.noteRegions(n.record().after)
 	}
 }
@@ -90,7 +90,7 @@ func (n Node) enterAll() {
 // enterText notes a look at the node's source. What stands between a class's
 // members or a module's statements belongs to no region.
 func (n Node) enterText() {
-	if n.record().watch == 0 {
+	if n.record().regionRole == 0 {
 		return
 	}
 	if n.enterAll(); n.Kind() != Func && n.Parent().Kind() != Func {
@@ -113,9 +113,9 @@ func (f *File) findRegions() {
 		if id != 0 && r.kind != Imports && (r.role != Body || (holder != Func && holder != Class)) {
 			continue
 		}
-		ids, r.watch = append(ids, id), isRegion
-		for above := &f.nodes[r.parent]; above.watch == 0; above = &f.nodes[above.parent] {
-			above.watch = holdsRegion
+		ids, r.regionRole = append(ids, id), isRegion
+		for above := &f.nodes[r.parent]; above.regionRole == 0; above = &f.nodes[above.parent] {
+			above.regionRole = holdsRegion
 		}
 		if holder == Func {
 			id = r.after - 1

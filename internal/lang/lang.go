@@ -1,4 +1,8 @@
 // Package lang turns source text into [ir], with one front end a language.
+//
+// [Parse] hands a file to its front end: golang, on the standard library's parser, or
+// python, javascript and java, which are tables of rules for package sitter. Code that is
+// embedded in a page is cut out by [Scripts] (page.go) and [Scriptlets] (jsp.go).
 package lang
 
 import (

@@ -13,8 +13,8 @@ type Memory struct {
 	project *Project
 	entry   cache.Entry
 	records map[string][]byte // by path
-	grown   atomic.Bool
-	drifted atomic.Bool
+	dirty   atomic.Bool       // more is known than entry holds
+	drifted atomic.Bool       // a file changed during this run
 }
 
 // Remember makes the project use an entry. Call it before the first Source.
@@ -38,7 +38,7 @@ func (m *Memory) Steady() bool { return !m.drifted.Load() }
 // Keep stores what is now known, if that is more than before.
 func (m *Memory) Keep() {
 	paths, err := m.project.List()
-	if err != nil || !m.grown.Swap(false) || !m.Steady() {
+	if err != nil || !m.dirty.Swap(false) || !m.Steady() {
 		return
 	}
 	m.entry.Write(func(w *cache.Writer) {
@@ -74,19 +74,19 @@ func (s *Source) identify() {
 		s.notes.packed = notes
 	}
 	if s.err == nil && (s.hash != old.hash || s.stamp != stamp) {
-		s.grow()
+		s.markDirty()
 	}
 }
 
-func (s *Source) grow() {
+func (s *Source) markDirty() {
 	if s.memory != nil {
-		s.grown.Store(true)
-		s.memory.grown.Store(true)
+		s.dirty.Store(true)
+		s.memory.dirty.Store(true)
 	}
 }
 
 func (s *Source) record() []byte {
-	if !s.grown.Load() || s.Err() != nil {
+	if !s.dirty.Load() || s.Err() != nil {
 		return s.memory.records[s.Path]
 	}
 	var w cache.Writer

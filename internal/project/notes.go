@@ -15,7 +15,7 @@ func (s *Source) Note(key string, compute func() string) string {
 		value = compute()
 		s.notes.add(key, value)
 		if s.err == nil {
-			s.grow()
+			s.markDirty()
 		}
 	}
 	return value

@@ -1,4 +1,8 @@
 // Package project is a tree of files that are read and parsed on first use, once.
+//
+// A [Project] hands out one [Source] a path (source.go), and holds the engines that checks
+// share. Between runs, a [Memory] keeps each file's hash and notes (memory.go, notes.go),
+// so that an unchanged file is not read, and packs keep its tree (trees.go), so that it is not parsed.
 package project
 
 import (
@@ -26,7 +30,8 @@ type files struct {
 	sources sync.Map // path to *Source
 	memory  *Memory
 	packs   []*cache.Pack
-	twin    *Project
+	// In a project that Before made, after has the files that are not in changed.
+	after   *Project
 	changed map[string]bool
 }
 
@@ -40,13 +45,13 @@ func (p *Project) Before(base repo.Tree, change repo.Change) *Project {
 	for _, path := range change.Paths() {
 		changed[path] = true
 	}
-	return &Project{Tree: base, Partial: p.Partial, files: &files{packs: p.packs, twin: p, changed: changed}}
+	return &Project{Tree: base, Partial: p.Partial, files: &files{packs: p.packs, after: p, changed: changed}}
 }
 
 // Source returns the file at path. Nothing is read yet, and it need not exist.
 func (p *Project) Source(path string) *Source {
-	if p.twin != nil && !p.changed[path] {
-		return p.twin.Source(path)
+	if p.after != nil && !p.changed[path] {
+		return p.after.Source(path)
 	}
 	source, known := p.sources.Load(path)
 	if !known {

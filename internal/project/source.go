@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/cache"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lang"
 	"github.com/lingflow/lingflow/internal/repo"
 )
 
@@ -27,7 +28,7 @@ type Source struct {
 	recalled bool // the summary is from memory
 	notes    notes
 	seen     atomic.Bool
-	grown    atomic.Bool // memory holds less than is now known
+	dirty    atomic.Bool // memory holds less than is now known
 
 	read     sync.Once
 	text     *ir.Text
@@ -113,4 +114,15 @@ func (s *Source) load() {
 		s.drifted = true
 		s.memory.drifted.Store(true)
 	}
+}
+
+func (s *Source) lower() *ir.File {
+	text := s.Text()
+	for _, pack := range s.packs {
+		if image := pack.Get(s.treeKey()); image != nil && s.err == nil && !s.drifted {
+			s.unpacked = true
+			return ir.FromImage(image, s.Path, s.Language, text)
+		}
+	}
+	return lang.Parse(s.Path, s.Language, text)
 }

@@ -4,26 +4,25 @@ import (
 	"crypto/sha256"
 
 	"github.com/lingflow/lingflow/internal/cache"
-	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/lang"
 )
 
 // Recall makes the project take the trees of unchanged files from packs, in place
 // of parsing them. Call it before the first Source.
 func (p *Project) Recall(packs ...*cache.Pack) { p.packs = packs }
 
-// KeepTrees stores trees in a pack, once more than few of those in use had to be
+// KeepTrees stores trees in a pack, if more than threshold of those in use had to be
 // parsed. The pack then holds those in use, and keeps those of paths.
-func (p *Project) KeepTrees(pack *cache.Pack, few int, paths ...string) {
+func (p *Project) KeepTrees(pack *cache.Pack, threshold int, paths ...string) {
 	var sources []*Source
+	parsed := 0
 	for _, value := range p.sources.Range {
 		if source := value.(*Source); source.Parsed() && source.storable() {
 			if sources = append(sources, source); !source.unpacked {
-				few--
+				parsed++
 			}
 		}
 	}
-	if few >= 0 {
+	if parsed <= threshold {
 		return
 	}
 	pack.Replace(func(yield func(cache.Key, []byte) bool) {
@@ -46,15 +45,4 @@ func (s *Source) treeKey() cache.Key {
 	hash := s.Hash()
 	sum := sha256.Sum256(append(hash[:], s.Path...))
 	return cache.Key(sum[:])
-}
-
-func (s *Source) lower() *ir.File {
-	text := s.Text()
-	for _, pack := range s.packs {
-		if image := pack.Get(s.treeKey()); image != nil && s.err == nil && !s.drifted {
-			s.unpacked = true
-			return ir.FromImage(image, s.Path, s.Language, text)
-		}
-	}
-	return lang.Parse(s.Path, s.Language, text)
 }

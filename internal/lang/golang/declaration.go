@@ -69,9 +69,9 @@ func (l *lowerer) spec(group *ast.GenDecl, spec ast.Spec, topLevel bool) {
 		for _, name := range spec.Names {
 			l.markExported(name, topLevel)
 		}
-		several(l, spec.Names, ir.Target)
+		oneOrTuple(l, spec.Names, ir.Target)
 		l.typeName(spec.Type, ir.Type)
-		several(l, spec.Values, ir.Value)
+		oneOrTuple(l, spec.Values, ir.Value)
 		l.Close()
 	}
 }
@@ -200,28 +200,28 @@ func (l *lowerer) field(field *ast.Field, index int) {
 func (l *lowerer) typeName(n ast.Expr, role ir.Role) {
 	if n != nil {
 		l.open(ir.TypeName, role, n)
-		l.describeType(n)
+		l.fillType(n)
 		l.Close()
 	}
 }
 
-func (l *lowerer) describeType(n ast.Expr) {
+func (l *lowerer) fillType(n ast.Expr) {
 	switch n := n.(type) {
 	case *ast.Ident:
 		l.TextAt(l.span(n))
 	case *ast.SelectorExpr:
 		l.qualified(n)
 	case *ast.StarExpr:
-		l.describeType(n.X)
+		l.fillType(n.X)
 	case *ast.ParenExpr:
-		l.describeType(n.X)
+		l.fillType(n.X)
 	case *ast.UnaryExpr: // ~T
-		l.describeType(n.X)
+		l.fillType(n.X)
 	case *ast.IndexExpr:
-		l.describeType(n.X)
+		l.fillType(n.X)
 		l.typeName(n.Index, ir.Arg)
 	case *ast.IndexListExpr:
-		l.describeType(n.X)
+		l.fillType(n.X)
 		l.typeArguments(n.Indices...)
 	case *ast.ArrayType:
 		l.SetText("[]")

@@ -7,8 +7,8 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 )
 
-// several lowers one expression as itself, and more as a tuple.
-func several[E ast.Expr](l *lowerer, list []E, role ir.Role) {
+// oneOrTuple lowers one expression as itself, and more as a tuple.
+func oneOrTuple[E ast.Expr](l *lowerer, list []E, role ir.Role) {
 	if len(list) > 1 {
 		l.Open(ir.List, role, l.between(list[0].Pos(), list[len(list)-1].End()))
 		l.Mark(ir.Tuple)
@@ -26,7 +26,7 @@ func (l *lowerer) expression(n ast.Expr, role ir.Role) {
 	case isTypeLiteral(n):
 		l.typeName(n, role)
 	default:
-		l.describeExpression(n, role)
+		l.openExpression(n, role)
 		l.Close()
 	}
 }
@@ -39,8 +39,8 @@ func isTypeLiteral(n ast.Expr) bool {
 	return false
 }
 
-// describeExpression leaves the expression's node open.
-func (l *lowerer) describeExpression(n ast.Expr, role ir.Role) {
+// openExpression leaves the expression's node open.
+func (l *lowerer) openExpression(n ast.Expr, role ir.Role) {
 	switch n := n.(type) {
 	case *ast.Ident:
 		l.identifier(n, role)
@@ -78,7 +78,7 @@ func (l *lowerer) describeExpression(n ast.Expr, role ir.Role) {
 	case *ast.IndexListExpr:
 		l.open(ir.Index, role, n)
 		l.expression(n.X, ir.Object)
-		several(l, n.Indices, ir.Key)
+		oneOrTuple(l, n.Indices, ir.Key)
 	case *ast.SliceExpr:
 		l.open(ir.Slice, role, n)
 		l.expression(n.X, ir.Object)

@@ -40,14 +40,14 @@ func (l *lowerer) statement(n ast.Stmt, role ir.Role) {
 		l.block(n, role)
 	default:
 		if !isFallthrough(n) {
-			l.describeStatement(n, role)
+			l.openStatement(n, role)
 			l.Close()
 		}
 	}
 }
 
-// describeStatement leaves the statement's node open.
-func (l *lowerer) describeStatement(n ast.Stmt, role ir.Role) {
+// openStatement leaves the statement's node open.
+func (l *lowerer) openStatement(n ast.Stmt, role ir.Role) {
 	switch n := n.(type) {
 	case *ast.AssignStmt:
 		l.open(ir.Assign, role, n)
@@ -57,11 +57,11 @@ func (l *lowerer) describeStatement(n ast.Stmt, role ir.Role) {
 		} else {
 			l.operator(n.TokPos, n.Tok)
 		}
-		several(l, n.Lhs, ir.Target)
-		several(l, n.Rhs, ir.Value)
+		oneOrTuple(l, n.Lhs, ir.Target)
+		oneOrTuple(l, n.Rhs, ir.Value)
 	case *ast.IncDecStmt:
 		l.open(ir.Assign, role, n)
-		l.step(n)
+		l.incDec(n)
 	case *ast.SendStmt:
 		l.open(ir.Assign, role, n)
 		l.operator(n.Arrow, token.ARROW)
@@ -69,7 +69,7 @@ func (l *lowerer) describeStatement(n ast.Stmt, role ir.Role) {
 		l.expression(n.Value, ir.Value)
 	case *ast.ReturnStmt:
 		l.open(ir.Return, role, n)
-		several(l, n.Results, ir.Value)
+		oneOrTuple(l, n.Results, ir.Value)
 	case *ast.IfStmt:
 		l.open(ir.If, role, n)
 		l.statement(n.Init, ir.Init)
@@ -126,13 +126,10 @@ func (l *lowerer) describeStatement(n ast.Stmt, role ir.Role) {
 	}
 }
 
-func (l *lowerer) step(n *ast.IncDecStmt) {
+func (l *lowerer) incDec(n *ast.IncDecStmt) {
 	l.SetText(n.Tok.String()[:1] + "=")
 	l.expression(n.X, ir.Target)
-	l.Open(ir.Number, ir.Value, l.between(n.TokPos, n.End()))
-	l.SetText("1")
-	l.Mark(ir.Implicit)
-	l.Close()
+	l.ImplicitLeaf(ir.Number, ir.Value, l.between(n.TokPos, n.End()), "1")
 }
 
 func (l *lowerer) typeSwitch(n *ast.TypeSwitchStmt) {

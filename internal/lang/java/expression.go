@@ -24,7 +24,7 @@ func expressionRules() s.Rules {
 		"template_expression":              s.Shape(ir.Template, s.Field("template_processor", ir.Callee), templateItems),
 		"scoped_identifier":                s.Shape(ir.Member, s.Text("name"), s.Field("scope", ir.Object)),
 		"field_access":                     fieldAccess,
-		"class_literal":                    s.Shape(ir.Member, s.Says("class"), func(l *lowerer, n node) { classReference(l, n.First(), ir.Object) }),
+		"class_literal":                    s.Shape(ir.Member, s.FixedText("class"), func(l *lowerer, n node) { classReference(l, n.First(), ir.Object) }),
 		"method_reference":                 s.Shape(ir.Member, methodReference),
 		"array_access":                     s.Shape(ir.Index, s.Field("array", ir.Object), s.Field("index", ir.Key)),
 		"method_invocation":                s.Shape(ir.Call, methodName, arguments),
@@ -34,10 +34,10 @@ func expressionRules() s.Rules {
 		"assignment_expression":            s.Shape(ir.Assign, s.Text("operator"), s.Field("left", ir.Target), s.Field("right", ir.Value)),
 		"update_expression":                s.Update,
 		"binary_expression":                s.Shape(ir.Binary, s.Text("operator"), s.Field("left", ir.Left), s.Field("right", ir.Right)),
-		"instanceof_expression":            s.Shape(ir.Binary, s.Says("instanceof"), s.Field("left", ir.Left), instanceOf),
+		"instanceof_expression":            s.Shape(ir.Binary, s.FixedText("instanceof"), s.Field("left", ir.Left), instanceOf),
 		"unary_expression":                 s.Shape(ir.Unary, s.Text("operator"), s.All(ir.Value)),
 		"ternary_expression":               s.Shape(ir.Choice, s.InOrder(ir.Test, ir.Then, ir.Else)),
-		"cast_expression":                  s.Shape(ir.Cast, s.Says("cast"), s.Field("value", ir.Value), s.Field("type", ir.Type)),
+		"cast_expression":                  s.Shape(ir.Cast, s.FixedText("cast"), s.Field("value", ir.Value), s.Field("type", ir.Type)),
 		"lambda_expression":                s.Shape(ir.Func, s.Flags(ir.Arrow), lambda),
 	}
 }
@@ -83,9 +83,7 @@ func fieldAccess(l *lowerer, n node, role ir.Role) {
 	if field.Is("this") {
 		l.Open(ir.This, role, n.Span())
 		l.TextAt(field.Span())
-		l.Open(ir.TypeName, ir.Mention, n.First().Span())
-		l.DottedText(n.First())
-		l.Close()
+		l.DottedType(n.First(), ir.Mention)
 	} else {
 		l.Open(ir.Member, role, n.Span())
 		l.TextAt(field.Span())
@@ -99,9 +97,7 @@ func receiver(l *lowerer, n node) {
 	object := n.Field("object")
 	if object.Next().Is("super") {
 		l.Lower(object.Next(), ir.Object)
-		l.Open(ir.TypeName, ir.Mention, object.Span())
-		l.DottedText(object)
-		l.Close()
+		l.DottedType(object, ir.Mention)
 	} else {
 		l.Lower(object, ir.Object)
 	}

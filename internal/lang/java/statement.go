@@ -26,7 +26,7 @@ func statementRules() s.Rules {
 		"do_statement":                 s.Shape(ir.Loop, s.Flags(ir.BodyFirst), test, body),
 		"for_statement":                s.Shape(ir.Loop, forClause("init", ir.Init), test, forClause("update", ir.Post), body),
 		"enhanced_for_statement":       s.Shape(ir.ForEach, variable, body),
-		"synchronized_statement":       s.Shape(ir.With, s.Says("synchronized"), s.InOrder(ir.Item, ir.Body)),
+		"synchronized_statement":       s.Shape(ir.With, s.FixedText("synchronized"), s.InOrder(ir.Item, ir.Body)),
 		"catch_clause":                 s.Shape(ir.Catch, caught, body),
 		"resource":                     resource,
 		"switch_expression":            s.Shape(ir.Switch, s.Field("condition", ir.Value), s.Field("body", ir.Item)),
@@ -139,12 +139,7 @@ func arrowCase(l *lowerer, n node) {
 		l.Block(body, ir.Body)
 		return
 	}
-	l.Open(ir.Block, ir.Body, body.Span())
-	l.Open(ir.Yield, ir.Item, body.Span())
-	l.Mark(ir.Implicit)
-	l.Lower(body, ir.Value)
-	l.Close()
-	l.Close()
+	l.ExpressionBody(ir.Yield, body)
 }
 
 func isStatement(switchNode node) bool {

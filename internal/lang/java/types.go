@@ -62,19 +62,7 @@ func classReference(l *lowerer, n node, role ir.Role) {
 		l.Lower(n, role)
 		return
 	}
-	parts := nameParts(l, make([]node, 0, 8), n, ir.Mention)
-	if len(parts) == 0 {
-		return
-	}
-	for i := len(parts) - 1; i > 0; i-- {
-		l.Open(ir.Member, role, parts[0].Through(parts[i]))
-		l.TextAt(parts[i].Span())
-		role = ir.Object
-	}
-	l.Token(ir.Name, parts[0], role)
-	for range len(parts) - 1 {
-		l.Close()
-	}
+	l.MemberChain(nameParts(l, make([]node, 0, 8), n, ir.Mention), role)
 }
 
 // declaredType lowers a variable's type, with any brackets after its name.

@@ -167,7 +167,7 @@ func class(l *lowerer, n node, role ir.Role) {
 		l.Wrap(ir.Block, aliased, ir.Body, ir.Item)
 	default:
 		l.Lower(aliased, ir.Base)
-		l.Spelled(ir.Block, ir.Body, ir.Span{Start: n.Span().End, End: n.Span().End}, "")
+		l.EmptyBody(n)
 	}
 	l.Close()
 }
@@ -201,7 +201,7 @@ func field(l *lowerer, n node) {
 func fieldName(l *lowerer, name node) {
 	if name.Is("computed_property_name") {
 		l.Open(ir.Index, ir.Target, name.Span())
-		l.Spelled(ir.This, ir.Object, ir.Span{Start: name.Span().Start, End: name.Span().Start}, "this")
+		l.LeafWithText(ir.This, ir.Object, ir.Span{Start: name.Span().Start, End: name.Span().Start}, "this")
 		l.Lower(name, ir.Key)
 	} else {
 		l.Open(ir.Name, ir.Target, name.Span())

@@ -15,7 +15,7 @@ func expressionRules() s.Rules {
 		"identifier import": s.Leaf(ir.Name),
 		"property_identifier private_property_identifier": s.Leaf(ir.Label),
 		"member_expression nested_identifier":             s.Shape(ir.Member, s.Text("property"), optional, s.Field("object", ir.Object)),
-		"assignment_expression assignment_pattern":        s.Shape(ir.Assign, s.Says("="), target, value),
+		"assignment_expression assignment_pattern":        s.Shape(ir.Assign, s.FixedText("="), target, value),
 		"arguments computed_property_name":                s.Inner,
 		"non_null_expression template_substitution":       s.Inner,
 		"as_expression satisfies_expression":              s.Shape(ir.Cast, castWord, s.InOrder(ir.Value, ir.Type)),
@@ -24,7 +24,7 @@ func expressionRules() s.Rules {
 		"object object_pattern":                           s.Shape(ir.Map, entries),
 		"shorthand_property_identifier_pattern":           s.Leaf(ir.Name),
 		"shorthand_property_identifier":                   s.Leaf(ir.Name),
-		"object_assignment_pattern":                       s.Shape(ir.Assign, s.Says("="), target, value),
+		"object_assignment_pattern":                       s.Shape(ir.Assign, s.FixedText("="), target, value),
 
 		"this super":                      s.Leaf(ir.This),
 		"true false":                      s.Leaf(ir.Bool),
@@ -39,8 +39,8 @@ func expressionRules() s.Rules {
 		"subscript_expression":            s.Shape(ir.Index, optional, s.Field("object", ir.Object), s.Field("index", ir.Key)),
 		"call_expression":                 call,
 		"new_expression":                  s.Shape(ir.Call, s.Flags(ir.New), s.Field("constructor", ir.Callee), arguments),
-		"instantiation_expression":        s.Shape(ir.Cast, s.Says("cast"), s.InOrder(ir.Value, ir.Mention)),
-		"type_assertion":                  s.Shape(ir.Cast, s.Says("cast"), s.InOrder(ir.Type, ir.Value)),
+		"instantiation_expression":        s.Shape(ir.Cast, s.FixedText("cast"), s.InOrder(ir.Value, ir.Mention)),
+		"type_assertion":                  s.Shape(ir.Cast, s.FixedText("cast"), s.InOrder(ir.Type, ir.Value)),
 		"augmented_assignment_expression": s.Shape(ir.Assign, s.Text("operator"), target, value),
 		"update_expression":               s.Update,
 		"binary_expression":               s.Shape(ir.Binary, binary),
@@ -78,7 +78,7 @@ func templateItems(l *lowerer, n node) {
 	start := n.Span().Start + 1
 	textUntil := func(end uint32) {
 		if start < end {
-			l.Spelled(ir.String, ir.Item, ir.Span{Start: start, End: end}, decode(l.Source[start:end]))
+			l.LeafWithText(ir.String, ir.Item, ir.Span{Start: start, End: end}, decode(l.Source[start:end]))
 		}
 	}
 	for part := range n.Children() {
@@ -186,9 +186,7 @@ func items(l *lowerer, n node) {
 	filled := false
 	for part := range n.All() {
 		if part.Is(",") && !filled {
-			l.Open(ir.Null, ir.Item, ir.Span{Start: part.Span().Start, End: part.Span().Start})
-			l.Mark(ir.Implicit)
-			l.Close()
+			l.ImplicitLeaf(ir.Null, ir.Item, ir.Span{Start: part.Span().Start, End: part.Span().Start}, "")
 		}
 		l.Lower(part, ir.Item)
 		filled = part.Named()

@@ -3,7 +3,6 @@ package javascript
 
 import (
 	"path"
-	"strings"
 	"sync"
 	"unsafe"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lang/sitter"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 type (
@@ -33,11 +33,11 @@ func grammar(language unsafe.Pointer) *sitter.Grammar {
 func Parse(file string, text *ir.Text) *ir.File {
 	frontEnd := sitter.FrontEnd{Language: ir.JavaScript, Mask: mask}
 	switch extension := path.Ext(file); {
-	case extension == ".ts" || extension == ".mts" || extension == ".cts" || extension == ".vue" || extension == ".svelte":
+	case strs.OneOf(extension, ".ts", ".mts", ".cts", ".vue", ".svelte"):
 		frontEnd.Grammars = append(frontEnd.Grammars, typescript)
 	case extension == ".tsx":
 		frontEnd.Grammars = append(frontEnd.Grammars, tsx)
-	case strings.Contains(text.Source, "@flow") || strings.Contains(text.Source, "@noflow"):
+	case strs.Contains(text.Source, "@flow", "@noflow"):
 		frontEnd.Grammars = append(frontEnd.Grammars, javascript, tsx, typescript)
 	default:
 		frontEnd.Grammars = append(frontEnd.Grammars, javascript)

@@ -58,10 +58,7 @@ func attribute(l *lowerer, n node) {
 	l.Token(ir.Label, name, ir.Key)
 	switch value := name.Next(); {
 	case !value.OK():
-		l.Open(ir.Bool, ir.Value, n.Span())
-		l.SetText("true")
-		l.Mark(ir.Implicit)
-		l.Close()
+		l.ImplicitLeaf(ir.Bool, ir.Value, n.Span(), "true")
 	case value.Is("string") && len(value.Source()) >= 2:
 		markup(l, value, ir.Span{Start: value.Span().Start + 1, End: value.Span().End - 1}, ir.Value)
 	default:

@@ -8,7 +8,7 @@ import (
 func moduleRules() s.Rules {
 	return s.Rules{
 		"import_statement": s.Shape(ir.Imports, imports),
-		"import_alias":     s.Shape(ir.Assign, s.Says("="), s.Flags(ir.Declares|ir.Constant), s.InOrder(ir.Target, ir.Value)),
+		"import_alias":     s.Shape(ir.Assign, s.FixedText("="), s.Flags(ir.Declares|ir.Constant), s.InOrder(ir.Target, ir.Value)),
 		"export_statement": export,
 	}
 }
@@ -41,7 +41,7 @@ func imports(l *lowerer, n node) {
 		switch part.Type() {
 		case "identifier":
 			open(part)
-			l.Spelled(ir.Label, ir.Key, part.Span(), "default")
+			l.LeafWithText(ir.Label, ir.Key, part.Span(), "default")
 			l.Token(ir.Name, part, ir.Target)
 			l.Close()
 		case "namespace_import":
@@ -86,7 +86,7 @@ func export(l *lowerer, n node, role ir.Role) {
 		}
 	case keyword.OK():
 		open(n)
-		l.Spelled(ir.Label, ir.Key, keyword.Span(), "default")
+		l.LeafWithText(ir.Label, ir.Key, keyword.Span(), "default")
 		l.Lower(keyword.Next(), ir.Value)
 		l.Field(n, "decorator", ir.Decorator)
 		l.Close()

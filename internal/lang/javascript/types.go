@@ -18,13 +18,13 @@ func typeRules() s.Rules {
 		"type_identifier predefined_type this_type": s.Leaf(ir.TypeName),
 		"nested_type_identifier":                    s.Shape(ir.TypeName, (*lowerer).DottedText),
 		"generic_type":                              s.Shape(ir.TypeName, generic),
-		"array_type tuple_type":                     s.Shape(ir.TypeName, s.Says("[]"), s.All(ir.Arg)),
+		"array_type tuple_type":                     s.Shape(ir.TypeName, s.FixedText("[]"), s.All(ir.Arg)),
 		"union_type":                                union,
 		"object_type":                               s.Shape(ir.TypeName, func(l *lowerer, n node) { l.Wrap(ir.Block, n, ir.Body, ir.Item) }),
-		"function_type constructor_type":            s.Shape(ir.TypeName, s.Says("func"), func(l *lowerer, n node) { signatureTypes(l, n, ir.Arg) }),
-		"type_predicate":                            s.Shape(ir.TypeName, s.Says("boolean"), s.Field("type", ir.Mention)),
-		"asserts":                                   s.Shape(ir.TypeName, s.Says("void"), s.Each("type_predicate", ir.Mention)),
-		"index_signature":                           s.Shape(ir.Other, s.Says("index_signature"), indexTypes),
+		"function_type constructor_type":            s.Shape(ir.TypeName, s.FixedText("func"), func(l *lowerer, n node) { signatureTypes(l, n, ir.Arg) }),
+		"type_predicate":                            s.Shape(ir.TypeName, s.FixedText("boolean"), s.Field("type", ir.Mention)),
+		"asserts":                                   s.Shape(ir.TypeName, s.FixedText("void"), s.Each("type_predicate", ir.Mention)),
+		"index_signature":                           s.Shape(ir.Other, s.FixedText("index_signature"), indexTypes),
 
 		// These are the labelled elements of a tuple.
 		"required_parameter optional_parameter": func(l *lowerer, n node, role ir.Role) { l.Field(n, "type", role) },

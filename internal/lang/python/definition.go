@@ -121,6 +121,6 @@ func typeAlias(l *lowerer, n node, role ir.Role) {
 	l.Open(ir.Class, role, n.Span())
 	l.TextAt(name.Span())
 	l.Field(n, "right", ir.Base)
-	l.Spelled(ir.Block, ir.Body, ir.Span{Start: n.Span().End, End: n.Span().End}, "")
+	l.EmptyBody(n)
 	l.Close()
 }

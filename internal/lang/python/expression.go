@@ -26,9 +26,9 @@ func expressionRules() s.Rules {
 		"boolean_operator":           s.Shape(ir.Binary, logical, left, right),
 		"comparison_operator":        comparisons,
 		"unary_operator":             s.Shape(ir.Unary, s.Text("operator"), s.All(ir.Value)),
-		"not_operator":               s.Shape(ir.Unary, s.Says("!"), s.All(ir.Value)),
+		"not_operator":               s.Shape(ir.Unary, s.FixedText("!"), s.All(ir.Value)),
 		"conditional_expression":     s.Shape(ir.Choice, conditional),
-		"named_expression":           s.Shape(ir.Assign, s.Says("="), s.Field("name", ir.Target), s.Field("value", ir.Value)),
+		"named_expression":           s.Shape(ir.Assign, s.FixedText("="), s.Field("name", ir.Target), s.Field("value", ir.Value)),
 		"await":                      s.Shape(ir.Await, s.All(ir.Value)),
 		"yield":                      s.Shape(ir.Yield, s.FlagsIf("from", ir.Rest), s.All(ir.Value)),
 		"dictionary":                 s.Shape(ir.Map, s.All(ir.Item)),
@@ -171,7 +171,7 @@ func comparisons(l *lowerer, n node, role ir.Role) {
 		if left == first || left.Repeatable() {
 			l.Lower(left, ir.Left)
 		} else {
-			l.Spelled(ir.Other, ir.Left, left.Span(), "repeated")
+			l.LeafWithText(ir.Other, ir.Left, left.Span(), "repeated")
 		}
 		l.Lower(right, ir.Right)
 		l.Close()

@@ -1,6 +1,8 @@
 package python
 
 import (
+	"slices"
+
 	"github.com/lingflow/lingflow/internal/ir"
 	s "github.com/lingflow/lingflow/internal/lang/sitter"
 )
@@ -10,7 +12,7 @@ func patternRules() s.Rules {
 		"match_statement": s.Shape(ir.Switch, match),
 		"case_clause":     s.Shape(ir.Case, casePatterns, s.Field("guard", ir.Test), s.Field("consequence", ir.Body)),
 		"case_pattern":    patterns,
-		"union_pattern":   s.Shape(ir.Other, s.Says("union_pattern"), func(l *lowerer, n node) { patterns(l, n, ir.Item) }),
+		"union_pattern":   s.Shape(ir.Other, s.FixedText("union_pattern"), func(l *lowerer, n node) { patterns(l, n, ir.Item) }),
 		"complex_pattern": s.Leaf(ir.Number),
 		"dotted_name":     captureOrValue,
 		"class_pattern":   s.Shape(ir.Call, classPattern),
@@ -102,30 +104,14 @@ func inHeader(n node) bool {
 
 func captureOrValue(l *lowerer, n node, role ir.Role) {
 	if n.Has(".") {
-		dottedValue(l, n, role)
+		l.MemberChain(slices.Collect(n.Children()), role)
 	} else {
 		l.Capture(n, role)
 	}
 }
 
-func dottedValue(l *lowerer, n node, role ir.Role) {
-	var members []node
-	for member := n.First().Next(); member.OK(); member = member.Next() {
-		members = append(members, member)
-	}
-	for i := len(members) - 1; i >= 0; i-- {
-		l.Open(ir.Member, role, n.First().Through(members[i]))
-		l.TextAt(members[i].Span())
-		role = ir.Object
-	}
-	l.Token(ir.Name, n.First(), role)
-	for range members {
-		l.Close()
-	}
-}
-
 func classPattern(l *lowerer, n node) {
-	dottedValue(l, n.First(), ir.Callee)
+	l.MemberChain(slices.Collect(n.First().Children()), ir.Callee)
 	s.Each("case_pattern", ir.Arg)(l, n)
 }
 

@@ -21,8 +21,8 @@ func statementRules() s.Rules {
 		"raise_statement":      s.Shape(ir.Throw, raise),
 		"assert_statement":     s.Shape(ir.Assert, s.InOrder(ir.Test, ir.Arg)),
 		"delete_statement":     s.Shape(ir.Delete, deleted),
-		"global_statement":     s.Shape(ir.Outer, s.Says("global"), s.All(ir.Target)),
-		"nonlocal_statement":   s.Shape(ir.Outer, s.Says("nonlocal"), s.All(ir.Target)),
+		"global_statement":     s.Shape(ir.Outer, s.FixedText("global"), s.All(ir.Target)),
+		"nonlocal_statement":   s.Shape(ir.Outer, s.FixedText("nonlocal"), s.All(ir.Target)),
 		"if_statement":         ifChain,
 		"while_statement":      s.Shape(ir.Loop, s.Field("condition", ir.Test), body, orElse),
 		"for_statement":        s.Shape(ir.ForEach, async, s.Field("left", ir.Target), s.Field("right", ir.Value), body, orElse),
@@ -53,7 +53,7 @@ func expressionStatement(l *lowerer, n node, role ir.Role) {
 	case n.Has(","):
 		tuple(l, n, role)
 	case first.Is("ellipsis"):
-		l.Spelled(ir.Pass, role, n.Span(), "")
+		l.LeafWithText(ir.Pass, role, n.Span(), "")
 	case first.Is("named_expression"):
 		l.Reject(first, `":=" needs parentheses here`)
 		fallthrough

@@ -109,7 +109,7 @@ func (r *textRun) value() string { return r.first + strings.Join(r.rest, "") }
 
 func (r *textRun) flush(l *lowerer) {
 	if r.span != (ir.Span{}) {
-		l.Spelled(ir.String, ir.Item, r.span, r.value())
+		l.LeafWithText(ir.String, ir.Item, r.span, r.value())
 	}
 	*r = textRun{}
 }

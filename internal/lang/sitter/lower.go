@@ -1,6 +1,7 @@
 package sitter
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -66,8 +67,8 @@ func (l *Lowerer) Token(kind ir.Kind, n Node, role ir.Role) {
 	}
 }
 
-// Spelled adds a childless node with a text that the source may not hold.
-func (l *Lowerer) Spelled(kind ir.Kind, role ir.Role, span ir.Span, text string) {
+// LeafWithText adds a childless node with a text that the source may not hold.
+func (l *Lowerer) LeafWithText(kind ir.Kind, role ir.Role, span ir.Span, text string) {
 	l.Open(kind, role, span)
 	l.TextOr(span, text)
 	l.Close()
@@ -102,11 +103,38 @@ func (l *Lowerer) FuncBody(n Node) {
 	case "", "block", "statement_block", "constructor_body":
 		l.Lower(n, ir.Body)
 	default:
-		l.Open(ir.Block, ir.Body, n.Span())
-		l.Open(ir.Return, ir.Item, n.Span())
-		l.Mark(ir.Implicit)
-		l.Lower(n, ir.Value)
-		l.Close()
+		l.ExpressionBody(ir.Return, n)
+	}
+}
+
+// ExpressionBody lowers an expression as a Body whose one implicit statement, of a kind, gives its value.
+func (l *Lowerer) ExpressionBody(kind ir.Kind, n Node) {
+	l.Open(ir.Block, ir.Body, n.Span())
+	l.Open(kind, ir.Item, n.Span())
+	l.Mark(ir.Implicit)
+	l.Lower(n, ir.Value)
+	l.Close()
+	l.Close()
+}
+
+// EmptyBody adds a Body at the end of a declaration that has none.
+func (l *Lowerer) EmptyBody(n Node) {
+	l.Open(ir.Block, ir.Body, ir.Span{Start: n.Span().End, End: n.Span().End})
+	l.Close()
+}
+
+// MemberChain lowers the identifiers of a dotted name as Members of the first.
+func (l *Lowerer) MemberChain(parts []Node, role ir.Role) {
+	if len(parts) == 0 {
+		return
+	}
+	for _, member := range slices.Backward(parts[1:]) {
+		l.Open(ir.Member, role, parts[0].Through(member))
+		l.TextAt(member.Span())
+		role = ir.Object
+	}
+	l.Token(ir.Name, parts[0], role)
+	for range parts[1:] {
 		l.Close()
 	}
 }
@@ -140,6 +168,13 @@ func (l *Lowerer) DottedText(n Node) {
 		}
 	}
 	l.SetText(name.String())
+}
+
+// DottedType makes n a TypeName whose text is its dotted name.
+func (l *Lowerer) DottedType(n Node, role ir.Role) {
+	l.Open(ir.TypeName, role, n.Span())
+	l.DottedText(n)
+	l.Close()
 }
 
 // Reject reports syntax that the grammar accepts and the language does not.

@@ -15,7 +15,7 @@ func Leaf(kind ir.Kind) Rule {
 
 // Fixed returns the rule for a childless node that always has one text.
 func Fixed(kind ir.Kind, text string) Rule {
-	return func(l *Lowerer, n Node, role ir.Role) { l.Spelled(kind, role, n.Span(), text) }
+	return func(l *Lowerer, n Node, role ir.Role) { l.LeafWithText(kind, role, n.Span(), text) }
 }
 
 // Part adds something of a node to the ir node that is open.
@@ -37,8 +37,8 @@ func Text(field string) Part {
 	return func(l *Lowerer, n Node) { l.TextAt(n.Field(field).Span()) }
 }
 
-// Says sets a fixed text.
-func Says(text string) Part { return func(l *Lowerer, _ Node) { l.SetText(text) } }
+// FixedText sets a fixed text.
+func FixedText(text string) Part { return func(l *Lowerer, _ Node) { l.SetText(text) } }
 
 // Flags adds modifiers.
 func Flags(flags ir.Flag) Part { return func(l *Lowerer, _ Node) { l.Mark(flags) } }
@@ -85,7 +85,7 @@ func InOrder(roles ...ir.Role) Part {
 
 // Jump returns the rule for break or continue.
 func Jump(keyword string) Rule {
-	return Shape(ir.Jump, Says(keyword), func(l *Lowerer, n Node) { l.Token(ir.Label, n.First(), ir.Key) })
+	return Shape(ir.Jump, FixedText(keyword), func(l *Lowerer, n Node) { l.Token(ir.Label, n.First(), ir.Key) })
 }
 
 // Update is the rule for ++ and --, before or after their operand.
@@ -97,9 +97,6 @@ func Update(l *Lowerer, n Node, role ir.Role) {
 	l.Open(ir.Assign, role, n.Span())
 	l.SetText(text)
 	l.Lower(n.First(), ir.Target)
-	l.Open(ir.Number, ir.Value, n.Find("--").Or(n.Find("++")).Or(n).Span())
-	l.SetText("1")
-	l.Mark(ir.Implicit)
-	l.Close()
+	l.ImplicitLeaf(ir.Number, ir.Value, n.Find("--").Or(n.Find("++")).Or(n).Span(), "1")
 	l.Close()
 }
