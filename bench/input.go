@@ -1,12 +1,9 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +20,9 @@ type input struct {
 	edits  int
 	// shop is made up, for the features that run tests or read other files than source.
 	shop string
+	// library has flaws to prove, and small is a shop that stays small while its team grows.
+	library, small string
+	scale, teams   int
 	// log is a command's long output, and run the last run in shop.
 	log, run string
 }
@@ -35,7 +35,8 @@ var additions = map[string]string{
 }
 
 func newInput(dir, project string, scale int) (*input, error) {
-	in := &input{project: filepath.Join(dir, "project"), shop: filepath.Join(dir, "shop")}
+	in := &input{project: filepath.Join(dir, "project"), shop: filepath.Join(dir, "shop"),
+		library: filepath.Join(dir, "library"), small: filepath.Join(dir, "small"), scale: scale}
 	files := map[string]string{}
 	var sources []string
 	err := fs.WalkDir(os.DirFS(project), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -62,7 +63,8 @@ func newInput(dir, project string, scale int) (*input, error) {
 		fmt.Fprintf(&log, "tests/test_part%d.py::test_case_%d PASSED [%d%%]\n", line/20, line, line/(20*scale))
 	}
 	in.log = log.String()
-	return in, errors.Join(commit(in.project, files), commit(in.shop, shop(scale, files)))
+	return in, errors.Join(commit(in.project, files), commit(in.shop, shop(scale, files)),
+		commit(in.library, flawedLibrary(2*scale)), commit(in.small, shop(1, nil)))
 }
 
 func (in *input) language() string { return filepath.Ext(in.edited) }
@@ -88,44 +90,4 @@ func commit(dir string, files map[string]string) error {
 	}
 	return errors.Join(run(dir, "git init -q -b main"), run(dir, "git add -A"),
 		run(dir, "git -c user.name=Bench -c user.email=bench@example.com -c gc.auto=0 commit -qm Start"))
-}
-
-// shop makes up a tested Python project with its specs, a file of tasks, a factor's
-// panel, and a conversation in which an agent reads sources.
-func shop(scale int, sources map[string]string) map[string]string {
-	random := rand.New(rand.NewPCG(1, uint64(scale)))
-	files := map[string]string{
-		"pyproject.toml": "[project]\nname = \"shop\"\n\n[tool.pytest.ini_options]\npythonpath = [\".\"]\n",
-		"agent.sh":       "#!/bin/sh\necho 'A shop.' >README.md\n",
-	}
-	for n := range 10 * scale {
-		files[fmt.Sprintf("price%d.py", n)] = fmt.Sprintf("def price(count):\n    if count > %d:\n        return count * 2\n    return count * 3\n", n+1)
-		files[fmt.Sprintf("specs/price%d.md", n)] = "# Price\n\n- AC-1 Many cost less each.\n"
-		files[fmt.Sprintf("tests/test_price%d.py", n)] = fmt.Sprintf(
-			"from price%d import price\n\n\n# price%[1]d/AC-1\ndef test_price():\n    assert price(1) == 3\n    assert price(1000) == 2000\n", n)
-	}
-
-	var tasks, panel strings.Builder
-	tasks.WriteString("tasks:\n  - {id: t0}\n")
-	for n := 1; n < 100*scale; n++ {
-		fmt.Fprintf(&tasks, "  - {id: t%d, estimate: %d, needs: [t%d]}\n", n, 1+random.IntN(60), random.IntN(n))
-	}
-	panel.WriteString("date,asset,factor,fwd_return\n")
-	for row := range 250 * 200 * scale {
-		day, value := row%250, random.NormFloat64()
-		fmt.Fprintf(&panel, "2024-%02d-%02d,a%d,%.4f,%.5f\n", 1+day/25, 1+day%25, row/250, value, (0.05*value+random.NormFloat64())/100)
-	}
-
-	chat := []object{{"role": "user", "content": "Find the bug."}}
-	room := 200_000 * scale
-	for _, name := range slices.Sorted(maps.Keys(sources)) {
-		if text := sources[name]; additions[filepath.Ext(name)] != "" && len(text) <= room {
-			room -= len(text)
-			chat = append(chat, object{"role": "assistant", "content": "I will read " + name}, object{"role": "user", "content": text})
-		}
-	}
-	conversation, _ := json.Marshal(chat) // strings always encode
-	files[".gitignore"] = "data/\n__pycache__/\n"
-	files["tasks.yaml"], files["data/factor.csv"], files["chat.json"] = tasks.String(), panel.String(), string(conversation)
-	return files
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -49,7 +50,7 @@ func peer(feature, language, line string) row {
 		}}
 }
 
-func rows() []row { return slices.Concat(gateRows(), hookRows(), runRows(), contextRows()) }
+func rows() []row { return slices.Concat(gateRows(), hookRows(), runRows(), fileRows()) }
 
 func gateRows() []row {
 	check := func(options lingflow.CheckOptions) work {
@@ -72,7 +73,10 @@ func gateRows() []row {
 		{feature: "check", face: goAPI, work: check(lingflow.CheckOptions{NoCache: true})},
 		{feature: "check", face: cli, work: inProject("lingflow check --no-cache")},
 		peer("check", ".py", "bandit -q -r . -f json"),
+		peer("check", ".go", "gosec -quiet -fmt json ./..."),
 		peer("check", "", "semgrep scan --metrics off --disable-version-check -j 1 --json --config "+*semgrepRules),
+		{feature: "check, as SARIF", face: cli, work: inProject("lingflow check --no-cache --format sarif")},
+		{feature: "check, as HTML", face: cli, work: inProject("lingflow check --no-cache --format html")},
 		{feature: "secrets", face: cli, work: inProject("lingflow check --no-cache --only secrets")},
 		peer("secrets", "", "gitleaks dir ."),
 		edited("check after an edit", cli, inProject("lingflow check")),
@@ -81,6 +85,9 @@ func gateRows() []row {
 		edited("check a change", cli, inProject("lingflow check --base HEAD")),
 		edited("check a change", mcp, checkCode(object{"base": "HEAD"})),
 		edited("check a change", goAPI, check(lingflow.CheckOptions{Base: "HEAD"})),
+		{feature: "check what is staged", face: cli, work: inProject("lingflow check --staged"), before: func(in *input) error {
+			return errors.Join(run(in.project, "lingflow check --staged"), in.edit(), run(in.project, "git add -u"))
+		}},
 		edited("review a change", cli, inProject("lingflow review architecture --base HEAD --always")),
 		{feature: "audit", face: cli, work: inProject("lingflow audit --no-cache")},
 		{feature: "clean", face: cli, before: forget, work: inProject("lingflow clean")},
@@ -101,6 +108,9 @@ func hookRows() []row {
 		{feature: "judge a turn", face: hook, work: stop, before: func(in *input) error {
 			return errors.Join(sendEvent(in.project, "SessionStart", object{"source": "startup"}), in.edit(), stop(in), in.edit())
 		}},
+		{feature: "guard a command", face: hook, work: func(in *input) error {
+			return sendEvent(in.project, "PreToolUse", object{"tool_name": "Bash", "tool_input": object{"command": strings.Repeat("git status && ", in.scale) + "ls"}})
+		}},
 		{feature: "shrink output", face: hook, work: func(in *input) error {
 			return sendEvent(in.shop, "PostToolUse", object{"tool_name": "Bash", "tool_input": object{"command": "pytest -v"}, "tool_response": object{"stdout": in.log}})
 		}},
@@ -110,13 +120,6 @@ func hookRows() []row {
 func runRows() []row {
 	if !installed("pytest") {
 		return nil
-	}
-	quickRun := func(in *input) error {
-		status, err := execute(in.shop, "", "lingflow", "run", "Describe it", "--workflow", "quick", "--agent", "cmd:./agent.sh", "--unattended", "--format", "json")
-		if in.run = gjson.Get(status, "run").Str; err == nil && gjson.Get(status, "state").Str != "approved" {
-			return fmt.Errorf("the run ended as %s", status)
-		}
-		return err
 	}
 	aRun := func(in *input) error {
 		if in.run != "" {
@@ -134,6 +137,9 @@ func runRows() []row {
 				Dir: in.shop, Task: "Describe it", Workflow: "quick", Agent: "cmd:" + in.shop + "/agent.sh", Unattended: true})
 			return err
 		}},
+		{feature: "team", face: cli, work: runTeam},
+		{feature: "prove flaws", face: cli, work: prove},
+		{feature: "verify a journal", face: cli, before: aRun, work: func(in *input) error { return run(in.shop, "lingflow log --verify "+in.run) }},
 		{feature: "status", face: cli, before: aRun, work: inShop("lingflow status")},
 		{feature: "status", face: mcp, before: aRun, work: tool("run_status", object{})},
 		{feature: "status", face: webPage, before: aRun, work: page("")},
@@ -144,7 +150,34 @@ func runRows() []row {
 	}
 }
 
-func contextRows() []row {
+func quickRun(in *input) error {
+	status, err := expect("state", "approved", in.shop, "", "lingflow run Describe --workflow quick --agent cmd:./agent.sh --unattended")
+	in.run = status.Get("run").Str
+	return err
+}
+
+func runTeam(in *input) error {
+	in.teams++
+	_, err := expect("state", "approved", in.small, teamTasks(in.scale, in.teams),
+		"lingflow run --tasks - --workers 2 --workflow quick --agent cmd:./agent.sh --unattended")
+	return err
+}
+
+func prove(in *input) error {
+	_, err := expect("findings.#(verdict==confirmed)#|#", strconv.Itoa(2*in.scale), in.library, "", "lingflow audit --prove --no-cache")
+	return err
+}
+
+// expect fails unless a field of a command's answer shows that the work was done.
+func expect(field, want, dir, stdin, line string) (gjson.Result, error) {
+	answer, err := execute(dir, stdin, strings.Fields(line+" --format json")...)
+	if err == nil && gjson.Get(answer, field).String() != want {
+		err = fmt.Errorf("%s is not %s in %s", field, want, answer)
+	}
+	return gjson.Parse(answer), err
+}
+
+func fileRows() []row {
 	count := inShop("lingflow context count chat.json") // the first use builds a table
 	return []row{
 		{feature: "count tokens", face: cli, before: count, work: count},
@@ -154,6 +187,7 @@ func contextRows() []row {
 		{feature: "compress", face: mcp, before: count, work: tool("compress_context", object{"file": "chat.json"})},
 		{feature: "plan", face: cli, work: inShop("lingflow plan tasks.yaml --workers 4")},
 		{feature: "plan", face: mcp, work: tool("schedule_tasks", object{"file": "tasks.yaml", "workers": 4})},
+		{feature: "debate", face: cli, work: inShop("lingflow debate design.md --agent cmd:./agent.sh")},
 		{feature: "factor", face: cli, work: inShop("lingflow factor data/factor.csv")},
 	}
 }
