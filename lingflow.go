@@ -13,7 +13,7 @@ import (
 	"github.com/lingflow/lingflow/internal/cli"
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/sandbox"
-	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 // CheckOptions say what to judge. The zero value judges the project around the current folder.
@@ -68,13 +68,13 @@ type RunOptions struct {
 // Run starts a run, and returns at its first stop or its end. The command line sees
 // the same runs. With an error, the status is not nil if there is a run to [Resume].
 func Run(ctx context.Context, options RunOptions) (*Status, error) {
-	engine, err := workflow.Open(backends.Choose)
+	engine, err := executor.Open(backends.Choose)
 	if err != nil {
 		return nil, err
 	}
 	defer engine.Close()
 	engine.Agent, engine.Sandbox = options.Agent, sandbox.Options{AllowNetwork: options.AllowNetwork, Disabled: options.NoSandbox}
-	id, err := engine.Create(ctx, workflow.Options{
+	id, err := engine.Create(ctx, executor.Options{
 		Dir: options.Dir, Task: options.Task, Require: options.Require, Workflow: options.Workflow, Spec: options.Spec, From: options.From,
 		IncludeUncommitted: options.IncludeUncommitted, Unattended: options.Unattended, Budget: options.Budget,
 	})
@@ -86,7 +86,7 @@ func Run(ctx context.Context, options RunOptions) (*Status, error) {
 
 // Resume carries on a run that failed or was cut off. No finished step is repeated.
 func Resume(ctx context.Context, id string) (*Status, error) {
-	engine, err := workflow.Open(backends.Choose)
+	engine, err := executor.Open(backends.Choose)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func Resume(ctx context.Context, id string) (*Status, error) {
 
 // Decide records a person's answer at a run's stop, and carries the run on to the next.
 func Decide(ctx context.Context, id string, answer Answer) (*Status, error) {
-	engine, err := workflow.Open(backends.Choose)
+	engine, err := executor.Open(backends.Choose)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +113,7 @@ func Decide(ctx context.Context, id string, answer Answer) (*Status, error) {
 
 // Inspect returns all that is known of a run. It only reads.
 func Inspect(ctx context.Context, id string) (*View, error) {
-	engine, err := workflow.Open(backends.Choose)
+	engine, err := executor.Open(backends.Choose)
 	if err != nil {
 		return nil, err
 	}

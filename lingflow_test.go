@@ -8,7 +8,7 @@ import (
 	"github.com/lingflow/lingflow"
 	"github.com/lingflow/lingflow/internal/database"
 	"github.com/lingflow/lingflow/internal/testenv"
-	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 func TestCallsLeaveNoConnectionToTheDatabase(t *testing.T) {
@@ -20,7 +20,7 @@ func TestCallsLeaveNoConnectionToTheDatabase(t *testing.T) {
 	_, resumed := lingflow.Resume(t.Context(), unknown)
 	_, decided := lingflow.Decide(t.Context(), unknown, lingflow.Answer{Action: lingflow.Approve})
 	for _, err := range []error{inspected, resumed, decided} {
-		if !errors.Is(err, workflow.ErrNoRun) {
+		if !errors.Is(err, executor.ErrNoRun) {
 			t.Fatalf("got %v; want no such run", err)
 		}
 	}

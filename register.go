@@ -7,7 +7,7 @@ import (
 	"github.com/lingflow/lingflow/internal/agent/backends"
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/gate"
-	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/steps"
 )
 
 // RegisterAgent makes a function the backend that --agent NAME chooses. It edits
@@ -19,7 +19,7 @@ func RegisterAgent(name string, ask func(ctx context.Context, request AgentReque
 
 // RegisterStep adds a type of step, which a workflow file names as an agent.
 // It panics if the name is a built-in one.
-func RegisterStep(step StepType) { workflow.Register(step) }
+func RegisterStep(step StepType) { steps.Register(step) }
 
 // RegisterCheck adds a check to the gate, in [Check] and in every run. judge is
 // given the project's text files. With a base it is called for both versions, and

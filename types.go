@@ -6,6 +6,7 @@ import (
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/steps"
 )
 
 type (
@@ -35,11 +36,11 @@ type (
 	Usage = agent.Usage
 
 	// StepType is a kind of step.
-	StepType = workflow.StepType
+	StepType = steps.Type
 	// Step is one attempt at a step, with its workspace, agent and gate.
-	Step = workflow.Step
+	Step = steps.Step
 	// StepResult is what a step did and found.
-	StepResult = workflow.Result
+	StepResult = steps.Result
 	// Problem is one reason why work cannot go on. It returns to its owner.
 	Problem = workflow.Problem
 )

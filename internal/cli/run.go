@@ -13,6 +13,7 @@ import (
 	"github.com/lingflow/lingflow/internal/team"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 const runStatuses = "Exit status: 0 approved, 1 rejected or cancelled, 2 could not do the job, 3 waiting for a person."
@@ -48,9 +49,9 @@ func (o *driveOptions) addBudgetFlags(command *cobra.Command) {
 }
 
 // openEngine returns the engine on the user's own runs.
-func openEngine() (*workflow.Engine, error) { return workflow.Open(backends.Choose) }
+func openEngine() (*executor.Engine, error) { return executor.Open(backends.Choose) }
 
-func (o *driveOptions) open() (*workflow.Engine, error) {
+func (o *driveOptions) open() (*executor.Engine, error) {
 	engine, err := openEngine()
 	if err == nil {
 		engine.Agent, engine.Sandbox = o.agent, o.sandbox
@@ -60,7 +61,7 @@ func (o *driveOptions) open() (*workflow.Engine, error) {
 
 func runCommand() *cobra.Command {
 	var drive driveOptions
-	var options workflow.Options
+	var options executor.Options
 	var detach bool
 	many := teamOptions{driveOptions: &drive}
 	command := &cobra.Command{
@@ -90,7 +91,7 @@ func runCommand() *cobra.Command {
 				return many.start(command, engine, options)
 			}
 			if detach && !engine.Shared() {
-				return workflow.ErrNoDatabase
+				return executor.ErrNoDatabase
 			}
 			id, err := engine.Create(command.Context(), options)
 			if err != nil {
@@ -161,19 +162,19 @@ func runSubcommand(use, short string, run func(command *cobra.Command, id string
 }
 
 // follow carries a run on. If another process is doing that, it waits for its turn.
-func (o *driveOptions) follow(command *cobra.Command, engine *workflow.Engine, id string) error {
+func (o *driveOptions) follow(command *cobra.Command, engine *executor.Engine, id string) error {
 	return o.carryOn(command, engine, id, engine.ResumePatiently)
 }
 
 type resumer func(ctx context.Context, id string) (*workflow.Run, error)
 
 // carryOn runs to the next stop, and on a terminal asks there and goes on.
-func (o *driveOptions) carryOn(command *cobra.Command, engine *workflow.Engine, id string, resume resumer) error {
+func (o *driveOptions) carryOn(command *cobra.Command, engine *executor.Engine, id string, resume resumer) error {
 	ctx := command.Context()
 	asker := newAsker(command, engine)
 	for {
 		run, err := showProgress(ctx, command.ErrOrStderr(), engine, id, resume)
-		if errors.Is(err, workflow.ErrHeld) || (err != nil && run == nil) {
+		if errors.Is(err, executor.ErrHeld) || (err != nil && run == nil) {
 			return err
 		} else if err != nil {
 			return fmt.Errorf("%w\nNo finished step is lost. Once that is put right, go on with: lingflow resume %s", err, id)

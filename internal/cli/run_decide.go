@@ -11,6 +11,7 @@ import (
 	"github.com/lingflow/lingflow/internal/team"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 // decisionOptions are the flags of approve, reject and revise.
@@ -40,7 +41,7 @@ func (o *decisionOptions) command(use, short string) *cobra.Command {
 	return command
 }
 
-func (o *driveOptions) decide(command *cobra.Command, engine *workflow.Engine, id string, answer workflow.Answer) error {
+func (o *driveOptions) decide(command *cobra.Command, engine *executor.Engine, id string, answer workflow.Answer) error {
 	if team.IsID(id) {
 		return fmt.Errorf("each of a team's runs is decided by itself; see which wait with: lingflow status %s", id)
 	}
@@ -59,7 +60,7 @@ func approveCommand() *cobra.Command {
 }
 
 func (o *decisionOptions) acceptReview(command *cobra.Command, id string) error {
-	by := workflow.IdentityAt(command.Context(), ".").String()
+	by := executor.IdentityAt(command.Context(), ".").String()
 	reasons, err := gate.Accept(id, by, o.Comment)
 	if err != nil {
 		return err
@@ -108,7 +109,7 @@ func cancelCommand() *cobra.Command {
 		if team.IsID(id) {
 			return cancelTeam(command, engine, id, format)
 		}
-		if err := engine.Decide(ctx, id, workflow.Answer{Action: workflow.Cancel, Comment: comment}); err != nil && !errors.Is(err, workflow.ErrDecided) {
+		if err := engine.Decide(ctx, id, workflow.Answer{Action: workflow.Cancel, Comment: comment}); err != nil && !errors.Is(err, executor.ErrDecided) {
 			return err
 		}
 		run, err := engine.ResumePatiently(ctx, id)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 // runProgress prints each step as it ends. On a terminal, one more line shows what is running.
@@ -26,7 +27,7 @@ type runProgress struct {
 }
 
 // showProgress resumes a run, and shows its progress on a stream.
-func showProgress(ctx context.Context, stream io.Writer, engine *workflow.Engine, id string, resume resumer) (*workflow.Run, error) {
+func showProgress(ctx context.Context, stream io.Writer, engine *executor.Engine, id string, resume resumer) (*workflow.Run, error) {
 	run, err := engine.Load(ctx, id)
 	if err != nil {
 		return nil, err

@@ -13,18 +13,19 @@ import (
 
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 // asker takes a person's decision on a terminal. It holds no lock, so the same
 // stop can be decided from anywhere else meanwhile.
 type asker struct {
 	command *cobra.Command
-	engine  *workflow.Engine
+	engine  *executor.Engine
 	out     *terminal.Printer
 	lines   func() <-chan string
 }
 
-func newAsker(command *cobra.Command, engine *workflow.Engine) *asker {
+func newAsker(command *cobra.Command, engine *executor.Engine) *asker {
 	return &asker{command, engine, terminal.NewPrinter(command.ErrOrStderr()), sync.OnceValue(func() <-chan string {
 		lines := make(chan string)
 		go func() {

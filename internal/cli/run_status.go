@@ -16,6 +16,7 @@ import (
 	"github.com/lingflow/lingflow/internal/team"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 // runID also takes a run by the name of its branch.
@@ -32,7 +33,7 @@ func repositoryHere() string {
 }
 
 // listRuns returns the runs of the repository here. Outside one, and with all, it returns every run.
-func listRuns(ctx context.Context, engine *workflow.Engine, all bool) ([]workflow.Status, error) {
+func listRuns(ctx context.Context, engine *executor.Engine, all bool) ([]workflow.Status, error) {
 	if all {
 		return engine.List(ctx, "")
 	}
@@ -84,7 +85,7 @@ func statusCommand() *cobra.Command {
 	return command
 }
 
-func showRun(ctx context.Context, stdout io.Writer, engine *workflow.Engine, id, format string) error {
+func showRun(ctx context.Context, stdout io.Writer, engine *executor.Engine, id, format string) error {
 	view, err := engine.View(ctx, id)
 	if _, broken := errors.AsType[*journal.BrokenError](err); err != nil && !broken { // log reports that
 		return err

@@ -14,6 +14,7 @@ import (
 	"github.com/lingflow/lingflow/internal/team"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 // teamOptions are the flags with which run and resume drive a team.
@@ -33,7 +34,7 @@ func (o *teamOptions) addResumeFlags(command *cobra.Command) {
 	command.Flags().StringArrayVar(&o.retry, "retry", nil, "start a team's rejected `TASK` afresh; may be repeated")
 }
 
-func (o *teamOptions) start(command *cobra.Command, engine *workflow.Engine, shared workflow.Options) error {
+func (o *teamOptions) start(command *cobra.Command, engine *executor.Engine, shared executor.Options) error {
 	if o.tasks == "" {
 		return errors.New("--workers goes with --tasks FILE")
 	}
@@ -61,7 +62,7 @@ func (o *teamOptions) start(command *cobra.Command, engine *workflow.Engine, sha
 	return o.resume(command, engine, id, crew)
 }
 
-func (o *teamOptions) resume(command *cobra.Command, engine *workflow.Engine, id string, crew []schedule.Worker) error {
+func (o *teamOptions) resume(command *cobra.Command, engine *executor.Engine, id string, crew []schedule.Worker) error {
 	if command.Name() == "resume" && o.budget != (workflow.Budget{}) {
 		return errors.New("each of a team's runs has a budget of its own; give this to the run that waits for one")
 	}
@@ -76,7 +77,7 @@ func (o *teamOptions) resume(command *cobra.Command, engine *workflow.Engine, id
 	return cmp.Or(printTeam(command.OutOrStdout(), status, o.format), exitStatus(status.State))
 }
 
-func showTeam(command *cobra.Command, engine *workflow.Engine, id, format string) error {
+func showTeam(command *cobra.Command, engine *executor.Engine, id, format string) error {
 	if format == "markdown" {
 		return errors.New("--format markdown is the report of one run; name a task's run")
 	}
@@ -87,7 +88,7 @@ func showTeam(command *cobra.Command, engine *workflow.Engine, id, format string
 	return printTeam(command.OutOrStdout(), status, format)
 }
 
-func cancelTeam(command *cobra.Command, engine *workflow.Engine, id, format string) error {
+func cancelTeam(command *cobra.Command, engine *executor.Engine, id, format string) error {
 	status, err := team.Cancel(command.Context(), engine, id)
 	if err != nil {
 		return err
@@ -96,7 +97,7 @@ func cancelTeam(command *cobra.Command, engine *workflow.Engine, id, format stri
 }
 
 // printTeams lists the teams that these runs belong to.
-func printTeams(command *cobra.Command, engine *workflow.Engine, runs []workflow.Status) error {
+func printTeams(command *cobra.Command, engine *executor.Engine, runs []workflow.Status) error {
 	out, listed := terminal.NewPrinter(command.OutOrStdout()), map[string]bool{"": true}
 	for _, run := range runs {
 		if listed[run.Team] {

@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lingflow/lingflow/internal/terminal"
-	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 func workerCommand() *cobra.Command {
 	var drive driveOptions
-	var worker workflow.Worker
+	var worker executor.Worker
 	command := &cobra.Command{
 		Use:   "worker",
 		Short: "Execute this repository's runs from a shared Postgres database",
@@ -50,7 +50,7 @@ func workerCommand() *cobra.Command {
 }
 
 // detach leaves a new run to the workers.
-func (o *driveOptions) detach(command *cobra.Command, engine *workflow.Engine, id string) error {
+func (o *driveOptions) detach(command *cobra.Command, engine *executor.Engine, id string) error {
 	run, err := engine.Load(command.Context(), id)
 	if err != nil {
 		return err

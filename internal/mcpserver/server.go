@@ -13,18 +13,18 @@ import (
 
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/version"
-	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 // Server serves one project.
 type Server struct {
 	root       string
-	openEngine func() (*workflow.Engine, error)
+	openEngine func() (*executor.Engine, error)
 	mcp        *mcp.Server
 }
 
 // New returns a server for the project around dir. openEngine gives the user's runs.
-func New(dir string, openEngine func() (*workflow.Engine, error)) (*Server, error) {
+func New(dir string, openEngine func() (*executor.Engine, error)) (*Server, error) {
 	checkout, err := repo.Open(dir)
 	if err != nil {
 		return nil, err

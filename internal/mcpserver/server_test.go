@@ -16,7 +16,7 @@ import (
 	"github.com/lingflow/lingflow/internal/compress/store"
 	"github.com/lingflow/lingflow/internal/testenv"
 	"github.com/lingflow/lingflow/internal/tokens"
-	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 type object = map[string]any
@@ -33,7 +33,7 @@ func serve(t *testing.T) (dir, url string) {
 		"old.py": unsafe, "tasks.yaml": "tasks: [{id: a, estimate: 5}]\n", ".gitignore": ".env\n", ".env": "KEY=1\n", "notes.md": "# Notes\n\nHello.\n",
 		"specs/refund.md": "# Refund\n\n- AC-1 A refund is at most the payment.\n",
 	})
-	server, err := New(dir, func() (*workflow.Engine, error) { return workflow.Open(nil) })
+	server, err := New(dir, func() (*executor.Engine, error) { return executor.Open(nil) })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -41,7 +41,7 @@ func TestPluginAgentsHaveTheWorkflowsPrompts(t *testing.T) {
 		{"coder", "Writes the code that makes a spec's tests pass, and leaves the tests alone.", writers + ", Bash"},
 		{"reviewer", "Judges a finished change against its spec, given the diff and the output of lingflow check.", readers},
 	} {
-		prompt, err := os.ReadFile("../workflow/prompts/" + role.name + ".md")
+		prompt, err := os.ReadFile("../workflow/steps/prompts/" + role.name + ".md")
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/schedule"
 	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 // assign gives free workers the first tasks of the plan that can start, and returns their work.
@@ -101,8 +102,8 @@ func (f *foreman) settle(ctx context.Context, task *Task, run *workflow.Run, err
 	}
 }
 
-func (f *foreman) optionsFor(task *Task) workflow.Options {
-	return workflow.Options{
+func (f *foreman) optionsFor(task *Task) executor.Options {
+	return executor.Options{
 		ID: task.Run(), Dir: f.Repository, From: f.Tip, Task: task.brief(), Trailers: f.trailers(task),
 		Require: f.Require, Workflow: f.Workflow, Unattended: f.Unattended, Budget: f.Budget, BaseTests: f.tipTests,
 	}

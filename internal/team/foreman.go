@@ -11,7 +11,7 @@ import (
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/schedule"
 	"github.com/lingflow/lingflow/internal/testrun"
-	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 // pollInterval is how soon a team notices a decision or a cancellation.
@@ -39,7 +39,7 @@ type (
 type foreman struct {
 	*Team
 	Resumption
-	engine *workflow.Engine
+	engine *executor.Engine
 	store  store
 	branch repo.Branch
 	byID   map[string]*Task
@@ -49,13 +49,13 @@ type foreman struct {
 	underWay int
 	merging  bool
 	// returned holds the failed merge of each task that waits for a worker to mend it.
-	returned map[*Task]*workflow.Merge
+	returned map[*Task]*executor.Merge
 	// tipTests are the results of the tests on the tip, if they are known.
 	tipTests *testrun.Result
 }
 
 // Resume carries a team on until no task can go further without a person.
-func Resume(ctx context.Context, engine *workflow.Engine, id string, how Resumption) (*Status, error) {
+func Resume(ctx context.Context, engine *executor.Engine, id string, how Resumption) (*Status, error) {
 	teams := storeOf(engine)
 	if _, err := teams.load(id); err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func Resume(ctx context.Context, engine *workflow.Engine, id string, how Resumpt
 	if err != nil {
 		return nil, err
 	}
-	f := &foreman{Resumption: how, store: teams, byID: map[string]*Task{}, outcomes: make(chan outcome), returned: map[*Task]*workflow.Merge{}}
+	f := &foreman{Resumption: how, store: teams, byID: map[string]*Task{}, outcomes: make(chan outcome), returned: map[*Task]*executor.Merge{}}
 	if f.Team, err = teams.load(id); err == nil && !teams.cancelAsked(id) {
 		if err = f.prepare(ctx, *engine); err == nil {
 			err = f.lead(ctx)
@@ -79,7 +79,7 @@ func Resume(ctx context.Context, engine *workflow.Engine, id string, how Resumpt
 	return statusOf(ctx, engine, f.Team), nil
 }
 
-func (f *foreman) prepare(ctx context.Context, engine workflow.Engine) error {
+func (f *foreman) prepare(ctx context.Context, engine executor.Engine) error {
 	if engine.Agent != "" {
 		roster, err := engine.Choose(engine.Agent)
 		if err != nil {
@@ -130,7 +130,7 @@ func (f *foreman) restore(ctx context.Context, task *Task) error {
 			task.follow(f.engine.StatusOf(ctx, run))
 			task.Returns = task.Returns[:min(len(task.Returns), len(task.Runs)-1)] // one that no run took up will be found again
 		}
-		if !errors.Is(err, workflow.ErrNoRun) {
+		if !errors.Is(err, executor.ErrNoRun) {
 			return err
 		}
 		task.Runs = task.Runs[:len(task.Runs)-1] // it was cut off before it was stored

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/schedule"
 	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 // remembered is how many of the latest runs count, since agents and projects change.
@@ -23,12 +24,12 @@ type pastRun struct {
 // Learn returns what a repository's approved runs say of a task's duration: the median of
 // those with the same description, or else of those that changed its files, or else of all.
 // It reads them when it is first asked.
-func Learn(ctx context.Context, engine *workflow.Engine, repository string) schedule.Learned {
+func Learn(ctx context.Context, engine *executor.Engine, repository string) schedule.Learned {
 	past := sync.OnceValue(func() []pastRun { return pastRuns(ctx, engine, repository) })
 	return func(task schedule.Task) (float64, bool) { return estimate(task, past()) }
 }
 
-func pastRuns(ctx context.Context, engine *workflow.Engine, repository string) []pastRun {
+func pastRuns(ctx context.Context, engine *executor.Engine, repository string) []pastRun {
 	ids, _ := engine.Store.List(ctx) // what cannot be read teaches nothing
 	var runs []*workflow.Run
 	for _, id := range ids {

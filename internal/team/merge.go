@@ -10,6 +10,7 @@ import (
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/trace"
 	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 const (
@@ -71,7 +72,7 @@ func (f *foreman) nextInLine(ctx context.Context) (next *Task, nextRun *workflow
 }
 
 // conclude moves the integration branch, or sends the task back.
-func (f *foreman) conclude(ctx context.Context, task *Task, run *workflow.Run, merge *workflow.Merge) error {
+func (f *foreman) conclude(ctx context.Context, task *Task, run *workflow.Run, merge *executor.Merge) error {
 	if len(merge.Problems) > 0 {
 		f.returned[task], task.Conflicts = merge, slices.Compact(slices.Sorted(slices.Values(slices.Concat(task.Conflicts, merge.Conflicts))))
 		task.State, task.Reason, task.Returns = Pending, merge.Reason(), append(task.Returns, merge.Reason())

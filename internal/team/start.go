@@ -17,12 +17,13 @@ import (
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/schedule"
 	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 // Options describe a team.
 type Options struct {
 	// Run holds what all its runs share. Its budget is for all of them together.
-	Run     workflow.Options
+	Run     executor.Options
 	Tasks   []schedule.Task
 	Workers []schedule.Worker
 	// File is where the tasks are from. It need not be committed.
@@ -31,7 +32,7 @@ type Options struct {
 
 // Open returns the id of the team for these tasks, and runs nothing: [Resume] does. It is the
 // repository's unfinished team with the same tasks, or one that did them from the same tree, or else new.
-func Open(ctx context.Context, engine *workflow.Engine, options Options) (id string, known bool, err error) {
+func Open(ctx context.Context, engine *executor.Engine, options Options) (id string, known bool, err error) {
 	checkout, err := repo.Open(cmp.Or(options.Run.Dir, "."))
 	if err != nil {
 		return "", false, err
@@ -68,7 +69,7 @@ func startsAt(ctx context.Context, checkout *repo.Checkout, ref string, team *Te
 	return err == nil && commit == team.Base
 }
 
-func newTeam(ctx context.Context, engine *workflow.Engine, checkout *repo.Checkout, options Options) (*Team, error) {
+func newTeam(ctx context.Context, engine *executor.Engine, checkout *repo.Checkout, options Options) (*Team, error) {
 	shared := options.Run
 	shared.Task, shared.Inputs = "the tasks of "+options.File, []string{options.File}
 	model, err := engine.Prepare(ctx, shared)
@@ -104,7 +105,7 @@ func newTeam(ctx context.Context, engine *workflow.Engine, checkout *repo.Checko
 }
 
 // Show returns where a team stands. It only reads.
-func Show(ctx context.Context, engine *workflow.Engine, id string) (*Status, error) {
+func Show(ctx context.Context, engine *executor.Engine, id string) (*Status, error) {
 	team, err := storeOf(engine).load(id)
 	if err != nil {
 		return nil, err
@@ -112,7 +113,7 @@ func Show(ctx context.Context, engine *workflow.Engine, id string) (*Status, err
 	return statusOf(ctx, engine, team), nil
 }
 
-func statusOf(ctx context.Context, engine *workflow.Engine, team *Team) *Status {
+func statusOf(ctx context.Context, engine *executor.Engine, team *Team) *Status {
 	status := &Status{Run: team.ID, Branch: team.Branch(), Repository: team.Repository, Base: team.Base, Commit: team.Tip, Started: team.Started}
 	for _, task := range team.Tasks {
 		if run, err := engine.Store.Load(ctx, task.Run()); err == nil {
@@ -146,7 +147,7 @@ func (t *Task) follow(run workflow.Status) {
 }
 
 // Cancel ends a team and its unfinished runs, even in another process. The branches stay.
-func Cancel(ctx context.Context, engine *workflow.Engine, id string) (*Status, error) {
+func Cancel(ctx context.Context, engine *executor.Engine, id string) (*Status, error) {
 	teams := storeOf(engine)
 	if _, err := teams.load(id); err != nil {
 		return nil, err
@@ -173,12 +174,12 @@ func Cancel(ctx context.Context, engine *workflow.Engine, id string) (*Status, e
 	return statusOf(ctx, engine, team), errors.Join(err, teams.save(team))
 }
 
-func cancelRun(ctx context.Context, engine *workflow.Engine, id string) error {
+func cancelRun(ctx context.Context, engine *executor.Engine, id string) error {
 	run, err := engine.Store.Load(ctx, id)
-	if errors.Is(err, workflow.ErrNoRun) || (err == nil && run.State.Finished()) {
+	if errors.Is(err, executor.ErrNoRun) || (err == nil && run.State.Finished()) {
 		return nil
 	}
-	if err := engine.Decide(ctx, id, workflow.Answer{Action: workflow.Cancel, Comment: "its team was cancelled"}); err != nil && !errors.Is(err, workflow.ErrDecided) {
+	if err := engine.Decide(ctx, id, workflow.Answer{Action: workflow.Cancel, Comment: "its team was cancelled"}); err != nil && !errors.Is(err, executor.ErrDecided) {
 		return err
 	}
 	_, err = engine.ResumePatiently(ctx, id)

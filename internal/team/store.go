@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/lingflow/lingflow/internal/persist"
-	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 // store is the folder of the user's teams, with a folder for each.
@@ -25,10 +25,10 @@ const (
 	lockPatience = 500 * time.Millisecond
 )
 
-func storeOf(engine *workflow.Engine) store { return store(filepath.Join(engine.Dir, "teams")) }
+func storeOf(engine *executor.Engine) store { return store(filepath.Join(engine.Dir, "teams")) }
 
 // IsHere reports whether a team was started on this machine. Its runs may be shared.
-func IsHere(engine *workflow.Engine, id string) bool {
+func IsHere(engine *executor.Engine, id string) bool {
 	_, err := os.Stat(storeOf(engine).path(id, teamFile))
 	return err == nil
 }
@@ -73,7 +73,7 @@ func (s store) cancelAsked(id string) bool {
 func (s store) hold(ctx context.Context, id string, patience time.Duration) (*os.File, error) {
 	lock, err := persist.Lock(ctx, s.path(id, lockFile), patience)
 	if errors.Is(err, persist.ErrLocked) {
-		err = fmt.Errorf("%s: %w", id, workflow.ErrHeld)
+		err = fmt.Errorf("%s: %w", id, executor.ErrHeld)
 	}
 	return lock, err
 }

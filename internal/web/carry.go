@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/team"
 	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 // effort is what this process is doing for a run or a team.
@@ -60,7 +61,7 @@ func (s *Server) resumeRun(id string) error {
 
 func (s *Server) resumeTeam(id string) error {
 	_, err := team.Resume(s.lifetime, s.Engine, id, team.Resumption{})
-	if errors.Is(err, workflow.ErrHeld) {
+	if errors.Is(err, executor.ErrHeld) {
 		return nil // whoever leads it notices decisions
 	}
 	return err

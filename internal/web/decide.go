@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 // decide stores a decision on what the page showed, and carries the run on.
@@ -16,7 +17,7 @@ func (s *Server) decide(w http.ResponseWriter, r *http.Request) {
 			answer.To = r.PostFormValue("to")
 		}
 		answer.Stop, _ = strconv.Atoi(r.PostFormValue("stop")) // anything else is no stop
-		err := workflow.ErrStale
+		err := executor.ErrStale
 		if answer.Action == workflow.Cancel || (answer.Stop > 0 && answer.Tree != "") {
 			err = s.Engine.Decide(r.Context(), id, answer)
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/lingflow/lingflow/internal/report"
 	"github.com/lingflow/lingflow/internal/trace"
 	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 //go:embed assets
@@ -78,7 +79,7 @@ func unchanged(r *http.Request, version string) bool {
 
 func (s *Server) fail(w http.ResponseWriter, err error) {
 	status := http.StatusInternalServerError
-	if errors.Is(err, workflow.ErrNoRun) {
+	if errors.Is(err, executor.ErrNoRun) {
 		status = http.StatusNotFound
 	}
 	s.render(w, status, &page{Template: "empty", Title: http.StatusText(status), Refusal: err.Error()})

@@ -15,12 +15,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/lingflow/lingflow/internal/workflow"
+	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
 // Server shows the runs of one project, or all.
 type Server struct {
-	Engine *workflow.Engine
+	Engine *executor.Engine
 	// Project is the checkout that is traced, or "" outside one.
 	Project string
 	// All shows the runs of every repository.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/lingflow/lingflow/internal/agent"
 )
@@ -11,12 +12,13 @@ import (
 // Budget is what a run may spend. Zero is no limit.
 type Budget agent.Budget
 
-func (b Budget) with(other Budget) Budget {
+// With returns b with each limit that other sets.
+func (b Budget) With(other Budget) Budget {
 	return Budget{USD: cmp.Or(other.USD, b.USD), Tokens: cmp.Or(other.Tokens, b.Tokens)}
 }
 
-// beyond returns the limits that allow b again after what was spent.
-func (b Budget) beyond(spent agent.Usage) Budget {
+// Beyond returns the limits that allow b again after what was spent.
+func (b Budget) Beyond(spent agent.Usage) Budget {
 	if b.USD > 0 {
 		b.USD += spent.USD
 	}
@@ -26,8 +28,8 @@ func (b Budget) beyond(spent agent.Usage) Budget {
 	return b
 }
 
-// exceededBy says in a sentence which limit is reached, or returns "".
-func (b Budget) exceededBy(spent agent.Usage) string {
+// ExceededBy says in a sentence which limit is reached, or returns "".
+func (b Budget) ExceededBy(spent agent.Usage) string {
 	switch left := agent.Budget(b).Less(spent); {
 	case left.USD < 0:
 		return fmt.Sprintf("The run has spent $%.2f of a budget of $%.2f.", spent.USD, b.USD)
@@ -37,18 +39,13 @@ func (b Budget) exceededBy(spent agent.Usage) string {
 	return ""
 }
 
-var errUnpriced = errors.New("a budget in dollars cannot stop this run")
+// Split returns an equal share, for one of several that spend at once.
+func (b Budget) Split(ways int) Budget { return Budget(agent.Budget(b).Split(ways)) }
 
-// checkPrices keeps a run whose only limit is in dollars from spending what it cannot count.
-func (r *Run) checkPrices(roster *agent.Roster) error {
-	if r.Budget.USD == 0 || r.Budget.Tokens > 0 || r.UnpricedAllowed {
-		return nil
-	}
-	if err := roster.Unpriced(); err != nil {
-		return fmt.Errorf("%w: %w", errUnpriced, err)
+// Validate refuses a limit that is no amount.
+func (b Budget) Validate() error {
+	if !(b.USD >= 0) || math.IsInf(b.USD, 0) || b.Tokens < 0 {
+		return errors.New("a budget must be more than 0")
 	}
 	return nil
 }
-
-// Split returns an equal share, for one of several that spend at once.
-func (b Budget) Split(ways int) Budget { return Budget(agent.Budget(b).Split(ways)) }

@@ -1,11 +1,11 @@
 package workflow
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
@@ -17,6 +17,8 @@ const (
 	OwnerSpec  Owner = "spec"
 	OwnerTests Owner = "tests"
 	OwnerCode  Owner = "code"
+	// OwnerPlan has what is wrong with the design of work that is not yet built.
+	OwnerPlan Owner = "plan"
 	// OwnerStep is the step that reports the problem: its own agent must try again.
 	OwnerStep Owner = "step"
 	// OwnerPerson has what no agent can put right.
@@ -56,30 +58,29 @@ func (p Problem) String() string {
 	return fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Message)
 }
 
-func isAdvice(problem Problem) bool { return problem.Advice }
+// IsAdvice reports whether work can go on in spite of a problem.
+func IsAdvice(problem Problem) bool { return problem.Advice }
 
-func isFault(problem Problem) bool { return !problem.Advice }
+// IsFault reports whether a problem holds the work up.
+func IsFault(problem Problem) bool { return !problem.Advice }
 
-// isOwnFault reports whether the step that found a problem must try again.
-func isOwnFault(problem Problem) bool { return problem.Owner == OwnerStep && !problem.Advice }
+// IsOwnFault reports whether the step that found a problem must try again.
+func IsOwnFault(problem Problem) bool { return problem.Owner == OwnerStep && !problem.Advice }
 
-func (p Problem) keyAt(tree string) string {
+// KeyAt returns what a waiver of the problem is stored under, if it was found in a tree.
+func (p Problem) KeyAt(tree string) string {
 	if p.Key != "" {
 		return p.Key
 	}
-	return digest([]byte(tree + p.String()))
+	return Digest([]byte(tree + p.String()))
 }
 
-func digest(content []byte) string {
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:16])
+// Describe returns problems as a few lines.
+func Describe(problems []Problem) string {
+	return strings.Join(terminal.FirstOf(lists.Map(problems, Problem.String), 10), "\n")
 }
 
-// reasonOf returns problems as a few lines.
-func reasonOf(problems []Problem) string {
-	lines := make([]string, len(problems))
-	for index, problem := range problems {
-		lines[index] = problem.String()
-	}
-	return strings.Join(terminal.FirstOf(lines, 10), "\n")
+// Unwaived returns the problems, found in a tree, that no person has accepted.
+func (r *Run) Unwaived(problems []Problem, tree string) []Problem {
+	return lists.Filter(problems, func(problem Problem) bool { return problem.Hard || !slices.Contains(r.Waived, problem.KeyAt(tree)) })
 }

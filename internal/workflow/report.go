@@ -37,7 +37,7 @@ func (v *View) Markdown() string {
 	writeSection(&out, "Worth knowing", markdownList(v.Caveats()))
 	writeSection(&out, "Criteria", markdownTable(criteria, "Criterion", "Statement", "Tests"))
 	if v.Review != nil {
-		writeSection(&out, "Review", v.Review.markdown())
+		writeSection(&out, "Review", v.Review.Markdown())
 	}
 	writeSection(&out, "Steps", markdownTable(steps, "Step", "Attempt", "Outcome", "What happened"))
 	writeSection(&out, "Cost", markdownTable(cost, "Part", "Spent"))
@@ -48,10 +48,11 @@ func (v *View) Markdown() string {
 	return out.String()
 }
 
-func (r Review) markdown() string {
+// Markdown returns the scores and the issues.
+func (r Review) Markdown() string {
 	issues := make([]string, len(r.Issues))
 	for index, issue := range r.Issues {
-		issues[index] = fmt.Sprintf("%s (%s)", issue.problem(), issue.Owner)
+		issues[index] = fmt.Sprintf("%s (%s)", issue.Problem(), issue.Owner)
 	}
 	return strings.TrimSpace("The reviewer scored "+r.Scores.String()+".\n\n"+markdownList(issues)) + "\n"
 }

@@ -1,11 +1,14 @@
-// Package workflow takes a task to a branch that is fit to merge. One interpreter
-// walks a graph of steps; agents write, the gate judges, and a person decides.
 package workflow
 
 import (
+	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/lingflow/lingflow/internal/persist"
+	"github.com/lingflow/lingflow/internal/redact"
 
 	"github.com/lingflow/lingflow/internal/expression"
 	"github.com/lingflow/lingflow/internal/journal"
@@ -52,16 +55,6 @@ type Run struct {
 
 // Branch returns the name of the run's branch.
 func (r *Run) Branch() string { return "lingflow/" + r.ID }
-
-// Team returns the id of the team that the run does a task for, or "".
-func (r *Run) Team() string {
-	for _, trailer := range r.Trailers {
-		if id, found := strings.CutPrefix(trailer, TrailerTeam+": "); found {
-			return id
-		}
-	}
-	return ""
-}
 
 // Plan is what is frozen when a run starts.
 type Plan struct {
@@ -137,14 +130,6 @@ type NodeState struct {
 	Advised bool `json:"advised,omitempty"`
 }
 
-// Head returns the commit that the run's branch is at.
-func (r *Run) Head() string {
-	if len(r.Layers) == 0 {
-		return r.Base
-	}
-	return r.Layers[len(r.Layers)-1].Commit
-}
-
 // Kind returns the kind of work. Without a spec it is a feature.
 func (r *Run) Kind() spec.Kind {
 	if r.Spec == nil {
@@ -153,57 +138,37 @@ func (r *Run) Kind() spec.Kind {
 	return r.Spec.Kind
 }
 
-// Latest returns the last record of a step, or nil.
-func (r *Run) Latest(step string) *Record {
-	for index := range slices.Backward(r.Records) {
-		if r.Records[index].Name == step {
-			return &r.Records[index]
-		}
+// DecodeRun reads a stored run, and refuses one of a newer format.
+func DecodeRun(raw []byte) (*Run, error) {
+	var run Run
+	err := json.Unmarshal(raw, &run)
+	if run.Format > Format {
+		return nil, persist.Newer("it", run.Format)
 	}
-	return nil
+	if err != nil || run.Format == 0 {
+		return nil, errors.Join(errors.New("it is damaged"), err)
+	}
+	return &run, nil
 }
 
-// Outcome is how an attempt ended.
-type Outcome string
+// Title returns the task as one short line.
+func (r *Run) Title() string {
+	const most = 60
+	line, _, _ := strings.Cut(strings.TrimSpace(redact.Text(r.Task)), "\n")
+	title := []rune(strings.Join(strings.Fields(line), " "))
+	if len(title) > most {
+		return string(title[:most-1]) + "…"
+	}
+	return string(title)
+}
 
-// The outcomes.
-const (
-	// Passed work stands.
-	Passed Outcome = "passed"
-	// Returned work went back to its author, at once or after a later step.
-	Returned Outcome = "returned"
-	// Faulted is a step that found fault with the work of others.
-	Faulted Outcome = "failed"
-	// Waived faults were accepted by a person, and Warned ones only noted.
-	Waived Outcome = "waived"
-	Warned Outcome = "warned"
-	// Asked is a step that waits for a person, and Declined one to which they said no.
-	Asked    Outcome = "waiting"
-	Declined Outcome = "declined"
-	Skipped  Outcome = "skipped"
-	// Errored is a step that could not do its job. It uses no attempt.
-	Errored Outcome = "error"
-)
+// Unlocked reports whether the approved spec opens a path.
+func (r *Run) Unlocked(file string) bool {
+	approved := slices.ContainsFunc(r.Graph.Nodes, func(node graph.Node) bool { return node.Type == graph.Approval && r.Nodes[node.Name].Done })
+	return approved && r.Spec != nil && r.Spec.Unlock.Match(file)
+}
 
-// Record is one attempt at one step.
-type Record struct {
-	Name    string  `json:"name"`
-	Attempt int     `json:"attempt"`
-	Outcome Outcome `json:"outcome"`
-	// Reason is why it did not pass, and Summary what it did.
-	Reason  string   `json:"reason"`
-	Summary string   `json:"summary,omitempty"`
-	Notes   []string `json:"notes,omitempty"`
-	// ReturnedTo are the other steps that it sent work back to.
-	ReturnedTo []string `json:"returned_to,omitempty"`
-	// Decision is what a person said to it.
-	Decision string `json:"decision,omitempty"`
-	// Problems are what this step found.
-	Problems []Problem `json:"problems,omitempty"`
-	// Tree is what it wrote, or else what it judged.
-	Tree      string            `json:"tree,omitempty"`
-	Artifacts map[string]string `json:"artifacts,omitempty"`
-	Usage     []Usage           `json:"usage,omitempty"`
-	Started   time.Time         `json:"started,omitzero"`
-	Finished  time.Time         `json:"finished,omitzero"`
+// IsSpec reports whether a file is this run's spec, or lies where specs do.
+func (r *Run) IsSpec(file string) bool {
+	return spec.IsSpec(file) || (r.Spec != nil && r.Spec.Path == file)
 }

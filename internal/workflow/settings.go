@@ -1,23 +1,15 @@
 package workflow
 
 import (
-	"embed"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path"
-	"slices"
-	"strings"
 
 	"github.com/lingflow/lingflow/internal/compress"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/testrun"
-	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
 
-// SettingsFile holds a project's [Settings], within its policy folder.
-const SettingsFile = "run.yaml"
+// settingsFile holds a project's [Settings], within its policy folder.
+const settingsFile = "run.yaml"
 
 // Settings are what a project says of its runs.
 type Settings struct {
@@ -31,8 +23,9 @@ type Settings struct {
 	// PromptTokens is the size beyond which a prompt is shortened.
 	PromptTokens int `yaml:"prompt_tokens"`
 
-	memory  compress.Memory
-	testing testrun.Config
+	// Memory and Testing come from files of their own.
+	Memory  compress.Memory `yaml:"-"`
+	Testing testrun.Config  `yaml:"-"`
 }
 
 // Validate implements strictyaml.Validator.
@@ -57,63 +50,15 @@ func (r *ReviewSettings) Validate() error {
 	return nil
 }
 
-func loadSettings(p *policy.Policy) (Settings, error) {
+// LoadSettings reads a policy's settings over the defaults.
+func LoadSettings(p *policy.Policy) (Settings, error) {
 	settings := Settings{Workflow: "s-tdd-ee", KeepSpecs: true, Mutate: true, Review: ReviewSettings{Total: 40, Security: 7}, PromptTokens: 50_000}
-	err := p.Decode(SettingsFile, &settings)
+	err := p.Decode(settingsFile, &settings)
 	if err == nil {
-		settings.memory, err = compress.LoadMemory(p)
+		settings.Memory, err = compress.LoadMemory(p)
 	}
 	if err == nil {
-		settings.testing, err = testrun.LoadConfig(p)
+		settings.Testing, err = testrun.LoadConfig(p)
 	}
 	return settings, err
-}
-
-//go:embed presets/*.yaml
-var presets embed.FS
-
-const workflowsDir = "workflows"
-
-// loadGraph reads a workflow by name, the project's own before a preset, or else from a file.
-func (t stepTypes) loadGraph(p *policy.Policy, name string, mayBeFile bool) (*graph.Graph, error) {
-	if text, own := p.Files[path.Join(workflowsDir, name+".yaml")]; own {
-		return graph.Parse(p.Shown(path.Join(workflowsDir, name+".yaml")), []byte(text), t.vocabulary())
-	}
-	if raw, err := presets.ReadFile("presets/" + name + ".yaml"); err == nil {
-		return graph.Parse(name+".yaml", raw, t.vocabulary())
-	}
-	if mayBeFile {
-		if raw, err := readInput(name); err == nil {
-			return graph.Parse(name, raw, t.vocabulary())
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-	}
-	return nil, fmt.Errorf("there is no workflow %q; choose from %s, or give --workflow a file", name, strings.Join(workflowNames(p), ", "))
-}
-
-func workflowNames(p *policy.Policy) []string {
-	names, _ := fs.Glob(presets, "presets/*.yaml") // the pattern is valid
-	names = append(names, p.FilesIn(workflowsDir)...)
-	for index, file := range names {
-		names[index] = strings.TrimSuffix(path.Base(file), ".yaml")
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-// maxInput bounds a task, a spec and a workflow file.
-const maxInput = 1 << 20
-
-func readInput(file string) ([]byte, error) {
-	info, err := os.Stat(file)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a file", file)
-	case info.Size() > maxInput:
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", file, maxInput>>20)
-	}
-	return os.ReadFile(file)
 }

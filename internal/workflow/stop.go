@@ -1,11 +1,13 @@
 package workflow
 
 import (
+	"errors"
+	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
-	"github.com/lingflow/lingflow/internal/lists"
-	"github.com/lingflow/lingflow/internal/terminal"
+	"github.com/lingflow/lingflow/internal/spec"
+
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
 
@@ -50,88 +52,60 @@ type Stop struct {
 	Options []string `json:"options,omitempty"`
 }
 
-// wait ends the leg at a stop.
-func (i *interpreter) wait(stop Stop) {
-	i.Stops++
-	if i.Referred && stop.For != ForBudget {
-		i.Referred, stop.Reviewers = false, i.policy.Security.SecurityReviewers
-	}
-	stop.Number, stop.Tree, stop.Targets = i.Stops, i.Tree, i.targets(stop)
-	stop.Refusal = i.refusal(stop)
-	stop.NeedsComment = stop.For == ForRetries || len(stop.Reviewers) > 0 ||
-		(slices.Contains(stop.Options, graph.ApproveWithComments) && !slices.Contains(stop.Options, graph.ApproveWithWarnings))
-	i.State, i.Stop = Waiting, &stop
-	i.note("stop", "lingflow", "waiting for "+string(stop.For)+": "+stop.Reason, stop)
-}
-
-// editStep names the layer of what a person edits at the stop.
-func (s *Stop) editStep() string { return "edit:" + strconv.Itoa(s.Number) }
-
-func (s *Stop) offers(options ...string) bool {
+// Offers reports whether the stop has one of these options. Only a decision point can lack any.
+func (s *Stop) Offers(options ...string) bool {
 	return len(s.Options) == 0 || slices.ContainsFunc(options, func(option string) bool { return slices.Contains(s.Options, option) })
 }
 
-func (i *interpreter) refusal(stop Stop) string {
-	if hard := lists.Filter(stop.Problems, func(problem Problem) bool { return problem.Hard }); len(hard) > 0 {
-		return "no one can waive this: " + hard[0].String()
+// Allows says why a decision cannot be taken at the run's stop, or returns nil.
+func (s *Stop) Allows(run *Run, decision Decision) error {
+	named := func(reviewer string) bool { return strings.EqualFold(reviewer, decision.By.Email) }
+	if len(s.Reviewers) > 0 && !slices.ContainsFunc(s.Reviewers, named) {
+		return fmt.Errorf("run %s is in security review, which only %s can decide, and you are %s", run.ID, strings.Join(s.Reviewers, " or "), decision.By)
 	}
-	if !stop.offers(graph.ApproveWithComments, graph.ApproveWithWarnings) {
-		return "the workflow offers no approval at this decision point"
+	switch decision.Action {
+	case Reject:
+		return nil
+	case Revise:
+		return s.allowsRevision(decision.To)
+	case Approve:
+		return s.allowsApproval(run, decision)
 	}
-	return ""
+	return fmt.Errorf("%q is not a decision; choose from approve, reject, revise, cancel", decision.Action)
 }
 
-func (i *interpreter) targets(stop Stop) []string {
-	var targets []string
-	for _, owner := range []Owner{OwnerSpec, OwnerTests, OwnerCode} {
-		offered := stop.offers(graph.RequestModifications) || (owner == OwnerTests && stop.offers(graph.RequestAdditionalTests))
-		if offered && len(i.reachedWriters(owner)) > 0 {
-			targets = append(targets, string(owner))
+func (s *Stop) allowsRevision(target string) error {
+	switch {
+	case slices.Contains(s.Targets, target):
+		return nil
+	case target == SecurityReview && len(s.Reviewers) == 0 && len(s.Options) == 0:
+		return errors.New("the run's policy names no security reviewer; list their e-mail addresses under security_reviewers in .lingflow/policies/security.yaml, for runs that start after that is committed")
+	case len(s.Targets) == 0:
+		return errors.New("nothing can be revised at this stop")
+	}
+	return fmt.Errorf("this stop cannot be revised to %q; choose from %s", target, strings.Join(s.Targets, ", "))
+}
+
+func (s *Stop) allowsApproval(run *Run, decision Decision) error {
+	switch {
+	case run.LacksSpec() && decision.Spec == nil:
+		return fmt.Errorf("run %s cannot be approved without a spec; revise it, or write one under %s/ in its workspace", run.ID, spec.Dir)
+	case len(decision.Edits) > 0 && s.For != ForSpec && s.For != ForBudget:
+		return nil // it waives nothing: the edited work is judged again
+	case s.Refusal != "":
+		return fmt.Errorf("run %s cannot be approved: %s", run.ID, s.Refusal)
+	case s.NeedsComment && decision.Comment == "":
+		return errors.New("an approval here goes on record with its reason; add --comment TEXT")
+	case s.For == ForBudget && decision.Budget != (Budget{}):
+		if reason := run.Budget.With(decision.Budget).ExceededBy(run.Spent()); reason != "" {
+			return errors.New(reason + " Give a larger one.")
 		}
 	}
-	if len(i.policy.Security.SecurityReviewers) > 0 && len(stop.Reviewers) == 0 && stop.offers(graph.RequestSecurityReview) {
-		targets = append(targets, SecurityReview)
-	}
-	return targets
+	return nil
 }
 
-// reachedWriters returns the steps that write a part of the work and have had their turn.
-func (i *interpreter) reachedWriters(owner Owner) []graph.Node {
-	return lists.Filter(i.Graph.Nodes, func(node graph.Node) bool { return i.types[node.Type].Writes == owner && i.Latest(node.Name) != nil })
-}
-
-// nextStop returns what must be decided before the wave runs, if anything.
-func (i *interpreter) nextStop(wave []graph.Node) (Stop, bool) {
-	for len(i.Questions) > 0 {
-		stop := i.Questions[0]
-		if i.Questions = i.Questions[1:]; i.node(stop.Step).Done { // or else its work was sent back meanwhile
-			return stop, true
-		}
-	}
-	reworking := slices.ContainsFunc(wave, func(node graph.Node) bool { return len(i.node(node.Name).Feedback) > 0 })
-	if changed := i.unapprovedManifests(); len(changed) > 0 && !reworking {
-		return Stop{For: ForDependency, Reason: "An agent changed " + terminal.List(changed) + ". Read the change, install what it adds, then approve."}, true
-	}
-	if reason := i.Budget.exceededBy(i.Spent()); reason != "" && slices.ContainsFunc(wave, i.asksAgent) {
-		return Stop{For: ForBudget, Reason: reason}, true
-	}
-	return Stop{}, false
-}
-
-func (i *interpreter) asksAgent(node graph.Node) bool { return i.types[node.Type].Role != "" }
-
-func (r *Run) unapprovedManifests() []string {
-	var paths []string
-	for _, edit := range r.Manifests {
-		if !slices.Contains(r.ApprovedManifests, edit) && !r.Unlocked(edit.Path) {
-			paths = append(paths, edit.Path)
-		}
-	}
-	return paths
-}
-
-// Unlocked reports whether the approved spec opens a path.
-func (r *Run) Unlocked(file string) bool {
-	approved := slices.ContainsFunc(r.Graph.Nodes, func(node graph.Node) bool { return node.Type == graph.Approval && r.Nodes[node.Name].Done })
-	return approved && r.Spec != nil && r.Spec.Unlock.Match(file)
+// LacksSpec reports whether the run has stopped at an analyst who wrote none.
+func (r *Run) LacksSpec() bool {
+	node := r.Graph.Node(r.Stop.Step)
+	return r.Spec == nil && node != nil && node.Type == graph.Spec
 }

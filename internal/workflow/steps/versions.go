@@ -1,0 +1,91 @@
+package steps
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/testmodel"
+)
+
+// versions are the project at two trees. Close them when done.
+type versions struct {
+	before, after *project.Project
+	change        repo.Change
+	commits       [2]*repo.Commit
+}
+
+func (s *Step) compare(ctx context.Context, from, to string) (v versions, err error) {
+	for index, tree := range []string{from, to} {
+		if v.commits[index], err = s.Git.Commit(ctx, tree); err != nil {
+			return v, err
+		}
+	}
+	v.change, err = s.Git.Diff(ctx, from, to)
+	v.after = project.New(v.commits[1])
+	v.before = v.after.Before(v.commits[0], v.change)
+	return v, err
+}
+
+func (v versions) close() {
+	for _, commit := range v.commits {
+		commit.Close()
+	}
+}
+
+// fresh returns the tests that after has and before lacks. With claims, a test
+// that only claims something new counts too.
+func (v versions) fresh(claims bool) []testmodel.Test {
+	identify := func(test testmodel.Test) string {
+		if claims {
+			return fmt.Sprint(test.Digest(), test.Claims())
+		}
+		return test.Digest()
+	}
+	known := map[string]bool{}
+	var tests []testmodel.Test
+	for _, file := range v.change {
+		for _, test := range testmodel.TestsIn(v.before, file.Old) {
+			known[identify(test)] = true
+		}
+		tests = append(tests, testmodel.TestsIn(v.after, file.New)...)
+	}
+	return slices.DeleteFunc(tests, func(test testmodel.Test) bool { return known[identify(test)] })
+}
+
+// sameCode reports whether the two versions of a file differ only in comments, docstrings and layout.
+func (v versions) sameCode(file string) bool {
+	if !v.before.Has(file) || !v.after.Has(file) {
+		return false
+	}
+	before, after := v.before.Source(file).IR(), v.after.Source(file).IR()
+	// The words hold the names and types, and the digest holds the nesting.
+	return before != nil && after != nil && slices.Equal(wordsOf(before), wordsOf(after)) &&
+		testmodel.Digest(before.Root(), "") == testmodel.Digest(after.Root(), "")
+}
+
+// wordsOf returns a file's text without its prose. A comment that instructs a compiler or a tool is kept.
+func wordsOf(file *ir.File) []string {
+	prose := lists.Filter(file.Comments, func(span ir.Span) bool { return !isDirective(file.Source[span.Start:span.End]) })
+	file.Root().Walk(func(node ir.Node) bool {
+		if node.Role() == ir.Doc {
+			prose = append(prose, node.Span())
+		}
+		return true
+	})
+	text := []byte(file.Source)
+	for _, span := range prose {
+		copy(text[span.Start:], strings.Repeat(" ", int(span.End-span.Start)))
+	}
+	return strings.Fields(string(text))
+}
+
+func isDirective(comment string) bool {
+	return slices.ContainsFunc([]string{"//go:", "// +build", "//export ", "#cgo", "#include", "#!", "coding:", "coding=", "@ts-", "@jsx", "/// <"},
+		func(mark string) bool { return strings.Contains(comment, mark) })
+}
