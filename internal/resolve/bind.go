@@ -6,7 +6,7 @@ import (
 
 // binder ties the names of one file to their variables.
 type binder struct {
-	names
+	view
 	python bool
 	locals map[slot]int32
 	outer  map[slot]ir.Node // Python's global and nonlocal, to the Outer statement
@@ -14,10 +14,11 @@ type binder struct {
 	used   []bool           // by node, whether it is a scope that holds a name
 }
 
+// bindNames declares all names first, since a use may stand before its definition.
 func (u *unit) bindNames() {
 	u.bound, u.members = make([]int32, u.file.Len()), map[slot]int32{}
 	b := binder{
-		names: names{unit: u}, python: u.file.Language == ir.Python, used: make([]bool, u.file.Len()),
+		view: view{unit: u}, python: u.file.Language == ir.Python, used: make([]bool, u.file.Len()),
 		locals: make(map[slot]int32, u.file.Len()/24), outer: map[slot]ir.Node{},
 	}
 	b.visit(b.declare)
@@ -35,6 +36,7 @@ func (u *unit) bindNames() {
 	}
 }
 
+// visit calls each on every node, with scopes kept up to date.
 func (b *binder) visit(each func(ir.Node)) {
 	b.scopes = append(b.scopes[:0], b.file.Root())
 	end := b.file.Len()
@@ -60,11 +62,9 @@ func (b *binder) opensScope(node ir.Node) bool {
 	case ir.Block:
 		parent := node.Parent().Kind()
 		return !b.python && node.Role() != ir.Init && parent != ir.Func && parent != ir.Class && (parent != ir.Case || b.file.Language == ir.Go)
-	case ir.If:
-		return b.file.Language == ir.Go
 	case ir.Loop, ir.ForEach, ir.Switch, ir.Catch, ir.With, ir.TypeName:
 		return !b.python
-	case ir.Case:
+	case ir.If, ir.Case:
 		return b.file.Language == ir.Go
 	}
 	return false
@@ -121,23 +121,16 @@ func methodName(method ir.Node) string {
 }
 
 func (b *binder) declareImport(node ir.Node) {
-	target := node.Child(ir.Target)
-	name := target.Text()
 	if node.Parent().Parent().Kind() == ir.Module {
 		b.imports = append(b.imports, node)
 	}
-	switch {
-	case node.Child(ir.Key).Text() == "*" && !target.OK(), name == ".":
+	target := node.Child(ir.Target)
+	if node.Child(ir.Key).Text() == "*" && !target.OK() {
 		b.wildcards = append(b.wildcards, node)
-		return
-	case !target.OK() && b.file.Language == ir.Go:
-		name = goPackageName(node.Text())
-	case !target.OK():
-		return
-	}
-	number := b.define(b.function(), name, node, 0)
-	if target.OK() {
-		b.bound[target.ID()] = number
+	} else if name := ImportedName(node); name != "" {
+		if number := b.define(b.function(), name, node, 0); target.OK() {
+			b.bound[target.ID()] = number
+		}
 	}
 }
 
@@ -153,7 +146,7 @@ func (b *binder) export(name string, node ir.Node) {
 }
 
 func (b *binder) declareTarget(name ir.Node) {
-	by, scope := binderOf(name), b.innermost()
+	by, scope := Binder(name), b.innermost()
 	switch kind := by.Kind(); {
 	case !by.OK() && !name.Has(ir.Declares), kind == ir.Import, kind == ir.Delete:
 	case kind == ir.Outer:
@@ -233,7 +226,7 @@ func (b *binder) use(name ir.Node) {
 		return
 	}
 	number := b.lookup(name)
-	if by := binderOf(name).Kind(); by != ir.Assign && by != ir.ForEach {
+	if by := Binder(name).Kind(); by != ir.Assign && by != ir.ForEach {
 		b.bound[name.ID()] = number
 	} else if number != 0 {
 		b.addDef(number, name)
@@ -273,7 +266,7 @@ func (b *binder) sees(name, scope ir.Node) bool {
 		}
 		// A Python class's names are seen by its own statements, but not by the one that sets them.
 		method, assign := name.Enclosing(ir.Func, ir.Class), name.Enclosing(ir.Assign)
-		return scope.Child(ir.Body).Contains(name) && (method == scope || (classOf(method) == scope && !method.Child(ir.Body).Contains(name))) &&
+		return scope.Child(ir.Body).Contains(name) && (method == scope || (method.DeclaringClass() == scope && !method.Child(ir.Body).Contains(name))) &&
 			assign.Child(ir.Target).Text() != name.Text()
 	case ir.Comprehension:
 		return !scope.First().Child(ir.Value).Contains(name)

@@ -62,10 +62,10 @@ func (x *Index) onlyValue(expr ir.Node) ir.Node {
 	var only ir.Node
 	if refs[0].Kind == stored {
 		for _, def := range x.unit(refs[0].Node.File()).variable(refs[0].Node).Defs {
-			if by := binderOf(def); by.Kind() == ir.Assign && !by.Child(ir.Value).OK() && def.File().Language != ir.Go {
+			if by := Binder(def); by.Kind() == ir.Assign && !by.Child(ir.Value).OK() && def.File().Language != ir.Go {
 				continue // declared, and set later
 			}
-			if only.OK() || !Assigned(def).OK() || binderOf(def) != def.Enclosing(ir.Assign) {
+			if only.OK() || !Assigned(def).OK() || Binder(def) != def.Enclosing(ir.Assign) {
 				return ir.Node{}
 			}
 			only = Assigned(def)
@@ -116,14 +116,14 @@ func (f *folder) fold(expr ir.Node) Constant {
 func (x *Index) mayChangeUnseen(variable *Variable) bool {
 	def := variable.Defs[0]
 	switch {
-	case binderOf(def).Has(ir.Constant):
+	case Binder(def).Has(ir.Constant):
 		return false
 	case def.File().Language == ir.Go:
 		return !variable.Local() || slices.ContainsFunc(x.Uses(variable), func(use ir.Node) bool {
 			return use.Parent().Kind() == ir.Unary && use.Parent().Text() == "&"
 		})
 	}
-	return variable.Scope.Kind() == ir.Class && !binderOf(def).Has(ir.Private) && variable.Name != strings.ToUpper(variable.Name)
+	return variable.Scope.Kind() == ir.Class && !Binder(def).Has(ir.Private) && variable.Name != strings.ToUpper(variable.Name)
 }
 
 func unary(operator string, operand Constant) Constant {

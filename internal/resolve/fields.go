@@ -10,7 +10,7 @@ import (
 // assignments to exports, prototypes and objects as definitions of members.
 func (b *binder) bindFields(members []ir.Node) {
 	for _, member := range members {
-		if binderOf(member).Kind() != ir.Assign {
+		if Binder(member).Kind() != ir.Assign {
 			continue
 		}
 		if name, ok := b.commonExport(member); ok {
@@ -51,14 +51,14 @@ func (b *binder) ownerOf(object ir.Node) ir.Node {
 }
 
 // objectNamed returns the Class, Func or Map that a JavaScript name, or its prototype, starts as.
-func (u names) objectNamed(object ir.Node) ir.Node {
+func (v view) objectNamed(object ir.Node) ir.Node {
 	if object.Kind() == ir.Member && object.Text() == "prototype" {
 		object = object.Child(ir.Object)
 	}
-	if object.Kind() != ir.Name || u.variable(object) == nil {
+	if object.Kind() != ir.Name || v.variable(object) == nil {
 		return ir.Node{}
 	}
-	def := u.variable(object).Defs[0]
+	def := v.variable(object).Defs[0]
 	for def.Kind() == ir.Name || def.Kind() == ir.Member {
 		if def = Assigned(def); def.Kind() != ir.Assign {
 			break
@@ -72,19 +72,19 @@ func (u names) objectNamed(object ir.Node) ir.Node {
 }
 
 // selfOf returns the Class, Func or Map that "this", or Python's first parameter, belongs to.
-func (u names) selfOf(node ir.Node) ir.Node {
+func (v view) selfOf(node ir.Node) ir.Node {
 	switch {
 	case node.Kind() == ir.This && node.Text() == "this":
-		return u.thisOf(node)
-	case node.Kind() == ir.Name && u.file.Language == ir.Python && u.variable(node) != nil:
-		return pythonSelf(u.variable(node).Defs[0])
+		return v.thisOf(node)
+	case node.Kind() == ir.Name && v.file.Language == ir.Python && v.variable(node) != nil:
+		return pythonSelf(v.variable(node).Defs[0])
 	}
 	return ir.Node{}
 }
 
-func (u names) thisOf(node ir.Node) ir.Node {
+func (v view) thisOf(node ir.Node) ir.Node {
 	around := node.Enclosing(ir.Func, ir.Class)
-	for around.Kind() == ir.Func && (around.Has(ir.Arrow) || classOf(around).OK()) {
+	for around.Kind() == ir.Func && (around.Has(ir.Arrow) || around.DeclaringClass().OK()) {
 		around = around.Enclosing(ir.Func, ir.Class)
 	}
 	switch parent := around.Parent(); {
@@ -92,7 +92,7 @@ func (u names) thisOf(node ir.Node) ir.Node {
 	case parent.Kind() == ir.Pair:
 		return parent.Parent()
 	case parent.Kind() == ir.Assign && parent.Child(ir.Target).Kind() == ir.Member:
-		if owner := u.objectNamed(parent.Child(ir.Target).Child(ir.Object)); owner.OK() {
+		if owner := v.objectNamed(parent.Child(ir.Target).Child(ir.Object)); owner.OK() {
 			return owner
 		}
 	case around.Role() == ir.Arg: // whoever calls back chooses "this"
@@ -103,13 +103,13 @@ func (u names) thisOf(node ir.Node) ir.Node {
 
 // pythonSelf returns the Class whose method has param as its self or cls.
 func pythonSelf(param ir.Node) ir.Node {
-	method := param.Parent()
-	if param.Kind() != ir.Param || param.Has(ir.Rest) || method.Child(ir.Parameter) != param || decorated(method, "staticmethod") {
-		return ir.Node{}
+	if method := param.Parent(); method.Child(ir.Parameter) == param && method.TakesSelf() {
+		return method.DeclaringClass()
 	}
-	return classOf(method)
+	return ir.Node{}
 }
 
+// decorated matches by suffix, so that "property" covers cached_property too.
 func decorated(function ir.Node, suffix string) bool {
 	for decorator := range function.Each(ir.Decorator) {
 		if strings.HasSuffix(decorator.Text(), suffix) {

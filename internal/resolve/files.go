@@ -34,9 +34,10 @@ func (x *Index) file(from ir.Node, file string) *ir.File {
 	return x.open(file)
 }
 
+// open parses a file, and records that it exists.
 func (x *Index) open(file string) *ir.File {
 	lowered := x.project.Source(file).IR()
-	if x.journal != nil {
+	if x.recorder != nil {
 		x.unbound(lowered).in(x).read(existence, "")
 	}
 	return lowered

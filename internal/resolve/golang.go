@@ -54,7 +54,7 @@ func (q *query) goGlobal(at ir.Node, name string) Refs {
 	}
 	var found Refs
 	for _, wildcard := range q.unit(at.File()).allWildcards() {
-		found = found.with(q.goImport(wildcard).each(func(ref Ref) Refs { return q.member(at, ref, name, false) }))
+		found = found.with(q.memberOfEach(at, q.goImport(wildcard), name))
 	}
 	if found == nil {
 		found = q.goPackageNamed(at, name)
@@ -73,15 +73,6 @@ func (q *query) goPackageNamed(at ir.Node, name string) Refs {
 		}
 	}
 	return nil
-}
-
-func isGoBuiltin(name string) bool {
-	switch name {
-	case "string", "int", "int32", "int64", "uint", "uint8", "uint32", "uint64", "byte", "rune", "bool", "float64", "error",
-		"len", "cap", "make", "new", "append", "panic", "_":
-		return true
-	}
-	return false
 }
 
 // goMember finds a package-level name, or "Type.Method", in a folder. Files for

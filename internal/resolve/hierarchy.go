@@ -3,8 +3,10 @@ package resolve
 import (
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // Subtypes returns the Classes that extend or implement a Class, directly or not.
@@ -14,9 +16,9 @@ func (x *Index) Subtypes(class ir.Node) []ir.Node {
 		return x.implementers(class)
 	}
 	return memo(x, "subtypes", nodeKey(class), func() []ir.Node {
-		family := []ir.Node{class}
+		family, seen := []ir.Node{class}, map[ir.Node]bool{class: true}
 		for at := 0; at < len(family) && len(family) < maxSubtypes; at++ {
-			family = append(family, x.directSubtypes(class, family[at], family)...)
+			family = append(family, x.directSubtypes(family[at], seen)...)
 		}
 		return family[1:]
 	})
@@ -25,44 +27,63 @@ func (x *Index) Subtypes(class ir.Node) []ir.Node {
 // maxSubtypes bounds the search below a class that everything extends.
 const maxSubtypes = 500
 
-func (x *Index) directSubtypes(from, class ir.Node, known []ir.Node) []ir.Node {
+// directSubtypes returns those that are not yet seen, and marks them.
+func (x *Index) directSubtypes(class ir.Node, seen map[ir.Node]bool) []ir.Node {
 	if class.Text() == "" {
 		return nil
 	}
 	var found []ir.Node
-	for _, file := range x.holding(from, "extends", class.Text()) {
-		for _, candidate := range x.nodesBy(file, ir.Class, baseNames)[class.Text()] {
-			if !slices.Contains(known, candidate) && !slices.Contains(found, candidate) && slices.Contains(x.Supertypes(candidate).Nodes(Class), class) {
-				found = append(found, candidate)
+	for _, file := range x.holding(class, extendsTopic, class.Text()) {
+		for _, candidate := range x.nodesBy(file, ir.Class, baseNames(file))[class.Text()] {
+			if !seen[candidate] && slices.Contains(x.Supertypes(candidate).Nodes(Class), class) {
+				found, seen[candidate] = append(found, candidate), true
 			}
 		}
 	}
 	return found
 }
 
-// baseNames returns the simple names of a class's supertypes, as written and as imported.
-func baseNames(class ir.Node) []string {
-	var names []string
-	for base := range class.Each(ir.Base) {
-		if base.Kind() == ir.Index {
-			base = base.Child(ir.Object)
+// baseNames returns a function that gives the simple names of the supertypes of a
+// file's class, as written and as imported.
+func baseNames(file *ir.File) func(class ir.Node) []string {
+	originals := sync.OnceValue(func() map[string][]string { return renamedImports(file.Unwatched().Root()) })
+	return func(class ir.Node) []string {
+		var names []string
+		for base := range class.Each(ir.Base) {
+			names = append(names, ir.LastPart(withoutTypeArguments(base).Text()))
 		}
-		names = append(names, lastName(base.Text()))
+		if class.Role() == ir.Body {
+			names = append(names, ir.LastPart(class.Parent().Child(ir.Callee).Text()))
+		}
+		for _, written := range names {
+			names = append(names, originals()[written]...)
+		}
+		return names
 	}
-	if class.Role() == ir.Body {
-		names = append(names, lastName(class.Parent().Child(ir.Callee).Text()))
-	}
-	for imports := range class.File().Root().Children() {
+}
+
+// renamedImports returns the members that a module imports under each other name.
+func renamedImports(module ir.Node) map[string][]string {
+	originals := map[string][]string{}
+	for imports := range module.Children() {
 		if imports.Kind() != ir.Imports {
 			continue
 		}
 		for node := range imports.Children() {
-			if original, alias := node.Child(ir.Key).Text(), node.Child(ir.Target).Text(); original != alias && slices.Contains(names, alias) {
-				names = append(names, original)
+			if original, alias := node.Child(ir.Key).Text(), node.Child(ir.Target).Text(); original != alias {
+				originals[alias] = append(originals[alias], original)
 			}
 		}
 	}
-	return names
+	return originals
+}
+
+// withoutTypeArguments returns Base for Python's Base[T].
+func withoutTypeArguments(base ir.Node) ir.Node {
+	if base.Kind() == ir.Index {
+		return base.Child(ir.Object)
+	}
+	return base
 }
 
 func (x *Index) implementers(iface ir.Node) []ir.Node {
@@ -74,12 +95,13 @@ func (x *Index) implementers(iface ir.Node) []ir.Node {
 		for _, part := range append([]ir.Node{iface}, x.Supertypes(iface).Nodes(Class)...) {
 			wanted = slices.AppendSeq(wanted, x.unit(part.File()).enter(part.Child(ir.Body)).Each(ir.Item))
 		}
+		if len(wanted) == 0 {
+			return nil
+		}
 		var found []ir.Node
-		for _, method := range wanted[:min(len(wanted), 1)] {
-			for _, candidate := range x.MethodsNamed(iface, method.Text()) {
-				if class := x.Owner(candidate); class.OK() && !class.Has(ir.Abstract) && !slices.Contains(found, class) && x.hasAll(class, wanted) {
-					found = append(found, class)
-				}
+		for _, candidate := range x.MethodsNamed(iface, wanted[0].Text()) {
+			if class := x.Owner(candidate); class.OK() && !class.Has(ir.Abstract) && !slices.Contains(found, class) && x.hasAll(class, wanted) {
+				found = append(found, class)
 			}
 		}
 		return found
@@ -87,8 +109,8 @@ func (x *Index) implementers(iface ir.Node) []ir.Node {
 }
 
 func (x *Index) hasAll(class ir.Node, methods []ir.Node) bool {
-	return !slices.ContainsFunc(methods, func(wanted ir.Node) bool {
-		return !slices.ContainsFunc(x.Member(Ref{Kind: Instance, Node: class}, wanted.Text()), func(have Ref) bool {
+	return lists.Every(methods, func(wanted ir.Node) bool {
+		return slices.ContainsFunc(x.Member(Ref{Kind: Instance, Node: class}, wanted.Text()), func(have Ref) bool {
 			return have.Kind == External || (have.Kind == Function &&
 				have.Node.Count(ir.Parameter) == wanted.Count(ir.Parameter) && have.Node.Count(ir.Result) == wanted.Count(ir.Result))
 		})
@@ -113,9 +135,9 @@ func (x *Index) methodsBelow(class ir.Node, name string) []ir.Node {
 // the last resort for a call whose receiver is unknown.
 func (x *Index) MethodsNamed(from ir.Node, name string) []ir.Node {
 	var methods []ir.Node
-	for _, file := range x.holding(from, "method", name) {
+	for _, file := range x.holding(from, methodTopic, name) {
 		methods = append(methods, x.nodesBy(file, ir.Func, func(function ir.Node) []string {
-			if !isMethod(function) {
+			if !function.IsMethod() {
 				return nil
 			}
 			return []string{function.Text()}
@@ -124,8 +146,36 @@ func (x *Index) MethodsNamed(from ir.Node, name string) []ir.Node {
 	return methods
 }
 
-func isMethod(function ir.Node) bool {
-	return function.Child(ir.Receiver).OK() || classOf(function).OK()
+func nodeKey(node ir.Node) string { return node.File().Path + "#" + strconv.Itoa(node.ID()) + " " }
+
+// bases returns a class's direct supertypes.
+func (q *query) bases(class ir.Node) Refs {
+	var bases Refs
+	for base := range class.Each(ir.Base) {
+		bases = bases.with(q.value(withoutTypeArguments(base)).each(asClass))
+	}
+	if class.Parent().Kind() == ir.Call && class.Role() == ir.Body && bases == nil {
+		bases = q.callable(class.Parent())
+	}
+	return slices.DeleteFunc(slices.Clone(bases), func(base Ref) bool { return base.Node == class || base.Name == "object" })
 }
 
-func nodeKey(node ir.Node) string { return node.File().Path + "#" + strconv.Itoa(node.ID()) + " " }
+// ancestors returns all of a class's supertypes, nearest first.
+func (q *query) ancestors(class ir.Node) Refs {
+	return q.remember(question{node: class, aspect: ancestorsOfClass}, func() Refs {
+		return q.bases(class).each(func(base Ref) Refs {
+			if base.Kind != Class {
+				return Refs{base}
+			}
+			return Refs{base}.with(q.ancestors(base.Node))
+		})
+	})
+}
+
+func (q *query) superOf(class ir.Node) Refs {
+	bases := q.bases(class)
+	if len(bases) > 1 && class.File().Language == ir.Java {
+		bases = bases[:1]
+	}
+	return exactly(bases.each(instanceOf)).orUnknown()
+}

@@ -6,20 +6,8 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
-
-// javaElementGetters are the methods of java.util's containers that return an element.
-var javaElementGetters = []string{"get", "getOrDefault", "next", "nextElement", "orElse", "orElseThrow", "orElseGet", "poll", "peek", "pop", "getFirst", "getLast"}
-
-// javaLang lists the commonest of the names that need no import.
-var javaLang = []string{
-	"String", "Object", "System", "Math", "StrictMath", "Integer", "Long", "Short", "Byte", "Double", "Float", "Boolean", "Character",
-	"Number", "Void", "Class", "ClassLoader", "Enum", "Record", "Thread", "ThreadLocal", "Runnable", "Runtime", "Process", "ProcessBuilder",
-	"StringBuilder", "StringBuffer", "CharSequence", "Comparable", "Iterable", "AutoCloseable", "Cloneable", "Throwable", "Exception",
-	"Error", "AssertionError", "RuntimeException", "IllegalArgumentException", "IllegalStateException", "NullPointerException",
-	"UnsupportedOperationException", "NumberFormatException", "InterruptedException", "SecurityException", "ClassNotFoundException",
-	"IndexOutOfBoundsException", "ClassCastException", "ArithmeticException", "Override", "Deprecated", "SuppressWarnings", "FunctionalInterface",
-}
 
 func (q *query) javaImport(node ir.Node, key string) Refs {
 	outer := q.javaQualified(node, node.Text())
@@ -34,18 +22,13 @@ func (q *query) javaImport(node ir.Node, key string) Refs {
 // javaQualified returns the package or class with a full name.
 func (q *query) javaQualified(from ir.Node, dotted string) Refs {
 	head, rest, _ := strings.Cut(dotted, ".")
-	refs := external(head)
-	for rest != "" {
-		head, rest, _ = strings.Cut(rest, ".")
-		refs = q.load(refs.each(func(outer Ref) Refs { return q.member(from, outer, head, false) }))
-	}
-	return refs
+	return q.dottedMember(from, external(head), rest)
 }
 
 // javaGlobal looks up a method, an inherited member or a class by its simple name.
 func (q *query) javaGlobal(at ir.Node, name string) Refs {
 	method := at.Kind() == ir.Name && isCalled(at)
-	isType := !method && (at.Kind() == ir.TypeName || at.Role() == ir.Callee || at.Role() == ir.Decorator || (capitalised(name) && strings.ToUpper(name) != name))
+	isType := !method && (at.Kind() == ir.TypeName || at.Role() == ir.Callee || at.Role() == ir.Decorator || (strs.IsCapitalised(name) && strings.ToUpper(name) != name))
 	var guesses Refs
 	for class := at.Enclosing(ir.Class); class.OK() && at.Role() != ir.Base; class = class.Enclosing(ir.Class) {
 		found := q.classMember(at, Ref{Kind: Class, Node: class}, name, method).known()
@@ -60,7 +43,7 @@ func (q *query) javaGlobal(at ir.Node, name string) Refs {
 	if variable := u.member(at.File().Root(), name, false); variable != nil {
 		return storedIn(variable)
 	}
-	if !method && capitalised(name) {
+	if !method && strs.IsCapitalised(name) {
 		if class := q.javaClass(at, at.File().Root().Text(), name); class != nil {
 			return class
 		}
@@ -68,7 +51,7 @@ func (q *query) javaGlobal(at ir.Node, name string) Refs {
 			return external("java.lang." + name)
 		}
 	}
-	if !method && !capitalised(name) && (at.Role() == ir.Object || isType) { // a package or a primitive
+	if !method && !strs.IsCapitalised(name) && (at.Role() == ir.Object || isType) { // a package or a primitive
 		return external(name)
 	}
 	for _, wildcard := range u.allWildcards() {
@@ -107,7 +90,7 @@ func (q *query) javaClass(from ir.Node, pkg, name string) Refs {
 		}
 	}
 	if files := q.declaringClass(pkg, name); len(files) > 0 {
-		return q.javaClassIn(nearest(from.File(), files), name)
+		return q.javaClassIn(nearestFile(from.File(), files), name)
 	}
 	return nil
 }
@@ -141,14 +124,7 @@ func javaPackage(source string) string {
 	return ""
 }
 
-// nearest returns the file whose path starts most like from's.
-func nearest(from *ir.File, files []*ir.File) *ir.File {
+// nearestFile returns the file whose path starts most like from's.
+func nearestFile(from *ir.File, files []*ir.File) *ir.File {
 	return slices.MaxFunc(files, func(a, b *ir.File) int { return commonPrefix(a.Path, from.Path) - commonPrefix(b.Path, from.Path) })
-}
-
-func commonPrefix(a, b string) (length int) {
-	for length < min(len(a), len(b)) && a[length] == b[length] {
-		length++
-	}
-	return length
 }

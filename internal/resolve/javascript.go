@@ -14,7 +14,7 @@ func (q *query) javaScriptImport(node ir.Node, key string) Refs {
 	if key == "" || key == "*" {
 		return q.required(node, node.Text())
 	}
-	return q.javaScriptModule(node, node.Text()).each(func(module Ref) Refs { return q.member(node, module, key, false) }).orUnknown()
+	return q.memberOfEach(node, q.javaScriptModule(node, node.Text()), key).orUnknown()
 }
 
 // required returns what require gives for a module.
@@ -49,7 +49,7 @@ func (q *query) exported(module ir.Node, name string) Refs {
 		if found := q.exportedAs(module, name); found != nil {
 			return found
 		}
-		if variable := u.member(module, name, false); variable != nil && (variable.Defs[0].Has(ir.Exported) || binderOf(variable.Defs[0]).Has(ir.Exported)) {
+		if variable := u.member(module, name, false); variable != nil && (variable.Defs[0].Has(ir.Exported) || Binder(variable.Defs[0]).Has(ir.Exported)) {
 			return storedIn(variable)
 		}
 		whole := q.exportedAs(module, wholeModule)
@@ -58,9 +58,9 @@ func (q *query) exported(module ir.Node, name string) Refs {
 		} else if name == "default" {
 			return Refs{{Kind: Module, Node: module}}
 		}
-		found := q.load(whole).each(func(object Ref) Refs { return q.member(module, object, name, false) })
+		found := q.memberOfEach(module, q.load(whole), name)
 		for _, wildcard := range u.allWildcards() {
-			more := q.javaScriptModule(wildcard, wildcard.Text()).each(func(inner Ref) Refs { return q.member(wildcard, inner, name, false) })
+			more := q.memberOfEach(wildcard, q.javaScriptModule(wildcard, wildcard.Text()), name)
 			if len(more) > 0 && more[0].Kind > External {
 				return more
 			}

@@ -1,10 +1,10 @@
 package resolve
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // member looks a name up in a value, for the code at from. It is nothing if the
@@ -29,6 +29,21 @@ func (q *query) member(from ir.Node, object Ref, name string, method bool) Refs 
 	return unknown
 }
 
+// memberOfEach looks up a name that is no Java method's in each of several values.
+func (q *query) memberOfEach(from ir.Node, objects Refs, name string) Refs {
+	return objects.each(func(object Ref) Refs { return q.member(from, object, name, false) })
+}
+
+// dottedMember reads the members of a path such as "b.c", one within the other.
+func (q *query) dottedMember(from ir.Node, objects Refs, dotted string) Refs {
+	for dotted != "" {
+		var name string
+		name, dotted, _ = strings.Cut(dotted, ".")
+		objects = q.load(q.memberOfEach(from, objects, name))
+	}
+	return objects
+}
+
 func (q *query) externalMember(from ir.Node, object Ref, name string) Refs {
 	var language ir.Language
 	if from.OK() {
@@ -49,7 +64,7 @@ func (q *query) externalMember(from ir.Node, object Ref, name string) Refs {
 			return external(name)
 		}
 	case ir.Java:
-		if !object.Value && capitalised(name) && !capitalised(lastName(object.Name)) {
+		if !object.Value && strs.IsCapitalised(name) && !strs.IsCapitalised(ir.LastPart(object.Name)) {
 			if class := q.javaClass(from, object.Name, name); class != nil {
 				return class
 			}
@@ -66,7 +81,7 @@ func (q *query) entry(object ir.Node, key string) Refs {
 			found = found.with(q.denote(item.Child(ir.Value)))
 		} else if item.Kind() == ir.Spread {
 			found = found.with(q.remember(question{item, memberOfModule, key}, func() Refs {
-				return q.value(item.Child(ir.Value)).each(func(spread Ref) Refs { return q.member(item, spread, key, false) }).known()
+				return q.memberOfEach(item, q.value(item.Child(ir.Value)), key).known()
 			}))
 		}
 	}
@@ -109,7 +124,7 @@ func (q *query) classMember(from ir.Node, object Ref, name string, method bool) 
 // accessedField returns the project's field that a Java getter or setter would be named after.
 func (q *query) accessedField(from ir.Node, object Ref, accessor string) Refs {
 	for _, prefix := range []string{"get", "set", "is"} {
-		if rest, ok := strings.CutPrefix(accessor, prefix); ok && capitalised(rest) {
+		if rest, ok := strings.CutPrefix(accessor, prefix); ok && strs.IsCapitalised(rest) {
 			accessor = strings.ToLower(rest[:1]) + rest[1:]
 			break
 		}
@@ -123,7 +138,7 @@ func (q *query) accessedField(from ir.Node, object Ref, accessor string) Refs {
 // embedded returns the Go field that is named after its type.
 func (q *query) embedded(class ir.Node, name string) Refs {
 	for base := range class.Each(ir.Base) {
-		if class.File().Language == ir.Go && lastName(base.Text()) == name {
+		if class.File().Language == ir.Go && ir.LastPart(base.Text()) == name {
 			return q.typed(base)
 		}
 	}
@@ -146,67 +161,4 @@ func (q *query) moduleMember(from ir.Node, module Ref, name string) Refs {
 		return q.goMember(from, module.Path, "", name)
 	}
 	return q.pythonMember(from, module, name)
-}
-
-// imported returns what an Import brings in, with variables left unread.
-func (q *query) imported(node ir.Node) Refs {
-	key := node.Child(ir.Key).Text()
-	switch node.File().Language {
-	case ir.Python:
-		return q.pythonImport(node, key)
-	case ir.JavaScript:
-		return q.javaScriptImport(node, key)
-	case ir.Go:
-		return q.goImport(node)
-	}
-	return q.javaImport(node, key)
-}
-
-// pastImports replaces each variable that only imports another with that one.
-func (q *query) pastImports(refs Refs) Refs {
-	return refs.each(func(ref Ref) Refs {
-		if ref.Kind != stored || !isImport(ref.Node) {
-			return Refs{ref}
-		}
-		return q.remember(question{node: ref.Node, aspect: originOfImport}, func() Refs { return q.pastImports(q.bound(ref.Node)) })
-	})
-}
-
-func isImport(def ir.Node) bool {
-	source := binderOf(def).Child(ir.Value)
-	for slices.Contains([]ir.Kind{ir.Member, ir.Await}, source.Kind()) {
-		source = source.First()
-	}
-	return def.Kind() == ir.Import || (source.Kind() == ir.Call && source.Child(ir.Callee).Text() == "require")
-}
-
-// ImportedBy returns the project's files that an Import, a re-export or a call of
-// require names. A Go package is a folder, and gives none.
-func (x *Index) ImportedBy(node ir.Node) []*ir.File {
-	var files []*ir.File
-	for _, ref := range x.ask(func(q *query) Refs { return q.importedModules(node) }) {
-		if ref.Node.OK() && !slices.Contains(files, ref.Node.File()) {
-			files = append(files, ref.Node.File())
-			x.unbound(ref.Node.File()).in(x).read(wholeFile, "")
-		}
-	}
-	return files
-}
-
-func (q *query) importedModules(node ir.Node) Refs {
-	switch {
-	case !node.OK():
-		return nil
-	case node.Kind() == ir.Call && node.File().Language == ir.JavaScript:
-		return q.javaScriptModule(node, node.Child(ir.Arg).Text())
-	case node.Kind() == ir.Call:
-		return q.value(node)
-	case node.Kind() != ir.Import && node.Kind() != ir.Export:
-		return nil
-	case node.File().Language == ir.JavaScript:
-		return q.javaScriptModule(node, node.Text())
-	case node.File().Language == ir.Python:
-		return q.pythonModule(node, node.Text()).with(q.imported(node))
-	}
-	return q.imported(node)
 }

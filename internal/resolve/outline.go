@@ -155,7 +155,7 @@ func (o *outliner) markNames() {
 	o.mark(o.id.premise(constructorList, ""), o.constructors...)
 	for call := range o.file.Root().Find(ir.Call) {
 		callee := call.Child(ir.Callee)
-		if o.mark(o.id.premise(callsOfName, lastName(callee.Text())), call); o.renames(callee) {
+		if o.mark(o.id.premise(callsOfName, ir.LastPart(callee.Text())), call); o.renames(callee) {
 			o.mark(o.id.premise(renamedCalls, ""), call)
 		}
 	}
@@ -165,7 +165,7 @@ func (o *outliner) markSubjects(source *project.Source) {
 	for _, topic := range topicsOf(source.Language) {
 		subjectsOf(source, topic) // noted now, while the file is parsed
 		subjects(source, topic, func(subject string, at ir.Node) {
-			if premise := keyPremise(source.Language, topic, subject); at.OK() {
+			if premise := searchPremise(source.Language, topic, subject); at.OK() {
 				o.mark(premise, at)
 			} else {
 				o.marks[premise] |= 1

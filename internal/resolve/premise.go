@@ -50,13 +50,13 @@ func (id pathID) region(region ir.Node) Premise {
 	case holder.Kind() == ir.Class:
 		return id.premise(regionContent, holder.Text())
 	}
-	owner := holder.Child(ir.Receiver).Child(ir.Type).Text() + classOf(holder).Text()
+	owner := holder.Child(ir.Receiver).Child(ir.Type).Text() + holder.DeclaringClass().Text()
 	return (id + idOf(owner)).premise(regionContent, CalledAs(holder))
 }
 
-// keyPremise is about which files have a subject on a topic.
-func keyPremise(language ir.Language, topic, subject string) Premise {
-	return (idOf(string(language)) + idOf(topic)).premise(0, subject)
+// searchPremise is about which files have a subject on a topic.
+func searchPremise(language ir.Language, on topic, subject string) Premise {
+	return (idOf(string(language)) + idOf(string(on))).premise(0, subject)
 }
 
 func mix(a, b uint64) uint64 {
@@ -91,7 +91,7 @@ func outlineOfPaths(paths []string) Outline {
 
 // restOn records a premise that is about no parsed file.
 func (x *Index) restOn(file string, kind facet) {
-	if x.journal != nil {
-		x.journal.add(readingOf(0, idOf(file).premise(kind, "")))
+	if x.recorder != nil {
+		x.recorder.add(readingOf(0, idOf(file).premise(kind, "")))
 	}
 }

@@ -17,7 +17,7 @@ func (q *query) pythonImport(node ir.Node, key string) Refs {
 	if key == "" || key == "*" {
 		return module
 	}
-	return module.each(func(ref Ref) Refs { return q.member(node, ref, key, false) }).orUnknown()
+	return q.memberOfEach(node, module, key).orUnknown()
 }
 
 // pythonModule finds a module as the file at from would.
@@ -116,7 +116,7 @@ func (q *query) pythonWildcards(module ir.Node, name string) Refs {
 	return q.remember(question{module, memberOfModule, name}, func() Refs {
 		var guesses Refs
 		for _, wildcard := range slices.Backward(wildcards) {
-			found := q.pythonModule(wildcard, wildcard.Text()).each(func(ref Ref) Refs { return q.member(wildcard, ref, name, false) }).known()
+			found := q.memberOfEach(wildcard, q.pythonModule(wildcard, wildcard.Text()), name).known()
 			if len(found) > 0 && found[0].Kind != External {
 				return found
 			}

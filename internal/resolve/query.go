@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
 )
@@ -38,12 +39,13 @@ const (
 type answer struct {
 	refs       Refs
 	cost       int
-	trail      []reading
-	watched    bool // so trail says what it rests on
+	readings   []reading
+	watched    bool // so readings says what it rests on
 	outermost  bool // it holds only where no other question is open
 	unfinished bool // the steps ran out, so cost is only the least that it takes
 }
 
+// ask runs one query. Its answer is never empty, and is Unknown if the steps ran out.
 func (x *Index) ask(work func(*query) Refs) Refs {
 	q := query{Index: x}
 	refs := work(&q)
@@ -66,9 +68,9 @@ func (q *query) remember(asked question, work func() Refs) Refs {
 	}
 	u, outermost := q.unit(asked.node.File()), len(q.open) == 0
 	kept, known := u.recall(asked)
-	if known && (kept.watched || q.journal == nil) && (outermost || !kept.outermost) && (!kept.unfinished || q.steps+kept.cost > maxSteps) {
+	if known && (kept.watched || q.recorder == nil) && (outermost || !kept.outermost) && (!kept.unfinished || q.steps+kept.cost > maxSteps) {
 		q.steps += kept.cost
-		q.journal.add(kept.trail...)
+		q.recorder.add(kept.readings...)
 		return kept.refs
 	}
 	if at := slices.Index(q.open, asked); at >= 0 {
@@ -79,12 +81,12 @@ func (q *query) remember(asked question, work func() Refs) Refs {
 	}
 	steps, cycles := q.steps, q.cycles
 	q.open = append(q.open, asked)
-	start := q.journal.begin()
+	start := q.recorder.begin()
 	refs := work()
-	trail := q.journal.end(start)
+	readings := q.recorder.end(start)
 	q.open = q.open[:len(q.open)-1]
 	if unfinished := q.steps > maxSteps; outermost || (q.cycles == cycles && !unfinished) {
-		u.keep(asked, answer{refs, min(q.steps, maxSteps+1) - steps, trail, q.journal != nil, q.cycles != cycles || unfinished, unfinished})
+		u.keep(asked, answer{refs, min(q.steps, maxSteps+1) - steps, readings, q.recorder != nil, q.cycles != cycles || unfinished, unfinished})
 	}
 	return refs
 }
@@ -103,4 +105,36 @@ func (u *unit) keep(asked question, found answer) {
 		u.answers = map[question]answer{}
 	}
 	u.answers[asked] = found
+}
+
+type memoKey struct {
+	kind, key string
+	watched   bool
+}
+
+// memo computes something about the project once for each kind and key. compute must not ask for it.
+func memo[T any](x *Index, kind, key string, compute func() T) T {
+	id := memoKey{kind, key, x.recorder != nil}
+	found, known := x.memos.Load(id)
+	if !known {
+		found, _ = x.memos.LoadOrStore(id, &memoEntry[T]{})
+	}
+	kept := found.(*memoEntry[T])
+	kept.mu.Lock()
+	defer kept.mu.Unlock()
+	if kept.done {
+		x.recorder.add(kept.readings...)
+		return kept.value
+	}
+	start := x.recorder.begin()
+	kept.value = compute()
+	kept.readings, kept.done = x.recorder.end(start), true
+	return kept.value
+}
+
+type memoEntry[T any] struct {
+	mu       sync.Mutex
+	done     bool
+	value    T
+	readings []reading
 }

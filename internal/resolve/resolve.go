@@ -4,6 +4,19 @@
 // Answers are worked out on demand, ignore the order of statements, and do not
 // depend on the order of questions. An [Index] is safe for concurrent use.
 //
+// # Reading order
+//
+//   - resolve.go, ref.go and variable.go hold the main questions and their answers.
+//   - unit.go, bind.go and fields.go tie one file's names to its variables.
+//   - query.go bounds and remembers the work. value.go evaluates an expression, through
+//     stored.go (variables), members.go, types.go and results.go (calls).
+//   - calls.go, callers.go and hierarchy.go are the call graph. They find other files
+//     through search.go, by the names that subjects.go lists.
+//   - imports.go leads to each language's own file, and config.go to the project's
+//     configuration: tsconfig.go, workspace.go and gomod.go.
+//   - watch.go records the premises (premise.go) that an answer rests on, and outline.go
+//     tells which of them an edit changes. The gate's cache is built on the two.
+//
 // # External names
 //
 // What the project does not define has one spelling, however it was imported:
@@ -26,6 +39,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -37,12 +51,12 @@ import (
 // Index answers questions about the names of one project. The slices that it
 // returns are shared, and must not be changed.
 type Index struct {
-	*knowledge
-	journal *journal // nil unless a [Watcher] owns the index
+	*shared
+	recorder *recorder // nil unless a [Watcher] owns the index
 }
 
-// knowledge is what a project's indexes share.
-type knowledge struct {
+// shared is what a project's indexes share.
+type shared struct {
 	project  *project.Project
 	units    sync.Map // *ir.File to *unit
 	numbered sync.Map // number to *unit
@@ -52,8 +66,11 @@ type knowledge struct {
 
 // Of returns the project's one index.
 func Of(p *project.Project) *Index {
-	return project.Shared(p, func() *Index { return &Index{knowledge: &knowledge{project: p}} })
+	return project.Shared(p, func() *Index { return &Index{shared: &shared{project: p}} })
 }
+
+// Partial reports whether the project is one that there is no time to read all of.
+func (x *Index) Partial() bool { return x.project.Partial }
 
 // Variable returns the variable that a Name, Param, Func, Class or Import is bound
 // to, or nil. An imported name is a variable of the importing file; Go's package
@@ -77,11 +94,20 @@ func (x *Index) Variable(node ir.Node) *Variable {
 // Member stands for, where they are defined: imports and re-exports are followed,
 // assignments are not.
 func (x *Index) Definitions(expr ir.Node) []*Variable {
+	return x.variables(func(q *query) Refs { return q.denote(expr) })
+}
+
+// Holders returns the variables that hold a member of ref, as [Index.Definitions]
+// does for a written Member. from is code that uses ref: a package has no node of its own.
+func (x *Index) Holders(from ir.Node, ref Ref, name string) []*Variable {
+	return x.variables(func(q *query) Refs { return q.member(cmp.Or(ref.Node, from), ref, name, false) })
+}
+
+// variables returns the variables among an answer, with imports followed.
+func (x *Index) variables(work func(*query) Refs) []*Variable {
 	var found []*Variable
-	for _, ref := range x.ask(func(q *query) Refs { return q.pastImports(q.denote(expr)) }) {
-		if ref.Kind == stored {
-			found = append(found, x.unit(ref.Node.File()).variable(ref.Node))
-		}
+	for _, def := range x.ask(func(q *query) Refs { return q.pastImports(work(q)) }).Nodes(stored) {
+		found = append(found, x.unit(def.File()).variable(def))
 	}
 	return found
 }
@@ -101,9 +127,12 @@ func (x *Index) Member(ref Ref, name string) Refs {
 	})
 }
 
-// Results returns what calling a Func may give, as its first result.
-func (x *Index) Results(function ir.Node) Refs {
-	return x.ask(func(q *query) Refs { return q.results(function, 0) })
+// MemberFor is [Index.Member] for the code at from, and answers for a package too.
+func (x *Index) MemberFor(from ir.Node, ref Ref, name string) Refs {
+	if ref.Node.OK() {
+		return x.Member(ref, name)
+	}
+	return x.ask(func(q *query) Refs { return q.load(q.member(from, ref, name, false).known()) })
 }
 
 // Supertypes returns all that a Class extends, implements or embeds, nearest first.
@@ -118,45 +147,5 @@ func (x *Index) Owner(function ir.Node) ir.Node {
 			return refs[0].Node
 		}
 	}
-	return classOf(function)
-}
-
-// classOf returns the Class in whose body a definition stands.
-func classOf(member ir.Node) ir.Node {
-	if class := member.Parent().Parent(); class.Kind() == ir.Class && member.Parent().Role() == ir.Body {
-		return class
-	}
-	return ir.Node{}
-}
-
-type memoKey struct {
-	topic, subject string
-	watched        bool
-}
-
-// memo computes something about the project once. compute must not ask for it.
-func memo[T any](x *Index, topic, subject string, compute func() T) T {
-	key := memoKey{topic, subject, x.journal != nil}
-	found, known := x.memos.Load(key)
-	if !known {
-		found, _ = x.memos.LoadOrStore(key, &memoEntry[T]{})
-	}
-	kept := found.(*memoEntry[T])
-	kept.mu.Lock()
-	defer kept.mu.Unlock()
-	if kept.done {
-		x.journal.add(kept.trail...)
-		return kept.value
-	}
-	start := x.journal.begin()
-	kept.value = compute()
-	kept.trail, kept.done = x.journal.end(start), true
-	return kept.value
-}
-
-type memoEntry[T any] struct {
-	mu    sync.Mutex
-	done  bool
-	value T
-	trail []reading
+	return function.DeclaringClass()
 }

@@ -169,3 +169,42 @@ func TestTangledCodeEndsInUnknown(t *testing.T) {
 		t.Errorf("got %v", refs)
 	}
 }
+
+func TestOnlyALargeBundleIsLeftUnparsed(t *testing.T) {
+	p := project.New(repo.Memory(map[string]string{
+		"page.js":   "import {a} from './bundle.js'\nimport {b} from './own.js'\na(); b()\n",
+		"bundle.js": "export function a(){}" + strings.Repeat("a();", 20_000),
+		"own.js":    "export function b(){}" + strings.Repeat("b();", 1000),
+	}))
+	for call := range p.Source("page.js").IR().Root().Find(ir.Call) {
+		resolve.Of(p).Targets(call)
+	}
+	if bundle, own := p.Source("bundle.js").Parsed(), p.Source("own.js").Parsed(); bundle || !own {
+		t.Errorf("parsed the bundle: %v; the small one: %v", bundle, own)
+	}
+}
+
+func TestALibrarysJavaClassIsSoughtWithoutParsing(t *testing.T) {
+	p := project.New(repo.Memory(map[string]string{
+		"a/User.java":   "package a;\nimport org.lib.Tool;\nimport b.c.Hidden;\nclass User { void run() { new Tool(); new Hidden(); } }",
+		"x/Holder.java": "/* package z; */ // package y;\npackage b . c;\nclass Hidden {}",
+		"d/Other.java":  "package d;\nclass Other {}",
+	}))
+	var kinds []resolve.Kind
+	for call := range p.Source("a/User.java").IR().Root().Find(ir.Call) {
+		kinds = append(kinds, resolve.Of(p).Targets(call)[0].Kind)
+	}
+	if !slices.Equal(kinds, []resolve.Kind{resolve.External, resolve.Class}) || p.Source("d/Other.java").Parsed() {
+		t.Errorf("got kinds %v; Other.java parsed: %v", kinds, p.Source("d/Other.java").Parsed())
+	}
+}
+
+func TestALongStringDoesNotHideAFilesCalls(t *testing.T) {
+	p := project.New(repo.Memory(map[string]string{
+		"run.js":  "export function run() {}",
+		"logo.js": "import {run} from './run'\nrun('" + strings.Repeat("A", 10_000) + "')\n",
+	}))
+	if callers := resolve.Of(p).Callers(p.Source("run.js").IR().Root().First()); len(callers) != 1 {
+		t.Errorf("got %v", callers)
+	}
+}

@@ -13,21 +13,22 @@ func (q *query) load(refs Refs) Refs {
 			return Refs{ref}
 		}
 		return q.remember(question{node: ref.Node, aspect: valueOfVariable}, func() Refs {
-			return q.held(q.unit(ref.Node.File()).variable(ref.Node))
+			return q.variableValues(q.unit(ref.Node.File()).variable(ref.Node))
 		})
 	})
 }
 
-func (q *query) held(variable *Variable) Refs {
+// variableValues joins what all of a variable's definitions give it with its declared type.
+func (q *query) variableValues(variable *Variable) Refs {
 	var values Refs
 	var written ir.Node
 	for _, def := range variable.Defs {
 		if !written.OK() {
 			written = declaredType(def)
 		}
-		if !isStatic(def) || !written.OK() || def.Kind() == ir.Param || mayConstruct(Assigned(def)) {
-			values = values.with(q.load(q.bound(def)))
-		} else if binderOf(def).Child(ir.Value).OK() && Assigned(def).Kind() != ir.Null {
+		if !staticallyTyped(def) || !written.OK() || def.Kind() == ir.Param || mayConstruct(Assigned(def)) {
+			values = values.with(q.load(q.given(def)))
+		} else if Binder(def).Child(ir.Value).OK() && Assigned(def).Kind() != ir.Null {
 			values = values.with(unknown)
 		}
 	}
@@ -40,12 +41,13 @@ func (q *query) held(variable *Variable) Refs {
 	return q.declaredOr(written, values)
 }
 
+// mayConstruct reports whether an expression may tell more than the type that it is declared with.
 func mayConstruct(expr ir.Node) bool {
 	return expr.Has(ir.New) || expr.Kind() == ir.Func || expr.Kind() == ir.Map || expr.Kind() == ir.Unary
 }
 
-// isStatic reports whether a node's language holds values to their declared types.
-func isStatic(node ir.Node) bool {
+// staticallyTyped reports whether a node's language holds values to their declared types.
+func staticallyTyped(node ir.Node) bool {
 	return node.File().Language == ir.Go || node.File().Language == ir.Java
 }
 
@@ -53,7 +55,7 @@ func declaredType(def ir.Node) ir.Node {
 	if def.Kind() == ir.Param {
 		return def.Child(ir.Type)
 	}
-	if parent := def.Parent(); parent.Kind() == ir.List && isStatic(def) {
+	if parent := def.Parent(); parent.Kind() == ir.List && staticallyTyped(def) {
 		def = parent
 	}
 	if def.Role() != ir.Target {
@@ -76,8 +78,8 @@ func (q *query) declaredOr(written ir.Node, values Refs) Refs {
 	}))
 }
 
-// bound returns what a definition gives its variable, with variables left unread.
-func (q *query) bound(def ir.Node) Refs {
+// given returns what a definition gives its variable, with variables left unread.
+func (q *query) given(def ir.Node) Refs {
 	parent := def.Parent()
 	switch {
 	case def.Kind() == ir.Func || def.Kind() == ir.Class:
@@ -86,13 +88,13 @@ func (q *query) bound(def ir.Node) Refs {
 		return q.imported(def)
 	case def.Kind() == ir.Param:
 		return q.parameter(def)
-	case Assigned(def).OK() && !binderOf(parent).OK(), Assigned(def).OK() && parent.Kind() == ir.List:
+	case Assigned(def).OK() && !Binder(parent).OK(), Assigned(def).OK() && parent.Kind() == ir.List:
 		return q.denote(Assigned(def))
 	}
 	switch parent.Kind() {
 	case ir.Assign:
-		if binderOf(parent).OK() {
-			return q.bound(parent).with(q.value(parent.Child(ir.Value)))
+		if Binder(parent).OK() {
+			return q.given(parent).with(q.value(parent.Child(ir.Value)))
 		}
 		if parent.Child(ir.Value).OK() && parent.Text() != "=" {
 			return unknown
@@ -101,9 +103,9 @@ func (q *query) bound(def ir.Node) Refs {
 	case ir.Param:
 		return q.parameter(parent)
 	case ir.Pair:
-		return q.load(q.bound(parent.Parent())).each(func(whole Ref) Refs { return q.member(def, whole, parent.Text(), false).orUnknown() })
+		return q.load(q.given(parent.Parent())).each(func(whole Ref) Refs { return q.member(def, whole, parent.Text(), false).orUnknown() })
 	case ir.List:
-		return q.unpacked(parent, position(def))
+		return q.unpacked(parent, def.Ordinal())
 	case ir.ForEach:
 		if def.Role() == ir.Target {
 			return q.value(parent.Child(ir.Value)).each(q.element)
@@ -140,7 +142,7 @@ func (q *query) definition(def ir.Node) Refs {
 
 func (q *query) parameter(param ir.Node) Refs {
 	if param.Has(ir.Rest) {
-		if isStatic(param) {
+		if staticallyTyped(param) {
 			return Refs{{Kind: External, Value: true, Name: sequence, Node: param}}
 		}
 		return unknown
@@ -153,11 +155,11 @@ func (q *query) parameter(param ir.Node) Refs {
 			return Refs{{Kind: Instance, Node: class}}
 		}
 	}
-	given := unknown
+	values := unknown
 	if fallback := param.Child(ir.Value); fallback.OK() && !param.Child(ir.Type).OK() {
-		given = given.with(q.value(fallback))
+		values = values.with(q.value(fallback))
 	}
-	return q.declaredOr(param.Child(ir.Type), given)
+	return q.declaredOr(param.Child(ir.Type), values)
 }
 
 // unpacked returns the item at index of what a list of targets is given.
@@ -172,7 +174,7 @@ func (q *query) unpacked(targets ir.Node, index int) Refs {
 		}
 		return unknown
 	}
-	return q.load(q.bound(targets)).each(func(whole Ref) Refs {
+	return q.load(q.given(targets)).each(func(whole Ref) Refs {
 		if whole.Kind == Literal && whole.Node.Kind() == ir.List {
 			return q.value(whole.Node.Nth(ir.Item, index))
 		}

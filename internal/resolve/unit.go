@@ -32,12 +32,14 @@ type slot struct {
 	name   string
 }
 
-func (x *Index) unit(file *ir.File) names {
+// unit returns a file's unit, with its names bound.
+func (x *Index) unit(file *ir.File) view {
 	u := x.unbound(file)
 	u.bind.Do(u.bindNames)
 	return u.in(x)
 }
 
+// unbound returns a file's unit for recording only: its names may not be bound yet.
 func (x *Index) unbound(file *ir.File) *unit {
 	found, known := x.units.Load(file)
 	if !known {
@@ -55,74 +57,74 @@ func (u *unit) numbered(number int32) *Variable {
 	return u.variables[number-1]
 }
 
-// names is the way to look into a unit, and records each look.
-type names struct {
+// view is the way to look into a unit, and records each look.
+type view struct {
 	*unit
-	journal *journal
+	recorder *recorder
 }
 
-func (u *unit) in(x *Index) names { return names{u, x.journal} }
+func (u *unit) in(x *Index) view { return view{u, x.recorder} }
 
-func (n names) read(kind facet, name string) {
-	if n.journal != nil {
-		n.journal.add(readingOf(n.number, n.id.premise(kind, name)))
+func (v view) read(kind facet, name string) {
+	if v.recorder != nil {
+		v.recorder.add(readingOf(v.number, v.id.premise(kind, name)))
 	}
 }
 
 // enter records a look into a region for an answer that is kept, since package ir
 // will not see the look again when the answer is reused.
-func (n names) enter(region ir.Node) ir.Node {
-	if n.journal != nil && region.IsRegion() {
-		n.journal.add(readingOf(n.number, n.id.region(region)))
+func (v view) enter(region ir.Node) ir.Node {
+	if v.recorder != nil && region.IsRegion() {
+		v.recorder.add(readingOf(v.number, v.id.region(region)))
 	}
 	return region
 }
 
-func (n names) variable(node ir.Node) *Variable {
-	variable := n.numbered(n.bound[node.ID()])
+func (v view) variable(node ir.Node) *Variable {
+	variable := v.numbered(v.bound[node.ID()])
 	switch {
-	case n.journal == nil:
+	case v.recorder == nil:
 	case variable == nil:
-		n.read(definitions, node.Text())
+		v.read(definitions, node.Text())
 	case variable.shared():
-		n.read(definitions, variable.Name)
+		v.read(definitions, variable.Name)
 	case variable.Scope.Kind() == ir.Func: // a parameter may be set again in the body
 		if body := variable.Scope.Child(ir.Body); !body.Contains(node) {
-			n.enter(body)
+			v.enter(body)
 		}
 	}
 	return variable
 }
 
-func (n names) member(scope ir.Node, name string, method bool) *Variable {
-	n.read(definitions, name)
-	return n.numbered(n.members[slot{int32(scope.ID()), method && n.file.Language == ir.Java, name}])
+func (v view) member(scope ir.Node, name string, method bool) *Variable {
+	v.read(definitions, name)
+	return v.numbered(v.members[slot{int32(scope.ID()), method && v.file.Language == ir.Java, name}])
 }
 
-func (n names) allWildcards() []ir.Node {
-	n.read(wildcardList, "")
-	return n.wildcards
+func (v view) allWildcards() []ir.Node {
+	v.read(wildcardList, "")
+	return v.wildcards
 }
 
-func (n names) exportsOf(name string) []ir.Node {
-	n.read(exportsOfName, name)
-	return n.exports[name]
+func (v view) exportsOf(name string) []ir.Node {
+	v.read(exportsOfName, name)
+	return v.exports[name]
 }
 
-func (n names) exportsMany() bool {
-	n.read(manyExports, "")
-	return len(n.exports) > 1
+func (v view) exportsMany() bool {
+	v.read(manyExports, "")
+	return len(v.exports) > 1
 }
 
-func (n names) allImports() []ir.Node {
-	n.read(regionContent, ir.Imports.String())
-	return n.imports
+func (v view) allImports() []ir.Node {
+	v.read(regionContent, ir.Imports.String())
+	return v.imports
 }
 
-func (n names) constructorsOf(class ir.Node) (found Refs) {
-	n.read(constructorList, "")
-	for _, constructor := range n.constructors {
-		if classOf(constructor) == class {
+func (v view) constructorsOf(class ir.Node) (found Refs) {
+	v.read(constructorList, "")
+	for _, constructor := range v.constructors {
+		if constructor.DeclaringClass() == class {
 			found = append(found, Ref{Kind: Function, Node: constructor})
 		}
 	}

@@ -16,7 +16,7 @@ func (q *query) value(expr ir.Node) Refs {
 	case ir.Name, ir.Member:
 		return q.load(q.denote(expr))
 	case ir.Param, ir.Import:
-		return q.load(q.bound(expr))
+		return q.load(q.given(expr))
 	case ir.TypeName:
 		return q.typed(expr)
 	case ir.Func:
@@ -44,7 +44,7 @@ func (q *query) value(expr ir.Node) Refs {
 func (q *query) composite(expr ir.Node) Refs {
 	switch expr.Kind() {
 	case ir.Cast:
-		if declared := q.typed(expr.Child(ir.Type)); declared.Known() && isStatic(expr) {
+		if declared := q.typed(expr.Child(ir.Type)); declared.Known() && staticallyTyped(expr) {
 			return declared
 		}
 		return q.declaredOr(expr.Child(ir.Type), q.value(expr.Child(ir.Value)))
@@ -66,6 +66,10 @@ func (q *query) composite(expr ir.Node) Refs {
 			return q.result(expr, 0)
 		}
 		return Refs{{Kind: Literal, Node: expr}}
+	case ir.Other:
+		if expr.Text() == "sequence_expression" { // as in (0, module.run)()
+			return q.value(expr.Last(ir.Item))
+		}
 	case ir.String, ir.Number, ir.Bool, ir.Regex:
 		return Refs{{Kind: Literal, Node: expr}}
 	}
@@ -84,16 +88,14 @@ func literalType(literal ir.Node) ir.Node {
 	if parent.Kind() != ir.List && parent.Kind() != ir.Map {
 		return ir.Node{}
 	}
-	return lastArg(literalType(parent))
+	return literalType(parent).Last(ir.Arg)
 }
-
-func lastArg(node ir.Node) ir.Node { return node.Nth(ir.Arg, node.Count(ir.Arg)-1) }
 
 func (q *query) binary(expr ir.Node) Refs {
 	switch expr.Text() {
 	case "||", "??":
 		return q.value(expr.Child(ir.Left)).with(q.value(expr.Child(ir.Right)))
-	case "&&", ",":
+	case "&&":
 		return q.value(expr.Child(ir.Right))
 	case "/": // Python's paths are joined with it
 		if left := q.value(expr.Child(ir.Left)); left.Known() && left[0].Kind == External {
@@ -122,7 +124,7 @@ func (q *query) denote(expr ir.Node) Refs {
 		if variable := q.unit(expr.File()).variable(expr); variable != nil {
 			return storedIn(variable)
 		}
-		return q.free(expr, expr.Text())
+		return q.global(expr, expr.Text())
 	case ir.Member:
 		called := isCalled(expr) || (expr.File().Language == ir.Java && strings.HasSuffix(expr.Source(), "::"+expr.Text()))
 		return q.value(expr.Child(ir.Object)).each(func(object Ref) Refs {
@@ -132,8 +134,8 @@ func (q *query) denote(expr ir.Node) Refs {
 	return q.value(expr)
 }
 
-// free looks up a name that no scope of its file binds.
-func (q *query) free(at ir.Node, name string) Refs {
+// global looks up a name that no scope of its file binds.
+func (q *query) global(at ir.Node, name string) Refs {
 	switch at.File().Language {
 	case ir.Python:
 		return q.pythonGlobal(at, name)
@@ -158,10 +160,46 @@ func (q *query) this(node ir.Node) Refs {
 	return Refs{{Kind: Instance, Node: owner}}
 }
 
-func (q *query) superOf(class ir.Node) Refs {
-	bases := q.bases(class)
-	if len(bases) > 1 && class.File().Language == ir.Java {
-		bases = bases[:1]
+func (q *query) indexed(expr ir.Node) Refs {
+	key := expr.Child(ir.Key)
+	return q.value(expr.Child(ir.Object)).each(func(object Ref) Refs {
+		switch {
+		case object.Kind == Function || object.Kind == Class: // type arguments
+			return Refs{object}
+		case key.Kind() == ir.String && (expr.File().Language == ir.JavaScript || object.Node.Kind() == ir.Map):
+			if object.Node.Kind() == ir.Map {
+				return q.load(q.entry(object.Node, key.Text())).orUnknown()
+			}
+			return q.load(q.member(expr, object, key.Text(), false)).orUnknown()
+		}
+		return q.element(object)
+	})
+}
+
+// element returns what indexing or iterating a value gives.
+func (q *query) element(container Ref) Refs {
+	switch container.Kind {
+	case External:
+		if container.Node.Kind() == ir.Param {
+			return q.typed(container.Node.Child(ir.Type))
+		}
+		if written := container.Node.Last(ir.Arg); written.OK() {
+			return q.typed(written)
+		}
+		return externalValue(container.Name + sequence)
+	case Instance:
+		if underlying := container.Node.Child(ir.Base); container.Node.File().Language == ir.Go && underlying.Child(ir.Arg).OK() {
+			return q.typed(underlying.Last(ir.Arg))
+		}
+	case Literal:
+		items := unknown // more may be added later
+		for item := range container.Node.Each(ir.Item) {
+			if len(items) >= maxRefs {
+				break
+			}
+			items = items.with(q.value(item))
+		}
+		return items
 	}
-	return exactly(bases.each(instanceOf)).orUnknown()
+	return unknown
 }

@@ -43,7 +43,7 @@ func reads(node ir.Node) bool {
 	if node.Kind() != ir.Name && node.Kind() != ir.Member {
 		return false
 	}
-	binder := binderOf(node)
+	binder := Binder(node)
 	return !binder.OK() || (binder.Kind() == ir.Assign && binder.Text() != "=")
 }
 
@@ -56,7 +56,7 @@ func Assigned(def ir.Node) ir.Node {
 		return parent.Child(ir.Value)
 	case parent.Kind() == ir.List && parent.Role() == ir.Target:
 		if values := Assigned(parent); values.Kind() == ir.List && values.Count(ir.Item) == parent.Count(ir.Item) {
-			if value := values.Nth(ir.Item, position(def)); value.Kind() != ir.Spread {
+			if value := values.Nth(ir.Item, def.Ordinal()); value.Kind() != ir.Spread {
 				return value
 			}
 		}
@@ -64,26 +64,14 @@ func Assigned(def ir.Node) ir.Node {
 	return ir.Node{}
 }
 
-// position returns a node's index among its siblings in the same role.
-func position(node ir.Node) int {
-	index := 0
-	for sibling := range node.Parent().Each(node.Role()) {
-		if sibling == node {
-			break
-		}
-		index++
-	}
-	return index
-}
-
-// binderOf returns the construct that binds a target, or the absent node if the
+// Binder returns the construct that binds a target, or the absent node if the
 // node is not a target or a part of one's pattern.
-func binderOf(node ir.Node) ir.Node {
+func Binder(node ir.Node) ir.Node {
 	for {
 		parent := node.Parent()
 		switch kind, role := parent.Kind(), node.Role(); {
 		case role == ir.Target && kind == ir.Assign:
-			if outer := binderOf(parent); outer.OK() { // a default within a pattern
+			if outer := Binder(parent); outer.OK() { // a default within a pattern
 				return outer
 			}
 			if parent.Text() == "<-" {
@@ -99,3 +87,20 @@ func binderOf(node ir.Node) ir.Node {
 		}
 	}
 }
+
+// Bindings ties one file's names to that file's variables. It looks at no other
+// file, so what rests on it holds until the file itself changes.
+type Bindings struct{ unit view }
+
+// Bindings returns those of a file.
+func (x *Index) Bindings(file *ir.File) Bindings {
+	u := x.unit(file)
+	u.read(wholeFile, "")
+	return Bindings{view{unit: u.unit}}
+}
+
+// Of returns the variable that a node is bound to, or nil if the file has none for it.
+func (b Bindings) Of(node ir.Node) *Variable { return b.unit.variable(node) }
+
+// All returns every variable of the file.
+func (b Bindings) All() []*Variable { return b.unit.variables }

@@ -21,23 +21,23 @@ type Watcher struct {
 
 // NewWatcher returns a watcher that shares its answers with the project's index.
 func NewWatcher(p *project.Project) *Watcher {
-	index := &Index{Of(p).knowledge, &journal{foreign: map[reading]struct{}{}}}
+	index := &Index{Of(p).shared, &recorder{foreign: map[reading]struct{}{}}}
 	return &Watcher{project.With(p, index), index}
 }
 
 // Watch runs work on a file, and returns, sorted, what it rests on besides that file.
 func (w *Watcher) Watch(source *project.Source, work func()) []Premise {
-	j, start := w.index.journal, ir.Now()
-	j.own = w.numberOf(source)
-	clear(j.foreign)
+	rec, start := w.index.recorder, ir.Now()
+	rec.own = w.numberOf(source)
+	clear(rec.foreign)
 	work()
-	for j.open > 0 { // the work recovered from a panic
-		j.end(0)
+	for rec.open > 0 { // the work recovered from a panic
+		rec.end(0)
 	}
 	var premises []Premise
 	var units []int32
 	own := w.numberOf(source)
-	for r := range j.foreign {
+	for r := range rec.foreign {
 		if r.unit() != own {
 			premises, units = append(premises, r.premise()), append(units, r.unit())
 		}
@@ -83,8 +83,8 @@ func (r reading) unit() int32 { return int32(r >> 32) }
 
 func (r reading) premise() Premise { return Premise(r) }
 
-// journal collects readings. A nil journal collects nothing.
-type journal struct {
+// recorder collects readings. A nil recorder collects nothing.
+type recorder struct {
 	own     int32
 	foreign map[reading]struct{}
 	// pending are the readings of the open answers, which will be kept with them.
@@ -92,36 +92,36 @@ type journal struct {
 	open    int
 }
 
-func (j *journal) add(readings ...reading) {
+func (rec *recorder) add(readings ...reading) {
 	switch {
-	case j == nil:
-	case j.open > 0:
-		j.pending = append(j.pending, readings...)
+	case rec == nil:
+	case rec.open > 0:
+		rec.pending = append(rec.pending, readings...)
 	default:
 		for _, r := range readings {
-			if r.unit() != j.own {
-				j.foreign[r] = struct{}{}
+			if r.unit() != rec.own {
+				rec.foreign[r] = struct{}{}
 			}
 		}
 	}
 }
 
 // begin opens an answer, whose readings end returns.
-func (j *journal) begin() (start int) {
-	if j == nil {
+func (rec *recorder) begin() (start int) {
+	if rec == nil {
 		return 0
 	}
-	j.open++
-	return len(j.pending)
+	rec.open++
+	return len(rec.pending)
 }
 
-func (j *journal) end(start int) []reading {
-	if j == nil {
+func (rec *recorder) end(start int) []reading {
+	if rec == nil {
 		return nil
 	}
-	trail := slices.Clone(sortedSet(j.pending[start:]))
-	j.pending = j.pending[:start]
-	j.open--
-	j.add(trail...)
-	return trail
+	readings := slices.Clone(sortedSet(rec.pending[start:]))
+	rec.pending = rec.pending[:start]
+	rec.open--
+	rec.add(readings...)
+	return readings
 }

@@ -121,18 +121,3 @@ func TestAnAnswerHoldsWhileItsPremisesDo(t *testing.T) {
 		}
 	})
 }
-
-func TestALibrarysJavaClassIsSoughtWithoutParsing(t *testing.T) {
-	p := project.New(repo.Memory(map[string]string{
-		"a/User.java":   "package a;\nimport org.lib.Tool;\nimport b.c.Hidden;\nclass User { void run() { new Tool(); new Hidden(); } }",
-		"x/Holder.java": "/* package z; */ // package y;\npackage b . c;\nclass Hidden {}",
-		"d/Other.java":  "package d;\nclass Other {}",
-	}))
-	var kinds []resolve.Kind
-	for call := range p.Source("a/User.java").IR().Root().Find(ir.Call) {
-		kinds = append(kinds, resolve.Of(p).Targets(call)[0].Kind)
-	}
-	if !slices.Equal(kinds, []resolve.Kind{resolve.External, resolve.Class}) || p.Source("d/Other.java").Parsed() {
-		t.Errorf("got kinds %v; Other.java parsed: %v", kinds, p.Source("d/Other.java").Parsed())
-	}
-}
