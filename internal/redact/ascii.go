@@ -21,17 +21,8 @@ func fold(b byte) byte {
 	return b
 }
 
-// lower folds ASCII only, so that offsets hold for the original too.
-func lower(text string) string {
-	folded := []byte(text)
-	for i, b := range folded {
-		folded[i] = fold(b)
-	}
-	return string(folded)
-}
-
-// span returns the length of the prefix whose bytes all pass.
-func span(text string, pass func(byte) bool) int {
+// prefixLength returns the length of the prefix whose bytes all pass.
+func prefixLength(text string, pass func(byte) bool) int {
 	for i := range len(text) {
 		if !pass(text[i]) {
 			return i
@@ -40,30 +31,10 @@ func span(text string, pass func(byte) bool) int {
 	return len(text)
 }
 
-func all(text string, pass func(byte) bool) bool { return span(text, pass) == len(text) }
+func all(text string, pass func(byte) bool) bool { return prefixLength(text, pass) == len(text) }
 
 func some(text string, pass func(byte) bool) bool {
 	return !all(text, func(b byte) bool { return !pass(b) })
-}
-
-// list is a set of words with a space between them. It costs nothing at start-up.
-type list string
-
-func (l list) has(word string) bool {
-	return l.any(word, func(a, b string) bool { return a == b })
-}
-
-func (l list) in(text string) bool     { return l.any(text, strings.Contains) }
-func (l list) opens(text string) bool  { return l.any(text, strings.HasPrefix) }
-func (l list) closes(text string) bool { return l.any(text, strings.HasSuffix) }
-
-func (l list) any(text string, match func(text, word string) bool) bool {
-	for word := range strings.SplitSeq(string(l), " ") {
-		if match(text, word) {
-			return true
-		}
-	}
-	return false
 }
 
 // words splits a name at punctuation, digits and humps, into lower case.
@@ -74,8 +45,8 @@ func words(name string) []string {
 			start++
 			continue
 		}
-		capitals := span(name[start:], isUpper)
-		size := capitals + span(name[start+capitals:], isLower)
+		capitals := prefixLength(name[start:], isUpper)
+		size := capitals + prefixLength(name[start+capitals:], isLower)
 		if capitals > 1 && size > capitals {
 			size = capitals - 1 // the last capital opens the next word: APIKey
 		}
@@ -83,4 +54,14 @@ func words(name string) []string {
 		start += size
 	}
 	return found
+}
+
+func countDigits(text string) int {
+	count := 0
+	for i := range len(text) {
+		if isDigit(text[i]) {
+			count++
+		}
+	}
+	return count
 }

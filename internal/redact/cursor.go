@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/strs"
+)
 
 // value is a literal that follows a name.
 type value struct {
@@ -53,7 +57,7 @@ func (s *scanner) valueOf(start, end int) (value, bool) {
 		return c.until(";& \"'`\\\r\n<", Embedded)
 	}
 	if c.take("(") {
-		if list(".equals .equalsIgnoreCase").closes(s.text[start:end]) {
+		if list(".equals .equalsIgnoreCase").suffixOf(s.text[start:end]) {
 			return c.literal(Compared)
 		}
 		return c.lastArgument()
@@ -93,7 +97,7 @@ func (c *cursor) afterName(start int, isKey bool) (value, bool) {
 		return c.assigned(false)
 	case c.pos == end:
 		return value{}, false
-	case c.syntax == subject:
+	case c.syntax == parsedCode:
 		if c.skipType() {
 			return c.literal(Assigned)
 		}
@@ -123,14 +127,14 @@ func (s *scanner) isInConnectionString(start int) bool {
 	const companions list = "host= server= source= user= uid= id= dbname= database= accountname= ://"
 	lead := s.before(start, 300)
 	inString := strings.Count(lead, `"`)%2 == 1 || strings.Count(lead, "'")%2 == 1
-	return inString && strings.IndexByte(";&? ", s.at(start-1)) >= 0 && !isQuote(s.at(start+span(s.text[start:], inName)+1)) &&
-		companions.in(lower(lead[strings.LastIndexAny(lead, `"'`)+1:]))
+	return inString && strings.IndexByte(";&? ", s.at(start-1)) >= 0 && !isQuote(s.at(start+prefixLength(s.text[start:], inName)+1)) &&
+		companions.foundIn(strs.LowerASCII(lead[strings.LastIndexAny(lead, `"'`)+1:]))
 }
 
 // skipType steps over the "str =" of a declaration with a type.
 func (c *cursor) skipType() bool {
 	rest := c.after(c.pos, 40)
-	size := span(rest, func(b byte) bool { return isAlnum(b) || strings.IndexByte(" []|.&", b) >= 0 })
+	size := prefixLength(rest, func(b byte) bool { return isAlnum(b) || strings.IndexByte(" []|.&", b) >= 0 })
 	if size == 0 || !strings.HasPrefix(rest[size:], "= ") {
 		return false
 	}
@@ -141,7 +145,7 @@ func (c *cursor) skipType() bool {
 // valueField reads the second half of {name: X, value: Y} in YAML, JSON or XML.
 func (c *cursor) valueField() (value, bool) {
 	c.skip(breaks + `,"`)
-	if c.syntax == subject || !c.take("value") {
+	if c.syntax == parsedCode || !c.take("value") {
 		return value{}, false
 	}
 	c.skip(`" `)
@@ -192,11 +196,11 @@ func (c *cursor) assigned(tight bool) (value, bool) {
 // literal reads a quoted string, through the wrappers that only change its type.
 func (c *cursor) literal(form Form) (value, bool) {
 	const wrappers list = "[]byte( Buffer.from( SecretStr( Field(default= Field( b r u"
-	if c.syntax == subject {
+	if c.syntax == parsedCode {
 		c.skip(breaks)
 	}
 	c.skip(blanks)
-	if c.syntax == subject && c.take("(") {
+	if c.syntax == parsedCode && c.take("(") {
 		opening := c.pos
 		if v, found := c.lastArgument(); found && v.arguments > 1 { // auth=("user", "password")
 			return v, true
@@ -214,9 +218,28 @@ func (c *cursor) literal(form Form) (value, bool) {
 		return value{}, false
 	}
 	v, found := c.until(closing+"\n", form)
+	if c.syntax.isCode() && closing != "`" {
+		v.end = c.pastEscapedQuotes(v, closing)
+	}
 	v.quoted = true
 	return v, found && c.at(v.end) == closing[0]
 }
+
+// pastEscapedQuotes returns where a string ends that was read up to its first quote.
+// Where no other quote follows, the backslash before that one was a plain character.
+func (s *scanner) pastEscapedQuotes(v value, quote string) int {
+	for s.at(v.end) == quote[0] && isEscaped(s.text[v.start:v.end]) && v.end-v.start < longestValue {
+		size := strings.Index(s.after(v.end+1, longestValue), quote)
+		if size < 0 {
+			break
+		}
+		v.end += 1 + size
+	}
+	return v.end
+}
+
+// isEscaped reports whether the character after a text would be escaped.
+func isEscaped(text string) bool { return (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1 }
 
 // lastArgument reads the string that closes a simple list of arguments.
 func (c *cursor) lastArgument() (value, bool) {

@@ -5,18 +5,19 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // syntax is how a kind of file writes its values.
 type syntax uint8
 
 const (
-	prose    syntax = iota // logs and documents: anything may stand in them
-	subject                // a subject language: values are quoted, and the check has a parser
-	quoted                 // other languages, JSON and XML
-	settings               // name = value or name: value, to the end of the line
-	shell                  // NAME=value, to the next space
-	spaced                 // name value
+	prose      syntax = iota // logs and documents: anything may stand in them
+	parsedCode               // a subject language: values are quoted, and the check has a parser
+	otherCode                // other languages, JSON and XML
+	settings                 // name = value or name: value, to the end of the line
+	shell                    // NAME=value, to the next space
+	spaced                   // name value
 )
 
 func syntaxOf(file string) syntax {
@@ -26,21 +27,21 @@ func syntaxOf(file string) syntax {
 		spacedFiles   list = "netrc .conf dockerfile containerfile .yarnrc .msmtprc"
 		proseFiles    list = ".md .mdx .markdown .rst .txt .adoc .log"
 	)
-	base := lower(path.Base(file))
+	base := strs.LowerASCII(path.Base(file))
 	switch {
 	case layout.Language(file) != "":
-		return subject
-	case file == "" || proseFiles.closes(base):
+		return parsedCode
+	case file == "" || proseFiles.suffixOf(base):
 		return prose
-	case spacedFiles.closes(base) || strings.HasPrefix(base, "dockerfile"):
+	case spacedFiles.suffixOf(base) || strings.HasPrefix(base, "dockerfile"):
 		return spaced
-	case settingsFiles.closes(base) || strings.HasPrefix(base, ".env"):
+	case settingsFiles.suffixOf(base) || strings.HasPrefix(base, ".env"):
 		return settings
-	case shellFiles.closes(base):
+	case shellFiles.suffixOf(base):
 		return shell
 	}
-	return quoted
+	return otherCode
 }
 
 // isCode reports whether a bare word is a variable, not a value.
-func (s syntax) isCode() bool { return s == subject || s == quoted }
+func (s syntax) isCode() bool { return s == parsedCode || s == otherCode }

@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // stockWords are typed for a password or key when any will do. They are also what fields are called.
@@ -12,41 +14,41 @@ const stockWords list = "password secret admin root changeme pass test toor gues
 // though it could be a name or a placeholder.
 func (s *scanner) isGuessable(n name, v value) bool {
 	text := s.text[v.start:v.end]
-	if s.syntax != subject || !v.quoted || len(text) < 4 || !all(text, inName) || n.isPublic() || n.isLabel() || s.isInComment(v.start) {
+	if s.syntax != parsedCode || !v.quoted || len(text) < 4 || !all(text, inName) || n.isPublic() || n.isLabel() || s.isInComment(v.start) {
 		return false
 	}
-	isStock, isSetting := stockWords.has(lower(text)), s.isModuleSetting(n, v)
+	isStock, isSetting := stockWords.has(strs.LowerASCII(text)), s.isModuleSetting(n, v)
 	switch last := n.words[len(n.words)-1]; {
 	case n.role == anyKey:
 		return false
 	case n.role != password || last == "secret":
-		return isSetting && (text == "changeme" || text == "secret" || isBoastful(text) ||
-			slices.Contains(words(text), "secret") && !isEcho(n, text) && !isPlaceholder(text) && !some(text, isUpper) && !strings.Contains(text, "_"))
+		return isSetting && (text == "changeme" || text == "secret" || callsItselfSecret(text) ||
+			slices.Contains(words(text), "secret") && !repeatsName(n, text) && !isPlaceholder(text) && !some(text, isUpper) && !strings.Contains(text, "_"))
 	case v.form == Compared:
 		return isStock && (text != "password" || s.isBesideStockUser(v))
 	case isStock && s.isBesideStockUser(v):
 		return true
 	}
-	isOwnWord := all(text, isLower) && !isEcho(n, text) && !isPlaceholder(text) && !list("password passwd").in(text)
+	isOwnWord := all(text, isLower) && !repeatsName(n, text) && !isPlaceholder(text) && !list("password passwd").foundIn(text)
 	return isSetting && len(n.words) > 1 && (isStock && n.hasOwner() || isOwnWord)
 }
 
 // isModuleSetting reports whether a value is given to a name in capitals, outside any class, in Python or JavaScript.
 func (s *scanner) isModuleSetting(n name, v value) bool {
 	line := s.before(v.start, 200)
-	return !some(n.text, isLower) && !list(".go .java").closes(s.path) && line != "" && isLetter(line[0]) && v.form != Compared
+	return !some(n.text, isLower) && !list(".go .java").suffixOf(s.path) && line != "" && isLetter(line[0]) && v.form != Compared
 }
 
 // isBesideStockUser reports whether a value stands near an account or host that is written out as well.
 func (s *scanner) isBesideStockUser(v value) bool {
 	near := s.around(v.start, 100)
-	return list(`"root" 'root' "admin" 'admin' "postgres" 'postgres' "localhost" 'localhost'`).in(near) && list("user login").in(near)
+	return list(`"root" 'root' "admin" 'admin' "postgres" 'postgres' "localhost" 'localhost'`).foundIn(near) && list("user login").foundIn(near)
 }
 
 // isDatabaseLogin reports whether a URL in source is one that the program connects to, though its password is a stock one.
 func (s *scanner) isDatabaseLogin(at int, user, password string) bool {
 	const sampleUsers list = "user username usr name scott myuser"
-	line := lower(s.before(at, 120))
-	return s.syntax == subject && !sampleUsers.has(lower(user)) && (stockWords.has(password) || password == user) &&
-		list("postgres mysql mongo amqp redis mssql").in(line) && list("database db_ _uri dsn engine( connect( client(").in(line)
+	line := strs.LowerASCII(s.before(at, 120))
+	return s.syntax == parsedCode && !sampleUsers.has(strs.LowerASCII(user)) && (stockWords.has(password) || password == user) &&
+		list("postgres mysql mongo amqp redis mssql").foundIn(line) && list("database db_ _uri dsn engine( connect( client(").foundIn(line)
 }

@@ -7,7 +7,7 @@ import "strings"
 func (s *scanner) findPrivateKeys() {
 	const opening, reach = "-----BEGIN ", 16 << 10
 	done := 0
-	each(s.text, opening, func(at int) {
+	forEachOffset(s.text, opening, func(at int) {
 		label, _, closed := strings.Cut(s.after(at+len(opening), 48), "-----")
 		if !closed || !strings.Contains(label, "PRIVATE KEY") || at < done {
 			return
@@ -20,7 +20,7 @@ func (s *scanner) findPrivateKeys() {
 			s.add(Secret{Start: start + first, End: done, Kind: PrivateKey, Harmless: encrypted})
 		}
 	})
-	each(s.text, "\nPrivate-Lines: ", func(at int) {
+	forEachOffset(s.text, "\nPrivate-Lines: ", func(at int) {
 		body, _, closed := strings.Cut(s.text[at:min(len(s.text), at+reach)], "Private-MAC:")
 		if first, last := encodedPart(body); closed && last > first {
 			s.add(Secret{Start: at + first, End: at + last, Kind: PrivateKey, Harmless: !strings.Contains(s.text, "Encryption: none")})
@@ -37,7 +37,7 @@ func encodedPart(body string) (first, last int) {
 			at++
 			continue
 		}
-		size := span(body[at:], isBase64)
+		size := prefixLength(body[at:], isBase64)
 		full := size >= fullLine && holdsRandom(body[at:at+size])
 		switch {
 		case last == 0 && at > longestHeaders, last > 0 && at-last > longestJoint:

@@ -1,6 +1,11 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
+)
 
 // anchors are parts of every name that can introduce a credential.
 const anchors list = "pass pwd secret token key auth credential login connection identified"
@@ -9,10 +14,10 @@ const longestName = 80
 
 // findNamed reads the values that are given a credential's name.
 func (s *scanner) findNamed() {
-	folded := lower(s.text)
+	folded := strs.LowerASCII(s.text)
 	for anchor := range strings.SplitSeq(string(anchors), " ") {
 		done := 0
-		each(folded, anchor, func(at int) {
+		forEachOffset(folded, anchor, func(at int) {
 			if at < done {
 				return
 			}
@@ -20,7 +25,7 @@ func (s *scanner) findNamed() {
 			for start > at-longestName && inName(s.at(start-1)) {
 				start--
 			}
-			done = at + span(s.text[at:], inName)
+			done = at + prefixLength(s.text[at:], inName)
 			if done-start <= longestName {
 				s.readNamed(start, done)
 			}
@@ -38,13 +43,13 @@ func (s *scanner) readNamed(start, end int) {
 		text = calledName(text, v)
 	}
 	n := readName(text)
-	if lower(text) == "identified" {
+	if strs.LowerASCII(text) == "identified" {
 		n = readName("password")
 	}
 	if n.role == noRole {
 		return
 	}
-	if scheme, _, spaced := strings.Cut(s.text[v.start:v.end], " "); spaced && list("bearer basic token").has(lower(scheme)) {
+	if scheme, _, spaced := strings.Cut(s.text[v.start:v.end], " "); spaced && list("bearer basic token").has(strs.LowerASCII(scheme)) {
 		v.start += len(scheme) + 1
 	}
 	if verdict := s.judge(n, v); verdict != ignore {
@@ -55,16 +60,15 @@ func (s *scanner) readNamed(start, end int) {
 // calledName returns the name of what a call is given, or compares.
 func calledName(callee string, v value) string {
 	const logins list = "login getconnection basicauth digestauth passwordauthentication passwordcredentials passwordauthenticationtoken"
-	dot := strings.LastIndexByte(callee, '.')
-	method := callee[dot+1:]
+	method := ir.LastPart(callee)
 	switch {
 	case v.form == Compared:
 		return strings.TrimSuffix(strings.TrimSuffix(callee, ".equalsIgnoreCase"), ".equals")
-	case v.arguments > 1 && (logins.closes(lower(method)) || method == "auth"):
+	case v.arguments > 1 && (logins.suffixOf(strs.LowerASCII(method)) || method == "auth"):
 		return "password"
-	case v.arguments == 1 && list("set Set with With").opens(method):
+	case v.arguments == 1 && list("set Set with With").prefixOf(method):
 		return method
-	case v.arguments == 1 && list("password apiKey secret clientSecret").has(method) && (dot >= 0):
+	case v.arguments == 1 && list("password apiKey secret clientSecret").has(method) && method != callee:
 		return method
 	}
 	return ""

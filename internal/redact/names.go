@@ -3,6 +3,9 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // role is what a name says of its value.
@@ -65,7 +68,7 @@ func roleOf(parts []string) role {
 	case last == "secretkey", last == "jwtsecret", last == "key" && previous == "secret",
 		last == "secret" && signers.has(previous), last == "key" && list("jwt signing hmac encryption aes").has(previous):
 		return signingKey
-	case list("password passwd passphrase secret").closes(last), last == "requirepass":
+	case list("password passwd passphrase secret").suffixOf(last), last == "requirepass":
 		return password
 	case last == "pass" || last == "pwd":
 		if previous == "" || ownerWords.has(previous) || list("user auth store key default").has(previous) {
@@ -73,7 +76,7 @@ func roleOf(parts []string) role {
 		}
 	case list("dbpass dbpwd storepass keypass").has(last):
 		return password
-	case list("apikey accesskey privatekey authkey").closes(last), last == "key" && keyOwners.has(previous),
+	case list("apikey accesskey privatekey authkey").suffixOf(last), last == "key" && keyOwners.has(previous),
 		last == "token" && list("api auth access bot bearer refresh admin secret").has(previous):
 		return apiKey
 	case strings.HasSuffix(last, "token"), list("auth authorization credential credentials").has(last):
@@ -86,11 +89,11 @@ func roleOf(parts []string) role {
 
 func (n name) isPublic() bool {
 	const products list = "onepassword 1password"
-	return slices.ContainsFunc(n.words, publicWords.has) || products.closes(lower(n.text))
+	return slices.ContainsFunc(n.words, publicWords.has) || products.suffixOf(strs.LowerASCII(n.text))
 }
 
 func (n name) isLabel() bool {
-	own := words(n.text[strings.LastIndexByte(n.text, '.')+1:])
+	own := words(ir.LastPart(n.text))
 	return len(own) > 1 && labelWords.has(own[0]) && own[1] != "store"
 }
 

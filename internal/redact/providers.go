@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 const (
@@ -36,7 +38,7 @@ func (s *scanner) findFormats() {
 			from = start
 			continue
 		}
-		end := start + span(text[start:], inKey)
+		end := start + prefixLength(text[start:], inKey)
 		if end-start <= longestKey && holdsRandom(text[start:end]) {
 			s.matchFormats(start, end)
 		}
@@ -58,7 +60,7 @@ func holdsRandom(run string) bool {
 func (s *scanner) matchFormats(start, end int) {
 	from := start - len(s.before(start, nameReach))
 	// A few formats go on past a byte that ends a run, such as a colon or an at sign.
-	to := end + span(s.after(end, 2*nameReach), func(b byte) bool { return inKey(b) || b == '@' || b == ':' || b == '%' })
+	to := end + prefixLength(s.after(end, 2*nameReach), func(b byte) bool { return inKey(b) || b == '@' || b == ':' || b == '%' })
 	window := s.text[from:min(to+1, len(s.text))]
 	if s.at(start-1) == '\\' { // the run opens with the letter of an escape, as in JSON logs
 		window = s.text[from:start] + " " + window[start-from+1:]
@@ -91,11 +93,11 @@ func (s *scanner) matchFormat(f *format, window string, offset, runStart, runEnd
 	for _, match := range m.pattern.FindAllStringSubmatchIndex(window, -1) {
 		start, end := m.secretIn(window, match)
 		value := window[start:end]
-		if offset+end <= runStart || offset+start >= runEnd || entropy(value) <= m.entropy || !holdsRandom(value) || patterned(value) {
+		if offset+end <= runStart || offset+start >= runEnd || entropy(value) <= m.entropy || !holdsRandom(value) || isFiller(value) {
 			continue
 		}
 		secret := Secret{Start: offset + start, End: offset + end, Kind: Shaped, Name: f.id}
-		rest := span(s.text[secret.End:], func(b byte) bool { return isAlnum(b) || b == '_' || b == '-' })
+		rest := prefixLength(s.text[secret.End:], func(b byte) bool { return isAlnum(b) || b == '_' || b == '-' })
 		_, onlyPrefix := m.pattern.LiteralPrefix()
 		secret.End += rest // a key may be longer than its pattern
 		switch {
@@ -108,7 +110,7 @@ func (s *scanner) matchFormat(f *format, window string, offset, runStart, runEnd
 		case f.identifies(value):
 			secret.Kind = Live
 			secret.Harmless = m.isExample(value) || isMadeUp(value) || s.isPublishable(secret)
-		case !namesKey(s.before(secret.Start, nameReach)) || !generated(value):
+		case !namesKey(s.before(secret.Start, nameReach)) || !looksGenerated(value):
 			continue
 		}
 		s.add(secret)
@@ -124,7 +126,7 @@ func endKey(r rune) rune {
 
 // identifies reports whether a key carries its provider's mark in itself.
 func (f *format) identifies(value string) bool {
-	value = lower(value)
+	value = strs.LowerASCII(value)
 	return !all(value, isHex) && slices.ContainsFunc(f.keywords, func(word string) bool { return strings.Contains(value, word) })
 }
 
@@ -132,7 +134,7 @@ func (f *format) identifies(value string) bool {
 // and not in that of a commit, a project or a digest.
 func namesKey(lead string) bool {
 	names := words(lead)
-	return len(names) > 0 && credentialWords.closes(names[len(names)-1]) && !slices.ContainsFunc(names, publicWords.has)
+	return len(names) > 0 && credentialWords.suffixOf(names[len(names)-1]) && !slices.ContainsFunc(names, publicWords.has)
 }
 
 // inEncodedData reports whether a match is a chance piece of base64 or of a longer word.
@@ -147,7 +149,7 @@ func (s *scanner) inEncodedData(start, end int) bool {
 	if (s.at(start-1) == '+' || s.at(start-1) == '/') && all(lead[max(0, len(lead)-24):], isBase64) && oddPairs(lead) >= len(lead)/4 {
 		return true
 	}
-	if tail != "" && (tail[0] == '+' || tail[0] == '/') && span(tail, isBase64) >= min(24, len(tail)) && some(tail, isUpper) {
+	if tail != "" && (tail[0] == '+' || tail[0] == '/') && prefixLength(tail, isBase64) >= min(24, len(tail)) && some(tail, isUpper) {
 		return true
 	}
 	above := strings.TrimSpace(s.before(max(0, start-len(lead)-1), 60))
@@ -158,7 +160,7 @@ func (s *scanner) inEncodedData(start, end int) bool {
 func isMadeUp(value string) bool {
 	const marks list = "example xxxxx dummy sample placeholder redacted notreal not_real not-real changeme _test_ _test- -test- sandbox"
 	const shortMarks list = "FAKE fake Fake TEST YOUR your Your" // long keys hold these by chance
-	return marks.in(lower(value)) || len(value) <= 64 && shortMarks.in(value) ||
+	return marks.foundIn(strs.LowerASCII(value)) || len(value) <= 64 && shortMarks.foundIn(value) ||
 		strings.HasPrefix(value, "test_") || strings.HasPrefix(value, "EZTK")
 }
 
@@ -168,10 +170,10 @@ func (s *scanner) isPublishable(secret Secret) bool {
 		"com.google.android.geo next_public_ vite_ react_app_ expo_public_"
 	const clientFiles list = "google-services.json GoogleService-Info.plist firebase_options.dart"
 	const signedURLs list = "X-Amz-Credential= &AWSAccessKeyId= ?AWSAccessKeyId="
-	if signedURLs.closes(s.text[:secret.Start]) {
+	if signedURLs.suffixOf(s.text[:secret.Start]) {
 		return true
 	}
-	return secret.Name == "gcp-api-key" && (clientFiles.has(path.Base(s.path)) || clientUses.in(s.around(secret.Start, 300)))
+	return secret.Name == "gcp-api-key" && (clientFiles.has(path.Base(s.path)) || clientUses.foundIn(s.around(secret.Start, 300)))
 }
 
 // isSampleToken reports whether a JWT is a well-known sample, unsigned, or grants only public access.
@@ -182,5 +184,5 @@ func isSampleToken(token string) bool {
 		return true
 	}
 	claims, _ := base64.RawURLEncoding.DecodeString(strings.TrimRight(parts[1], "="))
-	return samples.in(lower(string(claims)))
+	return samples.foundIn(strs.LowerASCII(string(claims)))
 }

@@ -32,14 +32,14 @@ func oddPairs(text string) int {
 	return odd
 }
 
-// generated reports whether a machine, not a person, seems to have made a value.
-func generated(value string) bool {
+// looksGenerated reports whether a machine, not a person, seems to have made a value.
+func looksGenerated(value string) bool {
 	odd := oddPairs(value)
-	return len(value) >= 12 && odd >= 4 && (odd*4 >= len(value) || odd >= 8 && odd*6 >= len(value)) && !patterned(value)
+	return len(value) >= 12 && odd >= 4 && (odd*4 >= len(value) || odd >= 8 && odd*6 >= len(value)) && !isFiller(value)
 }
 
-// patterned reports whether a value is mostly filler, as in xxxxxxxx or abcdef123456.
-func patterned(value string) bool {
+// isFiller reports whether a value is mostly filler, as in xxxxxxxx or abcdef123456.
+func isFiller(value string) bool {
 	filler := 0
 	for i := 2; i < len(value); i++ {
 		first, second := fold(value[i-1])-fold(value[i-2]), fold(value[i])-fold(value[i-1])

@@ -1,4 +1,12 @@
 // Package redact finds credentials in text, and masks them.
+//
+// [Text] and [File] mask what [Scan] (scan.go) finds. It joins four searches, none of which parses:
+//
+//   - keys in a provider's format (providers.go), by the rules of gitleaks (formats.go);
+//   - private keys (keys.go);
+//   - passwords in URLs (urls.go);
+//   - values under a credential's name (named.go). names.go reads the name and cursor.go the
+//     value, and judge.go and guessable.go weigh the two by the tests in values.go and randomness.go.
 package redact
 
 import (

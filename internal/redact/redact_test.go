@@ -29,6 +29,14 @@ func TestTextMasksCredentialsInLogs(t *testing.T) {
 	}
 }
 
+func TestAnEscapedQuoteDoesNotEndAPassword(t *testing.T) {
+	for _, path := range []string{"a.py", "a.json"} {
+		if got := File(path, `{"password": "Xy7\"kq92z", "a": "b\\"}`); got != `{"password": "**********", "a": "b\\"}` {
+			t.Errorf("%s: got %s", path, got)
+		}
+	}
+}
+
 func TestTextLeavesOrdinaryOutputAlone(t *testing.T) {
 	for _, text := range []string{
 		"--- FAIL: TestPasswordReset (0.01s)\n    token: expected identifier, got EOF",
@@ -60,4 +68,14 @@ func FuzzFileKeepsItsShape(f *testing.F) {
 			}
 		}
 	})
+}
+
+// BenchmarkFirstScan, with -benchtime 1x, is what a hook pays for 300 clean lines,
+// one of which is a digest that makes it load the providers' keywords.
+func BenchmarkFirstScan(b *testing.B) {
+	text := strings.Repeat("def check_password(user, password):\n    token = make_token(user.key)\n    return verify(password, token)\n", 100) +
+		"DIGEST = '" + body + "'\n"
+	for b.Loop() {
+		Scan("app.py", text)
+	}
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // Secret is a range of bytes that holds a credential.
@@ -60,7 +62,7 @@ func Scan(path, text string) []Secret {
 	s.findURLs()
 	s.findNamed()
 	s.findPgpass()
-	return surest(s.found)
+	return mergeOverlaps(s.found)
 }
 
 type scanner struct {
@@ -71,8 +73,8 @@ type scanner struct {
 
 func (s *scanner) add(secret Secret) { s.found = append(s.found, secret) }
 
-// surest joins secrets that overlap into one, of the surest kind among them.
-func surest(found []Secret) []Secret {
+// mergeOverlaps joins secrets that overlap into one, of the surest kind among them.
+func mergeOverlaps(found []Secret) []Secret {
 	slices.SortStableFunc(found, func(a, b Secret) int { return cmp.Compare(a.Start, b.Start) })
 	kept := found[:0]
 	for _, next := range found {
@@ -103,8 +105,8 @@ func (s Secret) rank() int {
 	return int(s.Kind)
 }
 
-// each calls visit with every offset of word in text.
-func each(text, word string, visit func(at int)) {
+// forEachOffset calls visit with every offset of word in text.
+func forEachOffset(text, word string, visit func(at int)) {
 	for from := 0; ; {
 		next := strings.Index(text[from:], word)
 		if next < 0 {
@@ -129,7 +131,7 @@ func (s *scanner) after(at, limit int) string {
 
 // around returns the text within reach of an offset, in lower case.
 func (s *scanner) around(at, reach int) string {
-	return lower(s.text[max(0, at-reach):min(len(s.text), at+reach)])
+	return strs.LowerASCII(s.text[max(0, at-reach):min(len(s.text), at+reach)])
 }
 
 // at returns the byte at an offset, or 0 outside the text.

@@ -3,16 +3,18 @@ package redact
 import (
 	"path"
 	"strings"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // findURLs reads the password of scheme://user:password@host.
 func (s *scanner) findURLs() {
-	each(s.text, "://", func(at int) {
+	forEachOffset(s.text, "://", func(at int) {
 		start := at + len("://")
 		rest := s.after(start, 300)
-		authority := rest[:span(rest, func(b byte) bool { return b > ' ' && b != '/' && b != '\\' && !isQuote(b) })]
+		authority := rest[:prefixLength(rest, func(b byte) bool { return b > ' ' && b != '/' && b != '\\' && !isQuote(b) })]
 		if first := strings.IndexByte(authority, '@'); first >= 0 { // an address in the query is no part of the login
-			authority = authority[:first+span(authority[first:], func(b byte) bool { return b != '?' })]
+			authority = authority[:first+prefixLength(authority[first:], func(b byte) bool { return b != '?' })]
 		}
 		sign := strings.LastIndexByte(authority, '@')
 		if sign < 0 {
@@ -22,8 +24,8 @@ func (s *scanner) findURLs() {
 		if len(password) < 3 || isReference(password) || strings.ContainsAny(password, "<>[](){}") {
 			return
 		}
-		host := lower(authority[sign+1:])
-		host = host[:span(host, inName)]
+		host := strs.LowerASCII(authority[sign+1:])
+		host = host[:prefixLength(host, inName)]
 		scheme := words(s.before(at, 24))
 		if len(scheme) == 0 {
 			return
@@ -42,15 +44,15 @@ func (s *scanner) findURLs() {
 func isSampleLogin(user, password, host string) bool {
 	const sampleHosts list = "example.com example.org example.net .example .test .invalid"
 	const sampleWords list = "pass passwd password pwd secret mypass mypassword bar token x-oauth-basic x-access-token key pswd"
-	if generated(password) {
+	if looksGenerated(password) {
 		return false
 	}
-	if sampleWords.has(lower(password)) || isWords(password) && !some(password, isLower) {
+	if sampleWords.has(strs.LowerASCII(password)) || isWords(password) && !some(password, isLower) {
 		return true
 	}
 	local := !strings.Contains(host, ".") || list("127.0.0.1 0.0.0.0 host.docker.internal").has(host)
-	if local || sampleHosts.closes(host) {
-		return password == user || stockPasswords.has(lower(password)) || isWords(password) || list("host hostname server").has(host)
+	if local || sampleHosts.suffixOf(host) {
+		return password == user || stockPasswords.has(strs.LowerASCII(password)) || isWords(password) || list("host hostname server").has(host)
 	}
 	return false
 }

@@ -1,9 +1,11 @@
-// Package secrets finds credentials in files.
+// Package secrets reports the credentials that package redact finds, less those in files
+// that only show one (paths.go) and in code that does not use it (usage.go).
 package secrets
 
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
@@ -44,9 +46,10 @@ var (
 func judge(file *project.Source, isTest bool) check.Result {
 	var result check.Result
 	text, isReal := file.Text(), !isTest && !isIllustration(file)
+	uses := sync.OnceValue(func() *usage { return usageOf(file) }) // most files need no parsing
 	for _, secret := range redact.Scan(file.Path, text.Source) {
 		span := ir.Span{Start: uint32(secret.Start), End: uint32(secret.End)}
-		if secret.Harmless || secret.Kind != redact.Live && (!isReal || !isInUse(file, secret, span)) {
+		if secret.Harmless || secret.Kind != redact.Live && (!isReal || !uses().isInUse(secret)) {
 			continue
 		}
 		rule, message := describe(secret)

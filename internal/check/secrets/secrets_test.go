@@ -3,7 +3,6 @@ package secrets_test
 import (
 	"maps"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,13 +13,14 @@ import (
 	"github.com/lingflow/lingflow/internal/check/checktest"
 	"github.com/lingflow/lingflow/internal/check/secrets"
 	"github.com/lingflow/lingflow/internal/redact"
+	"github.com/lingflow/lingflow/internal/testenv"
 )
 
 // fixtures fills in the random parts of testdata, so that no key is committed.
 func fixtures(t *testing.T, lineEnding string) string {
 	t.Helper()
 	const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
-	random, folder := rand.New(rand.NewPCG(3, 4)), t.TempDir()
+	random, filled := rand.New(rand.NewPCG(3, 4)), map[string]string{}
 	archives, _ := filepath.Glob("testdata/*.txtar")
 	for _, archive := range archives {
 		files := checktest.Load(t, archive)
@@ -33,16 +33,10 @@ func fixtures(t *testing.T, lineEnding string) string {
 				}
 				return string(key)
 			})
-			path = filepath.Join(folder, path)
-			if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-				t.Fatal(err)
-			}
-			if err := os.WriteFile(path, []byte(strings.ReplaceAll(text, "\n", lineEnding)), 0o600); err != nil {
-				t.Fatal(err)
-			}
+			filled[path] = strings.ReplaceAll(text, "\n", lineEnding)
 		}
 	}
-	return folder
+	return testenv.Folder(t, filled)
 }
 
 func TestFixtures(t *testing.T) {
