@@ -15,6 +15,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/resolve"
 )
@@ -89,7 +90,7 @@ func (e *excerpt) addWithNeighbours(place finding.Place) {
 	for decorator := range function.Each(ir.Decorator) {
 		called = append(called, index.Resolve(decorator).Nodes(resolve.Function)...)
 	}
-	for _, near := range slices.Concat(callers[:min(len(callers), mostRelated)], called[:min(len(called), mostRelated)]) {
+	for _, near := range slices.Concat(lists.Head(callers, mostRelated), lists.Head(called, mostRelated)) {
 		e.add(finding.At(near))
 	}
 }

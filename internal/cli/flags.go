@@ -49,6 +49,12 @@ func configFlag(command *cobra.Command, dir *string) {
 	command.Flags().StringVar(dir, "config", "", "read the policy from `DIR` in place of .lingflow")
 }
 
+// sandboxFlags adds the flags that loosen the sandbox of a command which runs tests. confined names all that runs in it.
+func sandboxFlags(command *cobra.Command, allowNetwork, disabled *bool, confined string) {
+	command.Flags().BoolVar(allowNetwork, "allow-network", false, "let the tests use the network")
+	command.Flags().BoolVar(disabled, "no-sandbox", false, "run "+confined+" without the sandbox")
+}
+
 // baseFlag adds --base, and refuses the empty one that an unset variable in a script gives.
 func baseFlag(command *cobra.Command, base *string, byDefault, usage string) {
 	command.Flags().StringVar(base, "base", byDefault, usage)

@@ -30,8 +30,7 @@ type driveOptions struct {
 func (o *driveOptions) addFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&o.agent, "agent", "", "the `BACKEND` for every role: claude, codex, anthropic:MODEL, openai:MODEL or cmd:PATH")
-	flags.BoolVar(&o.sandbox.AllowNetwork, "allow-network", false, "let the tests use the network")
-	flags.BoolVar(&o.sandbox.Disabled, "no-sandbox", false, "run agents and tests without the sandbox")
+	sandboxFlags(command, &o.sandbox.AllowNetwork, &o.sandbox.Disabled, "agents and tests")
 	flags.BoolVar(&o.noPrompt, "no-prompt", false, "at a stop, exit instead of asking on the terminal")
 	formatFlag(command, &o.format)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/workflow"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
@@ -127,7 +128,7 @@ func printOutcome(out *terminal.Printer, view *workflow.View) {
 		detail("Spent", workflow.DescribeUsage(view.Cost.Usage))
 	}
 	if view.Cost.Budget.USD > 0 && view.Cost.PriceUnknown {
-		detail("Budget", "--budget cannot count tokens without a price; set agents.prices, or use --token-budget")
+		detail("Budget", "--budget cannot count tokens without a price; set agents.models.MODEL.price in your configuration, or use --token-budget")
 	}
 }
 
@@ -137,11 +138,7 @@ func printStop(out *terminal.Printer, view *workflow.View) {
 	if len(stop.Reviewers) > 0 {
 		out.Wrap("", terminal.Safe("It is in security review: only "+strings.Join(stop.Reviewers, " or ")+" can decide."))
 	}
-	var problems []string
-	for _, problem := range stop.Problems {
-		problems = append(problems, problem.String())
-	}
-	printList(out, "", problems)
+	printList(out, "", lists.Map(stop.Problems, workflow.Problem.String))
 	if stop.Refusal != "" {
 		out.Wrap("", "It cannot be approved as it is.")
 	}
@@ -181,7 +178,7 @@ func printList(out *terminal.Printer, title string, items []string) {
 	if title != "" {
 		out.Line("  %s", out.Paint(terminal.Bold, title))
 	}
-	for _, item := range items[:min(len(items), most)] {
+	for _, item := range lists.Head(items, most) {
 		out.Wrap("  - ", terminal.SafeLines(item))
 	}
 	if len(items) > most {

@@ -35,8 +35,7 @@ func traceCommand() *cobra.Command {
 	flags.BoolVar(&o.tests, "tests", false, "first run each criterion's tests, and record the code that they run")
 	flags.BoolVar(&o.strict, "strict", false, "exit 1 if something implemented or released is not verified, or a spec cannot be read")
 	flags.StringVar(&o.tasks, "tasks", "", "also link the planned tasks in `FILE`")
-	flags.BoolVar(&o.sandbox.AllowNetwork, "allow-network", false, "let the tests use the network")
-	flags.BoolVar(&o.sandbox.Disabled, "no-sandbox", false, "run the tests without the sandbox")
+	sandboxFlags(command, &o.sandbox.AllowNetwork, &o.sandbox.Disabled, "the tests")
 	formatFlag(command, &o.format, "markdown", "csv")
 	command.AddCommand(
 		traceEditCommand("link", "Enter what cannot be derived: a title, status, parent, dependency or link"),

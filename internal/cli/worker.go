@@ -44,8 +44,7 @@ func workerCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringArrayVar(&worker.Agents, "agent", nil, "a `BACKEND` that runs may name; may be repeated, and the first serves runs that name none")
 	flags.IntVar(&worker.Runs, "runs", 2, "execute at most `N` runs at once")
-	flags.BoolVar(&drive.sandbox.AllowNetwork, "allow-network", false, "let the tests of every run use the network")
-	flags.BoolVar(&drive.sandbox.Disabled, "no-sandbox", false, "run all agents and tests without the sandbox")
+	sandboxFlags(command, &drive.sandbox.AllowNetwork, &drive.sandbox.Disabled, "all agents and tests")
 	return command
 }
 

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"time"
 )
 
@@ -40,9 +39,6 @@ func Run(ctx context.Context, options Options, stdin io.Reader, stdout, stderr i
 		return err
 	}
 	e.background = options.Background
-	if e.name == preToolUse { // the process is short-lived, and most of what it allocates stays in use
-		defer debug.SetGCPercent(debug.SetGCPercent(1000))
-	}
 	a, err := handleInTime(ctx, e)
 	if err != nil {
 		a = e.failed(err)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/report"
 )
 
@@ -48,7 +49,7 @@ func (s *Server) checkCode(ctx context.Context, in checkInput) (any, error) {
 
 // firstFew keeps a result under the hosts' limit on tokens, and a list from being null.
 func firstFew[T any](items []T) []T {
-	return append([]T{}, items[:min(len(items), report.DefaultLimit)]...)
+	return append([]T{}, lists.Head(items, report.DefaultLimit)...)
 }
 
 func (s *Server) judge(ctx context.Context, in checkInput) (*gate.Verdict, error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
@@ -28,7 +29,7 @@ func GitHub(out io.Writer, v *gate.Verdict) error {
 		p.Line("::error title=%s::%s", commandProperty("lingflow: "+Headline(v)), commandData(strings.Join(reasons, "\n")))
 	}
 	all := withUnchecked(v)
-	for _, f := range all[:min(len(all), maxAnnotations)] {
+	for _, f := range lists.Head(all, maxAnnotations) {
 		level := [...]string{finding.Low: "notice", finding.Medium: "warning", finding.High: "error", finding.Critical: "error"}[f.Severity]
 		place := fmt.Sprintf("file=%s,line=%d", commandProperty(f.Path), max(f.Line, 1))
 		if f.EndLine == f.Line && f.Column > 0 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/schedule"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
@@ -19,7 +20,7 @@ const maxGanttRows = 200
 // Gantt draws a plan, a task to a row, with the reason for each assignment.
 func Gantt(out io.Writer, plan *schedule.Plan) error {
 	p := terminal.NewPrinter(out)
-	rows := plan.Assignments[:min(len(plan.Assignments), maxGanttRows)]
+	rows := lists.Head(plan.Assignments, maxGanttRows)
 	taskWidth, workerWidth := 0, 0
 	for _, row := range rows {
 		taskWidth = min(max(taskWidth, ansi.StringWidth(terminal.Safe(row.Task))), 24)
@@ -43,7 +44,7 @@ func Gantt(out io.Writer, plan *schedule.Plan) error {
 		p.Wrap(cell(row.Task, taskWidth)+"  ", terminal.Safe(reason))
 	}
 	p.Line("")
-	p.Wrap("Critical path (█): ", terminal.Safe(strings.Join(plan.CriticalPath[:min(len(plan.CriticalPath), maxGanttRows)], " → ")))
+	p.Wrap("Critical path (█): ", terminal.Safe(strings.Join(lists.Head(plan.CriticalPath, maxGanttRows), " → ")))
 	p.Wrap("", p.Paint(terminal.Bold, minutes(plan.Makespan)+" minutes with "+terminal.Count(len(plan.Workers), "worker"))+
 		"; no plan can take less than "+minutes(plan.LowerBound)+".")
 	return p.Err()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
@@ -25,7 +26,7 @@ func Markdown(out io.Writer, v *gate.Verdict) error {
 	if len(prominent) > 0 {
 		fmt.Fprintf(&md, "\n### Findings: %s\n", Tally(prominent))
 	}
-	for _, f := range prominent[:min(len(prominent), markdownLimit)] {
+	for _, f := range lists.Head(prominent, markdownLimit) {
 		markdownFinding(&md, f)
 	}
 	if more := len(prominent) - markdownLimit; more > 0 {
@@ -33,7 +34,7 @@ func Markdown(out io.Writer, v *gate.Verdict) error {
 	}
 	if len(informing) > 0 {
 		fmt.Fprintf(&md, "\n<details><summary>For information: %s</summary>\n\n", terminal.Count(len(informing), "finding"))
-		for _, f := range informing[:min(len(informing), markdownLimit)] {
+		for _, f := range lists.Head(informing, markdownLimit) {
 			fmt.Fprintf(&md, "- %s: %s\n", MarkdownText(Location(f.Place)), MarkdownText(f.Message))
 		}
 		md.WriteString("\n</details>\n")
@@ -68,7 +69,7 @@ func markdownGates(md *strings.Builder, v *gate.Verdict) {
 			md.WriteString("\n")
 		}
 		fmt.Fprintf(md, "- **%s** (%s): %s\n", MarkdownText(failing.Name), failing.Decision, MarkdownText(failing.Reason))
-		for _, item := range failing.Items[:min(len(failing.Items), markdownLimit)] {
+		for _, item := range lists.Head(failing.Items, markdownLimit) {
 			fmt.Fprintf(md, "  - %s\n", MarkdownText(itemLine(item)))
 		}
 	}

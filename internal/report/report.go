@@ -11,6 +11,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
@@ -39,11 +40,7 @@ func LineRanges(lines []int) (ranges []string) {
 
 // CWEs returns "CWE-77, CWE-78".
 func CWEs(numbers []int) string {
-	names := make([]string, len(numbers))
-	for index, number := range numbers {
-		names[index] = "CWE-" + strconv.Itoa(number)
-	}
-	return strings.Join(names, ", ")
+	return strings.Join(lists.Map(numbers, func(number int) string { return "CWE-" + strconv.Itoa(number) }), ", ")
 }
 
 // RuleName returns "sql-injection (CWE-89)".
@@ -129,10 +126,7 @@ func NotChecked(v *gate.Verdict) []string {
 	lines := slices.Clone(v.NotChecked)
 	gated := slices.ContainsFunc(v.Failing(), func(g gate.Gate) bool { return g.Name == gate.GateUnanalysed })
 	if len(v.Unanalysed) > 0 && !gated {
-		paths := make([]string, len(v.Unanalysed))
-		for index, file := range v.Unanalysed {
-			paths[index] = file.Path
-		}
+		paths := lists.Map(v.Unanalysed, func(file finding.Unchecked) string { return file.Path })
 		lines = append(lines, terminal.Count(len(paths), "file")+" that can run unread: "+some(paths, 3))
 	}
 	var own, builtIn []string
@@ -186,9 +180,10 @@ func Evidence(v *gate.Verdict, row gate.Compliance) string {
 	var places []string
 	switch row.Status {
 	case gate.Violated:
+		waiting := row.Violations // in the order of the findings
 		for _, f := range v.Findings {
-			if slices.Contains(row.Violations, f.Fingerprint) {
-				places = append(places, Location(f.Place))
+			if len(waiting) > 0 && waiting[0] == f.Fingerprint {
+				places, waiting = append(places, Location(f.Place)), waiting[1:]
 			}
 		}
 		return "broken at " + some(places, 5)
@@ -200,7 +195,7 @@ func Evidence(v *gate.Verdict, row gate.Compliance) string {
 	if row.Examined == 0 {
 		return "nothing that it forbids is used"
 	}
-	for _, place := range row.Places[:min(len(row.Places), 5)] {
+	for _, place := range lists.Head(row.Places, 5) {
 		places = append(places, Location(place))
 	}
 	if row.Examined > len(places) {

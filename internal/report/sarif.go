@@ -12,6 +12,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/version"
 )
@@ -43,7 +44,7 @@ func SARIF(out io.Writer, v *gate.Verdict, properties func(index int) map[string
 		results = append(results, sarifResult(f, slices.Index(ruleIDs, f.Rule)))
 		return results[len(results)-1]
 	}
-	for index, f := range v.Findings[:min(len(v.Findings), sarifMaxResults)] {
+	for index, f := range lists.Head(v.Findings, sarifMaxResults) {
 		own := object{"severity": f.Severity, "check": f.Check}
 		if add(f)["properties"] = own; properties != nil {
 			maps.Copy(own, properties(index))
@@ -103,7 +104,7 @@ func sarifResult(f finding.Finding, ruleIndex int) object {
 	if len(flow) > 0 {
 		result["codeFlows"] = []object{{"threadFlows": []object{{"locations": flow}}}}
 	}
-	for index, step := range f.Related[:min(len(f.Related), sarifMaxLocations)] {
+	for index, step := range lists.Head(f.Related, sarifMaxLocations) {
 		related = append(related, sarifStep(step))
 		related[index]["id"] = index
 		result["relatedLocations"] = related

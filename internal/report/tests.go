@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/mutate"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -145,7 +146,7 @@ func mutantSection(mutants *gate.Mutants) Section {
 // listed returns the lines of the first few items, and counts the others.
 func listed[T any](items []T, show func(T) []string) []string {
 	var lines []string
-	for _, item := range items[:min(len(items), testsShown)] {
+	for _, item := range lists.Head(items, testsShown) {
 		lines = append(lines, show(item)...)
 	}
 	if more := len(items) - testsShown; more > 0 {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
@@ -31,7 +32,7 @@ func Text(out io.Writer, v *gate.Verdict, limit int) error {
 	if limit == 0 {
 		prominent, informing, limit = v.Findings, nil, len(v.Findings)+len(v.Unchecked)+len(v.Unanalysed)+maxItems
 	}
-	for _, f := range prominent[:min(limit, len(prominent))] {
+	for _, f := range lists.Head(prominent, limit) {
 		PrintFinding(p, f)
 	}
 	if len(prominent) > limit {
@@ -146,7 +147,7 @@ func printDecision(p *terminal.Printer, v *gate.Verdict, most int) {
 	p.Wrap("", p.Paint(style, Headline(v)))
 	for _, failing := range v.Failing() {
 		p.Wrap("  ", p.Paint(terminal.Bold, failing.Name+":")+" "+terminal.Safe(failing.Reason))
-		for _, item := range failing.Items[:min(most, len(failing.Items))] {
+		for _, item := range lists.Head(failing.Items, most) {
 			p.Wrap("    ", terminal.Safe(itemLine(item)))
 		}
 		if len(failing.Items) > most {

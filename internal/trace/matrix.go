@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/report"
 )
 
@@ -182,7 +183,7 @@ func (m *Matrix) Requirement(id string) (*Requirement, error) {
 	if len(known) == 0 {
 		return nil, fmt.Errorf("there is no requirement %q, nor any other: each spec under specs/ is one", id)
 	}
-	return nil, fmt.Errorf("there is no requirement %q; choose from %s", id, strings.Join(known[:min(len(known), 30)], ", "))
+	return nil, fmt.Errorf("there is no requirement %q; choose from %s", id, strings.Join(lists.Head(known, 30), ", "))
 }
 
 // From returns the part of the matrix that is one requirement and those below it.

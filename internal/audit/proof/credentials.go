@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // credentials are those that the project sets up for development, in its own code. They go
@@ -64,7 +65,7 @@ func (c *credentials) read(text *ir.Text) {
 					c.scores[pair] = max(c.scores[pair], reach-distance+2*rank(mentions(line, "pass", "hash", "users"))+rank(strings.ContainsAny(word, "0123456789-!")))
 				}
 			}
-			earlier = slices.Insert(earlier[:min(len(earlier), reach-1)], 0, word)
+			earlier = slices.Insert(lists.Head(earlier, reach-1), 0, word)
 		}
 	}
 }
@@ -98,13 +99,13 @@ func (c *credentials) accounts(most int) []account {
 	all := slices.SortedFunc(maps.Keys(c.scores), func(x, y account) int {
 		return 2*(c.scores[y]-c.scores[x]) + strings.Compare(x.name+x.password, y.name+y.password)
 	})
-	return all[:min(len(all), most)]
+	return lists.Head(all, most)
 }
 
 // headers returns the ways to sign a request without a login.
 func (c *credentials) headers() (all []http.Header) {
 	const most = 8
-	for _, key := range append([]string{c.own.password}, c.keys[:min(len(c.keys), most)]...) {
+	for _, key := range append([]string{c.own.password}, lists.Head(c.keys, most)...) {
 		header := http.Header{"Authorization": {"Bearer " + key}, "X-Api-Key": {key}, "Cookie": {"session=" + key, "token=" + key}}
 		for _, name := range c.headerNames {
 			header.Set(name, key)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/routes"
 )
@@ -87,7 +88,7 @@ func (w *workspace) possibleRoutes(function ir.Node) []route {
 	all := slices.DeleteFunc(w.routesBeside(function.File()), func(r route) bool { return mentions(r.Path, "logout", "signout") })
 	slices.SortStableFunc(all, func(a, b route) int { return rank(!b.Handler.OK()) - rank(!a.Handler.OK()) })
 	all = append(writtenPaths(function.File().Root()), all...)
-	return all[:min(len(all), mostRoutes)]
+	return lists.Head(all, mostRoutes)
 }
 
 // writtenPaths returns the paths that code compares something with, or joins to a prefix.

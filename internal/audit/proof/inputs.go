@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
@@ -47,7 +48,7 @@ func (w *workspace) requestsFor(t *target) plan {
 	if way == "" {
 		way = t.function.Source() + declared[0].Handler.Source()
 	}
-	for _, r := range declared[:min(len(declared), 1)] {
+	for _, r := range lists.Head(declared, 1) {
 		reader.read(r.Handler)
 	}
 	reader.dropShadows()

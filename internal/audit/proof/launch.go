@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
@@ -44,7 +45,7 @@ func (w *workspace) launchers(file *ir.File) []*launcher {
 	case ir.Go:
 		found = goLaunchers(root, files)
 	}
-	found = found[:min(len(found), mostLaunchers)]
+	found = lists.Head(found, mostLaunchers)
 	for _, l := range found {
 		l.language, l.root = file.Language, root
 	}
