@@ -10,6 +10,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/report"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
@@ -48,7 +49,7 @@ func (r *Result) Text(out io.Writer, limit int) error {
 	printList(p, "Dismissed by the judges", r.Dismissed, limit, func(f Finding) string {
 		return fmt.Sprintf("%s  %s: %s", report.Location(f.Place), f.Rule, f.dismissal())
 	})
-	unexamined := slices.DeleteFunc(slices.Clone(r.Sinks), func(sink Sink) bool { return sink.ExaminedBy != "" })
+	unexamined := lists.Filter(r.Sinks, func(sink Sink) bool { return sink.ExaminedBy == "" })
 	printList(p, "Sinks left unexamined", unexamined, limit/2, func(sink Sink) string {
 		return fmt.Sprintf("%s  %s (%s)", report.Location(sink.Place), sink.Name, sink.Class)
 	})
@@ -118,7 +119,7 @@ func (b BlindSpot) String() string {
 func (r *Result) Headline() string {
 	var parts []string
 	for _, verdict := range []Verdict{Confirmed, Likely, Uncertain} {
-		if count := len(slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Verdict != verdict })); count > 0 {
+		if count := len(lists.Filter(r.Findings, func(f Finding) bool { return f.Verdict == verdict })); count > 0 {
 			parts = append(parts, fmt.Sprint(count, " ", verdict))
 		}
 	}
@@ -162,7 +163,7 @@ func (r *Result) Gaps() []string {
 	if count := len(r.Coverage.Unexamined); count > 0 {
 		gaps = append(gaps, terminal.Count(count, "sink")+" whose data the engine cannot trace, and no model has examined")
 	}
-	if count := len(slices.DeleteFunc(slices.Clone(r.EntryPoints), func(entry EntryPoint) bool { return entry.Reviewed })); count > 0 {
+	if count := len(lists.Filter(r.EntryPoints, func(entry EntryPoint) bool { return !entry.Reviewed })); count > 0 {
 		gaps = append(gaps, "access control at "+terminal.Count(count, "entry point")+", which only a model reviews")
 	}
 	if len(r.Failures) > 0 {

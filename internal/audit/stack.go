@@ -7,6 +7,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/manifest"
 	"github.com/lingflow/lingflow/internal/redact"
 )
@@ -107,7 +108,7 @@ func (a *auditor) readManifests() {
 func stackOf(dependencies []manifest.Dependency, imports map[ir.Language][]string) []string {
 	stack := []string{}
 	for language, table := range technologies {
-		used := slices.Compact(slices.Sorted(slices.Values(imports[language])))
+		used := lists.Union(imports[language])
 		for _, dependency := range dependencies {
 			if dependency.Language == language && !dependency.Development && !dependency.Indirect {
 				used = append(used, dependency.Name)

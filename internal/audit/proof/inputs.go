@@ -252,7 +252,7 @@ func (r *fieldReader) branch(text string) {
 func (r *fieldReader) inputs(way string) (names []string) {
 	var mentioned []field
 	for _, word := range wordPattern().FindAllString(way, -1) {
-		mentioned = append(mentioned, slices.DeleteFunc(slices.Clone(r.fields), func(f field) bool { return f.spelt != word })...)
+		mentioned = append(mentioned, lists.Filter(r.fields, func(f field) bool { return f.spelt == word })...)
 	}
 	if !slices.ContainsFunc(mentioned, func(f field) bool { return !f.weak }) {
 		mentioned = append(mentioned, r.fields...)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // contenders returns the target's peers that ran in the probe's requests, and may have been given its marker.
@@ -101,7 +102,7 @@ func (p *probe) stopsOthers(others []*target) bool {
 
 // without runs a test while statements are cut off. It is false if they could not be.
 func (p *probe) without(cuts []witness, test func() bool) bool {
-	cuts = slices.Compact(slices.Sorted(slices.Values(cuts)))
+	cuts = lists.Union(cuts)
 	var err error
 	for _, w := range cuts {
 		err = errors.Join(err, w.cut())

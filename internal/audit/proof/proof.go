@@ -17,6 +17,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
@@ -117,7 +118,7 @@ func (t *target) witnessed() (entered, reached bool, peers []*target) {
 	for _, rival := range t.rivals {
 		reached = !take(rival.reached) && reached
 	}
-	return entered, reached, slices.DeleteFunc(slices.Clone(t.peers), func(peer *target) bool { return !take(peer.reached) })
+	return entered, reached, lists.Filter(t.peers, func(peer *target) bool { return take(peer.reached) })
 }
 
 // note keeps the outcome that says more.
@@ -163,7 +164,7 @@ func targetsOf(subject *gate.Subject, findings, sinks []finding.Finding) []*targ
 
 // attemptAll makes an attempt, in one copy of the project, on each target that has a function.
 func attemptAll(subject *gate.Subject, targets []*target, progress func(done int), attempt func(w *workspace, index int) error) ([]Outcome, error) {
-	w, err := openWorkspace(subject, slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return !t.function.OK() }))
+	w, err := openWorkspace(subject, lists.Filter(targets, func(t *target) bool { return t.function.OK() }))
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/resolve"
@@ -97,7 +98,7 @@ func (p *Proof) locate(subject *gate.Subject) *target {
 	}
 	if p.Harness == "" {
 		files, _ := subject.Project.List() // opening the workspace reports a failure
-		files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !strings.HasSuffix(p.Route, " in "+file) })
+		files = lists.Filter(files, func(file string) bool { return strings.HasSuffix(p.Route, " in "+file) })
 		for _, r := range routesOf(resolve.Of(subject.Project), files, parse) {
 			if r.name() == p.Route && r.Handler.OK() {
 				t.function = r.Handler
