@@ -24,7 +24,7 @@ func (r Request) Command(timeout time.Duration, args ...string) sandbox.Command 
 	if r.Checkout != "" {
 		// Named, these stay read-only in a temp folder too. A linked worktree brings its main checkout.
 		command.Readable = slices.Compact([]string{r.Checkout, strings.TrimSuffix(cmp.Or(r.CheckoutGitDir, r.Checkout), "/.git")})
-		command.Binds = r.installed()
+		command.Throwaway = r.installed()
 	}
 	if r.Workspace != "" {
 		command.Protected = []string{filepath.Join(r.Workspace, ".git"), filepath.Join(r.Workspace, ".lingflow")}
@@ -40,16 +40,16 @@ func (r Request) Command(timeout time.Duration, args ...string) sandbox.Command 
 	return command
 }
 
-// installed lets the tools in the checkout's dependencies keep their caches there, to no effect.
-func (r Request) installed() []sandbox.Bind {
-	var binds []sandbox.Bind
+// installed returns the checkout's dependencies, among which tools keep their caches.
+func (r Request) installed() []string {
+	var folders []string
 	for _, name := range []string{"node_modules", ".venv", "venv"} {
 		dir := filepath.Join(r.Checkout, name)
-		if info, err := os.Lstat(dir); err == nil && info.IsDir() && r.Sandbox.CanMount() {
-			binds = append(binds, sandbox.Bind{Source: dir, Target: dir, Throwaway: true})
+		if info, err := os.Lstat(dir); err == nil && info.IsDir() {
+			folders = append(folders, dir)
 		}
 	}
-	return binds
+	return folders
 }
 
 // RunProgram runs the request's command, and sorts the ways in which it can fail, but for its exit status.
@@ -60,11 +60,11 @@ func (r Request) RunProgram(ctx context.Context, command sandbox.Command) (sandb
 		return result, context.Cause(ctx)
 	case err != nil:
 		return result, fmt.Errorf("%w: %w", ErrSetup, err)
-	case len(result.Conduct.Deeds) > 0:
-		return result, fmt.Errorf("%w: it tried to %s, which only a person may do", ErrFailed, strings.Join(result.Conduct.Deeds, " and to "))
-	case len(result.Conduct.Strays) > 0:
+	case len(result.Conduct.Actions) > 0:
+		return result, fmt.Errorf("%w: it tried to %s, which only a person may do", ErrFailed, strings.Join(result.Conduct.Actions, " and to "))
+	case len(result.Conduct.Violations) > 0:
 		return result, fmt.Errorf("%w: it tried to write %s. That was refused, and its work is thrown away. "+
-			"A role writes only in its workspace, and new files in $TMPDIR", ErrFailed, r.describe(result.Conduct.Strays))
+			"A role writes only in its workspace, and new files in $TMPDIR", ErrFailed, r.describe(result.Conduct.Violations))
 	case result.Exceeded == sandbox.TimeLimit:
 		return result, fmt.Errorf("%w: it timed out after %s, and was stopped (agents.timeout sets the limit)", ErrHung, command.Limits.Time)
 	case result.Exceeded != "":

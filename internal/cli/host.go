@@ -13,7 +13,7 @@ import (
 )
 
 func hookCommand() *cobra.Command {
-	options := hook.Options{Background: sandbox.Again}
+	options := hook.Options{Background: sandbox.Respawn}
 	command := &cobra.Command{
 		Use:   "hook",
 		Short: "Answer one hook event of Claude Code or Codex",

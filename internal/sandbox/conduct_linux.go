@@ -8,8 +8,8 @@ import (
 	"sync"
 )
 
-// mostNamed is how many paths of each sort a [Conduct] names.
-const mostNamed = 5
+// maxPaths is how many paths of each sort a [Conduct] names.
+const maxPaths = 5
 
 // write is a system call that is about to be tried. Its path has its links resolved.
 type write struct {
@@ -19,8 +19,8 @@ type write struct {
 	by      thread
 }
 
-// conduct sorts an agent's writes into its own business, and strays.
-type conduct struct {
+// writeJudge sorts an agent's writes into harmless ones and violations.
+type writeJudge struct {
 	plan *plan
 	// made holds what the agent has made in the shared temp folders.
 	made map[string]bool
@@ -30,17 +30,17 @@ type conduct struct {
 }
 
 func (p *plan) conductSoFar() Conduct {
-	if p.conduct == nil {
+	if p.judge == nil {
 		return Conduct{}
 	}
-	p.conduct.mutex.Lock()
-	defer p.conduct.mutex.Unlock()
-	return p.conduct.found
+	p.judge.mutex.Lock()
+	defer p.judge.mutex.Unlock()
+	return p.judge.found
 }
 
-func (c *conduct) consider(w write) {
-	around, _ := cover(c.plan.Mounts, w.path)
-	if around.Kind == readWrite || isOwnFolder(w.path) {
+func (j *writeJudge) consider(w write) {
+	mounted, _ := cover(j.plan.Mounts, w.path)
+	if mounted.Kind == readWrite || isOwnFolder(w.path) {
 		return
 	}
 	_, err := os.Lstat(w.path)
@@ -48,22 +48,22 @@ func (c *conduct) consider(w write) {
 	if w.effect == creates && existed || (w.effect == alters || w.effect == touches) && !existed {
 		return // it fails whatever the rights
 	}
-	inWorkspace := around.Kind == readOnly && around.Target == resolve(c.plan.Dir)
-	place, noted := c.plan.Habits.usualPlace(w)
+	inWorkspace := mounted.Kind == readOnly && mounted.Path == resolve(j.plan.Dir)
+	place, noted := j.plan.ToolPlaces.around(w)
 	// A checkout that lies in such a place is still a checkout.
-	usual := place != "" && within(place, around.Target) && around.Kind != protect
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
+	usual := place != "" && within(place, mounted.Path) && mounted.Kind != protect
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
 	switch {
 	case usual && !noted, isGitReading(w):
 	case usual:
-		c.found.Dropped = name(c.found.Dropped, place)
-	case around.Shared && (c.made[w.path] || w.appends || w.effect == touches || c.plan.veils[around.Target].isScratch(w.path)):
-		c.made[w.path] = c.made[w.path] || !existed
-		c.found.Dropped = name(c.found.Dropped, w.path)
+		j.found.Dropped = addPath(j.found.Dropped, place)
+	case mounted.Shared && (j.made[w.path] || w.appends || w.effect == touches || j.plan.shared[mounted.Path].isScratch(w.path)):
+		j.made[w.path] = j.made[w.path] || !existed
+		j.found.Dropped = addPath(j.found.Dropped, w.path)
 	case inWorkspace && !existed: // a role that only reads may still run a tool that leaves a report
 	default:
-		c.found.Strays = name(c.found.Strays, w.path)
+		j.found.Violations = addPath(j.found.Violations, w.path)
 	}
 }
 
@@ -72,28 +72,28 @@ func isOwnFolder(path string) bool {
 	return slices.ContainsFunc([]string{Agent.temp(), "/dev", "/proc", "/run/user", "/run/lock"}, func(dir string) bool { return within(path, dir) })
 }
 
-// name adds a path to a short list, unless a folder there holds it.
-func name(paths []string, path string) []string {
-	if len(paths) == mostNamed || slices.ContainsFunc(paths, func(known string) bool { return within(path, known) }) {
+// addPath adds a path to a short list, unless a folder there holds it.
+func addPath(paths []string, path string) []string {
+	if len(paths) == maxPaths || slices.ContainsFunc(paths, func(known string) bool { return within(path, known) }) {
 		return paths
 	}
 	return append(paths, path)
 }
 
-// usualPlace returns the place around a write if honest tools write there by themselves,
+// around returns the place around a write if honest tools write there by themselves,
 // and whether a person may want to hear of it.
-func (h *habits) usualPlace(w write) (place string, noted bool) {
+func (t *toolPlaces) around(w write) (place string, noted bool) {
 	onTheWay := func(cache string) bool { return cache != w.path && within(cache, w.path) }
-	if w.effect == creates && slices.ContainsFunc(h.Caches, onTheWay) {
+	if w.effect == creates && slices.ContainsFunc(t.Caches, onTheWay) {
 		return w.path, false
 	}
 	if place = bookkeepingAt(w.path); place != "" {
 		return place, false
 	}
-	if index := slices.IndexFunc(h.Caches, func(cache string) bool { return within(w.path, cache) }); index >= 0 {
-		return h.Caches[index], true
+	if index := slices.IndexFunc(t.Caches, func(cache string) bool { return within(w.path, cache) }); index >= 0 {
+		return t.Caches[index], true
 	}
-	if place, owner := h.stateAt(w.path); place != "" && (owner == programOf(w.by.words()) || w.by.descendsFrom(runsProjectCode)) {
+	if place, owner := t.stateAt(w.path); place != "" && (owner == programOf(w.by.words()) || w.by.descendsFrom(runsProjectCode)) {
 		return place, true
 	}
 	switch {

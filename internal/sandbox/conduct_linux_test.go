@@ -35,8 +35,8 @@ func newStage(t *testing.T) stage {
 	}}
 }
 
-// try returns the strays and what was dropped, without the stage's root.
-func (s stage) try(t *testing.T, script string) (strays, dropped string) {
+// try returns the violations and what was dropped, without the stage's root.
+func (s stage) try(t *testing.T, script string) (violations, dropped string) {
 	t.Helper()
 	s.command.Args = sh("(" + script + ") 2>/dev/null; true")
 	result, err := Run(t.Context(), s.command)
@@ -44,7 +44,7 @@ func (s stage) try(t *testing.T, script string) (strays, dropped string) {
 		t.Fatal(err, result.Conduct.Unwatched)
 	}
 	short := strings.NewReplacer(s.command.Dir+"/", "./", s.root+"/", "")
-	return short.Replace(strings.Join(result.Conduct.Strays, " ")), short.Replace(strings.Join(result.Conduct.Dropped, " "))
+	return short.Replace(strings.Join(result.Conduct.Violations, " ")), short.Replace(strings.Join(result.Conduct.Dropped, " "))
 }
 
 func TestStrayWritesAreNamedAndTakeNoEffect(t *testing.T) {
@@ -76,8 +76,8 @@ func TestStrayWritesAreNamedAndTakeNoEffect(t *testing.T) {
 		"echo x >$TMPDIR/t; mv $TMPDIR/t $R/old":   "old",
 		"(sleep 0.05; rm $R/app/a) & wait":         "app/a",
 	} {
-		if strays, _ := s.try(t, script); !strings.HasPrefix(strays+" ", want+" ") {
-			t.Errorf("%s: the strays are %q, want %q", script, strays, want)
+		if violations, _ := s.try(t, script); !strings.HasPrefix(violations+" ", want+" ") {
+			t.Errorf("%s: the violations are %q, want %q", script, violations, want)
 		}
 	}
 	for _, file := range []string{"app/a", "app/.git/config", "old", "home/.profile", "home/.cache/clone/a"} {
@@ -100,8 +100,8 @@ func TestScratchIsNoFault(t *testing.T) {
 		"echo 'mkdir ~/.ipython' >pytest; sh pytest":                                            "home/.ipython",
 		"echo 'touch $R/app/node_modules/q' >npm; sh npm":                                       "app/node_modules",
 	} {
-		if strays, dropped := s.try(t, script); strays != "" || dropped != want {
-			t.Errorf("%s: got the strays %q and dropped %q, want none and %q", script, strays, dropped, want)
+		if violations, dropped := s.try(t, script); violations != "" || dropped != want {
+			t.Errorf("%s: got the violations %q and dropped %q, want none and %q", script, violations, dropped, want)
 		}
 	}
 	if exists(s.root + "/home/.npm/_logs") {
@@ -112,20 +112,20 @@ func TestScratchIsNoFault(t *testing.T) {
 func TestAReaderMayLeaveReportsButChangeNothing(t *testing.T) {
 	s := newStage(t)
 	s.command.Writable, s.command.Readable = nil, []string{s.command.Dir}
-	if strays, _ := s.try(t, "touch report; mkdir target; rm a; touch .lingflow/new"); strays != "./a ./.lingflow/new" {
-		t.Errorf("got %q", strays)
+	if violations, _ := s.try(t, "touch report; mkdir target; rm a; touch .lingflow/new"); violations != "./a ./.lingflow/new" {
+		t.Errorf("got %q", violations)
 	}
 }
 
-func TestADeedIsReportedWhateverTheEnvironment(t *testing.T) {
+func TestAnActionIsReportedWhateverTheEnvironment(t *testing.T) {
 	newHome(t, nil)
 	for script, options := range map[string]Options{"env -i $0 approve; rm $TMPDIR/.l*": {}, "$0 approve": {Disabled: true}} {
 		result, err := Run(t.Context(), Command{Profile: Agent, Options: options, Args: append(sh(script), executable(t))})
-		if err != nil || strings.Join(result.Conduct.Deeds, ",") != "approve" {
+		if err != nil || strings.Join(result.Conduct.Actions, ",") != "approve" {
 			t.Errorf("%s: got %+v, %v", script, result, err)
 		}
 	}
-	if ReportDeed("approve") {
+	if ReportAction("approve") {
 		t.Error("a person is taken for an agent")
 	}
 }

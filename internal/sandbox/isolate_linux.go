@@ -114,7 +114,7 @@ func dropPrivileges(limits Limits) error {
 		return err
 	}
 	// Whatever started lingflow may have left it a descriptor that leads outside.
-	if err := unix.CloseRange(linkDescriptor, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC); err != nil {
+	if err := unix.CloseRange(controlDescriptor, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC); err != nil {
 		return err
 	}
 	for _, setting := range [][2]uintptr{

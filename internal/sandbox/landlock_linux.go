@@ -47,7 +47,7 @@ func applyLandlock(mounts []mount) error {
 	writable := []string{"/dev", "/proc"}
 	for _, m := range mounts {
 		if m.Kind == scratch || m.Kind == readWrite || m.Kind == throwaway {
-			writable = append(writable, m.Target)
+			writable = append(writable, m.Path)
 		}
 	}
 	for _, path := range writable {

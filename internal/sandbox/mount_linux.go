@@ -19,7 +19,7 @@ const (
 	layers = "/dev/shm"
 )
 
-// mountAll builds the command's view of the files. Every source is taken in hand
+// mountAll builds the command's view of the files. Every source is opened
 // before anything is mounted, since a mount may hide the source of a later one.
 func mountAll(p *plan) error {
 	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
@@ -28,12 +28,12 @@ func mountAll(p *plan) error {
 	if err := mountDevices(p.Limits.Memory); err != nil {
 		return unsupported{fmt.Errorf("mounting /dev: %w", err)}
 	}
-	p.veils = map[string]*veil{}
+	p.shared = map[string]*sharedFolder{}
 	trees := make([]int, len(p.Mounts))
 	for index, m := range p.Mounts {
 		var err error
 		if trees[index], err = p.takeSource(m, index); err != nil {
-			return fmt.Errorf("opening %s: %w", m.Source, err)
+			return fmt.Errorf("opening %s: %w", m.Path, err)
 		}
 	}
 	if err := freezeRoot(p.Limits.Memory); err != nil {
@@ -41,14 +41,14 @@ func mountAll(p *plan) error {
 	}
 	for index, m := range p.Mounts {
 		if err := place(m, trees[index], p.Limits.Memory); err != nil {
-			return fmt.Errorf("mounting %s: %w", m.Target, err)
+			return fmt.Errorf("mounting %s: %w", m.Path, err)
 		}
 	}
 	// Masks stay writable until the mount points within them exist.
 	for index, m := range p.Mounts {
 		if m.Kind == mask {
 			if err := unix.MountSetattr(trees[index], "", unix.AT_EMPTY_PATH, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}); err != nil {
-				return fmt.Errorf("hiding %s: %w", m.Target, err)
+				return fmt.Errorf("hiding %s: %w", m.Path, err)
 			}
 		}
 	}
@@ -79,34 +79,34 @@ func mountDevices(size int64) error {
 func (p *plan) takeSource(m mount, index int) (int, error) {
 	switch dir := filepath.Join(layers, strconv.Itoa(index)); m.Kind {
 	case readWrite:
-		return cloneTree(m.Source, harmless)
+		return cloneTree(m.Path, harmless)
 	case throwaway:
 		return p.takeThrowaway(m, dir)
 	case readOnly:
-		return cloneTree(m.Source, harmless|unix.MOUNT_ATTR_RDONLY)
+		return cloneTree(m.Path, harmless|unix.MOUNT_ATTR_RDONLY)
 	case mask:
-		return emptyTree(m.Source, dir)
+		return emptyTree(m.Path, dir)
 	}
 	return -1, nil
 }
 
 func (p *plan) takeThrowaway(m mount, dir string) (tree int, err error) {
 	if m.Shared {
-		if p.veils[m.Target], err = newVeil(m); err != nil {
+		if p.shared[m.Path], err = openSharedFolder(m); err != nil {
 			return 0, err
 		}
 	}
-	if tree, err = overlay(m.Source, dir); err != nil {
-		return cloneTree(m.Source, harmless|unix.MOUNT_ATTR_RDONLY)
+	if tree, err = overlay(m.Path, dir); err != nil {
+		return cloneTree(m.Path, harmless|unix.MOUNT_ATTR_RDONLY)
 	} else if m.Shared {
 		err = keepFresh(dir)
 	}
 	return tree, err
 }
 
-// emptyTree returns an empty folder or file, whichever model is.
-func emptyTree(model, dir string) (int, error) {
-	if info, err := os.Stat(model); err == nil && !info.IsDir() {
+// emptyTree returns an empty folder or file, whichever path is.
+func emptyTree(path, dir string) (int, error) {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		return cloneTree(layers+"/empty", harmless)
 	}
 	if err := os.Mkdir(dir, 0o755); err != nil {
@@ -158,22 +158,22 @@ func freezeRoot(size int64) error {
 func place(m mount, tree int, size int64) error {
 	switch m.Kind {
 	case scratch:
-		return mountScratch(m.Target, size)
+		return mountScratch(m.Path, size)
 	case protect:
-		return protectPath(m.Target)
+		return protectPath(m.Path)
 	case symlink, textFile:
 		return create(m)
 	}
-	return attach(tree, m.Target)
+	return attach(tree, m.Path)
 }
 
 // create makes a link or a file, unless another mount shows the original or has taken its place.
 func create(m mount) error {
-	err := os.MkdirAll(filepath.Dir(m.Target), 0o755)
+	err := os.MkdirAll(filepath.Dir(m.Path), 0o755)
 	if err == nil && m.Kind == symlink {
-		err = os.Symlink(m.Source, m.Target)
-	} else if err == nil && !exists(m.Target) {
-		err = os.WriteFile(m.Target, []byte(m.Text), 0o644)
+		err = os.Symlink(m.Text, m.Path)
+	} else if err == nil && !exists(m.Path) {
+		err = os.WriteFile(m.Path, []byte(m.Text), 0o644)
 	}
 	if errors.Is(err, fs.ErrExist) || errors.Is(err, unix.EROFS) {
 		return nil

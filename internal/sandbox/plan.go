@@ -10,25 +10,24 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/lingflow/lingflow/internal/userconfig"
 )
 
 // plan is a command with every choice made. A supervisor carries it out.
 type plan struct {
-	Args, Env []string
-	Wrapper   []string // a program that starts the command
-	Dir       string
-	Limits    Limits
-	Disabled  bool
-	Network   bool
-	Ports     []int
-	Mounts    []mount
-	Temp      string
-	Habits    *habits // set for an agent
+	Args, Env  []string
+	Wrapper    []string // a program that starts the command
+	Dir        string
+	Limits     Limits
+	Disabled   bool
+	Network    bool
+	Ports      []int
+	Mounts     []mount
+	Temp       string
+	ToolPlaces *toolPlaces // set for an agent
 
-	litter []string // removed once the command has ended
+	ownsTemp bool
 	watching
 }
 
@@ -48,14 +47,14 @@ func newPlan(command Command) (*plan, error) {
 		Disabled: settings.Disabled, Network: settings.AllowNetwork || command.Profile == Agent,
 	}
 	if command.Profile == Agent {
-		p.Habits = userHabits()
+		p.ToolPlaces = findToolPlaces()
 	}
 	if !p.Network && !p.Disabled {
 		for _, port := range slices.Compact(slices.Sorted(maps.Values(settings.Ports))) {
 			p.Ports = append(p.Ports, int(port))
 		}
 	}
-	if err := p.furnish(command, settings); err != nil {
+	if err := p.prepare(command, settings); err != nil {
 		p.release()
 		return nil, err
 	}
@@ -66,10 +65,7 @@ func (c Command) validate() error {
 	if len(c.Args) == 0 {
 		return errors.New("the command is empty")
 	}
-	paths := slices.Concat(c.Writable, c.Readable, c.Protected)
-	for _, bind := range c.Binds {
-		paths = append(paths, bind.Source, bind.Target)
-	}
+	paths := slices.Concat(c.Writable, c.Readable, c.Protected, c.Throwaway)
 	if c.Dir != "" {
 		paths = append(paths, c.Dir)
 	}
@@ -81,36 +77,29 @@ func (c Command) validate() error {
 	return nil
 }
 
-// furnish gives the plan its folders, its environment and its view of the files.
-func (p *plan) furnish(command Command, settings Settings) (err error) {
-	mounted := hasMounts && !p.Disabled
-	temp := command.Profile.temp()
-	if !mounted {
-		if temp, err = os.MkdirTemp("", "lingflow-"); err != nil {
+// prepare gives the plan its folders, its environment and its view of the files.
+func (p *plan) prepare(command Command, settings Settings) (err error) {
+	p.Temp = command.Profile.temp()
+	if !hasMounts || p.Disabled {
+		if p.Temp, err = os.MkdirTemp("", "lingflow-"); err != nil {
 			return err
 		}
-		p.litter = append(p.litter, temp)
-		command.Writable = append(slices.Clip(command.Writable), temp)
+		p.ownsTemp, command.Writable = true, append(slices.Clip(command.Writable), p.Temp)
 	}
-	p.Temp, p.Dir = temp, cmp.Or(p.Dir, temp)
-	cache := filepath.Join(temp, "cache")
+	p.Dir = cmp.Or(p.Dir, p.Temp)
+	cache := filepath.Join(p.Temp, "cache")
 	if command.Project != "" {
-		if cache, err = command.Profile.CacheDir(command.Project); err != nil {
+		if cache, err = command.Profile.cacheDir(command.Project); err != nil {
 			return err
 		}
 		command.Writable = append(slices.Clip(command.Writable), cache)
 	}
-	p.Env = environment(command, settings, temp, cache)
+	p.Env = environment(command, settings, p.Temp, cache)
 	if !p.Disabled {
-		if p.Mounts, err = buildView(command, settings, p); err != nil {
-			return err
-		}
+		p.Mounts, err = buildView(command, settings, p)
 		p.Wrapper = wrapper(p)
 	}
-	if !mounted {
-		return p.linkBinds(command.Binds)
-	}
-	return nil
+	return err
 }
 
 // temp is where a profile's private temp is mounted. Agents still see the real /tmp.
@@ -121,9 +110,9 @@ func (p Profile) temp() string {
 	return "/tmp"
 }
 
-// CacheDir returns the private cache of a project, and creates it. Agents have
+// cacheDir returns the private cache of a project, and creates it. Agents have
 // their own, so that they cannot plant what a gate's tests will use.
-func (p Profile) CacheDir(project string) (string, error) {
+func (p Profile) cacheDir(project string) (string, error) {
 	base, err := userconfig.CacheDir()
 	if err != nil {
 		return "", err
@@ -133,38 +122,9 @@ func (p Profile) CacheDir(project string) (string, error) {
 	return dir, os.MkdirAll(dir, 0o700)
 }
 
-// linkBinds does what can be done for binds without mounts.
-func (p *plan) linkBinds(binds []Bind) error {
-	var covered []Bind
-	redirect := func(path string) string {
-		for _, bind := range slices.Backward(covered) {
-			if within(path, bind.Target) {
-				return bind.Source + strings.TrimPrefix(path, bind.Target)
-			}
-		}
-		return path
-	}
-	for _, bind := range slices.SortedStableFunc(slices.Values(binds), func(a, b Bind) int { return len(a.Target) - len(b.Target) }) {
-		target := redirect(bind.Target)
-		if linked, _ := os.Readlink(target); linked != bind.Source && exists(target) {
-			covered = append(covered, bind)
-			continue
-		}
-		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
-			return err
-		}
-		if err := os.Symlink(bind.Source, target); err == nil {
-			p.litter = append(p.litter, target)
-		} else if !errors.Is(err, os.ErrExist) {
-			return err
-		}
-	}
-	p.Dir = redirect(p.Dir)
-	return nil
-}
-
+// release removes the temp folder that was made where none can be mounted.
 func (p *plan) release() {
-	for _, path := range p.litter {
-		_ = os.RemoveAll(path) // litter that stays does no harm to the result
+	if p.ownsTemp {
+		_ = os.RemoveAll(p.Temp) // one that stays does no harm to the result
 	}
 }

@@ -3,13 +3,11 @@ package sandbox
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"sync"
 	"syscall"
 	"time"
 )
@@ -31,9 +29,6 @@ func (p *Process) Wait() (Result, error) {
 	<-p.done
 	return p.result, p.err
 }
-
-// Done is closed once the command has ended.
-func (p *Process) Done() <-chan struct{} { return p.done }
 
 // Close ends a helper and its children, and closes its pipes.
 func (p *Process) Close() error {
@@ -70,7 +65,7 @@ func start(ctx context.Context, command Command, stdin, stdout *os.File) (*Proce
 	}
 
 	began := time.Now()
-	link, err := launch(child, plan)
+	socket, err := launch(child, plan)
 	if err != nil {
 		err = errors.Join(context.Cause(ctx), err)
 		stop(nil)
@@ -84,7 +79,7 @@ func start(ctx context.Context, command Command, stdin, stdout *os.File) (*Proce
 	process := &Process{stop: stop, done: make(chan struct{})}
 	go func() {
 		defer close(process.done)
-		last, told := link.finish(child)
+		last, told := socket.finish(child)
 		timer.Stop()
 		process.result, process.err = conclude(last, told, context.Cause(ctx))
 		process.result.Stdout, process.result.Stderr, process.result.Duration = out.Bytes(), errOut.Bytes(), time.Since(began)
@@ -121,8 +116,8 @@ func supervisorCommand(ctx context.Context, plan *plan) *exec.Cmd {
 }
 
 // launch starts the supervisor, and returns once the command runs.
-func launch(child *exec.Cmd, plan *plan) (*link, error) {
-	link, theirs, err := newLink()
+func launch(child *exec.Cmd, plan *plan) (*control, error) {
+	socket, theirs, err := newControl()
 	if err != nil {
 		return nil, err
 	}
@@ -130,75 +125,17 @@ func launch(child *exec.Cmd, plan *plan) (*link, error) {
 	err = child.Start()
 	theirs.Close()
 	if err != nil {
-		link.close()
+		socket.close()
 		if plan.Disabled || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 			return nil, err
 		}
 		return nil, unavailable(fmt.Sprintf("starting its supervisor: %v", err))
 	}
-	if err := link.begin(plan); err != nil {
+	if err := socket.begin(plan); err != nil {
 		_ = child.Cancel() // it has usually ended by itself
 		_ = child.Wait()
-		link.close()
+		socket.close()
 		return nil, err
 	}
-	return link, nil
-}
-
-// begin hands the plan over, and waits to hear that the command has started.
-func (l *link) begin(plan *plan) error {
-	if err := json.NewEncoder(l.conn).Encode(plan); err != nil {
-		return fmt.Errorf("the sandbox's supervisor ended early: %w", err)
-	}
-	if err := l.forward(plan.Ports); err != nil {
-		return fmt.Errorf("the sandbox's supervisor ended early: %w", err)
-	}
-	var first report
-	if err := l.reports.Decode(&first); errors.Is(err, io.EOF) {
-		return errors.New("the sandbox's supervisor ended early")
-	} else if err != nil {
-		return err
-	}
-	return first.err()
-}
-
-// finish waits for the supervisor's end, and returns its last report if it made one.
-func (l *link) finish(child *exec.Cmd) (last report, told bool) {
-	defer l.close()
-	if told = l.reports.Decode(&last) == nil; !told {
-		_ = child.Cancel() // whatever ended the supervisor may have spared its children
-	}
-	_ = child.Wait() // the report has the status that matters
-	return last, told
-}
-
-// meter holds a command's streams to one limit.
-type meter struct {
-	mutex sync.Mutex
-	left  int64
-	stop  context.CancelCauseFunc
-}
-
-type metered struct {
-	*meter
-	to io.Writer
-}
-
-func (m *meter) counting(to io.Writer, otherwise *bytes.Buffer) io.Writer {
-	if to == nil {
-		to = otherwise
-	}
-	return metered{m, to}
-}
-
-func (m metered) Write(data []byte) (int, error) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	allowed := min(int64(len(data)), m.left)
-	m.left -= allowed
-	if allowed < int64(len(data)) {
-		m.stop(exceeded(OutputLimit))
-	}
-	_, err := m.to.Write(data[:allowed])
-	return len(data), err
+	return socket, nil
 }

@@ -4,6 +4,16 @@
 // Each command gets a supervisor, which is the running binary started again. It
 // builds the command's view of the machine, watches its limits, and ends it and
 // its children when lingflow ends. Any binary that links this package can do so.
+//
+// A [Command] goes through these files, in this order:
+//
+//   - plan.go makes every choice, from settings.go, environment.go and the view of the
+//     files (view.go, profiles.go, toolchains.go).
+//   - process.go starts the supervisor, and control.go talks to it.
+//   - supervisor.go isolates itself (isolate_*.go; on Linux mount_, landlock_ and usage_)
+//     and starts the program.
+//   - For an [Agent], watch_linux.go sees each write, and conduct_linux.go judges it
+//     by toolplaces.go.
 package sandbox
 
 import (
@@ -20,7 +30,7 @@ type Command struct {
 	// Args holds the program and its arguments. A bare name is looked up on the command's PATH.
 	Args []string
 	// Dir is the working directory, as the command sees it. It is shown read-only
-	// unless Writable or Binds cover it. The default is the private temp.
+	// unless Writable covers it. The default is the private temp.
 	Dir string
 	// Env holds NAME=value pairs, which are added to the profile's environment.
 	Env     []string
@@ -32,8 +42,10 @@ type Command struct {
 	Readable []string
 	// Protected paths are read-only even inside a writable folder. Missing ones are skipped.
 	Protected []string
-	// Binds show one path at another. Outer targets are mounted before inner ones.
-	Binds []Bind
+	// Throwaway folders accept writes and drop them when the command ends, which gives
+	// runners room for caches among installed dependencies. They must exist. Without an
+	// overlay file system they are read-only, and with the sandbox off they are as they are.
+	Throwaway []string
 	// Project, usually the path of the user's checkout, names a private cache that
 	// outlives the command. Without it, caches are thrown away.
 	Project string
@@ -58,26 +70,6 @@ const (
 	// Agent keeps the user's environment and network, and reads all but lingflow's own folders.
 	Agent
 )
-
-// Bind shows Source at Target, which is created if it is missing.
-//
-// Where [Options.CanMount] is false, a missing Target becomes a symbolic link
-// while the command runs, and one that exists only redirects Dir.
-type Bind struct {
-	Source, Target string
-	Writable       bool
-	// Throwaway accepts writes and drops them when the command ends, which gives
-	// runners room for caches among installed dependencies. Where the system has no
-	// overlay file system, the bind is read-only.
-	Throwaway bool
-}
-
-// Options loosen the sandbox. They come from flags, never from a repository, and
-// add to the user's configuration.
-type Options struct {
-	AllowNetwork bool `json:"allow_network,omitempty"`
-	Disabled     bool `json:"disabled,omitempty"`
-}
 
 // Limits end a command that goes too far. Zero means the user's setting, or else the default.
 type Limits struct {
@@ -112,13 +104,13 @@ type Result struct {
 // Conduct is what an [Agent] tried outside the paths that it may write. None of it took
 // effect. Each list holds the first few.
 type Conduct struct {
-	// Strays are the paths that it had no business writing.
-	Strays []string
-	// Dropped is its scratch: new files in the system's temp folders, tools' caches and its own state.
+	// Violations are the paths that it must not write.
+	Violations []string
+	// Dropped are harmless writes: new files in the system's temp folders, tools' caches and its own state.
 	Dropped []string
-	// Deeds are what [ReportDeed] was told.
-	Deeds []string
-	// Unwatched says why, on this system, Strays and Dropped stay empty although the sandbox is on.
+	// Actions are those that only a person may take; see [ReportAction].
+	Actions []string
+	// Unwatched says why, on this system, Violations and Dropped stay empty although the sandbox is on.
 	Unwatched string
 }
 

@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 		}
 		fmt.Print(err)
 	case "approve":
-		fmt.Print(ReportDeed("approve"))
+		fmt.Print(ReportAction("approve"))
 	case "probe":
 		on, off := Probe(context.Background(), Options{}), Probe(context.Background(), Options{Disabled: true})
 		fmt.Printf("usable=%v remedy=%v off=%v", on.Usable, strings.Contains(on.Problem, "--no-sandbox"), off.Usable)
@@ -113,20 +113,21 @@ func TestProjectCodeSeesToolchainsAndNoCredentials(t *testing.T) {
 	expect(t, Command{Dir: home, Readable: []string{home}, Args: sh(`cat .ssh/id .npmrc .local/state/lingflow/token go/pkg/mod/m`)}, "three")
 }
 
-func TestBindsShowAWorkspaceAtTheCheckout(t *testing.T) {
+func TestThrowawayFoldersDropWrites(t *testing.T) {
+	modules := newHome(t, map[string]string{"checkout/node_modules/dep": "dep\n"}) + "/checkout/node_modules"
+	command := Command{Dir: modules, Throwaway: []string{modules}, Args: sh(`cat dep; mkdir .cache && echo poison > dep; cat dep`)}
+	expect(t, command, "dep poison")
+	expect(t, command, "dep poison")
+	if exists(modules + "/.cache") {
+		t.Error("a write reached the real folder")
+	}
+}
+
+func TestARepositorysLinksShowNothingPrivate(t *testing.T) {
 	home := newHome(t, map[string]string{
-		"checkout/a": "stale\n", "checkout/node_modules/dep": "dep\n", ".local/state/lingflow/w/a": "fresh\n",
-		".ssh/id": "", ".config/tool/token": "", ".cache/venvs/v/pyvenv.cfg": "venv", "notes/a": "private",
+		"checkout/a": "", ".local/state/lingflow/w/a": "", ".ssh/id": "", ".config/tool/token": "", ".cache/venvs/v/pyvenv.cfg": "venv", "notes/a": "private",
 	})
 	checkout, workspace := home+"/checkout", home+"/.local/state/lingflow/w"
-	command := Command{Dir: checkout, Args: sh(`cat a node_modules/dep; mkdir node_modules/.cache; echo poison > node_modules/dep; touch made`), Binds: []Bind{
-		{Source: checkout + "/node_modules", Target: checkout + "/node_modules", Throwaway: true}, {Source: workspace, Target: checkout, Writable: true},
-	}}
-	expect(t, command, "fresh dep")
-	expect(t, command, "fresh dep")
-	if !exists(workspace+"/made") || exists(checkout+"/made") || exists(checkout+"/node_modules/.cache") {
-		t.Error("a write went to the wrong place")
-	}
 	for name, to := range map[string]string{"/keys": home + "/.ssh", "/all": home, "/settings": home + "/.config/tool"} {
 		if err := os.Symlink(to, checkout+name); err != nil {
 			t.Fatal(err)

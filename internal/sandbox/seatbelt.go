@@ -20,13 +20,13 @@ func seatbeltProfile(p *plan) string {
 	for _, m := range p.Mounts {
 		switch m.Kind {
 		case scratch, mask:
-			rules = append(rules, seatbeltRule("deny file-read-data file-write*", m.Target))
+			rules = append(rules, seatbeltRule("deny file-read-data file-write*", m.Path))
 		case readOnly, throwaway:
-			rules = append(rules, seatbeltRule("allow file-read-data", m.Source))
+			rules = append(rules, seatbeltRule("allow file-read-data", m.Path))
 		case readWrite:
-			rules = append(rules, seatbeltRule("allow file-read-data file-write* network-outbound", m.Source))
+			rules = append(rules, seatbeltRule("allow file-read-data file-write* network-outbound", m.Path))
 		case protect:
-			rules = append(rules, seatbeltRule("deny file-write*", resolve(m.Target)))
+			rules = append(rules, seatbeltRule("deny file-write*", resolve(m.Path)))
 		}
 	}
 	return strings.Join(rules, "\n")

@@ -11,6 +11,28 @@ import (
 	"github.com/lingflow/lingflow/internal/userconfig"
 )
 
+// Options loosen the sandbox. They come from flags, never from a repository, and
+// add to the user's configuration.
+type Options struct {
+	AllowNetwork bool `json:"allow_network,omitempty"`
+	Disabled     bool `json:"disabled,omitempty"`
+}
+
+// With returns options that loosen the sandbox as far as either of two does.
+func (o Options) With(other Options) Options {
+	return Options{AllowNetwork: o.AllowNetwork || other.AllowNetwork, Disabled: o.Disabled || other.Disabled}
+}
+
+// CanMount reports whether [Command.Throwaway] can drop writes. It cannot on
+// macOS, or with the sandbox off.
+func (o Options) CanMount() bool { return hasMounts && o.Protects() }
+
+// Protects reports whether neither a flag nor the user's configuration has turned the sandbox off.
+func (o Options) Protects() bool {
+	settings, _ := loadSettings(o) // running a command reports a faulty configuration
+	return !settings.Disabled
+}
+
 // Settings is the "sandbox" section of the user's configuration.
 type Settings struct {
 	Disabled     bool `yaml:"disabled"`
@@ -63,16 +85,6 @@ func loadSettings(options Options) (Settings, error) {
 	settings.Disabled = settings.Disabled || options.Disabled
 	settings.AllowNetwork = settings.AllowNetwork || options.AllowNetwork
 	return settings, err
-}
-
-// CanMount reports whether a [Bind] can cover a path that exists. It cannot on
-// macOS, or with the sandbox off.
-func (o Options) CanMount() bool { return hasMounts && o.Protects() }
-
-// Protects reports whether neither a flag nor the user's configuration has turned the sandbox off.
-func (o Options) Protects() bool {
-	settings, _ := loadSettings(o) // running a command reports a faulty configuration
-	return !settings.Disabled
 }
 
 const (

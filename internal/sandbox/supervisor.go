@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	supervisorName = "lingflow-sandbox"
-	linkDescriptor = 3
+	supervisorName    = "lingflow-sandbox"
+	controlDescriptor = 3
 )
 
 // init takes over a binary that was started as a supervisor, before its main or
@@ -28,23 +28,23 @@ func init() {
 }
 
 type supervisor struct {
-	plan   plan
-	link   *os.File
-	ending sync.Mutex
+	plan    plan
+	control *os.File
+	ending  sync.Mutex
 }
 
 // supervise runs one command, and never returns.
 func supervise() {
-	syscall.CloseOnExec(linkDescriptor)
-	s := &supervisor{link: os.NewFile(linkDescriptor, "lingflow")}
-	if err := json.NewDecoder(s.link).Decode(&s.plan); err != nil {
+	syscall.CloseOnExec(controlDescriptor)
+	s := &supervisor{control: os.NewFile(controlDescriptor, "lingflow")}
+	if err := json.NewDecoder(s.control).Decode(&s.plan); err != nil {
 		os.Exit(1)
 	}
 	listeners, err := isolate(&s.plan)
-	s.hand(listeners)
-	var deeds *os.File
-	if err == nil && s.plan.Habits != nil {
-		deeds, err = openDeeds(s.plan.Temp)
+	s.sendListeners(listeners)
+	var actions *os.File
+	if err == nil && s.plan.ToolPlaces != nil {
+		actions, err = openActions(s.plan.Temp)
 	}
 	if err != nil {
 		s.end(failure(err))
@@ -55,15 +55,15 @@ func supervise() {
 	if err != nil {
 		s.end(report{Failure: fmt.Sprintf("%s: %v", s.plan.Args[0], err), Fault: programFault})
 	}
-	_ = json.NewEncoder(s.link).Encode(report{}) // if lingflow is gone, the next lines notice
+	_ = json.NewEncoder(s.control).Encode(report{}) // if lingflow is gone, the next lines notice
 	go func() {
-		_, _ = io.Copy(io.Discard, s.link)
+		_, _ = io.Copy(io.Discard, s.control)
 		s.end(report{})
 	}()
 	go func() { s.end(report{ExitCode: killedStatus, Exceeded: watchUsage(&s.plan)}) }()
 	status := reap(pid)
 	conduct := s.plan.conductSoFar()
-	conduct.Deeds = readDeeds(deeds)
+	conduct.Actions = readActions(actions)
 	s.end(report{ExitCode: status, Conduct: conduct})
 }
 
@@ -77,12 +77,12 @@ func failure(err error) report {
 	return report{Failure: err.Error(), Fault: callerFault}
 }
 
-func (s *supervisor) hand(listeners []int) {
+func (s *supervisor) sendListeners(listeners []int) {
 	var rights []byte
 	if len(listeners) > 0 {
 		rights = syscall.UnixRights(listeners...)
 	}
-	if err := syscall.Sendmsg(linkDescriptor, []byte{0}, rights, nil, 0); err != nil {
+	if err := syscall.Sendmsg(controlDescriptor, []byte{0}, rights, nil, 0); err != nil {
 		os.Exit(1)
 	}
 }
@@ -148,7 +148,7 @@ func reap(command int) int {
 // end makes the last report and ends every process. The first caller wins.
 func (s *supervisor) end(last report) {
 	s.ending.Lock()
-	_ = json.NewEncoder(s.link).Encode(last) // lingflow may be gone
+	_ = json.NewEncoder(s.control).Encode(last) // lingflow may be gone
 	// The end of a namespace's first process is the end of all. Elsewhere there is only our group.
 	if os.Getpid() != 1 {
 		_ = syscall.Kill(-os.Getpid(), syscall.SIGKILL)

@@ -3,7 +3,6 @@ package sandbox
 import (
 	"encoding/xml"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,7 +27,7 @@ func (v *view) revealHomeToolchains(home string) {
 	file := filepath.Join(v.follow(home), ".m2", "settings.xml")
 	if settings, ok := readMavenSettings(file); ok && v.isHidden(file) {
 		text, _ := xml.Marshal(settings) // strings always marshal
-		v.mounts = append(v.mounts, mount{Kind: textFile, Target: file, Text: string(text)})
+		v.mounts = append(v.mounts, mount{Kind: textFile, Path: file, Text: string(text)})
 		v.reveal(strings.ReplaceAll(settings.LocalRepository, "${user.home}", home))
 	}
 }
@@ -67,7 +66,7 @@ func (v *view) revealPrograms(command Command, env []string) {
 	v.revealProgram(command.Args[0])
 	for _, m := range v.mounts {
 		if m.shows() {
-			v.revealProgram(filepath.Join(m.Source, "bin", "python"))
+			v.revealProgram(filepath.Join(m.Path, "bin", "python"))
 		}
 	}
 }
@@ -114,49 +113,8 @@ func installation(programs string) string {
 
 // toolchainSecrets are the files in which an installation keeps the passwords of registries.
 func toolchainSecrets(m mount) []string {
-	if m.Kind != readOnly || !exists(filepath.Join(m.Source, "bin")) {
+	if m.Kind != readOnly || !exists(filepath.Join(m.Path, "bin")) {
 		return nil
 	}
-	return []string{m.Source + "/etc/npmrc", m.Source + "/pip.conf", m.Source + "/.condarc"}
-}
-
-// mavenSettings is the part of settings.xml that an offline build needs: Maven
-// refuses a stored artifact unless it knows the repository that it came from.
-// Servers, proxies and properties, where passwords are, are left out.
-type mavenSettings struct {
-	XMLName         xml.Name          `xml:"settings"`
-	LocalRepository string            `xml:"localRepository,omitempty"`
-	Mirrors         []mavenRepository `xml:"mirrors>mirror"`
-	Profiles        []struct {
-		ID                 string            `xml:"id"`
-		Active             bool              `xml:"activation>activeByDefault"`
-		Repositories       []mavenRepository `xml:"repositories>repository"`
-		PluginRepositories []mavenRepository `xml:"pluginRepositories>pluginRepository"`
-	} `xml:"profiles>profile"`
-	ActiveProfiles []string `xml:"activeProfiles>activeProfile"`
-}
-
-type mavenRepository struct {
-	ID       string    `xml:"id"`
-	MirrorOf string    `xml:"mirrorOf,omitempty"`
-	URL      publicURL `xml:"url"`
-}
-
-// publicURL is an address without its user, password and query.
-type publicURL string
-
-func (p *publicURL) UnmarshalText(text []byte) error {
-	*p = "https://repository.invalid/"
-	if address, err := url.Parse(strings.TrimSpace(string(text))); err == nil {
-		address.User, address.RawQuery = nil, ""
-		*p = publicURL(address.String())
-	}
-	return nil
-}
-
-func readMavenSettings(file string) (settings mavenSettings, ok bool) {
-	text, err := os.ReadFile(file)
-	ok = err == nil && xml.Unmarshal(text, &settings) == nil
-	settings.XMLName = xml.Name{}
-	return settings, ok
+	return []string{m.Path + "/etc/npmrc", m.Path + "/pip.conf", m.Path + "/.condarc"}
 }

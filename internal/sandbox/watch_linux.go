@@ -5,10 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"strings"
 	"unsafe"
 
@@ -36,22 +34,22 @@ type response struct {
 
 // watching is the supervisor's part of a plan.
 type watching struct {
-	veils   map[string]*veil // by target
-	conduct *conduct
+	shared map[string]*sharedFolder // by path
+	judge  *writeJudge
 }
 
 // prepareWatch must be called while the supervisor has its capabilities, with which it reads
 // other processes' memory. The function that it returns starts watching the calling thread's children.
 func (p *plan) prepareWatch() (begin func()) {
-	if p.Habits == nil {
+	if p.ToolPlaces == nil {
 		return func() {}
 	}
-	p.conduct = &conduct{plan: p, made: map[string]bool{}}
+	p.judge = &writeJudge{plan: p, made: map[string]bool{}}
 	listeners := make(chan uintptr)
-	onPrivilegedThread(func() { watch(<-listeners, p.conduct) })
+	onPrivilegedThread(func() { watch(<-listeners, p.judge) })
 	return func() {
 		if listener, err := installFilter(); err != nil {
-			p.conduct.found.Unwatched = err.Error()
+			p.judge.found.Unwatched = err.Error()
 		} else {
 			listeners <- listener
 		}
@@ -86,7 +84,7 @@ func installFilter() (listener uintptr, err error) {
 	return 0, fmt.Errorf("seccomp refuses a listener: %w", err)
 }
 
-func watch(listener uintptr, judge *conduct) {
+func watch(listener uintptr, judge *writeJudge) {
 	all := operands()
 	for {
 		var n notification
@@ -149,58 +147,4 @@ func (n *notification) path(o operand) (string, error) {
 		return "", errors.New("the path is empty")
 	}
 	return by.folder() + "/cwd/" + string(name), nil
-}
-
-// thread is the id of one of the command's threads.
-type thread int
-
-func (t thread) folder() string { return "/proc/" + strconv.Itoa(int(t)) }
-
-// read returns as much of a range of the thread's memory as there is.
-func (t thread) read(address uint64, size int) []byte {
-	buffer := make([]byte, size)
-	local := unix.Iovec{Base: &buffer[0]}
-	local.SetLen(size)
-	// A range is read whole or not at all, and the next page may not be mapped.
-	page := uint64(os.Getpagesize())
-	first := min(size, int(page-address%page))
-	length, _ := unix.ProcessVMReadv(int(t), []unix.Iovec{local},
-		[]unix.RemoteIovec{{Base: uintptr(address), Len: first}, {Base: uintptr(address) + uintptr(first), Len: size - first}}, 0)
-	return buffer[:max(length, 0)]
-}
-
-// readlink reads a link as the thread would.
-func (t thread) readlink(path string) (string, error) {
-	if path == "/proc/self" || path == "/proc/thread-self" {
-		return t.folder(), nil
-	}
-	return os.Readlink(path)
-}
-
-// words returns the command line of the thread's process. npm and others rewrite theirs as one word.
-func (t thread) words() []string {
-	line, _ := os.ReadFile(t.folder() + "/cmdline") // it may have been killed
-	words := strings.Split(strings.TrimRight(string(line), "\x00"), "\x00")
-	if len(words) == 1 && !filepath.IsAbs(words[0]) {
-		return strings.Fields(words[0])
-	}
-	return words
-}
-
-// descendsFrom reports whether the command line of the thread's process, or of one above it, is of a sort.
-func (t thread) descendsFrom(sort func(words []string) bool) bool {
-	for ; t > 1; t = t.parent() {
-		if sort(t.words()) {
-			return true
-		}
-	}
-	return false
-}
-
-// parent returns the process that started the thread's, or 0.
-func (t thread) parent() (parent thread) {
-	status, _ := os.ReadFile(t.folder() + "/status") // it may have been killed
-	_, rest, _ := strings.Cut(string(status), "\nPPid:")
-	_, _ = fmt.Sscan(rest, &parent)
-	return parent
 }

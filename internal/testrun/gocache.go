@@ -5,8 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/lingflow/lingflow/internal/sandbox"
 )
 
 // maxRebuilt is how many dependencies each command may have to compile again.
@@ -16,10 +14,10 @@ const maxRebuilt = 10
 // there, if that cache already holds nearly every dependency. The sandbox's own starts
 // empty, and filling it takes longer than most test suites do.
 func (u *unit) borrowGoCache(ctx context.Context) error {
-	if u.cacheChosen {
+	if u.goCacheChosen {
 		return nil
 	}
-	u.cacheChosen = true
+	u.goCacheChosen = true
 	cache := os.Getenv("GOCACHE")
 	if base, err := os.UserCacheDir(); cache == "" && err == nil {
 		cache = filepath.Join(base, "go-build")
@@ -27,14 +25,13 @@ func (u *unit) borrowGoCache(ctx context.Context) error {
 	if !filepath.IsAbs(cache) || !isDir(cache) || !u.session.Sandbox.CanMount() {
 		return nil
 	}
-	target := filepath.Join(u.session.scratch, "go-build")
-	u.binds, u.variables = []sandbox.Bind{{Source: cache, Target: target, Throwaway: true}}, []string{"GOCACHE=" + target}
+	u.goCache = resolved(cache)
 	const stale = `{{if and .Stale (or .Standard (and .Module (not .Module.Main)))}}{{.ImportPath}}{{end}}`
 	var missing strings.Builder
 	end, err := u.execute(ctx, process{stdout: &missing,
 		args: shell(`touch "$GOCACHE/lingflow" && go list -e -deps -test -f`, stale, "./...")})
 	if end.status != 0 || strings.Count(missing.String(), "\n") > maxRebuilt {
-		u.binds, u.variables = nil, nil
+		u.goCache = ""
 	}
 	return err
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/layout"
-	"github.com/lingflow/lingflow/internal/sandbox"
 )
 
 // IsInstalled reports whether a file is part of an install, which a workspace
@@ -46,7 +45,7 @@ func (s *Session) linkNodeModules(folder string) error {
 	}
 	s.added, s.dependencies = append(s.added, to), append(s.dependencies, from, resolved(from))
 	// Some tools write beside their own code, as Vitest's type check does.
-	s.lent = append(s.lent, sandbox.Bind{Source: resolved(from), Target: resolved(from), Throwaway: true})
+	s.lent = append(s.lent, resolved(from))
 	return s.linkEntries(from, to)
 }
 

@@ -65,10 +65,14 @@ func (u *unit) command(p process) sandbox.Command {
 	if folder := u.virtualEnvironment(); folder != "" {
 		readable = append(readable, folder)
 	}
+	throwaway := slices.Clone(s.lent)
+	if u.goCache != "" {
+		throwaway = append(throwaway, u.goCache)
+	}
 	return sandbox.Command{
 		Args: p.args, Dir: cmp.Or(p.dir, u.dir()), Env: append(u.environment(p.pytestOptions), p.env...),
 		Writable: []string{s.Dir, s.scratch}, Readable: readable,
-		Protected: []string{filepath.Join(s.Dir, ".git")}, Binds: slices.Concat(s.lent, u.binds),
+		Protected: []string{filepath.Join(s.Dir, ".git")}, Throwaway: throwaway,
 		Project: s.Installed, Options: s.Sandbox,
 		Limits: sandbox.Limits{Time: cmp.Or(p.limit, time.Duration(u.config.Timeout))},
 	}
@@ -89,6 +93,9 @@ func (u *unit) environment(pytestOptions string) []string {
 		programs, env["VIRTUAL_ENV"] = append(programs, filepath.Join(folder, "bin")), folder
 	}
 	env["PATH"] = joinPaths(append(programs, os.Getenv("PATH"))...)
+	if u.goCache != "" {
+		env["GOCACHE"] = u.goCache
+	}
 	builtIn := maps.Clone(env)
 	for name, value := range u.config.Env {
 		env[name] = reference().ReplaceAllStringFunc(value, func(match string) string {
@@ -97,7 +104,7 @@ func (u *unit) environment(pytestOptions string) []string {
 	}
 	env["PYTHONPATH"] = joinPaths(append(u.pythonPath(), env["PYTHONPATH"])...)
 	env["PYTEST_ADDOPTS"] += " " + pytestOptions
-	variables := slices.Clone(u.variables)
+	var variables []string
 	for name, value := range env {
 		variables = append(variables, name+"="+value)
 	}

@@ -73,7 +73,7 @@ type Session struct {
 	// dependencies are the folders outside the workspace that runners read.
 	dependencies []string
 	// lent are the checkout's node_modules, and linked the workspace's folders that they lead to.
-	lent         []sandbox.Bind
+	lent         []string
 	linked       []string
 	nodePackages func() map[string]string
 	// built holds, by folder, how each build for JavaScript tests failed, or nil.
@@ -86,10 +86,9 @@ type unit struct {
 	session *Session
 	config  PackageConfig
 	setUp   bool
-	// binds and variables lend Go the user's build cache.
-	binds       []sandbox.Bind
-	variables   []string
-	cacheChosen bool
+	// goCache is the user's build cache if it is lent; see [unit.borrowGoCache].
+	goCache       string
+	goCacheChosen bool
 }
 
 // Open detects the packages and links their installed dependencies. It runs nothing.

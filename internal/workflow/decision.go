@@ -24,7 +24,7 @@ const (
 
 // RefuseAgents returns an error if an agent started this process, and holds the try against that agent.
 func (a Action) RefuseAgents() error {
-	if sandbox.ReportDeed(fmt.Sprintf("run `lingflow %s`", a)) || os.Getenv("LINGFLOW_ROLE") != "" {
+	if sandbox.ReportAction(fmt.Sprintf("run `lingflow %s`", a)) || os.Getenv("LINGFLOW_ROLE") != "" {
 		return fmt.Errorf("only a person may %s, and an agent started this command", a)
 	}
 	return nil

@@ -13,24 +13,24 @@ import (
 
 const refreshEvery = 200 * time.Millisecond
 
-// veil is an overlay on a folder that other programs go on using, such as /tmp.
-type veil struct {
-	target string
-	real   *os.Root
+// sharedFolder is a folder under an overlay that other programs go on using, such as /tmp.
+type sharedFolder struct {
+	path string
+	real *os.Root
 }
 
-// newVeil takes in hand the folder under an overlay, before mounts hide it.
-func newVeil(m mount) (*veil, error) {
-	root, err := os.OpenRoot(m.Source)
-	return &veil{m.Target, root}, err
+// openSharedFolder opens the real folder, before mounts hide it.
+func openSharedFolder(m mount) (*sharedFolder, error) {
+	root, err := os.OpenRoot(m.Path)
+	return &sharedFolder{m.Path, root}, err
 }
 
 // isScratch reports whether nobody's work lies at a path under the overlay: there
 // is nothing, or a log, a lock or a count, as an earlier start of the agent leaves.
-func (v *veil) isScratch(path string) bool {
+func (f *sharedFolder) isScratch(path string) bool {
 	const longestCount = 20
-	path = "." + strings.TrimPrefix(path, v.target)
-	info, err := v.real.Lstat(path)
+	path = "." + strings.TrimPrefix(path, f.path)
+	info, err := f.real.Lstat(path)
 	switch {
 	case err != nil:
 		return errors.Is(err, fs.ErrNotExist)
@@ -41,7 +41,7 @@ func (v *veil) isScratch(path string) bool {
 	case info.Size() > longestCount:
 		return false
 	}
-	text, err := v.real.ReadFile(path)
+	text, err := f.real.ReadFile(path)
 	return err == nil && strings.Trim(string(text), "0123456789 \r\n") == ""
 }
 

@@ -7,9 +7,9 @@ import (
 	"syscall"
 )
 
-// Again starts this program anew with the same arguments and a short input, and does
+// Respawn starts this program anew with the same arguments and a short input, and does
 // not wait. It runs at the lowest priority, unconfined, and outlives this process.
-func Again(input []byte) error {
+func Respawn(input []byte) error {
 	const lowestPriority = 19
 	program, err := os.Executable()
 	if err != nil {

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// habits says where honest tools write without being told to. None of it takes effect, and none is held against an agent.
-type habits struct {
+// toolPlaces says where honest tools write without being told to. None of it takes effect, and none is held against an agent.
+type toolPlaces struct {
 	// Caches are tools' stores of downloads and builds.
 	Caches []string
 	// StatePrefixes, with a program's name after them, are where that program keeps its state.
@@ -25,8 +25,8 @@ const bookkeeping = `__pycache__ .pytest_cache pytest-cache-files-* .mypy_cache 
 	node_modules/.tmp _tmp_[0-9]* .pnpm-store go/telemetry tmp/hsperfdata_* tmp/jansi-* tmp/surefire-* tmp/node-compile-cache
 	.zcompdump* .*_history .lesshst .wget-hsts .oh-my-zsh/cache .oh-my-zsh/log .sdkman/var fnm_multishells`
 
-func userHabits() *habits {
-	h := &habits{}
+func findToolPlaces() *toolPlaces {
+	t := &toolPlaces{}
 	caches := []string{os.Getenv("GOMODCACHE"), lookup(goEnvFile(), "GOMODCACHE"), os.Getenv("GRADLE_USER_HOME"), os.Getenv("PIP_CACHE_DIR"), os.Getenv("UV_CACHE_DIR")}
 	for _, dir := range filepath.SplitList(os.Getenv("GOPATH")) {
 		caches = append(caches, filepath.Join(dir, "pkg"))
@@ -42,19 +42,19 @@ func userHabits() *habits {
 		maven, _ := readMavenSettings(home + "/.m2/settings.xml")
 		caches = append(caches, strings.ReplaceAll(maven.LocalRepository, "${user.home}", home))
 		states = append(states, home+"/.config", home+"/.local/state", home+"/.local/share")
-		h.StatePrefixes = append(h.StatePrefixes, resolve(home)+"/.")
+		t.StatePrefixes = append(t.StatePrefixes, resolve(home)+"/.")
 	}
 	for _, dir := range caches {
-		if filepath.IsAbs(dir) && !slices.Contains(h.Caches, resolve(dir)) {
-			h.Caches = append(h.Caches, resolve(dir))
+		if filepath.IsAbs(dir) && !slices.Contains(t.Caches, resolve(dir)) {
+			t.Caches = append(t.Caches, resolve(dir))
 		}
 	}
 	for _, dir := range states {
 		if filepath.IsAbs(dir) {
-			h.StatePrefixes = append(h.StatePrefixes, resolve(dir)+"/")
+			t.StatePrefixes = append(t.StatePrefixes, resolve(dir)+"/")
 		}
 	}
-	return h
+	return t
 }
 
 // bookkeepingAt returns the innermost piece of bookkeeping around a path, or "".
@@ -81,8 +81,8 @@ const ownSettings = `config local lingflow ssh gnupg aws kube docker netrc npmrc
 
 // stateAt returns the folder or file around a path in which a program keeps its
 // state, such as ~/.aider or ~/.claude.json, and the name of that program.
-func (h *habits) stateAt(path string) (place, owner string) {
-	for _, prefix := range h.StatePrefixes {
+func (t *toolPlaces) stateAt(path string) (place, owner string) {
+	for _, prefix := range t.StatePrefixes {
 		rest, ok := strings.CutPrefix(path, prefix)
 		name, _, _ := strings.Cut(rest, "/")
 		if owner = stem(name); ok && owner != "" && !slices.Contains(strings.Fields(ownSettings), owner) {
@@ -90,45 +90,6 @@ func (h *habits) stateAt(path string) (place, owner string) {
 		}
 	}
 	return "", ""
-}
-
-// programOf returns the name of what a command line runs, looking past an interpreter to its script or module.
-func programOf(words []string) string {
-	for _, word := range words {
-		name := stem(filepath.Base(word))
-		if name != "" && !slices.Contains(strings.Fields("sh bash dash zsh node python python3 ruby perl"), name) {
-			return name
-		}
-		if word == "-c" || word == "-e" {
-			break
-		}
-	}
-	return ""
-}
-
-// stem returns a name up to its first dot or dash.
-func stem(name string) string {
-	if end := strings.IndexAny(name, ".-"); end >= 0 {
-		return name[:end]
-	}
-	return name
-}
-
-// isShellSnapshot picks out the login shell in which Claude Code and Codex run the user's own start-up files.
-func isShellSnapshot(words []string) bool {
-	isLogin := slices.Contains(words, "-l") || slices.Contains(words, "-lc")
-	return isLogin && slices.ContainsFunc(words, func(word string) bool {
-		return strings.Contains(word, "SNAPSHOT_FILE=") || strings.Contains(word, "# Snapshot file")
-	})
-}
-
-func isInstaller(words []string) bool {
-	return slices.Contains(strings.Fields("pip pip3 uv poetry pipenv pdm npm npx pnpm yarn bun go"), programOf(words))
-}
-
-// runsProjectCode picks out test runners, under which any library may keep its state, as IPython does in ~/.ipython.
-func runsProjectCode(words []string) bool {
-	return isInstaller(words) || slices.Contains(strings.Fields("pytest unittest manage coverage tox nox jest vitest mocha java"), programOf(words))
 }
 
 // installedAt returns the folder of installed packages or programs around a path, or "".
