@@ -1,7 +1,12 @@
 // Package agent asks a role something, whichever model or program plays it.
 //
-// Callers use [Ask]. Each backend is a sub-package; package backends knows them
-// all and opens the ones that the user chose.
+// Callers give [Ask] a [Request] and a [Backend], usually the [Roster] that the user chose.
+// Read agent.go for those types, ask.go and answer.go for how an answer is checked,
+// errors.go for how a failure is sorted, and roster.go and settings.go for the user's choices.
+//
+// Each backend is a sub-package, and package backends knows them all. command runs any
+// program; claude and codex run a host, through package host; anthropic and openai call
+// an API, through packages loop and toolbox. Programs run in the sandbox (program.go).
 package agent
 
 import (

@@ -2,13 +2,9 @@ package agent
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/google/jsonschema-go/jsonschema"
 )
 
 // maxAsks is how often a role is asked for an answer that fits its schema.
@@ -18,16 +14,17 @@ const maxAsks = 3
 // schema is asked for again, with the error. The answer holds what was spent even
 // if there is an error.
 func Ask(ctx context.Context, backend Backend, request Request) (Answer, error) {
-	schema, err := compile(request.Schema)
+	schema, err := compileSchema(request.Schema)
 	if err != nil {
 		return Answer{}, fmt.Errorf("%w: the answer's schema: %w", ErrSetup, err)
 	}
 	var spent Usage
+	var notes []string
 	for asked, next := 1, request; ; asked++ {
 		next.Budget = request.Budget.Less(spent)
 		answer, err := askOnce(ctx, backend, next)
-		spent = spent.Add(answer.Usage)
-		answer.Usage = spent
+		spent, notes = spent.Add(answer.Usage), slices.Compact(append(notes, answer.Notes...))
+		answer.Usage, answer.Notes = spent, notes
 		if err != nil || schema == nil {
 			return answer, err
 		}
@@ -35,7 +32,7 @@ func Ask(ctx context.Context, backend Backend, request Request) (Answer, error) 
 		if len(answer.JSON) > 0 {
 			said = string(answer.JSON)
 		}
-		if answer.JSON, err = extract(said, schema, request.Validate); err == nil {
+		if answer.JSON, err = findAnswer(said, schema, request.Validate); err == nil {
 			return answer, nil
 		}
 		if asked == maxAsks {
@@ -67,84 +64,6 @@ func (r Request) PromptWithSchema() string {
 		return r.Prompt
 	}
 	return r.Prompt + "\n\nEnd with your answer as one JSON object that fits this JSON Schema:\n" + string(r.Schema) + "\n"
-}
-
-func compile(raw json.RawMessage) (*jsonschema.Resolved, error) {
-	if len(raw) == 0 {
-		return nil, nil
-	}
-	var schema jsonschema.Schema
-	if err := json.Unmarshal(raw, &schema); err != nil {
-		return nil, err
-	}
-	return schema.Resolve(nil)
-}
-
-// extract returns the last object in text that is meant as the answer, if it fits.
-func extract(text string, schema *jsonschema.Resolved, validate func(json.RawMessage) error) (json.RawMessage, error) {
-	found, problem := objects(text)
-	longest := 0
-	for _, object := range slices.Backward(found) {
-		var value any
-		err := json.Unmarshal(object, &value)
-		if err == nil {
-			err = schema.Validate(value)
-		}
-		if err == nil && validate != nil {
-			if err := validate(object); err != nil {
-				return nil, err
-			}
-		}
-		if err == nil {
-			return object, nil
-		}
-		// A draft or an example before the answer must not stand in for an answer that is faulty.
-		if isAttempt(value, schema.Schema()) {
-			return nil, err
-		}
-		if len(object) > longest {
-			problem, longest = err, len(object)
-		}
-	}
-	return nil, problem
-}
-
-// isAttempt reports whether an object has one of the schema's properties.
-func isAttempt(value any, schema *jsonschema.Schema) bool {
-	object, _ := value.(map[string]any)
-	for name := range schema.Properties {
-		if _, ok := object[name]; ok {
-			return true
-		}
-	}
-	return false
-}
-
-// objects returns the outermost JSON objects among prose and code fences, and what to say if there is none.
-func objects(text string) (found []json.RawMessage, problem error) {
-	problem = errors.New("it holds no JSON object")
-	for {
-		start := strings.IndexByte(text, '{')
-		if start < 0 {
-			return found, problem
-		}
-		text = text[start:]
-		var object json.RawMessage
-		err := json.NewDecoder(strings.NewReader(text)).Decode(&object)
-		if err == nil {
-			found, text = append(found, object), text[len(object):]
-			continue
-		}
-		syntax, ok := errors.AsType[*json.SyntaxError](err)
-		if !ok {
-			return nil, errors.New("its JSON is cut off")
-		}
-		// An object that breaks after its first key was meant as the answer, and voids what came before.
-		if strings.Contains(text[:syntax.Offset], `":`) {
-			found, problem = nil, fmt.Errorf("its JSON is not valid: %w", err)
-		}
-		text = text[max(syntax.Offset-1, 1):]
-	}
 }
 
 // Shorten keeps the start and the end of a text that is longer than limit bytes.

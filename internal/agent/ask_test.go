@@ -37,7 +37,7 @@ func FuzzObjects(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		found, _ := objects(text)
+		found, _ := jsonObjects(text)
 		for _, object := range found {
 			if !json.Valid(object) || !strings.Contains(text, string(object)) {
 				t.Errorf("found %s", object)

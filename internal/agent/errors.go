@@ -1,6 +1,13 @@
 package agent
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/strs"
+)
 
 // Every error from [Ask] wraps one of these, unless it is the context's own.
 var (
@@ -21,4 +28,22 @@ func UsesAttempt(err error) bool { return errors.Is(err, ErrFailed) || errors.Is
 
 func isClassified(err error) bool {
 	return UsesAttempt(err) || errors.Is(err, ErrOutage) || errors.Is(err, ErrBudget) || errors.Is(err, ErrSetup)
+}
+
+// ProviderError sorts a provider's refusal by its HTTP status, which is 0 for a lost connection.
+func ProviderError(status int, message string) error {
+	kind := ErrSetup
+	switch {
+	case ContextIsFull(message):
+		kind = ErrFailed
+	case strs.Contains(strings.ToLower(message), "insufficient_quota", "credit balance"):
+	case status == 0, status == http.StatusRequestTimeout, status == http.StatusConflict, status == http.StatusTooManyRequests, status >= 500:
+		kind = ErrOutage
+	}
+	return fmt.Errorf("%w: %s", kind, Shorten(message, 1000))
+}
+
+// ContextIsFull reports whether a provider's message says that the conversation is too long for the model.
+func ContextIsFull(message string) bool {
+	return strs.Contains(strings.ToLower(message), "prompt is too long", "context length", "context_length", "context window", "context size", "request_too_large")
 }

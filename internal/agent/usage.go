@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"errors"
-	"fmt"
 )
 
 // Usage is what was spent. The four counts of tokens do not overlap.
@@ -27,38 +26,6 @@ func (u Usage) Add(other Usage) Usage {
 		u.Input + other.Input, u.Output + other.Output, u.CacheRead + other.CacheRead, u.CacheWrite + other.CacheWrite,
 		u.USD + other.USD, u.PriceUnknown || other.PriceUnknown,
 	}
-}
-
-// Budget is what may be spent. Zero is no limit, and less than zero is spent.
-type Budget struct {
-	USD    float64 `json:"usd,omitempty"`
-	Tokens int64   `json:"tokens,omitempty"`
-}
-
-// Less returns what is left after some usage. A limit never turns into no limit.
-func (b Budget) Less(spent Usage) Budget {
-	return Budget{less(b.USD, spent.USD), less(b.Tokens, spent.Tokens())}
-}
-
-func less[T int64 | float64](limit, spent T) T {
-	switch {
-	case limit == 0:
-		return 0
-	case spent >= limit:
-		return -1
-	}
-	return limit - spent
-}
-
-// Check returns an [ErrBudget] if nothing is left.
-func (b Budget) Check() error {
-	switch {
-	case b.USD < 0:
-		return fmt.Errorf("%w: no money is left", ErrBudget)
-	case b.Tokens < 0:
-		return fmt.Errorf("%w: no tokens are left", ErrBudget)
-	}
-	return nil
 }
 
 // Price is in US dollars for a million tokens. Cached tokens without a price cost as much as input.

@@ -58,8 +58,8 @@ type stream struct {
 	result   *line
 }
 
-// Hear implements [host.Stream].
-func (s *stream) Hear(text []byte) error {
+// Line implements [host.Stream].
+func (s *stream) Line(text []byte) error {
 	var l line
 	_ = json.Unmarshal(text, &l) // other kinds of line use our names for other shapes
 	switch {
@@ -70,7 +70,7 @@ func (s *stream) Hear(text []byte) error {
 		s.messages[l.Message.ID] = l.Message.Usage.counted()
 		s.report(l)
 	case l.Type == "user": // a tool's result, after which the model is called again
-		return s.request.Budget.Less(s.answer().Usage).Check()
+		return s.request.Budget.Less(s.soFar().Usage).Check()
 	case l.Subtype == "api_retry":
 		s.retrying = true
 		s.request.Report(agent.Waiting, "the provider failed; Claude Code is trying again")
@@ -96,12 +96,12 @@ func (s *stream) report(l line) {
 	}
 }
 
-// Conclude implements [host.Stream].
-func (s *stream) Conclude(ended sandbox.Result, err error) (agent.Answer, error) {
-	return s.answer(), s.failure(ended, err)
+// Answer implements [host.Stream].
+func (s *stream) Answer(ended sandbox.Result, err error) (agent.Answer, error) {
+	return s.soFar(), s.failure(ended, err)
 }
 
-func (s *stream) answer() agent.Answer {
+func (s *stream) soFar() agent.Answer {
 	answer := agent.Answer{Model: s.model}
 	for _, spent := range s.messages {
 		answer.Usage = answer.Usage.Add(spent.Priced(nil))

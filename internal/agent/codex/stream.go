@@ -39,8 +39,8 @@ type stream struct {
 	usage              agent.Usage
 }
 
-// Hear implements [host.Stream].
-func (s *stream) Hear(line []byte) error {
+// Line implements [host.Stream].
+func (s *stream) Line(line []byte) error {
 	var e event
 	_ = json.Unmarshal(line, &e) // other kinds of event use our names for other shapes
 	switch e.Type {
@@ -66,8 +66,8 @@ func (s *stream) Hear(line []byte) error {
 	return nil
 }
 
-// Conclude implements [host.Stream].
-func (s *stream) Conclude(ended sandbox.Result, err error) (agent.Answer, error) {
+// Answer implements [host.Stream].
+func (s *stream) Answer(ended sandbox.Result, err error) (agent.Answer, error) {
 	return agent.Answer{Text: s.text, Model: s.model, Usage: s.usage.Priced(s.price)}, cmp.Or(err, s.failure(ended))
 }
 

@@ -21,13 +21,13 @@ func (s *Session) serve() error {
 	if err != nil {
 		return err
 	}
-	s.URL, s.Token = "http://"+listener.Addr().String(), rand.Text()
+	s.URL, s.token = "http://"+listener.Addr().String(), rand.Text()
 	tools := s.tools()
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /write", s.judgeWrite)
 	routes.Handle("/mcp", mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return tools }, &mcp.StreamableHTTPOptions{Stateless: true}))
 	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.Token)) != 1 {
+		if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.token)) != 1 {
 			http.Error(w, "wrong token", http.StatusForbidden)
 			return
 		}
@@ -40,6 +40,11 @@ func (s *Session) serve() error {
 		defer s.testing.Unlock()
 	})
 	return nil
+}
+
+// Headers returns those that a call to [Session.URL] needs.
+func (s *Session) Headers() map[string]string {
+	return map[string]string{"Authorization": "Bearer " + s.token}
 }
 
 // HasTools reports whether "/mcp" offers anything.
@@ -58,8 +63,8 @@ func (s *Session) tools() *mcp.Server {
 func (s *Session) runTests(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	s.testing.Lock()
 	defer s.testing.Unlock()
-	s.watchdog.Pause()
-	defer s.watchdog.Feed()
+	resume := s.watchdog.Pause()
+	defer resume()
 	report, err := toolbox.Call(s.ctx, s.Request, toolbox.RunTests, "")
 	if err != nil {
 		report = err.Error()

@@ -2,6 +2,7 @@ package host
 
 import (
 	"bytes"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -10,15 +11,22 @@ import (
 	"time"
 
 	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/persist"
+	"github.com/lingflow/lingflow/internal/repo"
 )
 
-const loginInterval = 200 * time.Millisecond
+const (
+	loginInterval = 200 * time.Millisecond
+	maxLogin      = 1 << 20
+)
 
 // login is the user's login file and a session's copy of it.
 type login struct {
-	dir, name string // of the copy
-	original  string
-	last      []byte // what both held when they last agreed
+	original string
+	// dir holds the copy. It is opened before the role starts, which could put a link in its place.
+	dir  *os.Root
+	name string
+	last []byte // what both held when they last agreed
 }
 
 // ShareLogin copies the host's login file into Dir, and keeps the two in step.
@@ -31,7 +39,12 @@ func (s *Session) ShareLogin(file string) error {
 	} else if err != nil {
 		return err
 	}
-	l := &login{dir: s.Dir, name: filepath.Base(file), original: original}
+	dir, err := os.OpenRoot(s.Dir)
+	if err != nil {
+		return err
+	}
+	s.closers = append(s.closers, func() { dir.Close() })
+	l := &login{original: original, dir: dir, name: filepath.Base(file)}
 	if err := l.reconcile(); err != nil {
 		return err
 	}
@@ -57,45 +70,37 @@ func (s *Session) ShareLogin(file string) error {
 	return nil
 }
 
+// reconcile copies whichever side has changed to the other.
 func (l *login) reconcile() error {
-	// The role can write this folder, so its links must lead us nowhere.
-	dir, err := os.OpenRoot(l.dir)
-	if err != nil {
+	copied, err := repo.ReadInside(l.dir, l.name, maxLogin)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	defer dir.Close()
-	if info, err := dir.Lstat(l.name); err == nil && !info.Mode().IsRegular() {
-		return errors.New(l.name + " is no longer a plain file")
-	}
-	if copied, err := dir.ReadFile(l.name); err == nil && l.isNews(copied) {
-		return l.agree(copied, replace(l.original, copied))
+	if l.isNew(copied) {
+		return l.save(copied, func(text []byte) error { return persist.WriteFile(l.original, text) })
 	}
 	original, err := os.ReadFile(l.original)
-	if err == nil && l.isNews(original) {
-		return l.agree(original, replace(filepath.Join(l.dir, l.name), original))
+	if err == nil && l.isNew(original) {
+		return l.save(original, l.replaceCopy)
 	}
 	return err
 }
 
-// isNews leaves out a file that is half written.
-func (l *login) isNews(text []byte) bool { return !bytes.Equal(text, l.last) && json.Valid(text) }
+// isNew is false for a file that is half written.
+func (l *login) isNew(text []byte) bool { return !bytes.Equal(text, l.last) && json.Valid(text) }
 
-func (l *login) agree(text []byte, err error) error {
+func (l *login) save(text []byte, write func([]byte) error) error {
+	err := write(text)
 	if err == nil {
 		l.last = text
 	}
 	return err
 }
 
-func replace(file string, text []byte) error {
-	temporary, err := os.CreateTemp(filepath.Dir(file), ".login")
-	if err != nil {
+func (l *login) replaceCopy(text []byte) error {
+	draft := rand.Text()
+	if err := l.dir.WriteFile(draft, text, 0o600); err != nil {
 		return err
 	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(text)
-	if err = errors.Join(err, temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), file)
+	return l.dir.Rename(draft, l.name)
 }

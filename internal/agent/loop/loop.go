@@ -77,7 +77,7 @@ func (b Backend) Ask(ctx context.Context, request agent.Request) (agent.Answer, 
 	known := b.Settings.Models[b.Model]
 	c := &conversation{
 		Backend: b, request: request, system: system, window: cmp.Or(int(known.ContextTokens), defaultWindow),
-		history: []compress.Message{said(compress.System, system), said(compress.User, request.PromptWithSchema())},
+		history: []compress.Message{textMessage(compress.System, system), textMessage(compress.User, request.PromptWithSchema())},
 	}
 	text, err := c.run(ctx)
 	return agent.Answer{Text: text, Usage: c.spent, Model: b.Model}, err
@@ -86,7 +86,7 @@ func (b Backend) Ask(ctx context.Context, request agent.Request) (agent.Answer, 
 // Unpriced implements [agent.Unpriced].
 func (b Backend) Unpriced() error { return b.Settings.Unpriced(b.Model) }
 
-func said(role compress.Role, text string) compress.Message {
+func textMessage(role compress.Role, text string) compress.Message {
 	return compress.Message{Role: role, Parts: []compress.Part{{Kind: compress.Text, Text: text}}}
 }
 
@@ -112,7 +112,7 @@ func (c *conversation) run(ctx context.Context) (string, error) {
 		}
 		text := Text(reply.Parts)
 		c.request.Report(agent.Said, text)
-		if err := c.judge(reply); err != nil {
+		if err := c.checkReply(reply); err != nil {
 			return text, err
 		}
 		results := c.useTools(ctx, reply)
@@ -123,7 +123,7 @@ func (c *conversation) run(ctx context.Context) (string, error) {
 		case len(results) > 0:
 			c.history = append(c.history, compress.Message{Role: compress.Tool, Parts: results})
 		case reply.Truncated:
-			c.history = append(c.history, said(compress.User, cutOffText))
+			c.history = append(c.history, textMessage(compress.User, cutOffText))
 		default:
 			return text, nil
 		}
@@ -131,7 +131,7 @@ func (c *conversation) run(ctx context.Context) (string, error) {
 	return "", fmt.Errorf("%w: it was not done after %d turns (agents.max_turns sets the limit)", agent.ErrFailed, c.Settings.MaxTurns)
 }
 
-func (c *conversation) judge(reply Reply) error {
+func (c *conversation) checkReply(reply Reply) error {
 	if reply.Refused {
 		return fmt.Errorf("%w: %s refused to answer", agent.ErrFailed, c.Model)
 	}

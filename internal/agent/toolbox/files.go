@@ -21,20 +21,8 @@ const (
 	maxMatches = 200
 )
 
-// bytes reads a text file. It opens nothing else, since a named pipe would block.
-func (w workspace) bytes(file string) ([]byte, error) {
-	info, err := w.Stat(file)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > maxFile {
-		return nil, fmt.Errorf("%s is not a plain file of at most %d MB", file, maxFile>>20)
-	}
-	return w.ReadFile(file)
-}
-
 func (w workspace) text(file string) (string, error) {
-	raw, err := w.bytes(file)
+	raw, err := repo.ReadInside(w.Root, file, maxFile)
 	text := repo.Decode(raw)
 	if strings.ContainsRune(text, 0) {
 		return "", fmt.Errorf("%s is not text", file)
@@ -151,7 +139,7 @@ func edit(_ context.Context, w workspace, in input) (string, error) {
 	if in.Old == "" || in.New == nil {
 		return "", errors.New("old_text and new_text are both needed")
 	}
-	raw, err := w.bytes(file)
+	raw, err := repo.ReadInside(w.Root, file, maxFile)
 	if err != nil {
 		return "", err
 	}

@@ -136,8 +136,12 @@ func Writable(request agent.Request, path string) (string, error) {
 			return "", fmt.Errorf("no role may write in %s", name)
 		}
 		walked = filepath.Join(walked, name)
-		if _, err := os.Readlink(walked); err == nil {
+		switch info, err := os.Lstat(walked); {
+		case err != nil: // it is to be made
+		case info.Mode()&os.ModeSymlink != 0:
 			return "", fmt.Errorf("%s leads through a symbolic link; write the real path", local)
+		case !info.IsDir() && !info.Mode().IsRegular(): // writing to a pipe would wait for ever
+			return "", fmt.Errorf("%s is not a plain file", local)
 		}
 	}
 	return local, request.CanWrite(local)

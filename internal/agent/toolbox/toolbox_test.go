@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/lingflow/lingflow/internal/agent"
@@ -17,7 +18,7 @@ func TestTools(t *testing.T) {
 	testenv.Write(t, dir, map[string]string{
 		"outside": "SECRET", "w/tests/t.py": "frozen", "w/源.py": "a = 1\r\nb = 1\r\n", "w/long": strings.Repeat("0123456789\n", 5000),
 	})
-	if err := errors.Join(os.Symlink("tests", dir+"/w/alias"), os.Symlink("../outside", dir+"/w/out")); err != nil {
+	if err := errors.Join(os.Symlink("tests", dir+"/w/alias"), os.Symlink("../outside", dir+"/w/out"), syscall.Mkfifo(dir+"/w/pipe", 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	request := agent.Request{Workspace: dir + "/w", CanWrite: func(path string) error {
@@ -38,6 +39,8 @@ func TestTools(t *testing.T) {
 		{"write_file", `{"path": "alias/t.py", "content": ""}`, "symbolic link"},
 		{"write_file", `{"path": "sub/.GIT/config", "content": ""}`, "no role may write"},
 		{"write_file", `{"path": "源.py"}`, "content is missing"},
+		{"write_file", `{"path": "pipe", "content": ""}`, "not a plain file"},
+		{"read_file", `{"path": "pipe"}`, "read pipe"},
 		{"delete_file", `{"path": "tests/t.py"}`, "frozen for you"},
 		{"edit_file", `{"path": "源.py", "old_text": "1", "new_text": "2"}`, "occurs 2 times"},
 		{"edit_file", `{"path": "源.py", "old_text": "1\nb", "new_text": "2\nc"}`, "Edited 源.py> <nil>"},
