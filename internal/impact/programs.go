@@ -11,13 +11,13 @@ import (
 )
 
 // launchers are the prefixes of the functions that start a program.
-const launchers = `subprocess.run subprocess.call subprocess.check_ subprocess.Popen subprocess.get os.system os.popen os.exec os.spawn
-	asyncio.create_subprocess pexpect.spawn pexpect.run runpy.run
-	child_process.exec child_process.spawn child_process.fork worker_threads.Worker execa cross-spawn shelljs.exec tinyexec
-	os/exec.Command os.StartProcess java.lang.ProcessBuilder java.lang.Runtime.getRuntime().exec java.lang.Runtime.exec`
+const launchers strs.List = "subprocess.run subprocess.call subprocess.check_ subprocess.Popen subprocess.get os.system os.popen os.exec os.spawn " +
+	"asyncio.create_subprocess pexpect.spawn pexpect.run runpy.run " +
+	"child_process.exec child_process.spawn child_process.fork worker_threads.Worker execa cross-spawn shelljs.exec tinyexec " +
+	"os/exec.Command os.StartProcess java.lang.ProcessBuilder java.lang.Runtime.getRuntime().exec java.lang.Runtime.exec"
 
 // systemTools run none of a project's code.
-const systemTools = `git hg svn ssh scp curl wget ping psql mysql sqlite3 redis-cli openssl gpg tar unzip ffmpeg cat ls echo which uname`
+const systemTools strs.List = "git hg svn ssh scp curl wget ping psql mysql sqlite3 redis-cli openssl gpg tar unzip ffmpeg cat ls echo which uname"
 
 // pathByProgram says which changed file a program that a test's code starts may run, or returns "".
 // A program can run anything, unless the test names its source files.
@@ -50,11 +50,11 @@ func (s *side) mayStartTheProduct(node ir.Node) bool {
 	}
 	line := s.textOf(command)
 	program, _, _ := strings.Cut(line, " ")
-	return !slices.Contains(strings.Fields(systemTools), program) || strings.ContainsAny(line, "|&;")
+	return !systemTools.Has(program) || strings.ContainsAny(line, "|&;")
 }
 
 func isLauncher(name string) bool {
-	return slices.ContainsFunc(strings.Fields(launchers), func(prefix string) bool {
+	return launchers.Any(func(prefix string) bool {
 		rest, found := strings.CutPrefix(name, prefix)
 		return found && !strings.Contains(rest, "(") // that would be a method of its result
 	})

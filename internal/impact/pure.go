@@ -11,10 +11,10 @@ import (
 )
 
 // pureLibraries only compute or assert.
-const pureLibraries = `str list dict math re decimal pytest unittest
-	String Array Object Math JSON assert expect test node:test vitest chai
-	testing fmt strings strconv errors slices reflect github.com/stretchr/testify
-	java.lang java.util java.math org.junit org.assertj`
+const pureLibraries strs.List = "str list dict math re decimal pytest unittest " +
+	"String Array Object Math JSON assert expect test node:test vitest chai " +
+	"testing fmt strings strconv errors slices reflect github.com/stretchr/testify " +
+	"java.lang java.util java.math org.junit org.assertj"
 
 // IsPure reports whether all that a test uses is known only to compute. Its outcome then
 // owes nothing to the sandbox: it has no fixture, file, variable or unknown library.
@@ -69,7 +69,7 @@ func isPureLibrary(name string) bool {
 	if !strings.ContainsAny(name, ".(/:-") { // a built-in
 		return !strs.OneOf(name, "open", "eval", "exec", "__import__", "fetch", "require", "import", "process")
 	}
-	return slices.ContainsFunc(strings.Fields(pureLibraries), func(library string) bool {
+	return pureLibraries.Any(func(library string) bool {
 		return strs.HasPrefix(name, library+".", library+"(", library+"/")
 	})
 }

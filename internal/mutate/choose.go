@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
@@ -28,11 +29,11 @@ func (m Mutant) within(span ir.Span) string {
 	return source[span.Start:m.Edit.Start] + m.Edit.Text + source[m.Edit.End:span.End]
 }
 
-// Choose returns the mutants of a file's functions, in source order.
-func Choose(file *ir.File) []Mutant {
+// choose returns the mutants of a file's functions, in source order.
+func choose(file *ir.File) []Mutant {
 	var mutants []Mutant
 	file.Root().Walk(func(node ir.Node) bool {
-		if isNoise(node) {
+		if isExempt(node) {
 			return false
 		}
 		if node.Enclosing(ir.Func).OK() && !inChain(node) {
@@ -49,23 +50,27 @@ func mutantsOf(node ir.Node) []Mutant {
 		return []Mutant{{Node: node, Edit: ir.Edit{Span: node.Span(), Text: text}, Operator: operator, statement: isStatement(node)}}
 	}
 	language, parent := node.File().Language, node.Parent()
+	spelling := syntaxOf(language)
 	switch kind := node.Kind(); {
 	case kind == ir.Binary && !isStatement(node):
 		return operatorMutants(node)
 	case kind == ir.Assign && (isStatement(node) || language == ir.Go):
 		return assignmentMutants(node)
 	case kind == ir.Unary && node.Text() == "!" && !isStatement(node):
-		return whole("drop not", strings.TrimSpace(strings.TrimPrefix(node.Source(), wordsOf(language).not)))
+		return whole("drop not", strings.TrimSpace(strings.TrimPrefix(node.Source(), spelling.not)))
 	case kind == ir.Bool && parent.Kind() != ir.Loop:
-		return whole("flip", wordsOf(language).truth[node.Text() != "true"])
+		if node.Text() == "true" {
+			return whole("flip", spelling.no)
+		}
+		return whole("flip", spelling.yes)
 	case kind == ir.Number && (parent.Kind() == ir.Return || isArithmetic(parent)):
 		if value, err := strconv.Atoi(node.Source()); err == nil {
 			return whole("off by one", strconv.Itoa(value+1))
 		}
 	case isStatement(node) && isCall(node):
-		return whole("drop call", wordsOf(language).nothing)
+		return whole("drop call", spelling.nothing)
 	case node.Role() == ir.Test && (parent.Kind() == ir.If || parent.Kind() == ir.Choice) && (isCall(node) || kind == ir.Name || kind == ir.Member):
-		return whole("negate", wordsOf(language).not+wordsOf(language).gap+node.Source())
+		return whole("negate", spelling.not+spelling.gap+node.Source())
 	case parent.Kind() == ir.Return && !parent.Has(ir.Implicit):
 		if replacement := emptyResult(node); replacement != "" {
 			return whole("empty result", replacement)
@@ -119,7 +124,7 @@ func assignmentMutants(node ir.Node) []Mutant {
 	if isText(value) || node.Has(ir.Declares) {
 		return nil
 	}
-	if source := strings.TrimSuffix(node.Source(), ";"); !strings.HasSuffix(source, "++") && !strings.HasSuffix(source, "--") {
+	if !strs.HasSuffix(strings.TrimSuffix(node.Source(), ";"), "++", "--") {
 		gap.End = value.Span().Start
 	}
 	return swapped(node, gap)
@@ -136,7 +141,7 @@ func swapped(node ir.Node, gap ir.Span) []Mutant {
 	operator, others := replacements(written)
 	var mutants []Mutant
 	for _, other := range others {
-		if next := node.File().Source[start+uint32(len(written)):]; strings.HasPrefix(next, "-") || strings.HasPrefix(next, "+") || strings.HasPrefix(next, "*") {
+		if strs.HasPrefix(node.File().Source[start+uint32(len(written)):], "-", "+", "*") {
 			other += " " // or the two would read as one token
 		}
 		edit := ir.Edit{Span: ir.Span{Start: start, End: start + uint32(len(written))}, Text: other}
@@ -153,24 +158,20 @@ func emptyResult(value ir.Node) string {
 	case kind == ir.Null, kind == ir.String, kind == ir.Number, kind == ir.Yield, value.Has(ir.Tuple):
 		return ""
 	}
-	return wordsOf(value.File().Language).null
+	return syntaxOf(value.File().Language).null
 }
 
-// words are the few that the mutants need of a language.
-type words struct {
-	not, gap, nothing, null string
-	truth                   map[bool]string
-}
+// syntax is the little that the mutants need of a language. null is "" where results are left alone.
+type syntax struct{ not, gap, nothing, null, yes, no string }
 
-func wordsOf(language ir.Language) words {
-	w := words{not: "!", null: "null", truth: map[bool]string{true: "true", false: "false"}}
+func syntaxOf(language ir.Language) syntax {
 	switch language {
 	case ir.Python:
-		return words{not: "not", gap: " ", nothing: "pass", null: "None", truth: map[bool]string{true: "True", false: "False"}}
-	case ir.Go:
-		w.null = "" // "return nil" for "return err" mostly changes nothing that a test could see
+		return syntax{not: "not", gap: " ", nothing: "pass", null: "None", yes: "True", no: "False"}
+	case ir.Go: // "return nil" for "return err" mostly changes nothing that a test could see
+		return syntax{not: "!", yes: "true", no: "false"}
 	}
-	return w
+	return syntax{not: "!", null: "null", yes: "true", no: "false"}
 }
 
 func isStatement(node ir.Node) bool {
@@ -185,7 +186,7 @@ func isCall(node ir.Node) bool {
 }
 
 func isArithmetic(node ir.Node) bool {
-	return node.Kind() == ir.Binary && slices.Contains([]string{"+", "-", "*", "/", "//", "%"}, node.Text())
+	return node.Kind() == ir.Binary && strs.OneOf(node.Text(), "+", "-", "*", "/", "//", "%")
 }
 
 // isText reports whether a value is a string, or is joined or formatted from one.
@@ -207,8 +208,8 @@ func inChain(node ir.Node) bool {
 	return false
 }
 
-// isNoise reports whether faults within a node are none of a test's business, or cannot be switched.
-func isNoise(node ir.Node) bool {
+// isExempt reports whether faults within a node are none of a test's business, or cannot be switched.
+func isExempt(node ir.Node) bool {
 	switch node.Role() {
 	case ir.Decorator, ir.Parameter, ir.Type, ir.Pattern, ir.Doc, ir.Result, ir.Base:
 		return true
@@ -219,25 +220,22 @@ func isNoise(node ir.Node) bool {
 	case ir.Template:
 		return node.Parent().Kind() != ir.Return
 	case ir.Await:
-		return isNoise(node.Child(ir.Value))
+		return isExempt(node.Child(ir.Value))
 	case ir.Call:
 		return isHousekeeping(strings.Split(strings.ToLower(testmodel.Dotted(node.Child(ir.Callee))), "."))
 	}
 	return node.Parent().Kind() == ir.Template
 }
 
-// isHousekeeping knows logging, metrics, waiting and releasing by a callee's names.
+// The objects and functions for logging, metrics, waiting and releasing, in lower case.
+const (
+	housekeepingObjects   strs.List = "log logger logging slog console warnings metrics statsd tracer span klog zap"
+	housekeepingFunctions strs.List = "print println printf printstacktrace debug debugf logf sleep panic errorf close lock unlock rlock runlock cancel grow"
+)
+
+// isHousekeeping is given the parts of a callee's dotted name.
 func isHousekeeping(names []string) bool {
-	for _, name := range names[:len(names)-1] {
-		switch strings.Trim(name, "_") {
-		case "log", "logger", "logging", "slog", "console", "warnings", "metrics", "statsd", "tracer", "span", "klog", "zap":
-			return true
-		}
-	}
-	switch names[len(names)-1] {
-	case "print", "println", "printf", "printstacktrace", "debug", "debugf", "logf", "sleep", "panic", "errorf",
-		"close", "lock", "unlock", "rlock", "runlock", "cancel", "grow":
-		return true
-	}
-	return false
+	objects, function := names[:len(names)-1], names[len(names)-1]
+	return housekeepingFunctions.Has(function) ||
+		slices.ContainsFunc(objects, func(name string) bool { return housekeepingObjects.Has(strings.Trim(name, "_")) })
 }

@@ -48,9 +48,7 @@ func wantVerdicts(t *testing.T, w testrun.Workspace, file, want string) {
 func workspace(t *testing.T, content files) testrun.Workspace {
 	t.Helper()
 	t.Parallel()
-	w := testrun.Workspace{Dir: t.TempDir(), Installed: t.TempDir()}
-	testenv.Write(t, w.Dir, content)
-	return w
+	return testrun.Workspace{Dir: testenv.Folder(t, content), Installed: t.TempDir()}
 }
 
 func TestPython(t *testing.T) {

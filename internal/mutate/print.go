@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 var (
@@ -19,38 +20,23 @@ var (
 	javaRuntime string
 )
 
-// candidate is a mutant on its way to a verdict.
-type candidate struct {
-	Mutant
-	id      int
-	verdict verdict
-	// settled is set on a survivor once no test is left that could kill it.
-	settled bool
-	// own and around are the lines, as last printed, of its copy of the code and of its whole switch.
-	own, around lineRange
-}
-
-type lineRange struct{ first, last int }
-
-func (r lineRange) holds(line int) bool { return r.first <= line && line <= r.last }
-
-// page is source that is being printed.
-type page struct {
+// printer collects source, and counts its lines.
+type printer struct {
 	strings.Builder
 	newlines int
 }
 
-func (p *page) write(text string) {
+func (p *printer) write(text string) {
 	p.WriteString(text)
 	p.newlines += strings.Count(text, "\n")
 }
 
-func (p *page) line() int { return p.newlines + 1 }
+func (p *printer) line() int { return p.newlines + 1 }
 
 // printFile returns a file with its mutants switchable, and any file that must lie
 // beside it. Mutants have numbers below count.
 func printFile(file *ir.File, mutants []*candidate, count int) map[string]string {
-	var out page
+	var out printer
 	runtime := strings.NewReplacer("PACKAGE", file.Root().Text(), "COUNT", strconv.Itoa(count))
 	beside := func(name string) string { return path.Join(path.Dir(file.Path), name) }
 	if file.Language == ir.Go {
@@ -58,15 +44,15 @@ func printFile(file *ir.File, mutants []*candidate, count int) map[string]string
 		return map[string]string{file.Path: out.String(), beside("lingflow_switch.go"): runtime.Replace(goRuntime)}
 	}
 	start := uint32(0)
-	if strings.HasPrefix(path.Ext(file.Path), ".ts") || strings.HasSuffix(path.Ext(file.Path), "ts") {
+	if strs.OneOf(path.Ext(file.Path), ".ts", ".tsx", ".mts", ".cts") {
 		if strings.HasPrefix(file.Source, "#!") {
 			start = file.LineSpan(2).Start
 		}
 		out.write(file.Source[:start] + "// @ts-nocheck\n") // the switches would defeat narrowing
 	}
-	mutants = slices.Clone(mutants)
-	slices.SortStableFunc(mutants, func(a, b *candidate) int { return cmp.Compare(a.Node.ID(), b.Node.ID()) })
-	slices.SortStableFunc(mutants, func(a, b *candidate) int { return cmp.Compare(a.Node.Span().Start, b.Node.Span().Start) })
+	mutants = slices.SortedStableFunc(slices.Values(mutants), func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(a.Node.Span().Start, b.Node.Span().Start), cmp.Compare(a.Node.ID(), b.Node.ID()))
+	})
 	printSwitches(&out, file, ir.Span{Start: start, End: uint32(len(file.Source))}, mutants)
 	files := map[string]string{file.Path: out.String()}
 	if file.Language == ir.Java {
@@ -77,7 +63,7 @@ func printFile(file *ir.File, mutants []*candidate, count int) map[string]string
 
 // printSwitches prints a span with each mutant's node as a choice between the
 // mutated copy and the original. Outer nodes come before inner ones in mutants.
-func printSwitches(out *page, file *ir.File, span ir.Span, mutants []*candidate) {
+func printSwitches(out *printer, file *ir.File, span ir.Span, mutants []*candidate) {
 	done := span.Start
 	for len(mutants) > 0 {
 		mutant, node := mutants[0], mutants[0].Node.Span()

@@ -8,7 +8,7 @@ import (
 
 // printGo gives each function a copy of its body for each of its mutants. Go has
 // no conditional expression, and a copy needs no knowledge of types.
-func printGo(out *page, file *ir.File, mutants []*candidate) {
+func printGo(out *printer, file *ir.File, mutants []*candidate) {
 	done := uint32(0)
 	for len(mutants) > 0 {
 		function, count := outermostFunction(mutants[0].Node), 1
@@ -28,7 +28,7 @@ func printGo(out *page, file *ir.File, mutants []*candidate) {
 }
 
 // printGoCopy puts the copy in a closure, which has labels and deferred calls of its own.
-func printGoCopy(out *page, function ir.Node, mutant *candidate) {
+func printGoCopy(out *printer, function ir.Node, mutant *candidate) {
 	results := ""
 	if count := function.Count(ir.Result); count > 0 {
 		results = function.File().Source[function.Child(ir.Result).Span().Start:function.Nth(ir.Result, count-1).Span().End]

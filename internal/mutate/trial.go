@@ -3,14 +3,11 @@ package mutate
 import (
 	"cmp"
 	"context"
-	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/testrun"
 )
 
@@ -22,41 +19,38 @@ const (
 	spareTime  = 3 * time.Second
 )
 
-// maxBuilds bounds the rounds in which compilers report their errors.
-const maxBuilds = 8
-
 // noMutant is a number that switches nothing on, and traces nothing.
 const noMutant = -1
 
-// tryRig tries on one rig the mutants that it sees, among all of a package's.
-func (e *experiment) tryRig(ctx context.Context, rig testrun.Rig, all, seen []*candidate, later []testrun.Rig) error {
-	trace, err := e.build(ctx, rig, all)
+// tryHarness tries on one harness the mutants that it sees, among all of a package's.
+func (e *experiment) tryHarness(ctx context.Context, harness testrun.Harness, all, seen []*candidate, later []testrun.Harness) error {
+	trace, err := e.build(ctx, harness, all)
 	if err != nil {
 		return err
 	}
 	if trace.Failure != "" {
 		// What has survived other tests stays a survivor: these may never have built.
-		e.giveUp(slices.DeleteFunc(open(seen), func(mutant *candidate) bool { return mutant.verdict == survived }),
+		e.giveUp(slices.DeleteFunc(undecided(seen), func(mutant *candidate) bool { return mutant.verdict == survived }),
 			"the tests do not pass with the mutants built in: "+firstLines(trace.Failure))
 		return nil
 	}
 	// The quickest tests go first, and a trial stops at the first failure.
 	slices.SortFunc(trace.Groups, func(a, b testrun.Group) int { return cmp.Or(cmp.Compare(a.Took, b.Took), cmp.Compare(a.Name, b.Name)) })
 	var caught []*candidate
-	for _, mutant := range spread(open(seen)) {
-		if err := judge(ctx, rig, trace, mutant); err != nil {
+	for _, mutant := range oneALineFirst(undecided(seen)) {
+		if err := tryMutant(ctx, harness, trace, mutant); err != nil {
 			return err
 		}
 		if mutant.verdict == killed {
 			caught = append(caught, mutant)
 		}
-		mutant.settled = !slices.ContainsFunc(later, func(rig testrun.Rig) bool { return rig.Sees(mutant.path()) })
+		mutant.settled = !slices.ContainsFunc(later, func(harness testrun.Harness) bool { return harness.Sees(mutant.path()) })
 		e.tellProgress()
 	}
-	return e.confirm(ctx, rig, trace, caught)
+	return e.confirm(ctx, harness, trace, caught)
 }
 
-func judge(ctx context.Context, rig testrun.Rig, trace *testrun.Trace, mutant *candidate) error {
+func tryMutant(ctx context.Context, harness testrun.Harness, trace *testrun.Trace, mutant *candidate) error {
 	var trials []testrun.Trial
 	if trial := trialOf(trace, mutant); trial.Groups != nil {
 		trials = append(trials, trial)
@@ -69,11 +63,11 @@ func judge(ctx context.Context, rig testrun.Rig, trace *testrun.Trace, mutant *c
 		trials = append(trials, trial)
 	}
 	for _, trial := range trials {
-		ending, err := rig.Try(ctx, trial)
+		outcome, err := harness.Try(ctx, trial)
 		if err != nil {
 			return err
 		}
-		mutant.verdict = [...]verdict{testrun.AllPassed: survived, testrun.OneFailed: killed, testrun.RanAway: timedOut}[ending]
+		mutant.verdict = [...]verdict{testrun.AllPassed: survived, testrun.OneFailed: killed, testrun.RanAway: timedOut}[outcome]
 		if mutant.verdict != survived {
 			break
 		}
@@ -96,76 +90,21 @@ func trialOf(trace *testrun.Trace, mutants ...*candidate) testrun.Trial {
 
 // confirm takes back the kills if their tests now fail with no mutant on, as when
 // they depend on their order, or a mutant has spoilt a file that they read.
-func (e *experiment) confirm(ctx context.Context, rig testrun.Rig, trace *testrun.Trace, caught []*candidate) error {
+func (e *experiment) confirm(ctx context.Context, harness testrun.Harness, trace *testrun.Trace, caught []*candidate) error {
 	if len(caught) == 0 {
 		return nil
 	}
 	trial := trialOf(trace, caught...)
 	trial.Mutant = noMutant
-	ending, err := rig.Try(ctx, trial)
-	if err == nil && ending == testrun.OneFailed {
+	outcome, err := harness.Try(ctx, trial)
+	if err == nil && outcome == testrun.OneFailed {
 		e.giveUp(caught, "the tests fail when they are repeated with no mutant, so their kills prove nothing")
 	}
 	return err
 }
 
-// build traces the tests, and drops mutants until the code compiles.
-func (e *experiment) build(ctx context.Context, rig testrun.Rig, mutants []*candidate) (*testrun.Trace, error) {
-	for round := 1; ; round++ {
-		trace, err := rig.Trace(ctx)
-		if err != nil || round == maxBuilds || !dropNamed(trace.Failure, mutants) {
-			return trace, err
-		}
-		if err := e.print(mutants); err != nil {
-			return nil, err
-		}
-	}
-}
-
-var errorPlace = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([^\s:]+\.(?:go|java)):\[?(\d+)`) })
-
-// dropNamed drops the mutants that a compiler's errors point into, and reports whether there were any.
-func dropNamed(output string, mutants []*candidate) bool {
-	printed := slices.DeleteFunc(slices.Clone(mutants), func(mutant *candidate) bool { return mutant.verdict == dropped })
-	found := false
-	for _, place := range errorPlace().FindAllStringSubmatch(output, -1) {
-		line, _ := strconv.Atoi(place[2]) // only digits
-		var inCopy, inSwitch []*candidate
-		for _, mutant := range printed {
-			if !strings.HasSuffix("/"+mutant.path(), "/"+path.Clean(place[1])) {
-				continue
-			}
-			if mutant.own.holds(line) {
-				inCopy = append(inCopy, mutant)
-			} else if mutant.around.holds(line) {
-				inSwitch = append(inSwitch, mutant)
-			}
-		}
-		if inCopy == nil {
-			inCopy = inSwitch
-		}
-		for _, mutant := range inCopy {
-			mutant.verdict, found = dropped, true
-		}
-	}
-	return found
-}
-
-func (e *experiment) tellProgress() {
-	if e.Progress == nil {
-		return
-	}
-	done := 0
-	for _, mutant := range e.mutants {
-		if mutant.verdict > survived || mutant.settled {
-			done++
-		}
-	}
-	e.Progress(done, len(e.mutants))
-}
-
 func firstLines(text string) string {
 	const shown = 4
 	lines := strings.SplitN(strings.TrimSpace(text), "\n", shown+1)
-	return strings.Join(lines[:min(len(lines), shown)], "; ")
+	return strings.Join(lists.Head(lines, shown), "; ")
 }

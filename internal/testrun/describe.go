@@ -2,15 +2,15 @@ package testrun
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // Describe tells an agent how the project is tested. It runs nothing.
 func (w Workspace) Describe() (string, error) {
-	s, err := w.survey()
+	s, err := w.detectPackages()
 	if err != nil {
 		return "", err
 	}
@@ -40,11 +40,11 @@ func (u *unit) describe() string {
 	if u.config.Command != "" {
 		text += fmt.Sprintf(" Its command is `%s`.", u.config.Command)
 	}
-	files := slices.DeleteFunc(u.testFiles(), func(file string) bool { return !layout.HoldsTests(file) })
+	files := lists.Filter(u.testFiles(), layout.HoldsTests)
 	if len(files) == 0 {
 		return text + " It has no tests yet."
 	}
-	return text + " Follow the style of " + strings.Join(files[:min(len(files), examplesShown)], ", ") + "."
+	return text + " Follow the style of " + strings.Join(lists.Head(files, examplesShown), ", ") + "."
 }
 
 func (r Runner) conventions() string {

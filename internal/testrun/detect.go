@@ -2,7 +2,6 @@ package testrun
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -11,103 +10,8 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/strs"
 )
-
-// Runner is a way to run tests.
-type Runner string
-
-// The runners.
-const (
-	Pytest   Runner = "pytest"
-	Django   Runner = "django"
-	GoTest   Runner = "go"
-	Jest     Runner = "jest"
-	Vitest   Runner = "vitest"
-	Mocha    Runner = "mocha"
-	NodeTest Runner = "node"
-	Maven    Runner = "maven"
-	Gradle   Runner = "gradle"
-	// AnyCommand is a project's own command, which writes JUnit XML.
-	AnyCommand Runner = "command"
-	// NoRunner is a folder in which the project wants nothing run.
-	NoRunner Runner = "none"
-)
-
-// Language returns the language that a runner tests, or "" if it may be any.
-func (r Runner) Language() ir.Language {
-	switch r {
-	case Pytest, Django:
-		return ir.Python
-	case GoTest:
-		return ir.Go
-	case Jest, Vitest, Mocha, NodeTest:
-		return ir.JavaScript
-	case Maven, Gradle:
-		return ir.Java
-	}
-	return ""
-}
-
-// Package is a part of a project with a runner of its own.
-type Package struct {
-	Dir    string `json:"dir"`
-	Runner Runner `json:"runner"`
-}
-
-// Name tells the package from every other, as in "web (vitest)".
-func (p Package) Name() string { return fmt.Sprintf("%s (%s)", p.Dir, p.Runner) }
-
-// Owner returns the package whose tests judge a file: the nearest of its language.
-func Owner(packages []Package, file string) (Package, bool) {
-	var owner Package
-	found := false
-	for _, candidate := range packages {
-		language := candidate.Runner.Language()
-		if within(candidate.Dir, file) && (language == "" || language == layout.Language(file)) &&
-			(!found || owner.Dir == "." || len(candidate.Dir) > len(owner.Dir)) {
-			owner, found = candidate, true
-		}
-	}
-	return owner, found
-}
-
-// listFiles returns a workspace's own files.
-func listFiles(tree fs.FS) ([]string, error) {
-	var files []string
-	err := fs.WalkDir(tree, ".", func(file string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case !entry.IsDir():
-			files = append(files, file)
-		case entry.Name() == ".git", layout.IsVendored(file + "/"), exists(tree, file+"/pyvenv.cfg"):
-			return fs.SkipDir
-		}
-		return nil
-	})
-	return files, err
-}
-
-func exists(tree fs.FS, file string) bool {
-	_, err := fs.Stat(tree, file)
-	return err == nil
-}
-
-// IsSample reports whether a file is an example or a test's data, which needs no
-// tests of its own.
-func IsSample(file string) bool {
-	if strings.Contains("/"+file, "/src/") && layout.Language(file) == ir.Java {
-		file, _, _ = strings.Cut(file, "src/") // below lie package names, such as com/example
-		file += "x"
-	}
-	for folder := range strings.SplitSeq(path.Dir(file), "/") {
-		switch folder {
-		case "example", "examples", "_example", "_examples", "samples", "testdata", "fixtures", "__fixtures__", "docs", "doc":
-			return true
-		}
-	}
-	return false
-}
 
 // detect finds the packages of a workspace, each with its configuration.
 func detect(tree fs.FS, files []string, config Config) (map[Package]PackageConfig, error) {
@@ -148,16 +52,12 @@ func fromManifests(tree fs.FS, files []string) []Package {
 		// One Maven or Gradle build takes in the modules below it.
 		if !slices.ContainsFunc(found, func(other Package) bool {
 			return other.Runner.Language() == pkg.Runner.Language() &&
-				(other.Dir == pkg.Dir || (pkg.Runner.Language() == ir.Java && within(other.Dir, pkg.Dir)))
+				(other.Dir == pkg.Dir || (pkg.Runner.Language() == ir.Java && layout.Within(other.Dir, pkg.Dir)))
 		}) {
 			found = append(found, pkg)
 		}
 	}
 	return found
-}
-
-func isHidden(folder string) bool {
-	return folder != "." && strings.Contains("/"+folder, "/.")
 }
 
 func manifestRunner(tree fs.FS, file string) Runner {
@@ -207,7 +107,7 @@ func configure(packages map[Package]PackageConfig, given PackageConfig, tree fs.
 	if runner != "" {
 		maps.DeleteFunc(packages, func(pkg Package, _ PackageConfig) bool {
 			if runner == NoRunner {
-				return within(given.Path, pkg.Dir)
+				return layout.Within(given.Path, pkg.Dir)
 			}
 			return pkg.Dir == given.Path && (runner == AnyCommand || pkg.Runner.Language() == runner.Language())
 		})
@@ -229,4 +129,20 @@ func configure(packages map[Package]PackageConfig, given PackageConfig, tree fs.
 		packages[Package{Dir: given.Path}] = given
 	}
 	return nil
+}
+
+// IsSample reports whether a file is an example or a test's data, which needs no
+// tests of its own.
+func IsSample(file string) bool {
+	folders := path.Dir(file)
+	if strings.Contains("/"+file, "/src/") && layout.Language(file) == ir.Java {
+		folders, _, _ = strings.Cut("/"+file, "/src/") // below lie package names, such as com/example
+	}
+	return slices.ContainsFunc(strings.Split(folders, "/"), func(folder string) bool {
+		return strs.OneOf(folder, "example", "examples", "_example", "_examples", "samples", "testdata", "fixtures", "__fixtures__", "docs", "doc")
+	})
+}
+
+func isHidden(folder string) bool {
+	return folder != "." && strings.Contains("/"+folder, "/.")
 }

@@ -15,7 +15,7 @@ func TestDetection(t *testing.T) {
 		"package.json":     `{"workspaces": ["web"], "devDependencies": {"jest": "30"}, "scripts": {"test": "turbo test"}}`,
 		"web/package.json": `{"scripts": {"test": "vitest run"}}`,
 		"java/pom.xml":     "", "java/core/pom.xml": "", "scripts/test_release.py": "", "legacy/app/setup.cfg": "",
-	}), "packages: [{path: ./legacy/, runner: none}, {path: scripts, verify: 'true'}]").survey()
+	}), "packages: [{path: ./legacy/, runner: none}, {path: scripts, verify: 'true'}]").detectPackages()
 	if err != nil {
 		t.Fatal(err)
 	}

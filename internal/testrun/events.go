@@ -66,14 +66,3 @@ func (j *job) record(events []event, diagnose func(event) (FaultKind, error)) (c
 	}
 	return complete && finished >= planned, nil
 }
-
-func (l Lines) hits() map[int]bool {
-	hits := make(map[int]bool, len(l.Covered)+len(l.Missed))
-	for _, line := range l.Missed {
-		hits[line] = false
-	}
-	for _, line := range l.Covered {
-		hits[line] = true
-	}
-	return hits
-}

@@ -4,9 +4,9 @@ import (
 	"embed"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 
+	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/sandbox"
 )
@@ -19,22 +19,34 @@ var scripts embed.FS
 // script returns where one of [scripts] lies on disk.
 func (s *Session) script(name string) string { return filepath.Join(s.scratch, "scripts", name) }
 
-// readInside reads a file that project code may have written. It follows no link
-// out of dir, and never waits on a pipe.
+// listFiles returns a workspace's own files.
+func listFiles(tree fs.FS) ([]string, error) {
+	var files []string
+	err := fs.WalkDir(tree, ".", func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case !entry.IsDir():
+			files = append(files, file)
+		case entry.Name() == ".git", layout.IsVendored(file + "/"), exists(tree, file+"/pyvenv.cfg"):
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return files, err
+}
+
+// maxReport is above the coverage report of any real project.
+const maxReport = 1 << 30
+
+// readInside reads a file that project code may have written.
 func readInside(dir, file string) ([]byte, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
-	info, err := root.Stat(file)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, repo.ErrNotRegular
-	}
-	return root.ReadFile(file)
+	return repo.ReadInside(root, file, maxReport)
 }
 
 // readText returns a project's file, or "" if it cannot be read.
@@ -57,14 +69,9 @@ func resolved(file string) string {
 	return file
 }
 
-// upwards returns a folder of the project and those above it.
-func upwards(folder string) []string {
-	folders := []string{folder}
-	for folder != "." {
-		folder = path.Dir(folder)
-		folders = append(folders, folder)
-	}
-	return folders
+func exists(tree fs.FS, file string) bool {
+	_, err := fs.Stat(tree, file)
+	return err == nil
 }
 
 func isFile(file string) bool {
@@ -75,6 +82,15 @@ func isFile(file string) bool {
 func isDir(file string) bool {
 	info, err := os.Stat(file)
 	return err == nil && info.IsDir()
+}
+
+// lastMatch returns the last file that a pattern matches, or "".
+func lastMatch(glob string) string {
+	matches, _ := filepath.Glob(glob) // a home folder that spoils the pattern has no match
+	if len(matches) == 0 {
+		return ""
+	}
+	return matches[len(matches)-1]
 }
 
 // onPath returns the first of the named programs that is installed, or "".

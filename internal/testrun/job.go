@@ -5,14 +5,13 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lang"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
 )
@@ -28,44 +27,35 @@ type job struct {
 	result   *Result
 
 	reports string // a new, empty folder, so that no report can be stale
-	ids     map[string]int
-	failed  bool
-	parsed  map[string]*ir.File
-	byName  map[string][]string // the files, by their last names
+	// failed is set once something is recorded that explains a failing exit status.
+	failed bool
+	ids    map[string]int // how often each was given
+	parsed map[string]*ir.File
 }
 
+// run runs the tests, and adds what they showed to the job's result.
 func (j *job) run(ctx context.Context) error {
-	if fault, err := j.setup(ctx); fault != nil || err != nil {
-		if fault != nil {
-			j.fault(*fault)
-		}
+	j.ids, j.parsed = map[string]int{}, map[string]*ir.File{}
+	fault, err := j.setup(ctx)
+	if err != nil {
 		return err
+	} else if fault != nil {
+		j.fault(*fault)
+		return nil
 	}
-	var err error
 	if j.reports, err = os.MkdirTemp(j.session.scratch, "reports-"); err != nil {
 		return err
 	}
 	defer repo.RemoveAll(j.reports) //nolint:errcheck // Close removes it too, and reports that
-	if j.Runner.Language() == ir.JavaScript {
-		if err := j.buildForNode(ctx); err != nil {
-			return err
-		}
-	}
 	switch j.Runner {
-	case Django:
-		return j.runDjango(ctx)
 	case Pytest:
 		return j.runPytest(ctx)
+	case Django:
+		return j.runDjango(ctx)
 	case GoTest:
 		return j.runGo(ctx)
-	case Jest:
-		return j.runJest(ctx)
-	case Vitest:
-		return j.runVitest(ctx)
-	case Mocha:
-		return j.runMocha(ctx)
-	case NodeTest:
-		return j.runNodeTest(ctx)
+	case Jest, Vitest, Mocha, NodeTest:
+		return j.runNode(ctx)
 	case Maven:
 		return j.runMaven(ctx)
 	case Gradle:
@@ -75,7 +65,7 @@ func (j *job) run(ctx context.Context) error {
 }
 
 // start runs the runner in the package's folder.
-func (j *job) start(ctx context.Context, p process) (ending, error) {
+func (j *job) start(ctx context.Context, p process) (exit, error) {
 	p.env, p.limit = append(p.env, j.env...), j.limit
 	return j.execute(ctx, p)
 }
@@ -88,13 +78,10 @@ func (j *job) add(test Test) {
 	if !j.runs(test.File) {
 		return
 	}
-	test.Package, test.Message, test.ID = j.Name(), j.tidy(test.Message), test.Declaration()
+	test.Package, test.Message, test.ID = j.Name(), j.clean(test.Message), test.Declaration()
 	if test.Case != "" {
-		test.Case = redact.Text(j.portable(test.Case))
+		test.Case = redact.Text(j.withoutPaths(test.Case))
 		test.ID += "[" + test.Case + "]"
-	}
-	if j.ids == nil {
-		j.ids = map[string]int{}
 	}
 	j.ids[test.ID]++
 	if count := j.ids[test.ID]; count > 1 {
@@ -106,14 +93,14 @@ func (j *job) add(test Test) {
 // fault records why tests did not run, unless they are another package's.
 func (j *job) fault(fault Fault) {
 	j.failed = true
-	fault.Scope, fault.Package, fault.Message = cmp.Or(fault.Scope, j.Dir), j.Name(), j.tidy(fault.Message)
+	fault.Scope, fault.Package, fault.Message = cmp.Or(fault.Scope, j.Dir), j.Name(), j.clean(fault.Message)
 	if (layout.Language(fault.Scope) == "" || j.runs(fault.Scope)) && !slices.Contains(j.result.Faults, fault) {
 		j.result.Faults = append(j.result.Faults, fault)
 	}
 }
 
-// conclude records a fault unless the runner's ending agrees with its report.
-func (j *job) conclude(end ending, complete bool) {
+// checkExit records a fault unless the runner's exit status agrees with its report.
+func (j *job) checkExit(end exit, complete bool) {
 	switch {
 	case end.timedOut:
 		j.fault(Fault{Kind: TimedOut, Message: fmt.Sprintf("stopped after %s\n%s", end.took.Round(time.Second), end.tail())})
@@ -124,19 +111,18 @@ func (j *job) conclude(end ending, complete bool) {
 	}
 }
 
-// cover records a line of a file that the package owns.
-func (j *job) cover(file string, lines map[int]bool) {
+// cover records, for a file that the package owns, whether each executable line ran.
+// A file with nothing to execute is measured too.
+func (j *job) cover(file string, hits map[int]bool) {
 	file, inside := j.relative(file)
 	if !inside || !j.owns(file) || layout.IsVendored(file) {
 		return
 	}
-	if _, measured := j.result.Coverage[file]; !measured { // a file with nothing to execute is measured too
-		var none Lines
-		j.result.Coverage[file] = none
+	lines := j.result.Coverage[file]
+	for line, hit := range hits {
+		lines.add(line, hit)
 	}
-	for line, hit := range lines {
-		j.result.cover(file, line, hit)
-	}
+	j.result.Coverage[file] = lines
 }
 
 func (j *job) unmeasured(reason string) {
@@ -147,50 +133,13 @@ func (j *job) unmeasured(reason string) {
 
 // selectedFiles returns the files of the selected tests, within the package.
 func (j *job) selectedFiles() []string {
-	var files []string
-	for _, selector := range j.only {
-		files = append(files, j.local(selector.File))
-	}
-	slices.Sort(files)
-	return slices.Compact(files)
+	return lists.Union(lists.Map(j.only, func(selector Selector) string { return j.local(selector.File) }))
 }
 
-// maxFilter is the longest list of names that goes on a command line.
-const maxFilter = 50_000
-
-// selectedTitles returns a pattern for the ends of the selected tests' titles, or "" for whole files.
-func (j *job) selectedTitles() string {
-	var titles []string
-	for _, selector := range j.only {
-		if !selector.reported {
-			return ""
-		}
-		titles = append(titles, regexp.QuoteMeta(selector.Name))
+// parse lowers one of the workspace's files, once for each job.
+func (j *job) parse(file string) *ir.File {
+	if j.parsed[file] == nil {
+		j.parsed[file] = lang.Parse(file, layout.Language(file), ir.NewText(readText(j.session.tree, file)))
 	}
-	if pattern := "(^| )(" + strings.Join(titles, "|") + ")$"; titles != nil && len(pattern) < maxFilter {
-		return pattern
-	}
-	return ""
-}
-
-// portable takes out the paths that differ from run to run.
-func (u *unit) portable(text string) string {
-	s := u.session
-	return strings.NewReplacer("file://"+s.Dir+"/", "", s.Dir+"/", "", s.Dir, ".", s.scratch+"/", "").Replace(text)
-}
-
-// foreignFrame is a line of a stack that lies in a runner or a library, and would crowd out the project's.
-var foreignFrame = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\n\s+at (.*(node_modules/|\bnode:|\(<anonymous>\))|org\.junit\.|java\.base/|org\.apache\.maven\.).*`)
-})
-
-const maxMessage = 4000
-
-// tidy makes a runner's words fit to store and show.
-func (u *unit) tidy(message string) string {
-	message = redact.Text(strings.TrimSpace(u.portable(foreignFrame().ReplaceAllString(withoutColour(message), ""))))
-	if len(message) > maxMessage {
-		message = message[:maxMessage/2] + "\n...\n" + message[len(message)-maxMessage/2:]
-	}
-	return strings.ToValidUTF8(message, "")
+	return j.parsed[file]
 }

@@ -1,29 +1,27 @@
 package testrun
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"go/token"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
+
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // quickJVM suits a build tool, which ends before the optimising compiler pays off.
 const quickJVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
-var jvmPatterns = sync.OnceValue(func() (patterns struct{ offline, crash, compiler, advice *regexp.Regexp }) {
-	patterns.offline = regexp.MustCompile(`(?m)^.*(in offline mode|for offline mode|Plugin \[id: .* was not found).*`)
-	patterns.crash = regexp.MustCompile(`forked VM terminated|error in the forked process|timeout in the fork|Test Executor \d+' finished with non-zero|Could not complete execution`)
-	patterns.compiler = regexp.MustCompile(`(?m)^.*\.java:(\[\d+,\d+\]|\d+: error).*(\n.*){0,4}`)
+var (
+	jvmOffline = pattern(`(?m)^.*(in offline mode|for offline mode|Plugin \[id: .* was not found).*`)
+	jvmCrash   = pattern(`forked VM terminated|error in the forked process|timeout in the fork|Test Executor \d+' finished with non-zero|Could not complete execution`)
+	javacError = pattern(`(?m)^.*\.java:(\[\d+,\d+\]|\d+: error).*(\n.*){0,4}`)
 	// What a build tool prints after the cause, and would fill the end of the output with.
-	patterns.advice = regexp.MustCompile(`(?m)^\[ERROR\] *(\s+at .*|-> \[Help.*|To see the full.*|Re-run Maven.*|For more information.*|\[Help.*)?\n|^> Run with .*\n`)
-	return patterns
-})
+	jvmAdvice = pattern(`(?m)^\[ERROR\] *(\s+at .*|-> \[Help.*|To see the full.*|Re-run Maven.*|For more information.*|\[Help.*)?\n|^> Run with .*\n`)
+)
 
 func (j *job) runMaven(ctx context.Context) error {
 	isReport := func(file string) bool {
@@ -64,14 +62,14 @@ func (j *job) runGradle(ctx context.Context) error {
 	if command == "" {
 		program := j.gradle()
 		if command = quote(program) + " test"; filepath.IsAbs(program) {
-			j.session.dependencies = append(j.session.dependencies, filepath.Dir(filepath.Dir(program)))
+			j.session.readable = append(j.session.readable, filepath.Dir(filepath.Dir(program)))
 		}
 	}
 	args := []string{"--offline", "--no-daemon", "--continue", "--quiet", "--console=plain", "--init-script", j.session.script("init.gradle"),
 		"-Dorg.gradle.configuration-cache=false", "-Dorg.gradle.vfs.watch=false", "-Duser.home=" + os.Getenv("HOME")}
 	env := []string{"LINGFLOW_REPORTS=" + j.reports, "LINGFLOW_CLASSES=" + j.selectedClasses(".")}
 	if caches := filepath.Join(gradleHome(), "caches"); isDir(filepath.Join(caches, "modules-2")) {
-		env, j.session.dependencies = append(env, "GRADLE_RO_DEP_CACHE="+caches), append(j.session.dependencies, caches)
+		env, j.session.readable = append(env, "GRADLE_RO_DEP_CACHE="+caches), append(j.session.readable, caches)
 	}
 	jacoco := j.findJaCoCo()
 	if jacoco.agent != "" {
@@ -86,7 +84,7 @@ func (j *job) runGradle(ctx context.Context) error {
 			j.fault(Fault{Kind: Crash, Message: e.Message})
 			continue
 		}
-		test := j.locate(j.portable(e.File), e.Name, e.Suites...)
+		test := j.identify(j.withoutPaths(e.File), e.Name, e.Suites...)
 		test.Outcome, test.Message = e.Outcome, e.Message
 		j.add(test)
 	}
@@ -94,10 +92,7 @@ func (j *job) runGradle(ctx context.Context) error {
 }
 
 func gradleHome() string {
-	if home := os.Getenv("GRADLE_USER_HOME"); home != "" {
-		return home
-	}
-	return filepath.Join(os.Getenv("HOME"), ".gradle")
+	return cmp.Or(os.Getenv("GRADLE_USER_HOME"), filepath.Join(os.Getenv("HOME"), ".gradle"))
 }
 
 // gradle returns the Gradle that the project's wrapper has downloaded, or else the one on PATH.
@@ -113,116 +108,34 @@ func (u *unit) gradle() string {
 	return "gradle"
 }
 
-func lastMatch(pattern string) string {
-	matches, _ := filepath.Glob(pattern) // a home folder that spoils the pattern has no match
-	if len(matches) == 0 {
-		return ""
-	}
-	return matches[len(matches)-1]
-}
-
 // selectedClasses returns patterns for the selected tests, with a separator before a method's name.
 func (j *job) selectedClasses(separator string) string {
 	var patterns []string
 	for _, selector := range j.only {
-		pattern := strings.TrimSuffix(path.Base(selector.File), path.Ext(selector.File)) + "*" // and its nested classes
-		if selector.reported && token.IsIdentifier(selector.Name) {                            // it may be a display name
-			pattern += separator + selector.Name + "*"
+		name := strings.TrimSuffix(path.Base(selector.File), path.Ext(selector.File)) + "*" // and its nested classes
+		if selector.reported && token.IsIdentifier(selector.Name) {                         // it may be a display name
+			name += separator + selector.Name + "*"
 		}
-		patterns = append(patterns, pattern)
+		patterns = append(patterns, name)
 	}
-	slices.Sort(patterns)
-	return strings.Join(slices.Compact(patterns), ",")
+	return strings.Join(lists.Union(patterns), ",")
 }
 
-func (j *job) finishJVM(ctx context.Context, end ending, tools jacoco, fetch string) error {
-	patterns := jvmPatterns()
-	end.output = patterns.advice.ReplaceAllString(end.output, "")
-	switch offline, errors := patterns.offline.FindString(end.output), patterns.compiler.FindAllString(end.output, -1); {
+func (j *job) finishJVM(ctx context.Context, end exit, tools jacoco, fetch string) error {
+	end.output = jvmAdvice().ReplaceAllString(end.output, "")
+	switch offline, compileErrors := jvmOffline().FindString(end.output), javacError().FindAllString(end.output, -1); {
 	case end.status == notFound:
 		return j.missingProgram(end)
 	case end.status != 0 && offline != "":
-		return &EnvironmentError{j.Dir, "something is not downloaded yet (" + j.tidy(offline) + ")", "run once, with the network: " + fetch}
-	case end.status != 0 && errors != nil:
-		j.fault(Fault{Kind: diagnoseBuild(end.output), Message: strings.Join(errors, "\n")})
+		return &EnvironmentError{j.Dir, "something is not downloaded yet (" + j.clean(offline) + ")", "run once, with the network: " + fetch}
+	case end.status != 0 && compileErrors != nil:
+		j.fault(Fault{Kind: diagnoseBuild(end.output), Message: strings.Join(compileErrors, "\n")})
 		j.unmeasured("the code does not compile")
 		return nil
 	}
-	j.conclude(end, !patterns.crash.MatchString(end.output))
+	j.checkExit(end, !jvmCrash().MatchString(end.output))
 	if tools.agent == "" {
 		return nil
 	}
 	return j.reportJaCoCo(ctx, tools)
-}
-
-// jacoco holds the paths of JaCoCo's agent and command line.
-type jacoco struct{ agent, cli string }
-
-const jacocoVersion = "0.8.14"
-
-// findJaCoCo looks in Maven's and Gradle's caches, if coverage is asked for.
-func (j *job) findJaCoCo() jacoco {
-	if !j.coverage {
-		return jacoco{}
-	}
-	find := func(artifact, classifier string) string {
-		name := artifact + "-*-" + classifier + ".jar"
-		candidates, _ := filepath.Glob(filepath.Join(os.Getenv("HOME"), ".m2", "repository", "org", "jacoco", artifact, "*", name))
-		cached, _ := filepath.Glob(filepath.Join(gradleHome(), "caches", "modules-2", "files-2.1", "org.jacoco", artifact, "*", "*", name))
-		if candidates = append(candidates, cached...); len(candidates) == 0 {
-			return ""
-		}
-		return resolved(slices.MaxFunc(candidates, func(a, b string) int {
-			return strings.Compare(fmt.Sprintf("%64s", filepath.Base(a)), fmt.Sprintf("%64s", filepath.Base(b))) // 0.8.14 after 0.8.9
-		}))
-	}
-	tools := jacoco{find("org.jacoco.agent", "runtime"), find("org.jacoco.cli", "nodeps")}
-	if tools.agent == "" || tools.cli == "" {
-		j.unmeasured("JaCoCo is not downloaded; run: " + j.jacocoInstall())
-		return jacoco{}
-	}
-	j.session.dependencies = append(j.session.dependencies, tools.agent, tools.cli)
-	return tools
-}
-
-func (u *unit) jacocoInstall() string {
-	if u.Runner == Maven || onPath("mvn") != "" {
-		const get = "mvn dependency:get -Dartifact=org.jacoco:org.jacoco.%s:" + jacocoVersion + ":jar:%s"
-		return fmt.Sprintf(get+" && "+get, "agent", "runtime", "cli", "nodeps")
-	}
-	return fmt.Sprintf(`d=$(mktemp -d) && echo 'repositories{mavenCentral()};configurations{j};dependencies{j "org.jacoco:org.jacoco.agent:%[1]s:runtime",`+
-		`"org.jacoco:org.jacoco.cli:%[1]s:nodeps"};configurations.j.files' >$d/build.gradle && %s -p $d help`, jacocoVersion, quote(u.gradle()))
-}
-
-// agentOption instruments only the project's own packages, which spares the build tool.
-func (j *job) agentOption(tools jacoco) string {
-	var includes []string
-	for _, file := range j.session.files {
-		if _, class, found := strings.Cut("/"+file, "/java/"); found && j.owns(file) {
-			parts := strings.Split(strings.TrimSuffix(class, ".java"), "/")
-			includes = append(includes, strings.Join(parts[:max(1, min(3, len(parts)-1))], ".")+"*")
-		}
-	}
-	if slices.Sort(includes); includes == nil {
-		includes = []string{"*"}
-	}
-	return fmt.Sprintf("-javaagent:%s=destfile=%s,includes=%s", tools.agent, filepath.Join(j.reports, "jacoco.exec"), strings.Join(slices.Compact(includes), ":"))
-}
-
-func (j *job) reportJaCoCo(ctx context.Context, tools jacoco) error {
-	args := []string{"report", filepath.Join(j.reports, "jacoco.exec"), "--quiet", "--xml", filepath.Join(j.reports, "jacoco.xml")}
-	for _, file := range j.find(func(file string) bool { return path.Ext(file) == ".class" }) {
-		for _, classes := range []string{"/target/classes/", "/build/classes/java/main/"} {
-			if module, _, found := strings.Cut("/"+file, classes); found && !slices.Contains(args, j.session.Dir+module+classes) {
-				args = append(args, "--classfiles", j.session.Dir+module+classes)
-			}
-		}
-	}
-	end, err := j.execute(ctx, process{args: shell(`"${JAVA_HOME:+$JAVA_HOME/bin/}java" `+quickJVM+" -jar "+quote(tools.cli), args...)})
-	if end.status != 0 {
-		j.unmeasured("JaCoCo failed: " + j.tidy(end.tail()))
-	} else if err == nil {
-		j.readCoverage(j.reports, "jacoco.xml")
-	}
-	return err
 }

@@ -5,10 +5,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
@@ -22,33 +22,19 @@ type Selector struct {
 
 // Repeat returns selectors for tests that ran, which leave out their neighbours.
 func Repeat(tests []Test) []Selector {
-	selectors := make([]Selector, len(tests))
-	for index, test := range tests {
-		selectors[index] = Selector{File: test.File, Name: test.Name, reported: true}
-	}
-	return slices.Compact(selectors)
+	return slices.Compact(lists.Map(tests, func(test Test) Selector { return Selector{File: test.File, Name: test.Name, reported: true} }))
 }
 
 // Select returns selectors for declared tests.
 func Select(declared ...testmodel.Test) []Selector {
-	selectors := make([]Selector, len(declared))
-	for index, test := range declared {
-		selectors[index] = Selector{File: test.Path, Name: test.Name}
-	}
-	return selectors
+	return lists.Map(declared, func(test testmodel.Test) Selector { return Selector{File: test.Path, Name: test.Name} })
 }
 
 // Of returns the results of a declared test: one for each row or subtest, and
 // none if it did not run, in which case [Result.FaultOf] may say why.
 func (r *Result) Of(declared testmodel.Test) []Test {
 	for _, matches := range matchers(declared) {
-		var found []Test
-		for _, test := range r.Tests {
-			if matches(test) {
-				found = append(found, test)
-			}
-		}
-		if found != nil {
+		if found := lists.Filter(r.Tests, matches); found != nil {
 			return found
 		}
 	}
@@ -94,7 +80,7 @@ func matchers(declared testmodel.Test) []func(Test) bool {
 }
 
 // placeholder is the computed part of a title: printf's, or $name of a table's row.
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[sdifjoOp#$]|\$[\w.#]+`) })
+var placeholder = pattern(`%[sdifjoOp#$]|\$[\w.#]+`)
 
 // titlePattern matches what a runner may print for nested titles. Suites that a
 // helper opens may stand before them.

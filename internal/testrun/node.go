@@ -2,29 +2,44 @@ package testrun
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/lingflow/lingflow/internal/layout"
 )
 
-var nodePatterns = sync.OnceValue(func() (patterns struct{ replaced, word, absent, undefined, declaresTests *regexp.Regexp }) {
+var (
 	// Options of a project's script that lingflow sets itself.
-	patterns.replaced = regexp.MustCompile(`\s(?:--(?:coverage[\w.]*|watch\w*|bail|json|run|ci|experimental-test-coverage|test-coverage[\w-]*)(?:=\S+)?|-b|` +
+	replacedOption = pattern(`\s(?:--(?:coverage[\w.]*|watch\w*|bail|json|run|ci|experimental-test-coverage|test-coverage[\w-]*)(?:=\S+)?|-b|` +
 		`(?:--reporters?|-R|--outputFile[\w.]*|--test-reporter[\w-]*)[= ]\S+)(\s|$)`)
-	patterns.word = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
-	patterns.absent = regexp.MustCompile(`(?:Cannot find (?:module|package)|Failed to resolve import|Failed to load url|Could not locate module) ['"]?([^'"\s]+)`)
-	patterns.undefined = regexp.MustCompile(`does not provide an export named|Named export '.*' not found|is not a (function|constructor)|Class extends value undefined|` +
+	shellWord        = pattern(`(?:"[^"]*"|'[^']*'|\S)+`)
+	nodeAbsentModule = pattern(`(?:Cannot find (?:module|package)|Failed to resolve import|Failed to load url|Could not identify module) ['"]?([^'"\s]+)`)
+	nodeUndefined    = pattern(`does not provide an export named|Named export '.*' not found|is not a (function|constructor)|Class extends value undefined|` +
 		`Cannot (?:read properties of undefined|destructure property|convert undefined)|is not iterable`)
-	patterns.declaresTests = regexp.MustCompile(`\b(describe|it|suite|test)(\.\w+)?\s*\(`)
-	return patterns
-})
+	testDeclaration = pattern(`\b(describe|it|suite|test)(\.\w+)?\s*\(`)
+)
+
+func (j *job) runNode(ctx context.Context) error {
+	if err := j.buildForNode(ctx); err != nil {
+		return err
+	}
+	command, err := j.nodeCommand()
+	if err != nil {
+		return err
+	}
+	switch j.Runner {
+	case Jest:
+		return j.runJest(ctx, command)
+	case Vitest:
+		return j.runVitest(ctx, command)
+	case Mocha:
+		return j.runMocha(ctx, command)
+	}
+	return j.runNodeTest(ctx, command)
+}
 
 // nodeCommand returns the shell command that starts the package's runner.
 func (u *unit) nodeCommand() (string, error) {
@@ -35,8 +50,8 @@ func (u *unit) nodeCommand() (string, error) {
 			command = strings.Replace(string(u.Runner), "node", "node --test", 1)
 		}
 	}
-	for replaced := nodePatterns().replaced; replaced.MatchString(command); {
-		command = replaced.ReplaceAllString(command, "$1")
+	for replacedOption().MatchString(command) {
+		command = replacedOption().ReplaceAllString(command, "$1")
 	}
 	switch {
 	case onPath("node") == "":
@@ -49,7 +64,7 @@ func (u *unit) nodeCommand() (string, error) {
 
 // nodeModule returns the folder of an installed module, or "".
 func (u *unit) nodeModule(name string) string {
-	for _, folder := range upwards(u.Dir) {
+	for _, folder := range layout.Upwards(u.Dir) {
 		if dir := filepath.Join(u.session.Dir, folder, "node_modules", name); isDir(dir) {
 			return dir
 		}
@@ -60,7 +75,7 @@ func (u *unit) nodeModule(name string) string {
 // nodeInstall returns the command that installs a module with the project's package manager.
 func (u *unit) nodeInstall(name string) string {
 	manager, add := "npm", "install --save-dev"
-	for _, folder := range upwards(u.Dir) {
+	for _, folder := range layout.Upwards(u.Dir) {
 		if exists(u.session.tree, path.Join(folder, "pnpm-lock.yaml")) {
 			manager, add = "pnpm", "add --save-dev"
 		} else if exists(u.session.tree, path.Join(folder, "yarn.lock")) {
@@ -74,31 +89,37 @@ func (u *unit) nodeInstall(name string) string {
 }
 
 func (u *unit) dependsOn(name string) bool {
-	return slices.ContainsFunc(upwards(u.Dir), func(folder string) bool { return readNodeManifest(u.session.tree, folder).version(name) != "" })
+	return slices.ContainsFunc(layout.Upwards(u.Dir), func(folder string) bool { return readNodeManifest(u.session.tree, folder).version(name) != "" })
 }
 
-// diagnoseNode tells why a test file did not load.
-func (j *job) diagnoseNode(e event) (FaultKind, error) {
-	patterns, message := nodePatterns(), withoutColour(e.Message)
-	if match := patterns.absent.FindStringSubmatch(message); match != nil {
-		parts := strings.SplitN(match[1], "/", 3)
-		name := parts[0]
-		if strings.HasPrefix(name, "@") && len(parts) > 1 {
-			name += "/" + parts[1]
-		}
-		if j.dependsOn(name) && j.nodeModule(name) == "" {
-			return "", &EnvironmentError{j.Dir, name + " is in package.json but is not installed", "run: " + j.nodeInstall(name)}
-		}
-		return MissingSymbol, nil
+// maxFilter is the longest list of names that goes on a command line.
+const maxFilter = 50_000
+
+// titleFilter returns a runner's option for picking tests by title, if any are picked so.
+func (j *job) titleFilter(option string) []string {
+	if titles := j.selectedTitles(); titles != "" {
+		return []string{option + "=" + titles}
 	}
-	if patterns.undefined.MatchString(message) {
-		return MissingSymbol, nil
+	return nil
+}
+
+// selectedTitles returns a pattern for the ends of the selected tests' titles, or "" for whole files.
+func (j *job) selectedTitles() string {
+	var titles []string
+	for _, selector := range j.only {
+		if !selector.reported {
+			return ""
+		}
+		titles = append(titles, regexp.QuoteMeta(selector.Name))
 	}
-	return diagnoseBuild(message), nil
+	if filter := "(^| )(" + strings.Join(titles, "|") + ")$"; titles != nil && len(filter) < maxFilter {
+		return filter
+	}
+	return ""
 }
 
 // finishNode records what a JavaScript runner's events say.
-func (j *job) finishNode(events []event, end ending) error {
+func (j *job) finishNode(events []event, end exit) error {
 	if len(events) == 0 && end.status == notFound {
 		return j.missingProgram(end)
 	}
@@ -110,7 +131,7 @@ func (j *job) finishNode(events []event, end ending) error {
 		events[index].Broken = strings.Contains(first, "ReferenceError") && strings.Contains(firstFrame(e.Message), path.Base(e.File))
 	}
 	complete, err := j.record(events, j.diagnoseNode)
-	j.conclude(end, complete)
+	j.checkExit(end, complete)
 	return err
 }
 
@@ -120,187 +141,22 @@ func firstFrame(stack string) string {
 	return frame
 }
 
-func (j *job) runJest(ctx context.Context) error {
-	command, err := j.nodeCommand()
-	if err != nil {
-		return err
-	}
-	args := append(j.jestOptions(), "--json", "--outputFile="+filepath.Join(j.reports, "results.json"), fmt.Sprintf("--coverage=%t", j.coverage))
-	if j.coverage {
-		args = append(args, "--coverageReporters=lcovonly", "--coverageThreshold={}", "--coverageDirectory="+filepath.Join(j.reports, "coverage"))
-	}
-	if j.only != nil {
-		args = slices.Concat(args, j.titleFilter("--testNamePattern"), []string{"--runTestsByPath"}, j.selectedFiles())
-	}
-	return j.runWithJSONReport(ctx, shell(command, args...), j.coverage)
-}
-
-// titleFilter returns a runner's option for picking tests by title, if any are picked so.
-func (j *job) titleFilter(option string) []string {
-	if pattern := j.selectedTitles(); pattern != "" {
-		return []string{option + "=" + pattern}
-	}
-	return nil
-}
-
-func (u *unit) jestOptions() []string {
-	return []string{"--ci", "--watchAll=false", "--watchman=false", "--passWithNoTests", "--cacheDirectory=" + filepath.Join(u.session.scratch, "jest")}
-}
-
-func (j *job) runVitest(ctx context.Context) error {
-	command, err := j.nodeCommand()
-	if err != nil {
-		return err
-	}
-	args := append(j.selectedFiles(), "--run", "--passWithNoTests", "--bail=0", "--reporter=json", "--reporter=dot",
-		"--outputFile.json="+filepath.Join(j.reports, "results.json"))
-	args = append(args, j.titleFilter("--testNamePattern")...)
-	provider := ""
-	for _, name := range []string{"istanbul", "v8"} {
-		if j.coverage && j.nodeModule("@vitest/coverage-"+name) != "" {
-			provider = name
+// diagnoseNode tells why a test file did not load.
+func (j *job) diagnoseNode(e event) (FaultKind, error) {
+	message := withoutColour(e.Message)
+	if match := nodeAbsentModule().FindStringSubmatch(message); match != nil {
+		parts := strings.SplitN(match[1], "/", 3)
+		name := parts[0]
+		if strings.HasPrefix(name, "@") && len(parts) > 1 {
+			name += "/" + parts[1]
 		}
-	}
-	if provider == "" {
-		j.unmeasured("Vitest has no coverage provider; run: " + j.nodeInstall("@vitest/coverage-v8"))
-		return j.runWithJSONReport(ctx, shell(command, append(args, "--coverage.enabled=false")...), false)
-	}
-	args = append(args, "--coverage.enabled", "--coverage.provider="+provider, "--coverage.reporter=lcovonly",
-		"--coverage.reportOnFailure", "--coverage.reportsDirectory="+filepath.Join(j.reports, "coverage"))
-	for _, threshold := range []string{"lines", "statements", "functions", "branches"} {
-		args = append(args, "--coverage.thresholds."+threshold+"=0")
-	}
-	return j.runWithJSONReport(ctx, shell(command, args...), true)
-}
-
-// jestReport is what Jest's --json writes, and Vitest's JSON reporter.
-type jestReport struct {
-	TestResults []struct {
-		Name, Status, Message string
-		AssertionResults      []struct {
-			AncestorTitles, FailureMessages []string
-			Title, Status                   string
+		if j.dependsOn(name) && j.nodeModule(name) == "" {
+			return "", &EnvironmentError{j.Dir, name + " is in package.json but is not installed", "run: " + j.nodeInstall(name)}
 		}
+		return MissingSymbol, nil
 	}
-}
-
-func (j *job) runWithJSONReport(ctx context.Context, args []string, coverage bool) error {
-	end, err := j.start(ctx, process{args: args})
-	if err != nil {
-		return err
+	if nodeUndefined().MatchString(message) {
+		return MissingSymbol, nil
 	}
-	var report jestReport
-	var events []event
-	if raw, err := readInside(j.reports, "results.json"); err == nil && json.Unmarshal(raw, &report) == nil {
-		events = report.events()
-	}
-	if coverage {
-		j.readNodeLCOV()
-	}
-	return j.finishNode(events, end)
-}
-
-func (r jestReport) events() []event {
-	events := []event{{Event: "done"}}
-	for _, file := range r.TestResults {
-		failed := false
-		for _, result := range file.AssertionResults {
-			test := Test{File: file.Name, Suites: result.AncestorTitles, Name: result.Title, Outcome: Skipped, Message: strings.Join(result.FailureMessages, "\n")}
-			if len(test.Suites) > 0 && strings.HasSuffix(file.Name, "/"+test.Suites[0]) && layout.HoldsTests(test.Suites[0]) {
-				test.Suites = test.Suites[1:] // Vitest names a type test after its file too
-			}
-			switch result.Status {
-			case "passed":
-				test.Outcome = Passed
-			case "failed":
-				test.Outcome, failed = Failed, true
-			}
-			events = append(events, event{Event: "test", Test: test})
-		}
-		if file.Status == "failed" && !failed {
-			events = append(events, event{Event: "load-error", Test: Test{File: file.Name, Message: file.Message}})
-		}
-	}
-	return events
-}
-
-func (j *job) readNodeLCOV() {
-	raw, err := readInside(j.reports, "coverage/lcov.info")
-	if err != nil {
-		j.unmeasured(string(j.Runner) + " wrote no coverage report")
-	}
-	for name, hits := range parseLCOV(raw) {
-		file, inside := j.relative(name)
-		if !inside || layout.Language(file) == "" {
-			continue
-		}
-		// Reports made from V8's ranges have comments, types and braces too.
-		kept := map[int]bool{}
-		for _, statement := range statements(j.parse(file)) {
-			if hit, reported := hits[statement.Line()]; reported {
-				kept[statement.Line()] = hit
-			}
-		}
-		j.cover(name, kept)
-	}
-}
-
-func (j *job) runMocha(ctx context.Context) error {
-	command, err := j.nodeCommand()
-	if err != nil {
-		return err
-	}
-	// Each option is one word, since a .mocharc.js may take any other for a file.
-	args := append(j.titleFilter("--grep"), "--reporter="+j.session.script("mocha_reporter.cjs"), fmt.Sprintf("--bail=%t", j.bail))
-	// Files on the command line would only add to those that the project's options name.
-	for _, file := range j.testFiles() {
-		if j.only != nil && !slices.Contains(j.selectedFiles(), j.local(file)) && nodePatterns().declaresTests.MatchString(readText(j.session.tree, file)) {
-			args = append(args, "--ignore=**/"+j.local(file))
-		}
-	}
-	return j.runWithReporter(ctx, shell(command, args...))
-}
-
-func (j *job) runNodeTest(ctx context.Context) error {
-	command, err := j.nodeCommand()
-	if err != nil {
-		return err
-	}
-	var words []string
-	paths := false // node takes no option after the first path
-	for _, word := range nodePatterns().word.FindAllString(command, -1) {
-		isPath := paths && !strings.HasPrefix(word, "-") && !takesValue(words[len(words)-1])
-		if !isPath || j.only == nil {
-			words = append(words, word)
-		}
-		if word == "--test" {
-			paths = true
-			words = append(words, "--require="+quote(j.session.script("node_guard.cjs")), "--test-reporter="+quote(j.session.script("node_reporter.cjs")))
-		}
-	}
-	return j.runWithReporter(ctx, shell(strings.Join(words, " "), append(j.titleFilter("--test-name-pattern"), j.selectedFiles()...)...))
-}
-
-func takesValue(option string) bool {
-	return slices.Contains([]string{"-r", "--require", "--import", "--loader", "--experimental-loader", "--env-file", "--conditions", "-C",
-		"--test-concurrency", "--test-timeout", "--test-name-pattern", "--test-skip-pattern"}, option)
-}
-
-// runWithReporter runs Mocha or node:test, for which V8 itself records coverage.
-func (j *job) runWithReporter(ctx context.Context, args []string) error {
-	env := []string{"LINGFLOW_REPORTS=" + j.reports}
-	if j.coverage {
-		env = append(env, "NODE_V8_COVERAGE="+filepath.Join(j.reports, "v8"))
-	}
-	end, err := j.start(ctx, process{args: args, env: env})
-	if err != nil {
-		return err
-	}
-	if strings.Contains(end.output, "No test files found") {
-		return nil
-	}
-	if j.coverage {
-		j.readV8Coverage()
-	}
-	return j.finishNode(j.events(), end)
+	return diagnoseBuild(message), nil
 }

@@ -154,3 +154,13 @@ func TestWorkspaceLinksLeadToTheWorkspace(t *testing.T) {
 	testenv.Write(t, w.Dir, files{"packages/app/b.test.js": "require('left-pad');"})
 	wantEnvironmentError(t, w, "left-pad is in package.json but is not installed; run: npm install")
 }
+
+func TestNoRunnersWordsOrSettingsHideResults(t *testing.T) {
+	const fails = "it('a', () => { console.log('No test files found'); throw 1; });"
+	for name, manifest := range map[string]string{"jest": `{"scripts": {"test": "jest"}, "jest": {"bail": 1}}`, "mocha": `{"scripts": {"test": "mocha"}}`} {
+		t.Run(name, func(t *testing.T) {
+			w := nodeWorkspace(t, files{"package.json": manifest, "test/a.test.js": fails, "test/b.test.js": fails})
+			wantResults(t, run(t, w, Options{}), map[string]string{"test/a.test.js::a": "failed", "test/b.test.js::a": "failed"})
+		})
+	}
+}

@@ -9,12 +9,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/sandbox"
 )
 
@@ -25,27 +24,30 @@ type process struct {
 	dir           string // the package's, if ""
 	pytestOptions string
 	limit         time.Duration // the package's, if 0
-	stdout        io.Writer     // takes standard output, which is otherwise in the ending
+	stdout        io.Writer     // takes standard output, which is otherwise in its exit
 }
 
-// ending is how a process ended.
-type ending struct {
+// exit is how a process ended.
+type exit struct {
 	status   int
 	output   string
 	timedOut bool
 	took     time.Duration
 }
 
+// notFound is the shell's status for a program that is not installed.
+const notFound = 127
+
 const tailLines = 25
 
 // tail returns the end of the output, where runners say what went wrong.
-func (e ending) tail() string {
+func (e exit) tail() string {
 	lines := strings.Split(strings.TrimSpace(e.output), "\n")
 	return strings.Join(lines[max(0, len(lines)-tailLines):], "\n")
 }
 
 // execute runs a process in the sandbox.
-func (u *unit) execute(ctx context.Context, p process) (ending, error) {
+func (u *unit) execute(ctx context.Context, p process) (exit, error) {
 	var output strings.Builder
 	command := u.command(p)
 	command.Stdout, command.Stderr = cmp.Or[io.Writer](p.stdout, &output), &output
@@ -56,16 +58,20 @@ func (u *unit) execute(ctx context.Context, p process) (ending, error) {
 	if result.Exceeded != "" {
 		fmt.Fprintf(&output, "\nit went over the sandbox's limit on %s", result.Exceeded)
 	}
-	return ending{result.ExitCode, withoutColour(output.String()), result.Exceeded == sandbox.TimeLimit, result.Duration}, err
+	return exit{result.ExitCode, withoutColour(output.String()), result.Exceeded == sandbox.TimeLimit, result.Duration}, err
+}
+
+func (u *unit) missingProgram(end exit) error {
+	return &EnvironmentError{u.Dir, "a program is missing (" + u.clean(end.tail()) + ")", "install it, or put it on PATH"}
 }
 
 func (u *unit) command(p process) sandbox.Command {
 	s := u.session
-	readable := slices.Clone(s.dependencies)
+	readable := slices.Clone(s.readable)
 	if folder := u.virtualEnvironment(); folder != "" {
 		readable = append(readable, folder)
 	}
-	throwaway := slices.Clone(s.lent)
+	throwaway := slices.Clone(s.throwaway)
 	if u.goCache != "" {
 		throwaway = append(throwaway, u.goCache)
 	}
@@ -82,7 +88,7 @@ func (u *unit) command(p process) sandbox.Command {
 func (u *unit) environment(pytestOptions string) []string {
 	s := u.session
 	var programs []string
-	for _, folder := range upwards(u.Dir) {
+	for _, folder := range layout.Upwards(u.Dir) {
 		if isDir(filepath.Join(s.Dir, folder, "node_modules")) {
 			programs = append(programs, filepath.Join(s.Dir, folder, "node_modules", ".bin"))
 		}
@@ -111,7 +117,7 @@ func (u *unit) environment(pytestOptions string) []string {
 	return variables
 }
 
-var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\w+|\$\{\w+\}`) })
+var reference = pattern(`\$\w+|\$\{\w+\}`)
 
 func joinPaths(folders ...string) string {
 	return strings.TrimRight(strings.Join(folders, string(os.PathListSeparator)), string(os.PathListSeparator))
@@ -134,7 +140,3 @@ func quote(text string) string {
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'"'"'`) + "'"
 }
-
-var colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
-
-func withoutColour(text string) string { return colour().ReplaceAllString(text, "") }

@@ -6,10 +6,14 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/persist"
 )
 
-// ResultFormat is the version of a stored [Result].
-const ResultFormat = 1
+// resultFormat is the version of a stored [Result].
+const resultFormat = 1
 
 // Result is what one run of a project's tests showed. It holds no path outside
 // the project, and may be stored as JSON. Paths are relative to the project's root.
@@ -33,8 +37,8 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return err
 	}
-	if stored.Format > ResultFormat {
-		return fmt.Errorf("test results are in format %d, and this lingflow reads up to %d; upgrade it", stored.Format, ResultFormat)
+	if stored.Format > resultFormat {
+		return persist.Newer("a record of test results", stored.Format)
 	}
 	*r = Result(stored)
 	return nil
@@ -109,48 +113,20 @@ func (f Fault) Covers(file string) bool {
 	if f.Flat {
 		return path.Dir(file) == f.Scope
 	}
-	return within(f.Scope, file)
+	return layout.Within(f.Scope, file)
 }
 
 func (f Fault) String() string {
 	return fmt.Sprintf("%s (%s): %s", f.Scope, strings.ReplaceAll(string(f.Kind), "-", " "), f.Message)
 }
 
-// Lines are a file's executable lines, each list sorted.
-type Lines struct {
-	Covered []int `json:"covered,omitempty"`
-	Missed  []int `json:"missed,omitempty"`
-}
-
-// EnvironmentError is something that must be installed or set before tests can
-// run. It is no fault of the code.
-type EnvironmentError struct {
-	Package string // the package's folder
-	Missing string // what is wrong, as a clause
-	Remedy  string // a command, or what to do
-}
-
-func (e *EnvironmentError) Error() string {
-	where := ""
-	if e.Package != "." {
-		where = " in " + e.Package
-	}
-	return fmt.Sprintf("cannot run the tests%s: %s; %s", where, e.Missing, e.Remedy)
-}
-
 // With returns the tests that ended in an outcome.
 func (r *Result) With(outcome Outcome) []Test {
-	var tests []Test
-	for _, test := range r.Tests {
-		if test.Outcome == outcome {
-			tests = append(tests, test)
-		}
-	}
-	return tests
+	return lists.Filter(r.Tests, func(test Test) bool { return test.Outcome == outcome })
 }
 
-// Green reports whether a test passed, and nothing failed or kept tests from running.
-func (r *Result) Green() bool {
+// green reports whether a test passed, and nothing failed or kept tests from running.
+func (r *Result) green() bool {
 	return len(r.Faults)+len(r.With(Failed))+len(r.With(Flaky)) == 0 && len(r.With(Passed)) > 0
 }
 
@@ -171,24 +147,6 @@ func (r *Result) Failures(base *Result) (fresh, old []Test) {
 		}
 	}
 	return fresh, old
-}
-
-// Renamed returns the result as it would be with files at new paths, so that a
-// failure stays old when its file moves.
-func (r *Result) Renamed(newPaths map[string]string) *Result {
-	renamed := *r
-	renamed.Tests, renamed.Faults = slices.Clone(r.Tests), slices.Clone(r.Faults)
-	for index, test := range r.Tests {
-		if file, moved := newPaths[test.File]; moved {
-			renamed.Tests[index].File, renamed.Tests[index].ID = file, file+strings.TrimPrefix(test.ID, test.File)
-		}
-	}
-	for index, fault := range r.Faults {
-		if file, moved := newPaths[fault.Scope]; moved {
-			renamed.Faults[index].Scope = file
-		}
-	}
-	return &renamed
 }
 
 // FaultsSince splits the faults as [Result.Failures] does the tests.
@@ -216,29 +174,20 @@ func (r *Result) FaultOf(file string) (Fault, bool) {
 	return Fault{}, false
 }
 
-// cover records one line. A line that any report covers is covered.
-func (r *Result) cover(file string, line int, hit bool) {
-	lines := r.Coverage[file]
-	if hit {
-		lines.Covered = append(lines.Covered, line)
-	} else {
-		lines.Missed = append(lines.Missed, line)
+// Renamed returns the result as it would be with files at new paths, so that a
+// failure stays old when its file moves.
+func (r *Result) Renamed(newPaths map[string]string) *Result {
+	renamed := *r
+	renamed.Tests, renamed.Faults = slices.Clone(r.Tests), slices.Clone(r.Faults)
+	for index, test := range r.Tests {
+		if file, moved := newPaths[test.File]; moved {
+			renamed.Tests[index].File, renamed.Tests[index].ID = file, file+strings.TrimPrefix(test.ID, test.File)
+		}
 	}
-	r.Coverage[file] = lines
-}
-
-func (l Lines) sorted() Lines {
-	slices.Sort(l.Covered)
-	slices.Sort(l.Missed)
-	l.Covered = slices.Compact(l.Covered)
-	l.Missed = slices.DeleteFunc(slices.Compact(l.Missed), func(line int) bool {
-		_, covered := slices.BinarySearch(l.Covered, line)
-		return covered
-	})
-	return l
-}
-
-// within reports whether file is folder or lies below it.
-func within(folder, file string) bool {
-	return folder == "." || file == folder || strings.HasPrefix(file, folder+"/")
+	for index, fault := range r.Faults {
+		if file, moved := newPaths[fault.Scope]; moved {
+			renamed.Faults[index].Scope = file
+		}
+	}
+	return &renamed
 }

@@ -1,5 +1,3 @@
-// Package testrun runs a project's tests with its own runners, in the sandbox,
-// and reads their results and line coverage.
 package testrun
 
 import (
@@ -9,91 +7,42 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
+	"path"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/sandbox"
 )
-
-// Workspace is a folder whose tests may be run.
-type Workspace struct {
-	// Dir holds the code. Tests and setup commands may write to it, so it is never
-	// the user's checkout.
-	Dir string
-	// Installed is where .venv and node_modules are looked for: the user's
-	// checkout. It is only read, and its code is never what is tested.
-	Installed string
-	// Commit is the one in Installed whose history the tests may see. The default is HEAD.
-	Commit  string
-	Config  Config
-	Sandbox sandbox.Options
-}
-
-// Options say what to run.
-type Options struct {
-	// Only limits the run to some tests. Runners that cannot pick a test by name
-	// run its whole file. Nil is all tests.
-	Only     []Selector
-	Coverage bool
-	// Retry tries each failure twice more, unless it failed in Base as well. One
-	// that then passes is [Flaky].
-	Retry bool
-	Base  *Result
-	// Limit stops each runner sooner than the package's own timeout does. See [Patience].
-	Limit time.Duration
-}
-
-// Patience is the limit for tests that lack their code, and so may hang, in a suite that usually takes so long.
-func Patience(usual time.Duration) time.Duration { return time.Minute + 5*usual }
-
-// Run opens a session for one [Session.Run].
-func (w Workspace) Run(ctx context.Context, options Options) (*Result, error) {
-	session, err := w.Open()
-	if err != nil {
-		return nil, err
-	}
-	result, err := session.Run(ctx, options)
-	return result, errors.Join(err, session.Close())
-}
 
 // Session is a workspace that is ready for several runs, one at a time.
 type Session struct {
 	Workspace
 
-	tree    fs.FS
-	files   []string
-	units   []*unit
+	tree     fs.FS
+	files    []string
+	byName   func() map[string][]string // files, by the last part of their paths
+	packages []Package
+	units    []*unit
+
 	scratch string   // for lingflow's scripts and the runners' reports
 	added   []string // what the session put in the workspace
-	// dependencies are the folders outside the workspace that runners read.
-	dependencies []string
-	// lent are the checkout's node_modules, and linked the workspace's folders that they lead to.
-	lent         []string
-	linked       []string
-	nodePackages func() map[string]string
+	// readable are the folders outside the workspace that runners read, and
+	// throwaway those that they may write too, to no effect.
+	readable, throwaway []string
+
+	// linked are the workspace's own packages that a node_modules leads to, and
+	// siblings their folders by their names.
+	linked   map[string]bool
+	siblings func() map[string]string
 	// built holds, by folder, how each build for JavaScript tests failed, or nil.
 	built map[string]*Fault
 }
 
-// unit is a package within a session. One with no runner only has commands to verify with.
-type unit struct {
-	Package
-	session *Session
-	config  PackageConfig
-	setUp   bool
-	// goCache is the user's build cache if it is lent; see [unit.borrowGoCache].
-	goCache       string
-	goCacheChosen bool
-}
-
 // Open detects the packages and links their installed dependencies. It runs nothing.
 func (w Workspace) Open() (*Session, error) {
-	s, err := w.survey()
+	s, err := w.detectPackages()
 	if err != nil {
 		return nil, err
 	}
@@ -107,19 +56,31 @@ func (w Workspace) Open() (*Session, error) {
 	return s, nil
 }
 
-func (w Workspace) survey() (*Session, error) {
+// detectPackages returns a session that knows the files and packages, and has written nothing.
+func (w Workspace) detectPackages() (*Session, error) {
 	w.Dir, w.Installed = resolved(w.Dir), resolved(cmp.Or(w.Installed, w.Dir))
-	s := &Session{Workspace: w, tree: os.DirFS(w.Dir), built: map[string]*Fault{}}
-	s.nodePackages = sync.OnceValue(s.findNodePackages)
+	s := &Session{Workspace: w, tree: os.DirFS(w.Dir), packages: []Package{}, linked: map[string]bool{}, built: map[string]*Fault{}}
+	s.byName, s.siblings = sync.OnceValue(s.groupByName), sync.OnceValue(s.findSiblings)
 	var err error
 	if s.files, err = listFiles(s.tree); err != nil {
 		return nil, err
 	}
-	packages, err := detect(s.tree, s.files, w.Config)
-	for _, pkg := range slices.SortedFunc(maps.Keys(packages), func(a, b Package) int { return cmp.Compare(a.Name(), b.Name()) }) {
-		s.units = append(s.units, &unit{Package: pkg, session: s, config: packages[pkg]})
+	configs, err := detect(s.tree, s.files, w.Config)
+	for _, pkg := range slices.SortedFunc(maps.Keys(configs), func(a, b Package) int { return cmp.Compare(a.Name(), b.Name()) }) {
+		s.units = append(s.units, &unit{Package: pkg, session: s, config: configs[pkg], goTests: map[string]map[string]string{}})
+		if pkg.Runner != "" {
+			s.packages = append(s.packages, pkg)
+		}
 	}
 	return s, err
+}
+
+func (s *Session) groupByName() map[string][]string {
+	groups := map[string][]string{}
+	for _, file := range s.files {
+		groups[path.Base(file)] = append(groups[path.Base(file)], file)
+	}
+	return groups
 }
 
 // Close removes what the session added. What tests and builds wrote stays.
@@ -132,15 +93,7 @@ func (s *Session) Close() error {
 }
 
 // Packages returns the packages that were detected or configured.
-func (s *Session) Packages() []Package {
-	packages := make([]Package, 0, len(s.units))
-	for _, u := range s.units {
-		if u.Runner != "" {
-			packages = append(packages, u.Package)
-		}
-	}
-	return packages
-}
+func (s *Session) Packages() []Package { return s.packages }
 
 // Run runs the tests of every package. Failures of the code are in the result;
 // the error is an [*EnvironmentError], or says that nothing could be run.
@@ -167,7 +120,7 @@ func (s *Session) Run(ctx context.Context, options Options) (*Result, error) {
 }
 
 func (s *Session) newResult() *Result {
-	return &Result{Format: ResultFormat, Packages: s.Packages(), Tests: []Test{},
+	return &Result{Format: resultFormat, Packages: s.Packages(), Tests: []Test{},
 		Coverage: map[string]Lines{}, Unmeasured: map[string]string{}}
 }
 
@@ -203,55 +156,26 @@ func (s *Session) retry(ctx context.Context, result, base *Result) error {
 	return nil
 }
 
-// owns reports whether the package's tests judge a file.
-func (u *unit) owns(file string) bool {
-	owner, _ := Owner(u.session.Packages(), file)
-	return owner == u.Package
-}
-
-// runs reports whether the tests in a file are the package's to run. Its runner
-// may find tests in files of no subject language, such as doctests or Kotlin.
-func (u *unit) runs(file string) bool {
-	if layout.Language(file) == "" {
-		return within(u.Dir, file)
+// Prepare returns a command, without arguments, that runs code of a language in a
+// folder of the workspace as its tests would run: with its virtual environment,
+// node_modules or build cache, and the variables of testing.yaml. It runs none of
+// the project's setup commands.
+func (s *Session) Prepare(ctx context.Context, dir string, language ir.Language) (sandbox.Command, error) {
+	u := &unit{Package: Package{Dir: dir}, session: s}
+	for _, known := range s.units {
+		if known.Dir == dir && (known.Runner.Language() == language || known.Runner.Language() == "") {
+			u.config = known.config
+		}
 	}
-	owner, owned := Owner(u.session.Packages(), file)
-	return owner == u.Package || !owned
-}
-
-// testFiles returns the package's test code.
-func (u *unit) testFiles() []string {
-	return slices.DeleteFunc(slices.Clone(u.session.files), func(file string) bool { return !layout.IsTest(file) || !u.owns(file) })
-}
-
-// hasTests is false where starting the runner could only fail. Most projects have
-// a pyproject.toml or go.mod somewhere for the sake of a tool.
-func (u *unit) hasTests() bool {
-	switch {
-	case u.Runner == NoRunner, u.Runner == "":
-		return false
-	case u.config.Command != "", u.config.Runner != "", u.Runner.Language() == ir.JavaScript:
-		return true
+	var err error
+	if language == ir.Go {
+		err = u.borrowGoCache(ctx)
 	}
-	return len(u.testFiles()) > 0
-}
-
-// dir returns the package's folder on disk.
-func (u *unit) dir() string { return filepath.Join(u.session.Dir, u.Dir) }
-
-// relative turns a path that a runner printed into one within the project.
-func (u *unit) relative(file string) (string, bool) {
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(u.dir(), file)
+	command := u.command(process{})
+	if language == ir.Python {
+		if command.Env = append(command.Env, "LINGFLOW_PYTHON="+u.python()); u.python() == "" {
+			err = errors.Join(err, &EnvironmentError{dir, "Python is not installed", "install it"})
+		}
 	}
-	rel, err := filepath.Rel(u.session.Dir, file)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
-}
-
-// local turns a path within the project into one within the package.
-func (u *unit) local(file string) string {
-	if u.Dir == "." {
-		return file
-	}
-	return cmp.Or(file[min(len(u.Dir)+1, len(file)):], ".")
+	return command, err
 }

@@ -1,4 +1,4 @@
-"""Decides at run time whether a mutant is on. The protocol is that of Rig, in rig.go."""
+"""Decides at run time whether a mutant is on. The protocol is that of Harness, in harness.go."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-// Decides at run time whether a mutant is on. The protocol is that of Rig, in rig.go.
+// Decides at run time whether a mutant is on. The protocol is that of Harness, in harness.go.
 // It hangs on process, the one object that Jest hands on to the code under test.
 'use strict';
 const { appendFileSync, readFileSync } = require('node:fs');

@@ -4,16 +4,16 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // goPackage is what go list says of a package.
@@ -37,8 +37,8 @@ func (j *job) runGo(ctx context.Context) error {
 		return err
 	}
 	args := packages
-	if pattern := j.goRunPattern(); pattern != "" {
-		args = append(args, "-run="+pattern)
+	if names := j.goRunPattern(); names != "" {
+		args = append(args, "-run="+names)
 	}
 	if j.coverage {
 		args = append(args, "-coverpkg=./...", "-coverprofile="+filepath.Join(j.reports, "cover.out"))
@@ -63,7 +63,7 @@ func (j *job) runGo(ctx context.Context) error {
 			return err
 		}
 	}
-	j.conclude(end, len(runs) > 0)
+	j.checkExit(end, len(runs) > 0)
 	if j.coverage {
 		j.readGoProfile()
 	}
@@ -109,7 +109,7 @@ func (j *job) buildUntested(ctx context.Context, packages []string) error {
 	return err
 }
 
-func (u *unit) goList(ctx context.Context) ([]goPackage, ending, error) {
+func (u *unit) goList(ctx context.Context) ([]goPackage, exit, error) {
 	var listing bytes.Buffer
 	end, err := u.execute(ctx, process{stdout: &listing,
 		args: []string{"go", "list", "-e", "-json=ImportPath,TestGoFiles,XTestGoFiles", "./..."}})
@@ -141,14 +141,10 @@ func anyOf(names []string) string {
 	if len(names) == 0 {
 		return ""
 	}
-	quoted := make([]string, len(names))
-	for index, name := range names {
-		quoted[index] = regexp.QuoteMeta(name)
-	}
-	return "^(" + strings.Join(quoted, "|") + ")$"
+	return "^(" + strings.Join(lists.Map(names, regexp.QuoteMeta), "|") + ")$"
 }
 
-func (j *job) goTest(ctx context.Context, args []string) (map[string]*goRun, ending, error) {
+func (j *job) goTest(ctx context.Context, args []string) (map[string]*goRun, exit, error) {
 	args = append(slices.Clone(args), "-json", "-count=1")
 	command := append([]string{"go", "test", "-timeout=0"}, args...)
 	if j.config.Command != "" {
@@ -166,8 +162,8 @@ func (j *job) finishAfterPanic(ctx context.Context, name string, run *goRun) err
 		if j.config.Command == "" {
 			args = append(args, name)
 		}
-		if pattern := j.goRunPattern(); pattern != "" {
-			args = append(args, "-run="+pattern)
+		if names := j.goRunPattern(); names != "" {
+			args = append(args, "-run="+names)
 		}
 		runs, _, err := j.goTest(ctx, args)
 		if err != nil || runs[name] == nil {
@@ -180,7 +176,7 @@ func (j *job) finishAfterPanic(ctx context.Context, name string, run *goRun) err
 	return nil
 }
 
-func (j *job) recordGo(name string, run *goRun, end ending) error {
+func (j *job) recordGo(name string, run *goRun, end exit) error {
 	dir := j.goDir(name)
 	if run.buildFailed() {
 		// Before Go 1.24 the compiler's words are not among the events.
@@ -213,74 +209,26 @@ func (u *unit) goDir(importPath string) string {
 	return path.Join(u.Dir, strings.TrimPrefix(importPath, u.goModule()))
 }
 
-var goTestFunction = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^func ((?:Test|Example|Fuzz)[\pL\pN_]*)\(`)
-})
+var goTestFunction = pattern(`(?m)^func ((?:Test|Example|Fuzz)[\pL\pN_]*)\(`)
 
 // goTestsIn returns the file of each test function in a folder.
 func (u *unit) goTestsIn(dir string) map[string]string {
-	files := map[string]string{}
+	files, known := u.goTests[dir]
+	if known {
+		return files
+	}
+	files = map[string]string{}
+	u.goTests[dir] = files
 	for _, file := range u.session.files {
-		if path.Dir(file) != dir || !strings.HasSuffix(file, "_test.go") {
+		if !strings.HasSuffix(file, "_test.go") || path.Dir(file) != dir {
 			continue
 		}
 		text := readText(u.session.tree, file)
 		for _, match := range goTestFunction().FindAllStringSubmatch(text, -1) {
-			if files[match[1]] == "" || !ForOtherPlatform(file, text) {
+			if files[match[1]] == "" || !forOtherPlatform(file, text) {
 				files[match[1]] = file
 			}
 		}
 	}
 	return files
-}
-
-var goErrors = sync.OnceValue(func() (patterns struct{ place, missing, standard, absentPackage, environment *regexp.Regexp }) {
-	patterns.place = regexp.MustCompile(`(?m)^(?:vet: )?\S+\.go:\d+:\d+: (.*)`)
-	patterns.missing = regexp.MustCompile(`undefined|unknown field|(too many|not enough) (arguments|return values)|assignment mismatch|` +
-		`does not implement|used as value|cannot use .* as |mismatched types|cannot range over|no non-test Go files|too many errors`)
-	patterns.standard = regexp.MustCompile(`^undefined: (bufio|bytes|context|errors|filepath|fmt|http|httptest|io|json|maps|math|os|` +
-		`reflect|regexp|slices|sort|strconv|strings|sync|testing|time|assert|require|t)$`)
-	patterns.absentPackage = regexp.MustCompile(`(?:no required module provides package|cannot find module providing package|package) ([^\s;:]+)(?:[;:]| is not in)`)
-	patterns.environment = regexp.MustCompile(`(?m)^.*(module lookup disabled|missing go\.sum entry|updates to go\.mod needed|inconsistent vendoring|` +
-		`requires go >=|toolchain not available|C compiler .* not found).*`)
-	return patterns
-})
-
-// diagnoseGo tells a compile error that the missing code explains from one that it does not.
-func (u *unit) diagnoseGo(output string) FaultKind {
-	patterns := goErrors()
-	places := patterns.place.FindAllStringSubmatch(output, -1)
-	for _, place := range places {
-		absent := patterns.absentPackage.FindStringSubmatch(place[1])
-		ours := absent != nil && within(u.goModule(), absent[1])
-		if !ours && (!patterns.missing.MatchString(place[1]) || patterns.standard.MatchString(place[1])) {
-			return BrokenFile
-		}
-	}
-	if len(places) == 0 && !strings.Contains(output, "no non-test Go files") {
-		return BrokenFile
-	}
-	return MissingSymbol
-}
-
-// missingGoModule returns an error if the build lacks something that go.mod asks for.
-func (u *unit) missingGoModule(output string) error {
-	patterns := goErrors()
-	for _, match := range patterns.environment.FindAllStringSubmatch(output, -1) {
-		remedy := "run: go mod download"
-		switch match[1] {
-		case "module lookup disabled":
-			if patterns.absentPackage.MatchString(match[0]) {
-				continue // an import that go.mod does not ask for is the code's fault
-			}
-		case "missing go.sum entry", "updates to go.mod needed":
-			remedy = "run: go mod tidy"
-		case "inconsistent vendoring":
-			remedy = "run: go mod vendor"
-		default:
-			remedy = "install it"
-		}
-		return &EnvironmentError{u.Dir, fmt.Sprintf("go says %q", u.tidy(match[0])), remedy}
-	}
-	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"unicode/utf16"
 
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/lang"
 	"github.com/lingflow/lingflow/internal/layout"
 )
 
@@ -54,9 +53,9 @@ func (j *job) readV8Coverage() {
 				ranges = append(ranges, function.Ranges...)
 			}
 			if mapped := report.SourceMaps[script.URL]; mapped.Data.Mappings != "" {
-				j.coverMapped(mapped, paint(ranges))
+				j.coverMapped(mapped, offsetsRun(ranges))
 			} else {
-				j.coverPlain(file, paint(ranges))
+				j.coverPlain(file, offsetsRun(ranges))
 			}
 		}
 	}
@@ -74,8 +73,8 @@ func (j *job) fileOfURL(address string) (string, bool) {
 // maxScript bounds what a report can make lingflow allocate.
 const maxScript = 64 << 20
 
-// paint returns whether each offset of a script ran. The innermost range decides.
-func paint(ranges []v8Range) []bool {
+// offsetsRun returns whether each offset of a script ran. The innermost range decides.
+func offsetsRun(ranges []v8Range) []bool {
 	slices.SortStableFunc(ranges, func(a, b v8Range) int { return cmp.Compare(b.EndOffset-b.StartOffset, a.EndOffset-a.StartOffset) })
 	var ran []bool
 	for _, r := range ranges {
@@ -178,15 +177,4 @@ func decodeVLQ(segment string) []int {
 		}
 	}
 	return numbers
-}
-
-// parse lowers one of the workspace's files, once for each job.
-func (j *job) parse(file string) *ir.File {
-	if j.parsed == nil {
-		j.parsed = map[string]*ir.File{}
-	}
-	if j.parsed[file] == nil {
-		j.parsed[file] = lang.Parse(file, layout.Language(file), ir.NewText(readText(j.session.tree, file)))
-	}
-	return j.parsed[file]
 }

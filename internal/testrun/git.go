@@ -14,6 +14,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // addRepository makes the workspace a repository, if the checkout is one and its code may
@@ -110,6 +111,5 @@ func (s *Session) mayUseGit(file string) bool {
 	case layout.Language(file) == "":
 		return false
 	}
-	text := readText(s.tree, file)
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
+	return strs.Contains(readText(s.tree, file), signs...)
 }

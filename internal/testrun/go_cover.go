@@ -75,9 +75,9 @@ func goStatementLines(source string, blocks map[goBlock]bool) map[int]bool {
 	return lines
 }
 
-// ForOtherPlatform reports whether a Go file is built only for another system, or
+// forOtherPlatform reports whether a Go file is built only for another system, or
 // never. One that waits for a tag of the project's own is not.
-func ForOtherPlatform(file, source string) bool {
+func forOtherPlatform(file, source string) bool {
 	if path.Ext(file) != ".go" {
 		return false
 	}

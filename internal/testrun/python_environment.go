@@ -11,13 +11,14 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
 )
 
 // virtualEnvironment returns the folder of the package's own environment, or else
 // of the active one, or "". Poetry and Pipenv too prefer the active one to theirs.
 func (u *unit) virtualEnvironment() string {
 	var inside, managed []string
-	for _, folder := range upwards(u.Dir) {
+	for _, folder := range layout.Upwards(u.Dir) {
 		dir := filepath.Join(u.session.Installed, folder)
 		for _, name := range []string{".venv", "venv", "env", ".env"} {
 			inside = append(inside, filepath.Join(dir, name))
@@ -78,7 +79,7 @@ func (u *unit) pythonPath() []string {
 }
 
 func (u *unit) pipInstall(name string) string {
-	for _, folder := range upwards(u.Dir) {
+	for _, folder := range layout.Upwards(u.Dir) {
 		if exists(u.session.tree, path.Join(folder, "uv.lock")) {
 			return "uv pip install " + name
 		}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"strings"
@@ -41,7 +42,7 @@ func (s *server) ask(ctx context.Context, request string, limit time.Duration) (
 }
 
 // try turns a mutant on and sends the request that runs its tests.
-func (s *server) try(ctx context.Context, trial Trial, request string) (Ending, error) {
+func (s *server) try(ctx context.Context, trial Trial, request string) (TrialOutcome, error) {
 	if err := cmp.Or(s.start(ctx), s.unit.session.setSwitch(trial.Mutant, trial.Steps)); err != nil {
 		return 0, err
 	}
@@ -49,7 +50,7 @@ func (s *server) try(ctx context.Context, trial Trial, request string) (Ending, 
 	if err != nil && !errors.Is(err, errSlow) && !errors.Is(err, errGone) {
 		return 0, err
 	}
-	return s.unit.session.ending(reply == "0", errors.Is(err, errSlow)), nil
+	return s.unit.session.trialOutcome(reply == "0", errors.Is(err, errSlow)), nil
 }
 
 // start starts the server unless it runs. No mutant is on, or what it loads would keep that one's effect.
@@ -109,4 +110,9 @@ func (s *server) stop() {
 	for range s.replies { // lets the reader finish
 	}
 	s.running = nil
+}
+
+func encodeGroups(trial Trial) string {
+	encoded, _ := json.Marshal(trial.Groups) // strings always marshal
+	return string(encoded)
 }

@@ -5,10 +5,8 @@ import (
 	"context"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/lingflow/lingflow/internal/layout"
 )
@@ -17,13 +15,13 @@ import (
 func usesDjangosRunner(tree fs.FS, files []string, manage string) bool {
 	dir := path.Dir(manage)
 	return strings.Contains(readText(tree, manage), "execute_from_command_line") && !slices.ContainsFunc(files, func(file string) bool {
-		near := within(dir, file) || within(path.Dir(file), dir) || within(path.Dir(path.Dir(file)), dir) // as is requirements/dev.txt
+		near := layout.Within(dir, file) || layout.Within(path.Dir(file), dir) || layout.Within(path.Dir(path.Dir(file)), dir) // as is requirements/dev.txt
 		telling := layout.IsManifest(file) || layout.IsRunnerConfig(file) || (layout.IsTest(file) && path.Ext(file) == ".py")
 		return near && telling && strings.Contains(path.Base(file)+readText(tree, file), "pytest")
 	})
 }
 
-var absentModule = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`No module named '([\w.]+)'`) })
+var absentModule = pattern(`No module named '([\w.]+)'`)
 
 func (j *job) runDjango(ctx context.Context) error {
 	request, err := j.writeRequest(pythonRequest{Reports: j.reports, Only: j.only, Coverage: j.coverage, Bail: j.bail})

@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // buildForNode makes the built files that a package's tests load. Git ignores them, so the
@@ -33,7 +32,7 @@ func (j *job) buildForNode(ctx context.Context) error {
 // buildSiblings builds the workspace's packages that a manifest depends on, those below first.
 func (j *job) buildSiblings(ctx context.Context, of nodeManifest, seen map[string]bool) error {
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(of.Dependencies)), slices.Sorted(maps.Keys(of.DevDependencies))) {
-		dir, isSibling := j.session.nodePackages()[name]
+		dir, isSibling := j.session.siblings()[name]
 		if !isSibling || seen[dir] {
 			continue
 		}
@@ -73,33 +72,32 @@ func (j *job) build(ctx context.Context, dir string, steps []string) error {
 	return nil
 }
 
-// findNodePackages returns the folder of each package that an install has linked into a node_modules.
-func (s *Session) findNodePackages() map[string]string {
+// findSiblings returns the folder of each package that an install has linked into a node_modules.
+func (s *Session) findSiblings() map[string]string {
 	folders := map[string]string{}
 	for _, file := range s.files {
-		if dir := path.Dir(file); path.Base(file) == "package.json" && slices.Contains(s.linked, filepath.Join(s.Dir, dir)) {
+		if dir := path.Dir(file); path.Base(file) == "package.json" && s.linked[filepath.Join(s.Dir, dir)] {
 			folders[readNodeManifest(s.tree, dir).Name] = dir
 		}
 	}
 	return folders
 }
 
-var buildPatterns = sync.OnceValue(func() (patterns struct{ step, manager, entry *regexp.Regexp }) {
-	patterns.step = regexp.MustCompile(`^(?:(?:npm|pnpm|yarn)\s+(?:run\s+)?(?:-s\s+|--silent\s+)?(?:build|compile|bundle)[\w:-]*|(?:npx\s+)?(?:tsc|tsup|babel|rollup|esbuild|swc))(?:\s|$)`)
-	patterns.manager = regexp.MustCompile(`^(?:pnpm|yarn)\s+(?:run\s+)?`)
-	patterns.entry = regexp.MustCompile(`"(?:\./)?([^"/.*]+)/[^"]*\.[cm]?js"`)
-	return patterns
-})
+var (
+	buildStep    = pattern(`^(?:(?:npm|pnpm|yarn)\s+(?:run\s+)?(?:-s\s+|--silent\s+)?(?:build|compile|bundle)[\w:-]*|(?:npx\s+)?(?:tsc|tsup|babel|rollup|esbuild|swc))(?:\s|$)`)
+	otherManager = pattern(`^(?:pnpm|yarn)\s+(?:run\s+)?`)
+	entryFolder  = pattern(`"(?:\./)?([^"/.*]+)/[^"]*\.[cm]?js"`)
+)
 
 // buildSteps returns the steps that build something before the test script starts its runner.
 func (m nodeManifest) buildSteps() []string {
 	var steps []string
-	for _, step := range scriptPatterns().step.FindAllString(m.Scripts["pretest"]+";"+m.Scripts["test"], -1) {
+	for _, step := range scriptStep().FindAllString(m.Scripts["pretest"]+";"+m.Scripts["test"], -1) {
 		if runner, _ := m.inStep(step, 0); runner != "" {
 			return steps
 		}
-		if step = strings.TrimSpace(step); buildPatterns().step.MatchString(step) && !strings.Contains(step, "--noEmit") {
-			steps = append(steps, buildPatterns().manager.ReplaceAllString(step, "npm run ")) // the others may download themselves
+		if step = strings.TrimSpace(step); buildStep().MatchString(step) && !strings.Contains(step, "--noEmit") {
+			steps = append(steps, otherManager().ReplaceAllString(step, "npm run ")) // the others may download themselves
 		}
 	}
 	return steps
@@ -109,7 +107,7 @@ func (m nodeManifest) buildSteps() []string {
 func (m nodeManifest) builtFolders() []string {
 	entries, _ := json.Marshal([]json.RawMessage{m.Main, m.Exports, m.Bin}) // they were read as JSON
 	var folders []string
-	for _, match := range buildPatterns().entry.FindAllSubmatch(entries, -1) {
+	for _, match := range entryFolder().FindAllSubmatch(entries, -1) {
 		folders = append(folders, string(match[1]))
 	}
 	return folders

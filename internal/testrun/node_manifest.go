@@ -5,10 +5,8 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // nodeManifest is what lingflow reads of a package.json.
@@ -63,20 +61,19 @@ func (m nodeManifest) runner() (Runner, string) {
 	return "", ""
 }
 
-var scriptPatterns = sync.OnceValue(func() (patterns struct{ step, other, several, wrapper, runner *regexp.Regexp }) {
-	patterns.step = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|[^&|;"'])+`)
-	patterns.other = regexp.MustCompile(`(?:^|\s)(?:npm|pnpm|yarn)\s+(?:run(?:-script)?\s+)?(?:-s\s+|--silent\s+)?([\w:.-]+)`)
-	patterns.several = regexp.MustCompile(`(?:^|\s)(?:run-[sp]|npm-run-all2?|concurrently)\s.*`)
-	patterns.wrapper = regexp.MustCompile(`(^|\s)(?:nyc|c8|npx)\s(?:.*?\s)??(_?mocha|jest|vitest|node|tsx)(\s|$)`)
-	patterns.runner = regexp.MustCompile(`(?:^|[\s/])(?:_?(jest|vitest|mocha)(?:\.[cm]?js)?|(react-scripts test)|(?:node|tsx)\s(?:.*\s)?(--test))(?:\s|$)`)
-	return patterns
-})
+var (
+	scriptStep      = pattern(`(?:"[^"]*"|'[^']*'|[^&|;"'])+`)
+	scriptCall      = pattern(`(?:^|\s)(?:npm|pnpm|yarn)\s+(?:run(?:-script)?\s+)?(?:-s\s+|--silent\s+)?([\w:.-]+)`)
+	scriptsCall     = pattern(`(?:^|\s)(?:run-[sp]|npm-run-all2?|concurrently)\s.*`)
+	coverageWrapper = pattern(`(^|\s)(?:nyc|c8|npx)\s(?:.*?\s)??(_?mocha|jest|vitest|node|tsx)(\s|$)`)
+	runnerCall      = pattern(`(?:^|[\s/])(?:_?(jest|vitest|mocha)(?:\.[cm]?js)?|(react-scripts test)|(?:node|tsx)\s(?:.*\s)?(--test))(?:\s|$)`)
+)
 
 const maxScriptDepth = 4
 
 // inScript finds the step of a script that starts a runner, through the scripts that it calls.
 func (m nodeManifest) inScript(name string, depth int) (Runner, string) {
-	for _, step := range scriptPatterns().step.FindAllString(m.Scripts[name], -1) {
+	for _, step := range scriptStep().FindAllString(m.Scripts[name], -1) {
 		if runner, command := m.inStep(step, depth); runner != "" {
 			return runner, command
 		}
@@ -85,8 +82,7 @@ func (m nodeManifest) inScript(name string, depth int) (Runner, string) {
 }
 
 func (m nodeManifest) inStep(step string, depth int) (Runner, string) {
-	patterns := scriptPatterns()
-	step = patterns.wrapper.ReplaceAllString(strings.TrimSpace(step), "$1$2$3") // lingflow measures coverage itself
+	step = coverageWrapper().ReplaceAllString(strings.TrimSpace(step), "$1$2$3") // lingflow measures coverage itself
 	if called := m.calledBy(step); called != nil && depth < maxScriptDepth {
 		for _, name := range called {
 			if runner, command := m.inScript(name, depth+1); runner != "" {
@@ -95,7 +91,7 @@ func (m nodeManifest) inStep(step string, depth int) (Runner, string) {
 		}
 		return "", ""
 	}
-	switch match := patterns.runner.FindStringSubmatch(step); {
+	switch match := runnerCall().FindStringSubmatch(step); {
 	case match == nil, strings.HasPrefix(step, "echo "):
 		return "", ""
 	case match[2] != "":
@@ -109,12 +105,11 @@ func (m nodeManifest) inStep(step string, depth int) (Runner, string) {
 
 // calledBy returns the scripts that a step runs.
 func (m nodeManifest) calledBy(step string) []string {
-	patterns := scriptPatterns()
-	if other := patterns.other.FindStringSubmatch(step); other != nil && m.Scripts[other[1]] != "" {
+	if other := scriptCall().FindStringSubmatch(step); other != nil && m.Scripts[other[1]] != "" {
 		return other[1:]
 	}
 	var called []string
-	for word := range strings.FieldsSeq(patterns.several.FindString(step)) {
+	for word := range strings.FieldsSeq(scriptsCall().FindString(step)) {
 		for _, name := range slices.Sorted(maps.Keys(m.Scripts)) {
 			if matches, _ := path.Match(strings.TrimPrefix(strings.Trim(word, `"'`), "npm:"), name); matches {
 				called = append(called, name)

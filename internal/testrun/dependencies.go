@@ -43,9 +43,9 @@ func (s *Session) linkNodeModules(folder string) error {
 	if _, err := os.Lstat(to); err == nil || !isDir(from) {
 		return nil
 	}
-	s.added, s.dependencies = append(s.added, to), append(s.dependencies, from, resolved(from))
+	s.added, s.readable = append(s.added, to), append(s.readable, from, resolved(from))
 	// Some tools write beside their own code, as Vitest's type check does.
-	s.lent = append(s.lent, resolved(from))
+	s.throwaway = append(s.throwaway, resolved(from))
 	return s.linkEntries(from, to)
 }
 
@@ -63,7 +63,7 @@ func (s *Session) linkEntries(from, to string) error {
 			err = s.linkEntries(source, link)
 		case entry.Type()&os.ModeSymlink != 0:
 			target := s.inWorkspace(resolved(source))
-			s.linked, err = append(s.linked, target), os.Symlink(target, link)
+			s.linked[target], err = true, os.Symlink(target, link)
 		default:
 			err = os.Symlink(source, link)
 		}

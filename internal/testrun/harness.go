@@ -2,7 +2,6 @@ package testrun
 
 import (
 	"context"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,19 +10,19 @@ import (
 	"time"
 )
 
-// Rig runs some of a package's tests again and again, on code in which mutants
+// Harness runs some of a package's tests again and again, on code in which mutants
 // can be switched on.
 //
 // That code reads the file that LINGFLOW_SWITCH names: the number of the mutant
 // that is on, and how many steps it may take. With 0 it appends "group TAB number"
 // to that name plus ".log" for each mutant that it passes, and "group TAB #steps"
 // at each power of two. Past its steps it appends "!" and gives up.
-type Rig interface {
+type Harness interface {
 	// Sees reports whether the tests can reach a file's code.
 	Sees(file string) bool
 	// Trace builds the code and runs every test with no mutant on.
 	Trace(ctx context.Context) (*Trace, error)
-	Try(ctx context.Context, trial Trial) (Ending, error)
+	Try(ctx context.Context, trial Trial) (TrialOutcome, error)
 	Close()
 }
 
@@ -31,7 +30,7 @@ type Rig interface {
 type Trace struct {
 	// Failure is why the code did not build, or its tests did not run.
 	Failure string
-	// Groups are the passing tests, in the smallest sets that the rig can pick.
+	// Groups are the passing tests, in the smallest sets that the harness can pick.
 	Groups []Group
 	// Shared holds the mutants whose effect may outlast the test that passes
 	// them, as in a cache or at import. Only a run of all tests can clear those.
@@ -56,29 +55,29 @@ type Trial struct {
 	Limit  time.Duration
 }
 
-// Ending is how a [Trial] ended.
-type Ending int
+// TrialOutcome is how a [Trial] ended.
+type TrialOutcome int
 
-// The endings.
+// The ways in which a trial ends.
 const (
-	AllPassed Ending = iota
+	AllPassed TrialOutcome = iota
 	OneFailed
 	RanAway
 )
 
-// Rigs returns the rigs of a package for mutants in some files, the most promising first.
-func (s *Session) Rigs(ctx context.Context, pkg Package, files []string) ([]Rig, error) {
+// Harnesses returns the harnesses of a package for mutants in some files, the most promising first.
+func (s *Session) Harnesses(ctx context.Context, pkg Package, files []string) ([]Harness, error) {
 	u := s.units[slices.IndexFunc(s.units, func(u *unit) bool { return u.Package == pkg })]
-	plain := &plainRig{unit: u}
+	plain := &plainHarness{unit: u}
 	switch {
 	case u.Runner == GoTest && u.config.Command == "":
-		return u.goRigs(ctx, files)
+		return u.goHarnesses(ctx, files)
 	case u.Runner == Pytest:
-		return []Rig{&pytestRig{plainRig: plain}}, nil
+		return []Harness{&pytestHarness{plainHarness: plain}}, nil
 	case u.Runner == Jest, u.Runner == Vitest:
-		return []Rig{&nodeRig{plainRig: plain}}, nil
+		return []Harness{&nodeHarness{plainHarness: plain}}, nil
 	}
-	return []Rig{plain}, nil
+	return []Harness{plain}, nil
 }
 
 func (s *Session) switchFile() string { return filepath.Join(s.scratch, "switch") }
@@ -102,8 +101,8 @@ func (s *Session) setSwitch(mutant int, steps int64) error {
 	return root.WriteFile("switch", []byte(strconv.Itoa(mutant)+" "+strconv.FormatInt(steps, 10)), 0o600)
 }
 
-// ending returns how a trial ended, from its tests and from the log.
-func (s *Session) ending(passed, timedOut bool) Ending {
+// trialOutcome returns how a trial ended, from its tests and from the log.
+func (s *Session) trialOutcome(passed, timedOut bool) TrialOutcome {
 	log, _ := readInside(s.scratch, "switch.log") // without one, nothing ran away
 	switch {
 	case timedOut, slices.Contains(strings.Split(string(log), "\n"), "!"):
@@ -133,65 +132,4 @@ func (s *Session) readLog() map[string]Group {
 		groups[name] = group
 	}
 	return groups
-}
-
-// plainRig starts the runner anew for each trial, and picks tests by file. It
-// works with every runner.
-type plainRig struct {
-	*unit
-	baseline *Result
-	took     time.Duration
-}
-
-func (r *plainRig) Sees(string) bool { return true }
-
-func (r *plainRig) Close() {}
-
-func (r *plainRig) Trace(ctx context.Context) (*Trace, error) {
-	if err := r.session.setSwitch(0, 0); err != nil {
-		return nil, err
-	}
-	j, started := &job{unit: r.unit, env: r.switchVariables(), result: r.session.newResult()}, time.Now()
-	if err := j.run(ctx); err != nil {
-		return nil, err
-	}
-	r.baseline, r.took = j.result, time.Since(started)
-	trace := &Trace{Shared: map[int]bool{}, Took: r.took}
-	passing := map[string]bool{}
-	for _, test := range r.baseline.With(Passed) {
-		passing[test.File] = true
-	}
-	if len(passing) == 0 {
-		trace.Failure = "no test passed"
-		for _, fault := range r.baseline.Faults {
-			trace.Failure += "\n" + fault.Message
-		}
-	}
-	// Only these give each file of tests a process, or a set of modules, of its own.
-	isolated := r.Runner == Jest || r.Runner == Vitest || r.Runner == NodeTest
-	for name, group := range r.session.readLog() {
-		group.Name, _ = j.sourceOf(name, r.Dir)
-		if group.Took = r.took; passing[group.Name] {
-			trace.Groups = append(trace.Groups, group)
-		}
-		if group.Name == "" || (!isolated && (len(passing) > 1 || !passing[group.Name])) {
-			maps.Copy(trace.Shared, group.Reaches)
-		}
-	}
-	return trace, nil
-}
-
-func (r *plainRig) Try(ctx context.Context, trial Trial) (Ending, error) {
-	if err := r.session.setSwitch(trial.Mutant, trial.Steps); err != nil {
-		return 0, err
-	}
-	j := &job{unit: r.unit, env: r.switchVariables(), limit: trial.Limit, bail: r.baseline.Green(), result: r.session.newResult()}
-	for _, file := range trial.Groups {
-		j.only = append(j.only, Selector{File: file})
-	}
-	err := j.run(ctx)
-	failures, _ := j.result.Failures(r.baseline)
-	faults, _ := j.result.FaultsSince(r.baseline)
-	timedOut := slices.ContainsFunc(faults, func(fault Fault) bool { return fault.Kind == TimedOut })
-	return r.session.ending(len(failures)+len(faults) == 0, timedOut), err
 }

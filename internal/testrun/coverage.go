@@ -9,6 +9,44 @@ import (
 	"github.com/lingflow/lingflow/internal/layout"
 )
 
+// Lines are a file's executable lines, each list sorted.
+type Lines struct {
+	Covered []int `json:"covered,omitempty"`
+	Missed  []int `json:"missed,omitempty"`
+}
+
+func (l *Lines) add(line int, hit bool) {
+	if hit {
+		l.Covered = append(l.Covered, line)
+	} else {
+		l.Missed = append(l.Missed, line)
+	}
+}
+
+// sorted puts added lines in order. One that any report covers is covered.
+func (l Lines) sorted() Lines {
+	slices.Sort(l.Covered)
+	slices.Sort(l.Missed)
+	l.Covered = slices.Compact(l.Covered)
+	l.Missed = slices.DeleteFunc(slices.Compact(l.Missed), func(line int) bool {
+		_, covered := slices.BinarySearch(l.Covered, line)
+		return covered
+	})
+	return l
+}
+
+// hits says of each executable line whether it ran.
+func (l Lines) hits() map[int]bool {
+	hits := make(map[int]bool, len(l.Covered)+len(l.Missed))
+	for _, line := range l.Missed {
+		hits[line] = false
+	}
+	for _, line := range l.Covered {
+		hits[line] = true
+	}
+	return hits
+}
+
 // NeedsTests reports whether a file's lines count towards coverage. Examples,
 // tools' configuration, declarations and other platforms' files do not.
 func NeedsTests(file, source string) bool {
@@ -22,7 +60,7 @@ func NeedsTests(file, source string) bool {
 	case layout.Language(file) == ir.JavaScript:
 		return !slices.Contains([]string{".d", ".config", ".conf", ".stories"}, path.Ext(stem))
 	}
-	return !ForOtherPlatform(file, source)
+	return !forOtherPlatform(file, source)
 }
 
 // LinesOf returns a file's coverage. One that no test loaded has missed every statement.
@@ -48,10 +86,8 @@ func (l Lines) Within(file *ir.File, changed []int) Lines {
 			line = starts[line]
 			hit, counts = executable[line]
 		}
-		if counts && hit {
-			kept.Covered = append(kept.Covered, line)
-		} else if counts {
-			kept.Missed = append(kept.Missed, line)
+		if counts {
+			kept.add(line, hit)
 		}
 	}
 	return kept.sorted()

@@ -2,10 +2,8 @@ package testrun
 
 import (
 	"os"
-	"path/filepath"
 	"testing"
 
-	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/testenv"
 )
 
@@ -27,12 +25,8 @@ def test_privacy():
     assert git("for-each-ref", "--format=%(refname)") == ["refs/heads/main", "refs/tags/v1.0"]
 `})
 	w.Installed = testenv.Repository(t, files{"private.txt": "old"})
-	git := repo.NewGit(filepath.Join(w.Installed, ".git"), w.Installed, "GIT_COMMITTER_NAME=a", "GIT_COMMITTER_EMAIL=a@example.com")
-	for _, args := range [][]string{{"tag", "--message=first", "v1.0"}, {"branch", "private"}} {
-		if _, err := git.Run(t.Context(), args...); err != nil {
-			t.Fatal(err)
-		}
-	}
+	testenv.Git(t, w.Installed, "tag", "--message=first", "v1.0")
+	testenv.Git(t, w.Installed, "branch", "private")
 	wantResults(t, run(t, w, Options{}), map[string]string{
 		"test_git.py::test_files": "passed", "test_git.py::test_history": "passed", "test_git.py::test_privacy": "passed",
 	})
