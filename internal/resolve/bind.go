@@ -16,7 +16,7 @@ type binder struct {
 
 // bindNames declares all names first, since a use may stand before its definition.
 func (u *unit) bindNames() {
-	u.bound, u.members = make([]int32, u.file.Len()), map[slot]int32{}
+	u.bound, u.members, u.constructors = make([]int32, u.file.Len()), map[slot]int32{}, map[ir.Node]Refs{}
 	b := binder{
 		view: view{unit: u}, python: u.file.Language == ir.Python, used: make([]bool, u.file.Len()),
 		locals: make(map[slot]int32, u.file.Len()/24), outer: map[slot]ir.Node{},
@@ -100,7 +100,8 @@ func (b *binder) declare(node ir.Node) {
 func (b *binder) declareDefinition(node ir.Node) {
 	name, scope := node.Text(), b.innermost()
 	if node.Kind() == ir.Func && node.Has(ir.Constructor) {
-		b.constructors = append(b.constructors, node)
+		class := node.DeclaringClass()
+		b.constructors[class] = append(b.constructors[class], Ref{Kind: Function, Node: node})
 	}
 	switch {
 	case name == "" || node.Parent().Kind() == ir.Pair:

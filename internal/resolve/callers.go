@@ -34,20 +34,55 @@ func (x *Index) callers(function ir.Node, mostFiles int) []ir.Node {
 	slices.SortFunc(files, func(a, b *ir.File) int { return strings.Compare(a.Path, b.Path) })
 	var callers []ir.Node
 	for _, file := range slices.Compact(files) {
+		callers = append(callers, x.callersIn(file, function)...)
+	}
+	return callers
+}
+
+// callersIn returns one file's calls of a function, in order.
+func (x *Index) callersIn(file *ir.File, function ir.Node) []ir.Node {
+	callers := slices.Concat(x.renamedCallers(file)[function], x.namedCallers(file, CalledAs(function))[function])
+	if function.Has(ir.Constructor) { // as in super().__init__()
+		callers = append(callers, x.namedCallers(file, function.Text())[function]...)
+	}
+	slices.SortFunc(callers, func(a, b ir.Node) int { return a.ID() - b.ID() })
+	return slices.Compact(callers)
+}
+
+// namedCallers returns a file's Calls of a name, by the function that they may run.
+func (x *Index) namedCallers(file *ir.File, name string) map[ir.Node][]ir.Node {
+	return memo(x, "named callers", x.nodeKey(file.Root())+name, func() map[ir.Node][]ir.Node { return x.byCallee(x.callsIn(file, name)) })
+}
+
+// renamedCallers is namedCallers for the Calls that go through a variable or an import.
+func (x *Index) renamedCallers(file *ir.File) map[ir.Node][]ir.Node {
+	return memo(x, "renamed callers", x.nodeKey(file.Root()), func() map[ir.Node][]ir.Node {
 		u := x.unit(file)
 		u.read(renamedCalls, "")
-		u.read(callsOfName, name)
-		u.read(callsOfName, function.Text())
-		for found := range file.Unwatched().Root().Find(ir.Call) {
-			call := file.Node(found.ID())
-			callee := call.Child(ir.Callee)
-			if (ir.LastPart(callee.Text()) == name || function.Has(ir.Constructor) && callee.Text() == function.Text() || u.renames(callee)) &&
-				slices.Contains(x.Callees(call).Nodes(Function), function) {
-				callers = append(callers, call)
+		var calls []ir.Node
+		for call := range file.Unwatched().Root().Find(ir.Call) {
+			if u.renames(call.Child(ir.Callee)) {
+				calls = append(calls, file.Node(call.ID()))
 			}
+		}
+		return x.byCallee(calls)
+	})
+}
+
+func (x *Index) byCallee(calls []ir.Node) map[ir.Node][]ir.Node {
+	callers := map[ir.Node][]ir.Node{}
+	for _, call := range calls {
+		for _, function := range x.Callees(call).Nodes(Function) {
+			callers[function] = append(callers[function], call)
 		}
 	}
 	return callers
+}
+
+// callsIn returns a file's Calls whose callee is written with a name.
+func (x *Index) callsIn(file *ir.File, name string) []ir.Node {
+	x.unbound(file).in(x).read(callsOfName, name)
+	return x.nodesBy(file, ir.Call, func(call ir.Node) []string { return []string{call.SimpleName()} })[name]
 }
 
 // renames reports whether a callee may be a function under another name.
@@ -61,8 +96,7 @@ func (u *unit) renames(callee ir.Node) bool {
 func (x *Index) CallsNamed(from ir.Node, name string) []ir.Node {
 	var calls []ir.Node
 	for _, file := range x.holding(from, callsTopic, name) {
-		x.unbound(file).in(x).read(callsOfName, name)
-		calls = append(calls, x.nodesBy(file, ir.Call, func(call ir.Node) []string { return []string{ir.LastPart(call.Child(ir.Callee).Text())} })[name]...)
+		calls = append(calls, x.callsIn(file, name)...)
 	}
 	return calls
 }

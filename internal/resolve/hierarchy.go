@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -15,7 +14,7 @@ func (x *Index) Subtypes(class ir.Node) []ir.Node {
 	if class.File().Language == ir.Go {
 		return x.implementers(class)
 	}
-	return memo(x, "subtypes", nodeKey(class), func() []ir.Node {
+	return memo(x, "subtypes", x.nodeKey(class), func() []ir.Node {
 		family, seen := []ir.Node{class}, map[ir.Node]bool{class: true}
 		for at := 0; at < len(family) && len(family) < maxSubtypes; at++ {
 			family = append(family, x.directSubtypes(family[at], seen)...)
@@ -90,7 +89,7 @@ func (x *Index) implementers(iface ir.Node) []ir.Node {
 	if !iface.Has(ir.Abstract) {
 		return nil
 	}
-	return memo(x, "subtypes", nodeKey(iface), func() []ir.Node {
+	return memo(x, "subtypes", x.nodeKey(iface), func() []ir.Node {
 		var wanted []ir.Node
 		for _, part := range append([]ir.Node{iface}, x.Supertypes(iface).Nodes(Class)...) {
 			wanted = slices.AppendSeq(wanted, x.unit(part.File()).enter(part.Child(ir.Body)).Each(ir.Item))
@@ -122,7 +121,7 @@ func (x *Index) methodsBelow(class ir.Node, name string) []ir.Node {
 	if class.Kind() != ir.Class {
 		return nil
 	}
-	return memo(x, "methods below", nodeKey(class)+name, func() []ir.Node {
+	return memo(x, "methods below", x.nodeKey(class)+name, func() []ir.Node {
 		var methods []ir.Node
 		for _, subtype := range x.Subtypes(class) {
 			methods = append(methods, x.ask(func(q *query) Refs { return q.load(q.ownMember(class, subtype, name, true)) }).Nodes(Function)...)
@@ -145,8 +144,6 @@ func (x *Index) MethodsNamed(from ir.Node, name string) []ir.Node {
 	}
 	return methods
 }
-
-func nodeKey(node ir.Node) string { return node.File().Path + "#" + strconv.Itoa(node.ID()) + " " }
 
 // bases returns a class's direct supertypes.
 func (q *query) bases(class ir.Node) Refs {

@@ -152,10 +152,14 @@ func (o *outliner) markNames() {
 	}
 	o.marks.add(o.id.premise(manyExports, ""), uint64(min(len(o.exports), 2)))
 	o.mark(o.id.premise(wildcardList, ""), o.wildcards...)
-	o.mark(o.id.premise(constructorList, ""), o.constructors...)
+	for function := range o.file.Root().Find(ir.Func) {
+		if function.Has(ir.Constructor) {
+			o.mark(o.id.premise(constructorList, ""), function)
+		}
+	}
 	for call := range o.file.Root().Find(ir.Call) {
 		callee := call.Child(ir.Callee)
-		if o.mark(o.id.premise(callsOfName, ir.LastPart(callee.Text())), call); o.renames(callee) {
+		if o.mark(o.id.premise(callsOfName, call.SimpleName()), call); o.renames(callee) {
 			o.mark(o.id.premise(renamedCalls, ""), call)
 		}
 	}

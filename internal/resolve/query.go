@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -137,4 +138,9 @@ type memoEntry[T any] struct {
 	done     bool
 	value    T
 	readings []reading
+}
+
+// nodeKey names a node for [memo]. A path would not do: a page has a file for each language in it.
+func (x *Index) nodeKey(node ir.Node) string {
+	return strconv.Itoa(int(x.unbound(node.File()).number)) + "#" + strconv.Itoa(node.ID()) + " "
 }

@@ -208,3 +208,17 @@ func TestALongStringDoesNotHideAFilesCalls(t *testing.T) {
 		t.Errorf("got %v", callers)
 	}
 }
+
+func TestCallersAreFoundUnderEveryName(t *testing.T) {
+	p := project.New(repo.Memory(map[string]string{
+		"a.py": "class A:\n  def __init__(self): pass\nclass B(A):\n  def __init__(self): super().__init__()\nB()\nA()\n",
+		"b.py": "from a import A as Other\nOther()\nmake = Other\nmake()\nA()\n",
+	}))
+	var got []string
+	for _, call := range resolve.Of(p).Callers(p.Source("a.py").IR().Root().First().Child(ir.Body).First()) {
+		got = append(got, fmt.Sprint(call.File().Path, ":", call.Line()))
+	}
+	if want := []string{"a.py:4", "a.py:6", "b.py:2", "b.py:4"}; !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}

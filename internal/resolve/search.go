@@ -110,7 +110,7 @@ func (x *Index) ownFiles() []string {
 
 // nodesBy returns a file's nodes of a kind under each of their names. Nothing is recorded.
 func (x *Index) nodesBy(file *ir.File, kind ir.Kind, names func(ir.Node) []string) map[string][]ir.Node {
-	return memo(x, kind.String(), file.Path, func() map[string][]ir.Node {
+	return memo(x, kind.String(), x.nodeKey(file.Root()), func() map[string][]ir.Node {
 		byName := map[string][]ir.Node{}
 		for node := range file.Unwatched().Root().Find(kind) {
 			for _, name := range names(node) {

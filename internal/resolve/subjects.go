@@ -59,7 +59,7 @@ func subjects(source *project.Source, on topic, add func(subject string, at ir.N
 		}
 	case callsTopic:
 		for call := range root.Find(ir.Call) {
-			name(ir.LastPart(call.Child(ir.Callee).Text()))
+			name(call.SimpleName())
 		}
 		for node := range root.Find(ir.Import) {
 			name(node.Child(ir.Key).Text())

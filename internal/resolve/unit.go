@@ -18,8 +18,8 @@ type unit struct {
 	members      map[slot]int32 // the names of the module, its classes and its objects
 	wildcards    []ir.Node      // Imports and Exports of "*"
 	exports      map[string][]ir.Node
-	imports      []ir.Node // each Import at the top of the file
-	constructors []ir.Node
+	imports      []ir.Node        // each Import at the top of the file
+	constructors map[ir.Node]Refs // by class
 
 	mu      sync.RWMutex
 	answers map[question]answer
@@ -121,12 +121,7 @@ func (v view) allImports() []ir.Node {
 	return v.imports
 }
 
-func (v view) constructorsOf(class ir.Node) (found Refs) {
+func (v view) constructorsOf(class ir.Node) Refs {
 	v.read(constructorList, "")
-	for _, constructor := range v.constructors {
-		if constructor.DeclaringClass() == class {
-			found = append(found, Ref{Kind: Function, Node: constructor})
-		}
-	}
-	return found
+	return v.constructors[class]
 }
