@@ -63,7 +63,7 @@ func (f FrontEnd) bestTree(source string) (best *tree, fault uint32) {
 		broken = append(broken, t)
 	}
 	for _, t := range broken {
-		if offset := t.lastGoodOffset(); best == nil || offset > fault {
+		if offset := t.lastGoodOffset(len(input)); best == nil || offset > fault {
 			best, fault = t, offset
 		}
 	}
@@ -112,7 +112,7 @@ func (f FrontEnd) refuseNoise(source, input string) *tree {
 			return nil
 		}
 		head.input += input[headSize:] // the cut may have left a comment or a string open
-		if fault = max(fault, head.lastGoodOffset()); fault >= headSize {
+		if fault = max(fault, head.lastGoodOffset(2*headSize)); fault >= headSize {
 			return nil
 		}
 	}

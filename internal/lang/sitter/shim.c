@@ -19,6 +19,7 @@ typedef struct {
   arena memory;
   lf_point reached;
   bool failed;
+  uint32_t enough; // the offset past which a fault is not sought, or 0
 } job;
 
 void lf_install_allocator(void) { ts_set_allocator(arena_malloc, arena_calloc, arena_realloc, arena_free); }
@@ -37,7 +38,7 @@ static bool should_stop(TSParseState *state) {
   job *j = state->payload;
   j->offset = state->current_byte_offset;
   j->work += WORK_PER_REPORT;
-  return j->failed || spent(j);
+  return j->failed || spent(j) || (j->enough && j->offset > j->enough);
 }
 
 static TSTree *run(job *j, const void *language, TSLogger logger) {
@@ -105,8 +106,8 @@ static void watch(void *payload, int type, const char *message) {
 
 // Returns the end of the last token that fits the grammar. The tree cannot tell: after
 // recovery an error node may start at the top of the file.
-lf_point lf_first_fault(const void *language, const char *source, uint32_t length, lf_limits limits) {
-  job j = {source, length, 0, limits};
+lf_point lf_first_fault(const void *language, const char *source, uint32_t length, lf_limits limits, uint32_t enough) {
+  job j = {source, length, 0, limits, .enough = enough};
   run(&j, language, (TSLogger){&j, watch});
   arena_release(&j.memory);
   return j.reached;

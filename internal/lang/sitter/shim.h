@@ -34,4 +34,4 @@ typedef struct {
 
 void lf_install_allocator(void);
 lf_tree lf_parse(const void *language, const char *source, uint32_t length, lf_limits limits);
-lf_point lf_first_fault(const void *language, const char *source, uint32_t length, lf_limits limits);
+lf_point lf_first_fault(const void *language, const char *source, uint32_t length, lf_limits limits, uint32_t enough);

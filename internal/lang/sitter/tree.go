@@ -63,9 +63,10 @@ func (t *tree) free() { C.free(unsafe.Pointer(unsafe.SliceData(t.nodes))) }
 
 func (t *tree) root() Node { return Node{t, 1} }
 
-// lastGoodOffset returns how far a broken tree's input fits the grammar.
-func (t *tree) lastGoodOffset() uint32 {
-	point := C.lf_first_fault(t.grammar.language, cText(t.input), C.uint32_t(len(t.input)), limits(t.input))
+// lastGoodOffset returns how far a broken tree's input fits the grammar. The search
+// is slow, so it ends soon after enough.
+func (t *tree) lastGoodOffset(enough int) uint32 {
+	point := C.lf_first_fault(t.grammar.language, cText(t.input), C.uint32_t(len(t.input)), limits(t.input), C.uint32_t(enough))
 	lineStart := 0
 	for range int(point.row) {
 		lineStart += strings.IndexByte(t.input[lineStart:], '\n') + 1
