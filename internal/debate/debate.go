@@ -1,5 +1,8 @@
 // Package debate decides on a change, a design or a factor: vetoes in code, then
 // an advocate and a critic who never see each other, then a judge that is code.
+//
+// A [Subject] (subject.go) and its [Rubric] go to [Screen], which applies the vetoes, and then to
+// [Outcome.Argue], which asks the two sides (sides.go). judge.go gives the verdict, and page.go shows it.
 package debate
 
 import (

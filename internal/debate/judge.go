@@ -31,7 +31,7 @@ func (o *Outcome) judge() {
 	if len(hit) > 0 {
 		o.Verdict, o.Reason = Reject, "vetoed by "+strings.Join(hit, ", ")
 	} else if o.Advocate != nil {
-		o.Verdict, o.Reason = weigh(o.Advocate.Confidence, o.Critic.Attacks)
+		o.Verdict, o.Reason = verdictOf(o.Advocate.Confidence, o.Critic.Attacks)
 	}
 	switch {
 	case o.Verdict == Reject:
@@ -43,7 +43,7 @@ func (o *Outcome) judge() {
 	}
 }
 
-func weigh(confidence int, attacks []Attack) (Verdict, string) {
+func verdictOf(confidence int, attacks []Attack) (Verdict, string) {
 	has := func(severity string) bool {
 		return slices.ContainsFunc(attacks, func(attack Attack) bool { return attack.Severity == severity })
 	}

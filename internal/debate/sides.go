@@ -2,7 +2,7 @@ package debate
 
 import (
 	"context"
-	_ "embed" // the sides' prompts
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -44,8 +44,8 @@ type Attack struct {
 	Experiment string             `json:"experiment"`
 }
 
-// speech is a side's answer, whose citations can be checked.
-type speech interface{ citations() []*citation.Citation }
+// sideAnswer is a side's answer, whose citations can be checked.
+type sideAnswer interface{ citations() []*citation.Citation }
 
 func (c *Case) citations() (all []*citation.Citation) {
 	for index := range c.Reasons {
@@ -63,32 +63,27 @@ func (c *Critique) citations() (all []*citation.Citation) {
 	return all
 }
 
-var (
-	//go:embed briefs/advocate.md
-	advocateSystem string
-	//go:embed briefs/critic.md
-	criticSystem string
-)
+//go:embed prompts/*.md
+var prompts embed.FS
 
-type side struct {
-	role, schema string
-	system       *string
-}
+// side is the advocate or the critic. Its prompt has its role's name.
+type side struct{ role, schema string }
 
 var (
 	advocateSide = side{"advocate", `{"type":"object","additionalProperties":false,"required":["reasons","confidence"],"properties":{
 "reasons":{"type":"array","minItems":3,"maxItems":3,"items":{"type":"object","additionalProperties":false,"required":["claim","evidence"],
 "properties":{"claim":{"type":"string","minLength":1},"evidence":` + citation.Schema + `}}},
-"confidence":{"type":"integer","minimum":1,"maximum":10}}}`, &advocateSystem}
+"confidence":{"type":"integer","minimum":1,"maximum":10}}}`}
 	criticSide = side{"critic", `{"type":"object","additionalProperties":false,"required":["attacks"],"properties":{
 "attacks":{"type":"array","minItems":3,"maxItems":3,"items":{"type":"object","additionalProperties":false,"required":["severity","attack","evidence","experiment"],
 "properties":{"severity":{"type":"string","enum":["critical","warning","minor"]},"attack":{"type":"string","minLength":1},
-"evidence":{"anyOf":[` + citation.Schema + `,{"type":"null"}]},"experiment":{"type":"string","minLength":1}}}}}}`, &criticSystem}
+"evidence":{"anyOf":[` + citation.Schema + `,{"type":"null"}]},"experiment":{"type":"string","minLength":1}}}}}}`}
 )
 
 // ask gives a side no workspace, so that it has no tools and cannot meet the other.
-func (s side) ask(ctx context.Context, backend agent.Backend, request agent.Request, brief, evidence string, subject *Subject, out speech) (agent.Usage, error) {
-	request.Role, request.Workspace, request.System, request.Schema = s.role, "", *s.system, json.RawMessage(s.schema)
+func (s side) ask(ctx context.Context, backend agent.Backend, request agent.Request, brief, evidence string, subject *Subject, out sideAnswer) (agent.Usage, error) {
+	system, _ := prompts.ReadFile("prompts/" + s.role + ".md") // it is embedded
+	request.Role, request.Workspace, request.System, request.Schema = s.role, "", string(system), json.RawMessage(s.schema)
 	request.Prompt = "# Your brief\n\n" + brief + "\n\n# Evidence\n\n" + evidence
 	request.Validate = func(answer json.RawMessage) error {
 		if err := json.Unmarshal([]byte(redact.Text(string(answer))), out); err != nil {

@@ -1,20 +1,22 @@
 // Package spec reads a specification: a Markdown file whose front matter says what
-// kind of work it is, and whose criteria tests can claim.
+// kind of work it is, and whose criteria tests can claim. [Parse] returns a [Spec];
+// criteria.go knows the ways in which people and other tools write criteria.
 package spec
 
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/markdown"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/strictyaml"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // Dir is the folder of a project's specs.
@@ -72,12 +74,11 @@ type Criterion struct {
 // however its lines are wrapped. In a spec without criteria, all the text counts.
 func (s *Spec) Cites(words string) bool {
 	squeeze := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
-	phrase := regexp.QuoteMeta(squeeze(strings.TrimRight(words, ".。 ")))
-	cited := regexp.MustCompile(`(^|[^a-z0-9])` + phrase + `($|[^a-z0-9])`)
+	phrase := squeeze(strings.TrimRight(words, ".。 "))
 	if len(s.Criteria) == 0 {
-		return cited.MatchString(squeeze(s.Text))
+		return strs.ContainsWord(squeeze(s.Text), phrase)
 	}
-	return slices.ContainsFunc(s.Criteria, func(criterion Criterion) bool { return cited.MatchString(squeeze(criterion.Text)) })
+	return slices.ContainsFunc(s.Criteria, func(criterion Criterion) bool { return strs.ContainsWord(squeeze(criterion.Text), phrase) })
 }
 
 // IsSpec reports whether a path is where a spec would be.
@@ -100,31 +101,27 @@ func Parse(file string, raw []byte) (*Spec, error) {
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(repo.Decode(raw))
 	s := &Spec{Path: file, Name: NameOf(file), Text: text, FrontMatter: FrontMatter{Kind: Feature}}
 	lines := strings.Split(text, "\n")
-	start, err := s.readFrontMatter(lines)
+	err := s.readFrontMatter(lines)
 	if err != nil {
 		return nil, err
 	}
-	blocks := readBlocks(lines, start)
+
+	blocks := markdown.Blocks(lines)
 	s.Title, s.Questions = titleOf(blocks), questionsOf(blocks)
 	s.Criteria, err = criteriaOf(file, blocks)
 	return s, err
 }
 
-// readFrontMatter returns the index of the first line after it.
-func (s *Spec) readFrontMatter(lines []string) (int, error) {
-	isFence := func(line string) bool { return strings.TrimSpace(line) == "---" }
-	open := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
-	if open < 0 || !isFence(lines[open]) {
-		return 0, nil
+func (s *Spec) readFrontMatter(lines []string) error {
+	open, end := markdown.FrontMatter(lines)
+	if open < 0 {
+		return nil
+	} else if end < 0 {
+		return &strictyaml.Error{File: s.Path, Line: open + 1, Message: "the front matter that opens here is not closed by ---"}
 	}
-	length := slices.IndexFunc(lines[open+1:], isFence)
-	if length < 0 {
-		return 0, &strictyaml.Error{File: s.Path, Line: open + 1, Message: "the front matter that opens here is not closed by ---"}
-	}
-	end := open + 1 + length
 	var keys map[string]yaml.Node
 	if err := strictyaml.Decode(s.Path, []byte(strings.Join(lines[:end], "\n")), &keys); err != nil {
-		return 0, err
+		return err
 	}
 	ours := &yaml.Node{Kind: yaml.MappingNode}
 	for key, value := range keys {
@@ -133,10 +130,31 @@ func (s *Spec) readFrontMatter(lines []string) (int, error) {
 		}
 	}
 	if err := strictyaml.DecodeNode(s.Path, ours, &s.FrontMatter); err != nil {
-		return 0, err
+		return err
 	}
 	if index := slices.IndexFunc(s.Unlock, func(glob policy.Glob) bool { return layout.IsPolicy(string(glob)) }); index >= 0 {
-		return 0, &strictyaml.Error{File: s.Path, Line: open + 1, Message: fmt.Sprintf("unlock cannot open %s: no spec unlocks the policy", s.Unlock[index])}
+		return &strictyaml.Error{File: s.Path, Line: open + 1, Message: fmt.Sprintf("unlock cannot open %s: no spec unlocks the policy", s.Unlock[index])}
 	}
-	return end + 1, nil
+	return nil
+}
+
+func titleOf(blocks []markdown.Block) string {
+	if index := slices.IndexFunc(blocks, func(b markdown.Block) bool { return b.Kind == markdown.Heading }); index >= 0 {
+		return blocks[index].Text
+	}
+	return ""
+}
+
+func questionsOf(blocks []markdown.Block) []string {
+	var questions []string
+	for _, b := range blocks {
+		listed := b.Kind == markdown.Item && strs.Contains(b.Section, "open question", "待定", "未决", "开放问题")
+		if none := strings.ToLower(strings.Trim(b.Text, ".。()*_")); none == "none" || none == "无" {
+			continue
+		}
+		if listed || strings.Contains(b.Text, "[NEEDS CLARIFICATION") {
+			questions = append(questions, b.Text)
+		}
+	}
+	return questions
 }

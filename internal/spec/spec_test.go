@@ -37,6 +37,7 @@ func TestCriteria(t *testing.T) {
 			"AC-1 in prose\n\n```\n- AC-2 an example\n```\n<!--\n- AC-3 dropped\n-->\n- see AC-4\n- SEC-001 a principle\n- UTF-8 text\n- AC-9 real",
 			[]string{"12 AC-9||real"},
 		},
+		"about comments": {"- AC-1 `<!--` is escaped\n- AC-2 so is `-->`", []string{"1 AC-1||`<!--` is escaped", "2 AC-2||so is `-->`"}},
 		"spec-kit": {
 			"### Functional Requirements\n- **FR-001**: System MUST refund\n- **FR-002**: and log\n## Success Criteria\n- **SC-001**: Users are glad",
 			[]string{"2 AC-1||FR-001: System MUST refund", "3 AC-2||FR-002: and log"},
