@@ -1,5 +1,8 @@
 // Package database keeps runs in a Postgres database that many machines share. It
 // knows who may write a run and which runs are due, and nothing of what a run holds.
+//
+// Start with schema.sql. Anyone reads runs and stores decisions through a [DB] (runs.go); only the holder
+// of a [Lease] writes the rest (lease.go). Workers announce what they can take (workers.go).
 package database
 
 import (
@@ -21,8 +24,8 @@ import (
 )
 
 const (
-	// longestOutage is how long a process that once reached the database waits for it to come back.
-	longestOutage  = 2 * time.Minute
+	// maxOutage is how long a process that once reached the database waits for it to come back.
+	maxOutage      = 2 * time.Minute
 	attemptTimeout = 30 * time.Second
 	retryPause     = 250 * time.Millisecond
 )
@@ -73,9 +76,9 @@ func (db *DB) connect(holder string) (*pgxpool.Pool, error) {
 // The first use returns whatever is still wrong.
 func (db *DB) Await(ctx context.Context, report func(error)) {
 	var once sync.Once
-	for deadline := time.Now().Add(longestOutage); time.Now().Before(deadline); time.Sleep(retryPause) {
+	for deadline := time.Now().Add(maxOutage); time.Now().Before(deadline); time.Sleep(retryPause) {
 		err := db.prepare(ctx)
-		if err == nil || ctx.Err() != nil || !isPassing(err) {
+		if err == nil || ctx.Err() != nil || !isTransient(err) {
 			return
 		}
 		once.Do(func() { report(err) })
@@ -87,7 +90,7 @@ func (db *DB) do(ctx context.Context, work func(context.Context) error) error {
 	if err := db.prepare(ctx); err != nil {
 		return fmt.Errorf("the database at %s: %w", db, err)
 	}
-	for deadline := time.Now().Add(longestOutage); ; time.Sleep(retryPause) {
+	for deadline := time.Now().Add(maxOutage); ; time.Sleep(retryPause) {
 		attempt, cancel := context.WithTimeout(ctx, attemptTimeout)
 		err := work(attempt)
 		cancel()
@@ -96,14 +99,14 @@ func (db *DB) do(ctx context.Context, work func(context.Context) error) error {
 			return err
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case !isPassing(err) || time.Now().After(deadline):
+		case !isTransient(err) || time.Now().After(deadline):
 			return fmt.Errorf("the database at %s: %w", db, err)
 		}
 	}
 }
 
-// isPassing reports whether an error comes of an outage or a restart.
-func isPassing(err error) bool {
+// isTransient reports whether an error comes of an outage or a restart.
+func isTransient(err error) bool {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		// In order: connection, rollback, shutdown or start-up, too many clients, idle in a transaction.
 		return slices.ContainsFunc([]string{"08", "40", "57P", "53300", "25P03"}, func(class string) bool { return strings.HasPrefix(refusal.Code, class) })
@@ -112,8 +115,8 @@ func isPassing(err error) bool {
 	return network || pgconn.SafeToRetry(err) || errors.Is(err, pgconn.ErrConnClosed) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-// change runs a statement, and reports whether it touched a row.
-func (db *DB) change(ctx context.Context, statement string, args ...any) (touched bool, err error) {
+// exec runs a statement, and reports whether it touched a row.
+func (db *DB) exec(ctx context.Context, statement string, args ...any) (touched bool, err error) {
 	err = db.do(ctx, func(ctx context.Context) error {
 		tag, err := db.pool.Exec(ctx, statement, args...)
 		touched = tag.RowsAffected() > 0
@@ -122,8 +125,8 @@ func (db *DB) change(ctx context.Context, statement string, args ...any) (touche
 	return touched, err
 }
 
-// all returns the rows of a query.
-func all[T any](ctx context.Context, db *DB, scan pgx.RowToFunc[T], query string, args ...any) (found []T, err error) {
+// queryAll returns the rows of a query.
+func queryAll[T any](ctx context.Context, db *DB, scan pgx.RowToFunc[T], query string, args ...any) (found []T, err error) {
 	err = db.do(ctx, func(ctx context.Context) (err error) {
 		rows, _ := db.pool.Query(ctx, query, args...) // collecting them returns its error
 		found, err = pgx.CollectRows(rows, scan)
@@ -132,9 +135,9 @@ func all[T any](ctx context.Context, db *DB, scan pgx.RowToFunc[T], query string
 	return found, err
 }
 
-// one returns the first row of a query, or [ErrNotFound].
-func one[T any](ctx context.Context, db *DB, scan pgx.RowToFunc[T], query string, args ...any) (first T, err error) {
-	found, err := all(ctx, db, scan, query, args...)
+// queryOne returns the first row of a query, or [ErrNotFound].
+func queryOne[T any](ctx context.Context, db *DB, scan pgx.RowToFunc[T], query string, args ...any) (first T, err error) {
+	found, err := queryAll(ctx, db, scan, query, args...)
 	if err != nil {
 		return first, err
 	}

@@ -81,7 +81,7 @@ func TestDatabase(t *testing.T) {
 			server.Query(`update lingflow.runs set retry_at = now(), project = id`)
 			return len(must(db.Ready(ctx, "once"))) == 1
 		}
-		for range mostFailures {
+		for range maxFailures {
 			if !ready() {
 				t.Fatal("given up early")
 			}

@@ -41,7 +41,7 @@ type Lease struct {
 // Hold takes the lease on a run, new or not, or returns [ErrHeld].
 func (db *DB) Hold(ctx context.Context, run string) (*Lease, error) {
 	lease := &Lease{db: db, run: run, Holder: rand.Text()}
-	taken, err := db.change(ctx, `insert into lingflow.runs as r (id, holder, renewed, term) values ($1, $2, now(), $3)
+	taken, err := db.exec(ctx, `insert into lingflow.runs as r (id, holder, renewed, term) values ($1, $2, now(), $3)
 		on conflict (id) do update set holder = $2, renewed = now(), term = $3
 		where r.holder is null or r.holder = $2 or not lingflow.live(r.renewed, r.term)`, run, lease.Holder, db.term)
 	if err != nil {
@@ -50,12 +50,12 @@ func (db *DB) Hold(ctx context.Context, run string) (*Lease, error) {
 		return nil, ErrHeld
 	}
 	lease.alive, lease.end = context.WithCancel(context.Background())
-	go db.beat(lease.alive, func() { _ = lease.Renew(lease.alive) }) // a loss ends the lease, and the next beat makes up for any other error
+	go db.heartbeat(lease.alive, func() { _ = lease.Renew(lease.alive) }) // a loss ends the lease, and the next beat makes up for any other error
 	return lease, nil
 }
 
-// beat calls renew several times in each term, until ctx ends.
-func (db *DB) beat(ctx context.Context, renew func()) {
+// heartbeat calls renew several times in each term, until ctx ends.
+func (db *DB) heartbeat(ctx context.Context, renew func()) {
 	for ticker := time.NewTicker(db.term / beatsPerTerm); ; {
 		select {
 		case <-ctx.Done():
@@ -98,7 +98,7 @@ func (l *Lease) Run(ctx context.Context, id string, input json.RawMessage, fn du
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(l.alive, func() { cancel(ErrLost) })()
-	output, err := l.db.steps(l.run, l.Holder).Run(ctx, id, input, fn)
+	output, err := l.db.checkpoints(l.run, l.Holder).Run(ctx, id, input, fn)
 	if err != nil && errors.Is(l.Renew(context.WithoutCancel(ctx)), ErrLost) {
 		return nil, ErrLost
 	}
@@ -135,7 +135,7 @@ func (l *Lease) Save(ctx context.Context, save Save) error {
 		batch.Queue(`update lingflow.runs set document = $2, phase = $3, stop = $4, version = version + 1, requested = false where id = $1`,
 			l.run, document, save.Phase, save.Stop)
 		if save.Phase == Ended {
-			l.db.steps(l.run, "").Forget(&batch)
+			l.db.checkpoints(l.run, "").Forget(&batch)
 		}
 		return tx.SendBatch(ctx, &batch).Close()
 	})
@@ -190,10 +190,10 @@ func (l *Lease) release(changes string, args ...any) {
 	defer l.end()
 	ctx, cancel := context.WithTimeout(context.Background(), releaseTimeout)
 	defer cancel()
-	_, _ = l.db.change(ctx, `update lingflow.runs set holder = null, `+changes+` where id = $1 and holder = $2`, append([]any{l.run, l.Holder}, args...)...)
+	_, _ = l.db.exec(ctx, `update lingflow.runs set holder = null, `+changes+` where id = $1 and holder = $2`, append([]any{l.run, l.Holder}, args...)...)
 }
 
 // Holders returns the tokens of all leases that were neither released nor taken over.
 func (db *DB) Holders(ctx context.Context) ([]string, error) {
-	return all(ctx, db, pgx.RowTo[string], `select holder from lingflow.runs where holder is not null`)
+	return queryAll(ctx, db, pgx.RowTo[string], `select holder from lingflow.runs where holder is not null`)
 }

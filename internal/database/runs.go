@@ -47,8 +47,8 @@ func (n Needs) String() string {
 	return flags
 }
 
-// mostFailures is how many turns in a row may end in an error before a run is left for a person.
-const mostFailures = 5
+// maxFailures is how many turns in a row may end in an error before a run is left for a person.
+const maxFailures = 5
 
 // Standing is where a run is, short of its content.
 type Standing struct {
@@ -67,7 +67,7 @@ type Standing struct {
 }
 
 // GivenUp reports whether workers leave the run alone until it is requested again.
-func (s Standing) GivenUp() bool { return s.Failures >= mostFailures }
+func (s Standing) GivenUp() bool { return s.Failures >= maxFailures }
 
 const (
 	isDue = `(phase <> 'ended' and (phase = 'running' or (phase = 'failed' and requested) or exists (
@@ -79,18 +79,18 @@ const (
 
 // Standing returns where a run is.
 func (db *DB) Standing(ctx context.Context, run string) (Standing, error) {
-	return one(ctx, db, pgx.RowToStructByPos[Standing], selectStanding+`where id = $1 and document is not null`, run)
+	return queryOne(ctx, db, pgx.RowToStructByPos[Standing], selectStanding+`where id = $1 and document is not null`, run)
 }
 
 // Ready returns the runs of a project that a worker may take now, the oldest first.
 func (db *DB) Ready(ctx context.Context, project string) ([]Standing, error) {
-	return all(ctx, db, pgx.RowToStructByPos[Standing],
-		selectStanding+`where project = $1 and `+isDue+` and not `+isHeld+` and failures < $2 and retry_at <= now() order by created`, project, mostFailures)
+	return queryAll(ctx, db, pgx.RowToStructByPos[Standing],
+		selectStanding+`where project = $1 and `+isDue+` and not `+isHeld+` and failures < $2 and retry_at <= now() order by created`, project, maxFailures)
 }
 
 // Request asks that a run go on, even if it has failed or was given up.
 func (db *DB) Request(ctx context.Context, run string, needs Needs) error {
-	_, err := db.change(ctx, `update lingflow.runs set needs = $2, requested = phase = 'failed', failures = 0, retry_at = now() where id = $1`, run, needs)
+	_, err := db.exec(ctx, `update lingflow.runs set needs = $2, requested = phase = 'failed', failures = 0, retry_at = now() where id = $1`, run, needs)
 	return err
 }
 
@@ -104,24 +104,24 @@ const selectStored = `select id, project, document from lingflow.runs where docu
 
 // Load returns a run.
 func (db *DB) Load(ctx context.Context, run string) (Stored, error) {
-	return one(ctx, db, pgx.RowToStructByPos[Stored], selectStored+`and id = $1`, run)
+	return queryOne(ctx, db, pgx.RowToStructByPos[Stored], selectStored+`and id = $1`, run)
 }
 
 // LoadAll returns the runs of a project, or with "" all, the newest first.
 func (db *DB) LoadAll(ctx context.Context, project string) ([]Stored, error) {
-	return all(ctx, db, pgx.RowToStructByPos[Stored], selectStored+`and $1 in ('', project) order by created desc`, project)
+	return queryAll(ctx, db, pgx.RowToStructByPos[Stored], selectStored+`and $1 in ('', project) order by created desc`, project)
 }
 
 // List returns the ids of all runs.
 func (db *DB) List(ctx context.Context) ([]string, error) {
-	return all(ctx, db, pgx.RowTo[string], `select id from lingflow.runs where document is not null`)
+	return queryAll(ctx, db, pgx.RowTo[string], `select id from lingflow.runs where document is not null`)
 }
 
 const selectJournal = `select entry from lingflow.journal where run = $1 order by sequence`
 
 // Journal returns a run's entries.
 func (db *DB) Journal(ctx context.Context, run string) ([]journal.Entry, error) {
-	lines, err := all(ctx, db, pgx.RowTo[[]byte], selectJournal, run)
+	lines, err := queryAll(ctx, db, pgx.RowTo[[]byte], selectJournal, run)
 	if err != nil {
 		return nil, err
 	}
@@ -130,16 +130,16 @@ func (db *DB) Journal(ctx context.Context, run string) ([]journal.Entry, error) 
 
 // Artifact returns the content of one of a run's artifacts.
 func (db *DB) Artifact(ctx context.Context, run, artifact string) ([]byte, error) {
-	return one(ctx, db, pgx.RowTo[[]byte], `select content from lingflow.artifacts where run = $1 and id = $2`, run, artifact)
+	return queryOne(ctx, db, pgx.RowTo[[]byte], `select content from lingflow.artifacts where run = $1 and id = $2`, run, artifact)
 }
 
 // Decide stores a decision unless the stop has another, and reports whether it stands.
 func (db *DB) Decide(ctx context.Context, run string, stop int, decision []byte) (bool, error) {
-	return db.change(ctx, `insert into lingflow.decisions as d values ($1, $2, $3)
+	return db.exec(ctx, `insert into lingflow.decisions as d values ($1, $2, $3)
 		on conflict (run, stop) do update set decision = d.decision where d.decision = excluded.decision`, run, stop, decision)
 }
 
 // Decision returns the decision at a stop.
 func (db *DB) Decision(ctx context.Context, run string, stop int) ([]byte, error) {
-	return one(ctx, db, pgx.RowTo[[]byte], `select decision from lingflow.decisions where run = $1 and stop = $2`, run, stop)
+	return queryOne(ctx, db, pgx.RowTo[[]byte], `select decision from lingflow.decisions where run = $1 and stop = $2`, run, stop)
 }

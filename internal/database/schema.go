@@ -68,13 +68,13 @@ func (db *DB) create(ctx context.Context) error {
 	if exists, err := db.checkFormat(ctx); exists || err != nil {
 		return err
 	}
-	if err := db.steps("", "").Migrate(); err != nil {
+	if err := db.checkpoints("", "").Migrate(); err != nil {
 		return err
 	}
 	_, err = conn.Exec(ctx, schema) // as one transaction
 	return err
 }
 
-func (db *DB) steps(run, holder string) durable.Postgres {
+func (db *DB) checkpoints(run, holder string) durable.Postgres {
 	return durable.Postgres{Connect: db.connect, Schema: "lingflow_steps", Queue: run, Holder: holder}
 }

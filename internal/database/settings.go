@@ -19,7 +19,7 @@ const URLVariable = "LINGFLOW_DATABASE_URL"
 
 const (
 	defaultLease   = 30 * time.Second
-	shortestLease  = time.Second
+	minLease       = time.Second
 	connectTimeout = 10 * time.Second
 )
 
@@ -40,8 +40,8 @@ func LoadSettings() (Settings, error) {
 	}
 	s.URL = strings.TrimSpace(cmp.Or(os.Getenv(URLVariable), s.URL))
 	s.Remote, s.Lease = cmp.Or(s.Remote, "origin"), cmp.Or(s.Lease, defaultLease)
-	if s.Lease < shortestLease {
-		return s, fmt.Errorf("database.lease must be at least %s", shortestLease)
+	if s.Lease < minLease {
+		return s, fmt.Errorf("database.lease must be at least %s", minLease)
 	}
 	return s, nil
 }

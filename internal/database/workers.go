@@ -29,7 +29,7 @@ func (o Offer) Covers(needs Needs) bool {
 func (db *DB) Announce(ctx context.Context, project string, offer Offer) (serving context.Context, leave func(), err error) {
 	id := rand.Text()
 	renew := func(ctx context.Context) error {
-		_, err := db.change(ctx, `with gone as (delete from lingflow.workers where id <> $1 and renewed + 10 * term < now())
+		_, err := db.exec(ctx, `with gone as (delete from lingflow.workers where id <> $1 and renewed + 10 * term < now())
 			insert into lingflow.workers values ($1, $2, $3, now(), $4) on conflict (id) do update set renewed = now()`, id, project, offer, db.term)
 		return err
 	}
@@ -37,7 +37,7 @@ func (db *DB) Announce(ctx context.Context, project string, offer Offer) (servin
 		return nil, nil, err
 	}
 	serving, stop := context.WithCancelCause(ctx)
-	go db.beat(serving, func() {
+	go db.heartbeat(serving, func() {
 		if _, err := db.checkFormat(serving); errors.Is(err, ErrNewer) {
 			stop(err)
 		}
@@ -47,12 +47,12 @@ func (db *DB) Announce(ctx context.Context, project string, offer Offer) (servin
 		stop(nil)
 		ctx, cancel := context.WithTimeout(context.Background(), releaseTimeout)
 		defer cancel()
-		_, _ = db.change(ctx, `delete from lingflow.workers where id = $1`, id) // or else it runs out
+		_, _ = db.exec(ctx, `delete from lingflow.workers where id = $1`, id) // or else it runs out
 	}, nil
 }
 
 // Served reports whether a live worker would take a run of the project with these needs.
 func (db *DB) Served(ctx context.Context, project string, needs Needs) (bool, error) {
-	offers, err := all(ctx, db, pgx.RowTo[Offer], `select offer from lingflow.workers where project = $1 and lingflow.live(renewed, term)`, project)
+	offers, err := queryAll(ctx, db, pgx.RowTo[Offer], `select offer from lingflow.workers where project = $1 and lingflow.live(renewed, term)`, project)
 	return slices.ContainsFunc(offers, func(offer Offer) bool { return offer.Covers(needs) }), err
 }

@@ -1,5 +1,8 @@
 // Package durable runs a function so that a crash repeats none of its finished
 // steps. It is the only door to DBOS.
+//
+// An [Engine] runs a [Func], which takes its steps with [Do]. [SQLite] is the engine for one
+// machine and [Postgres] for many; dbos.go holds what they share.
 package durable
 
 import (

@@ -34,30 +34,30 @@ func (r *Review) Ask(ctx context.Context, backend agent.Backend, request agent.R
 	if err != nil {
 		return err
 	}
-	var said answer
+	var given answer
 	request.Role, request.System, request.Schema = r.Kind.Role(), instructions, r.schema()
-	request.Prompt = r.brief() + request.Prompt + "\n\n# Evidence\n\n" + evidence
+	request.Prompt = r.prompt() + request.Prompt + "\n\n# Evidence\n\n" + evidence
 	request.Validate = func(raw json.RawMessage) error {
-		said = answer{}
-		if err := json.Unmarshal(raw, &said); err != nil {
+		given = answer{}
+		if err := json.Unmarshal(raw, &given); err != nil {
 			return err
 		}
-		return r.verify(said.Findings)
+		return r.verify(given.Findings)
 	}
 	reply, err := agent.Ask(ctx, backend, request)
 	if r.Usage = reply.Usage; err != nil {
 		return fmt.Errorf("the %s review: %w", r.Kind, err)
 	}
-	r.adopt(said)
+	r.takeAnswer(given)
 	return nil
 }
 
-func (r *Review) brief() string {
-	var facts, brief strings.Builder
-	fmt.Fprintf(&brief, "# The %s review\n\nAnswer each of these.\n\n", r.Kind)
+func (r *Review) prompt() string {
+	var facts, prompt strings.Builder
+	fmt.Fprintf(&prompt, "# The %s review\n\nAnswer each of these.\n\n", r.Kind)
 	fmt.Fprintf(&facts, "The review is due for: %s\n", architecture.Describe(r.Triggers))
 	for _, question := range r.Questions {
-		fmt.Fprintf(&brief, "- %s: %s\n", question.ID, question.Question)
+		fmt.Fprintf(&prompt, "- %s: %s\n", question.ID, question.Question)
 		for _, fact := range question.Facts {
 			fmt.Fprintf(&facts, "%s: %s\n", question.ID, fact)
 		}
@@ -65,7 +65,7 @@ func (r *Review) brief() string {
 	for _, f := range r.Findings {
 		fmt.Fprintf(&facts, "%s: already reported, %s:%d: %s\n", f.Question, f.Evidence.Path, f.Evidence.Line, f.Problem)
 	}
-	return brief.String() + "\n# What code has established\n\n" + citation.Fence("facts", facts.String()+r.DataFlow) + "\n"
+	return prompt.String() + "\n# What code has established\n\n" + citation.Fence("facts", facts.String()+r.DataFlow) + "\n"
 }
 
 func (r *Review) schema() json.RawMessage {
@@ -93,11 +93,11 @@ func (r *Review) verify(findings []Finding) error {
 	return errors.Join(faults...)
 }
 
-func (r *Review) adopt(said answer) {
+func (r *Review) takeAnswer(given answer) {
 	for index := range r.Questions {
-		r.Questions[index].Answer = redact.Text(said.Answers[r.Questions[index].ID])
+		r.Questions[index].Answer = redact.Text(given.Answers[r.Questions[index].ID])
 	}
-	for _, f := range said.Findings {
+	for _, f := range given.Findings {
 		f.Problem, f.Scenario, f.Fix = redact.Text(f.Problem), redact.Text(f.Scenario), redact.Text(f.Fix)
 		r.Findings = append(r.Findings, f)
 	}

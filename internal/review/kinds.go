@@ -8,6 +8,7 @@ import (
 	"github.com/lingflow/lingflow/internal/check/secrets"
 	"github.com/lingflow/lingflow/internal/check/security"
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // Kind is one of the two reviews.
@@ -36,11 +37,9 @@ func (k Kind) Checks() []string {
 }
 
 func architectureQuestions(items []architecture.Item) []Question {
-	questions := make([]Question, len(items))
-	for index, item := range items {
-		questions[index] = Question{ID: item.Name, Question: item.NotReviewed, Facts: item.Facts}
-	}
-	return questions
+	return lists.Map(items, func(item architecture.Item) Question {
+		return Question{ID: item.Name, Question: item.NotReviewed, Facts: item.Facts}
+	})
 }
 
 // owasp is the OWASP Top 10 of 2021, with those of each category's CWEs that rules report.

@@ -1,6 +1,9 @@
 // Package review does the architecture review and the security review. Code says
 // when each is due and answers what it can; a model answers the rest, and code
 // verifies its citations and gives the verdict.
+//
+// [OfChange] and [OfPlan] return a [Review] with code's part done, and [Review.Ask] (ask.go)
+// adds the model's. kinds.go holds the questions.
 package review
 
 import (

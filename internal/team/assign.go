@@ -13,28 +13,28 @@ import (
 )
 
 // assign gives free workers the first tasks of the plan that can start, and returns their work.
-func (f *foreman) assign(ctx context.Context) (starts []work) {
+func (c *coordinator) assign(ctx context.Context) (starts []work) {
 	var active []*Task
 	busy := map[string]bool{}
-	for _, task := range f.Tasks {
+	for _, task := range c.Tasks {
 		if task.State == Running || task.State == Merging {
 			active = append(active, task)
 			busy[task.Worker] = busy[task.Worker] || task.State == Running
 		}
 	}
-	for _, task := range f.Tasks {
-		if task.State != Pending || slices.ContainsFunc(task.Needs, func(id string) bool { return f.byID[id].State != Merged }) {
+	for _, task := range c.Tasks {
+		if task.State != Pending || slices.ContainsFunc(task.Needs, func(id string) bool { return c.byID[id].State != Merged }) {
 			continue
 		}
-		able := task.Able(f.Workers)
+		able := task.Able(c.Workers)
 		free := slices.IndexFunc(able, func(worker schedule.Worker) bool { return !busy[worker.Name] })
 		if free < 0 || slices.ContainsFunc(active, task.clashes) {
 			continue
 		}
 		task.State, task.Worker, task.Reason = Running, able[free].Name, ""
 		busy[task.Worker], active = true, append(active, task)
-		starts = append(starts, f.workOn(ctx, task))
-		f.tell(task)
+		starts = append(starts, c.runTask(ctx, task))
+		c.notify(task)
 	}
 	return starts
 }
@@ -46,35 +46,13 @@ func (t *Task) clashes(other *Task) bool {
 	})
 }
 
-// workOn returns the work of carrying a task's run on to its next stop, after making that run if need be.
-func (f *foreman) workOn(ctx context.Context, task *Task) work {
-	create := func() error { return nil }
-	tip, previous, merge := f.Tip, task.Run(), f.returned[task]
-	if previous == "" || (merge != nil && merge.Run == previous) {
-		task.Runs = append(task.Runs, workflow.NewID())
-	}
-	id := task.Run()
-	if previous == "" {
-		options := f.optionsFor(task)
-		create = func() error {
-			_, err := f.engine.Create(ctx, options)
-			return err
-		}
-	} else if id != previous {
-		before := f.tipTests
-		create = func() (err error) {
-			if merge.Onto != tip {
-				if merge, err = f.engine.TryMerge(ctx, previous, tip, before); err != nil {
-					return err
-				}
-			}
-			return f.engine.Redo(ctx, merge, id)
-		}
-	}
-	engine := *f.engine
+// runTask returns the work of carrying a task's run on to its next stop.
+func (c *coordinator) runTask(ctx context.Context, task *Task) work {
+	create := c.ensureRun(ctx, task)
+	id, engine := task.Run(), *c.engine
 	engine.Published = func(run *workflow.Run) {
-		if f.Stepped != nil && len(run.Active) > 0 {
-			f.Stepped(task.ID, run.Active)
+		if c.Stepped != nil && len(run.Active) > 0 {
+			c.Stepped(task.ID, run.Active)
 		}
 	}
 	return func() outcome {
@@ -84,28 +62,51 @@ func (f *foreman) workOn(ctx context.Context, task *Task) work {
 			run, err = engine.ResumePatiently(ctx, id)
 		}
 		return func() error {
-			f.settle(ctx, task, run, err)
+			c.runStopped(ctx, task, run, err)
 			return nil
 		}
 	}
 }
 
-func (f *foreman) settle(ctx context.Context, task *Task, run *workflow.Run, err error) {
-	switch {
-	case err != nil:
-		f.fail(task, err.Error())
-	case run.State == workflow.Failed:
-		f.fail(task, run.Error)
-	default:
-		task.follow(f.engine.StatusOf(ctx, run))
-		f.tell(task)
+// ensureRun gives a new run's id to a task that has no run, or whose run could not merge.
+// What it returns stores that run, and may be called outside the loop.
+func (c *coordinator) ensureRun(ctx context.Context, task *Task) (create func() error) {
+	previous, failed := task.Run(), c.returned[task]
+	if previous != "" && (failed == nil || failed.Run != previous) {
+		return func() error { return nil }
+	}
+	task.Runs = append(task.Runs, workflow.NewID())
+	options := c.optionsFor(task)
+	return func() (err error) {
+		if previous == "" {
+			_, err = c.engine.Create(ctx, options)
+			return err
+		}
+		if failed.Onto != options.From { // the tip has moved since
+			if failed, err = c.engine.TryMerge(ctx, previous, options.From, options.BaseTests); err != nil {
+				return err
+			}
+		}
+		return c.engine.Redo(ctx, failed, options.ID)
 	}
 }
 
-func (f *foreman) optionsFor(task *Task) executor.Options {
+func (c *coordinator) runStopped(ctx context.Context, task *Task, run *workflow.Run, err error) {
+	switch {
+	case err != nil:
+		c.fail(task, err.Error())
+	case run.State == workflow.Failed:
+		c.fail(task, run.Error)
+	default:
+		task.follow(c.engine.StatusOf(ctx, run))
+		c.notify(task)
+	}
+}
+
+func (c *coordinator) optionsFor(task *Task) executor.Options {
 	return executor.Options{
-		ID: task.Run(), Dir: f.Repository, From: f.Tip, Task: task.brief(), Trailers: f.trailers(task),
-		Require: f.Require, Workflow: f.Workflow, Unattended: f.Unattended, Budget: f.Budget, BaseTests: f.tipTests,
+		ID: task.Run(), Dir: c.Repository, From: c.Tip, Task: task.brief(), Trailers: c.trailers(task),
+		Require: c.Require, Workflow: c.Workflow, Unattended: c.Unattended, Budget: c.Budget, BaseTests: c.tipTests,
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/schedule"
 	"github.com/lingflow/lingflow/internal/workflow"
 	"github.com/lingflow/lingflow/internal/workflow/executor"
@@ -39,7 +40,7 @@ func pastRuns(ctx context.Context, engine *executor.Engine, repository string) [
 	}
 	slices.SortFunc(runs, func(a, b *workflow.Run) int { return b.Started.Compare(a.Started) })
 	var past []pastRun
-	for _, run := range runs[:min(len(runs), remembered)] {
+	for _, run := range lists.Head(runs, remembered) {
 		one := pastRun{title: firstLine(run.Task)}
 		for _, record := range run.Records {
 			one.minutes += record.Finished.Sub(record.Started).Minutes()

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/trace"
@@ -22,82 +23,91 @@ const (
 
 // startMerge takes the next task in line, unless a merge is under way. A run that
 // started from the tip needs no judging, so it goes first and at once.
-func (f *foreman) startMerge(ctx context.Context) error {
+func (c *coordinator) startMerge(ctx context.Context) error {
 	hasPriority := func(task *Task) bool { return task.State == Running && len(task.Returns) >= returnsBeforePriority }
-	for ctx.Err() == nil && !f.merging && !slices.ContainsFunc(f.Tasks, hasPriority) {
-		task, run := f.nextInLine(ctx)
+	for ctx.Err() == nil && !c.merging && !slices.ContainsFunc(c.Tasks, hasPriority) {
+		task, run := c.nextInLine(ctx)
 		if task == nil {
 			break
 		}
-		tip, before := f.Tip, f.tipTests
-		try := func() outcome {
-			merge, err := f.engine.TryMerge(ctx, run.ID, tip, before)
-			return func() error {
-				f.merging = false
-				switch {
-				case err == nil && ctx.Err() == nil: // after an interruption, what the tests found may be its doing
-					return f.conclude(ctx, task, run, merge)
-				case ctx.Err() == nil:
-					f.fail(task, "could not try the merge: "+redact.Text(err.Error()))
-				}
-				return nil
-			}
+		try := c.tryMerge(ctx, task, run)
+		if run.Base != c.Tip {
+			c.merging = true
+			c.inBackground(try)
+			break
 		}
-		if run.Base != tip {
-			f.merging = true
-			f.beside(try)
-		} else if err := try()(); err != nil {
+		apply := try()
+		if err := apply(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (f *foreman) nextInLine(ctx context.Context) (next *Task, nextRun *workflow.Run) {
-	for _, task := range f.Tasks {
+// tryMerge returns the work of judging a task's run on the tip.
+func (c *coordinator) tryMerge(ctx context.Context, task *Task, run *workflow.Run) work {
+	tip, before := c.Tip, c.tipTests
+	return func() outcome {
+		merge, err := c.engine.TryMerge(ctx, run.ID, tip, before)
+		return func() error {
+			c.merging = false
+			switch {
+			case ctx.Err() != nil: // what the tests found may be the interruption's doing
+			case err != nil:
+				c.fail(task, "could not try the merge: "+redact.Text(err.Error()))
+			default:
+				return c.finishMerge(ctx, task, run, merge)
+			}
+			return nil
+		}
+	}
+}
+
+func (c *coordinator) nextInLine(ctx context.Context) (next *Task, nextRun *workflow.Run) {
+	for _, task := range c.Tasks {
 		if task.State != Merging {
 			continue
 		}
-		run, err := f.engine.Load(ctx, task.Run())
+		run, err := c.engine.Load(ctx, task.Run())
 		switch {
 		case err != nil:
-			f.fail(task, err.Error())
-		case run.Base == f.Tip && len(task.Returns) > 0: // before anything can overtake it again
+			c.fail(task, err.Error())
+		case run.Base == c.Tip && len(task.Returns) > 0: // before anything can overtake it again
 			return task, run
-		case next == nil || (run.Base == f.Tip && nextRun.Base != f.Tip):
+		case next == nil || (run.Base == c.Tip && nextRun.Base != c.Tip):
 			next, nextRun = task, run
 		}
 	}
 	return next, nextRun
 }
 
-// conclude moves the integration branch, or sends the task back.
-func (f *foreman) conclude(ctx context.Context, task *Task, run *workflow.Run, merge *executor.Merge) error {
+// finishMerge moves the integration branch, or sends the task back.
+func (c *coordinator) finishMerge(ctx context.Context, task *Task, run *workflow.Run, merge *executor.Merge) error {
 	if len(merge.Problems) > 0 {
-		f.returned[task], task.Conflicts = merge, slices.Compact(slices.Sorted(slices.Values(slices.Concat(task.Conflicts, merge.Conflicts))))
+		c.returned[task], task.Conflicts = merge, lists.Union(task.Conflicts, merge.Conflicts)
 		task.State, task.Reason, task.Returns = Pending, merge.Reason(), append(task.Returns, merge.Reason())
-		f.tell(task)
+		c.notify(task)
 		return nil
 	}
 	ctx = context.WithoutCancel(ctx)
-	commit := f.Tip
+	commit := c.Tip
 	if run.Head() != run.Base {
-		message := "Merge " + oneLine(task.ID) + ": " + run.Title() + "\n\n" + strings.Join(f.trailers(task), "\n") + "\n"
+		message := "Merge " + oneLine(task.ID) + ": " + run.Title() + "\n\n" + strings.Join(c.trailers(task), "\n") + "\n"
 		var err error
-		commit, err = f.branch.Git.WriteCommit(ctx, repo.NewCommit{
-			Tree: merge.Tree, Parent: f.Tip, Merged: run.Head(), Message: message, Author: f.Author, Time: time.Now(),
+		commit, err = c.branch.Git.WriteCommit(ctx, repo.NewCommit{
+			Tree: merge.Tree, Parent: c.Tip, Merged: run.Head(), Message: message, Author: c.Author, Time: time.Now(),
 		})
 		if err != nil {
 			return err
 		}
 	}
 	task.State, task.Commit = Merged, commit
-	f.Previous, f.Tip, f.tipTests = f.Tip, commit, merge.Tests
-	if err := f.store.save(f.Team); err != nil {
+	c.Previous, c.Tip, c.tipTests = c.Tip, commit, merge.Tests
+	if err := c.store.save(c.Team); err != nil {
 		return err
 	}
-	f.tell(task)
-	return f.branch.Move(ctx, f.Tip, f.Previous)
+	c.notify(task)
+	return c.branch.Move(ctx, c.Tip, c.Previous)
 }
 
 func (t *Team) trailers(task *Task) []string {
@@ -111,14 +121,14 @@ func (t *Team) trailers(task *Task) []string {
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // retrace measures again the criteria that one task proved and another's merge has lapsed.
-func (f *foreman) retrace(ctx context.Context) {
-	if f.state() != workflow.Approved || f.tipTests == nil {
+func (c *coordinator) retrace(ctx context.Context) {
+	if c.state() != workflow.Approved || c.tipTests == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, retraceTime)
 	defer cancel()
 	// What this leaves undone shows as lapsed in the trace, with the command that mends it.
-	_ = trace.Measure(ctx, trace.Options{Dir: f.Repository, Commit: f.Tip}, trace.Trial{
-		Sandbox: f.Sandbox, Wanted: func(_ *trace.Requirement, c *trace.Criterion) bool { return c.State == trace.Lapsed },
+	_ = trace.Measure(ctx, trace.Options{Dir: c.Repository, Commit: c.Tip}, trace.Trial{
+		Sandbox: c.Sandbox, Wanted: func(_ *trace.Requirement, c *trace.Criterion) bool { return c.State == trace.Lapsed },
 	})
 }

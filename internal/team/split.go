@@ -44,7 +44,7 @@ type proposal struct {
 
 // Split has the analyst divide a spec into tasks, and returns them as a tasks file that can be
 // planned and leaves no criterion out. The analyst reads a copy of the project without its ignored files.
-func Split(ctx context.Context, analyst agent.Backend, checkout *repo.Checkout, large *spec.Spec, options sandbox.Options) (_ []byte, _ agent.Usage, err error) {
+func Split(ctx context.Context, analyst agent.Backend, checkout *repo.Checkout, whole *spec.Spec, options sandbox.Options) (_ []byte, _ agent.Usage, err error) {
 	workspace, err := os.MkdirTemp("", "lingflow-plan-")
 	if err != nil {
 		return nil, agent.Usage{}, err
@@ -57,8 +57,8 @@ func Split(ctx context.Context, analyst agent.Backend, checkout *repo.Checkout, 
 	if err != nil {
 		return nil, agent.Usage{}, err
 	}
-	prompt := citation.Fence("The spec", redact.Text(large.Text)) + "\n\nIts criteria:\n"
-	for _, criterion := range large.Criteria {
+	prompt := citation.Fence("The spec", redact.Text(whole.Text)) + "\n\nIts criteria:\n"
+	for _, criterion := range whole.Criteria {
 		prompt += "- " + criterion.ID + " " + redact.Text(criterion.Text) + "\n"
 	}
 	var file []byte
@@ -66,14 +66,14 @@ func Split(ctx context.Context, analyst agent.Backend, checkout *repo.Checkout, 
 		Role: "analyst", Step: "plan", Attempt: 1, Workspace: workspace, Checkout: checkout.Root, Sandbox: options,
 		System: splitInstructions, Prompt: prompt, Schema: json.RawMessage(splitSchema),
 		Validate: func(answer json.RawMessage) (err error) {
-			file, err = tasksFile(answer, large)
+			file, err = tasksFile(answer, whole)
 			return err
 		},
 	})
 	return file, answer.Usage, err
 }
 
-func tasksFile(answer json.RawMessage, large *spec.Spec) ([]byte, error) {
+func tasksFile(answer json.RawMessage, whole *spec.Spec) ([]byte, error) {
 	var split struct {
 		Tasks []*proposal `json:"tasks" yaml:"tasks"`
 	}
@@ -82,25 +82,25 @@ func tasksFile(answer json.RawMessage, large *spec.Spec) ([]byte, error) {
 	}
 	taken := map[string]bool{}
 	for _, task := range split.Tasks {
-		task.Requirement, task.Description = large.Name, strings.TrimSpace(task.Description)
-		if strings.EqualFold(task.ID, large.Name) {
+		task.Requirement, task.Description = whole.Name, strings.TrimSpace(task.Description)
+		if strings.EqualFold(task.ID, whole.Name) {
 			return nil, fmt.Errorf("the id %s is the name of the spec itself; choose another", task.ID)
 		}
 		if len(task.Criteria) > 0 {
 			task.Description += "\n\nIt meets these criteria. A test of one also claims it by this name:"
 		}
 		for _, id := range task.Criteria {
-			index := slices.IndexFunc(large.Criteria, func(criterion spec.Criterion) bool { return strings.EqualFold(criterion.ID, id) })
+			index := slices.IndexFunc(whole.Criteria, func(criterion spec.Criterion) bool { return strings.EqualFold(criterion.ID, id) })
 			if index < 0 {
 				return nil, fmt.Errorf("%s names the criterion %q, which the spec does not have", task.ID, id)
 			}
-			criterion := large.Criteria[index]
+			criterion := whole.Criteria[index]
 			taken[criterion.ID] = true
-			task.Description += fmt.Sprintf("\n- %s/%s %s", large.Name, criterion.ID, criterion.Text)
+			task.Description += fmt.Sprintf("\n- %s/%s %s", whole.Name, criterion.ID, criterion.Text)
 		}
 		task.Description = redact.Text(task.Description)
 	}
-	for _, criterion := range large.Criteria {
+	for _, criterion := range whole.Criteria {
 		if !taken[criterion.ID] {
 			return nil, fmt.Errorf("no task lists %s among its criteria", criterion.ID)
 		}

@@ -5,15 +5,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/schedule"
 	"github.com/lingflow/lingflow/internal/workflow"
@@ -65,6 +62,9 @@ func Open(ctx context.Context, engine *executor.Engine, options Options) (id str
 }
 
 func startsAt(ctx context.Context, checkout *repo.Checkout, ref string, team *Team) bool {
+	if checkout.Git == nil {
+		return false
+	}
 	commit, err := checkout.Git.Resolve(ctx, ref)
 	return err == nil && commit == team.Base
 }
@@ -102,86 +102,4 @@ func newTeam(ctx context.Context, engine *executor.Engine, checkout *repo.Checko
 		team.Tasks = append(team.Tasks, &Task{Task: byID[assignment.Task], State: Pending})
 	}
 	return team, nil
-}
-
-// Show returns where a team stands. It only reads.
-func Show(ctx context.Context, engine *executor.Engine, id string) (*Status, error) {
-	team, err := storeOf(engine).load(id)
-	if err != nil {
-		return nil, err
-	}
-	return statusOf(ctx, engine, team), nil
-}
-
-func statusOf(ctx context.Context, engine *executor.Engine, team *Team) *Status {
-	status := &Status{Run: team.ID, Branch: team.Branch(), Repository: team.Repository, Base: team.Base, Commit: team.Tip, Started: team.Started}
-	for _, task := range team.Tasks {
-		if run, err := engine.Store.Load(ctx, task.Run()); err == nil {
-			if status.Cost = status.Cost.Add(run.Spent()); task.State == Waiting {
-				task.follow(engine.StatusOf(ctx, run))
-			} else if task.State == Running {
-				task.Reason = strings.Join(run.Active, ", ")
-			}
-		}
-	}
-	team.markBlocked()
-	for _, task := range team.Tasks {
-		status.Tasks = append(status.Tasks, TaskStatus{*task, task.Run()})
-	}
-	status.State = team.state()
-	status.Stalled = status.State == workflow.Running && !storeOf(engine).held(team.ID)
-	return status
-}
-
-// follow gives a task that no worker has the state that its run calls for.
-func (t *Task) follow(run workflow.Status) {
-	t.State, t.WaitingFor, t.Reason = Pending, "", ""
-	switch {
-	case run.State == workflow.Approved:
-		t.State = Merging
-	case run.State.Finished():
-		t.State, t.Reason = Rejected, "its run was "+string(run.State)
-	case run.State == workflow.Waiting && !run.Stalled:
-		t.State, t.WaitingFor, t.Reason = Waiting, run.WaitingFor, run.Stop.Reason
-	}
-}
-
-// Cancel ends a team and its unfinished runs, even in another process. The branches stay.
-func Cancel(ctx context.Context, engine *executor.Engine, id string) (*Status, error) {
-	teams := storeOf(engine)
-	if _, err := teams.load(id); err != nil {
-		return nil, err
-	}
-	if err := persist.WriteFile(teams.path(id, cancelFile), nil); err != nil {
-		return nil, err
-	}
-	lock, err := teams.hold(ctx, id, time.Minute)
-	if err != nil {
-		return nil, err
-	}
-	defer lock.Close()
-	team, err := teams.load(id)
-	if err != nil {
-		return nil, err
-	}
-	for _, task := range team.Tasks {
-		if task.State != Merged {
-			task.State, task.WaitingFor, task.Reason = Rejected, "", "the team was cancelled"
-			err = errors.Join(err, cancelRun(ctx, engine, task.Run()))
-		}
-	}
-	team.Cancelled = true
-	return statusOf(ctx, engine, team), errors.Join(err, teams.save(team))
-}
-
-func cancelRun(ctx context.Context, engine *executor.Engine, id string) error {
-	run, err := engine.Store.Load(ctx, id)
-	if errors.Is(err, executor.ErrNoRun) || (err == nil && run.State.Finished()) {
-		return nil
-	}
-	if err := engine.Decide(ctx, id, workflow.Answer{Action: workflow.Cancel, Comment: "its team was cancelled"}); err != nil && !errors.Is(err, executor.ErrDecided) {
-		return err
-	}
-	_, err = engine.ResumePatiently(ctx, id)
-	return err
 }

@@ -1,5 +1,9 @@
 // Package team runs a file of tasks on several workers, each task as a run of its
 // own, and merges their work one at a time into an integration branch.
+//
+// [Open] (start.go) stores a [Team], and [Resume] carries it on. Its coordinator gives tasks to
+// workers (assign.go) and merges what is approved (merge.go), while only its own loop changes the team.
+// [Split] turns a spec into tasks, and [Learn] estimates them from past runs.
 package team
 
 import (
@@ -7,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lingflow/lingflow/internal/agent"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/sandbox"
 	"github.com/lingflow/lingflow/internal/schedule"
@@ -125,55 +128,37 @@ func (t *Team) state() workflow.State {
 
 // markBlocked sorts the tasks that have not started into those that yet may and those that are held up.
 func (t *Team) markBlocked() {
-	needers := map[string][]*Task{}
-	var holding []*Task
+	dependents := map[string][]*Task{}
+	var blockers []*Task
 	for _, task := range t.Tasks {
 		for _, id := range task.Needs {
-			needers[id] = append(needers[id], task)
+			dependents[id] = append(dependents[id], task)
 		}
 		switch task.State {
 		case Blocked:
 			task.State, task.Reason = Pending, ""
 		case Waiting, Failed, Rejected:
-			holding = append(holding, task)
+			blockers = append(blockers, task)
 		}
 	}
-	for ; len(holding) > 0; holding = holding[1:] {
-		for _, task := range needers[holding[0].ID] {
+	for ; len(blockers) > 0; blockers = blockers[1:] {
+		for _, task := range dependents[blockers[0].ID] {
 			if task.State == Pending {
-				task.State, task.Reason, holding = Blocked, "needs "+holding[0].ID, append(holding, task)
+				task.State, task.Reason, blockers = Blocked, "needs "+blockers[0].ID, append(blockers, task)
 			}
 		}
 	}
 }
 
-// Status is where a team stands. It is what the commands print as JSON, and opens as a run's does.
-type Status struct {
-	Run    string         `json:"run"`
-	State  workflow.State `json:"state"`
-	Branch string         `json:"branch"`
-	Tasks  []TaskStatus   `json:"tasks"`
-	// Stalled is set if it could go on, but no process is running it.
-	Stalled    bool        `json:"stalled,omitempty"`
-	Repository string      `json:"repository"`
-	Base       string      `json:"base"`
-	Commit     string      `json:"commit"`
-	Cost       agent.Usage `json:"cost"`
-	Started    time.Time   `json:"started"`
-}
-
-// Merged counts the tasks that are in the integration branch.
-func (s *Status) Merged() (count int) {
-	for _, task := range s.Tasks {
-		if task.State == Merged {
-			count++
-		}
+// follow gives a task that no worker has the state that its run calls for.
+func (t *Task) follow(run workflow.Status) {
+	t.State, t.WaitingFor, t.Reason = Pending, "", ""
+	switch {
+	case run.State == workflow.Approved:
+		t.State = Merging
+	case run.State.Finished():
+		t.State, t.Reason = Rejected, "its run was "+string(run.State)
+	case run.State == workflow.Waiting && !run.Stalled:
+		t.State, t.WaitingFor, t.Reason = Waiting, run.WaitingFor, run.Stop.Reason
 	}
-	return count
-}
-
-// TaskStatus is a task with the id of its current run.
-type TaskStatus struct {
-	Task
-	Run string `json:"run,omitempty"`
 }

@@ -2,9 +2,11 @@ package team
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/schedule"
@@ -45,5 +47,16 @@ func TestStoredTeams(t *testing.T) {
 	}
 	if _, err := load(`{"format": 2, "tasks": {}}`); err == nil || !strings.Contains(err.Error(), "newer lingflow") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestOnlyWhatNeedsAHeldUpTaskIsBlocked(t *testing.T) {
+	task := func(id string, state State, needs ...string) *Task {
+		return &Task{Task: schedule.Task{ID: id, Needs: needs}, State: state}
+	}
+	team := Team{Tasks: []*Task{task("a", Failed), task("b", Pending, "a"), task("c", Pending, "b"), task("d", Merged), task("e", Blocked, "d")}}
+	team.markBlocked()
+	if got := lists.Map(team.Tasks, func(task *Task) State { return task.State }); !slices.Equal(got, []State{Failed, Blocked, Blocked, Merged, Pending}) {
+		t.Errorf("got %v", got)
 	}
 }

@@ -2,10 +2,10 @@ package tasklist
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/schedule"
 )
 
@@ -26,20 +26,20 @@ func FromPlan(planned []schedule.Task, plan *schedule.Plan) []Task {
 			Blocks: []string{}, BlockedBy: []string{}, Metadata: map[string]any{"lingflow_task": source.ID},
 		}
 	}
+	var withFiles []int // the tasks so far that could overlap
 	for index, assignment := range plan.Assignments {
 		source := sources[assignment.Task]
-		var blockers []int
-		for _, need := range source.Needs {
-			blockers = append(blockers, numbers[need])
-		}
-		for earlier, other := range plan.Assignments[:index] {
+		blockers := lists.Map(source.Needs, func(need string) int { return numbers[need] })
+		for _, earlier := range withFiles {
 			// Equal starts are those of tasks that take no time, whose order only their needs tell.
-			if other.Start < assignment.Start && source.Overlaps(sources[other.Task]) {
+			if other := plan.Assignments[earlier]; other.Start < assignment.Start && source.Overlaps(sources[other.Task]) {
 				blockers = append(blockers, earlier)
 			}
 		}
-		slices.Sort(blockers)
-		for _, blocker := range slices.Compact(blockers) {
+		if len(source.Files) > 0 {
+			withFiles = append(withFiles, index)
+		}
+		for _, blocker := range lists.Union(blockers) {
 			tasks[index].BlockedBy = append(tasks[index].BlockedBy, tasks[blocker].ID)
 			tasks[blocker].Blocks = append(tasks[blocker].Blocks, tasks[index].ID)
 		}

@@ -1,5 +1,5 @@
 // Package tasklist reads and writes Claude Code's task lists: a folder with a
-// JSON file for each task.
+// JSON file for each task. [FromPlan] turns a schedule into such a list.
 package tasklist
 
 import (
@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/persist"
+	"github.com/lingflow/lingflow/internal/repo"
 )
 
 // Variable names the list that Claude Code works from.
@@ -60,7 +61,7 @@ func Read(list string) ([]Task, error) {
 	var tasks []Task
 	for _, entry := range entries {
 		var task Task
-		if raw, err := os.ReadFile(filepath.Join(dir, entry.Name())); err == nil && json.Unmarshal(raw, &task) == nil && task.ID != "" {
+		if raw, err := repo.ReadFile(filepath.Join(dir, entry.Name())); err == nil && json.Unmarshal(raw, &task) == nil && task.ID != "" {
 			tasks = append(tasks, task)
 		}
 	}

@@ -31,18 +31,24 @@ func (e *Engine) locate(ctx context.Context, run *workflow.Run) (*site, error) {
 	if err := e.fetchMissing(ctx, run); err != nil {
 		return nil, err
 	}
-	checkout, err := repo.Open(run.Repository)
-	if err != nil || checkout.Git == nil {
-		return nil, fmt.Errorf("run %s belongs to the repository at %s, which is no longer there", run.ID, run.Repository)
-	}
-	common, err := checkout.Git.CommonDir(ctx)
+	git, err := OpenRepository(ctx, run.Repository)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("run %s: %w", run.ID, err)
 	}
-	p := &site{checkout: checkout.Root, git: repo.NewGit(common, checkout.Root), workspaces: e.workspacesOf(run.ID), open: map[int]*repo.Workspace{}}
+	p := &site{checkout: git.WorkTree, git: git, workspaces: e.workspacesOf(run.ID), open: map[int]*repo.Workspace{}}
 	p.branch = repo.Branch{Git: p.git, Name: run.Branch()}
 	p.policy, err = policy.New(run.Policy)
 	return p, err
+}
+
+// OpenRepository returns the git directory that all worktrees of a run's or a team's checkout share.
+func OpenRepository(ctx context.Context, dir string) (*repo.Git, error) {
+	checkout, err := repo.Open(dir)
+	if err != nil || checkout.Git == nil {
+		return nil, fmt.Errorf("it belongs to the repository at %s, which is no longer there", dir)
+	}
+	common, err := checkout.Git.CommonDir(ctx)
+	return repo.NewGit(common, checkout.Root), err
 }
 
 func (e *Engine) workspacesOf(id string) string { return filepath.Join(e.Dir, "workspaces", id) }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/schedule"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -29,14 +30,14 @@ type Resumption struct {
 	Stepped func(task string, steps []string)
 }
 
-// work takes time, and so runs beside the foreman's loop, which then calls its outcome.
+// work takes time, and so runs beside the coordinator's loop, which then calls its outcome.
 type (
 	work    func() outcome
 	outcome func() error
 )
 
-// foreman is one process's turn at a team. Only its loop touches the team.
-type foreman struct {
+// coordinator is one process's turn at a team. Only its loop touches the team.
+type coordinator struct {
 	*Team
 	Resumption
 	engine *executor.Engine
@@ -64,10 +65,10 @@ func Resume(ctx context.Context, engine *executor.Engine, id string, how Resumpt
 	if err != nil {
 		return nil, err
 	}
-	f := &foreman{Resumption: how, store: teams, byID: map[string]*Task{}, outcomes: make(chan outcome), returned: map[*Task]*executor.Merge{}}
-	if f.Team, err = teams.load(id); err == nil && !teams.cancelAsked(id) {
-		if err = f.prepare(ctx, *engine); err == nil {
-			err = f.lead(ctx)
+	c := &coordinator{Resumption: how, store: teams, byID: map[string]*Task{}, outcomes: make(chan outcome), returned: map[*Task]*executor.Merge{}}
+	if c.Team, err = teams.load(id); err == nil && !teams.cancelAsked(id) {
+		if err = c.prepare(ctx, *engine); err == nil {
+			err = c.loop(ctx)
 		}
 	}
 	if err := errors.Join(err, lock.Close()); err != nil {
@@ -76,59 +77,63 @@ func Resume(ctx context.Context, engine *executor.Engine, id string, how Resumpt
 	if teams.cancelAsked(id) {
 		return Cancel(ctx, engine, id)
 	}
-	return statusOf(ctx, engine, f.Team), nil
+	return statusOf(ctx, engine, c.Team), nil
 }
 
-func (f *foreman) prepare(ctx context.Context, engine executor.Engine) error {
+func (c *coordinator) prepare(ctx context.Context, engine executor.Engine) error {
 	if engine.Agent != "" {
 		roster, err := engine.Choose(engine.Agent)
 		if err != nil {
 			return err
 		}
-		f.Agent = roster.Flag()
+		c.Agent = roster.Flag()
 	}
-	f.Sandbox = f.Sandbox.With(engine.Sandbox)
-	engine.Agent, engine.Sandbox, f.engine = f.Agent, f.Sandbox, &engine
-	if f.Crew != nil {
-		f.Workers = f.Crew
+	c.Sandbox = c.Sandbox.With(engine.Sandbox)
+	engine.Agent, engine.Sandbox, c.engine = c.Agent, c.Sandbox, &engine
+	if c.Crew != nil {
+		c.Workers = c.Crew
 	}
-	checkout, err := repo.Open(f.Repository)
-	if err != nil || checkout.Git == nil {
-		return fmt.Errorf("%s belongs to the repository at %s, which is no longer there", f.ID, f.Repository)
-	}
-	common, err := checkout.Git.CommonDir(ctx)
+	git, err := executor.OpenRepository(ctx, c.Repository)
 	if err != nil {
+		return fmt.Errorf("%s: %w", c.ID, err)
+	}
+	c.branch = repo.Branch{Git: git, Name: c.Branch()}
+	if err := c.restoreTasks(ctx); err != nil {
 		return err
 	}
-	f.branch = repo.Branch{Git: repo.NewGit(common, checkout.Root), Name: f.Branch()}
-	for _, task := range f.Tasks {
-		if f.byID[task.ID] = task; len(task.Able(f.Workers)) == 0 {
+	return c.branch.Move(ctx, c.Tip, c.Previous)
+}
+
+// restoreTasks checks that each task has a worker, and resets those to retry.
+func (c *coordinator) restoreTasks(ctx context.Context) error {
+	for _, task := range c.Tasks {
+		if c.byID[task.ID] = task; len(task.Able(c.Workers)) == 0 {
 			return fmt.Errorf("no worker has all the skills that %s needs: %s", task.ID, strings.Join(task.Skills, ", "))
 		}
-		if err := f.restore(ctx, task); err != nil {
+		if err := c.restore(ctx, task); err != nil {
 			return err
 		}
 	}
-	for _, id := range f.Retry {
-		if f.byID[id] == nil || f.byID[id].State != Rejected {
-			return fmt.Errorf("%s has no rejected task %q; a failed one is tried again anyway", f.ID, id)
+	for _, id := range c.Retry {
+		if c.byID[id] == nil || c.byID[id].State != Rejected {
+			return fmt.Errorf("%s has no rejected task %q; a failed one is tried again anyway", c.ID, id)
 		}
-		*f.byID[id] = Task{Task: f.byID[id].Task, State: Pending}
+		*c.byID[id] = Task{Task: c.byID[id].Task, State: Pending}
 	}
-	return f.branch.Move(ctx, f.Tip, f.Previous)
+	return nil
 }
 
 // restore takes a task's state from its run, whatever the last process left.
-func (f *foreman) restore(ctx context.Context, task *Task) error {
+func (c *coordinator) restore(ctx context.Context, task *Task) error {
 	if task.State == Merged {
 		return nil
 	}
 	task.State, task.Reason = Pending, ""
 	for len(task.Runs) > 0 {
-		run, err := f.engine.Store.Load(ctx, task.Run())
+		run, err := c.engine.Store.Load(ctx, task.Run())
 		if err == nil {
-			task.follow(f.engine.StatusOf(ctx, run))
-			task.Returns = task.Returns[:min(len(task.Returns), len(task.Runs)-1)] // one that no run took up will be found again
+			task.follow(c.engine.StatusOf(ctx, run))
+			task.Returns = lists.Head(task.Returns, len(task.Runs)-1) // one that no run took up will be found again
 		}
 		if !errors.Is(err, executor.ErrNoRun) {
 			return err
@@ -138,83 +143,83 @@ func (f *foreman) restore(ctx context.Context, task *Task) error {
 	return nil
 }
 
-// lead returns once nothing is under way. After an error it stops what is, and starts no more.
-func (f *foreman) lead(outer context.Context) (err error) {
+// loop returns once nothing is under way. After an error it stops what is, and starts no more.
+func (c *coordinator) loop(outer context.Context) (err error) {
 	ctx, stop := context.WithCancel(outer)
 	defer stop()
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	for changed := true; ; {
-		if f.store.cancelAsked(f.ID) || err != nil {
+		if c.store.cancelAsked(c.ID) || err != nil {
 			stop()
 		}
-		if ctx.Err() == nil && (f.noticeDecisions(ctx) || changed) {
-			err = f.advance(ctx)
+		if ctx.Err() == nil && (c.noticeDecisions(ctx) || changed) {
+			err = c.advance(ctx)
 		}
-		if f.underWay == 0 {
+		if c.underWay == 0 {
 			break
 		}
 		select {
-		case apply := <-f.outcomes:
-			f.underWay--
+		case apply := <-c.outcomes:
+			c.underWay--
 			err, changed = cmp.Or(err, apply()), true
 		case <-ticker.C:
 			changed = false
 		}
 	}
-	f.markBlocked()
-	if err = cmp.Or(err, f.store.save(f.Team), outer.Err()); err == nil && ctx.Err() == nil {
-		f.retrace(ctx)
+	c.markBlocked()
+	if err = cmp.Or(err, c.store.save(c.Team), outer.Err()); err == nil && ctx.Err() == nil {
+		c.retrace(ctx)
 	}
 	return err
 }
 
 // noticeDecisions reports whether a person has moved on a task that waited.
-func (f *foreman) noticeDecisions(ctx context.Context) (noticed bool) {
-	for _, task := range f.Tasks {
+func (c *coordinator) noticeDecisions(ctx context.Context) (noticed bool) {
+	for _, task := range c.Tasks {
 		if task.State != Waiting {
 			continue
 		}
 		before := task.WaitingFor
-		if run, err := f.engine.Store.Load(ctx, task.Run()); err == nil { // the next resume reports one that cannot be read
-			task.follow(f.engine.StatusOf(ctx, run))
+		if run, err := c.engine.Store.Load(ctx, task.Run()); err == nil { // the next resume reports one that cannot be read
+			task.follow(c.engine.StatusOf(ctx, run))
 		}
 		if task.WaitingFor != before {
 			noticed = true
-			f.tell(task)
+			c.notify(task)
 		}
 	}
 	return noticed
 }
 
 // advance merges first, so that a new task starts from as much as it can.
-func (f *foreman) advance(ctx context.Context) error {
-	if err := f.startMerge(ctx); err != nil {
+func (c *coordinator) advance(ctx context.Context) error {
+	if err := c.startMerge(ctx); err != nil {
 		return err
 	}
-	f.markBlocked()
-	starts := f.assign(ctx)
-	if err := f.store.save(f.Team); err != nil {
+	c.markBlocked()
+	starts := c.assign(ctx)
+	if err := c.store.save(c.Team); err != nil {
 		return err
 	}
 	for _, start := range starts {
-		f.beside(start)
+		c.inBackground(start)
 	}
 	return nil
 }
 
-func (f *foreman) beside(do work) {
-	f.underWay++
-	go func() { f.outcomes <- do() }()
+func (c *coordinator) inBackground(do work) {
+	c.underWay++
+	go func() { c.outcomes <- do() }()
 }
 
-func (f *foreman) tell(task *Task) {
-	if f.Changed != nil {
-		f.Changed(*task)
+func (c *coordinator) notify(task *Task) {
+	if c.Changed != nil {
+		c.Changed(*task)
 	}
 }
 
-func (f *foreman) fail(task *Task, cause string) {
+func (c *coordinator) fail(task *Task, cause string) {
 	task.State, task.Reason = Failed, cause
-	f.tell(task)
+	c.notify(task)
 }
