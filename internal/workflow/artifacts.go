@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/spec"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -59,11 +60,7 @@ func (e Evidence) Describe() string {
 	if len(e.Tests) == 0 {
 		return "no test claims it"
 	}
-	tests := make([]string, len(e.Tests))
-	for index, test := range e.Tests {
-		tests[index] = test.Name + " (" + test.Result + ")"
-	}
-	return terminal.List(tests)
+	return terminal.List(lists.Map(e.Tests, func(test ClaimingTest) string { return test.Name + " (" + test.Result + ")" }))
 }
 
 // Review is a reviewer's answer.

@@ -7,9 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"slices"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 )
@@ -43,8 +43,7 @@ func workflowNames(p *policy.Policy) []string {
 	for index, file := range names {
 		names[index] = strings.TrimSuffix(path.Base(file), ".yaml")
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.Union(names)
 }
 
 // MaxInput bounds a task, a spec and a workflow file.

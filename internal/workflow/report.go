@@ -50,10 +50,7 @@ func (v *View) Markdown() string {
 
 // Markdown returns the scores and the issues.
 func (r Review) Markdown() string {
-	issues := make([]string, len(r.Issues))
-	for index, issue := range r.Issues {
-		issues[index] = fmt.Sprintf("%s (%s)", issue.Problem(), issue.Owner)
-	}
+	issues := lists.Map(r.Issues, func(issue Issue) string { return fmt.Sprintf("%s (%s)", issue.Problem(), issue.Owner) })
 	return strings.TrimSpace("The reviewer scored "+r.Scores.String()+".\n\n"+markdownList(issues)) + "\n"
 }
 

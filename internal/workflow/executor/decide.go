@@ -111,14 +111,15 @@ func (p *site) readEdits(ctx context.Context, run *workflow.Run, decision *workf
 		return err
 	}
 	local, err := p.git.Edits(ctx, run.Tree, tree)
-	committed := lists.Filter(decision.Edits, func(edit repo.Edit) bool { return !slices.Contains(repo.PathsOf(local), edit.Path) })
+	overwritten := repo.PathsOf(local)
+	committed := lists.Filter(decision.Edits, func(edit repo.Edit) bool { return !slices.Contains(overwritten, edit.Path) })
 	decision.Edits = slices.Concat(committed, local)
 	return err
 }
 
 // complete is [place.complete] wherever the run is kept.
 func (e *Engine) complete(ctx context.Context, run *workflow.Run, decision *workflow.Decision) error {
-	if store := e.shared(); store != nil {
+	if store := e.asShared(); store != nil {
 		return e.completeShared(ctx, store, run, decision)
 	}
 	p, err := e.locate(ctx, run)

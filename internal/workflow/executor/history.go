@@ -10,7 +10,6 @@ import (
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
-	"github.com/lingflow/lingflow/internal/spec"
 	"github.com/lingflow/lingflow/internal/workflow"
 	"github.com/lingflow/lingflow/internal/workflow/graph"
 	"github.com/lingflow/lingflow/internal/workflow/steps"
@@ -40,7 +39,7 @@ func (i *interpreter) commit(ctx context.Context, layer workflow.Layer, edits []
 			layer.Tree, layer.Paths = layers[index].Tree, layers[index].Paths
 			layers[index] = layer
 		}
-		layers[index].Paths = slices.Compact(slices.Sorted(slices.Values(slices.Concat(layer.Paths, repo.PathsOf(edits)))))
+		layers[index].Paths = lists.Union(layer.Paths, repo.PathsOf(edits))
 		return i.restack(ctx, layers, index, edits)
 	})
 }
@@ -96,7 +95,7 @@ func (i *interpreter) rewrite(ctx context.Context, name string, build func(conte
 			result.Tree = layers[len(layers)-1].Tree
 		}
 		edits, err := i.git.Edits(ctx, i.BaseTree, result.Tree)
-		result.Manifests, result.Changed = lists.Filter(edits, func(edit repo.Edit) bool { return layout.IsDependencyFile(edit.Path) }), len(edits)
+		result.Manifests, result.Changed = manifestsIn(edits), len(edits)
 		return result, err
 	}})
 	if err != nil {
@@ -107,19 +106,6 @@ func (i *interpreter) rewrite(ctx context.Context, name string, build func(conte
 	return nil
 }
 
-// adoptSpec makes a spec the run's. If it differs, all that was written to the old one is reopened.
-func (i *interpreter) adoptSpec(adopted *spec.Spec) {
-	changed := i.Spec != nil && i.Spec.Text != adopted.Text
-	i.Spec, i.Facts[steps.FactKind] = adopted, string(adopted.Kind)
-	for _, node := range i.Graph.Nodes {
-		owner := i.writes(node)
-		if !changed || (owner != workflow.OwnerPlan && owner != workflow.OwnerTests && owner != workflow.OwnerCode) {
-			continue
-		}
-		state := i.node(node.Name)
-		if state.Done = false; i.LayerOf(node.Name) >= 0 {
-			state.Feedback = append(state.Feedback, workflow.Problem{Owner: owner, Rewrite: true, Message: "the spec has changed; bring the " + string(owner) + " in line with it"})
-		}
-		i.reopenAfter(node.Name)
-	}
+func manifestsIn(edits []repo.Edit) []repo.Edit {
+	return lists.Filter(edits, func(edit repo.Edit) bool { return layout.IsDependencyFile(edit.Path) })
 }

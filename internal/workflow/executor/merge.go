@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/lingflow/lingflow/internal/gate"
-	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -145,7 +144,7 @@ func (i *interpreter) moveOnto(ctx context.Context, merge *Merge) (err error) {
 		layer.Tree = i.Tree
 		layer.Message = strings.Replace(layer.Message, workflow.TrailerRun+": "+merge.Run, workflow.TrailerRun+": "+i.ID, 1) + i.Trailers[len(i.Trailers)-1] + "\n"
 	}
-	i.Manifests = lists.Filter(edits, func(edit repo.Edit) bool { return layout.IsDependencyFile(edit.Path) })
+	i.Manifests = manifestsIn(edits)
 	i.Layers, err = i.restack(ctx, layers, 0, nil)
 	return err
 }

@@ -17,7 +17,7 @@ import (
 
 // fetchMissing brings a shared run's commits into its clone here, unless they are there.
 func (e *Engine) fetchMissing(ctx context.Context, run *workflow.Run) error {
-	store := e.shared()
+	store := e.asShared()
 	if store == nil {
 		return nil
 	}
@@ -52,7 +52,7 @@ func (e *Engine) mirror(ctx context.Context, run *workflow.Run) error {
 	} else if err != nil {
 		return err
 	}
-	return e.shared().updateLocal(ctx, run.ID, func(own *localRun) error {
+	return e.asShared().updateLocal(ctx, run.ID, func(own *localRun) error {
 		if run.State == workflow.Waiting && own.Stop == run.Stop.Number && own.Checkout == p.checkout {
 			return nil // a person may be at work there
 		}

@@ -24,7 +24,7 @@ func (e *Engine) resumeShared(ctx context.Context, run *workflow.Run) (*workflow
 		}
 	}
 	for version := int64(0); ; time.Sleep(watchPoll) {
-		standing, err := e.shared().db.Standing(ctx, run.ID)
+		standing, err := e.asShared().db.Standing(ctx, run.ID)
 		if err == nil && standing.Version != version {
 			version = standing.Version
 			run, err = e.reload(ctx, run)
@@ -66,7 +66,7 @@ func (e *Engine) reload(ctx context.Context, was *workflow.Run) (*workflow.Run, 
 
 // request makes a run due, with the flags that this command adds.
 func (e *Engine) request(ctx context.Context, run *workflow.Run) error {
-	store := e.shared()
+	store := e.asShared()
 	standing, err := store.db.Standing(ctx, run.ID)
 	if err != nil {
 		return err
@@ -93,7 +93,7 @@ func (e *Engine) request(ctx context.Context, run *workflow.Run) error {
 
 // leftToWorkers reports whether a live worker has the agents for a new run, so that this machine needs none.
 func (e *Engine) leftToWorkers(ctx context.Context, run *workflow.Run) bool {
-	store := e.shared()
+	store := e.asShared()
 	if store == nil {
 		return false
 	}
@@ -103,7 +103,7 @@ func (e *Engine) leftToWorkers(ctx context.Context, run *workflow.Run) bool {
 }
 
 func (e *Engine) runIfUnserved(ctx context.Context, run *workflow.Run, standing database.Standing) error {
-	store := e.shared()
+	store := e.asShared()
 	here := turn{engine: e}
 	if standing.Cancelled { // which needs neither a worker nor a clone
 		here.clone, _ = store.cloneOf(ctx, run)

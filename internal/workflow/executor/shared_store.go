@@ -38,15 +38,15 @@ func openStore(dir string) (Store, error) {
 	return &sharedStore{db: db, remote: settings.Remote, local: FileStore(filepath.Join(dir, "shared"))}, err
 }
 
-// shared returns the store if it is a team's database, or else nil.
-func (e *Engine) shared() *sharedStore {
+// asShared returns the store if it is a team's database, or else nil.
+func (e *Engine) asShared() *sharedStore {
 	store, _ := e.Store.(*sharedStore)
 	return store
 }
 
 // Close ends the connections to a team's database. A process that opens engines again and again must call it.
 func (e *Engine) Close() {
-	if store := e.shared(); store != nil {
+	if store := e.asShared(); store != nil {
 		store.db.Close()
 	}
 }
@@ -86,7 +86,7 @@ func (s *sharedStore) List(ctx context.Context) ([]string, error) { return s.db.
 
 // listShared is [Engine.List] for all clones of a checkout's remote, in one query.
 func (e *Engine) listShared(ctx context.Context, checkout string) ([]workflow.Status, error) {
-	store, statuses := e.shared(), []workflow.Status{}
+	store, statuses := e.asShared(), []workflow.Status{}
 	at, err := store.cloneAt(ctx, checkout)
 	if err != nil && checkout != "" {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/agent"
 	"github.com/lingflow/lingflow/internal/database"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/workflow"
@@ -29,7 +30,7 @@ type turn struct {
 
 // take carries a run on to its next stop, unless it is held or no longer due.
 func (t turn) take(ctx context.Context, id string) error {
-	lease, err := t.engine.shared().hold(ctx, id)
+	lease, err := t.engine.asShared().hold(ctx, id)
 	if err != nil {
 		return err
 	}
@@ -81,19 +82,19 @@ func (t turn) execute(ctx context.Context, lease *sharedLease, id string) error 
 			return t.engine.Choose(cmp.Or(standing.Needs.Agent, t.fallback))
 		},
 	}
-	defer t.engine.sweepTurns(context.WithoutCancel(ctx), lease.Holder)
+	defer t.engine.removeOldTurns(context.WithoutCancel(ctx), lease.Holder)
 	return (&session{engine: &private, lease: lease, stored: run}).drive(ctx)
 }
 
 func (e *Engine) turnsDir() string {
-	return filepath.Join(e.Dir, "turns", workflow.Digest([]byte(e.shared().db.String())))
+	return filepath.Join(e.Dir, "turns", workflow.Digest([]byte(e.asShared().db.String())))
 }
 
-// sweepTurns removes the folder of a turn that has ended, and those that dead processes left.
+// removeOldTurns removes the folder of a turn that has ended, and those that dead processes left.
 // What stays only takes room, until the next sweep.
-func (e *Engine) sweepTurns(ctx context.Context, ended string) {
+func (e *Engine) removeOldTurns(ctx context.Context, ended string) {
 	folders, _ := os.ReadDir(e.turnsDir()) // first, so that none is newer than the list of holders
-	holders, err := e.shared().db.Holders(ctx)
+	holders, err := e.asShared().db.Holders(ctx)
 	for _, folder := range folders {
 		if folder.Name() == ended || (err == nil && !slices.Contains(holders, folder.Name())) {
 			_ = repo.RemoveAll(filepath.Join(e.turnsDir(), folder.Name()))
@@ -111,6 +112,5 @@ func (e *Engine) configuredAgents() []string {
 	for _, step := range steps.Known() {
 		agents = append(agents, roster.Name(step.Role))
 	}
-	slices.Sort(agents)
-	return slices.Compact(agents)
+	return lists.Union(agents)
 }

@@ -29,7 +29,7 @@ type Worker struct {
 }
 
 // Shared reports whether runs are kept in a database, where workers find them.
-func (e *Engine) Shared() bool { return e.shared() != nil }
+func (e *Engine) Shared() bool { return e.asShared() != nil }
 
 // Work executes runs until ctx ends, and then leaves those that it has to other workers.
 // The engine's Sandbox applies to all of them.
@@ -37,8 +37,8 @@ func (e *Engine) Work(ctx context.Context, worker Worker) error {
 	if !e.Shared() {
 		return ErrNoDatabase
 	}
-	db := e.shared().db
-	t, err := e.turnOf(ctx, worker)
+	db := e.asShared().db
+	t, err := e.workerTurn(ctx, worker)
 	if err != nil {
 		return err
 	}
@@ -69,10 +69,10 @@ func (e *Engine) Work(ctx context.Context, worker Worker) error {
 	return fmt.Errorf("the database at %s: %w", db, context.Cause(serving))
 }
 
-// turnOf settles all that can be wrong before a worker takes a run.
-func (e *Engine) turnOf(ctx context.Context, worker Worker) (t turn, err error) {
+// workerTurn settles all that can be wrong before a worker takes a run.
+func (e *Engine) workerTurn(ctx context.Context, worker Worker) (t turn, err error) {
 	t = turn{engine: e, offer: database.Offer{Agents: []string{""}, Sandbox: e.Sandbox}, handsOver: true}
-	if t.clone, err = e.shared().cloneAt(ctx, "."); err != nil {
+	if t.clone, err = e.asShared().cloneAt(ctx, "."); err != nil {
 		return t, err
 	}
 	for _, flag := range worker.Agents {
@@ -95,7 +95,7 @@ func (e *Engine) turnOf(ctx context.Context, worker Worker) (t turn, err error) 
 
 // awaitRun returns the lease on the oldest run that this worker can take, or nil once ctx ends.
 func (t turn) awaitRun(ctx context.Context, worker Worker) (*sharedLease, string) {
-	store := t.engine.shared()
+	store := t.engine.asShared()
 	for reported := ""; ctx.Err() == nil; time.Sleep(workerPoll) {
 		ready, err := store.db.Ready(ctx, t.clone.project)
 		for _, standing := range ready {

@@ -14,7 +14,7 @@ import (
 	"github.com/lingflow/lingflow/internal/workflow/steps"
 )
 
-// site is where a run is on this machine.
+// site is where a run is on this machine: its repository, its branch and its workspaces.
 type site struct {
 	checkout string
 	git      *repo.Git

@@ -1,6 +1,10 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/lists"
+)
 
 // complete adds what every run has: the base's tests first, a stop at the spec,
 // the red run, a gate before the review, and the final gate and acceptance last.
@@ -26,7 +30,7 @@ func (p *parser) complete() error {
 	if p.Nodes[0].Type != Base || len(p.After(p.Nodes[0].Name)) < len(p.Nodes)-1 {
 		p.prepend(Base)
 	}
-	p.finish()
+	p.appendFinalSteps()
 	return nil
 }
 
@@ -51,7 +55,7 @@ func (p *parser) checkFixedSteps() error {
 }
 
 func (p *parser) followedOnlyBy(name, stepType string) bool {
-	next := slices.DeleteFunc(p.After(name), func(node Node) bool { return !slices.Contains(node.Needs, name) })
+	next := lists.Filter(p.After(name), func(node Node) bool { return slices.Contains(node.Needs, name) })
 	return len(next) == 1 && next[0].Type == stepType
 }
 
@@ -90,11 +94,11 @@ func (p *parser) prepend(stepType string) {
 	p.Nodes = slices.Insert(p.Nodes, 0, added)
 }
 
-// finish ends the graph in a final gate that follows all else, and one acceptance.
-func (p *parser) finish() {
+// appendFinalSteps ends the graph in a final gate that follows all else, and one acceptance.
+func (p *parser) appendFinalSteps() {
 	p.Nodes = slices.DeleteFunc(p.Nodes, func(node Node) bool { return node.Type == Acceptance })
 	for _, stepType := range []string{Final, Acceptance} {
-		ends := slices.DeleteFunc(slices.Clone(p.Nodes), func(node Node) bool { return len(p.After(node.Name)) > 0 })
+		ends := lists.Filter(p.Nodes, func(node Node) bool { return len(p.After(node.Name)) == 0 })
 		if len(ends) > 1 || ends[0].Type != stepType {
 			added := p.newNode(stepType, Limits{})
 			added.Needs = namesOf(ends)

@@ -1,11 +1,14 @@
 // Package graph reads a workflow file, in either form, into one graph of steps.
 // It adds the steps that no workflow can leave out.
+//
+// file.go is the file's form, parse.go turns it into the [Graph] of graph.go, and complete.go adds to that.
 package graph
 
 import (
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/expression"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/policy"
 )
 
@@ -23,11 +26,10 @@ const (
 	Acceptance = "acceptance"
 )
 
-// The options of a decision point.
+// The options of a decision point, apart from "reject", which is always open.
 const (
 	ApproveWithComments    = "approve_with_comments"
 	ApproveWithWarnings    = "approve_with_warnings"
-	Reject                 = "reject"
 	RequestModifications   = "request_modifications"
 	RequestSecurityReview  = "request_security_review"
 	RequestAdditionalTests = "request_additional_tests"
@@ -126,4 +128,8 @@ func (g *Graph) After(name string) []Node {
 		}
 	}
 	return after
+}
+
+func namesOf(nodes []Node) []string {
+	return lists.Map(nodes, func(node Node) string { return node.Name })
 }

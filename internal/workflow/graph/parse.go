@@ -131,7 +131,7 @@ func (p *parser) add(work Work, line int, needs []string, scope policy.Globs) (n
 		node.When, conditions = string(*work.Condition), append(conditions, *work.Condition)
 	}
 	if point := work.DecisionPoint; point != nil {
-		node.decide(point.Condition, point.Choices)
+		node.addDecisionPoint(point.Condition, point.Choices)
 		conditions = append(conditions, point.Condition)
 	}
 	if strings.EqualFold(work.Agent, "TDDAgent") {
@@ -191,8 +191,8 @@ func (p *parser) checkConditions(line int, conditions ...Condition) error {
 	return nil
 }
 
-// decide adds a decision point, or gives its options to one with the same trigger.
-func (n *Node) decide(trigger Condition, choices Choices) {
+// addDecisionPoint adds a decision point, or gives its options to one with the same trigger.
+func (n *Node) addDecisionPoint(trigger Condition, choices Choices) {
 	n.Decisions = slices.DeleteFunc(n.Decisions, func(point DecisionPoint) bool { return point.Trigger == string(trigger) && len(point.Options) == 0 })
 	n.Decisions = append(n.Decisions, DecisionPoint{string(trigger), choices.Options})
 }
@@ -206,21 +206,13 @@ func (p *parser) addDecisionPoints() error {
 		if err := p.checkConditions(int(point.Line), point.Trigger); err != nil {
 			return err
 		}
-		node.decide(point.Trigger, point.Choices)
+		node.addDecisionPoint(point.Trigger, point.Choices)
 	}
 	return nil
 }
 
 func (p *parser) unknownStep(line int, name string) error {
 	return p.fail(p.lineOf(line, name), "there is no step %q; choose from %s", name, strings.Join(namesOf(p.Nodes), ", "))
-}
-
-func namesOf(nodes []Node) []string {
-	names := make([]string, len(nodes))
-	for index, node := range nodes {
-		names[index] = node.Name
-	}
-	return names
 }
 
 // order puts each node after all that it needs.

@@ -1,9 +1,9 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/lingflow/lingflow/internal/check/cleanup"
 	"github.com/lingflow/lingflow/internal/gate"
@@ -23,7 +23,12 @@ func cleanupStep() Type {
 // cleanUp commits the safe edits to the lines that the run has added, and notes
 // what it leaves. The final gate then judges, and tests, the tree that results.
 func cleanUp(ctx context.Context, s *Step) (Result, error) {
-	plan, err := s.planCleanup(ctx)
+	change, err := s.openChange(ctx, s.Run.Tree, gate.Options{})
+	if err != nil {
+		return Result{}, err
+	}
+	defer change.Close()
+	plan, err := change.Clean(ctx)
 	if err != nil {
 		return Result{}, err
 	}
@@ -33,30 +38,28 @@ func cleanUp(ctx context.Context, s *Step) (Result, error) {
 		result.Notes = append(result.Notes, s.ProblemOf(left.Finding).String())
 	}
 	result.Notes = terminal.FirstOf(result.Notes, 10)
+	result.Edits, err = s.cleanupEdits(ctx, plan)
+	return result, err
+}
+
+// cleanupEdits stores the cleaned files, each with the mode that the run gave it.
+func (s *Step) cleanupEdits(ctx context.Context, plan *cleanup.Plan) ([]repo.Edit, error) {
 	changed, err := s.Git.Edits(ctx, s.Run.BaseTree, s.Run.Tree)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
+	modes := map[string]string{}
+	for _, edit := range changed {
+		modes[edit.Path] = edit.Mode
+	}
+	var edits []repo.Edit
 	for _, file := range plan.Files {
 		edit, err := s.Git.WriteFile(ctx, file.Path, file.After)
 		if err != nil {
-			return Result{}, err
+			return nil, err
 		}
-		edit.Mode = changed[slices.IndexFunc(changed, func(own repo.Edit) bool { return own.Path == file.Path })].Mode
-		result.Edits = append(result.Edits, edit)
+		edit.Mode = cmp.Or(modes[file.Path], edit.Mode)
+		edits = append(edits, edit)
 	}
-	return result, nil
-}
-
-func (s *Step) planCleanup(ctx context.Context) (*cleanup.Plan, error) {
-	workspace, err := s.env.Workspace(ctx, s.slot, s.Run.Tree)
-	if err != nil {
-		return nil, err
-	}
-	subject, err := gate.Open(ctx, gate.Options{Git: workspace.Checkout().Git, Policy: s.Policy, Base: s.Run.Base, ExactBase: true})
-	if err != nil {
-		return nil, err
-	}
-	defer subject.Close()
-	return subject.Clean(ctx)
+	return edits, nil
 }

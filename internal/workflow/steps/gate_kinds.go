@@ -18,7 +18,7 @@ import (
 func (s *Step) kindProblems(ctx context.Context, t testedChange) ([]workflow.Problem, error) {
 	switch s.Run.Kind() {
 	case spec.Refactor:
-		return s.lostTests(t), nil
+		return s.removedTests(t), nil
 	case spec.Tests:
 		return s.addedNothing(ctx, t)
 	case spec.Chore:
@@ -27,8 +27,8 @@ func (s *Step) kindProblems(ctx context.Context, t testedChange) ([]workflow.Pro
 	return nil, nil
 }
 
-// lostTests are the removed ones. Any other that stopped running is a problem for every kind.
-func (s *Step) lostTests(t testedChange) []workflow.Problem {
+// removedTests are the removed ones. Any other that stopped running is a problem for every kind.
+func (s *Step) removedTests(t testedChange) []workflow.Problem {
 	var problems []workflow.Problem
 	for _, test := range lists.Filter(t.Tests.NoLongerRun, wasRemoved) {
 		problems = append(problems, workflow.Problem{Owner: workflow.OwnerTests, Path: test.File, Rewrite: true,

@@ -93,7 +93,7 @@ func (s *Step) droppedWork(ctx context.Context, t testedChange) ([]workflow.Prob
 	for _, file := range s.Run.Conflicts {
 		problem := workflow.Problem{Owner: s.ownerOf(file), Path: file, Rewrite: true}
 		isFile := func(edit repo.Edit) bool { return edit.Path == file }
-		switch lost := lostTests(t, file); {
+		switch lost := testsLostIn(t, file); {
 		case len(lost) > 0:
 			problem.Message = "the merge has lost tests of the task that merged first; put back " + terminal.List(lost)
 		case !slices.ContainsFunc(sinceOwn, isFile):
@@ -110,7 +110,7 @@ func (s *Step) droppedWork(ctx context.Context, t testedChange) ([]workflow.Prob
 	return problems, err
 }
 
-func lostTests(t testedChange, file string) (lost []string) {
+func testsLostIn(t testedChange, file string) (lost []string) {
 	kept := testmodel.TestsIn(t.after, file)
 	for _, test := range testmodel.TestsIn(t.before, file) {
 		if !slices.ContainsFunc(kept, func(other testmodel.Test) bool { return other.FullName() == test.FullName() }) {

@@ -73,7 +73,7 @@ func (e *Environment) Perform(ctx context.Context, run *workflow.Run, node graph
 	default:
 		done.Result = result
 	}
-	if len(s.Feedback) > 0 && !slices.ContainsFunc(s.Feedback, workflow.IsFault) && slices.ContainsFunc(done.Problems, workflow.IsOwnFault) {
+	if len(s.Feedback) > 0 && lists.Every(s.Feedback, workflow.IsAdvice) && slices.ContainsFunc(done.Problems, workflow.IsOwnFault) {
 		// The work stood before the advice, so a bad answer to it is no reason to stop a person.
 		done.Result = Result{Summary: "changed nothing", Problems: lists.Filter(s.Feedback, func(advice workflow.Problem) bool { return advice.Owner == workflow.OwnerStep }),
 			Notes: []string{"its answer to advice was thrown away: " + workflow.Describe(done.Problems)}}

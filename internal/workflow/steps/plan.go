@@ -3,6 +3,7 @@ package steps
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -13,8 +14,8 @@ import (
 	"github.com/lingflow/lingflow/internal/workflow"
 )
 
-// ArtifactDesign holds a [Design].
-const ArtifactDesign = "design"
+// artifactDesign holds a [Design].
+const artifactDesign = "design"
 
 // Design is the planner's answer: how the spec will be built.
 type Design struct {
@@ -29,11 +30,11 @@ type Design struct {
 }
 
 const (
-	textsSchema  = `{"type":"array","items":{"type":"string"}}`
-	designSchema = `{"type":"object","additionalProperties":false,"required":["approach","files","dependencies","database","api"],"properties":{` +
+	stringsSchema = `{"type":"array","items":{"type":"string"}}`
+	designSchema  = `{"type":"object","additionalProperties":false,"required":["approach","files","dependencies","database","api"],"properties":{` +
 		`"approach":{"type":"string","minLength":1},"files":{"type":"array","minItems":1,"items":{"type":"object","additionalProperties":false,` +
 		`"required":["path","change"],"properties":{"path":{"type":"string"},"change":{"type":"string"}}}},` +
-		`"dependencies":` + textsSchema + `,"database":` + textsSchema + `,"api":` + textsSchema + `}}`
+		`"dependencies":` + stringsSchema + `,"database":` + stringsSchema + `,"api":` + stringsSchema + `}}`
 )
 
 func planStep() Type {
@@ -42,10 +43,7 @@ func planStep() Type {
 
 func writePlan(ctx context.Context, s *Step) (Result, error) {
 	prompt := s.NewPrompt()
-	if err := prompt.Files(ctx); err != nil {
-		return Result{}, err
-	}
-	if err := prompt.Design(ctx); err != nil {
+	if err := errors.Join(prompt.Files(ctx), prompt.Design(ctx)); err != nil {
 		return Result{}, err
 	}
 	var design Design
@@ -54,7 +52,7 @@ func writePlan(ctx context.Context, s *Step) (Result, error) {
 		return Result{}, err
 	}
 	design.redact()
-	return Result{Summary: "a plan for " + terminal.Count(len(design.Files), "file")}, s.Attach(ctx, ArtifactDesign, design)
+	return Result{Summary: "a plan for " + terminal.Count(len(design.Files), "file")}, s.Attach(ctx, artifactDesign, design)
 }
 
 func (d *Design) redact() {
@@ -107,6 +105,6 @@ func (d *Design) triggers() (triggers []architecture.Trigger) {
 
 // design returns the run's plan, or nil.
 func (s *Step) design(ctx context.Context) (design *Design, err error) {
-	err = s.Artifact(ctx, ArtifactDesign, &design)
+	err = s.Artifact(ctx, artifactDesign, &design)
 	return design, err
 }

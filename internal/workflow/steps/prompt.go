@@ -50,7 +50,7 @@ type promptPart struct {
 func (s *Step) NewPrompt() *Prompt {
 	p := &Prompt{step: s}
 	p.Section("Task", s.Run.Task)
-	p.List("Requirements", namesOf(s.requirements()))
+	p.List("Requirements", lists.Map(s.requirements(), demand.String))
 	var principles []string
 	for _, principle := range s.Principles() {
 		line := fmt.Sprintf("%s (%s) %s: %s %s", principle.ID, principle.Level, principle.Name, principle.Constraint, principle.Pattern)

@@ -74,57 +74,76 @@ func (s *Step) withoutCode(ctx context.Context) (string, error) {
 	return s.Git.Apply(ctx, s.Run.Tree, edits...)
 }
 
+// judgeRed passes tests that fail for want of the code, unless any is broken in itself.
 func judgeRed(fresh []testmodel.Test, results, base *testrun.Result) Result {
-	var result Result
-	broken := func(file, what, detail string) {
-		result.Problems = append(result.Problems, workflow.Problem{Owner: workflow.OwnerTests, Path: file, Detail: detail, Rewrite: true,
-			Message: what + ", which says nothing about the code: " + keyLine(detail)})
-	}
-	failures, _ := results.Failures(base)
-	red := map[string]bool{}
-	var green []string
-	for _, test := range fresh {
-		if results.OutcomeOf(test) == testrun.Passed {
-			green = append(green, test.FullName())
-		}
-		failures = append(failures, lists.Filter(results.Of(test), func(ran testrun.Test) bool { return ran.Outcome == testrun.Failed })...)
-	}
-	for _, test := range failures {
-		if !red[test.Declaration()] && test.Broken {
-			broken(test.File, test.Name+" is broken in itself", test.Message)
-		}
-		red[test.Declaration()] = true
-	}
+	failures := failuresOf(fresh, results, base)
 	faults, _ := results.FaultsSince(base)
-	unloaded := lists.Filter(fresh, func(test testmodel.Test) bool {
-		fault, found := results.FaultOf(test.Path)
-		return found && results.OutcomeOf(test) == "" && (fault.Kind == testrun.MissingSymbol || fault.Kind == testrun.TimedOut)
-	})
+	result := Result{Problems: brokenTests(failures, faults)}
 	for _, fault := range faults {
-		if fault.Kind == testrun.BrokenFile || (fault.Kind == testrun.Crash && len(red) == 0) {
-			broken(fault.Scope, "the tests here are broken and cannot run", fault.Message)
-		} else if fault.Kind == testrun.TimedOut {
+		if fault.Kind == testrun.TimedOut {
 			result.Notes = append(result.Notes, "without the code the tests did not end, which counts as red: "+fault.Scope)
 		}
 	}
-	count := len(red) + len(unloaded)
-	if count == 0 && slices.ContainsFunc(faults, func(fault testrun.Fault) bool { return fault.Kind == testrun.MissingSymbol }) {
-		count = 1 // in tests that lingflow cannot list, or in their helper
+	if len(result.Problems) > 0 {
+		return result
 	}
-	switch {
-	case len(result.Problems) > 0:
-	case count == 0:
+	green := lists.Map(lists.Filter(fresh, func(test testmodel.Test) bool { return results.OutcomeOf(test) == testrun.Passed }), testmodel.Test.FullName)
+	red := len(failures) + countUnloaded(fresh, results)
+	if red == 0 && slices.ContainsFunc(faults, func(fault testrun.Fault) bool { return fault.Kind == testrun.MissingSymbol }) {
+		red = 1 // in tests that lingflow cannot list, or in their helper
+	}
+	if red == 0 {
 		result.Problems = []workflow.Problem{{
 			Owner: workflow.OwnerTests, Rewrite: true, Message: "no new or edited test fails before the code exists, so none would prove it: " + notRed(fresh, green),
 			Key: keyOfTests(fresh), // so that a waiver outlasts the writing of the code
 		}}
-	default:
-		result.Summary = terminal.Count(count, "test") + " red without the code"
-		if len(green) > 0 {
-			result.Notes = append(result.Notes, "these pass without the code, and so do not prove it: "+terminal.ListOf(green, 20))
-		}
+		return result
+	}
+	result.Summary = terminal.Count(red, "test") + " red without the code"
+	if len(green) > 0 {
+		result.Notes = append(result.Notes, "these pass without the code, and so do not prove it: "+terminal.ListOf(green, 20))
 	}
 	return result
+}
+
+// failuresOf returns the first failing case of each test that is fresh, or did not fail on the base.
+func failuresOf(fresh []testmodel.Test, results, base *testrun.Result) []testrun.Test {
+	failures, _ := results.Failures(base)
+	for _, test := range fresh {
+		failures = append(failures, lists.Filter(results.Of(test), func(ran testrun.Test) bool { return ran.Outcome == testrun.Failed })...)
+	}
+	seen := map[string]bool{}
+	return lists.Filter(failures, func(test testrun.Test) bool {
+		first := !seen[test.Declaration()]
+		seen[test.Declaration()] = true
+		return first
+	})
+}
+
+func brokenTests(failures []testrun.Test, faults []testrun.Fault) (problems []workflow.Problem) {
+	add := func(file, what, detail string) {
+		problems = append(problems, workflow.Problem{Owner: workflow.OwnerTests, Path: file, Detail: detail, Rewrite: true,
+			Message: what + ", which says nothing about the code: " + keyLine(detail)})
+	}
+	for _, test := range failures {
+		if test.Broken {
+			add(test.File, test.Name+" is broken in itself", test.Message)
+		}
+	}
+	for _, fault := range faults {
+		if fault.Kind == testrun.BrokenFile || (fault.Kind == testrun.Crash && len(failures) == 0) {
+			add(fault.Scope, "the tests here are broken and cannot run", fault.Message)
+		}
+	}
+	return problems
+}
+
+// countUnloaded counts the tests that never started, because their file lacks a symbol or hangs.
+func countUnloaded(fresh []testmodel.Test, results *testrun.Result) int {
+	return len(lists.Filter(fresh, func(test testmodel.Test) bool {
+		fault, found := results.FaultOf(test.Path)
+		return found && results.OutcomeOf(test) == "" && (fault.Kind == testrun.MissingSymbol || fault.Kind == testrun.TimedOut)
+	}))
 }
 
 func keyOfTests(tests []testmodel.Test) string {

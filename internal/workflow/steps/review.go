@@ -3,6 +3,7 @@ package steps
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -38,10 +39,8 @@ func reviewStep() Type {
 func reviewChange(ctx context.Context, s *Step) (Result, error) {
 	prompt := s.NewPrompt()
 	prompt.uncited()
-	for _, add := range []func(context.Context) error{prompt.Change, prompt.Evidence, func(ctx context.Context) error { return prompt.Files(ctx) }} {
-		if err := add(ctx); err != nil {
-			return Result{}, err
-		}
+	if err := errors.Join(prompt.Change(ctx), prompt.Evidence(ctx), prompt.Files(ctx)); err != nil {
+		return Result{}, err
 	}
 	var review workflow.Review
 	request := agent.Request{System: instructions("reviewer"), Prompt: prompt.String(), Schema: json.RawMessage(reviewSchema)}

@@ -48,7 +48,9 @@ func (s *Step) reviewBuilt(ctx context.Context, kind review.Kind) (Result, error
 		return Result{}, err
 	}
 	defer change.Close()
-	built, err := review.OfChange(ctx, kind, s.withoutOwnSpec(change))
+	// The run's spec does not count towards a trigger.
+	change.Change = lists.Filter(change.Change, func(file repo.FileChange) bool { return !s.Run.IsSpec(file.Path()) })
+	built, err := review.OfChange(ctx, kind, change)
 	if err != nil {
 		return Result{}, err
 	}
@@ -58,12 +60,6 @@ func (s *Step) reviewBuilt(ctx context.Context, kind review.Kind) (Result, error
 		}
 		return s.ownerOf(f.Evidence.Path)
 	})
-}
-
-// withoutOwnSpec keeps the run's spec from counting towards a trigger.
-func (s *Step) withoutOwnSpec(change *gate.Subject) *gate.Subject {
-	change.Change = lists.Filter(change.Change, func(file repo.FileChange) bool { return !s.Run.IsSpec(file.Path()) })
-	return change
 }
 
 // runReview asks the reviewer if the review is due, and sends each critical finding to its owner.

@@ -9,6 +9,7 @@ import (
 	"github.com/lingflow/lingflow/internal/agent"
 	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testrun"
 )
 
@@ -71,11 +72,7 @@ func describeResults(results *testrun.Result) string {
 }
 
 func idsOf(tests []testrun.Test) []string {
-	ids := make([]string, len(tests))
-	for index, test := range tests {
-		ids[index] = test.ID
-	}
-	return ids
+	return lists.Map(tests, func(test testrun.Test) string { return test.ID })
 }
 
 // keyLine returns the line of a runner's message that best says what went wrong.
@@ -85,7 +82,7 @@ func keyLine(message string) string {
 		return "the runner gave no reason"
 	}
 	telling := func(line string) bool {
-		return strings.HasPrefix(line, "E ") || strings.Contains(line, "Error:") || strings.Contains(line, "Exception:")
+		return strings.HasPrefix(line, "E ") || strs.Contains(line, "Error:", "Exception:")
 	}
 	index := slices.IndexFunc(lines, telling)
 	if index < 0 {

@@ -1,10 +1,20 @@
 package steps
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/lingflow/lingflow/internal/check/tamper"
+	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/policy"
+	"github.com/lingflow/lingflow/internal/repo"
 
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/spec"
@@ -72,12 +82,8 @@ func (s *Step) withinScope(file string) error {
 	return fmt.Errorf("the workflow lets this step write only %s", joinGlobs(s.Node.Scope))
 }
 
-func joinGlobs[T ~string](globs []T) string {
-	patterns := make([]string, len(globs))
-	for index, glob := range globs {
-		patterns[index] = string(glob)
-	}
-	return strings.Join(patterns, ", ")
+func joinGlobs(globs policy.Globs) string {
+	return strings.Join(lists.Map(globs, func(glob policy.Glob) string { return string(glob) }), ", ")
 }
 
 // ownerOf returns whose work a file is.
@@ -97,4 +103,57 @@ func (s *Step) mainOwner() workflow.Owner {
 		return workflow.OwnerTests
 	}
 	return workflow.OwnerCode
+}
+
+// violations describes all that a draft does beyond the step's scope.
+func (s *Step) violations(ctx context.Context, workspace *repo.Workspace, draft Draft) ([]string, error) {
+	var violations []string
+	role := s.stepType().Role
+	for _, edit := range draft.Edits {
+		if err := s.CanWrite(edit.Path); err != nil {
+			violations = append(violations, fmt.Sprintf("the %s changed %s, but %v", role, edit.Path, err))
+		} else if edit.Link() && leadsOutside(workspace, edit.Path) {
+			violations = append(violations, fmt.Sprintf("the %s made %s a link that leads out of the project", role, edit.Path))
+		}
+	}
+	for _, file := range draft.Ignored {
+		if lock := ProtectedAs(file); lock != "" && (layout.IsPolicy(file) || layout.IsCode(file)) && !layout.IsVendored(file) && !s.Run.Unlocked(file) {
+			violations = append(violations, fmt.Sprintf("the %s added the ignored file %s, but it is %s, which no role may write", role, file, lock))
+		}
+	}
+	inSubmodules, err := workspace.EditedInSubmodules(ctx)
+	for _, file := range inSubmodules {
+		violations = append(violations, fmt.Sprintf("the %s changed %s, but it is in a submodule, which no role may write", role, file))
+	}
+	if err != nil || len(violations) > 0 {
+		return violations, err
+	}
+	return s.loosenedManifests(ctx, draft.Tree, draft.Edits)
+}
+
+// loosenedManifests finds a test runner's settings that were loosened inside a manifest,
+// which a person would otherwise be shown as a new dependency.
+func (s *Step) loosenedManifests(ctx context.Context, tree string, edits []repo.Edit) ([]string, error) {
+	manifests := lists.Filter(repo.PathsOf(edits), func(file string) bool { return layout.IsManifest(file) && !s.Run.Unlocked(file) })
+	if len(manifests) == 0 {
+		return nil, nil
+	}
+	judged, err := s.Judge(ctx, tree, gate.Options{Base: s.Run.Tree, Only: []string{tamper.Check.Name}})
+	var violations []string
+	for _, problem := range judged.Problems {
+		if problem.Rule != "" && slices.Contains(manifests, problem.Path) {
+			violations = append(violations, fmt.Sprintf("the %s changed test-runner configuration, which no role may write unless the approved spec unlocks it: %s", s.stepType().Role, problem))
+		}
+	}
+	return violations, err
+}
+
+func leadsOutside(workspace *repo.Workspace, link string) bool {
+	full := filepath.Join(workspace.Root, link)
+	target, err := os.Readlink(full)
+	if err != nil || filepath.IsAbs(target) || !filepath.IsLocal(filepath.Join(filepath.Dir(link), target)) {
+		return true
+	}
+	_, inside := workspace.Checkout().Rel(full) // through further links
+	return !inside
 }

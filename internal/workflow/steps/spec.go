@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/spec"
@@ -15,10 +17,7 @@ import (
 
 func principlesStep() Type {
 	return Type{Name: "principles", Aliases: []string{"ConstitutionalAgent"}, Run: func(_ context.Context, s *Step) (Result, error) {
-		var names []string
-		for _, principle := range s.Principles() {
-			names = append(names, principle.ID+" "+principle.Name)
-		}
+		names := lists.Map(s.Principles(), func(principle policy.Principle) string { return principle.ID + " " + principle.Name })
 		if len(names) == 0 {
 			return Result{Summary: "none bears on the task"}, nil
 		}

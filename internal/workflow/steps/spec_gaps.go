@@ -15,14 +15,6 @@ type demand struct{ id, text string }
 
 func (d demand) String() string { return d.id + " " + d.text }
 
-func namesOf(demands []demand) []string {
-	names := make([]string, len(demands))
-	for index, d := range demands {
-		names[index] = d.String()
-	}
-	return names
-}
-
 func (s *Step) requirements() []demand {
 	demands := make([]demand, len(s.Run.Require))
 	for index, text := range s.Run.Require {
@@ -50,7 +42,7 @@ func (s *Step) withGaps(result Result, written *spec.Spec) Result {
 			Message: "no criterion cites the requirement " + missing.String()})
 	}
 	if len(musts) > 0 {
-		result.Notes = append(result.Notes, "no criterion cites "+terminal.List(namesOf(musts)))
+		result.Notes = append(result.Notes, "no criterion cites "+terminal.List(lists.Map(musts, demand.String)))
 	}
 	return result
 }
@@ -59,6 +51,6 @@ func (s *Step) withGaps(result Result, written *spec.Spec) Result {
 func (p *Prompt) uncited() {
 	if current := p.step.Run.Spec; current != nil {
 		requirements, musts := p.step.gapsIn(current)
-		p.List("No criterion cites these. Judge whether each is covered all the same, or does not bear on the work", namesOf(append(requirements, musts...)))
+		p.List("No criterion cites these. Judge whether each is covered all the same, or does not bear on the work", lists.Map(append(requirements, musts...), demand.String))
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/agent"
 	"github.com/lingflow/lingflow/internal/expression"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
@@ -114,8 +115,7 @@ func (s *Step) pathsBy(owner workflow.Owner) []string {
 			paths = append(paths, layer.Paths...)
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return lists.Union(paths)
 }
 
 // Attach stores a value as the run's latest artifact of that name. It must hold no secret.

@@ -10,6 +10,7 @@ import (
 	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
@@ -20,16 +21,22 @@ type versions struct {
 	commits       [2]*repo.Commit
 }
 
-func (s *Step) compare(ctx context.Context, from, to string) (v versions, err error) {
-	for index, tree := range []string{from, to} {
-		if v.commits[index], err = s.Git.Commit(ctx, tree); err != nil {
-			return v, err
-		}
+func (s *Step) compare(ctx context.Context, from, to string) (versions, error) {
+	change, err := s.Git.Diff(ctx, from, to)
+	if err != nil {
+		return versions{}, err
 	}
-	v.change, err = s.Git.Diff(ctx, from, to)
-	v.after = project.New(v.commits[1])
-	v.before = v.after.Before(v.commits[0], v.change)
-	return v, err
+	before, err := s.Git.Commit(ctx, from)
+	if err != nil {
+		return versions{}, err
+	}
+	after, err := s.Git.Commit(ctx, to)
+	if err != nil {
+		before.Close()
+		return versions{}, err
+	}
+	now := project.New(after)
+	return versions{before: now.Before(before, change), after: now, change: change, commits: [2]*repo.Commit{before, after}}, nil
 }
 
 func (v versions) close() {
@@ -69,9 +76,9 @@ func (v versions) sameCode(file string) bool {
 		testmodel.Digest(before.Root(), "") == testmodel.Digest(after.Root(), "")
 }
 
-// wordsOf returns a file's text without its prose. A comment that instructs a compiler or a tool is kept.
+// wordsOf returns a file's text without its prose. Directives are kept.
 func wordsOf(file *ir.File) []string {
-	prose := lists.Filter(file.Comments, func(span ir.Span) bool { return !isDirective(file.Source[span.Start:span.End]) })
+	prose := lists.Filter(file.Comments, func(span ir.Span) bool { return !strs.Contains(file.Source[span.Start:span.End], directives...) })
 	file.Root().Walk(func(node ir.Node) bool {
 		if node.Role() == ir.Doc {
 			prose = append(prose, node.Span())
@@ -85,7 +92,5 @@ func wordsOf(file *ir.File) []string {
 	return strings.Fields(string(text))
 }
 
-func isDirective(comment string) bool {
-	return slices.ContainsFunc([]string{"//go:", "// +build", "//export ", "#cgo", "#include", "#!", "coding:", "coding=", "@ts-", "@jsx", "/// <"},
-		func(mark string) bool { return strings.Contains(comment, mark) })
-}
+// directives mark a comment that instructs a compiler or an interpreter.
+var directives = []string{"//go:", "// +build", "//export ", "#cgo", "#include", "#!", "coding:", "coding=", "@ts-", "@jsx", "/// <"}
