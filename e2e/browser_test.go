@@ -5,11 +5,13 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"syscall"
@@ -108,12 +110,26 @@ func (b *browser) await(selector, want string) {
 	b.t.Fatalf("%s shows %q, not %q", selector, shown, want)
 }
 
-func (b *browser) screenshot(file string) {
+// picture keeps a screenshot, if those were asked for.
+func (b *browser) picture(name string) {
 	b.t.Helper()
+	if *screenshots == "" {
+		return
+	}
 	var encoded string
 	b.call(http.MethodGet, "/screenshot", object{}, &encoded)
 	image, _ := base64.StdEncoding.DecodeString(encoded)
-	if err := os.WriteFile(file, image, 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(*screenshots, name+".png"), image, 0o644); err != nil {
 		b.t.Fatal(err)
 	}
+}
+
+var screenshots = flag.String("web.screenshots", "", "keep pictures of the web page in this folder")
+
+// follow opens a link, even on a page that is being redrawn.
+func (b *browser) follow(selector string) {
+	b.t.Helper()
+	var address string
+	b.call(http.MethodPost, "/execute/sync", object{"script": "return document.querySelector(arguments[0]).href", "args": []any{selector}}, &address)
+	b.open(address)
 }

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -31,7 +30,7 @@ import (
 //	freeport             sets $PORT
 func TestCommandsInTheDocs(t *testing.T) {
 	runScripts(t, "docs", map[string]command{
-		"page": takePage, "swap": swap, "shown": runShown, "serving": serveShown, "calculator": writeCalculator,
+		"page": takePage, "swap": swap, "shown": runShown, "serving": serveShown,
 		"claude": func(ts *testscript.TestScript, _ bool, _ []string) {
 			needs(ts, false, []string{"claude/node_modules/.bin/claude"})
 			programs := filepath.Dir(testenv.Program(t, "lingflow"))
@@ -59,8 +58,8 @@ func TestEveryPageWithCommandsHasAScript(t *testing.T) {
 	scripts := strings.Join(slices.Collect(maps.Values(filesIn(t, "testdata/docs"))), "\n")
 	pages, _ := filepath.Glob("../docs/*.md")
 	for _, page := range append(pages, "../README.md", "../examples/signup/README.md") {
-		text, _ := os.ReadFile(page)
-		if name := strings.TrimPrefix(page, "../"); len(commandsIn(string(text))) > 0 && !strings.Contains(scripts, "\npage "+name+"\n") {
+		text := testenv.Read(t, page)
+		if name := strings.TrimPrefix(page, "../"); len(commandsIn(text)) > 0 && !strings.Contains(scripts, "\npage "+name+"\n") {
 			t.Errorf("no script in testdata/docs runs the commands of %s", name)
 		}
 	}
@@ -133,9 +132,6 @@ func serveShown(ts *testscript.TestScript, _ bool, args []string) {
 	server.Stdout, server.Stderr = log, log
 	ts.Check(server.Start())
 	ts.Defer(func() { _, _, _ = server.Process.Signal(syscall.SIGTERM), server.Wait(), log.Close() }) // how it ends is tested elsewhere
-	for deadline := time.Now().Add(time.Minute); !strings.Contains(ts.ReadFile(log.Name()), args[1]); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			ts.Fatalf("it printed only: %s", ts.ReadFile(log.Name()))
-		}
-	}
+	defer func() { ts.Logf("it printed: %s", ts.ReadFile(log.Name())) }()
+	awaitThat(ts.Value("t").(testing.TB), "it prints "+args[1], func() bool { return strings.Contains(ts.ReadFile(log.Name()), args[1]) })
 }

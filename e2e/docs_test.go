@@ -14,15 +14,11 @@ import (
 // With LINGFLOW_UPDATE=1 this rewrites the README's sample.
 func TestTheREADMEShowsRealOutput(t *testing.T) {
 	t.Parallel()
-	readme, err := os.ReadFile("../README.md")
-	if err != nil {
-		t.Fatal(err)
-	}
 	check := exec.Command("lingflow", "check", "examples/signup")
 	check.Dir, check.Env = t.TempDir(), testenv.Environment(t.TempDir())
 	testenv.Write(t, filepath.Join(check.Dir, "examples/signup"), filesIn(t, "../examples/signup"))
 	output, _ := check.Output()
-	before, rest, _ := strings.Cut(string(readme), "```text\n")
+	before, rest, _ := strings.Cut(testenv.Read(t, "../README.md"), "```text\n")
 	sample, after, _ := strings.Cut(rest, "```\n")
 	if os.Getenv("LINGFLOW_UPDATE") != "" {
 		sample = string(output)
@@ -43,13 +39,13 @@ func TestDocsLinkToWhatExistsAndNameRealFlags(t *testing.T) {
 	commandLine := regexp.MustCompile("(?m)(?:^|`)lingflow ((?:context |trace )?[a-z]+)( [^`#|\n]*)")
 	helps := map[string]string{}
 	for _, page := range append(append(pages, deeper...), "../README.md") {
-		text, _ := os.ReadFile(page)
-		for _, match := range link.FindAllStringSubmatch(withoutCode(string(text)), -1) {
+		text := testenv.Read(t, page)
+		for _, match := range link.FindAllStringSubmatch(withoutCode(text), -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(page), match[1])); err != nil {
 				t.Errorf("%s links to %s, which does not exist", page, match[1])
 			}
 		}
-		for _, line := range commandLine.FindAllStringSubmatch(string(text), -1) {
+		for _, line := range commandLine.FindAllStringSubmatch(text, -1) {
 			for _, name := range flag.FindAllStringSubmatch(line[2], -1) {
 				if helps[line[1]] == "" {
 					help, _ := exec.Command("lingflow", append(strings.Fields(line[1]), "--help")...).Output()

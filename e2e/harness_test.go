@@ -1,17 +1,23 @@
 // Package e2e tests the built program as a user runs it.
+//
+// Most tests are scripts under testdata, which [runScripts] runs. Those that need signals, a browser or
+// several machines are Go, and drive a [user]. Only the model is scripted.
 package e2e
 
 import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -19,17 +25,20 @@ import (
 	"github.com/lingflow/lingflow/internal/testenv"
 )
 
-// programs are put on PATH for every test. Other files add to it in their init.
-var programs = map[string]func(){
-	"lingflow": func() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"lingflow": func() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }})
 }
 
-func TestMain(m *testing.M) { testscript.Main(m, programs) }
+// repository is this one's root.
+var repository = sync.OnceValue(func() string {
+	root, _ := filepath.Abs("..") // tests start in a folder that exists
+	return root
+})
 
 type command = func(ts *testscript.TestScript, negated bool, args []string)
 
 // runScripts runs testdata/AREA/*.txtar, each with an empty HOME. $REPO is this
-// repository and $TOOLS the folder of .ci/install. Beside extra, scripts have:
+// repository and $TOOLS the folder of .ci/install. Beside extra and [runCommands], scripts have:
 //
 //	exits STATUS PROGRAM ARG...   like exec, but demands that exit status
 //	needs TOOL...                 skips without a file in $TOOLS, or a program on PATH
@@ -38,11 +47,8 @@ type command = func(ts *testscript.TestScript, negated bool, args []string)
 func runScripts(t *testing.T, area string, extra map[string]command) {
 	t.Helper()
 	t.Parallel()
-	repository, err := filepath.Abs("..")
-	if err != nil {
-		t.Fatal(err)
-	}
 	commands := map[string]command{"exits": exits, "needs": needs, "commit": commit, "json": jsonAt}
+	maps.Copy(commands, runCommands)
 	maps.Copy(commands, extra)
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", area),
@@ -52,7 +58,7 @@ func runScripts(t *testing.T, area string, extra map[string]command) {
 		Setup: func(env *testscript.Env) error {
 			outside := t.TempDir()
 			env.Vars = append(env.Vars, testenv.Environment(outside)...)
-			env.Vars = append(env.Vars, "REPO="+repository, "TOOLS="+testenv.ToolsDir, "TMPDIR="+t.TempDir())
+			env.Vars = append(env.Vars, "REPO="+repository(), "TOOLS="+testenv.ToolsDir, "TMPDIR="+t.TempDir())
 			env.Values["t"] = env.T()
 			return nil
 		},
@@ -92,8 +98,7 @@ func commit(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func jsonAt(ts *testscript.TestScript, negated bool, args []string) {
-	var value any
-	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &value))
+	value := printed[any](ts)
 	for key := range strings.SplitSeq(args[0], ".") {
 		object, _ := value.(map[string]any)
 		list, isList := value.([]any)
@@ -106,5 +111,49 @@ func jsonAt(ts *testscript.TestScript, negated bool, args []string) {
 	}
 	if got := fmt.Sprint(value); (got == args[1]) == negated {
 		ts.Fatalf("%s is %s", args[0], got)
+	}
+}
+
+// printed returns the JSON in stdout.
+func printed[T any](ts *testscript.TestScript) (value T) {
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &value))
+	return value
+}
+
+func awaitThat(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(3 * time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("gave up waiting until " + what)
+		}
+	}
+}
+
+func mustHold(t *testing.T, text, want string) {
+	t.Helper()
+	if !strings.Contains(text, want) {
+		t.Fatalf("want %q in:\n%s", want, text)
+	}
+}
+
+func filesIn(t *testing.T, dir string) map[string]string {
+	files := map[string]string{}
+	if err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			var content []byte
+			content, err = os.ReadFile(filepath.Join(dir, name))
+			files[name] = string(content)
+		}
+		return err
+	}); err != nil {
+		t.Error(err)
+	}
+	return files
+}
+
+func exists(file string) func() bool {
+	return func() bool {
+		_, err := os.Stat(file)
+		return err == nil
 	}
 }

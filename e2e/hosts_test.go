@@ -17,8 +17,6 @@ import (
 	"github.com/lingflow/lingflow/internal/testenv/model"
 )
 
-func TestHosts(t *testing.T) { runScripts(t, "hosts", nil) }
-
 type toolInput = map[string]any
 
 const (

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"os"
 	"slices"
 	"strconv"
@@ -10,11 +9,14 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/lingflow/lingflow/internal/check/architecture"
+	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/review"
 )
 
-// TestReviews gives its scripts the commands of TestRun, and:
+// TestReviews gives its scripts:
 //
 //	finds RULE...          demands exactly these architecture findings in the change since HEAD
 //	due REVIEW TRIGGER...  demands exactly these triggers of a review, without a model
@@ -23,18 +25,12 @@ import (
 func TestReviews(t *testing.T) {
 	runScripts(t, "reviews", map[string]command{
 		"finds": findsRules, "due": dueFor, "lines": writeLines, "reset": resetTree,
-		"calculator": writeCalculator, "lf": lingflowJSON, "steps": lastSteps, "play": play,
 	})
 }
 
 func findsRules(ts *testscript.TestScript, _ bool, want []string) {
 	exits(ts, false, strings.Fields("0 lingflow check --only architecture --base HEAD --format json"))
-	var verdict gate.Verdict
-	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &verdict))
-	var got []string
-	for _, f := range verdict.Findings {
-		got = append(got, f.Rule)
-	}
+	got := lists.Map(printed[gate.Verdict](ts).Findings, func(f finding.Finding) string { return f.Rule })
 	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		ts.Fatalf("the findings are %q", got)
 	}
@@ -45,13 +41,8 @@ func dueFor(ts *testscript.TestScript, _ bool, args []string) {
 	if len(args) > 1 {
 		status = "3"
 	}
-	exits(ts, false, []string{status, "lingflow", "review", args[0], "--format", "json"})
-	var result review.Review
-	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &result))
-	var got []string
-	for _, trigger := range result.Triggers {
-		got = append(got, trigger.Name)
-	}
+	result := runJSON[review.Review](ts, []string{status, "review", args[0]})
+	got := lists.Map(result.Triggers, func(trigger architecture.Trigger) string { return trigger.Name })
 	if !slices.Equal(got, args[1:]) {
 		ts.Fatalf("the triggers are %q", got)
 	}

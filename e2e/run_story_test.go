@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -35,21 +34,21 @@ func TestRunStories(t *testing.T) {
 }
 
 func tellStory(t *testing.T, language, backend string) {
-	r, script := newStory(t, language)
-	actor := &scriptedModel{runner: r, script: script, backend: strings.TrimSuffix(backend, ":scripted")}
+	u, script := newStory(t, language)
+	actor := &scriptedModel{user: u, script: script, backend: strings.TrimSuffix(backend, ":scripted")}
 	switch backend {
 	case "cmd":
 		backend = "cmd:" + script
 	case "claude", "codex":
-		r.useModel(actor, backend)
+		u.useModel(actor, backend)
 	default:
-		r.useModel(actor)
+		u.useModel(actor)
 	}
-	status := r.expect(3, "run", "Let users sign up by e-mail and password", "--agent", backend)
+	status := u.status(3, "run", "Let users sign up by e-mail and password", "--agent", backend)
 	if status.WaitingFor != workflow.ForSpec {
 		t.Fatalf("the first stop is %+v", status.Stop)
 	}
-	status = r.expect(3, "approve", status.Run)
+	status = u.status(3, "approve", status.Run)
 	want := "tests:passed consistency:passed red:passed code:returned gate:failed code:passed gate:passed review:passed cleanup:passed final:passed acceptance:waiting"
 	if got := strings.Join(outcomes(status)[4:], " "); got != want || !strings.Contains(status.Steps[7].Reason, "CWE-916") {
 		t.Fatalf("got %s\n%+v", got, status.Stop)
@@ -57,20 +56,20 @@ func tellStory(t *testing.T, language, backend string) {
 	if actor.backend != "cmd" && (status.Cost.Tokens() == 0 || len(status.Cost.Roles) != 4) {
 		t.Errorf("the cost is %+v", status.Cost)
 	}
-	r.expect(0, "approve", status.Run)
-	testenv.Git(t, r.dir, "merge", "--ff-only", status.Branch)
+	u.status(0, "approve", status.Run)
+	testenv.Git(t, u.dir, "merge", "--ff-only", status.Branch)
 	if actor.backend == "cmd" {
 		var verdict struct{ Tests struct{ Passed, Failed int } }
-		if r.read(&verdict, "check", "--tests"); verdict.Tests.Passed != 2 || verdict.Tests.Failed != 0 {
+		if u.read(0, &verdict, "check", "--tests"); verdict.Tests.Passed != 2 || verdict.Tests.Failed != 0 {
 			t.Errorf("once merged, the tests give %+v", verdict.Tests)
 		}
-		checkTraceOfStory(t, r)
+		checkTraceOfStory(t, u)
 	}
 }
 
 // newStory returns a project in a language, and the program that plays its roles.
-func newStory(t *testing.T, language string) (r *runner, script string) {
-	r = &runner{t: t, home: t.TempDir()}
+func newStory(t *testing.T, language string) (u *user, script string) {
+	u = newUser(t, "")
 	var files map[string]string
 	if language == "python" {
 		testenv.Tool(t, "python/bin/pytest")
@@ -78,31 +77,31 @@ func newStory(t *testing.T, language string) (r *runner, script string) {
 	} else {
 		archive, err := txtar.ParseFile("testdata/run/fixtures/signup-" + language + ".txtar")
 		if err == nil {
-			err = txtar.Write(archive, filepath.Join(r.home, "story"))
+			err = txtar.Write(archive, filepath.Join(u.home, "story"))
 		}
 		if err != nil {
 			t.Fatal(err)
 		}
-		files, script = filesIn(t, filepath.Join(r.home, "story/base")), "testdata/run/fixtures/replay.sh"
+		files, script = filesIn(t, filepath.Join(u.home, "story/base")), "testdata/run/fixtures/replay.sh"
 	}
 	files[".lingflow/run.yaml"] = "mutate: false\n"
 	if language == "java" {
 		files["pom.xml"] = filesIn(t, "../internal/testrun/testdata/maven")["pom.xml"]
 	}
-	r.dir, r.env = testenv.Repository(t, files), r.withStory(testenv.Environment(r.home))
+	u.dir, u.env = testenv.Repository(t, files), u.withStory(u.env)
 	switch language {
 	case "typescript":
-		link(t, testenv.Tool(t, "node-runners/node_modules"), filepath.Join(r.dir, "node_modules"))
+		link(t, testenv.Tool(t, "node-runners/node_modules"), filepath.Join(u.dir, "node_modules"))
 	case "java":
-		link(t, testenv.Tool(t, "jvm-runners/repository"), filepath.Join(r.home, ".m2/repository"))
+		link(t, testenv.Tool(t, "jvm-runners/repository"), filepath.Join(u.home, ".m2/repository"))
 	}
 	script, _ = filepath.Abs(script)
-	return r, script
+	return u, script
 }
 
-func (r *runner) withStory(env []string) []string {
+func (u *user) withStory(env []string) []string {
 	// With -trimpath the sandbox can borrow the build cache that these tests have warmed.
-	return append(env, "STORY="+filepath.Join(r.home, "story"), "GOFLAGS=-trimpath", "TMPDIR="+r.t.TempDir())
+	return append(env, "STORY="+filepath.Join(u.home, "story"), "GOFLAGS=-trimpath", "TMPDIR="+u.t.TempDir())
 }
 
 func link(t *testing.T, target, name string) {
@@ -112,45 +111,19 @@ func link(t *testing.T, target, name string) {
 	}
 }
 
-func filesIn(t *testing.T, dir string) map[string]string {
-	files := map[string]string{}
-	if err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			var content []byte
-			content, err = os.ReadFile(filepath.Join(dir, name))
-			files[name] = string(content)
-		}
-		return err
-	}); err != nil {
-		t.Error(err)
-	}
-	return files
-}
-
-func (r *runner) expect(want int, args ...string) (status workflow.Status) {
-	r.t.Helper()
-	var stderr strings.Builder
-	command := r.command(args...)
-	command.Stderr = &stderr
-	if output, _ := command.Output(); command.ProcessState.ExitCode() != want || json.Unmarshal(output, &status) != nil {
-		r.t.Fatalf("%v: %v, want %d\n%s", args, command.ProcessState, want, &stderr)
-	}
-	return status
-}
-
 // useModel gives the run an environment with nothing but a dummy key and the scripted model.
-func (r *runner) useModel(actor *scriptedModel, hosts ...string) {
-	r.env = r.withStory(model.StartFunc(r.t, actor.reply).Environment(r.t, r.home, hosts...))
-	for index, variable := range r.env {
+func (u *user) useModel(actor *scriptedModel, hosts ...string) {
+	u.env = u.withStory(model.StartFunc(u.t, actor.reply).Environment(u.t, u.home, hosts...))
+	for index, variable := range u.env {
 		if strings.HasPrefix(variable, "PATH=") {
-			r.env[index] += ":" + filepath.Dir(testenv.Program(r.t, "go"))
+			u.env[index] += ":" + filepath.Dir(testenv.Program(u.t, "go"))
 		}
 	}
 }
 
 // scriptedModel makes, through a backend's own tools, the edits that a scripted agent would.
 type scriptedModel struct {
-	*runner
+	*user
 	script, backend string
 	pending         []model.Step
 }

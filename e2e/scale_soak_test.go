@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lingflow/lingflow/internal/journal"
 	"github.com/lingflow/lingflow/internal/testenv"
 	"github.com/lingflow/lingflow/internal/workflow"
 )
@@ -26,7 +25,7 @@ const soakCoder = `coder() { n=${prompt#*Number-}; printf '\n\nTASK = %s  # %s\n
 // soak is three workers, and what has been done to them.
 type soak struct {
 	*cluster
-	machines      []*machine
+	machines      []*user
 	workers, ever []*worker
 	kills, pauses int
 }
@@ -37,7 +36,7 @@ func TestScaleSoak(t *testing.T) {
 	ann := s.machine("")
 	var runs []string
 	for number := range *soakRuns {
-		runs = append(runs, ann.status(0, "run", fmt.Sprintf("Number-%d", number), "--workflow", "quick", "--unattended", "--detach", "--agent", scriptedAgent()).Run)
+		runs = append(runs, ann.status(0, "run", fmt.Sprintf("Number-%d", number), "--workflow", "quick", "--unattended", "--detach", "--agent", scriptedAgent("run")).Run)
 	}
 	for range 3 {
 		m := s.machine(soakCoder)
@@ -53,7 +52,7 @@ func TestScaleSoak(t *testing.T) {
 	t.Logf("%d runs in %s: %d kills, %d pauses, %d turns, %d leases found lost", len(runs), time.Since(started).Round(time.Second),
 		s.kills, s.pauses, strings.Count(logs, ": taken"), strings.Count(logs, "the lease has passed"))
 	for number, run := range runs {
-		ann.verifySoaked(run, number)
+		s.verify(ann, run, number)
 	}
 	if left := s.db.Query(`select count(*) from lingflow_steps.operation_outputs`); left != "0" {
 		t.Errorf("%s checkpoints are left", left)
@@ -98,27 +97,22 @@ func (s *soak) awaitEnded(runs int) {
 	})
 }
 
-// verifySoaked demands that a run ended once, and that the remote has the very tree that its gate judged.
-func (m *machine) verifySoaked(run string, number int) {
-	t := m.t
-	status := m.status(0, "status", run)
+// verify demands that a run ended once, and that the remote has the very tree that its gate judged.
+func (s *soak) verify(u *user, run string, number int) {
+	t := s.t
+	status := u.status(0, "status", run)
 	if got := strings.Join(outcomes(status), " "); status.State != workflow.Approved || got != "base:passed code:passed gate:passed" {
 		t.Fatalf("run %s is %s after %s", run, status.State, got)
 	}
-	var log struct{ Entries []journal.Entry }
-	m.read(0, &log, "log", run)
-	var kinds []string
-	for _, entry := range log.Entries {
-		kinds = append(kinds, entry.Kind)
-	}
+	kinds := u.journalKinds(run)
 	if want := slices.Concat([]string{"start"}, slices.Repeat([]string{"step"}, len(status.Steps)), []string{"end"}); !slices.Equal(kinds, want) {
 		t.Errorf("the journal of %s has %v", run, kinds)
 	}
 	judged := status.Steps[slices.IndexFunc(status.Steps, func(step workflow.Record) bool { return step.Name == "gate" })].Tree
-	if got, want := testenv.Git(t, m.remote, "log", "--walk-reflogs", "--format=%H %T %P", status.Branch), status.Commit+" "+judged+" "+status.Base; got != want {
+	if got, want := testenv.Git(t, s.remote, "log", "--walk-reflogs", "--format=%H %T %P", status.Branch), status.Commit+" "+judged+" "+status.Base; got != want {
 		t.Errorf("%s has been at\n%s\nwant only\n%s", status.Branch, got, want)
 	}
-	if code := testenv.Git(t, m.remote, "show", status.Branch+":calc.py"); strings.Count(code, "TASK") != 1 || !strings.Contains(code, fmt.Sprintf("TASK = %d ", number)) {
+	if code := testenv.Git(t, s.remote, "show", status.Branch+":calc.py"); strings.Count(code, "TASK") != 1 || !strings.Contains(code, fmt.Sprintf("TASK = %d ", number)) {
 		t.Errorf("run %d wrote:\n%s", number, code)
 	}
 }

@@ -1,9 +1,7 @@
 package e2e
 
 import (
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -16,13 +14,6 @@ import (
 // coderWrites returns a play whose coder adds a line to calc.py, unless it can see the database's password.
 func coderWrites(line string) string {
 	return `coder() { if env | grep -q ` + testenv.PostgresPassword + `; then exit 1; fi; printf '\n\n%s\n' "` + line + `" >>calc.py; }`
-}
-
-func mustHold(t *testing.T, text, want string) {
-	t.Helper()
-	if !strings.Contains(text, want) {
-		t.Fatalf("want %q in:\n%s", want, text)
-	}
 }
 
 func TestScaleDecisionsFromAnywhere(t *testing.T) {
@@ -70,7 +61,7 @@ func TestScaleRunsOnlyWhatItsUserChose(t *testing.T) {
 	testenv.Write(t, ann.home, map[string]string{"own.sh": "#!/bin/sh\nprintf '\\n\\nBY = 0\\n' >>calc.py\n"})
 	farm := bob.startWorker().await("serving")
 	own := ann.status(0, "run", "Sign", "--workflow", "quick", "--unattended", "--detach", "--agent", "cmd:"+filepath.Join(ann.home, "own.sh"))
-	loose := ann.status(0, "run", "Sign", "--workflow", "quick", "--unattended", "--detach", "--no-sandbox", "--agent", scriptedAgent())
+	loose := ann.status(0, "run", "Sign", "--workflow", "quick", "--unattended", "--detach", "--no-sandbox", "--agent", scriptedAgent("run"))
 
 	for run, flag := range map[string]string{own.Run: "own.sh", loose.Run: "--no-sandbox"} {
 		_, refusal := bob.run(2, "resume", run)
@@ -92,6 +83,7 @@ func TestScaleRunsOnlyWhatItsUserChose(t *testing.T) {
 
 // slowReceiver holds back each push after the claim until the file "go" exists, and then notes that it is over.
 const slowReceiver = `#!/bin/sh
+
 cd "$(dirname "$0")"
 mkdir claimed 2>/dev/null && exec git-receive-pack "$@"
 touch pushing
@@ -105,12 +97,9 @@ func TestScalePausedWorkerCannotWrite(t *testing.T) {
 	ann, slow := c.machine(""), c.machine(coderWrites("BY = 'paused'"))
 	testenv.Write(t, slow.home, map[string]string{"receive": slowReceiver})
 	testenv.Git(t, slow.dir, "config", "remote.origin.receivepack", filepath.Join(slow.home, "receive"))
-	made := func(file string) func() bool {
-		return func() bool { _, err := os.Stat(filepath.Join(slow.home, file)); return err == nil }
-	}
 	paused := slow.startWorker().await("serving")
 	run := ann.status(0, "run", "Sign", "--workflow", "quick", "--unattended", "--detach")
-	awaitThat(t, "the worker pushes its coder's work", made("pushing"))
+	awaitThat(t, "the worker pushes its coder's work", exists(filepath.Join(slow.home, "pushing")))
 	paused.signal(syscall.SIGSTOP)
 
 	// The second worker is asked to stop in the middle of the same step.
@@ -125,7 +114,7 @@ func TestScalePausedWorkerCannotWrite(t *testing.T) {
 	}
 	before := everything()
 	testenv.Write(t, slow.home, map[string]string{"go": ""})
-	awaitThat(t, "the late push has ended", made("pushed"))
+	awaitThat(t, "the late push has ended", exists(filepath.Join(slow.home, "pushed")))
 	paused.signal(syscall.SIGCONT)
 	paused.await("the lease has passed to another process")
 	if after := everything(); after != before {
@@ -149,12 +138,7 @@ func TestScaleWholeWorkflow(t *testing.T) {
 	c := newCluster(t)
 	ann, first := c.machine(""), c.machine("").startWorker().await("serving")
 	run := ann.status(3, "run", "Add double")
-	specFile := filepath.Join(run.Workspace, run.SpecPath)
-	written, err := os.ReadFile(specFile)
-	if err != nil {
-		t.Fatal(err)
-	}
-	testenv.Write(t, run.Workspace, map[string]string{run.SpecPath: string(written) + "\nAsked for by Ann.\n"})
+	testenv.Write(t, run.Workspace, map[string]string{run.SpecPath: testenv.Read(t, run.Workspace, run.SpecPath) + "\nAsked for by Ann.\n"})
 	testenv.Git(t, run.Workspace, "commit", "-qam", "Say who asked")
 
 	first.end(syscall.SIGTERM)
@@ -172,7 +156,7 @@ func TestScaleFailures(t *testing.T) {
 	for url, cause := range map[string]string{"": "workers need a Postgres database", strings.Replace(c.db.URL, "@", "-wrong@", 1): "password authentication failed"} {
 		stranger := c.machine("")
 		stranger.env = append(stranger.env, database.URLVariable+"="+url)
-		_, refusal := stranger.run(2, "worker", "--agent", scriptedAgent())
+		_, refusal := stranger.run(2, "worker", "--agent", scriptedAgent("run"))
 		mustHold(t, refusal, cause)
 	}
 
@@ -183,11 +167,8 @@ func TestScaleFailures(t *testing.T) {
 	mustHold(t, refusal, "the workers could not carry run "+run.Run+" on: sending the work to")
 
 	testenv.Git(t, farm.dir, "config", "--unset", "remote.origin.pushurl")
-	watcher := ann.command("resume", run.Run)
-	if err := watcher.Start(); err != nil {
-		t.Fatal(err)
-	}
-	awaitThat(t, "the coder works", func() bool { return slices.Contains(ann.status(0, "status", run.Run).Active, "code") })
+	watcher := ann.start(ann.command("resume", run.Run))
+	ann.awaitStep("code")
 	ann.run(0, "cancel", run.Run)
 	if _ = watcher.Wait(); watcher.ProcessState.ExitCode() != 1 {
 		t.Errorf("the watcher of a cancelled run ended with %v", watcher.ProcessState)

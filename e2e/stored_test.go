@@ -14,7 +14,7 @@ import (
 //
 //	sample NAME    restores the project and the state folder of testdata/stored/NAME, enters the project, and sets $STATE
 func TestStoredData(t *testing.T) {
-	runScripts(t, "stored", map[string]command{"sample": restoreSample, "lf": lingflowJSON, "steps": lastSteps})
+	runScripts(t, "stored", map[string]command{"sample": restoreSample})
 }
 
 // sampleProject is where the samples' project was when they were made.

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"flag"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -15,26 +14,23 @@ import (
 	"github.com/lingflow/lingflow/internal/workflow"
 )
 
-var screenshots = flag.String("web.screenshots", "", "keep pictures of the web page in this folder")
-
 func TestAPersonDecidesInABrowser(t *testing.T) {
 	t.Parallel()
 	b := newBrowser(t, "--window-size=1180,1340")
-	r, script := newStory(t, "python")
+	u, script := newStory(t, "python")
 	named := filepath.Join(t.TempDir(), "accounts")
-	if err := os.Rename(r.dir, named); err != nil {
+	if err := os.Rename(u.dir, named); err != nil {
 		t.Fatal(err)
 	}
-	r.dir = named
+	u.dir = named
 	// This coder also leaves a lesser finding, and markup in a comment.
-	story, _ := os.ReadFile(script)
-	testenv.Write(t, r.home, map[string]string{"agent.sh": string(story) + `
+	testenv.Write(t, u.home, map[string]string{"agent.sh": testenv.Read(t, script) + `
 [ "$LINGFLOW_ROLE" != coder ] || printf '\n\nimport hashlib  # <img src=x>\nSCHEMA = hashlib.md5(b"accounts").hexdigest()\n' >> accounts/__init__.py
 `})
-	status := r.expect(3, "run", "Let users sign up by e-mail and password", "--agent", "cmd:"+filepath.Join(r.home, "agent.sh"))
-	root := startAndRead(t, r.command("serve"), `"(http://[^"]+)"`)
+	status := u.status(3, "run", "Let users sign up by e-mail and password", "--agent", "cmd:"+filepath.Join(u.home, "agent.sh"))
+	root := startAndRead(t, u.command("serve", "--format", "json"), `"(http://[^"]+)"`)
 	atSpec := url.Values{"action": {"approve"}, "stop": {strconv.Itoa(status.Stop.Number)}, "tree": {status.Stop.Tree}}
-	refusesStrangers(t, r, root, atSpec)
+	refusesStrangers(t, u, root, atSpec)
 
 	b.open(root)
 	b.await(".run", "waiting: spec")
@@ -49,7 +45,7 @@ func TestAPersonDecidesInABrowser(t *testing.T) {
 	b.picture("run")
 	b.act(`.tiles a[href="#change"]`, "click", "")
 	b.picture("diff")
-	if code := post(t, root+"runs/"+status.Run, atSpec, nil); code != http.StatusConflict || r.status().State != workflow.Waiting {
+	if code := post(t, root+"runs/"+status.Run, atSpec, nil); code != http.StatusConflict || u.latestRun().State != workflow.Waiting {
 		t.Fatalf("a decision on the earlier stop got status %d", code)
 	}
 	b.act("textarea", "value", "看过了")
@@ -57,7 +53,7 @@ func TestAPersonDecidesInABrowser(t *testing.T) {
 	b.await("#outcome", "git merge "+status.Branch)
 	b.await("#steps", "看过了")
 
-	testenv.Git(t, r.dir, "merge", "--ff-only", status.Branch)
+	testenv.Git(t, u.dir, "merge", "--ff-only", status.Branch)
 	b.act(`nav a[href$="trace"]`, "click", "")
 	b.await("table", "AC-1")
 	b.picture("trace")
@@ -66,17 +62,14 @@ func TestAPersonDecidesInABrowser(t *testing.T) {
 func TestATeamIsLedInABrowser(t *testing.T) {
 	t.Parallel()
 	b := newBrowser(t, "--window-size=1180,1340")
-	r := &runner{t: t, dir: testenv.Repository(t, map[string]string{"README.md": "A shop\n"}), home: t.TempDir()}
-	r.env = append(testenv.Environment(r.home), "PLAY="+filepath.Join(r.home, "play.sh"), "TMPDIR="+t.TempDir())
-	play := func(script string) { testenv.Write(t, r.home, map[string]string{"play.sh": script}) }
-	testenv.Write(t, r.home, map[string]string{"tasks.yaml": `tasks:
+	u := newUser(t, testenv.Repository(t, map[string]string{"README.md": "A shop\n"}))
+	testenv.Write(t, u.home, map[string]string{"tasks.yaml": `tasks:
 - {id: cart, description: "Add the <b>cart</b>"}
 - {id: pay, description: Add payment, needs: [cart]}
 - {id: mail, description: Send receipts}`})
-	play(`coder() { [ $task != mail ] || { echo '<b>outage</b>' >&2; exit 75; }; echo one >$task.txt; }`)
-	agent, _ := filepath.Abs("testdata/team/fixtures/agent.sh")
-	_ = r.command("run", "--tasks", filepath.Join(r.home, "tasks.yaml"), "--workflow", "quick", "--agent", "cmd:"+agent).Run() // a task fails
-	root := startAndRead(t, r.command("serve"), `"(http://[^"]+)"`)
+	u.play(`coder() { [ $task != mail ] || { echo '<b>outage</b>' >&2; exit 75; }; echo one >$task.txt; }`)
+	u.run(2, "run", "--tasks", filepath.Join(u.home, "tasks.yaml"), "--workflow", "quick", "--agent", scriptedAgent("team")) // a task fails
+	root := startAndRead(t, u.command("serve", "--format", "json"), `"(http://[^"]+)"`)
 	openTask := func(row int) {
 		b.open(root)
 		b.follow(".team")
@@ -88,7 +81,7 @@ func TestATeamIsLedInABrowser(t *testing.T) {
 	b.picture("inbox")
 
 	// A revision that never passes the gate ends at the retries stop, where the first verdict must not show.
-	play(`coder() { echo "def broken($LINGFLOW_ATTEMPT" >broken.py; }`)
+	u.play(`coder() { echo "def broken($LINGFLOW_ATTEMPT" >broken.py; }`)
 	openTask(1)
 	b.await(".tiles", "Approve")
 	b.act("textarea", "value", "Say two")
@@ -98,13 +91,13 @@ func TestATeamIsLedInABrowser(t *testing.T) {
 	b.picture("retries")
 
 	// A change that waits before the gate is not shown as judged.
-	play(`coder() { rm broken.py; echo two >$task.txt; echo left-pad >requirements.txt; }`)
+	u.play(`coder() { rm broken.py; echo two >$task.txt; echo left-pad >requirements.txt; }`)
 	b.act("textarea", "value", "Once more")
 	b.act("#revise", "click", "")
 	b.await("h1", "waiting: dependency")
 	b.await(".tiles", "Not judged")
 	b.await("form", "requirements.txt")
-	play(`coder() { rm -f requirements.txt; echo two >$task.txt; }`)
+	u.play(`coder() { rm -f requirements.txt; echo two >$task.txt; }`)
 	b.act("textarea", "value", "Without it")
 	b.act("#revise", "click", "")
 	b.await("form", "Every gate has passed")
@@ -122,23 +115,9 @@ func TestATeamIsLedInABrowser(t *testing.T) {
 	b.await("#outcome", "rejected")
 }
 
-// follow opens a link, even on a page that is being redrawn.
-func (b *browser) follow(selector string) {
-	b.t.Helper()
-	var address string
-	b.call(http.MethodPost, "/execute/sync", object{"script": "return document.querySelector(arguments[0]).href", "args": []any{selector}}, &address)
-	b.open(address)
-}
-
-func (b *browser) picture(name string) {
-	if *screenshots != "" {
-		b.screenshot(filepath.Join(*screenshots, name+".png"))
-	}
-}
-
-func refusesStrangers(t *testing.T, r *runner, root string, form url.Values) {
+func refusesStrangers(t *testing.T, u *user, root string, form url.Values) {
 	t.Helper()
-	origin, page := root[:strings.LastIndex(root[:len(root)-1], "/")], "runs/"+r.status().Run
+	origin, page := root[:strings.LastIndex(root[:len(root)-1], "/")], "runs/"+u.latestRun().Run
 	for name, code := range map[string]int{
 		"no token":       post(t, origin+"/"+page, form, nil),
 		"another token":  post(t, origin+"/"+strings.Repeat("A", 26)+"/"+page, form, nil),
@@ -147,7 +126,7 @@ func refusesStrangers(t *testing.T, r *runner, root string, form url.Values) {
 		"another name":   post(t, root+page, form, http.Header{"Host": {"pages.example"}}),
 		"nothing seen":   post(t, root+page, url.Values{"action": {"approve"}}, nil),
 	} {
-		if status := r.status(); code < http.StatusBadRequest || status.WaitingFor != workflow.ForSpec || status.Stalled {
+		if status := u.latestRun(); code < http.StatusBadRequest || status.WaitingFor != workflow.ForSpec || status.Stalled {
 			t.Errorf("%s: got status %d, and the run is %s", name, code, status.State)
 		}
 	}

@@ -1,13 +1,11 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -23,15 +21,13 @@ var calculator = map[string]string{
 	".lingflow/run.yaml": "mutate: false\n",
 }
 
-// TestRun gives its scripts:
+// runCommands are what scripts need for a run:
 //
 //	calculator            commits that project in app/, over any files there, enters it and sets $AGENT
 //	lf STATUS ARG...      runs lingflow with --format json, demands the exit status, and sets $RUN, $WORKSPACE and $TREE
 //	steps WANT...         demands that these name:outcome pairs are the last steps, not counting skipped ones
 //	play SHELL            makes the scripted agent read this text after its own
-func TestRun(t *testing.T) {
-	runScripts(t, "run", map[string]command{"calculator": writeCalculator, "lf": lingflowJSON, "steps": lastSteps, "play": play})
-}
+var runCommands = map[string]command{"calculator": writeCalculator, "lf": lingflowJSON, "steps": lastSteps, "play": play}
 
 func writeCalculator(ts *testscript.TestScript, _ bool, _ []string) {
 	needs(ts, false, []string{"python/bin/pytest"})
@@ -45,17 +41,17 @@ func writeCalculator(ts *testscript.TestScript, _ bool, _ []string) {
 	}
 	ts.Check(ts.Chdir(app))
 	commit(ts, false, nil)
-	ts.Setenv("AGENT", "cmd:"+filepath.Join(ts.Getenv("REPO"), "e2e/testdata/run/fixtures/agent.sh"))
+	ts.Setenv("AGENT", scriptedAgent("run"))
 }
 
-func statusIn(ts *testscript.TestScript) (status workflow.Status) {
-	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &status))
-	return status
+// runJSON takes the arguments of lf, and returns what was printed.
+func runJSON[T any](ts *testscript.TestScript, args []string) T {
+	exits(ts, false, slices.Concat(args[:1], []string{"lingflow"}, args[1:], []string{"--format", "json"}))
+	return printed[T](ts)
 }
 
 func lingflowJSON(ts *testscript.TestScript, _ bool, args []string) {
-	exits(ts, false, slices.Concat(args[:1], []string{"lingflow"}, args[1:], []string{"--format", "json"}))
-	status := statusIn(ts)
+	status := runJSON[workflow.Status](ts, args)
 	ts.Setenv("RUN", status.Run)
 	ts.Setenv("WORKSPACE", status.Workspace)
 	ts.Setenv("TREE", status.Tree)
@@ -72,7 +68,7 @@ func outcomes(status workflow.Status) []string {
 }
 
 func lastSteps(ts *testscript.TestScript, _ bool, want []string) {
-	got := outcomes(statusIn(ts))
+	got := outcomes(printed[workflow.Status](ts))
 	if !slices.Equal(got[max(len(got)-len(want), 0):], want) {
 		ts.Fatalf("the steps are: %s", strings.Join(got, " "))
 	}

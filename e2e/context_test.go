@@ -1,5 +1,0 @@
-package e2e
-
-import "testing"
-
-func TestContext(t *testing.T) { runScripts(t, "context", nil) }

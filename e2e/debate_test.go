@@ -1,5 +1,0 @@
-package e2e
-
-import "testing"
-
-func TestDebate(t *testing.T) { runScripts(t, "debate", nil) }

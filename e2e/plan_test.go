@@ -1,5 +1,0 @@
-package e2e
-
-import "testing"
-
-func TestPlan(t *testing.T) { runScripts(t, "plan", nil) }

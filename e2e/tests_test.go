@@ -1,5 +1,0 @@
-package e2e
-
-import "testing"
-
-func TestTests(t *testing.T) { runScripts(t, "tests", nil) }
