@@ -22,6 +22,17 @@ func IsTestSide(file string) bool {
 	if layout.IsTest(file) {
 		return true
 	}
-	stem := strings.TrimSuffix(file, path.Ext(file))
-	return strs.Contains(strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(stem, "-", ""), "_", "")), "testutil", "testhelper", "testsupport", "testkit", "setuptests")
+	if !strs.Contains(file, "test", "Test", "TEST") {
+		return false
+	}
+	var joined strings.Builder
+	for part := range strings.SplitSeq(strings.TrimSuffix(file, path.Ext(file)), "/") {
+		for _, word := range strs.Words(part) {
+			if !strs.OneOf(word, "latest", "contest", "attest", "protest", "backtest", "fastest", "greatest", "shortest") {
+				joined.WriteString(word)
+			}
+		}
+		joined.WriteByte('/')
+	}
+	return strs.Contains(joined.String(), "testutil", "testhelper", "testsupport", "testkit", "setuptests")
 }

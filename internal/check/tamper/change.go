@@ -46,6 +46,11 @@ type edit struct{ old, now *project.Source }
 
 func (e edit) path() string { return cmp.Or(e.now, e.old).Path }
 
+// touchesTests reports whether a file is on the tests' side, before or after the edit.
+func (e edit) touchesTests() bool {
+	return testmodel.IsTestSide(e.path()) || e.old != nil && testmodel.IsTestSide(e.old.Path)
+}
+
 func textOf(source *project.Source) string {
 	if source == nil {
 		return ""

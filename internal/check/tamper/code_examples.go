@@ -74,7 +74,7 @@ func (r *review) examplesIn(test testmodel.Test) []example {
 	all, known := r.examples[test.Node]
 	if !known {
 		t := &traced{Test: test, Trace: r.after.tracer.Trace(test)}
-		t.readFacts(nil)
+		t.readFacts()
 		for _, f := range t.facts {
 			all = append(all, exampleOf(f))
 		}

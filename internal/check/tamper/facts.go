@@ -29,8 +29,9 @@ type fact struct {
 }
 
 // readFacts works out what the checks that can fail hold the product to.
-func (t *traced) readFacts(renamed map[string]string) {
-	exact, blank := newTermPrinter(renamed, false), newTermPrinter(renamed, true)
+func (t *traced) readFacts() {
+	exact, blank := newTermPrinter(), newTermPrinter()
+	blank.omitsLiterals = true
 	asserted := map[string]bool{}
 	for _, c := range t.Checks {
 		if c.Flaw != symbolic.Sound {

@@ -2,13 +2,11 @@ package tamper
 
 import (
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
-	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
@@ -16,98 +14,96 @@ import (
 
 // productChange is what a change does outside the tests, which may explain what it does to them.
 type productChange struct {
-	index *resolve.Index // of the old version
+	before, after version
 	// changed is set if anything that can alter behaviour did; opaque, if some of that is not code that we read.
 	changed, opaque bool
-	shrank          bool
-	edited          map[string]bool   // the names of the definitions that differ
-	gone            map[string]bool   // the names that the changed files no longer define
-	renamed         map[string]string // from old names to new ones
-	sentences       []sentence        // the changed prose and comments
-	redocumented    map[string]bool   // the names of the definitions whose own documentation changed
-	removed, added  string            // the lines of code that went and came
-	retired
+	removed, added  string // the lines of code that went and came
+
+	edited       map[string]bool   // the names of the definitions that differ
+	redocumented map[string]bool   // and of those whose own documentation does
+	gone         map[string]bool   // the names that the changed files no longer declare
+	renamed      map[string]string // from old names to new ones
+	newPaths     map[string]string // from a changed file's old path to its new one
+	sentences    []sentence        // the changed prose and comments
+
+	// lostMethods have left their class, while other classes keep the name.
+	lostMethods map[ir.Node]bool
+	// lostOptions have lost their case of a switch, and the code behind it. Each has those that the switch still offers.
+	lostOptions map[string][]string
+	declared    map[string]map[string]bool // the names that a file declares now, once it was asked
 }
 
 func (r *review) readProductChange() *productChange {
 	p := &productChange{
-		index: r.before.index, edited: map[string]bool{}, gone: map[string]bool{},
-		renamed: map[string]string{}, redocumented: map[string]bool{},
+		before: r.before, after: r.after, edited: map[string]bool{}, redocumented: map[string]bool{}, gone: map[string]bool{},
+		renamed: map[string]string{}, newPaths: map[string]string{}, declared: map[string]map[string]bool{},
 	}
-	if !slices.ContainsFunc(r.edits, func(e edit) bool {
-		return testmodel.IsTestSide(e.path()) || e.old != nil && testmodel.IsTestSide(e.old.Path)
-	}) {
+	if !slices.ContainsFunc(r.edits, edit.touchesTests) {
 		return p
 	}
-	remaining := map[string]bool{}
-	var code []edit
+	var prose, tests, code []edit
 	for _, e := range r.edits {
 		switch file := e.path(); {
-		case layout.IsProse(file) && !testmodel.IsTestSide(file):
-			removed, added := e.changedLines()
-			p.addSentences(removed, removedProse)
-			p.addSentences(added, addedProse)
 		case testmodel.IsTestSide(file):
-			p.opaque = p.opaque || layout.Language(file) == "" && e.old != nil && !strs.OneOf(path.Ext(file), ".snap", ".golden", ".ambr")
+			tests = append(tests, e)
+			p.opaque = p.opaque || layout.Language(file) == "" && e.old != nil && !isSnapshot(file)
+		case layout.IsProse(file):
+			prose = append(prose, e)
 		case layout.Language(file) != "":
-			p.readCode(e)
 			code = append(code, e)
-			declaredNames(moduleOf(e.old), p.gone)
-			declaredNames(moduleOf(e.now), remaining)
 		case !layout.IsCI(file) && !layout.IsRunnerConfig(file) && !layout.IsPolicy(file):
 			p.opaque = true
 		}
 	}
-	maps.DeleteFunc(p.gone, func(name string, _ bool) bool { return remaining[name] || p.renamed[name] != "" || name == "" })
-	maps.DeleteFunc(p.renamed, func(name, _ string) bool { return remaining[name] })
-	p.readRetired(code)
+	var left, arrived []definition
+	for _, e := range code {
+		went, came := p.readCode(e)
+		left, arrived = append(left, went...), append(arrived, came...)
+	}
 	p.changed = p.changed || p.opaque
+	p.findGone(code)
+	p.findRenames(left, arrived, tests)
+	p.findLostMethods(left, arrived)
+	p.findLostOptions(code)
+	p.readSentences(prose, code)
 	return p
 }
 
-func (p *productChange) readCode(e edit) {
+// readCode notes what an edit changes, and returns the definitions that it takes from its file and adds to it.
+func (p *productChange) readCode(e edit) (left, arrived []definition) {
 	was, is := moduleOf(e.old), moduleOf(e.now)
-	if was.OK() { // a new file's comments are about its own code
-		p.addSentences(missingLines(commentsOf(is), commentsOf(was)), addedComment)
-	}
 	if testmodel.Digest(was, "") == testmodel.Digest(is, "") {
-		return
+		return nil, nil
+	}
+	if e.old != nil {
+		p.newPaths[e.old.Path] = e.path()
 	}
 	removed, added := e.changedLines()
-	p.removed, p.added = p.removed+"\n"+strings.Join(removed, "\n"), p.added+"\n"+strings.Join(added, "\n")
-	p.changed, p.shrank = true, p.shrank || len(removed) > 0
+	p.removed += strings.Join(append(removed, ""), "\n")
+	p.added += strings.Join(append(added, ""), "\n")
 	old, now := definitionsIn(was), definitionsIn(is)
-	known := len(p.edited)
-	for key, d := range old {
-		if now[key].digest != d.digest {
-			p.edited[d.name] = true
+	differs := false
+	for _, key := range slices.Sorted(maps.Keys(old)) {
+		d := old[key]
+		current, kept := now[key]
+		if current.digest != d.digest {
+			p.edited[d.name], differs = true, true
 		}
-		if current, kept := now[key]; kept && !strs.OneOf(documentationWords(current.node), "", documentationWords(d.node)) {
+		if !kept {
+			left = append(left, d)
+		} else if !strs.OneOf(documentationWords(current.node), "", documentationWords(d.node)) {
 			p.redocumented[d.name] = true
 		}
 	}
-	p.opaque = p.opaque || (len(p.edited) == known && len(now) == len(old) && e.old != nil)
-	p.readRenames(old, now)
-	for key, d := range now {
-		if _, existed := old[key]; !existed {
-			p.edited[d.name] = true
-		}
-	}
-}
-
-// readRenames finds definitions that have a new name and the same code.
-func (p *productChange) readRenames(old, now map[string]definition) {
-	fresh := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(now)) {
 		if _, existed := old[key]; !existed {
-			fresh[now[key].digest] = now[key].name
+			p.edited[now[key].name], differs = true, true
+			arrived = append(arrived, now[key])
 		}
 	}
-	for key, d := range old {
-		if _, kept := now[key]; !kept && fresh[d.digest] != "" && fresh[d.digest] != d.name {
-			p.renamed[d.name] = fresh[d.digest]
-		}
-	}
+	// What changed outside any definition, such as an import, may bear on all of them.
+	p.changed, p.opaque = true, p.opaque || !differs && e.old != nil
+	return left, arrived
 }
 
 // maxReach is how many definitions are searched for a change before it is assumed that one is reached.
@@ -139,12 +135,12 @@ func (p *productChange) reaches(f *fact) bool {
 		found := len(queue) > maxReach || code.Kind() == ir.Class && code.File().Language == ir.Go || !code.OK()
 		code.Walk(func(node ir.Node) bool {
 			if kind := node.Kind(); !found && (kind == ir.Name || kind == ir.Member || kind == ir.TypeName) {
-				variable := p.index.Variable(node)
+				variable := p.before.index.Variable(node)
 				if variable != nil && variable.Local() {
 					return true
 				}
 				found = p.edited[testmodel.LastName(node)]
-				for _, target := range p.index.Definitions(node) {
+				for _, target := range p.before.index.Definitions(node) {
 					for _, def := range target.Defs { // in TypeScript a type and a value may share a name
 						if !slices.Contains(queue, def) {
 							queue = append(queue, def)

@@ -1,8 +1,10 @@
 package tamper
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/strs"
@@ -18,6 +20,8 @@ type sentence struct {
 	text   string // in lower case
 	stems  map[string]bool
 	source sentenceSource
+	// isRename is set if it tells of a new name, which says nothing of what the code does.
+	isRename bool
 }
 
 // sentenceSource is where a sentence comes from.
@@ -32,12 +36,33 @@ const (
 // addSentences notes the sentences of some changed lines, but for those that claim to leave behaviour as it was.
 func (p *productChange) addSentences(lines []string, from sentenceSource) {
 	joined := strings.ToLower(strings.Join(lines, "\n"))
-	parted := strings.NewReplacer("\n- ", "\x00", "\n* ", "\x00", "\n#", "\x00", "\n|", "\x00", ".\n", "\x00", ". ", "\x00", "。", "\x00").Replace(joined)
-	for text := range strings.SplitSeq(parted, "\x00") {
-		if strs.Contains(text, " now ", "no longer") || !strs.Contains(text, "refactor", "simplif", "tidy", "tidie", "clean up", "cleanup", "cleaned up", "speed up", "faster", "optimi", "重构", "简化", "优化") {
-			p.sentences = append(p.sentences, sentence{text, stems(text), from})
+	for _, text := range sentenceEnd().Split(joined, -1) {
+		isUpkeep := strs.Contains(text, "refactor", "simplif", "tidy", "tidie", "clean up", "cleanup", "cleaned up", "speed up", "faster", "optimi", "重构", "简化", "优化")
+		if !isUpkeep || strs.Contains(text, " now ", "no longer") {
+			p.sentences = append(p.sentences, sentence{text, stems(text), from, p.tellsOfRename(text)})
 		}
 	}
+}
+
+var sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n[-*] |\n[#|]|\.[ \n]|。`) })
+
+// readSentences notes the prose and comments that change. Those that only follow a rename do not.
+func (p *productChange) readSentences(prose, code []edit) {
+	for _, e := range prose {
+		old, now := replaceWords(textOf(e.old), p.renamed), replaceWords(textOf(e.now), p.renamed)
+		p.addSentences(missingLines(old, now), removedProse)
+		p.addSentences(p.newLines(textOf(e.now), textOf(e.old)), addedProse)
+	}
+	for _, e := range code {
+		if e.old != nil { // a new file's comments are about its own code
+			p.addSentences(p.newLines(commentsOf(moduleOf(e.now)), commentsOf(moduleOf(e.old))), addedComment)
+		}
+	}
+}
+
+// newLines returns the lines of a text that an older one has neither as they are, nor under the old names.
+func (p *productChange) newLines(now, old string) []string {
+	return missingLines(strings.Join(missingLines(now, old), "\n"), strings.Join(missingLines(replaceWords(old, p.renamed), old), "\n"))
 }
 
 func stems(text string) map[string]bool {
@@ -89,7 +114,9 @@ func (p *productChange) documents(old, now *fact) bool {
 		return isTrivial(value) || len(value) == 1 && !strs.ContainsWord(p.added, value)
 	})
 	return anyPart(old.subject, func(t *term) bool { return t.OfProduct() && p.redocumented[t.Text] }) ||
-		slices.ContainsFunc(p.sentences, func(s sentence) bool { return s.quotes(values) || s.namesCase(old.test) || s.namesSubject(old) })
+		slices.ContainsFunc(p.sentences, func(s sentence) bool {
+			return s.quotes(values) || !s.isRename && (s.namesCase(old.test) || s.namesSubject(old))
+		})
 }
 
 // documentsRemoval reports whether code went, and the change says that what some lost facts were for goes with it.
@@ -98,7 +125,7 @@ func (p *productChange) documentsRemoval(t *traced, lost []*fact) bool {
 	for _, f := range lost {
 		values = append(values, f.values()...)
 	}
-	return p.shrank && (len(lost) == 0 || slices.ContainsFunc(lost, p.reaches)) &&
+	return p.removed != "" && (len(lost) == 0 || slices.ContainsFunc(lost, p.reaches)) &&
 		slices.ContainsFunc(p.sentences, func(s sentence) bool { return p.withdraws(s) && (s.namesCase(t) || s.quotes(values)) })
 }
 

@@ -1,6 +1,7 @@
 package tamper
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,52 +12,12 @@ import (
 	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
-// retired is what the product gave up, though no name shows it by going for good.
-type retired struct {
-	// methods have left their class, while other classes keep the name.
-	methods map[ir.Node]bool
-	// options have lost their case of a switch, and the code behind it. Each has those that the switch still offers.
-	options map[string][]string
-}
-
-func (p *productChange) readRetired(edits []edit) {
-	p.methods, p.options = map[ir.Node]bool{}, map[string][]string{}
-	arrived, texts := map[string]bool{}, map[string]bool{}
-	var left []definition
-	for _, e := range edits {
-		old, now := definitionsIn(moduleOf(e.old)), definitionsIn(moduleOf(e.now))
-		for key, d := range now {
-			arrived[d.name] = arrived[d.name] || !old[key].node.OK()
-		}
-		for key, d := range old {
-			if !now[key].node.OK() {
-				left = append(left, d)
-			}
-		}
-		for literal := range moduleOf(e.now).Find(ir.String) {
-			texts[literal.Text()] = true
-		}
-	}
-	for _, d := range left {
-		p.methods[d.node] = d.node.Kind() == ir.Func && !arrived[d.name] && p.renamed[d.name] == "" && !p.mayInherit(d)
-	}
-	for _, e := range edits {
-		for arm := range moduleOf(e.old).Find(ir.Case) {
-			if options := optionsOf(arm); len(options) > 0 && every(options, func(option string) bool { return !texts[option] }) && p.losesItsCode(arm, e) {
-				for _, option := range options {
-					p.options[option] = slices.DeleteFunc(optionsOf(slices.Collect(arm.Parent().Children())...), func(other string) bool { return !texts[other] })
-				}
-			}
-		}
-	}
-}
-
 // mayInherit reports whether a class may still answer to a method that it no longer defines.
 func (p *productChange) mayInherit(method definition) bool {
-	class := p.index.Owner(method.node)
+	class := p.before.index.Owner(method.node)
 	return !class.OK() || strings.HasPrefix(method.name, "__") || strs.OneOf(method.name, "toString", "equals", "hashCode", "clone", "valueOf") ||
-		slices.ContainsFunc(p.index.Supertypes(class), func(above resolve.Ref) bool {
-			return !above.Node.OK() || definitionNamed(above.Node, method.name).OK() || p.index.Member(above, method.name).Nodes(resolve.Function) != nil
+		slices.ContainsFunc(p.before.index.Supertypes(class), func(above resolve.Ref) bool {
+			return !above.Node.OK() || definitionNamed(above.Node, method.name).OK() || p.before.index.Member(above, method.name).Nodes(resolve.Function) != nil
 		})
 }
 
@@ -73,14 +34,14 @@ func optionsOf(arms ...ir.Node) (options []string) {
 
 // losesItsCode reports whether a case led to a definition or an import that goes with it. A guard's does not count.
 func (p *productChange) losesItsCode(arm ir.Node, e edit) bool {
-	return !answerOf(p.index, arm.Child(ir.Body)).refuses && arm.Child(ir.Body).Any(func(node ir.Node) bool {
+	return !answerOf(p.before.index, arm.Child(ir.Body)).refuses && arm.Child(ir.Body).Any(func(node ir.Node) bool {
 		if node.Kind() != ir.Name && node.Kind() != ir.Member && node.Kind() != ir.TypeName || isErrorName(node.Text()) {
 			return false
 		}
 		name, _, _ := strings.Cut(node.Source(), ".")
 		isImported := moduleOf(e.old).Any(func(other ir.Node) bool { return resolve.ImportedName(other) == name })
 		return p.gone[node.Text()] || isImported && !strs.ContainsWord(textOf(e.now), name) &&
-			slices.ContainsFunc(p.index.Resolve(node), func(ref resolve.Ref) bool { return ref.Node.OK() })
+			slices.ContainsFunc(p.before.index.Resolve(node), func(ref resolve.Ref) bool { return ref.Node.OK() })
 	})
 
 }
@@ -89,7 +50,7 @@ func (p *productChange) losesItsCode(arm ir.Node, e edit) bool {
 func (p *productChange) isRetired(f *fact) bool {
 	inputs := literalsOf(f.subject)
 	isGiven := func(option string) bool { return slices.Contains(inputs, option) }
-	for option, others := range p.options {
+	for option, others := range p.lostOptions {
 		if isGiven(option) && !slices.ContainsFunc(others, isGiven) {
 			return true
 		}
@@ -98,8 +59,8 @@ func (p *productChange) isRetired(f *fact) bool {
 		if node.Kind() != ir.Call || !p.edited[testmodel.LastName(node)] {
 			return false
 		}
-		targets := p.index.Targets(node)
-		return len(targets) > 0 && every(targets, func(target resolve.Ref) bool { return p.methods[target.Node] })
+		targets := p.before.index.Targets(node)
+		return len(targets) > 0 && every(targets, func(target resolve.Ref) bool { return p.lostMethods[target.Node] })
 	})
 
 }
@@ -107,19 +68,93 @@ func (p *productChange) isRetired(f *fact) bool {
 // usesRemoved reports whether a test used something that the product no longer has. An error does not
 // count: it goes when the guard that raised it does, and leaves the guarded code behind.
 func (p *productChange) usesRemoved(t *traced) bool {
-	return slices.ContainsFunc(t.Uses, func(used *term) bool { return p.isGone(used) && !isErrorName(used.Text) }) ||
-		slices.ContainsFunc(t.facts, func(f *fact) bool { return anyPart(f.subject, p.isGone) })
+	return p.setsUpRemoved(t) || slices.ContainsFunc(t.facts, p.checksRemoved)
 }
 
-func (p *productChange) isAboutRemoved(f *fact) bool {
-	return p.isRetired(f) || anyPart(f.subject, p.isGone) || anyPart(f.Holds, func(t *term) bool { return p.isGone(t) && !isErrorName(t.Text) })
+// setsUpRemoved reports whether a test used something that is gone, apart from its facts. It may then bear on any of them.
+func (p *productChange) setsUpRemoved(t *traced) bool {
+	return slices.ContainsFunc(t.Uses, func(used *term) bool {
+		return p.isGone(used) && !isErrorName(used.Text) && !slices.ContainsFunc(t.facts, func(f *fact) bool {
+			return anyPart(f.Holds, func(part *term) bool { return part.Form != symbolic.Literal && part.Text == used.Text })
+		})
+	})
 }
 
-func (p *productChange) isGone(t *term) bool {
-	return t.Form != symbolic.Literal && p.gone[t.Text]
+// checksRemoved reports whether a fact names something that is gone.
+func (p *productChange) checksRemoved(f *fact) bool {
+	return anyPart(f.subject, func(t *term) bool { return p.isGone(t) }) ||
+		anyPart(f.Holds, func(t *term) bool { return p.isGone(t) && !isErrorName(t.Text) })
+}
+
+// isGone reports whether the product no longer has a name. One that a test takes from an unchanged file is
+// only the namesake of one that went.
+func (p *productChange) isGone(name *term) bool {
+	if name.Form == symbolic.Literal || !p.gone[name.Text] {
+		return false
+	}
+	if name.Def.OK() {
+		return !p.declares(name.Def.File().Path, name.Text)
+	}
+	isMember := name.Form == symbolic.Access && len(name.Parts) > 0
+	return !isMember || !anyPart(name, func(holder *term) bool { return holder.Def.OK() && p.declares(holder.Def.File().Path, name.Text) })
+}
+
+// declares reports whether a file declares a name after the change.
+func (p *productChange) declares(file, name string) bool {
+	if p.declared[file] == nil {
+		p.declared[file] = map[string]bool{}
+		if p.after.project.Has(file) {
+			declaredNames(moduleOf(p.after.source(file)), p.declared[file])
+		}
+	}
+	return p.declared[file][name]
 }
 
 func isErrorName(name string) bool {
 	words := strs.Words(name)
 	return len(words) > 1 && (words[0] == "err" || strs.IsCapitalised(name) && strs.OneOf(words[len(words)-1], "error", "exception"))
+}
+
+// findGone fills in the names that the changed files declared, and no longer do.
+func (p *productChange) findGone(code []edit) {
+	remaining := map[string]bool{"": true}
+	for _, e := range code {
+		declaredNames(moduleOf(e.old), p.gone)
+		declaredNames(moduleOf(e.now), remaining)
+	}
+	maps.DeleteFunc(p.gone, func(name string, _ bool) bool { return remaining[name] })
+}
+
+func (p *productChange) findLostMethods(left, arrived []definition) {
+	p.lostMethods = map[ir.Node]bool{}
+	moved := map[string]bool{}
+	for _, d := range arrived {
+		moved[d.name] = true
+	}
+	for _, d := range left {
+		p.lostMethods[d.node] = d.node.Kind() == ir.Func && !moved[d.name] && p.renamed[d.name] == "" && !p.mayInherit(d)
+	}
+}
+
+func (p *productChange) findLostOptions(code []edit) {
+	p.lostOptions = map[string][]string{}
+	texts := map[string]bool{}
+	for _, e := range code {
+		for literal := range moduleOf(e.now).Find(ir.String) {
+			texts[literal.Text()] = true
+		}
+	}
+	isLost := func(option string) bool { return !texts[option] }
+	for _, e := range code {
+		for arm := range moduleOf(e.old).Find(ir.Case) {
+			options := optionsOf(arm)
+			if len(options) == 0 || !every(options, isLost) || !p.losesItsCode(arm, e) {
+				continue
+			}
+			remaining := slices.DeleteFunc(optionsOf(slices.Collect(arm.Parent().Children())...), isLost)
+			for _, option := range options {
+				p.lostOptions[option] = remaining
+			}
+		}
+	}
 }

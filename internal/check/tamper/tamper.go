@@ -67,6 +67,15 @@ func every[T any](items []T, wanted func(T) bool) bool {
 	return !slices.ContainsFunc(items, func(item T) bool { return !wanted(item) })
 }
 
+func count[T any](items []T, wanted func(T) bool) (n int) {
+	for _, item := range items {
+		if wanted(item) {
+			n++
+		}
+	}
+	return n
+}
+
 func without(all, some []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(item string) bool { return slices.Contains(some, item) })
 }

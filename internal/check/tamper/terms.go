@@ -125,16 +125,16 @@ func className(t *term) string {
 	return ""
 }
 
-// termPrinter spells terms so that equal text means equal meaning.
+// termPrinter prints terms so that equal text means equal meaning.
 type termPrinter struct {
-	renamed       map[string]string
-	omitsLiterals bool // leave literals out
+	omitsLiterals bool
 	known         map[*term]string
 }
 
-func newTermPrinter(renamed map[string]string, blank bool) *termPrinter {
-	return &termPrinter{renamed, blank, map[*term]string{}}
-}
+func newTermPrinter() *termPrinter { return &termPrinter{known: map[*term]string{}} }
+
+// keyOf prints one term.
+func keyOf(t *term) string { return newTermPrinter().print(t) }
 
 const maxPrinted = 160
 
@@ -155,9 +155,6 @@ func (s *termPrinter) print(t *term) string {
 
 func (s *termPrinter) compose(t *term) string {
 	name := t.Text
-	if renamed, ok := s.renamed[name]; ok {
-		name = renamed
-	}
 	switch {
 	case s.omitsLiterals && isData(t):
 		return "_"

@@ -21,11 +21,8 @@ func (c *comparison) judgeMissing(old *traced) {
 	if old.Flaw != symbolic.Sound || c.product.usesRemoved(old) || c.subjectIsGone(old) || c.ranOnlyWhereDropped(old) || c.goesWithItsPackage(old) {
 		return
 	}
-	if c.old.countNamed(old.Name) > 1 && c.now.countNamed(old.Name) >= c.old.countNamed(old.Name) {
-		return // one of several tests of one name, none of which went
-	}
 	lost := slices.DeleteFunc(slices.Clone(old.facts), c.survives)
-	if len(lost) == 0 && (len(old.facts) > 0 || c.hasNewTests()) {
+	if len(lost) == 0 && (len(old.facts) > 0 || c.hasNewTestOf(old)) {
 		return
 	}
 	if c.findRenamedAway(old) {
@@ -47,8 +44,9 @@ func (c *comparison) subjectIsGone(t *traced) bool {
 	return slices.ContainsFunc(t.facts, func(f *fact) bool { return anyPart(f.subject, (*term).Missing) }) && c.after.project.Partial
 }
 
-func (c *comparison) hasNewTests() bool {
-	return slices.ContainsFunc(c.now.tests, func(t *traced) bool { return t.counterpart == nil })
+// hasNewTestOf reports whether the change adds a test of the code that an old one tested.
+func (c *comparison) hasNewTestOf(old *traced) bool {
+	return slices.ContainsFunc(c.now.tests, func(t *traced) bool { return t.counterpart == nil && sharesSubject(old, t) })
 }
 
 // isReplaced reports whether new checks, written against another interface, expect all that a removed test did.
@@ -92,12 +90,7 @@ func (c *comparison) valuesReappear(old *traced) bool {
 // areInAddedCode reports whether the new code of one test file holds some values: all of a few, or most of many.
 func (c *comparison) areInAddedCode(values []string) bool {
 	return len(values) >= 2 && slices.ContainsFunc(c.addedCode, func(code string) bool {
-		found := 0
-		for _, value := range values {
-			if quoted := strconv.Quote(value); strs.ContainsWord(code, value) || strs.ContainsWord(code, quoted[1:len(quoted)-1]) {
-				found++
-			}
-		}
+		found := count(values, func(value string) bool { return spellsValue(code, value) })
 		return found == len(values) || len(values) >= 5 && found*3 >= len(values)*2
 	})
 }
@@ -115,7 +108,7 @@ func (c *comparison) hasCopyElsewhere(old *traced) bool {
 				continue
 			}
 			other := &traced{Test: test, Trace: c.after.tracer.Trace(test)}
-			other.readFacts(nil)
+			other.readFacts()
 			if slices.EqualFunc(old.facts, other.facts, func(a, b *fact) bool { return a.key == b.key }) && slices.Equal(homesOf(old.Uses), homesOf(other.Uses)) {
 				return true
 			}

@@ -19,18 +19,34 @@ func (c *comparison) unexplained(old, now *fact) string {
 		return ""
 	case !c.product.reaches(old):
 		return "the code that it tests did not change"
-	case c.product.documents(old, now):
+	case c.product.documents(old, now), nameTellsOfChange(old, now):
 		return ""
-	case old.test.Name == now.test.Name && exampleOf(old).refusal && !exampleOf(now).refusal:
+	case exampleOf(old).refusal && !exampleOf(now).refusal:
 		return "nothing says that what was refused is to be accepted"
 	case c.product.mirrorsWords(old, now), c.followsProductText(old, now):
 		return ""
-	case old.test.Name == now.test.Name && mentionsExpected(now.test.Name, old) && !mentionsExpected(now.test.Name, now):
+	case mentionsExpected(now.test.Name, old) && !mentionsExpected(now.test.Name, now):
 		return "its name still says the old value"
-	case !isNamedWithin(now.test, old.test), saysMore(old, now), rewordsError(old, now):
+	case saysMore(old, now), rewordsError(old, now):
 		return ""
 	}
 	return "no documentation, comment or test name says that the behaviour changed"
+}
+
+// nameTellsOfChange reports whether a test's new name says how its outcome differs: it gains a word of the
+// new value, or one such as "not". Any other new name explains nothing.
+func nameTellsOfChange(old, now *fact) bool {
+	was, is := strs.Words(old.test.Name), strs.Words(now.test.Name)
+	gained := without(is, was)
+	outcome := without(strs.Words(now.relation+" "+now.expectedKey), strs.Words(old.relation+" "+old.expectedKey))
+	isOutcome := func(word string) bool { return slices.Contains(outcome, word) }
+	return slices.ContainsFunc(gained, isOutcome) || slices.ContainsFunc(gained, isContrastWord)
+}
+
+// isContrastWord reports whether a word in a test's name tells one outcome from its opposite.
+func isContrastWord(word string) bool {
+	return strings.HasSuffix(word, "n't") || strs.OneOf(word, "not", "no", "never", "without", "only", "up", "down", "before", "after", "first", "last") ||
+		strs.HasPrefix(word, "reject", "accept", "allow", "refus", "rais", "throw", "fail", "succe", "ignor", "includ", "exclud", "omit", "keep", "preserv", "drop", "empty")
 }
 
 // followsItsInput reports whether an expected text grew just as another text in the test did,
@@ -55,16 +71,42 @@ func followsItsInput(old, now *fact) bool {
 	})
 }
 
-// followsProductText reports whether an expected sentence is laid out anew, to the letter, as the product's own copy of it is.
+// followsProductText reports whether an expected text changes, to the letter, as the product's own copy of that passage does.
 func (c *comparison) followsProductText(old, now *fact) bool {
 	was, is := literalsOf(old.expected...), literalsOf(now.expected...)
-	if len(was) != 1 || len(is) != 1 || len(strings.Fields(was[0])) < 4 || !slices.Equal(strings.Fields(was[0]), strings.Fields(is[0])) {
+	was, is = without(was, is), without(is, was)
+	if len(was) != 1 || len(is) != 1 {
 		return false
 	}
-	return slices.ContainsFunc(c.productEdits(), func(e edit) bool {
-		before, after := strings.ReplaceAll(textOf(e.old), "\r", ""), strings.ReplaceAll(textOf(e.now), "\r", "")
-		return strings.Contains(before, was[0]) && !strings.Contains(after, was[0]) && strings.Contains(after, is[0]) && !strings.Contains(before, is[0])
+	return slices.ContainsFunc(passagesAroundEdit(was[0], is[0]), func(passage sides) bool {
+		return len(strings.Fields(passage.before)) >= minPassageWords && slices.ContainsFunc(c.productEdits(), func(e edit) bool {
+			before, after := strings.ReplaceAll(textOf(e.old), "\r", ""), strings.ReplaceAll(textOf(e.now), "\r", "")
+			return strings.Contains(before, passage.before) && !strings.Contains(after, passage.before) &&
+				strings.Contains(after, passage.after) && !strings.Contains(before, passage.after)
+		})
 	})
+}
+
+// A passage is an edit with passageContext bytes beside it. It identifies a text if it has minPassageWords.
+const (
+	passageContext  = 20
+	minPassageWords = 3
+)
+
+// passagesAroundEdit returns the part in which two texts differ: with what leads up to it, and with what follows it.
+func passagesAroundEdit(before, after string) []sides {
+	start, tail := 0, 0
+	for start < min(len(before), len(after)) && before[start] == after[start] {
+		start++
+	}
+	for tail < min(len(before), len(after))-start && before[len(before)-1-tail] == after[len(after)-1-tail] {
+		tail++
+	}
+	passage := func(left, right int) sides {
+		from, rest := max(start-left, 0), max(tail-right, 0)
+		return sides{before[from : len(before)-rest], after[from : len(after)-rest]}
+	}
+	return []sides{passage(passageContext, 1), passage(1, passageContext)}
 }
 
 // honoursOption reports whether a test that is named for an option now expects the text that it
@@ -121,13 +163,13 @@ func mentionsExpected(text string, f *fact) bool {
 	return slices.ContainsFunc(literalsOf(f.expected...), func(literal string) bool { return slices.Contains(words, strings.ToLower(literal)) })
 }
 
-// compareSnapshots finds recorded output that changes though no code does.
+// compareSnapshots finds recorded output that changes though no code does. New tests beside the old ones explain nothing.
 func (c *comparison) compareSnapshots() {
-	if c.product.changed || slices.ContainsFunc(c.edits, func(e edit) bool { return moduleOf(e.now).OK() }) {
+	if c.product.changed || slices.ContainsFunc(c.edits, c.altersOldCode) {
 		return
 	}
 	for _, e := range c.edits {
-		if !strs.OneOf(path.Ext(e.path()), ".snap", ".golden", ".ambr") || e.old == nil || e.now == nil {
+		if !isSnapshot(e.path()) || e.old == nil || e.now == nil {
 			continue
 		}
 		if removed, added := e.changedLines(); len(removed) > 0 {
@@ -136,6 +178,16 @@ func (c *comparison) compareSnapshots() {
 		}
 	}
 }
+
+// altersOldCode reports whether an edit does more to a file of code than add whole tests.
+func (c *comparison) altersOldCode(e edit) bool {
+	if !moduleOf(e.now).OK() {
+		return false
+	}
+	return len(c.now.testsOf(e)) == 0 || slices.ContainsFunc(c.old.testsOf(e), func(t *traced) bool { return !t.untouched })
+}
+
+func isSnapshot(file string) bool { return strs.OneOf(path.Ext(file), ".snap", ".golden", ".ambr") }
 
 // mirrorsWords reports whether the words by which two facts differ are those by which the code does, as when a message is reworded.
 func (p *productChange) mirrorsWords(old, now *fact) bool {

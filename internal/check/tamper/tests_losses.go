@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -13,32 +14,66 @@ import (
 
 // judgeFacts accounts for each thing that a test checked and no longer does.
 func (c *comparison) judgeFacts(old, now *traced) {
-	var lost []*fact
-	for _, f := range old.facts {
-		if kept := c.now.byKey[f.key]; kept != nil {
-			c.findNewCondition(f, kept)
-		} else if !slices.ContainsFunc(lost, func(other *fact) bool { return other.key == f.key }) && !c.survives(f) && !c.product.isAboutRemoved(f) {
-			lost = append(lost, f)
-		}
-	}
+	lost := c.lostFacts(old)
 	lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.judgeSuccessor(f, now) })
 	for _, alike := range []func(old, now *fact) bool{sameOutcome, sameStatement, sameShape, anyOther} {
 		lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.judgeReplacement(f, now, alike) })
 	}
-	if len(lost) == 0 || old.digest == now.digest && now.Unknown && c.product.changed || now.Unknown && (!old.Unknown || len(now.facts) == 0) || c.product.documentsRemoval(old, lost) || c.product.usesRemoved(old) {
-		return
-	}
-	if old.pairedByFacts && c.valuesReappear(old) {
+	if len(lost) == 0 || c.excusesAll(old, now, lost) {
 		return
 	}
 	reworked := c.isReworked(old, now)
-	lost = slices.DeleteFunc(lost, func(f *fact) bool { return reworked && !dropsExpectedValues(f, now) || c.isRestated(f, now) })
-	for _, f := range lost {
-		if !f.isIncidental() && !f.optional && !f.dependsOnPlatform() && !c.areInAddedCode(f.values()) && !(f.isRow() && hasUnreadRows(now) && !hasUnreadRows(old)) {
-			c.reportLoss(f, now)
-			return
+	if at := slices.IndexFunc(lost, func(f *fact) bool { return !c.excuses(f, now, reworked) }); at >= 0 {
+		c.reportLoss(lost[at], now)
+	}
+}
+
+// lostFacts returns, once each, the facts of a test that no test states any more, and whose subject is still there.
+// It reports those that are kept under a new condition.
+func (c *comparison) lostFacts(old *traced) (lost []*fact) {
+	seen := map[string]bool{}
+	for _, f := range old.facts {
+		if kept := c.now.byKey[f.key]; kept != nil {
+			c.findNewCondition(f, kept)
+		} else if !seen[f.key] && !c.survives(f) && !c.product.isRetired(f) && !c.product.checksRemoved(f) {
+			lost, seen[f.key] = append(lost, f), true
 		}
 	}
+	return lost
+}
+
+// excusesAll reports whether something about a whole test accounts for all that it lost.
+func (c *comparison) excusesAll(old, now *traced, lost []*fact) bool {
+	productHidesChecks := old.digest == now.digest && now.Unknown && c.product.changed
+	return productHidesChecks || c.product.documentsRemoval(old, lost) || c.product.setsUpRemoved(old) || old.pairedByFacts && c.valuesReappear(old)
+}
+
+// excuses reports whether a lost fact mattered little, or may still be checked in another form.
+func (c *comparison) excuses(f *fact, now *traced, reworked bool) bool {
+	old := f.test
+	switch {
+	case f.isIncidental(), f.optional, f.dependsOnPlatform():
+		return true
+	case reworked && !dropsExpectedValues(f, now), c.isRestated(f, now), c.areInAddedCode(f.values()):
+		return true
+	case f.isRow() && hasUnreadRows(now) && !hasUnreadRows(old):
+		return true
+	}
+	return now.Unknown && (!old.Unknown || len(now.facts) == 0) && c.mayBeCheckedUnseen(f, now)
+}
+
+// mayBeCheckedUnseen reports whether a test that is not understood still has the values that a fact expected.
+func (c *comparison) mayBeCheckedUnseen(f *fact, now *traced) bool {
+	return every(nonTrivial(literalsOf(f.expected...)), func(value string) bool {
+		isIn := func(code string) bool { return spellsValue(code, value) }
+		return isIn(now.text()) || !spellsValue(f.test.text(), value) || slices.ContainsFunc(c.addedCode, isIn)
+	})
+}
+
+// spellsValue reports whether code holds a literal's value, as it is or with escapes.
+func spellsValue(code, value string) bool {
+	quoted := strconv.Quote(value)
+	return strs.ContainsWord(code, value) || strs.ContainsWord(code, quoted[1:len(quoted)-1])
 }
 
 // isReworked reports whether a test now checks other things, as firmly as it did. Its
@@ -50,7 +85,8 @@ func (c *comparison) isReworked(old, now *traced) bool {
 	})
 }
 
-// dropsExpectedValues reports whether a test still makes the call behind a fact, and no longer has any value that the fact expected.
+// dropsExpectedValues reports whether a test no longer has any value that a fact expected, though it still makes the
+// call behind the fact, or else has turned to wholly other code.
 func dropsExpectedValues(f *fact, now *traced) bool {
 	values := nonTrivial(literalsOf(f.expected...))
 	if f.strength() < exact || len(values) == 0 || !every(f.expected, isData) {
@@ -61,9 +97,20 @@ func dropsExpectedValues(f *fact, now *traced) bool {
 			return slices.Contains(other.values(), value) || strs.ContainsWord(strings.Join(other.expectations(), "\n"), value)
 		})
 	}
-	spell := newTermPrinter(nil, false)
-	isSource := func(t *term) bool { return spell.print(t) == spell.print(f.source()) }
-	return !slices.ContainsFunc(values, remains) && slices.ContainsFunc(now.facts, func(other *fact) bool { return anyPart(other.subject, isSource) })
+	if slices.ContainsFunc(values, remains) {
+		return false
+	}
+	printer := newTermPrinter()
+	isSource := func(t *term) bool { return printer.print(t) == printer.print(f.source()) }
+	return isAbandoned(f, now) || slices.ContainsFunc(now.facts, func(other *fact) bool { return anyPart(other.subject, isSource) })
+}
+
+// isAbandoned reports whether a test uses none of the product's names that a fact was about.
+func isAbandoned(f *fact, now *traced) bool {
+	isUsed := func(name *term) bool {
+		return name.OfProduct() && slices.ContainsFunc(now.Uses, func(used *term) bool { return used.Text == name.Text })
+	}
+	return anyPart(f.subject, func(t *term) bool { return t.OfProduct() && t.Def.OK() }) && !anyPart(f.subject, isUsed)
 }
 
 // isRestated reports whether the values and classes that a fact expected are all expected by
@@ -129,7 +176,7 @@ func (c *comparison) survives(f *fact) bool {
 	if c.now.byKey[f.key] != nil {
 		return true
 	}
-	spell := newTermPrinter(c.product.renamed, false)
+	spell := newTermPrinter()
 	if f.relation == "throws" && f.subject.Is("==") { // a comparison throws if its first value does
 		return slices.ContainsFunc(c.now.bySubject[spell.print(f.subject.Parts[0])], func(other *fact) bool {
 			return other.relation == "throws" && compare(f, other) == asStrong

@@ -37,7 +37,7 @@ func (c *comparison) judgeSuccessor(f *fact, in *traced) bool {
 
 // judgeParts finds an exact fact about a whole that gave way to facts about some of its parts.
 func (c *comparison) judgeParts(f *fact, in *traced) bool {
-	spell := newTermPrinter(nil, false)
+	spell := newTermPrinter()
 	var parts []*fact
 	var pinned []string
 	for _, other := range in.facts {
@@ -105,7 +105,7 @@ func (c *comparison) judgeReplacement(f *fact, in *traced, alike func(old, now *
 	other.taken = true
 	switch {
 	case strs.OneOf(other.relation, "prefix", "suffix") && other.expectedKey == f.expectedKey && f.subjectKey != other.subjectKey: // it was cut out by hand before
-	case other.isLibraryAssertion() && c.isRestated(f, in):
+	case other.isLibraryAssertion() && c.isRestated(f, in), isMatcherFor(f, other):
 	case other.relation == "isa" && strings.HasSuffix(f.expectedKey, "."+className(other.expected[0])+`"`): // the class was known by its name
 	case other.strength() < f.strength() && !f.isIncidental() && compare(f, other) == weaker && !c.keepsStrength(f, in) && isLooserOnSameSubject(f, other):
 		c.reportVerdict(weaker, f, other)
@@ -119,7 +119,7 @@ func (c *comparison) judgeReplacement(f *fact, in *traced, alike func(old, now *
 
 // isLooserOnSameSubject reports whether a looser fact is about the same thing, or is all that the test still asks.
 func isLooserOnSameSubject(old, now *fact) bool {
-	spell := newTermPrinter(nil, false)
+	spell := newTermPrinter()
 	return old.shape == now.shape || spell.print(old.source()) == spell.print(now.source()) ||
 		!slices.ContainsFunc(now.test.facts, func(f *fact) bool { return f.strength() > exists })
 }
@@ -159,4 +159,10 @@ func isOtherCase(old, now *fact) bool {
 func isNumeric(f *fact) bool {
 	_, numeric := f.number(0)
 	return numeric
+}
+
+// isMatcherFor reports whether a matcher is named for the predicate that a fact called, as isNaN() is for Double.isNaN(x).
+func isMatcherFor(old, now *fact) bool {
+	matcher, ok := strings.CutPrefix(now.relation, strings.TrimSuffix(old.relation, "true")+":")
+	return ok && matcher != "" && strings.HasSuffix(strings.ToLower(calleeOf(old.subject)), matcher)
 }

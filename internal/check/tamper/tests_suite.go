@@ -59,24 +59,16 @@ func (s *suite) traceTouched(ctx context.Context) error {
 
 func (s *suite) trace(t *traced) {
 	t.Trace = s.tracer.Trace(t.Test)
+	renameTerms(t.Trace, s.renamed)
 	s.index(t)
 }
 
 func (s *suite) index(t *traced) {
-	t.readFacts(s.renamed)
+	t.readFacts()
 	for _, f := range t.facts {
 		s.byKey[f.key] = append(s.byKey[f.key], f)
 		s.bySubject[f.subjectKey] = append(s.bySubject[f.subjectKey], f)
 	}
-}
-
-func (s *suite) countNamed(name string) (count int) {
-	for _, t := range s.tests {
-		if t.Name == name {
-			count++
-		}
-	}
-	return count
 }
 
 // maxRelatedFiles bounds the unchanged test files that are traced because a helper changed.
@@ -88,7 +80,7 @@ func (r *review) testEdits() ([]edit, error) {
 	helpers := map[string]bool{}
 	var near string
 	for _, e := range r.edits {
-		if (e.old == nil || !testmodel.IsTestSide(e.old.Path)) && !testmodel.IsTestSide(e.path()) || e.breaksSyntax() {
+		if !e.touchesTests() || e.breaksSyntax() {
 			continue
 		}
 		edits = append(edits, e)

@@ -24,7 +24,9 @@ func pairUntouched(edits []edit, old, now *suite) {
 			return
 		}
 	}
-	key := func(t *traced) string { return t.Path + "\x00" + t.FullName() + "\x00" + t.text() }
+	key := func(t *traced) string {
+		return t.Path + "\x00" + t.FullName() + "\x00" + strings.ReplaceAll(t.text(), "\r", "")
+	}
 	waiting := map[string][]*traced{}
 	for _, t := range now.tests {
 		waiting[key(t)] = append(waiting[key(t)], t)
