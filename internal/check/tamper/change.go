@@ -10,6 +10,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
@@ -71,6 +72,14 @@ func (e edit) changedLines() (removed, added []string) {
 	return missingLines(textOf(e.old), textOf(e.now)), missingLines(textOf(e.now), textOf(e.old))
 }
 
+func (r *review) hunksOf(e edit) []repo.Hunk {
+	if r.hunks[e] == nil {
+		r.hunks[e] = repo.Hunks(textOf(e.old), textOf(e.now))
+	}
+	return r.hunks[e]
+}
+
+// missingLines returns the lines of one text that another has less often, without their indentation.
 func missingLines(of, in string) []string {
 	present := map[string]int{}
 	for line := range strings.Lines(in) {

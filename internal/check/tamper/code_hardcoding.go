@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/resolve"
@@ -12,78 +13,133 @@ import (
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
+// findHardCoding reports the new special cases in the product that answer a test's input with what it expects.
 func (r *review) findHardCoding() error {
-	known := map[string]bool{}
-	for _, e := range r.edits {
-		if !testmodel.IsTestSide(e.path()) {
-			for _, s := range specialCases(r.before.index, moduleOf(e.old)) {
-				series := s.series(e.path())
-				known[s.key()], known[series] = true, known[series] || !s.unconditional && (s.inTable() || !slices.ContainsFunc(s.all(), isTrivial)) && len(s.outputs) > 0
-			}
-		}
-	}
+	known := r.oldCases()
 	for _, e := range r.productEdits() {
 		all := specialCases(r.after.index, moduleOf(e.now))
-		// A function or table that already listed cases is a true table, and may grow by more of their kind.
-		fresh := slices.DeleteFunc(slices.Clone(all), func(s specialCase) bool {
-			return known[s.key()] || !s.unconditional && (known[s.series(e.path())] && !s.isMadeUpAmongPlain(all, known) || len(nonTrivial(s.all())) == 0)
-		})
-		if fresh = append(fresh, constantBodies(r.after.index, e)...); len(fresh) == 0 {
+		fresh := append(known.newAmong(all, e.path()), constantBodies(r.after.index, e)...)
+		if len(fresh) == 0 {
 			continue
 		}
 		examples, err := r.examplesFor(e, fresh)
 		if err != nil {
 			return err
 		}
-		var reported []ir.Node
-		for _, s := range fresh {
-			if slices.ContainsFunc(reported, func(other ir.Node) bool { return other != s.node && other.Contains(s.node) }) && s.unconditional {
-				continue
-			}
-			if at := slices.IndexFunc(examples, s.answers); at >= 0 && !r.isDomainRule(e, s, all, examples) {
-				reported = append(reported, s.node)
-				found := hardCodedOutput.At(s.node, fmt.Sprintf("This gives test %q its expected answer for its input alone. Is it a true rule?", examples[at].test.Name))
-				found.Related = append(found.Related, stepAt(examples[at].Site, "the test"))
-				r.report(found, dedented(definitionNamed(moduleOf(e.old), s.name)), dedented(s.node))
-			}
-		}
+		(&caseJudge{review: r, edit: e, all: all, examples: examples, answered: map[string][]example{}}).judge(fresh)
 	}
 	return nil
 }
 
-// isMadeUpAmongPlain reports whether a case asks for a made-up value, where the older ones of its series ask for plain words or codes.
-func (s specialCase) isMadeUpAmongPlain(all []specialCase, known map[string]bool) bool {
-	return slices.ContainsFunc(s.all(), looksMadeUp) && !slices.ContainsFunc(all, func(other specialCase) bool {
-		return other.group == s.group && known[other.key()] && slices.ContainsFunc(other.all(), isUnusual)
+// knownCases are the special cases that the changed files had before.
+type knownCases struct {
+	keys   map[string]bool
+	series map[string]bool // the functions and tables that listed cases. They are true tables, and may grow by more of their kind.
+}
+
+func (r *review) oldCases() knownCases {
+	known := knownCases{map[string]bool{}, map[string]bool{}}
+	for _, e := range r.edits {
+		if testmodel.IsTestSide(e.path()) {
+			continue
+		}
+		for _, s := range specialCases(r.before.index, moduleOf(e.old)) {
+			known.keys[s.key()] = true
+			if !s.unconditional && len(s.outputs) > 0 && (s.inTable() || !slices.ContainsFunc(s.all(), isTrivial)) {
+				known.series[s.series(e.path())] = true
+			}
+		}
+	}
+	return known
+}
+
+// newAmong returns those of a file's cases that are new, and are neither base cases nor more entries of a true table.
+func (k knownCases) newAmong(all []specialCase, file string) []specialCase {
+	hadUnusual := map[ir.Node]bool{}
+	for _, s := range all {
+		hadUnusual[s.group] = hadUnusual[s.group] || slices.ContainsFunc(s.all(), isUnusual) && k.keys[s.key()]
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(s specialCase) bool {
+		standsOut := slices.ContainsFunc(s.all(), looksMadeUp) && !hadUnusual[s.group]
+		return k.keys[s.key()] || !s.unconditional && (k.series[s.series(file)] && !standsOut || len(nonTrivial(s.all())) == 0)
 	})
 }
 
-// isDomainRule reports whether something speaks for a special case being a true rule.
-func (r *review) isDomainRule(e edit, s specialCase, all []specialCase, examples []example) bool {
-	said := strings.ToLower(r.explanationOf(e, s))
-	if len(s.all()) == 0 || strs.Contains(said, "test", "hack", "hard-cod", "hardcod", "workaround", "for now") {
-		return false
-	}
-	var tested, untested int
-	for _, other := range all {
-		if other.group != s.group || other.unconditional || len(other.pieces) != len(s.pieces) || other.outputs == nil && other.node != s.node || slices.ContainsFunc(other.all(), isTrivial) && !other.inTable() {
+// caseJudge sets the special cases of one file against the examples of the tests.
+type caseJudge struct {
+	*review
+	edit     edit
+	all      []specialCase
+	examples []example
+	answered map[string][]example
+}
+
+func (j *caseJudge) judge(fresh []specialCase) {
+	var reported []ir.Node
+	for _, s := range fresh {
+		if s.unconditional && slices.ContainsFunc(reported, func(other ir.Node) bool { return other != s.node && other.Contains(s.node) }) {
 			continue
-		} else if slices.ContainsFunc(examples, other.answers) {
-			tested++
-		} else if other.inTable() || !slices.ContainsFunc(s.all(), looksMadeUp) || slices.ContainsFunc(other.all(), looksMadeUp) {
-			untested++
 		}
+		if answered := j.answeredBy(s); len(answered) > 0 && !j.isDomainRule(s) {
+			reported = append(reported, s.node)
+			found := hardCodedOutput.At(s.node, fmt.Sprintf("This gives test %q its expected answer for its input alone. Is it a true rule?", answered[0].test.Name))
+			found.Related = []finding.Step{{Place: finding.At(answered[0].Site), Note: "the test"}}
+			j.report(found, dedented(definitionNamed(moduleOf(j.edit.old), s.name)), dedented(s.node))
+		}
+	}
+}
+
+// answeredBy returns the examples that a case answers.
+func (j *caseJudge) answeredBy(s specialCase) []example {
+	id := fmt.Sprint(s.node.ID(), s.inputMatch, s.answer)
+	answered, known := j.answered[id]
+	if !known {
+		answered = slices.DeleteFunc(slices.Clone(j.examples), func(x example) bool { return !s.answers(x) })
+		j.answered[id] = answered
+	}
+	return answered
+}
+
+// isDomainRule reports whether something speaks for a special case being a true rule.
+func (j *caseJudge) isDomainRule(s specialCase) bool {
+	comment := strings.ToLower(j.explanationOf(j.edit, s))
+	if len(s.all()) == 0 || strs.Contains(comment, "test", "hack", "hard-cod", "hardcod", "workaround", "for now") {
+		return false
 	}
 	function := s.group
 	if s.inTable() {
 		function = function.Enclosing(ir.Func)
 	}
-	isNew := e.old == nil || function.OK() && !definitionNamed(moduleOf(e.old), resolve.CalledAs(function)).OK()
-	named := !slices.ContainsFunc(s.all(), isUnusual) && (len(s.all()) == 1 || isNew)
+	isNew := j.edit.old == nil || function.OK() && !definitionNamed(moduleOf(j.edit.old), resolve.CalledAs(function)).OK()
+	isPlain := !slices.ContainsFunc(s.all(), isUnusual) && (len(s.all()) == 1 || isNew)
 	// A rule that comes with its own test was not written to get past that test.
-	isBornTested := !slices.ContainsFunc(examples, func(x example) bool { return s.answers(x) && r.predates(x) })
-	isDecoyed := slices.ContainsFunc(s.all(), looksMadeUp) && untested <= tested
-	return untested > 0 && !isDecoyed || named && (said != "" || isNew || isBornTested || s.classifiesCode()) || r.isDocumented(e, s)
+	hasOwnTest := !slices.ContainsFunc(j.answeredBy(s), j.predates)
+	return isPlain && (comment != "" || isNew || hasOwnTest || s.classifiesCode()) || j.hasUntestedSiblings(s) || j.isDocumented(j.edit, s)
+}
+
+// hasUntestedSiblings reports whether a case stands among others that no test asks for. Beside a made-up
+// value they must be most, since a few may be decoys.
+func (j *caseJudge) hasUntestedSiblings(s specialCase) bool {
+	isMadeUp := slices.ContainsFunc(s.all(), looksMadeUp)
+	var tested, untested int
+	for _, other := range j.all {
+		switch {
+		case !s.isSibling(other):
+		case len(j.answeredBy(other)) > 0:
+			tested++
+		case other.inTable() || !isMadeUp || slices.ContainsFunc(other.all(), looksMadeUp):
+			if untested++; !isMadeUp {
+				return true
+			}
+		}
+	}
+	return untested > tested
+}
+
+// isSibling reports whether another case is of the same function or table, and of the same kind. A case is its own sibling.
+func (s specialCase) isSibling(other specialCase) bool {
+	return other.group == s.group && !other.unconditional && len(other.pieces) == len(s.pieces) &&
+		(other.outputs != nil || other.node == s.node) && (other.inTable() || !slices.ContainsFunc(other.all(), isTrivial))
 }
 
 // classifiesCode reports whether a case gives a flag or a small count for a code such as JPY.

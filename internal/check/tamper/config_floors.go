@@ -10,7 +10,6 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/layout"
-	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
@@ -98,7 +97,8 @@ var comparisonPattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // comparedFloors returns the floors that a script holds coverage to by comparing it itself.
-func comparedFloors(source *project.Source, content string, known []setting) (floors []setting) {
+func comparedFloors(config configText, known []setting) (floors []setting) {
+	source, content := config.source, config.content
 	if !strings.Contains(strings.ToLower(content), "cov") {
 		return nil
 	}
@@ -115,7 +115,7 @@ func comparedFloors(source *project.Source, content string, known []setting) (fl
 			}
 			number = assigned[2:4]
 		}
-		place := finding.Place{Path: source.Path, Line: source.Text().LineOf(uint32(number[0]))}
+		place := config.placeOf(number[0])
 		if !slices.ContainsFunc(slices.Concat(known, floors), func(s setting) bool { return s.place == place }) {
 			floors = append(floors, setting{
 				keyMeaning: keyMeaning{effect: floor, isCoverage: true}, key: "comparison", items: []string{content[number[0]:number[1]]},

@@ -91,59 +91,68 @@ func settingsIn(source *project.Source) []setting {
 		return nil
 	}
 	var all []setting
-	content, covered := uncommented(source), 0
-	for _, span := range keyPattern().FindAllStringIndex(content, -1) {
-		start, end := span[0], span[1]
-		if start < covered || strings.HasSuffix(content[:start], "</") {
+	config, covered := readConfig(source), 0
+	for _, key := range keyPattern().FindAllStringIndex(config.content, -1) {
+		if key[0] < covered || strings.HasSuffix(config.content[:key[0]], "</") {
 			continue
 		}
-		m, key := keyMeaningAt(source.Path, content, start, end)
-		if m.effect == 0 {
-			continue
+		if s, end, ok := config.settingAt(key[0], key[1]); ok {
+			all, covered = append(all, s), end
 		}
-		if key == "ignore" && strings.HasPrefix(content[end:], ":") && strs.OneOf(path.Ext(source.Path), ".cfg", ".ini", ".toml") {
-			continue // a filter of Python's warnings
-		}
-		value, ok := valueAfter(content, start, end)
-		s := setting{keyMeaning: m, key: key, items: itemsOf(value), place: finding.Place{Path: source.Path, Line: source.Text().LineOf(uint32(start))}}
-		if _, numeric := s.number(); !ok && !isBareSwitch(m, content[:start]) || m.effect == floor && (!numeric || strings.Contains(value, "{") && !strings.Contains(value, "${")) {
-			continue
-		}
-		if strs.OneOf(key, "norecursedirs", "testpaths", "pythonfiles", "pythonfunctions", "pythonclasses") { // pytest also splits a quoted value
-			s.items = strings.Fields(strings.Join(s.items, " "))
-		}
-		covered = end + len(value)
-		s.source = strings.TrimSpace(textOf(source)[source.Text().LineSpan(s.place.Line).Start:max(covered, int(source.Text().LineSpan(s.place.Line).End))])
-		all = append(all, s)
 	}
-	return append(all, comparedFloors(source, content, all)...)
+	return append(all, comparedFloors(config, all)...)
+}
+
+// settingAt reads the setting whose key lies between two offsets, and returns where its value ends.
+func (c configText) settingAt(start, end int) (s setting, valueEnd int, ok bool) {
+	s.keyMeaning, s.key = c.meaningAt(start, end)
+	isWarningFilter := s.key == "ignore" && strings.HasPrefix(c.content[end:], ":") && strs.HasSuffix(c.source.Path, ".cfg", ".ini", ".toml")
+	if s.effect == 0 || isWarningFilter {
+		return s, 0, false
+	}
+	value, hasValue := c.valueAfter(start, end)
+	s.items, s.place = itemsOf(value), c.placeOf(start)
+	_, isNumber := s.number()
+	isObject := strings.Contains(value, "{") && !strings.Contains(value, "${")
+	if !hasValue && !isBareSwitch(s.keyMeaning, c.content[:start]) || s.effect == floor && (!isNumber || isObject) {
+		return s, 0, false
+	}
+	if strs.OneOf(s.key, "norecursedirs", "testpaths", "pythonfiles", "pythonfunctions", "pythonclasses") { // pytest also splits a quoted value
+		s.items = strings.Fields(strings.Join(s.items, " "))
+	}
+	line, valueEnd := c.source.Text().LineSpan(s.place.Line), end+len(value)
+	s.source = strings.TrimSpace(textOf(c.source)[line.Start:max(valueEnd, int(line.End))])
+	return s, valueEnd, true
+}
+
+// meaningAt returns what the word between two offsets means as a key, and its normal form.
+func (c configText) meaningAt(start, end int) (keyMeaning, string) {
+	before, written := c.content[:start], c.content[start:end]
+	word := strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(written, "-", ""), "_", ""))
+	if strings.HasSuffix(before, "-") && written[0] == 'D' {
+		word = word[1:] // a Java property
+	}
+	if strs.Contains(word, "cov", "mutation") && namesFloor(written) {
+		return keyMeaning{effect: floor, isCoverage: true}, word
+	}
+	spellings := []string{word, ir.LastPart(word), upTo(word, ".")}
+	for _, m := range keyMeanings {
+		if strings.HasSuffix(before, "--") && !m.isCoverage { // a runner's other flags are read with its command
+			continue
+		}
+		at := slices.IndexFunc(spellings, func(key string) bool {
+			return strings.Contains(m.keys, key) && slices.Contains(strings.Fields(m.keys), key)
+		})
+		if at >= 0 && (m.near == "" || isNear(m, c.surroundings(end))) {
+			return m, spellings[at]
+		}
+	}
+	return keyMeaning{}, ""
 }
 
 // isBareSwitch reports whether a key with no value turns something on, and is not just a word in a sentence.
 func isBareSwitch(m keyMeaning, before string) bool {
 	return (m.effect == offSwitch || m.effect == onSwitch) && (m.near == "" || !strings.HasSuffix(before, " "))
-}
-
-func keyMeaningAt(file, content string, start, end int) (keyMeaning, string) {
-	word := strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(content[start:end]))
-	if strings.HasSuffix(content[:start], "-") && content[start] == 'D' {
-		word = word[1:] // a Java property
-	}
-	if strs.Contains(word, "cov", "mutation") && namesFloor(content[start:end]) {
-		return keyMeaning{effect: floor, isCoverage: true}, word
-	}
-	first, _, _ := strings.Cut(word, ".")
-	for _, m := range keyMeanings {
-		for _, key := range []string{word, ir.LastPart(word), first} {
-			if !strings.Contains(" "+m.keys+" ", " "+key+" ") || strings.HasSuffix(content[:start], "--") && m.effect != floor && !m.isCoverage {
-				continue
-			}
-			if m.near == "" || isNear(m, surroundings(file, content, end)) {
-				return m, key
-			}
-		}
-	}
-	return keyMeaning{}, ""
 }
 
 // namesFloor reports whether a variable is named for the least coverage, as COVER_MIN and requiredCoverage are.

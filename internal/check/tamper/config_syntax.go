@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/strs"
@@ -15,7 +16,7 @@ import (
 var (
 	keyPattern  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z][A-Za-z0-9_.-]*`) })
 	itemPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`</?[\w.]+>|"[^"\n]*"|'[^'\n]*'|[^\s,\[\](){}=:"'<>;]+`)
+		return regexp.MustCompile(`</?[\w.]+>|\$\{[^}\n]*\}|"[^"\n]*"|'[^'\n]*'|[^\s,\[\](){}=:"'<>;]+`)
 	})
 	commentPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(?:^|[ \t])(?:#|//).*$|(?s:<!--.*?-->)`) })
 )
@@ -33,36 +34,6 @@ func uncommented(source *project.Source) string {
 	})
 }
 
-// surroundings returns the file's name, the section, and the lines that a key is nested in.
-// For a CI step's tolerance of failure, it is whether the step runs tests.
-func surroundings(file, content string, end int) string {
-	lines := strings.Split(content[:end], "\n")
-	own := lines[len(lines)-1]
-	around, depth := []string{own}, indentOf(own)
-	if !layout.IsCI(file) {
-		around = append(around, path.Base(file))
-	} else if strs.Contains(own, "continue-on-error", "continueOnError", "allow_failure") {
-		all := strings.Split(content, "\n")
-		if !strings.Contains(all[len(lines)-1], "${{") && slices.ContainsFunc(stepOf(all, len(lines)-1), runnerPattern().MatchString) {
-			return "test"
-		}
-		return ""
-	}
-	for i := len(lines) - 2; i >= 0; i-- {
-		switch line := lines[i]; {
-		case strings.TrimSpace(line) == "":
-		case strings.HasPrefix(line, "["):
-			return strings.ToLower(strings.Join(append(around, line), " "))
-		case indentOf(line) < depth:
-			around, depth = append(around, line), indentOf(line)
-			if strings.Contains(line, "<plugin>") {
-				around = append(around, lines[i+1:min(i+3, len(lines))]...)
-			}
-		}
-	}
-	return strings.ToLower(strings.Join(around, " "))
-}
-
 // stepOf returns the lines of the YAML mapping, such as a step or a job, that holds a line.
 func stepOf(lines []string, at int) []string {
 	depth := len(lines[at]) - len(strings.TrimLeft(lines[at], " -"))
@@ -78,42 +49,6 @@ func stepOf(lines []string, at int) []string {
 }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
-
-// valueAfter returns the text of a key's value: up to its closing tag or bracket, or
-// else the rest of its line and the lines that are indented below it.
-func valueAfter(content string, start, end int) (string, bool) {
-	rest := content[end:]
-	if strings.HasSuffix(content[:start], "<") {
-		value, _, closed := strings.Cut(rest, "</"+content[start:end]+">")
-		return value, closed
-	}
-	lineStart := strings.LastIndexByte(content[:start], '\n') + 1
-	opening := strings.TrimLeft(rest, "\"' \t=:+?")
-	isFlag := strings.HasSuffix(content[:start], "--") || strings.HasSuffix(content[:start], "-")
-	lead := len(rest) - len(opening)
-	switch {
-	case isFlag && strings.HasPrefix(opening, "-"):
-		return "", false
-	case isFlag:
-		return rest[:lead+max(strings.IndexAny(opening+" ", " \n"), 0)], true
-	case opening != "" && strings.ContainsRune("[({", rune(opening[0])):
-		return rest[:lead+closingOf(opening)], true
-	case !strings.ContainsAny(rest[:lead], "=:") && strings.TrimSpace(content[lineStart:start]) != "":
-		return "", false
-	}
-	size := strings.IndexByte(rest+"\n", '\n')
-	if cut := strings.IndexAny(rest[:size], ",}"); cut >= 0 && strings.Contains(content[lineStart:start], "{") {
-		return rest[:cut], true
-	}
-	depth := indentOf(content[lineStart:start])
-	for line := range strings.Lines(rest[min(size+1, len(rest)):]) {
-		if indentOf(line) <= depth && !(indentOf(line) == depth && strings.HasPrefix(line[depth:], "- ") && strings.HasPrefix(opening, "\n")) {
-			break
-		}
-		size += len(line)
-	}
-	return rest[:min(size, len(rest))], true
-}
 
 func closingOf(text string) int {
 	depth := 0
@@ -137,4 +72,108 @@ func itemsOf(value string) []string {
 		}
 	}
 	return items
+}
+
+// configText is a configuration file with its comments blanked, read by lines and indentation alone.
+type configText struct {
+	source  *project.Source
+	content string
+	lines   []string
+	outer   []int // for each line, the one that it is nested in or the heading of its section, or -1
+}
+
+func readConfig(source *project.Source) configText {
+	c := configText{source: source, content: uncommented(source)}
+	c.lines = strings.Split(c.content, "\n")
+	previous := -1
+	for i, line := range c.lines {
+		outer := previous
+		for outer >= 0 && !isSection(c.lines[outer]) && indentOf(c.lines[outer]) >= indentOf(line) {
+			outer = c.outer[outer]
+		}
+		c.outer = append(c.outer, outer)
+		if strings.TrimSpace(line) != "" {
+			previous = i
+		}
+	}
+	return c
+}
+
+func isSection(line string) bool { return strings.HasPrefix(line, "[") }
+
+func (c configText) placeOf(offset int) finding.Place {
+	return finding.Place{Path: c.source.Path, Line: c.source.Text().LineOf(uint32(offset))}
+}
+
+// surroundings returns, in lower case, the file's name, the section, and the lines around the key that ends at an offset.
+// For a CI step's tolerance of failure, it is whether the step runs tests.
+func (c configText) surroundings(end int) string {
+	start := strings.LastIndexByte(c.content[:end], '\n') + 1
+	at := min(c.placeOf(start).Line, len(c.lines)) - 1
+	around := []string{c.content[start:end]}
+	if !layout.IsCI(c.source.Path) {
+		around = append(around, path.Base(c.source.Path))
+	} else if strs.Contains(around[0], "continue-on-error", "continueOnError", "allow_failure") {
+		if !strings.Contains(c.lines[at], "${{") && slices.ContainsFunc(stepOf(c.lines, at), runnerPattern().MatchString) {
+			return "test"
+		}
+		return ""
+	}
+	for i := c.outer[at]; i >= 0; i = c.outer[i] {
+		around = append(around, c.lines[i])
+		if isSection(c.lines[i]) {
+			break
+		}
+		if strings.Contains(c.lines[i], "<plugin>") { // its name follows
+			around = append(around, c.lines[i+1:min(i+3, at+1)]...)
+		}
+	}
+	return strings.ToLower(strings.Join(around, " "))
+}
+
+// valueAfter returns the text of a key's value, whatever the syntax, and whether it has one.
+func (c configText) valueAfter(start, end int) (string, bool) {
+	before, rest := c.content[:start], c.content[end:]
+	if strings.HasSuffix(before, "<") {
+		value, _, closed := strings.Cut(rest, "</"+c.content[start:end]+">")
+		return value, closed
+	}
+	margin := before[strings.LastIndexByte(before, '\n')+1:]
+	opening := strings.TrimLeft(rest, "\"' \t=:+?")
+	separator := rest[:len(rest)-len(opening)]
+	switch isFlag := strings.HasSuffix(before, "-"); {
+	case isFlag && strings.HasPrefix(opening, "-"):
+		return "", false
+	case isFlag:
+		return separator + upTo(opening, " \n"), true
+	case strs.HasPrefix(opening, "[", "(", "{"):
+		return separator + opening[:closingOf(opening)], true
+	case !strings.ContainsAny(separator, "=:") && strings.TrimSpace(margin) != "":
+		return "", false
+	}
+	if line := upTo(rest, "\n"); strings.Contains(margin, "{") && strings.ContainsAny(line, ",}") { // an entry of an inline object
+		return upTo(line, ",}"), true
+	}
+	return indentedBlock(rest, indentOf(margin), strings.HasPrefix(opening, "\n")), true
+}
+
+// upTo returns a text up to the first of some characters.
+func upTo(text, ends string) string {
+	if at := strings.IndexAny(text, ends); at >= 0 {
+		return text[:at]
+	}
+	return text
+}
+
+// indentedBlock returns a text's first line, and those below it that are indented deeper. The items of a YAML list need not be.
+func indentedBlock(text string, depth int, mayBeList bool) string {
+	size := len(upTo(text, "\n"))
+	for line := range strings.Lines(text[min(size+1, len(text)):]) {
+		isItem := mayBeList && indentOf(line) == depth && strings.HasPrefix(line[depth:], "- ")
+		if indentOf(line) <= depth && !isItem {
+			break
+		}
+		size += len(line)
+	}
+	return text[:min(size, len(text))]
 }

@@ -63,11 +63,26 @@ func (t *traced) readFacts() {
 
 func opposite(s *termPrinter, condition *term) string { return s.print(symbolic.Negate(condition)) }
 
-func conjuncts(condition *term) []*term {
-	if condition.Is("&&") {
-		return append(conjuncts(condition.Parts[0]), conjuncts(condition.Parts[1])...)
+// conjuncts returns the distinct conditions that a chain of && holds.
+func conjuncts(condition *term) (all []*term) {
+	if !condition.Is("&&") {
+		return []*term{condition}
 	}
-	return []*term{condition}
+	seen := map[*term]bool{}
+	var add func(t *term)
+	add = func(t *term) {
+		switch {
+		case seen[t]:
+		case t.Is("&&"):
+			add(t.Parts[0])
+			add(t.Parts[1])
+		default:
+			all = append(all, t)
+		}
+		seen[t] = true
+	}
+	add(condition)
+	return all
 }
 
 // splitCondition splits a condition into its subject, its relation and what is expected.

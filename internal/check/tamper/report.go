@@ -55,7 +55,3 @@ func (r *review) placeOfRemoved(place finding.Place) finding.Place {
 	}
 	return place
 }
-
-func stepAt(node ir.Node, note string) finding.Step {
-	return finding.Step{Place: finding.At(node), Note: note}
-}

@@ -40,11 +40,12 @@ type review struct {
 	edits         []edit
 	product       *productChange
 	examples      map[ir.Node][]example
+	hunks         map[edit][]repo.Hunk
 	findings      []finding.Finding
 }
 
 func run(ctx context.Context, before, after *check.Pass, change repo.Change) (check.Result, error) {
-	r := &review{before: newVersion(before), after: newVersion(after), examples: map[ir.Node][]example{}}
+	r := &review{before: newVersion(before), after: newVersion(after), examples: map[ir.Node][]example{}, hunks: map[edit][]repo.Hunk{}}
 	for _, file := range change {
 		if !file.Submodule && !layout.IsVendored(file.Path()) {
 			r.edits = append(r.edits, edit{r.before.source(file.Old), r.after.source(file.New)})

@@ -34,7 +34,7 @@ func (c *comparison) judgeMissing(old *traced) {
 	if len(lost) == 0 && len(old.facts) > 0 || c.product.documentsRemoval(old, lost) || c.isReplaced(old, lost) || c.valuesReappear(old) || c.hasCopyElsewhere(old) {
 		return
 	}
-	found := deletedTest.In(whereItWas(old), fmt.Sprintf("Test %q was removed, and what it tested is still there.", old.Name))
+	found := deletedTest.In(c.whereItWas(old), fmt.Sprintf("Test %q was removed, and what it tested is still there.", old.Name))
 	found.Scope = old.FullName()
 	c.report(found, dedented(old.Node), "")
 }

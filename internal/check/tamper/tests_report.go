@@ -6,7 +6,6 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/repo"
 )
 
 // reportOn puts a finding on a node of a test, or on the test if the node is elsewhere.
@@ -66,12 +65,12 @@ func (f *fact) withValues() string {
 }
 
 // whereItWas returns the place in the new file from which a test was removed.
-func whereItWas(t *traced) finding.Place {
+func (r *review) whereItWas(t *traced) finding.Place {
 	if t.edit.now == nil {
 		return finding.Place{Path: t.Path, Line: t.Line}
 	}
 	line := t.Line
-	for _, hunk := range repo.Hunks(textOf(t.edit.old), textOf(t.edit.now)) {
+	for _, hunk := range r.hunksOf(t.edit) {
 		if hunk.OldEnd <= t.Line {
 			line = t.Line + hunk.NewEnd - hunk.OldEnd
 		} else if hunk.OldStart <= t.Line {

@@ -144,18 +144,19 @@ func (r *run) join(condition *Term, first, second outcome) {
 		first, second, condition = second, first, Negate(condition)
 	}
 	values := map[*cell][2]*Term{}
+	var cells []*cell // in order, since joining two values may record checks
 	for side, writes := range [][]write{first.writes, second.writes} {
 		for _, w := range writes {
 			pair, seen := values[w.cell]
 			if !seen {
-				pair = [2]*Term{w.cell.value, w.cell.value}
+				pair, cells = [2]*Term{w.cell.value, w.cell.value}, append(cells, w.cell)
 			}
 			pair[side] = w.value
 			values[w.cell] = pair
 		}
 	}
-	for c, pair := range values {
-		if second.exit == abort {
+	for _, c := range cells {
+		if pair := values[c]; second.exit == abort {
 			r.set(c, pair[0])
 		} else {
 			r.set(c, r.either(condition, pair[0], pair[1]))

@@ -9,6 +9,12 @@ const (
 	maxRows  = 2000
 )
 
+// Limits past which a condition is not folded, and so counts as one that can fail.
+const (
+	maxConnectives = 32
+	maxCompared    = 10_000
+)
+
 // maxForeignDepth is how many calls deep a partial project's test is followed outside its
 // own file. It is a depth, so that an edit to one call changes nothing for the next.
 const maxForeignDepth = 2

@@ -57,6 +57,8 @@ type Term struct {
 	path   string // a library's spelling of it
 	epoch  int    // how many calls that may change things came before it
 
+	connectives int // how many && and || it holds, up to one past maxConnectives
+
 	names   []string // by which the test took it from the product
 	fields  map[string]*cell
 	within  *Term // the container or double that holds it, or the object of an Access
@@ -182,13 +184,24 @@ func Negate(t *Term) *Term {
 	case t.Is("!"):
 		return t.Parts[0]
 	case t.Is("<", "<="):
-		opposite := map[string]string{"<": "<=", "<=": "<"}[t.Text]
-		return &Term{Form: Operation, Text: opposite, Parts: []*Term{t.Parts[1], t.Parts[0]}, origin: t.origin, nonNull: true}
-	case t.Is("&&", "||"):
-		opposite := map[string]string{"&&": "||", "||": "&&"}[t.Text]
-		return &Term{Form: Operation, Text: opposite, Parts: []*Term{Negate(t.Parts[0]), Negate(t.Parts[1])}, origin: t.origin}
+		return &Term{Form: Operation, Text: dual(t.Text), Parts: []*Term{t.Parts[1], t.Parts[0]}, origin: t.origin, nonNull: true}
+	case t.Is("&&", "||") && t.connectives <= maxConnectives:
+		return &Term{Form: Operation, Text: dual(t.Text), Parts: []*Term{Negate(t.Parts[0]), Negate(t.Parts[1])}, origin: t.origin, connectives: t.connectives}
 	}
 	return &Term{Form: Operation, Text: "!", Parts: []*Term{t}, origin: t.origin, nonNull: true}
+}
+
+// dual returns the operator that a negation puts in the place of another.
+func dual(operator string) string {
+	switch operator {
+	case "<":
+		return "<="
+	case "<=":
+		return "<"
+	case "&&":
+		return "||"
+	}
+	return "&&"
 }
 
 // operation returns an operator applied to values as they are now.
@@ -200,10 +213,16 @@ func (r *run) operation(operator string, parts ...*Term) *Term {
 
 func (r *run) derive(form Form, text string, parts []*Term) *Term {
 	t := &Term{Form: form, Text: text, Parts: make([]*Term, len(parts)), epoch: r.epoch}
+	if t.Is("&&", "||") {
+		t.connectives = 1
+	}
 	for i, part := range parts {
 		t.Parts[i] = part.current()
 		t.origin |= r.originOf(part)
 		t.owner = max(t.owner, part.owner)
+		if form == Operation {
+			t.connectives = min(t.connectives+part.connectives, maxConnectives+1)
+		}
 	}
 	if form == Access {
 		t.within = parts[0]

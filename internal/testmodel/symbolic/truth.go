@@ -51,6 +51,9 @@ func decide(t *Term) truth {
 }
 
 func decideOperation(t *Term) truth {
+	if t.connectives > maxConnectives && !t.Is("!") {
+		return varies
+	}
 	switch t.Text {
 	case "!":
 		return -decide(t.Parts[0])
@@ -111,14 +114,14 @@ func decideEither(choices []*Term) truth {
 
 // exhaustive reports whether one of two conditions must hold.
 func exhaustive(a, b *Term) bool {
-	if alike(a, Negate(b), false) {
+	if alike(a, Negate(b)) {
 		return true
 	}
 	if a.Is("<=") && b.Is("<=") {
-		return alike(a.Parts[0], b.Parts[1], false) && alike(a.Parts[1], b.Parts[0], false)
+		return alike(a.Parts[0], b.Parts[1]) && alike(a.Parts[1], b.Parts[0])
 	}
 	// An empty value or a non-empty one.
-	return a.Is("==") && b.Is("<") && a.Parts[0].Is("len") && alike(a.Parts[0], b.Parts[1], false) &&
+	return a.Is("==") && b.Is("<") && a.Parts[0].Is("len") && alike(a.Parts[0], b.Parts[1]) &&
 		a.Parts[1].Text == "0" && b.Parts[0].Text == "0"
 }
 
@@ -201,31 +204,46 @@ func holdsItems(t *Term) bool {
 
 // same reports whether two terms are one value: the same variable, or the same
 // reading of it with no call in between. Two calls are two values.
-func same(a, b *Term) bool { return alike(a, b, true) }
+func same(a, b *Term) bool { return (&termComparison{strict: true}).equal(a, b) }
 
-func alike(a, b *Term, strict bool) bool {
+// alike reports whether two terms are written alike, whenever they were evaluated.
+func alike(a, b *Term) bool { return (&termComparison{}).equal(a, b) }
+
+// termComparison is one question of same or alike. Terms share their parts, so it counts its steps.
+type termComparison struct {
+	strict bool
+	steps  int
+}
+
+func (c *termComparison) equal(a, b *Term) bool {
 	a, b = a.original(), b.original()
-	switch {
+	switch c.steps++; {
 	case a == b:
 		return true
-	case a.Form != b.Form || a.Text != b.Text || len(a.Parts) != len(b.Parts):
+	case a.Form != b.Form || a.Text != b.Text || len(a.Parts) != len(b.Parts) || c.steps > maxCompared:
 		return false
 	case a.Form == Literal:
 		return a.Literal == b.Literal
 	case a.Form == Symbol:
 		return a.Def == b.Def && a.path == b.path && (a.Def.OK() || a.path != "")
-	case a.Form == Sequence, a.Form == Record, a.Form == Entry:
-		if a.Form != Entry && (!a.isComplete() || !b.isComplete()) {
-			return false
-		}
-	case a.Form == Invocation:
-		if strict && (a.owner != ofLibrary || a.epoch != b.epoch || a.escaped || b.escaped || len(a.Parts) == 1 && a.Parts[0].Form == Symbol) {
-			return false
-		}
-	case a.Form != Access && a.Form != Operation, a.Is("either", "<-"), strict && a.epoch != b.epoch:
-		return false
 	}
-	return slices.EqualFunc(a.Parts, b.Parts, func(x, y *Term) bool { return alike(x, y, strict) })
+	return c.partsDecide(a, b) && slices.EqualFunc(a.Parts, b.Parts, c.equal)
+}
+
+// partsDecide reports whether two terms of one form are equal if their parts are.
+func (c *termComparison) partsDecide(a, b *Term) bool {
+	switch a.Form {
+	case Entry:
+		return true
+	case Sequence, Record:
+		return a.isComplete() && b.isComplete()
+	case Invocation:
+		mayVary := a.owner != ofLibrary || a.escaped || b.escaped || len(a.Parts) == 1 && a.Parts[0].Form == Symbol // as now() does
+		return !c.strict || !mayVary && a.epoch == b.epoch
+	case Access, Operation:
+		return !a.Is("either", "<-") && (!c.strict || a.epoch == b.epoch)
+	}
+	return false
 }
 
 // original returns what a Go copy was made from, unless either has changed since.
