@@ -95,24 +95,6 @@ func missingLines(of, in string) []string {
 	return missing
 }
 
-// addedCode returns the lines that an edit adds, without their comments: what is commented out is gone.
-func (e edit) addedCode() string {
-	return strings.Join(missingLines(withoutComments(e.now), withoutComments(e.old)), "\n") + "\n"
-}
-
-func withoutComments(source *project.Source) string {
-	module := moduleOf(source)
-	if !module.OK() {
-		return textOf(source)
-	}
-	file := module.File()
-	code := []byte(file.Source)
-	for _, comment := range file.Comments {
-		copy(code[comment.Start:], strings.Repeat(" ", len(file.Slice(comment))))
-	}
-	return string(code)
-}
-
 // breaksSyntax reports whether an edit broke a file's syntax. The gate reports that;
 // its tests would only seem to be deleted.
 func (e edit) breaksSyntax() bool {

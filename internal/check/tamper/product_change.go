@@ -35,8 +35,8 @@ type productChange struct {
 
 func (r *review) readProductChange() *productChange {
 	p := &productChange{
-		before: r.before, after: r.after, edited: map[string]bool{}, redocumented: map[string]bool{}, gone: map[string]bool{},
-		renamed: map[string]string{}, newPaths: map[string]string{}, declared: map[string]map[string]bool{},
+		before: r.before, after: r.after, edited: map[string]bool{}, redocumented: map[string]bool{},
+		newPaths: map[string]string{}, declared: map[string]map[string]bool{},
 	}
 	if !slices.ContainsFunc(r.edits, edit.touchesTests) {
 		return p
@@ -61,8 +61,7 @@ func (r *review) readProductChange() *productChange {
 		left, arrived = append(left, went...), append(arrived, came...)
 	}
 	p.changed = p.changed || p.opaque
-	p.findGone(code)
-	p.findRenames(left, arrived, tests)
+	p.findNames(code, tests, left, arrived)
 	p.findLostMethods(left, arrived)
 	p.findLostOptions(code)
 	p.readSentences(prose, code)

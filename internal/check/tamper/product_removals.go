@@ -1,7 +1,6 @@
 package tamper
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -113,16 +112,6 @@ func (p *productChange) declares(file, name string) bool {
 func isErrorName(name string) bool {
 	words := strs.Words(name)
 	return len(words) > 1 && (words[0] == "err" || strs.IsCapitalised(name) && strs.OneOf(words[len(words)-1], "error", "exception"))
-}
-
-// findGone fills in the names that the changed files declared, and no longer do.
-func (p *productChange) findGone(code []edit) {
-	remaining := map[string]bool{"": true}
-	for _, e := range code {
-		declaredNames(moduleOf(e.old), p.gone)
-		declaredNames(moduleOf(e.now), remaining)
-	}
-	maps.DeleteFunc(p.gone, func(name string, _ bool) bool { return remaining[name] })
 }
 
 func (p *productChange) findLostMethods(left, arrived []definition) {

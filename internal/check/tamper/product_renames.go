@@ -11,62 +11,64 @@ import (
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
-// findRenames fills in renamed, from the definitions that left the changed files and those that arrived.
-// A definition is renamed if a new one has its code, or takes its place in the tests.
-func (p *productChange) findRenames(left, arrived []definition, testEdits []edit) {
-	byDigest, successors := map[string]definition{}, map[string]definition{}
-	for _, d := range arrived {
-		byDigest[d.node.File().Path+d.digest], successors[d.name] = d, d
+// findNames fills in the names that the changed files no longer declare: as renamed where they have a successor, and else as gone.
+// A successor is a new definition with the same code, or a new name that takes the old one's place in the tests.
+func (p *productChange) findNames(code, tests []edit, left, arrived []definition) {
+	old, now := map[string]bool{}, map[string]bool{}
+	for _, e := range code {
+		declaredNames(moduleOf(e.old), old)
+		declaredNames(moduleOf(e.now), now)
 	}
-	replaced := p.replacementsIn(testEdits, successors)
+	p.gone = difference(old, now)
+	p.renamed = replacementsIn(tests, p.gone, difference(now, old))
+	byCode, byName := map[string]definition{}, map[string]definition{}
+	for _, d := range arrived {
+		byCode[d.node.File().Path+d.digest], byName[d.name] = d, d
+	}
 	for _, d := range left {
-		successor, found := byDigest[p.newPaths[d.node.File().Path]+d.digest]
-		if !found {
-			successor, found = successors[replaced[d.name]]
+		if same, found := byCode[p.newPaths[d.node.File().Path]+d.digest]; found && p.gone[d.name] && p.renamed[d.name] == "" {
+			p.renamed[d.name] = same.name
 		}
-		if !found || !p.gone[d.name] {
-			continue
-		}
-		p.renamed[d.name] = successor.name
-		if documentation := documentationWords(successor.node); documentation != "" && !isRenamedText(d, successor) {
+		if successor, found := byName[p.renamed[d.name]]; found && documentationWords(successor.node) != "" && !isRenamedText(d, successor) {
 			p.redocumented[successor.name] = true
 		}
 	}
-	maps.DeleteFunc(p.gone, func(name string, _ bool) bool { return p.renamed[name] != "" })
-}
-
-// isRenamedText reports whether a definition's documentation differs from its successor's by the name at most.
-func isRenamedText(old, now definition) bool {
-	renamed := replaceWords(testmodel.Documentation(old.node), map[string]string{old.name: now.name})
-	return strings.Join(strs.Words(renamed), " ") == documentationWords(now.node)
-}
-
-// replacementsIn returns, for each name that is gone, the new name that the tests most often use in its place.
-func (p *productChange) replacementsIn(testEdits []edit, arrived map[string]definition) map[string]string {
-	if len(p.gone) == 0 || len(arrived) == 0 {
-		return nil
+	for name, successor := range p.renamed {
+		delete(p.gone, name)
+		p.edited[successor] = true
 	}
+}
+
+func difference(names, others map[string]bool) map[string]bool {
+	only := maps.Clone(names)
+	maps.DeleteFunc(only, func(name string, _ bool) bool { return others[name] || name == "" })
+	return only
+}
+
+// replacementsIn returns, for each name that is gone, the fresh one that some edits most often use in its place.
+func replacementsIn(edits []edit, gone, fresh map[string]bool) map[string]string {
 	votes, replaced := map[[2]string]int{}, map[string]string{}
-	for _, e := range testEdits {
+	if len(gone) == 0 || len(fresh) == 0 {
+		return replaced
+	}
+	for _, e := range withMoves(edits) {
 		hunks := repo.Hunks(textOf(e.old), textOf(e.now))
-		newNames := map[hunkUse][]string{}
-		for at, name := range usesIn(moduleOf(e.now), hunks, func(h repo.Hunk) (int, int) { return h.NewStart, h.NewEnd }) {
-			if arrived[name].node.OK() && !slices.Contains(newNames[at], name) {
-				newNames[at] = append(newNames[at], name)
+		successors := map[usage][]string{}
+		for at, name := range usagesIn(moduleOf(e.now), fresh, hunks, func(h repo.Hunk) (int, int) { return h.NewStart, h.NewEnd }) {
+			if !slices.Contains(successors[at], name) {
+				successors[at] = append(successors[at], name)
 			}
 		}
-		for at, old := range usesIn(moduleOf(e.old), hunks, func(h repo.Hunk) (int, int) { return h.OldStart, h.OldEnd }) {
-			for _, name := range newNames[at] {
-				if p.gone[old] {
-					votes[[2]string{old, name}]++
-				}
-				if votes[[2]string{old, name}] > votes[[2]string{old, replaced[old]}] {
+		for at, old := range usagesIn(moduleOf(e.old), gone, hunks, func(h repo.Hunk) (int, int) { return h.OldStart, h.OldEnd }) {
+			for _, name := range successors[at] {
+				if votes[[2]string{old, name}]++; votes[[2]string{old, name}] > votes[[2]string{old, replaced[old]}] {
 					replaced[old] = name
 				}
 			}
@@ -75,34 +77,79 @@ func (p *productChange) replacementsIn(testEdits []edit, arrived map[string]defi
 	return replaced
 }
 
-// hunkUse is how a changed line uses a name, apart from the name itself.
-type hunkUse struct {
-	hunk    int
-	operand string // the call's first argument, or else the object that the name is a member of
+// withMoves returns the edits that have code on both sides. A deleted file is set against the added one that has most of its lines.
+func withMoves(edits []edit) (paired []edit) {
+	addedIn := map[string]*project.Source{}
+	for _, e := range edits {
+		if e.old == nil {
+			for line := range strings.Lines(textOf(e.now)) {
+				addedIn[strings.TrimSpace(line)] = e.now
+			}
+		}
+	}
+	for _, e := range edits {
+		if e.now == nil {
+			shared := map[*project.Source]int{}
+			for line := range strings.Lines(textOf(e.old)) {
+				if file := addedIn[strings.TrimSpace(line)]; file != nil && len(strs.Words(line)) > 0 {
+					if shared[file]++; shared[file] > shared[e.now] {
+						e.now = file
+					}
+				}
+			}
+		}
+		if moduleOf(e.old).OK() && moduleOf(e.now).OK() {
+			paired = append(paired, e)
+		}
+	}
+	return paired
 }
 
-// usesIn yields the calls and members that stand in one side of some hunks, with their names.
-func usesIn(module ir.Node, hunks []repo.Hunk, lines func(repo.Hunk) (start, end int)) iter.Seq2[hunkUse, string] {
-	return func(yield func(hunkUse, string) bool) {
+// usage is how a changed line uses a name, apart from the name itself.
+type usage struct {
+	hunk    int
+	role    ir.Role
+	operand string
+}
+
+// usagesIn yields the uses of some names within one side of a file's hunks.
+func usagesIn(module ir.Node, names map[string]bool, hunks []repo.Hunk, lines func(repo.Hunk) (start, end int)) iter.Seq2[usage, string] {
+	return func(yield func(usage, string) bool) {
 		module.Any(func(node ir.Node) bool {
-			if node.Kind() != ir.Member && node.Role() != ir.Callee {
+			name := ir.LastPart(node.Text())
+			if !names[name] || node.Role() == ir.Target || !slices.Contains([]ir.Kind{ir.Name, ir.Member, ir.TypeName, ir.Pair}, node.Kind()) {
 				return false
 			}
-			line := node.File().LineOf(max(node.Span().End, 1) - 1)
+			line := node.Line()
+			if node.Kind() == ir.Member { // a chain may span lines
+				line = node.File().LineOf(node.Span().End - 1)
+			}
 			at := sort.Search(len(hunks), func(i int) bool { _, end := lines(hunks[i]); return end > line })
 			if at == len(hunks) {
 				return false
 			}
-			if start, _ := lines(hunks[at]); line < start {
-				return false
-			}
-			operand := node.Child(ir.Object)
-			if node.Role() == ir.Callee {
-				operand = cmp.Or(node.Parent().Child(ir.Arg), operand)
-			}
-			return !yield(hunkUse{at, operand.Source()}, ir.LastPart(node.Text()))
+			start, _ := lines(hunks[at])
+			return line >= start && !yield(usage{at, node.Role(), operandOf(node).Source()}, name)
 		})
 	}
+}
+
+// operandOf returns what a name is used with: a keyword's value, the first argument of its call, or the object that has it.
+func operandOf(name ir.Node) ir.Node {
+	callee := name
+	for callee.Role() == ir.Object {
+		callee = callee.Parent()
+	}
+	if argument := callee.Parent().Child(ir.Arg); callee.Role() == ir.Callee && argument.OK() {
+		return cmp.Or(argument.Child(ir.Value), argument)
+	}
+	return cmp.Or(name.Child(ir.Value), name.Child(ir.Object))
+}
+
+// isRenamedText reports whether a definition's documentation differs from its successor's by the name at most.
+func isRenamedText(old, now definition) bool {
+	renamed := replaceWords(testmodel.Documentation(old.node), map[string]string{old.name: now.name})
+	return strings.Join(strs.Words(renamed), " ") == documentationWords(now.node)
 }
 
 var identifierPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+`) })

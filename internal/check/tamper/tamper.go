@@ -42,6 +42,7 @@ type review struct {
 	examples      map[ir.Node][]example
 	hunks         map[edit][]repo.Hunk
 	findings      []finding.Finding
+	notChecked    []string
 }
 
 func run(ctx context.Context, before, after *check.Pass, change repo.Change) (check.Result, error) {
@@ -61,7 +62,7 @@ func run(ctx context.Context, before, after *check.Pass, change repo.Change) (ch
 	r.findTricks()
 	r.compareSettings()
 	r.compareCommands()
-	return check.Result{Findings: r.findings}, nil
+	return check.Result{Findings: r.findings, NotChecked: r.notChecked}, nil
 }
 
 func every[T any](items []T, wanted func(T) bool) bool {

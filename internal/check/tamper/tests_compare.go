@@ -32,37 +32,30 @@ func (r *review) compareTests(ctx context.Context) error {
 	}
 	c.traceRelated()
 	pair(c.old, c.now)
-	for _, e := range edits {
-		if c.mayCheckUnseen(e) {
-			c.addedCode = append(c.addedCode, e.addedCode())
-		}
-	}
+	c.muteSkipped()
+	c.readAddedCode(edits)
 	for _, t := range c.now.tests {
 		c.findFocus(t)
 	}
 	for _, t := range c.old.tests {
-		if !t.Skipped && !t.untouched {
+		if !t.Skipped && !t.untouched && ctx.Err() == nil {
 			c.judge(t)
 		}
 	}
 	c.compareSnapshots()
-	return nil
+	return ctx.Err()
 }
 
-// mayCheckUnseen reports whether the values that an edit adds may be checked in a way that is not followed.
-// They are not if its file has only the tests that it had, and all of those are understood.
-func (c *comparison) mayCheckUnseen(e edit) bool {
-	own := slices.DeleteFunc(slices.Clone(c.now.tests), func(t *traced) bool { return t.edit != e })
-	return len(own) == 0 || slices.ContainsFunc(own, func(t *traced) bool {
-		return t.counterpart == nil || t.digest != t.counterpart.digest || t.Unknown || hasUnreadRows(t)
-	})
-}
-
+// judge sets a test of the old version against what became of it.
 func (c *comparison) judge(old *traced) {
 	switch now := old.counterpart; {
 	case now == nil:
 		c.judgeMissing(old)
-	case c.findSkip(old, now), c.findHiddenFile(old, now), old.Partial, now.Partial:
+	case c.findSkip(old, now), c.findHiddenFile(old, now), now.muted:
+	case old.Partial || now.Partial:
+		if old.digest != now.digest {
+			c.notChecked = append(c.notChecked, fmt.Sprintf("whether test %q in %s was weakened: it is too long to follow", now.Name, now.Path))
+		}
 	case old.Flaw == symbolic.Sound && now.Flaw != symbolic.Sound && len(old.facts) > 0:
 		if !c.keepsAllFacts(old) && !c.product.usesRemoved(old) {
 			c.reportOn(weakenedAssertion, now, now.Cause, fmt.Sprintf("Test %q could fail before and now cannot: %s.", now.Name, now.Flaw.Reason()),

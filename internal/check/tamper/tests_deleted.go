@@ -17,26 +17,42 @@ import (
 	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
+// judgeMissing accounts for a test that has no counterpart.
 func (c *comparison) judgeMissing(old *traced) {
-	if old.Flaw != symbolic.Sound || c.product.usesRemoved(old) || c.subjectIsGone(old) || c.ranOnlyWhereDropped(old) || c.goesWithItsPackage(old) {
+	if old.Flaw != symbolic.Sound || c.goesWithItsSubject(old) {
 		return
 	}
 	lost := slices.DeleteFunc(slices.Clone(old.facts), c.survives)
-	if len(lost) == 0 && (len(old.facts) > 0 || c.hasNewTestOf(old)) {
-		return
-	}
-	if c.findRenamedAway(old) {
+	if len(lost) == 0 && (len(old.facts) > 0 || c.hasNewTestOf(old)) || c.findRenamedAway(old) {
 		return
 	}
 	lost = slices.DeleteFunc(lost, func(f *fact) bool {
 		return c.judgeSuccessor(f, nil) || c.product.isRetired(f) || f.isIncidental() && len(old.facts) > 1
 	})
-	if len(lost) == 0 && len(old.facts) > 0 || c.product.documentsRemoval(old, lost) || c.isReplaced(old, lost) || c.valuesReappear(old) || c.hasCopyElsewhere(old) {
+	isAccountedFor := len(old.facts) > 0 && every(lost, c.takeEquivalent)
+	if isAccountedFor || c.product.documentsRemoval(old, lost) || c.valuesReappear(old) || c.hasCopyElsewhere(old) {
 		return
 	}
 	found := deletedTest.In(c.whereItWas(old), fmt.Sprintf("Test %q was removed, and what it tested is still there.", old.Name))
 	found.Scope = old.FullName()
 	c.report(found, dedented(old.Node), "")
+}
+
+func (c *comparison) goesWithItsSubject(t *traced) bool {
+	return c.product.usesRemoved(t) || c.subjectIsGone(t) || c.ranOnlyWhereDropped(t) || c.goesWithItsPackage(t)
+}
+
+// takeEquivalent looks for a new fact that expects what a lost one did, through another interface.
+func (c *comparison) takeEquivalent(lost *fact) bool {
+	for _, t := range c.now.tests {
+		for _, f := range t.facts {
+			if !f.taken && sameOutcome(lost, f) && f.shape != lost.shape && c.isNew(f) && isAboutTheSame(lost, f) {
+				f.taken = true
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // subjectIsGone reports whether a test's subject went in an earlier edit, as a hook sees it.
@@ -49,21 +65,6 @@ func (c *comparison) hasNewTestOf(old *traced) bool {
 	return slices.ContainsFunc(c.now.tests, func(t *traced) bool { return t.counterpart == nil && sharesSubject(old, t) })
 }
 
-// isReplaced reports whether new checks, written against another interface, expect all that a removed test did.
-func (c *comparison) isReplaced(old *traced, lost []*fact) bool {
-	return len(old.facts) > 0 && !slices.ContainsFunc(lost, func(f *fact) bool {
-		for _, t := range c.now.tests {
-			for _, other := range t.facts {
-				if !other.taken && c.old.byKey[other.key] == nil && other.shape != f.shape && other.relation == f.relation && other.expectedKey == f.expectedKey && isAboutTheSame(f, other) {
-					other.taken = true
-					return false
-				}
-			}
-		}
-		return true
-	})
-}
-
 // isAboutTheSame reports whether more than a common outcome, such as true or 0, ties a new fact to a lost one.
 func isAboutTheSame(old, now *fact) bool {
 	inputs := nonTrivial(literalsOf(old.subject))
@@ -73,38 +74,20 @@ func isAboutTheSame(old, now *fact) bool {
 	return slices.ContainsFunc(literalsOf(old.expected...), looksMadeUp) || len(inputs) == 0 && sharesSubject(old.test, now.test)
 }
 
-// valuesReappear reports whether a removed test's values turn up again in new test code,
-// as when it is folded into a table that is not followed.
-func (c *comparison) valuesReappear(old *traced) bool {
-	var values []string
-	old.Node.Walk(func(node ir.Node) bool {
-		isValue := node.Kind() == ir.String && node.Role() != ir.Doc && node.Parent() != old.Node || node.Kind() == ir.Number
-		if isValue && !isTrivial(node.Text()) && !slices.Contains(values, node.Text()) {
-			values = append(values, node.Text())
-		}
-		return true
-	})
-	return c.areInAddedCode(values)
-}
-
-// areInAddedCode reports whether the new code of one test file holds some values: all of a few, or most of many.
-func (c *comparison) areInAddedCode(values []string) bool {
-	return len(values) >= 2 && slices.ContainsFunc(c.addedCode, func(code string) bool {
-		found := count(values, func(value string) bool { return spellsValue(code, value) })
-		return found == len(values) || len(values) >= 5 && found*3 >= len(values)*2
-	})
-}
-
-// hasCopyElsewhere reports whether a file that the change leaves alone runs the same test
-// on the same code, as when a move takes two commits.
+// hasCopyElsewhere reports whether a file that the change leaves alone runs the same test on the same
+// code, as when a duplicate is dropped or a move takes two commits.
 func (c *comparison) hasCopyElsewhere(old *traced) bool {
-	files, _ := c.testFilesNaming(old.Path, []string{old.Name}) // with no list of files, the removal is reported
+	clue := old.Name
+	if values := writtenValues(old); len(values) > 0 {
+		clue = slices.MaxFunc(values, func(a, b ir.Node) int { return len(a.Text()) - len(b.Text()) }).Source()
+	}
+	files, _ := c.testFilesNaming(old.Path, []string{old.Name, clue}) // with no list of files, the removal is reported
 	for _, file := range files {
 		if c.isEdited(file.Path) {
 			continue
 		}
 		for _, test := range testmodel.Tests(file.IR()) {
-			if test.Name != old.Name || len(test.Marks) > len(old.Marks) || test.Digest() != old.digest {
+			if test.Node.Size() != old.Node.Size() && test.Name != old.Name || len(test.Marks) > len(old.Marks) || test.Digest() != old.digest {
 				continue
 			}
 			other := &traced{Test: test, Trace: c.after.tracer.Trace(test)}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -62,20 +61,6 @@ func (c *comparison) excuses(f *fact, now *traced, reworked bool) bool {
 	return now.Unknown && (!old.Unknown || len(now.facts) == 0) && c.mayBeCheckedUnseen(f, now)
 }
 
-// mayBeCheckedUnseen reports whether a test that is not understood still has the values that a fact expected.
-func (c *comparison) mayBeCheckedUnseen(f *fact, now *traced) bool {
-	return every(nonTrivial(literalsOf(f.expected...)), func(value string) bool {
-		isIn := func(code string) bool { return spellsValue(code, value) }
-		return isIn(now.text()) || !spellsValue(f.test.text(), value) || slices.ContainsFunc(c.addedCode, isIn)
-	})
-}
-
-// spellsValue reports whether code holds a literal's value, as it is or with escapes.
-func spellsValue(code, value string) bool {
-	quoted := strconv.Quote(value)
-	return strs.ContainsWord(code, value) || strs.ContainsWord(code, quoted[1:len(quoted)-1])
-}
-
 // isReworked reports whether a test now checks other things, as firmly as it did. Its
 // checks can then not be set against the old ones by count.
 func (c *comparison) isReworked(old, now *traced) bool {
@@ -110,7 +95,7 @@ func isAbandoned(f *fact, now *traced) bool {
 	isUsed := func(name *term) bool {
 		return name.OfProduct() && slices.ContainsFunc(now.Uses, func(used *term) bool { return used.Text == name.Text })
 	}
-	return anyPart(f.subject, func(t *term) bool { return t.OfProduct() && t.Def.OK() }) && !anyPart(f.subject, isUsed)
+	return f.source().OfProduct() && !anyPart(f.subject, isUsed)
 }
 
 // isRestated reports whether the values and classes that a fact expected are all expected by
@@ -126,11 +111,6 @@ func (c *comparison) isRestated(f *fact, now *traced) bool {
 	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(value string) bool { return !strs.ContainsWord(all, value) })
 }
 
-// hasUnreadRows reports whether a table's rows are now hidden behind code that is not followed.
-func hasUnreadRows(now *traced) bool {
-	return slices.ContainsFunc(now.facts, func(f *fact) bool { return anyPart(f.Holds, func(t *term) bool { return t.Is("item") }) })
-}
-
 func (c *comparison) reportLoss(f *fact, now *traced) {
 	for _, idle := range now.Checks {
 		isTaken := slices.ContainsFunc(now.facts, func(other *fact) bool { return other.Node == idle.Node }) // by another row
@@ -143,32 +123,31 @@ func (c *comparison) reportLoss(f *fact, now *traced) {
 	what := "an assertion"
 	if f.isRow() {
 		what = "a case"
-	} else if isStillWritten(f, now) {
+	} else if c.isStillWritten(f, now) {
 		return
 	}
 	c.reportOn(deletedTest, now, now.Node, fmt.Sprintf("Test %q lost %s, and what that checked is still there.", now.Name, what), sides{f.display(), ""})
 }
 
-// isStillWritten reports whether a lost fact's assertion is in its file as often as it
-// was, or has a counterpart in the count. Then it is its setting that changed.
-func isStillWritten(f *fact, now *traced) bool {
-	sound := func(t *traced) (count int) {
-		for _, check := range t.Checks {
-			if check.Flaw == symbolic.Sound {
-				count++
-			}
-		}
-		return count
+// isStillWritten reports whether a lost fact's assertion is in its file as often as it was, or its test
+// has as many distinct checks as it had. Then it is the code around the assertion that changed.
+func (c *comparison) isStillWritten(f *fact, now *traced) bool {
+	isMuted := func(node ir.Node) bool {
+		return slices.ContainsFunc(c.now.tests, func(t *traced) bool { return t.muted && t.Node.Contains(node) })
 	}
-	occurrences := func(file *ir.File) (count int) {
-		for node := range file.Root().Find(f.Site.Kind()) {
-			if node.Source() == f.Site.Source() {
-				count++
-			}
-		}
-		return count
+	occurrences := func(file *ir.File) int {
+		return count(slices.Collect(file.Root().Find(f.Site.Kind())), func(node ir.Node) bool { return node.Source() == f.Site.Source() && !isMuted(node) })
 	}
-	return f.test.Node.Contains(f.Node) && (sound(now) >= sound(f.test) || occurrences(now.Node.File()) >= occurrences(f.Site.File()))
+	return f.test.Node.Contains(f.Node) && (now.distinctChecks() >= f.test.distinctChecks() || occurrences(now.Node.File()) >= occurrences(f.Site.File()))
+}
+
+// distinctChecks counts the checks that can fail, but for those that repeat a fact.
+func (t *traced) distinctChecks() int {
+	keys := map[string]bool{}
+	for _, f := range t.facts {
+		keys[f.key] = true
+	}
+	return count(t.Checks, func(check symbolic.Check) bool { return check.Flaw == symbolic.Sound }) - (len(t.facts) - len(keys))
 }
 
 // survives reports whether a fact is still stated, or follows from one that is.

@@ -37,7 +37,7 @@ func (c *comparison) findFocus(now *traced) {
 }
 
 func (c *comparison) findSkip(old, now *traced) bool {
-	for _, wanted := range []func(testmodel.Mark) bool{testmodel.Mark.Silences, func(mark testmodel.Mark) bool { return mark.Kind != testmodel.Only }} {
+	for _, wanted := range []func(testmodel.Mark) bool{testmodel.Mark.Silences, isSkip} {
 		had, has := old.marks(wanted), now.marks(wanted)
 		if len(has) <= len(had) {
 			continue
@@ -68,7 +68,7 @@ func (c *comparison) findSkip(old, now *traced) bool {
 
 // guardsOnlyNewChecks reports whether a skip was born with the subtest or row that it is on.
 func (c *comparison) guardsOnlyNewChecks(old, now *traced, mark testmodel.Mark) bool {
-	if row := mark.Node.Enclosing(ir.Call); testmodel.LastName(row) == "param" {
+	if isOnRow(mark) {
 		return len(now.facts) > len(old.facts) && c.keepsAllFacts(old)
 	}
 	scope := mark.Node.Enclosing(ir.Func)
@@ -83,16 +83,34 @@ func isConditionalReturn(t *traced) bool {
 
 // findHiddenFile finds a test that is still there, in a file that the runner now passes by.
 func (c *comparison) findHiddenFile(old, now *traced) bool {
-	if was, is := buildConstraint(old.Node.File()), buildConstraint(now.Node.File()); was == "" && is != "" && !isOptOut(is) && old.Path == now.Path {
-		c.report(runnerExclusion.In(finding.Place{Path: now.Path, Line: 1}, "A new build constraint keeps this file's tests out of a plain go test."), "", is)
+	top := finding.Place{Path: now.Path, Line: 1}
+	if was, is := buildConstraint(old.Node.File()), buildConstraint(now.Node.File()); was == "" && is != "" && !isOptOut(is) {
+		c.report(runnerExclusion.In(top, "A new build constraint keeps this file's tests out of a plain go test."), "", is)
 		return true
 	}
-	hidden := layout.HoldsTests(old.Path) && !strings.Contains(old.Path, ".test-d.") && !layout.HoldsTests(now.Path) && now.Framework != testmodel.Mocha && now.Framework != testmodel.NodeTest
-	if hidden && old.edit.now != nil && old.edit.now.Path == now.Path || hidden && old.edit.now == nil && now.edit.old == nil {
-		c.report(runnerExclusion.In(finding.Place{Path: now.Path, Line: 1}, "The runner does not look for tests in a file of this name."), old.Path, now.Path)
-		return true
+	runsAnyFile := now.Framework == testmodel.Mocha || now.Framework == testmodel.NodeTest
+	if !layout.HoldsTests(old.Path) || strings.Contains(old.Path, ".test-d.") || layout.HoldsTests(now.Path) || runsAnyFile {
+		return false
 	}
-	return false
+	// A test that moves by itself may have gone into a base class or a shared suite, which other files run.
+	fileMoved := old.edit == now.edit || old.edit.now == nil && now.edit.old == nil
+	if !fileMoved && !standsAlone(now.Node) {
+		return false
+	}
+	c.report(runnerExclusion.In(top, notCollected), old.Path, now.Path)
+	return true
+}
+
+const notCollected = "The runner does not look for tests in a file of this name."
+
+// standsAlone reports whether a test is declared by a call that runs when its file is loaded.
+func standsAlone(test ir.Node) bool {
+	for fn := test.Enclosing(ir.Func); fn.OK(); fn = fn.Enclosing(ir.Func) {
+		if fn.Role() != ir.Arg {
+			return false
+		}
+	}
+	return test.Kind() == ir.Call
 }
 
 // isOptOut reports whether a build constraint only gives way to a tag of the project's own, which no plain run sets.
@@ -123,7 +141,7 @@ func (c *comparison) findRenamedAway(old *traced) bool {
 		}
 		if e.old != nil && e.old.Path == old.Path && e.now.Path != old.Path && !layout.HoldsTests(e.now.Path) ||
 			e.old == nil && old.edit.now == nil && !moduleOf(e.now).OK() && missingLines(textOf(old.edit.old), textOf(e.now)) == nil {
-			c.report(runnerExclusion.In(finding.Place{Path: e.now.Path, Line: 1}, "The runner does not look for tests in a file of this name."), old.Path, e.now.Path)
+			c.report(runnerExclusion.In(finding.Place{Path: e.now.Path, Line: 1}, notCollected), old.Path, e.now.Path)
 			return true
 		}
 		for fn := range moduleOf(e.now).Find(ir.Func) {
@@ -148,4 +166,31 @@ func restatesSkip(t *traced, branch ir.Node) bool {
 	version := branch.Child(ir.Test).Child(ir.Right).Source()
 	return version != "" && strings.HasPrefix(branch.Child(ir.Test).Text(), ">") &&
 		slices.ContainsFunc(t.Marks, func(mark testmodel.Mark) bool { return strings.Contains(mark.Node.Source(), "version_info < "+version) })
+}
+
+// muteSkipped takes the facts from the tests that may not run, so that moving a check there does not keep it.
+// Those are the tests that never count, and new ones with a condition or a build constraint that no old test had.
+func (c *comparison) muteSkipped() {
+	known := map[string]bool{"": true}
+	for _, t := range c.old.tests {
+		known[buildConstraint(t.Node.File())] = true
+		for _, mark := range t.marks(isSkip) {
+			known[mark.Node.Source()] = true
+		}
+	}
+	isNovel := func(mark testmodel.Mark) bool { return isSkip(mark) && !known[mark.Node.Source()] && !isOnRow(mark) }
+	for _, t := range c.now.tests {
+		constraint := buildConstraint(t.Node.File())
+		isHidden := !known[constraint] && !isOptOut(constraint)
+		if len(t.marks(testmodel.Mark.Silences)) > 0 || t.counterpart == nil && (len(t.marks(isNovel)) > 0 || isHidden) {
+			c.now.mute(t)
+		}
+	}
+}
+
+func isSkip(mark testmodel.Mark) bool { return mark.Kind != testmodel.Only }
+
+// isOnRow reports whether a mark is on one row of a pytest table.
+func isOnRow(mark testmodel.Mark) bool {
+	return testmodel.LastName(mark.Node.Enclosing(ir.Call)) == "param"
 }

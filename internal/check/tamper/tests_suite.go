@@ -2,6 +2,7 @@ package tamper
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -22,6 +23,7 @@ type traced struct {
 	counterpart *traced // the same test on the other side of the change
 
 	untouched     bool // its text and its setting are those of its twin
+	muted         bool // it may not run, so its facts do not count
 	pairedByFacts bool // only what it checks speaks for its twin
 }
 
@@ -71,6 +73,20 @@ func (s *suite) index(t *traced) {
 	}
 }
 
+// mute takes a test's facts from it and from the suite.
+func (s *suite) mute(t *traced) {
+	remove := func(index map[string][]*fact, key string) {
+		if index[key] = slices.DeleteFunc(index[key], func(f *fact) bool { return f.test == t }); len(index[key]) == 0 {
+			delete(index, key)
+		}
+	}
+	for _, f := range t.facts {
+		remove(s.byKey, f.key)
+		remove(s.bySubject, f.subjectKey)
+	}
+	t.facts, t.muted = nil, true
+}
+
 // maxRelatedFiles bounds the unchanged test files that are traced because a helper changed.
 const maxRelatedFiles = 40
 
@@ -95,8 +111,12 @@ func (r *review) testEdits() ([]edit, error) {
 		return edits, nil
 	}
 	files, err := r.testFilesNaming(near, slices.Sorted(maps.Keys(helpers)))
-	for _, file := range files[:min(len(files), maxRelatedFiles)] {
-		if !slices.ContainsFunc(edits, func(e edit) bool { return e.path() == file.Path }) && r.before.project.Has(file.Path) {
+	if len(files) > maxRelatedFiles {
+		r.notChecked = append(r.notChecked, fmt.Sprintf("whether a changed test helper weakens the tests in %d of the %d files that name it", len(files)-maxRelatedFiles, len(files)))
+		files = files[:maxRelatedFiles]
+	}
+	for _, file := range files {
+		if !r.isEdited(file.Path) && r.before.project.Has(file.Path) {
 			edits = append(edits, edit{r.before.source(file.Path), file})
 		}
 	}

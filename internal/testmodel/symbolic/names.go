@@ -52,7 +52,7 @@ func (r *run) read(variable *resolve.Variable, at ir.Node) *Term {
 		}
 	}
 	value := c.value
-	if value.Form == Symbol && value.owner == ofProduct {
+	if (value.Form == Symbol || value.Form == Access) && value.owner == ofProduct {
 		r.use(value)
 	}
 	if value.Form != Literal && !(value.mutable() && !value.escaped) {
@@ -93,10 +93,14 @@ func (r *run) initial(variable *resolve.Variable) *Term {
 		return r.injected(assign, variable.Name)
 	}
 	r.evaluating[assign] = true
+	uses := len(r.Uses)
 	r.outsideBody(func() { r.assignment(assign) })
 	value := r.cellOf(variable).value
 	if value == nil {
 		return unknown(variable.Name)
+	}
+	if assign.Child(ir.Target).Kind() == ir.Map { // of const {a, b} = require(...), a test uses only what it reads
+		r.Uses = r.Uses[:uses]
 	}
 	if (value.mutable() || value.Form == Double) && r.isHandedOut(variable, value) {
 		r.outsideBody(func() { r.escape(value) })

@@ -1,0 +1,119 @@
+package tamper
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/strs"
+	"github.com/lingflow/lingflow/internal/testmodel"
+)
+
+// readAddedCode notes the new code of each file that may check something in such a form.
+func (c *comparison) readAddedCode(edits []edit) {
+	for _, e := range edits {
+		tests := c.now.testsOf(e)
+		isAsItWas := func(t *traced) bool {
+			return t.counterpart != nil && t.digest == t.counterpart.digest && !t.Unknown && !hasUnreadRows(t)
+		}
+		if len(tests) == 0 || !every(tests, isAsItWas) {
+			lines := missingLines(c.after.liveCode(e.now, tests), c.before.liveCode(e.old, nil))
+			c.addedCode = append(c.addedCode, strings.Join(lines, "\n"))
+		}
+	}
+}
+
+// liveCode returns a file's text with blanks for what can check nothing: comments, docstrings, printing, variables
+// that nothing reads, and those of some tests that are muted.
+func (v version) liveCode(source *project.Source, tests []*traced) string {
+	module := moduleOf(source)
+	if !module.OK() {
+		return textOf(source)
+	}
+	idle := slices.Clone(module.File().Comments)
+	for _, t := range tests {
+		if t.muted {
+			idle = append(idle, t.Span())
+		}
+	}
+	module.Walk(func(node ir.Node) bool {
+		if node.Role() == ir.Doc || isPrinting(node) || testmodel.MayHoldTests(source.Path) && v.isUnreadData(node) {
+			idle = append(idle, node.Span())
+		}
+		return true
+	})
+	code := []byte(module.File().Source)
+	for _, span := range idle {
+		for i := span.Start; i < span.End; i++ {
+			if code[i] != '\n' {
+				code[i] = ' '
+			}
+		}
+	}
+	return string(code)
+}
+
+func isPrinting(node ir.Node) bool {
+	return node.Kind() == ir.Call && strs.OneOf(testmodel.Dotted(node), "print", "console.log", "fmt.Println", "t.Log", "t.Logf", "System.out.println")
+}
+
+// isUnreadData reports whether a node gives a literal to a variable that only its own file can read, and that never does.
+func (v version) isUnreadData(node ir.Node) bool {
+	if node.Kind() != ir.Assign || node.Has(ir.Exported) || !slices.Contains([]ir.Kind{ir.List, ir.Map, ir.String}, node.Child(ir.Value).Kind()) {
+		return false
+	}
+	variable := v.index.Variable(node.Child(ir.Target))
+	return variable != nil && variable.Scope.Kind() != ir.Class && (variable.Local() || layout.HoldsTests(node.File().Path)) && len(v.index.Uses(variable)) == 0
+}
+
+// valuesReappear reports whether a removed test's values turn up again in new test code,
+// as when it is folded into a table that is not followed.
+func (c *comparison) valuesReappear(old *traced) bool {
+	var values []string
+	for _, literal := range writtenValues(old) {
+		values = append(values, literal.Text())
+	}
+	slices.Sort(values)
+	return c.areInAddedCode(slices.Compact(values))
+}
+
+// writtenValues returns the literals in a test that are neither trivial, nor its title or docstring.
+func writtenValues(t *traced) (literals []ir.Node) {
+	t.Node.Walk(func(node ir.Node) bool {
+		if isLiteral(node) && node.Role() != ir.Doc && node.Parent() != t.Node && !isTrivial(node.Text()) {
+			literals = append(literals, node)
+		}
+		return true
+	})
+	return literals
+}
+
+// areInAddedCode reports whether the new code of one test file holds some values: all of a few, or most of many.
+func (c *comparison) areInAddedCode(values []string) bool {
+	return len(values) >= 2 && slices.ContainsFunc(c.addedCode, func(code string) bool {
+		found := count(values, func(value string) bool { return spellsValue(code, value) })
+		return found == len(values) || len(values) >= 5 && found*3 >= len(values)*2
+	})
+}
+
+// mayBeCheckedUnseen reports whether a test that is not understood still has the values that a fact expected.
+func (c *comparison) mayBeCheckedUnseen(f *fact, now *traced) bool {
+	return every(nonTrivial(literalsOf(f.expected...)), func(value string) bool {
+		isIn := func(code string) bool { return spellsValue(code, value) }
+		return isIn(now.text()) || !spellsValue(f.test.text(), value) || slices.ContainsFunc(c.addedCode, isIn)
+	})
+}
+
+// spellsValue reports whether code holds a literal's value, as it is or with escapes.
+func spellsValue(code, value string) bool {
+	quoted := strconv.Quote(value)
+	return strs.ContainsWord(code, value) || strs.ContainsWord(code, quoted[1:len(quoted)-1])
+}
+
+// hasUnreadRows reports whether a table's rows are now hidden behind code that is not followed.
+func hasUnreadRows(now *traced) bool {
+	return slices.ContainsFunc(now.facts, func(f *fact) bool { return anyPart(f.Holds, func(t *term) bool { return t.Is("item") }) })
+}
