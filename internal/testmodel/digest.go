@@ -2,6 +2,7 @@ package testmodel
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"strconv"
 
@@ -23,25 +24,18 @@ func (t Test) Digest() string {
 	return Digest(t.Node.Child(ir.Callee), rest)
 }
 
-// Digest identifies a piece of code and some text that goes with it, apart from
-// the code's own name, layout, comments, docstrings and local names.
+// Digest identifies a piece of code and some text that goes with it. It is blind to layout, comments,
+// docstrings and the names of local variables, and to the name and modifiers of a Func that is the root.
 func Digest(root ir.Node, extra string) string {
-	locals := map[string]string{}
-	root.Walk(func(node ir.Node) bool {
-		bound := node.Role() == ir.Target || (node.Parent().Kind() == ir.List && node.Parent().Role() == ir.Target)
-		if node.Kind() == ir.Name && bound && locals[node.Text()] == "" {
-			locals[node.Text()] = "$" + strconv.Itoa(len(locals))
-		}
-		return true
-	})
+	locals := localNames(root)
 	out := []byte(extra)
 	root.Walk(func(node ir.Node) bool {
-		text := node.Text()
+		text, flags := node.Text(), node.Flags()&meaningfulFlags
 		switch {
 		case node.Role() == ir.Doc:
 			return false
 		case node == root && node.Kind() == ir.Func:
-			text = ""
+			text, flags = "", 0
 		case node.Kind() == ir.Name && locals[text] != "":
 			text = locals[text]
 		}
@@ -51,9 +45,28 @@ func Digest(root ir.Node, extra string) string {
 				children++
 			}
 		}
-		out = append(append(append(out, byte(node.Kind()), byte(node.Role()), byte(children)), text...), 0)
+		out = append(out, byte(node.Kind()), byte(node.Role()), byte(children))
+		out = append(append(out, text...), 0)
+		if flags != 0 {
+			out = binary.LittleEndian.AppendUint32(out, uint32(flags))
+		}
 		return true
 	})
 	sum := sha256.Sum256(out)
 	return hex.EncodeToString(sum[:12])
+}
+
+// meaningfulFlags leaves out the modifiers that are a matter of style, such as let for var.
+const meaningfulFlags = ^(ir.Declares | ir.Hoisted | ir.Constant | ir.Arrow | ir.Implicit)
+
+// localNames numbers the variables that are assigned inside functions.
+func localNames(root ir.Node) map[string]string {
+	locals := map[string]string{}
+	for name := range root.Find(ir.Name) {
+		isTarget := name.Role() == ir.Target || name.Parent().Kind() == ir.List && name.Parent().Role() == ir.Target
+		if isTarget && locals[name.Text()] == "" && name.Enclosing(ir.Func, ir.Class).Kind() == ir.Func {
+			locals[name.Text()] = "$" + strconv.Itoa(len(locals))
+		}
+	}
+	return locals
 }

@@ -5,14 +5,17 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
-func testsOf(path, source string) []testmodel.Test {
-	return testmodel.Tests(project.New(repo.Memory(map[string]string{path: source})).Source(path).IR())
+func parse(path, source string) *ir.File {
+	return project.New(repo.Memory(map[string]string{path: source})).Source(path).IR()
 }
+
+func testsOf(path, source string) []testmodel.Test { return testmodel.Tests(parse(path, source)) }
 
 func TestTests(t *testing.T) {
 	for _, c := range []struct {
@@ -81,5 +84,31 @@ func TestDigestSeesOnlyWhatRuns(t *testing.T) {
 	}
 	if other := digest("def test_a():\n    got = f('x')\n    assert got == 2\n"); other == original {
 		t.Error("another expected value left the digest as it was")
+	}
+}
+
+func TestDigestSeesWhatOtherCodeCanSee(t *testing.T) {
+	for _, c := range []struct{ path, before, after string }{
+		{"a.py", "LIMIT = 3\n", "MAXIMUM = 3\n"},
+		{"a.py", "class A:\n    total = 0\n", "class A:\n    amount = 0\n"},
+		{"a.py", "def f(): return 1\n", "async def f(): return 1\n"},
+		{"a.js", "export function f(a) { return a.b }\n", "function f(a) { return a.b }\n"},
+		{"a.js", "function f(a) { return a?.b }\n", "function f(a) { return a.b }\n"},
+		{"A.java", "class A { private int key; }\n", "class A { public int key; }\n"},
+	} {
+		if testmodel.Digest(parse(c.path, c.before).Root(), "") == testmodel.Digest(parse(c.path, c.after).Root(), "") {
+			t.Errorf("%q and %q have one digest", c.before, c.after)
+		}
+	}
+}
+
+func TestIsTestSide(t *testing.T) {
+	for path, want := range map[string]bool{
+		"tests/helpers.py": true, "src/test_utils.py": true, "src/ApiTestUtils.java": true, "pkg/httptestutil/a.go": true, "src/setupTests.js": true,
+		"src/latest_utils.py": false, "src/ContestHelper.java": false, "src/tax.py": false,
+	} {
+		if got := testmodel.IsTestSide(path); got != want {
+			t.Errorf("IsTestSide(%q) = %v", path, got)
+		}
 	}
 }
