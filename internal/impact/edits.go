@@ -27,10 +27,11 @@ type side struct {
 	// unaffected holds the definitions that are known to reach no edit.
 	unaffected map[ir.Node]bool
 	routes     func() []routes.Route
+	imports    map[string]*imports // by file, as far as they were needed
 }
 
 func newSide(files *project.Project) *side {
-	s := &side{project: files, index: resolve.Of(files), edited: map[ir.Node]bool{}, unaffected: map[ir.Node]bool{}}
+	s := &side{project: files, index: resolve.Of(files), edited: map[ir.Node]bool{}, unaffected: map[ir.Node]bool{}, imports: map[string]*imports{}}
 	s.routes = sync.OnceValue(s.findRoutes)
 	return s
 }

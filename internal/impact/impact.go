@@ -4,6 +4,7 @@
 // An [Analysis] looks at the project before and after the change. edits.go finds the
 // changed definitions and follows the call graph to them. urls.go and programs.go add
 // the two paths that the call graph lacks: a request to a route, and a child process.
+// Both read the strings of the code that testcode.go gathers around a test.
 // coverage.go starts from what a run of the test executed. pure.go tells the tests that
 // fail the same way on any machine.
 package impact

@@ -72,6 +72,14 @@ def test_elsewhere(): requests.get("https://example.com/orders")
 	})
 }
 
+func TestARouteWhosePrefixIsNotKnown(t *testing.T) {
+	wantConcerned(t, files{
+		"tags.py":      "import flask\napi = flask.Blueprint('tags', __name__)\n@api.get('/<id>')\ndef tag(id): return 'tag'\n",
+		"auth.py":      "import flask\napi = flask.Blueprint('auth', __name__)\n@api.get('/login')\ndef login(): return 'form'\n",
+		"test_site.py": "def test_tag(client): client.get('/api/tags/1')\ndef test_login(client): client.get('/login')\n",
+	}, "test_site.py", map[edit]string{{"tags.py", "'tag'", "'label'"}: "test_tag"})
+}
+
 func TestDjangoRequests(t *testing.T) {
 	wantConcerned(t, files{
 		"views.py": "def total(request):\n    return 1\ndef about(request):\n    return 2\n",

@@ -89,21 +89,29 @@ func (s *side) filesLoadedBy(scripts []string) (loaded map[string]bool, known bo
 			continue
 		}
 		loaded[queue[0]] = true
-		imported, known := s.importsOf(queue[0])
-		if !known {
+		if s.imports[queue[0]] == nil {
+			s.imports[queue[0]] = s.importsOf(queue[0])
+		}
+		imported := s.imports[queue[0]]
+		if imported.incomplete {
 			return nil, false
 		}
-		queue = append(queue, imported...)
+		queue = append(queue, imported.files...)
 	}
 	return loaded, len(scripts) > 0
 }
 
-// importsOf returns the files that a file imports, and whether those are all.
-func (s *side) importsOf(file string) (imported []string, known bool) {
+// imports are the project's files that one file loads.
+type imports struct {
+	files      []string
+	incomplete bool
+}
+
+func (s *side) importsOf(file string) *imports {
+	imported := &imports{}
 	if layout.Language(file) == ir.Python {
-		imported = s.filesAbove(file, "__init__.py")
+		imported.files = s.filesAbove(file, "__init__.py")
 	}
-	known = true
 	s.project.Source(file).IR().Root().Walk(func(node ir.Node) bool {
 		module := node.Text()
 		if node.Kind() == ir.Call && strs.OneOf(node.SimpleName(), "require", "import", "import_module", "__import__") {
@@ -113,12 +121,12 @@ func (s *side) importsOf(file string) (imported []string, known bool) {
 		}
 		targets := s.index.ImportedBy(node)
 		for _, target := range targets {
-			imported = append(imported, target.Path)
+			imported.files = append(imported.files, target.Path)
 		}
 		// The module's name is computed, or it is the project's own and not among its sources.
 		isOwn := strings.HasPrefix(module, ".") && path.Ext(module) != ".json"
-		known = known && !strings.Contains(module, unknownText) && (len(targets) > 0 || !isOwn)
+		imported.incomplete = imported.incomplete || strings.Contains(module, unknownText) || (isOwn && len(targets) == 0)
 		return true
 	})
-	return imported, known
+	return imported
 }
