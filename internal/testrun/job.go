@@ -107,7 +107,7 @@ func (j *job) checkExit(end exit, complete bool) {
 	case !complete:
 		j.fault(Fault{Kind: Crash, Message: fmt.Sprintf("the runner ended with status %d before its tests did\n%s", end.status, end.tail())})
 	case end.status != 0 && !j.failed:
-		j.fault(Fault{Kind: Crash, Message: fmt.Sprintf("the runner ended with status %d although no test failed\n%s", end.status, end.tail())})
+		j.fault(Fault{Kind: Crash, Message: fmt.Sprintf("the runner ended with status %d for a cause outside its tests\n%s", end.status, end.tail())})
 	}
 }
 

@@ -16,9 +16,10 @@ import (
 const quickJVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
 var (
-	jvmOffline = pattern(`(?m)^.*(in offline mode|for offline mode|Plugin \[id: .* was not found).*`)
-	jvmCrash   = pattern(`forked VM terminated|error in the forked process|timeout in the fork|Test Executor \d+' finished with non-zero|Could not complete execution`)
-	javacError = pattern(`(?m)^.*\.java:(\[\d+,\d+\]|\d+: error).*(\n.*){0,4}`)
+	jvmOffline       = pattern(`(?m)^.*(in offline mode|for offline mode|Plugin \[id: .* was not found).*`)
+	jvmCrash         = pattern(`forked VM terminated|error in the forked process|timeout in the fork|Test Executor \d+' finished with non-zero|Could not complete execution`)
+	javacError       = pattern(`(?m)^.*\.java:(\[\d+,\d+\]|\d+: error).*(\n.*){0,4}`)
+	mavenTestFailure = pattern(`Failed to execute goal .*There are test failures`)
 	// What a build tool prints after the cause, and would fill the end of the output with.
 	jvmAdvice = pattern(`(?m)^\[ERROR\] *(\s+at .*|-> \[Help.*|To see the full.*|Re-run Maven.*|For more information.*|\[Help.*)?\n|^> Run with .*\n`)
 )
@@ -133,6 +134,8 @@ func (j *job) finishJVM(ctx context.Context, end exit, tools jacoco, fetch strin
 		j.unmeasured("the code does not compile")
 		return nil
 	}
+	// The build was told to ignore failing tests, so they explain its status only if the project overrules that.
+	j.failed = j.failed && mavenTestFailure().MatchString(end.output)
 	j.checkExit(end, !jvmCrash().MatchString(end.output))
 	if tools.agent == "" {
 		return nil

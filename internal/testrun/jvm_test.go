@@ -63,3 +63,15 @@ test { useJUnitPlatform(); jvmArgs '-Dshop.currency=EUR' }
 	}
 	wantJavaResults(t, w)
 }
+
+func TestAFailingTestHidesNoFailureOfTheBuild(t *testing.T) {
+	for output, want := range map[string]int{
+		"[ERROR] There are test failures.\n[ERROR] Failed to execute goal maven-checkstyle-plugin:check on project web: 1 violation": 1,
+		"[ERROR] Failed to execute goal maven-surefire-plugin:test on project shop: There are test failures.":                        0,
+	} {
+		j := &job{unit: &unit{session: &Session{Workspace: Workspace{Dir: "/shop"}}}, result: &Result{}, failed: true}
+		if err := j.finishJVM(t.Context(), exit{status: 1, output: output}, jacoco{}, ""); err != nil || len(j.result.Faults) != want {
+			t.Errorf("%s: got %v, %v", output, j.result.Faults, err)
+		}
+	}
+}

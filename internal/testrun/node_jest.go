@@ -57,7 +57,7 @@ func (j *job) runWithJSONReport(ctx context.Context, args []string, coverage boo
 	var report jestReport
 	var events []event
 	if raw, err := readInside(j.reports, "results.json"); err == nil && json.Unmarshal(raw, &report) == nil {
-		events = report.events()
+		events = append(report.events(j.Runner), unhandledErrors(end)...)
 	}
 	if coverage {
 		j.readNodeLCOV()
@@ -76,7 +76,18 @@ type jestReport struct {
 	}
 }
 
-func (r jestReport) events() []event {
+var vitestUnhandled = pattern(`(?s)Vitest caught \d+ unhandled error.*`)
+
+// unhandledErrors returns the errors that Vitest caught outside any test. Its report leaves
+// them out, and its exit status does not tell of them once a test has failed too.
+func unhandledErrors(end exit) []event {
+	if text := vitestUnhandled().FindString(end.output); text != "" && end.status != 0 {
+		return []event{{Event: "crash", Test: Test{Message: text}}}
+	}
+	return nil
+}
+
+func (r jestReport) events(runner Runner) []event {
 	events := []event{{Event: "done"}}
 	for _, file := range r.TestResults {
 		failed := false
@@ -93,7 +104,9 @@ func (r jestReport) events() []event {
 			}
 			events = append(events, event{Event: "test", Test: test})
 		}
-		if file.Status == "failed" && !failed {
+		// A file may fail in itself as well, as in afterAll. Jest's message also repeats those of its tests.
+		failedItself := strings.Contains(file.Message, "Test suite failed to run") || (runner == Vitest && file.Message != "")
+		if file.Status == "failed" && (failedItself || !failed) {
 			events = append(events, event{Event: "load-error", Test: Test{File: file.Name, Message: file.Message}})
 		}
 	}

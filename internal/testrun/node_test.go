@@ -164,3 +164,24 @@ func TestNoRunnersWordsOrSettingsHideResults(t *testing.T) {
 		})
 	}
 }
+
+func TestAFailingTestHidesNoFailureOutsideTheTests(t *testing.T) {
+	const fails, waits = "it('fails', () => { throw 1; });", "it('waits', () => new Promise((done) => setTimeout(done, 50)));"
+	const rejects, cleansUp = "it('rejects', () => { setTimeout(() => Promise.reject(new Error('lost'))); });", "afterAll(() => { throw new Error('no'); });"
+	for name, c := range map[string]struct {
+		script, code string
+		want         FaultKind
+	}{
+		"vitest rejection": {"vitest --globals", rejects + waits, Crash},
+		"node rejection":   {"node --test", "const { it } = require('node:test');" + rejects + waits, Crash},
+		"vitest hook":      {"vitest --globals", cleansUp, BrokenFile},
+		"jest hook":        {"jest", cleansUp, BrokenFile},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := nodeWorkspace(t, files{"package.json": `{"scripts": {"test": "` + c.script + `"}}`, "a.test.js": c.code + fails})
+			if result := run(t, w, Options{}); len(result.With(Failed)) != 1 || len(result.Faults) != 1 || result.Faults[0].Kind != c.want {
+				t.Errorf("got %+v", result)
+			}
+		})
+	}
+}

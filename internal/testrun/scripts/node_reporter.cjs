@@ -32,6 +32,8 @@ module.exports = async function* (events) {
   for await (const { type, data } of events) {
     const file = pathOf(data?.file);
     if (type === 'test:stderr') printed.set(file, (printed.get(file) ?? '') + data.message);
+    // Its file does not fail for this if one of its tests has failed already.
+    if (type === 'test:diagnostic' && /^Error: .*asynchronous activity after/s.test(data.message)) emit('crash', { message: data.message });
     if (type !== 'test:pass' && type !== 'test:fail') continue;
     const { name, nesting, details, skip, todo } = data;
     const outcome = skip || todo ? 'skipped' : type === 'test:pass' ? 'passed' : 'failed';
