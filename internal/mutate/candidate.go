@@ -56,8 +56,8 @@ func undecided(mutants []*candidate) []*candidate {
 	return lists.Filter(mutants, func(mutant *candidate) bool { return mutant.verdict <= survived })
 }
 
-// oneALineFirst puts the first mutant of every line before any second, so that a short budget still covers them all.
-func oneALineFirst(mutants []*candidate) []*candidate {
+// spreadOverLines puts the first mutant of every line before any second, so that a short budget still covers them all.
+func spreadOverLines(mutants []*candidate) []*candidate {
 	rank, seen := map[*candidate]int{}, map[string]int{}
 	for _, mutant := range mutants {
 		line := fmt.Sprint(mutant.path(), ":", mutant.Line())

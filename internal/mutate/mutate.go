@@ -61,7 +61,7 @@ func Run(ctx context.Context, workspace testrun.Workspace, targets []Target, opt
 func try(ctx context.Context, workspace testrun.Workspace, targets []Target, options Options) (e *experiment, err error) {
 	e = &experiment{Options: options, mutants: candidates(targets)}
 	if len(e.mutants) > maxMutants {
-		e.giveUp(oneALineFirst(e.mutants)[maxMutants:], fmt.Sprintf("only %d mutants fit in one build", maxMutants))
+		e.giveUp(spreadOverLines(e.mutants)[maxMutants:], fmt.Sprintf("only %d mutants fit in one build", maxMutants))
 	}
 	if e.root, err = os.OpenRoot(workspace.Dir); err != nil {
 		return nil, err

@@ -37,7 +37,7 @@ func (e *experiment) tryHarness(ctx context.Context, harness testrun.Harness, al
 	// The quickest tests go first, and a trial stops at the first failure.
 	slices.SortFunc(trace.Groups, func(a, b testrun.Group) int { return cmp.Or(cmp.Compare(a.Took, b.Took), cmp.Compare(a.Name, b.Name)) })
 	var caught []*candidate
-	for _, mutant := range oneALineFirst(undecided(seen)) {
+	for _, mutant := range spreadOverLines(undecided(seen)) {
 		if err := tryMutant(ctx, harness, trace, mutant); err != nil {
 			return err
 		}

@@ -44,7 +44,7 @@ func (u *unit) missingGoModule(output string) error {
 				continue // an import that go.mod does not ask for is the code's fault
 			}
 		case "missing go.sum entry", "updates to go.mod needed":
-			remedy = "run: go mod clean"
+			remedy = "run: go mod tidy"
 		case "inconsistent vendoring":
 			remedy = "run: go mod vendor"
 		default:

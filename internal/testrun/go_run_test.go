@@ -63,5 +63,5 @@ func TestGoNamesAMissingModule(t *testing.T) {
 		"go.mod":    "module shop\n\ngo 1.22\n\nrequire example.com/absent v1.0.0\n",
 		"a_test.go": "package shop\nimport _ \"example.com/absent\"\n",
 	})
-	wantEnvironmentError(t, w, "run: go mod")
+	wantEnvironmentError(t, w, "run: go mod tidy")
 }

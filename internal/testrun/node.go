@@ -11,12 +11,21 @@ import (
 	"github.com/lingflow/lingflow/internal/layout"
 )
 
+// wordPattern matches one word of a shell command.
+const wordPattern = `(?:"[^"]*"|'[^']*'|\S)+`
+
+// The options of a project's script that lingflow sets itself. A value must go with its
+// option, or the runner would take it for a filter on the files to run.
+const (
+	replacedSwitches  = `--(?:coverage[\w.]*|watch\w*|bail|json|run|ci|experimental-test-coverage)|-b`
+	replacedWithValue = `-R|--(?:reporters?|outputFile[\w.]*|test-reporter[\w-]*|test-coverage[\w-]*|coverage(?:Directory|Provider|Reporters|Threshold)|` +
+		`coverage\.(?:provider|reporter|reportsDirectory|include|exclude))`
+)
+
 var (
-	// Options of a project's script that lingflow sets itself.
-	replacedOption = pattern(`\s(?:--(?:coverage[\w.]*|watch\w*|bail|json|run|ci|experimental-test-coverage|test-coverage[\w-]*)(?:=\S+)?|-b|` +
-		`(?:--reporters?|-R|--outputFile[\w.]*|--test-reporter[\w-]*)[= ]\S+)(\s|$)`)
-	shellWord        = pattern(`(?:"[^"]*"|'[^']*'|\S)+`)
-	nodeAbsentModule = pattern(`(?:Cannot find (?:module|package)|Failed to resolve import|Failed to load url|Could not identify module) ['"]?([^'"\s]+)`)
+	replacedOption   = pattern(`\s(?:(?:` + replacedWithValue + `)[= ]` + wordPattern + `|(?:` + replacedSwitches + `)(?:=` + wordPattern + `| true| false| \d+)?)(\s|$)`)
+	shellWord        = pattern(wordPattern)
+	nodeAbsentModule = pattern(`(?:Cannot find (?:module|package)|Failed to resolve import|Failed to load url|Could not locate module) ['"]?([^'"\s]+)`)
 	nodeUndefined    = pattern(`does not provide an export named|Named export '.*' not found|is not a (function|constructor)|Class extends value undefined|` +
 		`Cannot (?:read properties of undefined|destructure property|convert undefined)|is not iterable`)
 	testDeclaration = pattern(`\b(describe|it|suite|test)(\.\w+)?\s*\(`)
@@ -50,16 +59,20 @@ func (u *unit) nodeCommand() (string, error) {
 			command = strings.Replace(string(u.Runner), "node", "node --test", 1)
 		}
 	}
-	for replacedOption().MatchString(command) {
-		command = replacedOption().ReplaceAllString(command, "$1")
-	}
 	switch {
 	case onPath("node") == "":
 		return "", &EnvironmentError{u.Dir, "node is not on PATH", "install Node.js"}
 	case u.Runner != NodeTest && u.nodeModule(string(u.Runner)) == "" && !strings.Contains(command, "react-scripts"):
 		return "", &EnvironmentError{u.Dir, string(u.Runner) + " is not installed", "run: " + u.nodeInstall(string(u.Runner))}
 	}
-	return command, nil
+	return withoutReplacedOptions(command), nil
+}
+
+func withoutReplacedOptions(command string) string {
+	for replacedOption().MatchString(command) { // matches share the spaces between them
+		command = replacedOption().ReplaceAllString(command, "$1")
+	}
+	return command
 }
 
 // nodeModule returns the folder of an installed module, or "".

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/lingflow/lingflow/internal/testenv"
 )
@@ -77,14 +78,16 @@ describe('price', () => {
 }
 
 func TestWhatIsStillToComeIsNoBrokenFile(t *testing.T) {
+	j := &job{unit: &unit{Package: Package{Dir: "."}, session: &Session{tree: fstest.MapFS{}}}}
 	for message, want := range map[string]FaultKind{
 		"TypeError: Cannot read properties of undefined (reading 'STRICT')":                                      MissingSymbol,
 		"a.test.ts(3,9): error TS2345: Argument of type 'Date' is not assignable to parameter of type 'number'.": MissingSymbol,
 		"ATest.java:[9,20] incompatible types: long cannot be converted to int":                                  MissingSymbol,
+		"Could not locate module ./signup mapped as: src/signup":                                                 MissingSymbol,
 		"ReferenceError: asert is not defined":                                                                   BrokenFile,
 		"a.test.ts(3,9): error TS1005: ';' expected.":                                                            BrokenFile,
 	} {
-		if got, err := new(job).diagnoseNode(event{Test: Test{Message: message}}); got != want || err != nil {
+		if got, err := j.diagnoseNode(event{Test: Test{Message: message}}); got != want || err != nil {
 			t.Errorf("%s: got %s, %v", message, got, err)
 		}
 	}
@@ -183,5 +186,19 @@ func TestAFailingTestHidesNoFailureOutsideTheTests(t *testing.T) {
 				t.Errorf("got %+v", result)
 			}
 		})
+	}
+}
+
+func TestAReplacedOptionTakesItsValueAlong(t *testing.T) {
+	for command, want := range map[string]string{
+		"vitest run --bail 1 --coverage.provider v8 --watch false src":       "vitest run src",
+		"jest --coverage src --coverageDirectory out --ci":                   "jest src",
+		`jest --coverageThreshold='{"global": {"lines": 90}}' --bail 2fa.js`: "jest 2fa.js",
+		"mocha -R dot -b --timeout 10":                                       "mocha --timeout 10",
+		"node --test --test-coverage-lines 80 --test-reporter=spec test/":    "node --test test/",
+	} {
+		if got := withoutReplacedOptions(command); got != want {
+			t.Errorf("%s gives %q, want %q", command, got, want)
+		}
 	}
 }

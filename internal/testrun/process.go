@@ -24,7 +24,7 @@ type process struct {
 	dir           string // the package's, if ""
 	pytestOptions string
 	limit         time.Duration // the package's, if 0
-	stdout        io.Writer     // takes standard output, which is otherwise in its exit
+	stdout        io.Writer     // takes standard output, which otherwise joins standard error
 }
 
 // exit is how a process ended.
