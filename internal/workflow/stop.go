@@ -79,7 +79,8 @@ func (s *Stop) allowsRevision(target string) error {
 	case slices.Contains(s.Targets, target):
 		return nil
 	case target == SecurityReview && len(s.Reviewers) == 0 && len(s.Options) == 0:
-		return errors.New("the run's policy names no security reviewer; list their e-mail addresses under security_reviewers in .lingflow/policies/security.yaml, for runs that start after that is committed")
+		return errors.New("the run's policy names no security reviewer; list their e-mail addresses under security_reviewers " +
+			"in .lingflow/policies/security.yaml, for runs that start after that is committed")
 	case len(s.Targets) == 0:
 		return errors.New("nothing can be revised at this stop")
 	}

@@ -101,7 +101,8 @@ func (i *interpreter) interrupt(node graph.Node, done steps.Attempt) {
 	}
 	switch {
 	case done.Unpriced:
-		i.wait(workflow.Stop{For: workflow.ForBudget, Unpriced: true, Reason: "As it is, " + done.Error + "\nThen approve. Or approve with a --token-budget, or as it is to go on without a limit."})
+		const remedy = "Then approve. Or approve with a --token-budget, or as it is to go on without a limit."
+		i.wait(workflow.Stop{For: workflow.ForBudget, Unpriced: true, Reason: "As it is, " + done.Error + "\n" + remedy})
 	case done.OverBudget:
 		i.wait(workflow.Stop{For: workflow.ForBudget, Reason: "The budget ran out during " + node.Name + ", which will start again."})
 	default:

@@ -57,52 +57,52 @@ func (e *Engine) Decide(ctx context.Context, id string, answer workflow.Answer) 
 }
 
 // complete binds a decision to the stop and to the person's edits, and checks that it is allowed.
-func (p *site) complete(ctx context.Context, run *workflow.Run, decision *workflow.Decision) error {
+func (loc *location) complete(ctx context.Context, run *workflow.Run, decision *workflow.Decision) error {
 	stop := run.Stop
 	if cmp.Or(decision.Stop, stop.Number) != stop.Number || cmp.Or(decision.Tree, stop.Tree) != stop.Tree {
 		return ErrStale
 	}
 	shown := decision.Tree != ""
-	decision.Stop, decision.Tree, decision.Policy = stop.Number, stop.Tree, p.policy.Digest()
-	if err := p.readEdits(ctx, run, decision); err != nil {
+	decision.Stop, decision.Tree, decision.Policy = stop.Number, stop.Tree, loc.policy.Digest()
+	if err := loc.readEdits(ctx, run, decision); err != nil {
 		return err
 	}
 	if shown && len(decision.Edits) > 0 && decision.Action == workflow.Approve {
 		return fmt.Errorf("%s was edited in the run's workspace: %w", terminal.List(repo.PathsOf(decision.Edits)), ErrStale)
 	}
-	if err := p.readEditedSpec(ctx, run, decision); err != nil {
+	if err := loc.readEditedSpec(ctx, run, decision); err != nil {
 		return fmt.Errorf("the edited spec cannot be used: %w", err)
 	}
 	return stop.Allows(run, *decision)
 }
 
 // readEditedSpec reads the run's spec if the person changed it, or wrote it where the analyst could not.
-func (p *site) readEditedSpec(ctx context.Context, run *workflow.Run, decision *workflow.Decision) error {
+func (loc *location) readEditedSpec(ctx context.Context, run *workflow.Run, decision *workflow.Decision) error {
 	specs := lists.Filter(repo.PathsOf(decision.Edits), func(file string) bool {
 		return (run.Spec != nil && file == run.Spec.Path) || (run.LacksSpec() && spec.IsSpec(file))
 	})
 	if len(specs) == 0 || decision.Action == workflow.Reject {
 		return nil
 	}
-	edited, err := p.git.Apply(ctx, run.Tree, decision.Edits...)
+	edited, err := loc.git.Apply(ctx, run.Tree, decision.Edits...)
 	if err == nil {
-		decision.Spec, err = steps.ReadSpec(ctx, p.git, edited, specs[0])
+		decision.Spec, err = steps.ReadSpec(ctx, loc.git, edited, specs[0])
 	}
 	return err
 }
 
 // readEdits finds what a person changed in the lent workspace, and on the branch.
-func (p *site) readEdits(ctx context.Context, run *workflow.Run, decision *workflow.Decision) (err error) {
-	if p.git == nil { // a shared run that was never on this machine
+func (loc *location) readEdits(ctx context.Context, run *workflow.Run, decision *workflow.Decision) (err error) {
+	if loc.git == nil { // a shared run that was never on this machine
 		return nil
 	}
-	if decision.Tip, err = p.branch.Tip(ctx); err != nil {
+	if decision.Tip, err = loc.branch.Tip(ctx); err != nil {
 		return err
 	}
-	if decision.Edits, err = p.git.Edits(ctx, run.Head(), cmp.Or(decision.Tip, run.Head())); err != nil {
+	if decision.Edits, err = loc.git.Edits(ctx, run.Head(), cmp.Or(decision.Tip, run.Head())); err != nil {
 		return err
 	}
-	lent, err := p.branch.Lent(p.workspaceDir(0))
+	lent, err := loc.branch.Lent(loc.workspaceDir(0))
 	if lent == nil || err != nil {
 		return err
 	}
@@ -110,21 +110,21 @@ func (p *site) readEdits(ctx context.Context, run *workflow.Run, decision *workf
 	if err != nil {
 		return err
 	}
-	local, err := p.git.Edits(ctx, run.Tree, tree)
+	local, err := loc.git.Edits(ctx, run.Tree, tree)
 	overwritten := repo.PathsOf(local)
 	committed := lists.Filter(decision.Edits, func(edit repo.Edit) bool { return !slices.Contains(overwritten, edit.Path) })
 	decision.Edits = slices.Concat(committed, local)
 	return err
 }
 
-// complete is [place.complete] wherever the run is kept.
+// complete is [location.complete] wherever the run is kept.
 func (e *Engine) complete(ctx context.Context, run *workflow.Run, decision *workflow.Decision) error {
 	if store := e.asShared(); store != nil {
 		return e.completeShared(ctx, store, run, decision)
 	}
-	p, err := e.locate(ctx, run)
+	loc, err := e.locate(ctx, run)
 	if err != nil {
 		return err
 	}
-	return p.complete(ctx, run, decision)
+	return loc.complete(ctx, run, decision)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lingflow/lingflow/internal/gate"
+	"github.com/lingflow/lingflow/internal/journal"
 	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -92,8 +93,8 @@ func (e *Engine) Redo(ctx context.Context, merge *Merge, id string) error {
 	if err := e.copyArtifacts(ctx, s.stored, lease); err != nil {
 		return err
 	}
-	now := time.Now()
-	run := &workflow.Run{Format: workflow.Format, ID: id, Repository: s.stored.Repository, Agent: s.stored.Agent, Sandbox: s.stored.Sandbox, Plan: s.stored.Plan, Progress: s.stored.Progress, Leg: 1}
+	now, run := time.Now(), new(*s.stored)
+	run.ID, run.Leg, run.Journal = id, 1, journal.Head{}
 	run.State, run.Started, run.Updated, run.Conflicts = workflow.Running, now, now, merge.Conflicts
 	run.Trailers = append(run.Trailers, trace.TrailerReplaces+": "+merge.Run)
 	i := &interpreter{session: s, Run: run}

@@ -81,11 +81,11 @@ func (e *Engine) viewOf(ctx context.Context, run *workflow.Run) (*workflow.View,
 
 // Diff returns all that a run has changed, as a unified diff with secrets masked.
 func (e *Engine) Diff(ctx context.Context, run *workflow.Run) (string, error) {
-	site, err := e.locate(ctx, run)
+	location, err := e.locate(ctx, run)
 	if err != nil {
 		return "", err
 	}
-	patch, err := site.git.Patch(ctx, run.BaseTree, run.Tree)
+	patch, err := location.git.Patch(ctx, run.BaseTree, run.Tree)
 	return redact.Text(patch), err
 }
 

@@ -20,7 +20,7 @@ const cancelPoll = 200 * time.Millisecond
 
 // session is one process's turn at a run, for as long as it holds the lease.
 type session struct {
-	*site
+	*location
 	engine *Engine
 	lease  Lease
 	env    *steps.Environment
@@ -56,10 +56,10 @@ func (e *Engine) Resume(ctx context.Context, id string) (*workflow.Run, error) {
 }
 
 func (s *session) prepare(ctx context.Context) (err error) {
-	if s.site, err = s.engine.locate(ctx, s.stored); err != nil {
+	if s.location, err = s.engine.locate(ctx, s.stored); err != nil {
 		return err
 	}
-	if s.env, err = s.engine.environment(s.site, s.stored); err == nil && s.lease != nil {
+	if s.env, err = s.engine.environment(s.location, s.stored); err == nil && s.lease != nil {
 		s.env.Attach = s.lease.Attach
 	}
 	return err
@@ -190,7 +190,7 @@ func (s *session) cancel(ctx context.Context, decision workflow.Decision) error 
 	next := *s.stored
 	next.State, next.Stop, next.Active, next.Error = workflow.Cancelled, nil, nil, ""
 	var found workflow.Decision
-	if s.site != nil && s.readEdits(ctx, s.stored, &found) == nil && len(found.Edits) == 0 {
+	if s.location != nil && s.readEdits(ctx, s.stored, &found) == nil && len(found.Edits) == 0 {
 		if err := errors.Join(s.branch.Reclaim(), repo.RemoveAll(s.workspaces)); err != nil {
 			return err
 		}

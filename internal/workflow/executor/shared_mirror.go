@@ -46,70 +46,70 @@ func (e *Engine) mirror(ctx context.Context, run *workflow.Run) error {
 	} else if run.State != workflow.Waiting {
 		return nil
 	}
-	p, err := e.locate(ctx, run)
+	loc, err := e.locate(ctx, run)
 	if _, absent := errors.AsType[*noCloneError](err); absent || (err != nil && run.State == workflow.Cancelled) {
 		return nil
 	} else if err != nil {
 		return err
 	}
 	return e.asShared().updateLocal(ctx, run.ID, func(own *localRun) error {
-		if run.State == workflow.Waiting && own.Stop == run.Stop.Number && own.Checkout == p.checkout {
+		if run.State == workflow.Waiting && own.Stop == run.Stop.Number && own.Checkout == loc.checkout {
 			return nil // a person may be at work there
 		}
-		if err := e.catchUp(ctx, p, run, *own); err != nil {
+		if err := e.catchUp(ctx, loc, run, *own); err != nil {
 			return err
 		}
-		own.Checkout, own.Stop, own.Head, own.Tree = p.checkout, run.Stops, run.Head(), run.Tree
+		own.Checkout, own.Stop, own.Head, own.Tree = loc.checkout, run.Stops, run.Head(), run.Tree
 		return nil
 	})
 }
 
 // catchUp moves the branch and the workspace on from where they were left. It drops only
 // edits that went into the decision at that stop: someone else may have decided first.
-func (e *Engine) catchUp(ctx context.Context, p *site, run *workflow.Run, left localRun) error {
+func (e *Engine) catchUp(ctx context.Context, loc *location, run *workflow.Run, left localRun) error {
 	sent, err := e.Store.Decision(ctx, run.ID, left.Stop)
 	if err != nil {
 		return err
 	} else if sent == nil {
 		sent = &workflow.Decision{}
 	}
-	unsent, err := p.unsentEdits(ctx, run, left.Tree, sent.Edits)
+	unsent, err := loc.unsentEdits(ctx, run, left.Tree, sent.Edits)
 	switch {
 	case err != nil:
 		return err
 	case len(unsent) > 0 && run.State.Finished():
-		return p.moveBranch(ctx, run, left.Head, sent.Tip)
+		return loc.moveBranch(ctx, run, left.Head, sent.Tip)
 	case len(unsent) > 0:
-		return e.setAside(p, run, unsent)
+		return e.setAside(loc, run, unsent)
 	}
-	if err := p.moveBranch(ctx, run, left.Head, sent.Tip); err != nil {
+	if err := loc.moveBranch(ctx, run, left.Head, sent.Tip); err != nil {
 		return err
 	}
 	if run.State.Finished() {
-		return repo.RemoveAll(p.workspaces)
+		return repo.RemoveAll(loc.workspaces)
 	}
-	return p.lend(ctx, run.Tree)
+	return loc.lend(ctx, run.Tree)
 }
 
 // moveBranch ends the workspace's loan, and moves the branch from one of known. A person's
 // commits stay on the branch of a cancelled run.
-func (p *site) moveBranch(ctx context.Context, run *workflow.Run, known ...string) error {
-	if err := p.branch.Reclaim(); err != nil {
+func (loc *location) moveBranch(ctx context.Context, run *workflow.Run, known ...string) error {
+	if err := loc.branch.Reclaim(); err != nil {
 		return err
 	}
-	if err := p.branch.Move(ctx, run.Head(), known...); run.State != workflow.Cancelled {
+	if err := loc.branch.Move(ctx, run.Head(), known...); run.State != workflow.Cancelled {
 		return err
 	}
 	return nil
 }
 
 // unsentEdits returns what a person changed in a workspace that was lent with a tree, apart from sent.
-func (p *site) unsentEdits(ctx context.Context, run *workflow.Run, lent string, sent []repo.Edit) ([]repo.Edit, error) {
-	root := p.workspaceDir(0)
+func (loc *location) unsentEdits(ctx context.Context, run *workflow.Run, lent string, sent []repo.Edit) ([]repo.Edit, error) {
+	root := loc.workspaceDir(0)
 	if lent == "" || existing(root) == "" {
 		return nil, nil
 	}
-	workspace, err := p.git.Workspace(root, root+".index")
+	workspace, err := loc.git.Workspace(root, root+".index")
 	if err != nil {
 		return nil, err
 	}
@@ -117,18 +117,18 @@ func (p *site) unsentEdits(ctx context.Context, run *workflow.Run, lent string, 
 	if err != nil || tree == run.Tree {
 		return nil, err
 	}
-	edits, err := p.git.Edits(ctx, lent, tree)
+	edits, err := loc.git.Edits(ctx, lent, tree)
 	return lists.Filter(edits, func(edit repo.Edit) bool { return !slices.Contains(sent, edit) }), err
 }
 
-func (e *Engine) setAside(p *site, run *workflow.Run, unsent []repo.Edit) error {
+func (e *Engine) setAside(loc *location, run *workflow.Run, unsent []repo.Edit) error {
 	aside := filepath.Join(e.Dir, "workspaces", run.ID+"-kept-"+workflow.NewID())
-	if err := os.Rename(p.workspaceDir(0), aside); err != nil {
+	if err := os.Rename(loc.workspaceDir(0), aside); err != nil {
 		return err
 	}
 	return errors.Join(
 		fmt.Errorf("someone else decided first, so your edits to %s are not in the run, and are kept in %s: %w", terminal.List(repo.PathsOf(unsent)), aside, ErrStale),
-		os.RemoveAll(filepath.Join(aside, ".git")), repo.RemoveAll(p.workspaces),
+		os.RemoveAll(filepath.Join(aside, ".git")), repo.RemoveAll(loc.workspaces),
 	)
 }
 
@@ -139,7 +139,7 @@ func (e *Engine) completeShared(ctx context.Context, store *sharedStore, run *wo
 		return err
 	}
 	if own.Head == "" || own.Checkout != run.Repository {
-		nowhere := &site{}
+		nowhere := &location{}
 		if nowhere.policy, err = policy.New(run.Policy); err != nil {
 			return err
 		}
@@ -148,11 +148,11 @@ func (e *Engine) completeShared(ctx context.Context, store *sharedStore, run *wo
 	if err := e.mirror(ctx, run); err != nil {
 		return err
 	}
-	p, err := e.locate(ctx, run)
+	loc, err := e.locate(ctx, run)
 	if err != nil {
 		return err
 	}
-	if err := p.complete(ctx, run, decision); err != nil || len(decision.Edits) == 0 {
+	if err := loc.complete(ctx, run, decision); err != nil || len(decision.Edits) == 0 {
 		return err
 	}
 	at, err := store.cloneOf(ctx, run)

@@ -82,7 +82,8 @@ func unmet(of *spec.Spec, criteria []workflow.Evidence) []workflow.Problem {
 		if len(row.Tests) == 0 {
 			message = fmt.Sprintf("%s has no test; a test claims it with %s/%s in its docstring or a comment", row.Label(), of.Name, row.ID)
 		}
-		problems = append(problems, workflow.Problem{Owner: workflow.OwnerTests, Path: of.Path, Line: row.Line, Message: message, Key: workflow.Digest([]byte("criterion " + row.ID + row.Text))})
+		key := workflow.Digest([]byte("criterion " + row.ID + row.Text))
+		problems = append(problems, workflow.Problem{Owner: workflow.OwnerTests, Path: of.Path, Line: row.Line, Message: message, Key: key})
 	}
 	return problems
 }

@@ -46,7 +46,7 @@ func (s *Step) addedNothing(ctx context.Context, t testedChange) ([]workflow.Pro
 		}
 	}
 	if len(t.Tests.Result.Unmeasured) > 0 {
-		return []workflow.Problem{{Owner: workflow.OwnerPerson, Message: "coverage was not measured, so nothing shows that the new tests add any"}}, nil
+		return forPerson("coverage was not measured, so nothing shows that the new tests add any"), nil
 	}
 	if s.Node.Type != graph.Gate && s.passedAGate() {
 		return nil, nil
@@ -70,7 +70,7 @@ func (s *Step) addedNothing(ctx context.Context, t testedChange) ([]workflow.Pro
 	case killsMore(before, after):
 		return nil, nil
 	case before.Untried+after.Untried > 0:
-		return []workflow.Problem{{Owner: workflow.OwnerPerson, Message: "the new tests cover no new line, and too few mutants could be tried to tell whether they kill a new one"}}, nil
+		return forPerson("the new tests cover no new line, and too few mutants could be tried to tell whether they kill a new one"), nil
 	}
 	return []workflow.Problem{{Owner: workflow.OwnerTests, Arguable: true, Message: "the new tests cover no line, and kill no mutant, that the base's tests do not"}}, nil
 }
@@ -109,7 +109,8 @@ func (s *Step) changedCode(t testedChange) []workflow.Problem {
 	var problems []workflow.Problem
 	for _, file := range t.change.Paths() {
 		if layout.Language(file) != "" && ProtectedAs(file) == "" && !layout.IsDependencyFile(file) && !t.sameCode(file) {
-			problems = append(problems, workflow.Problem{Owner: s.ownerOf(file), Path: file, Rewrite: true, Message: "a chore changes no code but its comments, so put the code of this file back as it was"})
+			problems = append(problems, workflow.Problem{Owner: s.ownerOf(file), Path: file, Rewrite: true,
+				Message: "a chore changes no code but its comments, so put the code of this file back as it was"})
 		}
 	}
 	return problems

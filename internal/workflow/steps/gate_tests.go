@@ -142,7 +142,7 @@ func (t testedChange) uncovered() []workflow.Problem {
 		return nil
 	}
 	if t.Tests.Coverage == nil { // no test can make up for a missing tool
-		return []workflow.Problem{{Owner: workflow.OwnerPerson, Message: failing.Reason}}
+		return forPerson(failing.Reason)
 	}
 	var files, code []string
 	for _, file := range t.Tests.Uncovered {

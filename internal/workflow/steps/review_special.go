@@ -35,7 +35,7 @@ func reviewArchitecture(ctx context.Context, s *Step) (Result, error) {
 	case err != nil:
 		return Result{}, err
 	case design == nil:
-		return Result{Problems: []workflow.Problem{{Owner: workflow.OwnerPerson, Message: "there is nothing to review: the workflow has neither a plan nor code before this step"}}}, nil
+		return Result{Problems: forPerson("there is nothing to review: the workflow has neither a plan nor code before this step")}, nil
 	}
 	planned := review.OfPlan(design.triggers())
 	planned.Dossier.Show("(plan)", design.String())
@@ -70,7 +70,7 @@ func (s *Step) runReview(ctx context.Context, r *review.Review, ownerOf func(rev
 	if r.Due() {
 		s.showSpec(&r.Dossier)
 		if _, err := r.Dossier.Evidence(); err != nil {
-			return Result{Problems: []workflow.Problem{{Owner: workflow.OwnerPerson, Message: "not reviewed: " + err.Error()}}}, nil //nolint:nilerr // no retry would shrink it
+			return Result{Problems: forPerson("not reviewed: " + err.Error())}, nil //nolint:nilerr // no retry would shrink it
 		}
 		workspace, err := s.Workspace(ctx, s.Run.Tree)
 		if err != nil {

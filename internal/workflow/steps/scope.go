@@ -142,7 +142,8 @@ func (s *Step) loosenedManifests(ctx context.Context, tree string, edits []repo.
 	var violations []string
 	for _, problem := range judged.Problems {
 		if problem.Rule != "" && slices.Contains(manifests, problem.Path) {
-			violations = append(violations, fmt.Sprintf("the %s changed test-runner configuration, which no role may write unless the approved spec unlocks it: %s", s.stepType().Role, problem))
+			violations = append(violations, fmt.Sprintf("the %s changed test-runner configuration, which no role may write unless the approved spec unlocks it: %s",
+				s.stepType().Role, problem))
 		}
 	}
 	return violations, err

@@ -73,6 +73,11 @@ func (s *Step) fault(messages ...string) Result {
 	return result
 }
 
+// forPerson returns one problem that no agent can put right.
+func forPerson(message string) []workflow.Problem {
+	return []workflow.Problem{{Owner: workflow.OwnerPerson, Message: message}}
+}
+
 // HasWritten reports whether an earlier attempt left a commit.
 func (s *Step) HasWritten() bool { return s.Run.LayerOf(s.Node.Name) >= 0 }
 

@@ -14,8 +14,8 @@ import (
 	"github.com/lingflow/lingflow/internal/workflow/steps"
 )
 
-// site is where a run is on this machine: its repository, its branch and its workspaces.
-type site struct {
+// location is where a run is on this machine: its repository, its branch and its workspaces.
+type location struct {
 	checkout string
 	git      *repo.Git
 	branch   repo.Branch
@@ -27,7 +27,7 @@ type site struct {
 	open map[int]*repo.Workspace
 }
 
-func (e *Engine) locate(ctx context.Context, run *workflow.Run) (*site, error) {
+func (e *Engine) locate(ctx context.Context, run *workflow.Run) (*location, error) {
 	if err := e.fetchMissing(ctx, run); err != nil {
 		return nil, err
 	}
@@ -35,10 +35,10 @@ func (e *Engine) locate(ctx context.Context, run *workflow.Run) (*site, error) {
 	if err != nil {
 		return nil, fmt.Errorf("run %s: %w", run.ID, err)
 	}
-	p := &site{checkout: git.WorkTree, git: git, workspaces: e.workspacesOf(run.ID), open: map[int]*repo.Workspace{}}
-	p.branch = repo.Branch{Git: p.git, Name: run.Branch()}
-	p.policy, err = policy.New(run.Policy)
-	return p, err
+	loc := &location{checkout: git.WorkTree, git: git, workspaces: e.workspacesOf(run.ID), open: map[int]*repo.Workspace{}}
+	loc.branch = repo.Branch{Git: loc.git, Name: run.Branch()}
+	loc.policy, err = policy.New(run.Policy)
+	return loc, err
 }
 
 // OpenRepository returns the git directory that all worktrees of a run's or a team's checkout share.
@@ -56,47 +56,47 @@ func (e *Engine) workspacesOf(id string) string { return filepath.Join(e.Dir, "w
 // firstWorkspace serves all steps but those that run beside another, and is lent to a person at a stop.
 const firstWorkspace = "work"
 
-func (p *site) workspaceDir(slot int) string {
+func (loc *location) workspaceDir(slot int) string {
 	if slot == 0 {
-		return filepath.Join(p.workspaces, firstWorkspace)
+		return filepath.Join(loc.workspaces, firstWorkspace)
 	}
-	return filepath.Join(p.workspaces, fmt.Sprintf("%s-%d", firstWorkspace, slot+1))
+	return filepath.Join(loc.workspaces, fmt.Sprintf("%s-%d", firstWorkspace, slot+1))
 }
 
 // workspace returns the workspace of a slot, holding a tree and nothing else.
-func (p *site) workspace(ctx context.Context, slot int, tree string) (*repo.Workspace, error) {
-	workspace, err := p.openWorkspace(slot)
+func (loc *location) workspace(ctx context.Context, slot int, tree string) (*repo.Workspace, error) {
+	workspace, err := loc.openWorkspace(slot)
 	if err != nil {
 		return nil, err
 	}
 	return workspace, workspace.Reset(ctx, tree)
 }
 
-func (p *site) openWorkspace(slot int) (*repo.Workspace, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.open[slot] == nil {
-		workspace, err := p.git.Workspace(p.workspaceDir(slot), p.workspaceDir(slot)+".index")
+func (loc *location) openWorkspace(slot int) (*repo.Workspace, error) {
+	loc.mu.Lock()
+	defer loc.mu.Unlock()
+	if loc.open[slot] == nil {
+		workspace, err := loc.git.Workspace(loc.workspaceDir(slot), loc.workspaceDir(slot)+".index")
 		if err != nil {
 			return nil, err
 		}
-		p.open[slot] = workspace
+		loc.open[slot] = workspace
 	}
-	return p.open[slot], nil
+	return loc.open[slot], nil
 }
 
 // lend gives a person the first workspace, with a tree, as a worktree on the run's branch.
-func (p *site) lend(ctx context.Context, tree string) error {
-	workspace, err := p.workspace(ctx, 0, tree)
+func (loc *location) lend(ctx context.Context, tree string) error {
+	workspace, err := loc.workspace(ctx, 0, tree)
 	if err != nil {
 		return err
 	}
-	return p.branch.Lend(workspace)
+	return loc.branch.Lend(workspace)
 }
 
 // environment returns what a run's steps need, but for a place to store artifacts. It adds the engine's flags to the run.
-func (e *Engine) environment(p *site, run *workflow.Run) (_ *steps.Environment, err error) {
-	env := &steps.Environment{Types: steps.Known(), Policy: p.policy, Git: p.git, Checkout: p.checkout, Workspace: p.workspace, Runs: e, Activity: e.Activity}
+func (e *Engine) environment(loc *location, run *workflow.Run) (_ *steps.Environment, err error) {
+	env := &steps.Environment{Types: steps.Known(), Policy: loc.policy, Git: loc.git, Checkout: loc.checkout, Workspace: loc.workspace, Runs: e, Activity: e.Activity}
 	for _, node := range run.Graph.Nodes {
 		if _, known := env.Types[node.Type]; !known {
 			return nil, fmt.Errorf("run %s has a step of the type %q, which this program lacks; resume it with the one that started it", run.ID, node.Type)
@@ -112,6 +112,6 @@ func (e *Engine) environment(p *site, run *workflow.Run) (_ *steps.Environment, 
 		}
 		run.Agent = roster.Flag()
 	}
-	env.Settings, err = workflow.LoadSettings(p.policy)
+	env.Settings, err = workflow.LoadSettings(loc.policy)
 	return env, err
 }
