@@ -87,7 +87,7 @@ func isProductCode(pass *check.Pass, file *project.Source) bool {
 type reader struct {
 	*resolve.Index
 	file  *ir.File
-	apis  *catalogue
+	apis  catalog
 	found []finding.Finding
 
 	mentioned map[string]bool
@@ -97,7 +97,7 @@ type reader struct {
 }
 
 func newReader(index *resolve.Index, file *ir.File) *reader {
-	return &reader{Index: index, file: file, apis: catalogues()[file.Language]}
+	return &reader{Index: index, file: file, apis: catalogs()[file.Language]}
 }
 
 func findingsIn(index *resolve.Index, file *ir.File) []finding.Finding {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // column is one that a model or a schema declares.
@@ -53,7 +54,7 @@ func modelColumns(class ir.Node) (columns []column) {
 	mapsAll := mapsEveryField(class, fields)
 	for _, field := range fields {
 		name, value := field.Child(ir.Target).Text(), field.Child(ir.Value)
-		declared := decorator(field, columnDecorators).OK() || field.Child(ir.Type).Text() == "Mapped" || declaresColumn(value)
+		declared := field.DecoratorNamed(columnDecorators...).OK() || field.Child(ir.Type).Text() == "Mapped" || declaresColumn(value)
 		if (!declared && !mapsAll) || isUnmapped(field) || strings.HasPrefix(name, "__") {
 			continue
 		}
@@ -65,11 +66,11 @@ func modelColumns(class ir.Node) (columns []column) {
 // mapsEveryField recognises JPA's entities, SQLModel's tables and Go's tagged structs.
 func mapsEveryField(class ir.Node, fields []ir.Node) bool {
 	if class.File().Language == ir.Java {
-		return decorator(class, "Entity Table Embeddable MappedSuperclass Document").OK()
+		return class.DecoratorNamed("Entity", "Table", "Embeddable", "MappedSuperclass", "Document").OK()
 	}
 	return class.Argument(-1, "table").Text() == "true" ||
-		slices.ContainsFunc(slices.Collect(class.Each(ir.Base)), func(base ir.Node) bool { return among("gorm.Model bun.BaseModel", base.Text()) }) ||
-		slices.ContainsFunc(fields, func(field ir.Node) bool { return anyOf(columnTags, field.Child(ir.Arg).Text(), strings.Contains) })
+		slices.ContainsFunc(slices.Collect(class.Each(ir.Base)), func(base ir.Node) bool { return strs.OneOf(base.Text(), "gorm.Model", "bun.BaseModel") }) ||
+		slices.ContainsFunc(fields, func(field ir.Node) bool { return columnTags.OccursIn(field.Child(ir.Arg).Text()) })
 }
 
 // declaresColumn tells a model's field from a form's or a serializer's, which look the same, by its module.
@@ -77,22 +78,22 @@ func declaresColumn(value ir.Node) bool {
 	if value.Kind() != ir.Call || value.File().Language != ir.Python {
 		return false
 	}
-	name := lastName(value)
-	if among(columnCalls, name) || !strings.HasSuffix(name, "Field") {
-		return among(columnCalls, name)
+	name := value.SimpleName()
+	if columnCalls.Has(name) || !strings.HasSuffix(name, "Field") {
+		return columnCalls.Has(name)
 	}
 	if module := receiverOf(value); module.OK() {
-		return among("models db peewee", module.Text())
+		return strs.OneOf(module.Text(), "models", "db", "peewee")
 	}
-	return name != "Field" && among("Model BaseModel", lastName(value.Enclosing(ir.Class).Child(ir.Base)))
+	return name != "Field" && strs.OneOf(value.Enclosing(ir.Class).Child(ir.Base).SimpleName(), "Model", "BaseModel")
 }
 
 func isUnmapped(field ir.Node) bool {
 	tag := field.Child(ir.Arg).Text()
 	if field.File().Language == ir.Go {
-		return !field.Has(ir.Exported) || anyOf(columnTags, tag, func(tag, key string) bool { return strings.Contains(tag, key+`-"`) })
+		return !field.Has(ir.Exported) || columnTags.Any(func(key string) bool { return strings.Contains(tag, key+`-"`) })
 	}
-	return field.Has(ir.Static) || decorator(field, "Transient OneToMany ManyToMany").OK() || among("relationship Relationship", lastName(field.Child(ir.Value)))
+	return field.Has(ir.Static) || field.DecoratorNamed("Transient", "OneToMany", "ManyToMany").OK() || strs.OneOf(field.Child(ir.Value).SimpleName(), "relationship", "Relationship")
 }
 
 func tableOf(class ir.Node, fields []ir.Node) string {
@@ -101,7 +102,7 @@ func tableOf(class ir.Node, fields []ir.Node) string {
 			return field.Child(ir.Value).Text()
 		}
 	}
-	return cmp.Or(nameGivenBy(decorator(class, "Table")), nameGivenBy(decorator(class, "Entity")), class.Text())
+	return cmp.Or(nameGivenBy(class.DecoratorNamed("Table")), nameGivenBy(class.DecoratorNamed("Entity")), class.Text())
 }
 
 var taggedColumn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:column:|\b(?:db|bun|bson):")(\w+)`) })
@@ -112,16 +113,16 @@ func storedName(field ir.Node) string {
 		return match[1]
 	}
 	value := field.Child(ir.Value)
-	if among("Column mapped_column", lastName(value)) {
+	if strs.OneOf(value.SimpleName(), "Column", "mapped_column") {
 		return nameGivenBy(value)
 	}
-	return cmp.Or(nameGivenBy(decorator(field, columnDecorators)), value.Argument(-1, "db_column").Text())
+	return cmp.Or(nameGivenBy(field.DecoratorNamed(columnDecorators...)), value.Argument(-1, "db_column").Text())
 }
 
 // nameGivenBy reads Column("id"), Column(name = "id") and Column({name: "id"}).
 func nameGivenBy(call ir.Node) string {
 	for pair := range call.Find(ir.Pair) {
-		if among("name field tableName", pair.Text()) && pair.Enclosing(ir.Call) == call {
+		if strs.OneOf(pair.Text(), "name", "field", "tableName") && pair.Enclosing(ir.Call) == call {
 			return pair.Child(ir.Value).Text()
 		}
 	}
@@ -137,19 +138,19 @@ func kindOf(field ir.Node) string {
 	switch {
 	case field.Child(ir.Type).OK():
 		return field.Child(ir.Type).Source()
-	case among("Column mapped_column", lastName(value)):
+	case strs.OneOf(value.SimpleName(), "Column", "mapped_column"):
 		for argument := range value.Each(ir.Arg) {
 			if argument.Kind() != ir.String && argument.Kind() != ir.Pair {
-				return lastName(argument)
+				return argument.SimpleName()
 			}
 		}
 	}
-	return lastName(value)
+	return value.SimpleName()
 }
 
 // definedColumns returns those of a table that JavaScript defines by a call with an object of columns.
 func definedColumns(call ir.Node) (columns []column) {
-	if call.File().Language != ir.JavaScript || !among(tableCalls, lastName(call)) || !containsAny("sequelize mongoose drizzle", call.File().Source) {
+	if call.File().Language != ir.JavaScript || !tableCalls.Has(call.SimpleName()) || !strs.ContainsFold(call.File().Source, "sequelize", "mongoose", "drizzle") {
 		return nil
 	}
 	table, fields := cmp.Or(call.Parent().Child(ir.Target).Text(), receiverOf(call).Text()), call.Child(ir.Arg)
@@ -171,10 +172,10 @@ func definedColumns(call ir.Node) (columns []column) {
 		for kind.Kind() == ir.Call && receiverOf(kind).Kind() == ir.Call { // text("name").notNull()
 			kind = receiverOf(kind)
 		}
-		if first := kind.Child(ir.Arg); first.Kind() == ir.String && strings.HasSuffix(lastName(call), "Table") {
+		if first := kind.Child(ir.Arg); first.Kind() == ir.String && strings.HasSuffix(call.SimpleName(), "Table") {
 			name = first.Text()
 		}
-		columns = append(columns, column{table, name, lastName(kind), field.Line()})
+		columns = append(columns, column{table, name, kind.SimpleName(), field.Line()})
 	}
 	return columns
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // candidates returns the APIs that a call may be, by its last name alone.
@@ -45,8 +46,8 @@ func (r *reader) is(call ir.Node, candidate *api) bool {
 }
 
 func isClassName(expr ir.Node) bool {
-	name := lastName(expr)
-	return (expr.Kind() == ir.Name || expr.Kind() == ir.Member) && name != "" && name[0] >= 'A' && name[0] <= 'Z' && name != strings.ToUpper(name)
+	name := expr.SimpleName()
+	return (expr.Kind() == ir.Name || expr.Kind() == ir.Member) && strs.IsCapitalised(name) && name != strings.ToUpper(name)
 }
 
 func (r *reader) mentions(word string) bool {
@@ -63,9 +64,9 @@ func (r *reader) mentions(word string) bool {
 
 // goesVia reports whether a name in a call's receiver has one of the endings. One
 // that starts with a dot must be the whole name.
-func goesVia(call ir.Node, endings string) bool {
+func goesVia(call ir.Node, endings strs.List) bool {
 	for link := receiverOf(call); link.OK(); link = receiverOf(link) {
-		if anyOf(endings, lastName(link), hasEnding) {
+		if endings.Any(func(ending string) bool { return hasEnding(link.SimpleName(), ending) }) {
 			return true
 		}
 	}
@@ -80,18 +81,13 @@ func hasEnding(name, ending string) bool {
 }
 
 // receiverOf returns the link before this one in a chain of calls and members.
-func receiverOf(link ir.Node) ir.Node {
-	if link.Kind() == ir.Call {
-		link = link.Child(ir.Callee)
-	}
-	return link.Child(ir.Object)
-}
+func receiverOf(link ir.Node) ir.Node { return link.Uncalled().Child(ir.Object) }
 
 // libraryName returns the call's resolved name, if it starts with one of the prefixes.
 // What a response or a result offers is not the library's own call: requests.get().json().get.
-func (r *reader) libraryName(call ir.Node, prefixes string) string {
+func (r *reader) libraryName(call ir.Node, prefixes strs.List) string {
 	for _, name := range r.Targets(call).Names() {
-		if anyOf(prefixes, name, strings.HasPrefix) && !readsResponse(name) {
+		if prefixes.HasPrefixOf(name) && !readsResponse(name) {
 			return name
 		}
 	}
@@ -100,7 +96,7 @@ func (r *reader) libraryName(call ir.Node, prefixes string) string {
 
 func readsResponse(name string) bool {
 	owner := name[:max(strings.LastIndexByte(name, '.'), 0)]
-	return anyOf("get() post() put() patch() delete() head() request() fetch() got() axios() Get() Post() Do() Response Header header cookies", owner, strings.Contains)
+	return strs.Contains(owner, "get()", "post()", "put()", "patch()", "delete()", "head()", "request()", "fetch()", "got()", "axios()", "Get()", "Post()", "Do()", "Response", "Header", "header", "cookies")
 }
 
 // isOwnCode reports whether a call runs a function that the project has written out.
@@ -137,11 +133,11 @@ func (r *reader) textOf(expr ir.Node, hops int) string {
 		}
 		return text.String()
 	case ir.Call:
-		if among("text Sprintf format", lastName(expr)) {
+		if strs.OneOf(expr.SimpleName(), "text", "Sprintf", "format") {
 			return r.textOf(receiverOf(expr), 0) + r.textOf(expr.Child(ir.Arg), hops) + "…"
 		}
 	case ir.Name:
-		if name := expr.Text(); hops > 0 && (name == "q" || strings.ToUpper(name) == name || containsAny("sql query stmt statement select", name)) {
+		if name := expr.Text(); hops > 0 && (name == "q" || strings.ToUpper(name) == name || strs.ContainsFold(name, "sql", "query", "stmt", "statement", "select")) {
 			if variable := r.Variable(expr); variable != nil {
 				return r.textOf(resolve.Assigned(variable.Defs[0]), hops-1) + strings.Repeat("…", len(variable.Defs)-1)
 			}
@@ -154,7 +150,7 @@ func (r *reader) textOf(expr ir.Node, hops int) string {
 func verbOf(text string) string {
 	text = strings.TrimLeft(text, "… \t\r\n(")
 	for _, form := range [...][2]string{{"select", "from"}, {"insert", "into"}, {"update", "set"}, {"delete", "from"}} {
-		if verb := form[0]; len(text) > len(verb) && strings.EqualFold(text[:len(verb)], verb) && text[len(verb)] <= ' ' && wordAmong(form[1], text) != "" {
+		if verb := form[0]; len(text) > len(verb) && strings.EqualFold(text[:len(verb)], verb) && text[len(verb)] <= ' ' && strs.PhraseOf(text).Has(strs.List(form[1])) {
 			return verb
 		}
 	}
@@ -166,5 +162,5 @@ func calleeText(call ir.Node) string {
 	if text := call.Child(ir.Callee).Source(); len(text) <= 40 && !strings.ContainsAny(text, "(\n\"'") {
 		return text
 	}
-	return lastName(call)
+	return call.SimpleName()
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/routes"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // export is a name that other modules may use.
@@ -111,7 +112,7 @@ func (x *exporter) commonJS(assign ir.Node) {
 	target, value := assign.Child(ir.Target), assign.Child(ir.Value)
 	switch {
 	case x.Language != ir.JavaScript || target.Kind() != ir.Member:
-	case among("exports module.exports", target.Child(ir.Object).Source()):
+	case strs.OneOf(target.Child(ir.Object).Source(), "exports", "module.exports"):
 		x.add(target.Text(), value, assign)
 	case target.Source() == "module.exports" && value.Kind() != ir.Map:
 		x.add("default", value, assign)
@@ -239,7 +240,7 @@ func losesMember(old export, member string, owners []export) bool {
 	if old.node.Child(ir.Receiver).OK() {
 		return true // Go declares methods apart from their type
 	}
-	return len(owners) > 0 && owners[0].node.Kind() == ir.Class && !old.node.Has(ir.Constructor) && !decorator(old.node, "Override override").OK() &&
+	return len(owners) > 0 && owners[0].node.Kind() == ir.Class && !old.node.Has(ir.Constructor) && !old.node.DecoratorNamed("Override", "override").OK() &&
 		(!owners[0].node.Child(ir.Base).OK() || !inherits(owners[0].node, member))
 }
 

@@ -1,65 +1,15 @@
 package architecture
 
 import (
-	"math"
-	"strings"
-	"sync"
-
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
-// effect is what a call does beyond the process.
-type effect uint8
-
 const (
-	callsOutside effect = iota + 1
-	readsRows
-	writesRows
-	// runsSQL reads or writes, as its statement says.
-	runsSQL
-	readsStream
-)
-
-// api describes some calls of a library. Its lists are separated by spaces.
-type api struct {
-	effect effect
-	// names are the callee's last names. "findBy" also stands for findByEmail.
-	names string
-	// on lists what the resolved name may start with. Without it the spelling is
-	// enough, since untyped code passes its connections around as plain parameters.
-	on string
-	// via lists endings, in lower case, of which a name in the receiver must have one.
-	via string
-	// hint is a word without which a file is not searched for these calls.
-	hint string
-	// fills is set where an argument must be an address, as &rows is. It spares resolving every other Find.
-	fills bool
-	// takesModel is set where the first argument must be a class, which tells a database's session from a web one.
-	takesModel bool
-	// everything lists the names that fetch a whole table when they have no argument.
-	everything string
-	timeout    timeout
-}
-
-// timeout says where an outside call may get its time limit, beside a keyword and its client.
-type timeout struct {
-	// builtIn is set where the library has a default, which only None takes away.
-	builtIn bool
-	// argument is the position, from 1, of the limit, or of the options or request that hold it.
-	argument int
-	// later is set where the limit may be put on the call's result.
-	later bool
-	// notOnClient is set where a client can limit only the wait for a connection.
-	notOnClient bool
-	// global is text that sets it for the whole process.
-	global string
-}
-
-const (
-	verbs     = "get post put patch delete head options request"
-	sqlAlone  = "execute executemany exec query fetch fetchrow fetchval fetch_all fetch_one raw read_sql"
-	goSQL     = "Query QueryRow QueryContext QueryRowContext Queryx QueryRowx Exec ExecContext MustExec NamedExec Get GetContext Select SelectContext Raw"
-	restCalls = "getForObject getForEntity postForObject postForEntity patchForObject exchange put delete"
+	verbs     strs.List = "get post put patch delete head options request"
+	sqlAlone  strs.List = "execute executemany exec query fetch fetchrow fetchval fetch_all fetch_one raw read_sql"
+	goSQL     strs.List = "Query QueryRow QueryContext QueryRowContext Queryx QueryRowx Exec ExecContext MustExec NamedExec Get GetContext Select SelectContext Raw"
+	restCalls strs.List = "getForObject getForEntity postForObject postForEntity patchForObject exchange put delete"
 )
 
 func libraries() map[ir.Language][]api {
@@ -126,86 +76,51 @@ func libraries() map[ir.Language][]api {
 	}
 }
 
-// catalogue is one language's APIs by their last names.
-type catalogue struct {
-	byName map[string][]*api
-	// lengths has, for each first letter, a bit for the length of each name. It spares most calls the map.
-	lengths [256]uint32
-}
-
-var catalogues = sync.OnceValue(func() map[ir.Language]*catalogue {
-	all := map[ir.Language]*catalogue{}
-	for language, apis := range libraries() {
-		c := &catalogue{byName: map[string][]*api{}}
-		for index := range apis {
-			for name := range strings.FieldsSeq(apis[index].names) {
-				c.byName[name] = append(c.byName[name], &apis[index])
-				if c.lengths[name[0]] |= 1 << len(name); strings.HasSuffix(name, "By") {
-					c.lengths[name[0]] = math.MaxUint32
-				}
-			}
-		}
-		all[language] = c
-	}
-	return all
-})
-
-func (c *catalogue) find(name string) []*api {
-	if name == "" || c.lengths[name[0]]&(1<<min(len(name), 31)) == 0 {
-		return nil
-	}
-	if at := strings.Index(name, "By"); at > 0 {
-		name = name[:at+len("By")]
-	}
-	return c.byName[name]
-}
-
-func (a *api) queries() bool { return a.effect == readsRows || a.effect == runsSQL }
-
 // What marks a function as one that runs beside others.
 const (
-	handlerDecorators = "route get post put patch delete api_view GetMapping PostMapping PutMapping PatchMapping DeleteMapping RequestMapping"
-	handlerTypes      = "http.ResponseWriter gin.Context echo.Context fiber.Ctx HttpServletRequest"
-	handlerParameters = "req request"
+	handlerDecorators strs.List = "route get post put patch delete api_view GetMapping PostMapping PutMapping PatchMapping DeleteMapping RequestMapping"
+	handlerTypes      strs.List = "http.ResponseWriter gin.Context echo.Context fiber.Ctx HttpServletRequest"
+	handlerParameters strs.List = "req request"
 )
 
 // What marks a function as guarded, in lower case, and a call as a change to a plain collection.
 const (
-	guardWords        = "lock rlock mutex synchronized semaphore once"
-	unsafeCollections = "java.util.HashMap java.util.LinkedHashMap java.util.TreeMap java.util.ArrayList java.util.LinkedList java.util.HashSet"
-	collectionWrites  = "put putIfAbsent computeIfAbsent merge add remove clear"
+	guardWords        strs.List = "lock rlock mutex synchronized semaphore once"
+	unsafeCollections strs.List = "java.util.HashMap java.util.LinkedHashMap java.util.TreeMap java.util.ArrayList java.util.LinkedList java.util.HashSet"
+	collectionWrites  strs.List = "put putIfAbsent computeIfAbsent merge add remove clear"
 )
 
 // What a name in an outside call's settings may contain, in lower case, if it can set a limit.
-const limitWords = "timeout deadline signal withcontext transport requestfactory canceltoken"
+const limitWords strs.List = "timeout deadline signal withcontext transport requestfactory canceltoken"
 
 // servedFolders hold what a server sends to browsers, often as a bundler left it.
-const servedFolders = "public static assets"
+const servedFolders strs.List = "public static assets"
 
 // browserSigns are found only in code that runs in a page.
-const browserSigns = "window. document.getElement document.querySelector document.createElement localStorage createObjectURL same-origin"
+const browserSigns strs.List = "window. document.getElement document.querySelector document.createElement localStorage createObjectURL same-origin"
 
 // smallTables are words in the names of tables that an administrator fills, and that stay small.
-const smallTables = "config configuration setting option field role permission category categories type status tag country countries currency currencies language migration version"
+const smallTables strs.List = "config configuration setting option field role permission category categories type status tag country countries currency currencies language migration version"
 
 // requestBodies are how the resolved name of a request's body starts.
-const requestBodies = "net/http.Request.Body jakarta.servlet.http.HttpServletRequest.getInputStream javax.servlet.http.HttpServletRequest.getInputStream"
+const requestBodies strs.List = "net/http.Request.Body jakarta.servlet.http.HttpServletRequest.getInputStream javax.servlet.http.HttpServletRequest.getInputStream"
 
 // perItemCalls run their callback once for each item.
-const perItemCalls = "forEach map flatMap"
+const perItemCalls strs.List = "forEach map flatMap"
 
 // Folders of code that runs once and by hand, where speed and time-outs matter little.
 const (
-	migrationFolders = "migrations migration migrate alembic changelog"
-	oneOffFolders    = migrationFolders + " seeds seeders scripts examples example docs benchmarks"
+	migrationFolders strs.List = "migrations migration migrate alembic changelog"
+	oneOffFolders    strs.List = migrationFolders + " seeds seeders scripts examples example docs benchmarks"
 )
 
 // How ORMs declare a column, and how migrations take one away.
 const (
-	columnCalls      = "Column mapped_column ForeignKey OneToOneField"
-	columnDecorators = "Column PrimaryColumn PrimaryGeneratedColumn CreateDateColumn UpdateDateColumn JoinColumn Prop Property"
-	columnTags       = `gorm:" xorm:" db:" bun:" bson:"`
-	tableCalls       = "define init Schema pgTable mysqlTable sqliteTable"
-	droppingCalls    = "drop_column drop_table rename_table RemoveField RenameField DeleteModel removeColumn renameColumn dropColumn dropColumns dropTable renameTable DropColumn RenameColumn DropTable"
-	retypingCalls    = "alter_column changeColumn AlterColumn"
+	columnCalls   strs.List = "Column mapped_column ForeignKey OneToOneField"
+	columnTags    strs.List = `gorm:" xorm:" db:" bun:" bson:"`
+	tableCalls    strs.List = "define init Schema pgTable mysqlTable sqliteTable"
+	droppingCalls strs.List = "drop_column drop_table rename_table RemoveField RenameField DeleteModel removeColumn renameColumn dropColumn dropColumns dropTable renameTable DropColumn RenameColumn DropTable"
+	retypingCalls strs.List = "alter_column changeColumn AlterColumn"
 )
+
+var columnDecorators = []string{"Column", "PrimaryColumn", "PrimaryGeneratedColumn", "CreateDateColumn", "UpdateDateColumn", "JoinColumn", "Prop", "Property"}

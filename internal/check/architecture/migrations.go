@@ -10,6 +10,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // alteration is a step of a migration that old code or old data may not survive.
@@ -34,7 +35,7 @@ var grammar = sync.OnceValue(func() sqlGrammar {
 })
 
 // notColumns are the words that stand where a column's name would, and open something else.
-const notColumns = "constraint primary foreign unique check index key fulltext exclude like partition default"
+const notColumns strs.List = "constraint primary foreign unique check index key fulltext exclude like partition default"
 
 // forwardSQL returns a script up to its roll-back, with comments and strings blanked. It is "" if no table is named.
 func forwardSQL(script string) string {
@@ -86,7 +87,7 @@ func createdColumns(script string, firstLine int) (columns []column) {
 	for _, match := range grammar().create.FindAllStringSubmatchIndex(script, -1) {
 		for _, c := range clausesOf(script, match[1], len(script)) {
 			words := append(strings.Fields(strings.ReplaceAll(c.text, "(", " ")), "")
-			if len(words) > 1 && !among(notColumns, strings.ToLower(words[0])) {
+			if len(words) > 1 && !notColumns.Has(strings.ToLower(words[0])) {
 				columns = append(columns, column{unquoted(script[match[2]:match[3]]), unquoted(words[0]), words[1], firstLine - 1 + lines.LineOf(uint32(c.at))})
 			}
 		}
@@ -118,11 +119,11 @@ func alterationsIn(script string, firstLine int) (found []alteration) {
 
 func alterationBy(text, table string) (*finding.Rule, string) {
 	match := grammar().clause.FindStringSubmatch(text)
-	if match == nil || among(notColumns, strings.ToLower(match[2])) {
+	if match == nil || notColumns.Has(strings.ToLower(match[2])) {
 		return nil, ""
 	}
 	switch verb, name := strings.ToLower(match[1]), table+"."+unquoted(match[2]); {
-	case verb == "rename" && among("to as", strings.ToLower(match[2])):
+	case verb == "rename" && strs.OneOf(strings.ToLower(match[2]), "to", "as"):
 		return removedColumn, "renames the table " + table
 	case verb == "drop", verb == "rename":
 		return removedColumn, verb + "s the column " + name
@@ -148,12 +149,12 @@ func alterationsOf(v version) (found []alteration) {
 		case ir.Pair:
 			return node.Text() != "reverse_sql"
 		case ir.String:
-			if node.Role() != ir.Doc && anyOf("alter drop", strings.ToLower(strings.TrimSpace(node.Text())), strings.HasPrefix) {
+			if node.Role() != ir.Doc && strs.HasPrefix(strings.ToLower(strings.TrimSpace(node.Text())), "alter", "drop") {
 				found = append(found, alterationsIn(node.Text(), node.Line())...)
 			}
 		case ir.Call:
-			if rule := ruleOfMigrationCall(node); rule != nil && (isMigration(v.Path) || containsAny("migrat alembic", v.code.Source)) {
-				found = append(found, alteration{rule, "calls " + lastName(node) + " on " + namesGivenTo(node), node.Line()})
+			if rule := ruleOfMigrationCall(node); rule != nil && (isMigration(v.Path) || strs.ContainsFold(v.code.Source, "migrat", "alembic")) {
+				found = append(found, alteration{rule, "calls " + node.SimpleName() + " on " + namesGivenTo(node), node.Line()})
 			}
 		}
 		return true
@@ -162,10 +163,10 @@ func alterationsOf(v version) (found []alteration) {
 }
 
 func ruleOfMigrationCall(call ir.Node) *finding.Rule {
-	switch name := lastName(call); {
-	case among(droppingCalls, name), name == "alter_column" && call.Argument(-1, "new_column_name").OK():
+	switch name := call.SimpleName(); {
+	case droppingCalls.Has(name), name == "alter_column" && call.Argument(-1, "new_column_name").OK():
 		return removedColumn
-	case among(retypingCalls, name) && (name != "alter_column" || call.Argument(-1, "type_").OK()):
+	case retypingCalls.Has(name) && (name != "alter_column" || call.Argument(-1, "type_").OK()):
 		return changedColumn
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // judgeLoops looks inside each loop over data. A while loop that does not count up to a length retries, polls or pages, and is left alone.
@@ -19,7 +20,7 @@ func (r *reader) judgeLoops() {
 				r.judgeLoop(loop, body)
 			}
 		case ir.Loop:
-			if post := loop.Child(ir.Post); post.Child(ir.Value).Text() == "1" && containsAny("len size", loop.Child(ir.Test).Source()) || countsItems(loop) {
+			if post := loop.Child(ir.Post); post.Child(ir.Value).Text() == "1" && strs.ContainsFold(loop.Child(ir.Test).Source(), "len", "size") || countsItems(loop) {
 				r.judgeLoop(loop, loop.Child(ir.Body))
 			}
 		case ir.Comprehension:
@@ -27,7 +28,7 @@ func (r *reader) judgeLoops() {
 				r.judgeLoop(loop, loop.Child(ir.Value))
 			}
 		case ir.Func:
-			if call := loop.Parent(); loop.Role() == ir.Arg && among(perItemCalls, lastName(call)) && isData(receiverOf(call)) && r.iterates(call) {
+			if call := loop.Parent(); loop.Role() == ir.Arg && perItemCalls.Has(call.SimpleName()) && isData(receiverOf(call)) && r.iterates(call) {
 				r.judgeLoop(loop, loop.Child(ir.Body))
 			}
 		}
@@ -37,7 +38,7 @@ func (r *reader) judgeLoops() {
 // countsItems reports whether a loop is as in "while i < len(items): …; i += 1".
 func countsItems(loop ir.Node) bool {
 	test := loop.Child(ir.Test)
-	if test.Text() != "<" || !among("len length size", lastName(test.Child(ir.Right))) {
+	if test.Text() != "<" || !strs.OneOf(test.Child(ir.Right).SimpleName(), "len", "length", "size") {
 		return false
 	}
 	for step := range loop.Child(ir.Body).Each(ir.Item) {
@@ -51,7 +52,7 @@ func countsItems(loop ir.Node) bool {
 // judgeReference judges Java's ids.stream().map(repository::findById).
 func (r *reader) judgeReference(method ir.Node) {
 	call := method.Parent()
-	if !among(perItemCalls, lastName(call)) || !strings.Contains(method.Source(), "::") || !isData(receiverOf(call)) || !r.iterates(call) {
+	if !perItemCalls.Has(call.SimpleName()) || !strings.Contains(method.Source(), "::") || !isData(receiverOf(call)) || !r.iterates(call) {
 		return
 	}
 	if slices.ContainsFunc(r.apis.find(method.Text()), func(a *api) bool { return a.queries() && goesVia(method, a.via) }) {
@@ -61,7 +62,7 @@ func (r *reader) judgeReference(method ir.Node) {
 
 // iterates tells a Java stream's map from an Optional's.
 func (r *reader) iterates(call ir.Node) bool {
-	return r.file.Language != ir.Java || lastName(call) == "forEach" || goesVia(call, "stream")
+	return r.file.Language != ir.Java || call.SimpleName() == "forEach" || goesVia(call, "stream")
 }
 
 // isData reports whether a loop's length is up to the data: not a literal, a count of tries, a run of batches or a queue of jobs.
@@ -70,11 +71,11 @@ func isData(items ir.Node) bool {
 	case ir.None, ir.List, ir.Map, ir.Number:
 		return false
 	case ir.Call:
-		if lastName(items) == "range" {
+		if items.SimpleName() == "range" {
 			return items.Count(ir.Arg) < 3 && strings.Contains(items.Source(), "len(")
 		}
 	}
-	return wordAmong("batch batches batched chunk chunked partition queue ch chan", lastName(items)) == ""
+	return wordAmong("batch batches batched chunk chunked partition queue ch chan", items.SimpleName()) == ""
 }
 
 func (r *reader) judgeLoop(loop, body ir.Node) {
@@ -101,7 +102,7 @@ func (r *reader) queryBehind(call ir.Node) ir.Node {
 	if r.isQuery(call) {
 		return call
 	}
-	helper := r.functionNamed(lastName(call))
+	helper := r.functionNamed(call.SimpleName())
 	if !helper.OK() || helper.Child(ir.Decorator).OK() { // a decorator may be a cache
 		return ir.Node{}
 	}
@@ -150,7 +151,7 @@ func leavesLoop(call, body ir.Node) bool {
 	if body.Kind() != ir.Block || body.Parent().Kind() == ir.Func {
 		return false
 	}
-	last := block.Nth(ir.Item, block.Count(ir.Item)-1)
+	last := block.Last(ir.Item)
 	return last.Kind() == ir.Return || last.Kind() == ir.Throw || (last.Kind() == ir.Jump && last.Text() == "break")
 }
 
@@ -166,14 +167,14 @@ func (r *reader) variesWith(loop, call ir.Node) bool {
 			}
 		}
 	}
-	return lastName(call) == "executeQuery" && !call.Child(ir.Arg).OK()
+	return call.SimpleName() == "executeQuery" && !call.Child(ir.Arg).OK()
 }
 
 func (r *reader) judgeRead(call ir.Node, candidates []*api) {
 	for _, candidate := range candidates {
 		switch {
 		case candidate.effect == runsSQL && selectsEverything(r.statementOf(call)) && !isCutShort(call),
-			among(candidate.everything, lastName(call)) && isUnfiltered(call) && !isCutShort(call) && r.is(call, candidate):
+			candidate.everything.Has(call.SimpleName()) && isUnfiltered(call) && !isCutShort(call) && r.is(call, candidate):
 			if !r.readsSmallTable(call) {
 				r.report(unboundedRead, call, calleeText(call)+" reads every row of a table, with no filter and no limit.")
 			}
@@ -198,7 +199,7 @@ func selectsEverything(statement string) bool {
 // isUnfiltered reports whether nothing in a chain of calls narrows it.
 func isUnfiltered(call ir.Node) bool {
 	for link := call; link.OK(); link = receiverOf(link) {
-		if link.Child(ir.Arg).OK() && !among("query order_by getRepository", lastName(link)) {
+		if link.Child(ir.Arg).OK() && !strs.OneOf(link.SimpleName(), "query", "order_by", "getRepository") {
 			return false
 		}
 	}
@@ -208,7 +209,7 @@ func isUnfiltered(call ir.Node) bool {
 // isCutShort reports whether a query's function takes a part of the rows, or streams them.
 func isCutShort(call ir.Node) bool {
 	for member := range call.Enclosing(ir.Func, ir.Module).Find(ir.Member) {
-		if among("fetchone fetchmany limit paginate QueryRow QueryRowContext setMaxResults setMaxRows setFetchSize getSingleResult", member.Text()) {
+		if strs.OneOf(member.Text(), "fetchone", "fetchmany", "limit", "paginate", "QueryRow", "QueryRowContext", "setMaxResults", "setMaxRows", "setFetchSize", "getSingleResult") {
 			return true
 		}
 	}
@@ -220,8 +221,8 @@ func (r *reader) readsWholeBody(call ir.Node) bool {
 	if !stream.OK() {
 		stream = receiverOf(call)
 	}
-	if containsAny("maxbytes limitreader contentlength", call.Enclosing(ir.Func).Source()) {
+	if strs.ContainsFold(call.Enclosing(ir.Func).Source(), "maxbytes", "limitreader", "contentlength") {
 		return false
 	}
-	return slices.ContainsFunc(r.Resolve(stream).Names(), func(name string) bool { return anyOf(requestBodies, name, strings.HasPrefix) })
+	return slices.ContainsFunc(r.Resolve(stream).Names(), func(name string) bool { return requestBodies.HasPrefixOf(name) })
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // judgeSharing reports a handler's or thread's first unguarded write to each variable that outlives it.
@@ -35,17 +36,17 @@ func (r *reader) runsConcurrently(function ir.Node) bool {
 	for child := range function.Children() {
 		switch child.Role() {
 		case ir.Decorator:
-			if among(handlerDecorators, lastName(child)) {
+			if handlerDecorators.Has(child.SimpleName()) {
 				return true
 			}
 		case ir.Parameter:
-			if written := child.Child(ir.Type); among(handlerTypes, written.Text()) || (r.isScript() && among(handlerParameters, child.Text()) && function.Child(ir.Parameter) == child) {
+			if written := child.Child(ir.Type); handlerTypes.Has(written.Text()) || (r.isScript() && handlerParameters.Has(child.Text()) && function.Child(ir.Parameter) == child) {
 				return true
 			}
 		}
 	}
 	return r.file.Language == ir.Python && r.mentions("Thread") && function.Text() != "" &&
-		anyOf("target= submit(", function.Text(), func(name, lead string) bool { return strings.Contains(r.file.Source, lead+name) })
+		strs.Contains(r.file.Source, "target="+function.Text(), "submit("+function.Text())
 }
 
 func (r *reader) isScript() bool {
@@ -68,7 +69,7 @@ func (r *reader) writtenBy(node ir.Node) ir.Node {
 	switch {
 	case node.Kind() == ir.Assign && node.Text() != "<-" && !node.Has(ir.Declares):
 		target = node.Child(ir.Target)
-	case node.Kind() == ir.Call && r.file.Language == ir.Java && among(collectionWrites, lastName(node)):
+	case node.Kind() == ir.Call && r.file.Language == ir.Java && collectionWrites.Has(node.SimpleName()):
 		target = receiverOf(node)
 	}
 	if target.Kind() == ir.Index {
@@ -98,7 +99,7 @@ func (r *reader) canRace(write ir.Node, variable *resolve.Variable, function ir.
 		return write.Text() != "=" || (!isLazyStart(write, variable) && mentionsName(write.Child(ir.Value), variable.Name))
 	case write.Kind() == ir.Call:
 		return slices.ContainsFunc(variable.Defs, func(def ir.Node) bool {
-			return slices.ContainsFunc(r.Resolve(resolve.Assigned(def)).Names(), func(name string) bool { return among(unsafeCollections, name) })
+			return slices.ContainsFunc(r.Resolve(resolve.Assigned(def)).Names(), func(name string) bool { return unsafeCollections.Has(name) })
 		})
 	case target.Kind() == ir.Index && r.file.Language == ir.Go: // goroutines may each fill their own slot of a slice
 		return write.Text() != "=" || strings.Contains(variable.Defs[0].Enclosing(ir.Assign).Source(), "map[")
@@ -113,12 +114,7 @@ func isLazyStart(write ir.Node, variable *resolve.Variable) bool {
 }
 
 func mentionsName(expr ir.Node, name string) bool {
-	for used := range expr.Find(ir.Name) {
-		if used.Text() == name {
-			return true
-		}
-	}
-	return false
+	return expr.Any(func(node ir.Node) bool { return node.Kind() == ir.Name && node.Text() == name })
 }
 
 // spansAwait reports whether a function waits between a write and another use of the variable.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // signatureOf leaves out default values, which may be secrets.
@@ -67,7 +68,7 @@ func keepsKeywords(now, old ir.Node) bool {
 	}
 	for position, was := range slices.Collect(old.Each(ir.Parameter)) {
 		at := slices.IndexFunc(parameters, func(parameter ir.Node) bool { return parameter.Text() == was.Text() })
-		if !among("self cls", was.Text()) && (at < 0 || (at != position && !was.Has(ir.Named))) {
+		if !strs.OneOf(was.Text(), "self", "cls") && (at < 0 || (at != position && !was.Has(ir.Named))) {
 			return false
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/routes"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
@@ -171,7 +172,10 @@ func (s *survey) silentFunctions() (facts []string) {
 }
 
 // testCases are the words by which changed tests show each kind of case.
-var testCases = [...]struct{ name, words string }{
+var testCases = [...]struct {
+	name  string
+	words strs.List
+}{
 	{"boundary", "boundary edge empty zero negative max maximum min minimum limit overflow 边界"},
 	{"error", "error raise throw reject invalid fail failure exception timeout 错误 异常 失败"},
 	{"concurrent", "concurrent concurrently concurrency thread race goroutine simultaneous gather 并发"},
@@ -227,7 +231,7 @@ func imports(file *ir.File, dependency manifest.Dependency) bool {
 	}
 	for id := range file.Len() {
 		node := file.Node(id)
-		if (node.Kind() == ir.Import && names(node.Text())) || (node.Kind() == ir.Call && lastName(node) == "require" && names(node.Child(ir.Arg).Text())) {
+		if (node.Kind() == ir.Import && names(node.Text())) || (node.Kind() == ir.Call && node.SimpleName() == "require" && names(node.Child(ir.Arg).Text())) {
 			return true
 		}
 	}

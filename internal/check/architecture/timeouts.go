@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // maxHops is how many variables are followed in search of a limit.
@@ -65,20 +66,20 @@ func (r *reader) maySetLimit(entry ir.Node) bool {
 		return true
 	}
 	value := entry.Child(ir.Value)
-	return entry.Kind() == ir.Pair && containsAny(limitWords, entry.Text()) && value.Kind() != ir.Null && value.Source() != "0"
+	return entry.Kind() == ir.Pair && limitWords.OccursInFold(entry.Text()) && value.Kind() != ir.Null && value.Source() != "0"
 }
 
 func (r *reader) builtWithoutLimit(call ir.Node, hops int) bool {
-	name := lastName(call)
+	name := call.SimpleName()
 	if targets := r.Targets(call); !targets.Known() || len(targets.Names()) == 0 {
 		return false
 	}
-	if containsAny(limitWords, name) && !strings.HasPrefix(call.Child(ir.Arg).Source(), "context.Background(") {
+	if limitWords.OccursInFold(name) && !strings.HasPrefix(call.Child(ir.Arg).Source(), "context.Background(") {
 		return false
 	}
 	for argument := range call.Each(ir.Arg) {
 		// A client's settings come as its arguments: axios.create(options), new RestTemplate(factory).
-		isSettings := argument.Kind() == ir.Map || (r.file.Language == ir.JavaScript && among("create extend", name)) || name == "RestTemplate"
+		isSettings := argument.Kind() == ir.Map || (r.file.Language == ir.JavaScript && strs.OneOf(name, "create", "extend")) || name == "RestTemplate"
 		if r.maySetLimit(argument) || (isSettings && (argument.Kind() == ir.Call || !r.lacksLimit(argument, hops))) {
 			return false
 		}
@@ -118,7 +119,7 @@ func isAddress(def ir.Node) bool {
 // isGivenLimit reports whether a use is as in client.Timeout = d, or client.mount(…, adapter).
 func isGivenLimit(use ir.Node) bool {
 	for member := use.Parent(); member.Kind() == ir.Member; member = member.Parent() {
-		if containsAny(limitWords+" mount", member.Text()) {
+		if (limitWords + " mount").OccursInFold(member.Text()) {
 			return true
 		}
 	}
@@ -128,7 +129,7 @@ func isGivenLimit(use ir.Node) bool {
 func setsLimitLater(call ir.Node) bool {
 	scope := call.Enclosing(ir.Func, ir.Module)
 	for member := range scope.Find(ir.Member) {
-		if containsAny("timeout", member.Text()) {
+		if strs.ContainsFold(member.Text(), "timeout") {
 			return true
 		}
 	}
@@ -138,7 +139,7 @@ func setsLimitLater(call ir.Node) bool {
 // isRaced reports whether a call is wrapped in something that stops waiting for it.
 func isRaced(call ir.Node) bool {
 	for outer := call.Enclosing(ir.Call); outer.OK(); outer = outer.Enclosing(ir.Call) {
-		if name := lastName(outer); among("race wait_for", name) || (containsAny("timeout", name) && name != "setTimeout") {
+		if name := outer.SimpleName(); strs.OneOf(name, "race", "wait_for") || (strs.ContainsFold(name, "timeout") && name != "setTimeout") {
 			return true
 		}
 	}
@@ -147,6 +148,6 @@ func isRaced(call ir.Node) bool {
 
 // fetchesInBrowser spares a page's own requests: a browser gives up by itself, and only one user waits.
 func (r *reader) fetchesInBrowser(call ir.Node) bool {
-	return lastName(call) == "fetch" && (strings.HasPrefix(r.textOf(call.Child(ir.Arg), 0), "/") || strings.HasSuffix(r.file.Path, "sx") ||
-		anyOf(browserSigns, r.file.Source, strings.Contains) || inFolder(servedFolders, r.file.Path))
+	return call.SimpleName() == "fetch" && (strings.HasPrefix(r.textOf(call.Child(ir.Arg), 0), "/") || strings.HasSuffix(r.file.Path, "sx") ||
+		browserSigns.OccursIn(r.file.Source) || inFolder(servedFolders, r.file.Path))
 }

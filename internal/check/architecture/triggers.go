@@ -10,6 +10,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/redact"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // The sizes that a change may have without a review.
@@ -21,7 +22,10 @@ const (
 const authentication = "authentication"
 
 // threatAreas get the STRIDE questions. Words such as token, session and charge have too many other senses.
-var threatAreas = [...]struct{ name, words string }{
+var threatAreas = [...]struct {
+	name  string
+	words strs.List
+}{
 	{"payments", "payment payout billing invoice refund stripe paypal braintree adyen alipay 支付 退款 付款"},
 	{authentication, "auth authenticate authenticated authentication authorize authorization authn authz login logout signin password passwd " +
 		"credential jwt oauth oidc saml sso totp mfa bcrypt argon csrf rbac 登录 密码 认证 鉴权"},
@@ -119,7 +123,7 @@ func (s *survey) firstFile(matches func(string) bool) string {
 
 func isAPIDefinition(file string) bool {
 	extension := path.Ext(file)
-	return among(".proto .graphql .graphqls .thrift", extension) || (among(".json .yaml .yml", extension) && containsAny("openapi swagger", path.Base(file)))
+	return strs.OneOf(extension, ".proto", ".graphql", ".graphqls", ".thrift") || (strs.OneOf(extension, ".json", ".yaml", ".yml") && strs.ContainsFold(path.Base(file), "openapi", "swagger"))
 }
 
 // isConfiguration reports whether a file sets up the running product or its deployment. A tool's settings do not.
@@ -129,12 +133,12 @@ func isConfiguration(file string) bool {
 	switch {
 	case layout.IsProse(file) || layout.IsManifest(file) || layout.IsRunnerConfig(file):
 		return false
-	case layout.IsCI(file) || among(".env .ini .conf .cfg .properties .tf .tfvars", path.Ext(base)):
+	case layout.IsCI(file) || strs.OneOf(path.Ext(base), ".env", ".ini", ".conf", ".cfg", ".properties", ".tf", ".tfvars"):
 		return true
 	}
-	return anyOf(".env. dockerfile docker-compose compose.y", base, strings.HasPrefix) || among("config configuration settings appsettings", stem) ||
-		(strings.HasPrefix(stem, "application") && among(".yml .yaml", path.Ext(base))) ||
-		anyOf("Config.java Configuration.java", file, strings.HasSuffix) || inFolder("config configs conf settings k8s helm deploy", file)
+	return strs.HasPrefix(base, ".env.", "dockerfile", "docker-compose", "compose.y") || strs.OneOf(stem, "config", "configuration", "settings", "appsettings") ||
+		(strings.HasPrefix(stem, "application") && strs.OneOf(path.Ext(base), ".yml", ".yaml")) ||
+		strs.HasSuffix(file, "Config.java", "Configuration.java") || inFolder("config configs conf settings k8s helm deploy", file)
 }
 
 // signsOfAreas returns, for each threat area that the change touches, where it does.

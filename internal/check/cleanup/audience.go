@@ -7,6 +7,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // audience tells a library, whose public names have users that we cannot see, from
@@ -36,7 +37,7 @@ func newAudience(p *project.Project, sheets []sheet) *audience {
 	a := &audience{p, map[folder]bool{}, map[folder]bool{}, map[folder]*publication{}}
 	for index := range sheets {
 		source := sheets[index].source
-		if !sheets[index].program || list("examples example docs scripts tools benchmarks").namesPartOf(path.Dir(source.Path)) {
+		if !sheets[index].program || pathHas(path.Dir(source.Path), "examples example docs scripts tools benchmarks") {
 			continue
 		}
 		at := folder{path.Dir(source.Path), source.Language}
@@ -90,10 +91,10 @@ func (a *audience) declaredIn(at folder) *publication {
 		host, _, _ := strings.Cut(strings.SplitN(module, "\n", 2)[0], "/")
 		return &publication{all: !a.programs[at] && (strings.Contains(host, ".") || !a.holders[at])}
 	case at.language == ir.Java:
-		return &publication{all: !a.holders[at] || !list("mainClass spring-boot-maven-plugin org.springframework.boot' org.springframework.boot\") <packaging>war").occursIn(manifests)}
+		return &publication{all: !a.holders[at] || !strs.Contains(manifests, "mainClass", "spring-boot-maven-plugin", "org.springframework.boot'", "org.springframework.boot\")", "<packaging>war")}
 	}
 	return &publication{
-		all:     !a.holders[at] || list("[build-system] [tool.poetry] [metadata] setup(").occursIn(manifests) && !strings.Contains(manifests, "package-mode = false"),
+		all:     !a.holders[at] || strs.Contains(manifests, "[build-system]", "[tool.poetry]", "[metadata]", "setup(") && !strings.Contains(manifests, "package-mode = false"),
 		indexed: strings.Contains(manifests, "classifiers") && !strings.Contains(manifests, "Private ::"),
 	}
 }

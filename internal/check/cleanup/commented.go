@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lang"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // findCommentedCode reports a remark that is code, or is code below one line of prose.
@@ -14,7 +15,7 @@ func (s *surveyor) findCommentedCode(r remark) bool {
 	if !s.isCode(r.lines) {
 		lead := strings.ToLower(r.lines[0])
 		if len(r.lines) < 3 || s.file.Source[r.Start+1] == '*' || strings.HasSuffix(lead, ":") ||
-			list("example e.g. usage like equivalent uncomment").occursIn(lead) || indentOf(r.lines[1]) != indentOf(lead) || !s.isCode(r.lines[1:]) {
+			strs.Contains(lead, "example", "e.g.", "usage", "like", "equivalent", "uncomment") || indentOf(r.lines[1]) != indentOf(lead) || !s.isCode(r.lines[1:]) {
 			return false
 		}
 		r.Start, left.keep = commentsWithin(s.file, r.Span)[1].Start, "the comment above it may say why it is kept"
@@ -61,7 +62,7 @@ func (s *surveyor) isCode(lines []string) bool {
 	}
 	code := strings.Join(lines, "\n")
 	wrappers := s.wrappers
-	if list(": {").ends(strings.TrimSpace(strings.SplitN(lines[len(lines)-1], " "+s.commentMark, 2)[0])) {
+	if strs.HasSuffix(strings.TrimSpace(strings.SplitN(lines[len(lines)-1], " "+s.commentMark, 2)[0]), ":", "{") {
 		wrappers = []string{s.openWrapper}
 	}
 	for _, wrapper := range wrappers {
@@ -73,7 +74,7 @@ func (s *surveyor) isCode(lines []string) bool {
 	return false
 }
 
-const keywords list = "and as assert async await break case catch chan class const continue def default defer del delete do elif else enum except " +
+const keywords strs.List = "and as assert async await break case catch chan class const continue def default defer del delete do elif else enum except " +
 	"export extends final finally for from func function global go goto if implements import in instanceof interface is lambda let new nonlocal " +
 	"not of or private protected public raise range return static struct switch synchronized throw throws try type typeof var void while with yield"
 
@@ -87,7 +88,7 @@ func (s *surveyor) isProse(line string) bool {
 		if offset == 0 || offset != end+1 || line[end] != ' ' {
 			row = 0
 		}
-		if row, end = row+1, offset+len(word); keywords.has(word) {
+		if row, end = row+1, offset+len(word); keywords.Has(word) {
 			row = 0
 		} else if row > s.wordsInARow {
 			return true
@@ -100,14 +101,14 @@ func (s *surveyor) isProse(line string) bool {
 func (s *surveyor) looksLikeCode(lines []string) bool {
 	first, last := strings.TrimSpace(lines[0]), strings.TrimSpace(lines[len(lines)-1])
 	word, rest, _ := strings.Cut(first, " ")
-	if strings.HasSuffix(last, ".") || strings.Contains(first, "...") || strings.HasSuffix(word, ":") && !list("try: else:").has(word) {
+	if strings.HasSuffix(last, ".") || strings.Contains(first, "...") || strings.HasSuffix(word, ":") && !strs.OneOf(word, "try:", "else:") {
 		return false
 	}
 	if s.file.Language == ir.Java {
 		return strings.ContainsAny(last, ";{}")
 	}
-	keyword := list("import from def class if for while with try try: return raise throw assert del async await const let var function export func type switch go defer").has(word)
-	assigns := list("= := += -=").starts(rest) || strings.HasSuffix(word, ",") && strings.Contains(rest, "= ")
+	keyword := strs.OneOf(word, "import", "from", "def", "class", "if", "for", "while", "with", "try", "try:", "return", "raise", "throw", "assert", "del", "async", "await", "const", "let", "var", "function", "export", "func", "type", "switch", "go", "defer")
+	assigns := strs.HasPrefix(rest, "=", ":=", "+=", "-=") || strings.HasSuffix(word, ",") && strings.Contains(rest, "= ")
 	return (keyword && (strings.ContainsAny(first, "(=:;{[.\"'") || word == "import" || word == "from")) || assigns || strings.ContainsAny(word, "(@[")
 }
 
@@ -148,7 +149,7 @@ func isAction(statement ir.Node, alone bool) bool {
 	switch statement.Kind() {
 	case ir.Call: // "Note (see above)" has a space, and a lone "f(x)" is as often a label
 		callee := statement.Child(ir.Callee)
-		if alone && !ended && callee.Kind() == ir.Name && capitalised(callee.Text()) { // the shape of a value
+		if alone && !ended && callee.Kind() == ir.Name && strs.IsCapitalised(callee.Text()) { // the shape of a value
 			return false
 		}
 		return !strings.HasPrefix(text[min(len(text), len(callee.Source())):], " (") &&
@@ -171,7 +172,7 @@ func isAction(statement ir.Node, alone bool) bool {
 
 // assignable is false of a word that opens a sentence, as in "Width = 200".
 func assignable(target ir.Node) bool {
-	if name := target.Text(); target.Kind() == ir.Name && capitalised(name) && !compound(name) && name != strings.ToUpper(name) {
+	if name := target.Text(); target.Kind() == ir.Name && strs.IsCapitalised(name) && !compound(name) && name != strings.ToUpper(name) {
 		return false
 	}
 	return slices.Contains([]ir.Kind{ir.Name, ir.Member, ir.Index, ir.List, ir.Map}, target.Kind())

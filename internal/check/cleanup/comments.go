@@ -9,6 +9,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // commentsWithin returns the comments that start within a span.
@@ -63,7 +64,7 @@ func remarksOf(file *ir.File) []remark {
 	for _, comment := range file.Comments {
 		text := file.Slice(comment)
 		switch block, isBlock := strings.CutPrefix(text, "/*"); {
-		case !opensLine(file, comment.Start) || !endsLine(file, comment.End) || list("/** /*! /// #!").starts(text):
+		case !opensLine(file, comment.Start) || !endsLine(file, comment.End) || strs.HasPrefix(text, "/**", "/*!", "///", "#!"):
 			joinable = false
 		case isBlock:
 			remarks, joinable = append(remarks, remark{comment, strings.Split(strings.TrimSuffix(block, "*/"), "\n")}), false
@@ -79,10 +80,10 @@ func remarksOf(file *ir.File) []remark {
 }
 
 // directives are comments that tools read.
-const directives list = "lingflow: go: +build type: pragma fmt: isort: eslint oxlint deno-lint tslint jshint prettier istanbul c8 @ts- nosec #nosec Output: output: coding: coding= region endregion CHECKSTYLE"
+const directives strs.List = "lingflow: go: +build type: pragma fmt: isort: eslint oxlint deno-lint tslint jshint prettier istanbul c8 @ts- nosec #nosec Output: output: coding: coding= region endregion CHECKSTYLE"
 
 func isDirective(line string) bool {
-	return directives.starts(strings.TrimSpace(line)) || linterMarks.occursIn(line)
+	return directives.HasPrefixOf(strings.TrimSpace(line)) || linterMarks.OccursIn(line)
 }
 
 // A comment of at least minRepeatedSize bytes is reported when a file has it minRepeats times.
@@ -92,7 +93,7 @@ const (
 )
 
 func (s *surveyor) findCommentLeftovers() {
-	showsOptions := settingsFiles.namesPartOf(path.Base(s.file.Path)) || strings.Contains(s.file.Path, ".config.") || list("examples example docs").namesPartOf(s.file.Path)
+	showsOptions := pathHas(path.Base(s.file.Path), settingsFiles) || strings.Contains(s.file.Path, ".config.") || pathHas(s.file.Path, "examples example docs")
 	places := map[string][]ir.Span{}
 	var repeated []string
 	for _, r := range remarksOf(s.file) {

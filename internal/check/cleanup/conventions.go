@@ -1,28 +1,31 @@
 package cleanup
 
-import "github.com/lingflow/lingflow/internal/ir"
+import (
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
+)
 
 // conventions are what a language and its frameworks use without naming it.
 type conventions struct {
 	// entryNames and entryPrefixes name definitions that are called from outside.
-	entryNames, entryPrefixes list
+	entryNames, entryPrefixes strs.List
 	// hookNames and hookPrefixes name methods that are.
-	hookNames, hookPrefixes list
+	hookNames, hookPrefixes strs.List
 	// loadedFiles are the names of files and folders whose public names a framework reads.
-	loadedFiles list
+	loadedFiles strs.List
 	// plainDecorators change a definition without registering it anywhere.
-	plainDecorators list
+	plainDecorators strs.List
 	// plainBases call nothing in a subclass that it does not name.
-	plainBases list
+	plainBases strs.List
 	// implicitImports are used by the compiler's output for JSX.
-	implicitImports list
+	implicitImports strs.List
 	// evaluators can reach any name that is in scope.
-	evaluators list
+	evaluators strs.List
 	// pureCalls change nothing, if their arguments do not.
-	pureCalls list
+	pureCalls strs.List
 	// standard are the first parts of the modules that come with the language, and
 	// effectful those among them that do something when they are imported.
-	standard, effectful list
+	standard, effectful strs.List
 	// wrappers each put what may stand in a comment into a file that parses.
 	wrappers []string
 	// openWrapper does so for code whose last line opens a block.
@@ -45,13 +48,13 @@ func conventionsOf(language ir.Language) *conventions {
 }
 
 // sampleFolders hold code that is input to tests, and need not make sense.
-const sampleFolders list = "testdata fixtures __fixtures__ __snapshots__ snippets"
+const sampleFolders strs.List = "testdata fixtures __fixtures__ __snapshots__ snippets"
 
 // settingsFiles show their options as commented-out code.
-const settingsFiles list = "conf config settings env gunicorn Gruntfile karma"
+const settingsFiles strs.List = "conf config settings env gunicorn Gruntfile karma"
 
 // linterMarks say that someone has decided to keep what a linter reports.
-const linterMarks list = "noqa pylint: pyright: nolint lint:ignore eslint-disable biome-ignore @ts-ignore @ts-expect-error NOSONAR NOPMD noinspection @public @api"
+const linterMarks strs.List = "noqa pylint: pyright: nolint lint:ignore eslint-disable biome-ignore @ts-ignore @ts-expect-error NOSONAR NOPMD noinspection @public @api"
 
 var python = conventions{
 	entryNames: "main app application handler lambda_handler urlpatterns app_name register setup teardown load_tests create_app make_app " +

@@ -12,6 +12,7 @@ import (
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // judgeChange reports the documents that name what a change deletes. A bare name or
@@ -52,7 +53,7 @@ func deletedNames(before, after *project.Project, change repo.Change) []string {
 		}
 		old.Root().Walk(func(node ir.Node) bool {
 			defines := node.Kind() == ir.Func || node.Kind() == ir.Class
-			if name := node.Text(); defines && (compound(name) || capitalised(name)) && !hasWord(after.Source(file.Path()).Text().Source, name) {
+			if name := node.Text(); defines && (compound(name) || strs.IsCapitalised(name)) && !hasWord(after.Source(file.Path()).Text().Source, name) {
 				names = append(names, name)
 			}
 			return node.Kind() != ir.Func

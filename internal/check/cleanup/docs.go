@@ -13,6 +13,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // reference is a place where a document names a file or a symbol.
@@ -31,7 +32,7 @@ const (
 )
 
 // records tell of what was, or of what is to come.
-const records list = "changelog changes history news release migrat upgrad deprecat roadmap todo proposal rfc adr/ specs/ plans/ blog/ .changeset/ template license"
+const records strs.List = "changelog changes history news release migrat upgrad deprecat roadmap todo proposal rfc adr/ specs/ plans/ blog/ .changeset/ template license"
 
 var (
 	linkPattern = sync.OnceValue(func() *regexp.Regexp {
@@ -43,7 +44,7 @@ var (
 
 // isManual reports whether a file documents the project as it is.
 func isManual(file string) bool {
-	return list(".md .markdown .rst .adoc").ends(file) && !records.occursIn(strings.ToLower(file)) && !layout.IsTest(file)
+	return strs.HasSuffix(file, ".md", ".markdown", ".rst", ".adoc") && !records.OccursIn(strings.ToLower(file)) && !layout.IsTest(file)
 }
 
 // referencesIn finds the links and the inline code of a document, outside its code blocks.
@@ -55,7 +56,7 @@ func referencesIn(source *project.Source) []reference {
 	var examples strings.Builder
 	offset, fenced := 0, false
 	for line := range strings.Lines(source.Text().Source) {
-		if list("``` ~~~").starts(strings.TrimLeft(line, " \t>")) {
+		if strs.HasPrefix(strings.TrimLeft(line, " \t>"), "```", "~~~") {
 			fenced = !fenced
 		}
 		if fenced || strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t") {
@@ -68,16 +69,16 @@ func referencesIn(source *project.Source) []reference {
 	// What a document's own examples spell out is the reader's to write.
 	return slices.DeleteFunc(found, func(r reference) bool {
 		name, _, _ := strings.Cut(r.text, "(")
-		return r.kind != aLink && strings.Contains(examples.String(), lastPart(path.Base(strings.TrimSuffix(name, path.Ext(r.text)))))
+		return r.kind != aLink && strings.Contains(examples.String(), ir.LastPart(path.Base(strings.TrimSuffix(name, path.Ext(r.text)))))
 	})
 }
 
 // hypothetical words show that a line tells of something that need not exist.
-const hypothetical list = "e.g. example instance create Create add Add new removed renamed formerly deprecated longer generate such your Your would 例如 创建 新建"
+const hypothetical strs.List = "e.g. example instance create Create add Add new removed renamed formerly deprecated longer generate such your Your would 例如 创建 新建"
 
 func referencesOn(line string, offset int) []reference {
 	var found []reference
-	supposes := hypothetical.any(func(word string) bool {
+	supposes := hypothetical.Any(func(word string) bool {
 		return hasWord(line, word) || (word[0] >= utf8.RuneSelf && strings.Contains(line, word))
 	})
 	for index, part := range strings.Split(strings.ReplaceAll(line, "``", "` "), "`") {
@@ -167,12 +168,12 @@ func (l *librarian) isFolder(folder string) bool {
 
 // shouldExist leaves out what a site's generator, a build or the user makes.
 func (l *librarian) shouldExist(doc, target string, kind referenceKind) bool {
-	source := layout.IsCode(target) || list(".md .rst").ends(target)
-	if list("dist build target out node_modules generated").namesPartOf(path.Dir(target)) || strings.Contains(target, "local") {
+	source := layout.IsCode(target) || strs.HasSuffix(target, ".md", ".rst")
+	if pathHas(path.Dir(target), "dist build target out node_modules generated") || strings.Contains(target, "local") {
 		return false
 	}
 	if kind == aLink {
-		return target[0] != '/' && !strings.HasPrefix(path.Join(path.Dir(doc), target), "..") && (source || list(".png .svg .jpg .gif .yml .yaml .json .toml .txt").ends(target))
+		return target[0] != '/' && !strings.HasPrefix(path.Join(path.Dir(doc), target), "..") && (source || strs.HasSuffix(target, ".png", ".svg", ".jpg", ".gif", ".yml", ".yaml", ".json", ".toml", ".txt"))
 	}
 	first, _, _ := strings.Cut(path.Clean(target), "/")
 	return source && first != ".." && (l.isFolder(first) || l.isFolder(path.Join(path.Dir(doc), first)))
@@ -188,7 +189,7 @@ func (l *librarian) missingName(code string) string {
 	}
 	if len(parts) > 1 {
 		owner := parts[len(parts)-2]
-		ours := (capitalised(owner) && l.declared.has(asDeclared.key(owner))) || (l.stems[owner] && l.stems[parts[0]])
+		ours := (strs.IsCapitalised(owner) && l.declared.has(asDeclared.key(owner))) || (l.stems[owner] && l.stems[parts[0]])
 		if !ours || (!called && !compound(name)) {
 			return ""
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // draft is a file with parts cut out. What is cut turns into spaces, so that every
@@ -78,7 +79,7 @@ func (d *draft) itemSpan(item ir.Span) ir.Span {
 			item = ir.Span{Start: uint32(len(outer) - 1), End: uint32(len(d.blanked) - len(after) + 1)}
 		}
 	}
-	if rest := strings.TrimSpace(d.original.Source[item.End:lineEnd(d.original, item.End)]); opensLine(d.original, item.Start) && list("# //").starts(rest) {
+	if rest := strings.TrimSpace(d.original.Source[item.End:lineEnd(d.original, item.End)]); opensLine(d.original, item.Start) && strs.HasPrefix(rest, "#", "//") {
 		item.End = lineEnd(d.original, item.End)
 	}
 	return item
@@ -96,12 +97,12 @@ func linesOf(statement ir.Node) (lines ir.Span, alone bool) {
 		span.End = lines.End
 	}
 	for _, word := range strings.Fields(file.Source[lines.Start:span.Start]) {
-		if !list("const let var type").has(word) {
+		if !strs.OneOf(word, "const", "let", "var", "type") {
 			return lines, false
 		}
 	}
 	rest := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(file.Source[span.End:lines.End]), ";"))
-	if rest != "" && !list("# //").starts(rest) && (!strings.HasPrefix(rest, "/*") || strings.Index(rest, "*/") != len(rest)-2) {
+	if rest != "" && !strs.HasPrefix(rest, "#", "//") && (!strings.HasPrefix(rest, "/*") || strings.Index(rest, "*/") != len(rest)-2) {
 		return lines, false
 	}
 	return lines, standsAlone(statement, lines)
@@ -123,7 +124,7 @@ func standsAlone(statement ir.Node, lines ir.Span) bool {
 	}
 	// Without semicolons, a line that opens with a bracket would go on from the one before.
 	next := statement.Next().Source()
-	return (block.Kind() == ir.Module || strings.HasPrefix(block.Source(), "{")) && !list("( [ ` + - / * <").starts(next)
+	return (block.Kind() == ir.Module || strings.HasPrefix(block.Source(), "{")) && !strs.HasPrefix(next, "(", "[", "`", "+", "-", "/", "*", "<")
 }
 
 // withComments adds the comments above a definition, unless they head the file or speak to a tool.
@@ -131,7 +132,7 @@ func withComments(definition ir.Node, lines ir.Span) ir.Span {
 	file := definition.File()
 	above := commentAbove(file, definition)
 	text := file.Slice(above)
-	if strings.TrimSpace(file.Source[:above.Start]) == "" && text != "" || list("go:generate go:build Copyright TODO FIXME region --- ===").occursIn(text) {
+	if strings.TrimSpace(file.Source[:above.Start]) == "" && text != "" || strs.Contains(text, "go:generate", "go:build", "Copyright", "TODO", "FIXME", "region", "---", "===") {
 		return lines
 	}
 	lines.Start = file.LineSpan(file.LineOf(above.Start)).Start
@@ -210,8 +211,8 @@ func closeGap(lines []draftLine, index int) int {
 			keep = current
 		}
 	}
-	opens := start == 0 || (start == index && list("{ ( :").ends(strings.TrimSpace(lines[start-1].text)))
-	if closes := end == len(lines) || list("} )").starts(strings.TrimSpace(lines[end].text)); !opens && !closes {
+	opens := start == 0 || (start == index && strs.HasSuffix(strings.TrimSpace(lines[start-1].text), "{", "(", ":"))
+	if closes := end == len(lines) || strs.HasPrefix(strings.TrimSpace(lines[end].text), "}", ")"); !opens && !closes {
 		for _, at := range keep {
 			lines[at].dropped = false
 		}

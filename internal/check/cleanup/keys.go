@@ -64,8 +64,6 @@ func stemOf(file string) string {
 	return stem
 }
 
-func lastPart(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
-
 // packed is a list of 32-bit values, as they are stored.
 type packed []byte
 

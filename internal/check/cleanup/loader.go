@@ -9,6 +9,7 @@ import (
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // loader knows which imports do nothing but bind a name.
@@ -25,7 +26,7 @@ func (l *loader) harmless(node ir.Node) bool {
 	switch {
 	case file.Language == ir.Java, node.Has(ir.TypeOnly), strings.HasSuffix(node.Enclosing(ir.If).Child(ir.Test).Text(), "TYPE_CHECKING") && node.Parent().Parent().Role() == ir.Then:
 		return true
-	case rules.effectful.has(module):
+	case rules.effectful.Has(module):
 		return false
 	}
 	loaded, own := l.filesOf(node)
@@ -36,7 +37,7 @@ func (l *loader) harmless(node ir.Node) bool {
 	if file.Language == ir.Go {
 		return goStandard(module)
 	}
-	return strings.HasPrefix(module, "node:") || (rules.standard.has(first) && (file.Language == ir.Python || !strings.Contains(module, ".")))
+	return strings.HasPrefix(module, "node:") || (rules.standard.Has(first) && (file.Language == ir.Python || !strings.Contains(module, ".")))
 }
 
 func moduleText(node ir.Node) string {
@@ -63,7 +64,7 @@ func (l *loader) filesOf(node ir.Node) (files []string, known bool) {
 		return nil, false
 	}
 	file := refs[0].Node.File().Path
-	if module := moduleText(node); refs[0].Kind != resolve.Module && stemOf(file) != lastPart(module) && stemOf(file) != stemOf(module) {
+	if module := moduleText(node); refs[0].Kind != resolve.Module && stemOf(file) != ir.LastPart(module) && stemOf(file) != stemOf(module) {
 		return nil, false // it came through another module
 	}
 	for folder := path.Dir(file); node.File().Language == ir.Python && folder != "."; folder = path.Dir(folder) {
@@ -106,7 +107,7 @@ func (l *loader) onlyDefines(item ir.Node) bool {
 		return strings.HasPrefix(item.Child(ir.Test).Source(), "__name__ ==") && !item.Child(ir.Else).OK()
 	case item.Kind() == ir.Export && item.Text() != "", language == ir.Go && item.Text() == "init", language == ir.Python && item.Child(ir.Base).OK():
 		return false
-	case item.Kind() == ir.Assign && list("module.exports exports.").starts(item.Source()):
+	case item.Kind() == ir.Assign && strs.HasPrefix(item.Source(), "module.exports", "exports."):
 		return pure(item.Child(ir.Value), true)
 	}
 	return pure(item, true)
@@ -128,7 +129,7 @@ func (l *loader) loadedAnyway(node ir.Node, stays func(ir.Node) bool) bool {
 
 // mayBeModule reports whether importing one name of a Python module may do something that importing another does not.
 func (l *loader) mayBeModule(node ir.Node) bool {
-	if !node.Child(ir.Key).OK() || list("enable_ register patch monkey signals").starts(node.Child(ir.Key).Text()) {
+	if !node.Child(ir.Key).OK() || strs.HasPrefix(node.Child(ir.Key).Text(), "enable_", "register", "patch", "monkey", "signals") {
 		return true
 	}
 	return slices.ContainsFunc(resolve.Of(l.project).Resolve(node), func(ref resolve.Ref) bool {

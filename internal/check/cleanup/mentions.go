@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // findMentions notes every name that the file uses, under the symbol whose code uses it.
@@ -137,7 +138,7 @@ func (m *mentioner) word(text string, how spelling) {
 }
 
 func (m *mentioner) goWord(text string, hash uint64, how spelling) {
-	if capitalised(text) {
+	if strs.IsCapitalised(text) {
 		m.add(inCode.keyOf(hash))
 	} else {
 		m.add(m.inPackage.keyOf(hash))
@@ -196,7 +197,7 @@ func moduleOf(variable *resolve.Variable) string {
 	case node.Child(ir.Key).OK():
 		return node.Child(ir.Key).Text()
 	default:
-		return lastPart(node.Text())
+		return ir.LastPart(node.Text())
 	}
 }
 
@@ -244,7 +245,7 @@ func (m *mentioner) function(node ir.Node) {
 }
 
 func (m *mentioner) imported(node ir.Node) {
-	module, taken := lastPart(node.Text()), node.Child(ir.Key).Text()
+	module, taken := ir.LastPart(node.Text()), node.Child(ir.Key).Text()
 	switch m.file.Language {
 	case ir.JavaScript:
 		if taken == "*" || (node.Kind() == ir.Export && node.Child(ir.Value).Text() == "*") {
@@ -257,7 +258,7 @@ func (m *mentioner) imported(node ir.Node) {
 		}
 	case ir.Java:
 		for part := range strings.SplitSeq(node.Text(), ".") {
-			if capitalised(part) {
+			if strs.IsCapitalised(part) {
 				m.word(part, asMember)
 			}
 		}
@@ -274,7 +275,7 @@ func (m *mentioner) call(node ir.Node) {
 		}
 	case name == "getattr":
 		m.lookUp(node.Child(ir.Arg), node.Nth(ir.Arg, 1))
-	case m.evaluators.has(name) && (name != "vars" || !node.Child(ir.Arg).OK()):
+	case m.evaluators.Has(name) && (name != "vars" || !node.Child(ir.Arg).OK()):
 		for scope := node; scope.OK(); {
 			scope = scope.Enclosing(ir.Func, ir.Module)
 			if m.evaluating[scope] = true; name == "locals" || name == "vars" {
@@ -293,7 +294,7 @@ func (m *mentioner) lookUp(object, name ir.Node) {
 		m.add(moduleSpace(module).key(anyMember))
 	}
 	if kind := object.Kind(); kind == ir.This || kind == ir.Name {
-		if class := object.Enclosing(ir.Class).Text(); class != "" && (object.Text() == class || list("this self cls").has(object.Text())) {
+		if class := object.Enclosing(ir.Class).Text(); class != "" && (object.Text() == class || strs.OneOf(object.Text(), "this", "self", "cls")) {
 			m.dispatching[class] = true
 		}
 	}
@@ -326,7 +327,7 @@ func (m *mentioner) text(node ir.Node) {
 		if m.file.Language == ir.Python && codeLike {
 			if offset > 0 && text[offset-1] == '.' { // as in patch("shop.cart.time")
 				m.add(moduleSpace(previous).key(word))
-			} else if (capitalised(word) || strings.HasPrefix(rest, ".")) && mayBeType(node) {
+			} else if (strs.IsCapitalised(word) || strings.HasPrefix(rest, ".")) && mayBeType(node) {
 				m.ownWord(word, asName)
 			}
 		}
@@ -342,7 +343,7 @@ func continued(node ir.Node) bool {
 	}
 	user := parent.Parent()
 	return strings.HasSuffix(node.Text(), "_") || (user.Kind() == ir.Index && parent.Role() == ir.Key) ||
-		list("getattr hasattr getMethod getDeclaredMethod getDeclaredField MethodByName").has(user.Child(ir.Callee).Text())
+		strs.OneOf(user.Child(ir.Callee).Text(), "getattr", "hasattr", "getMethod", "getDeclaredMethod", "getDeclaredField", "MethodByName")
 }
 
 // mayBeType reports whether a Python string stands where a quoted type can.
@@ -350,7 +351,7 @@ func mayBeType(node ir.Node) bool {
 	if node.Enclosing(ir.Index, ir.TypeName).OK() || (node.Parent().Kind() == ir.Assign && node.Parent().Child(ir.Type).OK()) {
 		return true
 	}
-	return list("cast TypeVar NewType ForwardRef NamedTuple TypedDict assert_type relationship").has(node.Enclosing(ir.Call).Child(ir.Callee).Text())
+	return strs.OneOf(node.Enclosing(ir.Call).Child(ir.Callee).Text(), "cast", "TypeVar", "NewType", "ForwardRef", "NamedTuple", "TypedDict", "assert_type", "relationship")
 }
 
 // code notes each word of text that a tool reads as code.
@@ -365,9 +366,9 @@ func (m *mentioner) code(text string) {
 func (m *mentioner) comment(text string) {
 	if names, links := strings.CutPrefix(text, "//go:linkname "); links {
 		_, remote, _ := strings.Cut(strings.TrimSpace(names), " ")
-		m.add(linkedSpace(stemOf(remote)).key(lastPart(remote)))
+		m.add(linkedSpace(stemOf(remote)).key(ir.LastPart(remote)))
 	}
-	if list("//go: //export").starts(text) || strings.HasPrefix(text, "# type:") {
+	if strs.HasPrefix(text, "//go:", "//export") || strings.HasPrefix(text, "# type:") {
 		m.code(text)
 		return
 	}
@@ -377,7 +378,7 @@ func (m *mentioner) comment(text string) {
 	for _, tagged := range strings.Split(text, "@")[1:] {
 		tag := tagged[:len(tagged)-len(strings.TrimLeft(tagged, "abcdefghijklmnopqrstuvwxyz"))]
 		line, _, _ := strings.Cut(tagged[len(tag):], "\n")
-		if list("link linkplain linkcode see throws exception value jsx extends implements augments").has(tag) {
+		if strs.OneOf(tag, "link", "linkplain", "linkcode", "see", "throws", "exception", "value", "jsx", "extends", "implements", "augments") {
 			line, _, _ = strings.Cut(line, "}")
 			m.code(line)
 		} else if typed := strings.TrimSpace(tagged[len(tag):]); strings.HasPrefix(typed, "{") && m.file.Language == ir.JavaScript {

@@ -8,6 +8,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // whyOutsidersMayUse says how code that is not judged may call a private definition by its name, or returns "".
@@ -31,14 +32,14 @@ func (p *planner) whyOutsidersMayUse(u *usage, s *symbol) string {
 }
 
 // installed are the folders of other people's packages, which know nothing of the project.
-const installed list = "node_modules bower_components site-packages"
+const installed strs.List = "node_modules bower_components site-packages"
 
 // toldOf reports whether a symbol's name stands in a file that does not count as a user.
 func (u *usage) toldOf(s *symbol) bool {
 	if u.hearsay == nil {
 		u.hearsay = newKeySet(256)
 		for _, file := range u.paths {
-			if !countsAsUser(file) && !installed.namesPartOf(file) && !records.occursIn(strings.ToLower(file)) {
+			if !countsAsUser(file) && !pathHas(file, installed) && !records.OccursIn(strings.ToLower(file)) {
 				source := u.project.Source(file)
 				u.hearsay.addAll(packed(source.Note("words", func() string { return string(textMentions(source)) })))
 			}
@@ -48,7 +49,7 @@ func (u *usage) toldOf(s *symbol) bool {
 }
 
 func countsAsUser(file string) bool {
-	return !layout.IsVendored(file) && !layout.IsProse(file) && !dataFiles.ends(file) && !strings.Contains(path.Base(file), ".min.")
+	return !layout.IsVendored(file) && !layout.IsProse(file) && !dataFiles.HasSuffixOf(file) && !strings.Contains(path.Base(file), ".min.")
 }
 
 // passedOver reports whether a Python package picks other names from a symbol's module to offer, and no document names this one.
@@ -58,7 +59,7 @@ func (u *usage) passedOver(s *symbol) bool {
 }
 
 // lazyPackages are those of Python's own that do not load all their modules.
-const lazyPackages list = "concurrent ctypes email html http importlib logging multiprocessing unittest urllib xml"
+const lazyPackages strs.List = "concurrent ctypes email html http importlib logging multiprocessing unittest urllib xml"
 
 // loadsForOthers reports whether some code says "package.module", and counts on a Python import to have loaded it.
 func (p *planner) loadsForOthers(node ir.Node) bool {
@@ -66,7 +67,7 @@ func (p *planner) loadsForOthers(node ir.Node) bool {
 		return false
 	}
 	parts := strings.FieldsFunc(node.Text()+"."+node.Child(ir.Key).Text(), func(r rune) bool { return r == '.' })
-	if len(parts) < 2 || !lazyPackages.has(parts[0]) && !slices.ContainsFunc(resolve.Of(p.pass.Project).Resolve(node), func(ref resolve.Ref) bool { return ref.Kind == resolve.Module }) {
+	if len(parts) < 2 || !lazyPackages.Has(parts[0]) && !slices.ContainsFunc(resolve.Of(p.pass.Project).Resolve(node), func(ref resolve.Ref) bool { return ref.Kind == resolve.Module }) {
 		return false
 	}
 	for index := range len(parts) - 1 {

@@ -7,6 +7,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // traits are what makes deleting unsafe anywhere in a file.
@@ -14,8 +15,8 @@ type traits struct{ listsNames, picksMembers, opaqueImport bool }
 
 func traitsOf(file *ir.File) traits {
 	return traits{
-		listsNames:   list("getmembers sys.modules[__name__] getDeclared").occursIn(file.Source),
-		picksMembers: list("getattr(self dir(self this[").occursIn(file.Source),
+		listsNames:   strs.Contains(file.Source, "getmembers", "sys.modules[__name__]", "getDeclared"),
+		picksMembers: strs.Contains(file.Source, "getattr(self", "dir(self", "this["),
 		opaqueImport: file.Language == ir.Go && hasOpaqueImport(file),
 	}
 }
@@ -57,17 +58,17 @@ func pure(node ir.Node, names bool) bool {
 	case ir.Name:
 		return names || resolve.Binder(node).OK() || node.Role() == ir.Decorator
 	case ir.Member:
-		return names && (language == ir.Go || capitalised(node.Text()))
+		return names && (language == ir.Go || strs.IsCapitalised(node.Text()))
 	case ir.Call:
-		if !conventionsOf(language).pureCalls.has(strings.TrimSuffix(node.Child(ir.Callee).Source(), "<>")) {
+		if !conventionsOf(language).pureCalls.Has(strings.TrimSuffix(node.Child(ir.Callee).Source(), "<>")) {
 			return false
 		}
 	case ir.Binary:
-		if list("/ // % <-").has(node.Text()) {
+		if strs.OneOf(node.Text(), "/", "//", "%", "<-") {
 			return false
 		}
 	case ir.Unary:
-		if !list("- + ! ~ &").has(node.Text()) {
+		if !strs.OneOf(node.Text(), "-", "+", "!", "~", "&") {
 			return false
 		}
 	case ir.Func:
@@ -91,7 +92,7 @@ func pure(node ir.Node, names bool) bool {
 	}
 	for child := range node.Children() {
 		skipped := (child.Role() == ir.Callee && node.Kind() == ir.Call) || (child.Role() == ir.Body && node.Kind() == ir.Func)
-		if !skipped && (!pure(child, names) || child.Role() == ir.Callee || (child.Role() == ir.Decorator && !conventionsOf(language).plainDecorators.has(child.Text()))) {
+		if !skipped && (!pure(child, names) || child.Role() == ir.Callee || (child.Role() == ir.Decorator && !conventionsOf(language).plainDecorators.Has(child.Text()))) {
 			return false
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // surveyed is what one file shows by itself.
@@ -63,7 +64,7 @@ func survey(pass *check.Pass, source *project.Source) surveyed {
 	switch {
 	case layout.IsProse(source.Path):
 		return surveyed{facts: (&sheet{references: referencesIn(source)}).encode()}
-	case file == nil || len(file.Errors) > 0 || sampleFolders.namesPartOf(path.Dir(source.Path)) || typesOnly(source.Path):
+	case file == nil || len(file.Errors) > 0 || pathHas(path.Dir(source.Path), sampleFolders) || typesOnly(source.Path):
 		return surveyed{facts: (&sheet{mentions: textMentions(source)}).encode()}
 	}
 	s := &surveyor{
@@ -87,7 +88,7 @@ func survey(pass *check.Pass, source *project.Source) surveyed {
 }
 
 // typesOnly reports whether a file describes code that is elsewhere.
-func typesOnly(file string) bool { return list(".pyi .d.ts .d.mts .d.cts").ends(file) }
+func typesOnly(file string) bool { return strs.HasSuffix(file, ".pyi", ".d.ts", ".d.mts", ".d.cts") }
 
 func isModule(file *ir.File) bool {
 	for item := range file.Root().Children() {
@@ -95,22 +96,22 @@ func isModule(file *ir.File) bool {
 			return true
 		}
 	}
-	return list("require( module.exports exports.").occursIn(file.Source) || list(".mjs .cjs .mts .cts").ends(file.Path)
+	return strs.Contains(file.Source, "require(", "module.exports", "exports.") || strs.HasSuffix(file.Path, ".mjs", ".cjs", ".mts", ".cts")
 }
 
 // dataFiles hold no names of code.
-const dataFiles list = ".css .scss .less .svg .csv .tsv .po .pot .map .snap .log .jsonl .ndjson .sum .pem .diff .patch"
+const dataFiles strs.List = ".css .scss .less .svg .csv .tsv .po .pot .map .snap .log .jsonl .ndjson .sum .pem .diff .patch"
 
 // besideGo are the files that can use a Go package's unexported names.
-const besideGo list = ".go .s .c .h .y .tmpl .templ .qtpl"
+const besideGo strs.List = ".go .s .c .h .y .tmpl .templ .qtpl"
 
 // textMentions takes each word of a file that is not read as code for a mention.
 func textMentions(source *project.Source) packed {
-	if dataFiles.ends(source.Path) || layout.IsLock(source.Path) {
+	if dataFiles.HasSuffixOf(source.Path) || layout.IsLock(source.Path) {
 		return nil
 	}
 	var keys []key
-	seen, inPackage, own := newKeySet(256), besideGo.ends(source.Path), packageSpace(source.Path)
+	seen, inPackage, own := newKeySet(256), besideGo.HasSuffixOf(source.Path), packageSpace(source.Path)
 	for _, word := range words(source.Text().Source) {
 		hash := hashOf(word)
 		if k := inText.keyOf(hash); !seen.has(k) {
@@ -135,7 +136,7 @@ func statementOf(node ir.Node) ir.Node {
 func (s *surveyor) marked(statement ir.Node) bool {
 	return slices.ContainsFunc(s.commentsOn(statement), func(comment ir.Span) bool {
 		text := s.file.Slice(comment)
-		return linterMarks.occursIn(text) || list("//go:linkname //export //go:wasm").starts(text)
+		return linterMarks.OccursIn(text) || strs.HasPrefix(text, "//go:linkname", "//export", "//go:wasm")
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // spelling says how a file can refer to one of its own names.
@@ -53,7 +54,7 @@ func (s *surveyor) startsProgram() bool {
 	case ir.Python:
 		for item := range s.file.Root().Children() {
 			runs := item.Kind() == ir.Call || item.Child(ir.Value).Kind() == ir.Call
-			if strings.HasPrefix(item.Source(), "if __name__") || (runs && list("__main__.py wsgi.py asgi.py main.py app.py").has(path.Base(s.file.Path))) {
+			if strings.HasPrefix(item.Source(), "if __name__") || (runs && strs.OneOf(path.Base(s.file.Path), "__main__.py", "wsgi.py", "asgi.py", "main.py", "app.py")) {
 				return true
 			}
 		}
@@ -144,7 +145,7 @@ func (s *surveyor) basesOf(node ir.Node) []string {
 		if base.Kind() == ir.Index {
 			base = base.Child(ir.Object)
 		}
-		if name := lastPart(base.Text()); !s.plainBases.has(name) {
+		if name := ir.LastPart(base.Text()); !s.plainBases.Has(name) {
 			bases = append(bases, name)
 		}
 	}
@@ -161,7 +162,7 @@ func (s *surveyor) registered(node ir.Node) bool {
 		if decorator.Kind() == ir.Call {
 			decorator = decorator.Child(ir.Callee)
 		}
-		if !s.plainDecorators.has(decorator.Text()) {
+		if !s.plainDecorators.Has(decorator.Text()) {
 			return true
 		}
 	}
@@ -170,7 +171,7 @@ func (s *surveyor) registered(node ir.Node) bool {
 
 // reachOf returns who may use a definition, or 0 if it counts as used.
 func (s *surveyor) reachOf(node, owner ir.Node, found symbol) reach {
-	if found.class == "" && (s.entryNames.has(found.name) || s.entryPrefixes.starts(found.name)) && s.isPublic(node, found.name) {
+	if found.class == "" && (s.entryNames.Has(found.name) || s.entryPrefixes.HasPrefixOf(found.name)) && s.isPublic(node, found.name) {
 		return 0
 	}
 	if s.registered(node) || node.Has(ir.Constructor) || (node.Kind() == ir.Func && !node.Child(ir.Body).OK()) {
@@ -198,7 +199,7 @@ func (s *surveyor) isPublic(node ir.Node, name string) bool {
 }
 
 func (s *surveyor) isHook(name string) bool {
-	return s.hookNames.has(name) || s.hookPrefixes.starts(name)
+	return s.hookNames.Has(name) || s.hookPrefixes.HasPrefixOf(name)
 }
 
 func (s *surveyor) pythonReach(node, owner ir.Node, found symbol) reach {
@@ -208,7 +209,7 @@ func (s *surveyor) pythonReach(node, owner ir.Node, found symbol) reach {
 		return 0
 	case owner.OK() && (s.isHook(found.name) || found.kind != aFunction): // a field may be serialised
 		return 0
-	case !private && s.loadedFiles.namesPartOf(s.file.Path):
+	case !private && pathHas(s.file.Path, s.loadedFiles):
 		return 0
 	case owner.OK(), node.Child(ir.Base).OK() || node.Child(ir.Arg).OK():
 		by |= bySupertype
@@ -249,7 +250,7 @@ func (s *surveyor) javaScriptReach(node, owner ir.Node, found symbol) reach {
 		return byFile | byText
 	case strings.HasPrefix(strings.TrimSpace(s.file.Line(node.Line())), "declare "):
 		return 0
-	case s.script && (found.kind == aVariable || list("public static assets lib libs").namesPartOf(path.Dir(s.file.Path))):
+	case s.script && (found.kind == aVariable || pathHas(path.Dir(s.file.Path), "public static assets lib libs")):
 		return 0 // the pages of other projects may load it
 	case s.script:
 		return byFile | byCode | byText | byWorld
@@ -258,7 +259,7 @@ func (s *surveyor) javaScriptReach(node, owner ir.Node, found symbol) reach {
 			return 0
 		}
 		return byFile
-	case s.loadedFiles.namesPartOf(s.file.Path) || list(".config. .stories. .setup.").occursIn(s.file.Path):
+	case pathHas(s.file.Path, s.loadedFiles) || strs.Contains(s.file.Path, ".config.", ".stories.", ".setup."):
 		return 0
 	}
 	return byFile | byCode | byText | byModule | byWorld
@@ -266,13 +267,13 @@ func (s *surveyor) javaScriptReach(node, owner ir.Node, found symbol) reach {
 
 func (s *surveyor) goReach(node ir.Node, found symbol) reach {
 	switch exported := node.Has(ir.Exported); {
-	case node.Has(ir.Constant) && enumerates(node), exported && s.loadedFiles.namesPartOf(s.file.Path):
+	case node.Has(ir.Constant) && enumerates(node), exported && pathHas(s.file.Path, s.loadedFiles):
 		return 0
 	case !exported:
 		return byPackage
 	case found.class != "" && (s.isHook(found.name) || s.test || s.importsOthersCode()): // it may satisfy an interface from outside
 		return byReceiver
-	case s.test || s.file.Root().Text() == "main" || list("internal").namesPartOf(path.Dir(s.file.Path)):
+	case s.test || s.file.Root().Text() == "main" || pathHas(path.Dir(s.file.Path), "internal"):
 		return byCode | byText
 	}
 	return byCode | byText | byWorld
@@ -282,7 +283,7 @@ func (s *surveyor) goReach(node ir.Node, found symbol) reach {
 func enumerates(constant ir.Node) bool {
 	value := constant.Child(ir.Value)
 	next := constant.Next()
-	return !value.OK() || strings.Contains(value.Source(), "iota") || constant.Child(ir.Type).OK() && capitalised(constant.Child(ir.Type).Text()) ||
+	return !value.OK() || strings.Contains(value.Source(), "iota") || constant.Child(ir.Type).OK() && strs.IsCapitalised(constant.Child(ir.Type).Text()) ||
 		(next.Has(ir.Constant) && !next.Child(ir.Value).OK()) || precedesIota(constant)
 }
 
@@ -323,7 +324,7 @@ func (s *surveyor) javaReach(node, owner ir.Node, found symbol) reach {
 		return 0
 	case node.Has(ir.Private):
 		return byFile | byText
-	case instanceField, owner.Has(ir.Abstract), found.kind == aFunction && list("get set is").starts(found.name), s.loadedFiles.namesPartOf(s.file.Path):
+	case instanceField, owner.Has(ir.Abstract), found.kind == aFunction && strs.HasPrefix(found.name, "get", "set", "is"), pathHas(s.file.Path, s.loadedFiles):
 		return 0
 	}
 	by := byFile | byCode | byText | bySupertype
@@ -352,11 +353,11 @@ func (s *surveyor) countDocumentation(node, owner ir.Node, found symbol) {
 	if s.test || found.kind == aVariable || node.Has(ir.Constructor) || !s.offered(node, found.name) || (owner.OK() && !s.offered(owner, owner.Text())) {
 		return
 	}
-	if s.file.Language == ir.Go && found.class != "" && !capitalised(found.class) {
+	if s.file.Language == ir.Go && found.class != "" && !strs.IsCapitalised(found.class) {
 		return
 	}
 	for decorator := range node.Each(ir.Decorator) { // these are documented elsewhere
-		if list("Override override overload setter deleter").has(decorator.Text()) {
+		if strs.OneOf(decorator.Text(), "Override", "override", "overload", "setter", "deleter") {
 			return
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 func (s *surveyor) findUnusedImports() {
@@ -24,7 +25,7 @@ func (s *surveyor) findUnusedImports() {
 		unused := symbol{name: name, kind: anImport, node: node.ID(), offset: offsetOfName(at, name)}
 		if s.file.Language == ir.Python && !node.Enclosing(ir.Func).OK() {
 			unused.reach = byModule
-			if strings.HasPrefix(lastPart(node.Text()), "_") && node.Child(ir.Key).OK() && !s.listed && !s.test && !inPrivateModule(s.file.Path) {
+			if strings.HasPrefix(ir.LastPart(node.Text()), "_") && node.Child(ir.Key).OK() && !s.listed && !s.test && !inPrivateModule(s.file.Path) {
 				unused.reach |= byWorld // a library's public module offers what its private ones define
 			}
 		}
@@ -51,9 +52,9 @@ func (s *surveyor) reexports() bool {
 // importIsWanted reports whether an import has a use besides its name.
 func (s *surveyor) importIsWanted(node ir.Node, name string) bool {
 	switch {
-	case name == "" || name == "_" || name == "." || s.effectful.has(node.Text()) && s.file.Language != ir.Go:
+	case name == "" || name == "_" || name == "." || s.effectful.Has(node.Text()) && s.file.Language != ir.Go:
 		return true
-	case s.jsx && s.implicitImports.has(name), s.evaluates(node), s.marked(statementOf(node)), node.Parent().Has(ir.Exported):
+	case s.jsx && s.implicitImports.Has(name), s.evaluates(node), s.marked(statementOf(node)), node.Parent().Has(ir.Exported):
 		return true
 	case s.file.Language == ir.Java: // an annotation on a type leaves no node
 		return spelledElsewhere(name, s.file.Root(), nil, false)
@@ -63,16 +64,16 @@ func (s *surveyor) importIsWanted(node ir.Node, name string) bool {
 		// An import under try asks whether it exists, "import a as a" exports, a runner collects
 		// imported tests, and within a test the import may be what is tested.
 		return node.Enclosing(ir.Try).OK() || name == "load_tests" || (s.test && node.Enclosing(ir.Func).OK()) || node.Enclosing(ir.Class, ir.Func).Kind() == ir.Class ||
-			strings.HasSuffix(node.Source(), name+" as "+name) || (s.test && list("test Test setUp tearDown setup_ teardown_ pytest").starts(name) && name != "pytest")
+			strings.HasSuffix(node.Source(), name+" as "+name) || (s.test && strs.HasPrefix(name, "test", "Test", "setUp", "tearDown", "setup_", "teardown_", "pytest") && name != "pytest")
 	}
 	return false
 }
 
 func goStandard(importPath string) bool {
 	first, _, _ := strings.Cut(importPath, "/")
-	return list("archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go hash html " +
+	return strs.List("archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go hash html " +
 		"image index io iter log maps math mime net os path reflect regexp runtime slices sort strconv strings sync syscall testing text " +
-		"time unicode unique unsafe weak").has(first)
+		"time unicode unique unsafe weak").Has(first)
 }
 
 // evaluates reports whether a name that is defined at node may be reached by a string.
@@ -93,7 +94,7 @@ func (s *surveyor) findUnusedLocals() {
 			continue
 		}
 		if slices.ContainsFunc(variable.Defs, func(def ir.Node) bool { return !plainlyAssigned(def) }) || slices.Contains(s.imports, first) ||
-			list("ignore unused dummy").starts(variable.Name) || s.evaluates(first) || s.marked(statementOf(first)) ||
+			strs.HasPrefix(variable.Name, "ignore", "unused", "dummy") || s.evaluates(first) || s.marked(statementOf(first)) ||
 			spelledElsewhere(variable.Name, variable.Scope, variable.Defs, false) {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // usage works out which symbols are in use: those that code in use mentions.
@@ -73,7 +74,7 @@ func (u *usage) addSheet(s *sheet) {
 		}
 		w.unnamed = w.reach&byReceiver != 0 || (published && w.reach&(byWorld|ifOffered) == byWorld)
 		if s.source.Language == ir.Go && w.class != "" {
-			if w.receiver = inPackage.key(w.class); capitalised(w.class) {
+			if w.receiver = inPackage.key(w.class); strs.IsCapitalised(w.class) {
 				w.receiver = inCode.key(w.class)
 			}
 		}
@@ -108,7 +109,7 @@ func (u *usage) holderInUse(w waiter) bool {
 func (u *usage) use(s *symbol) bool {
 	s.live = true
 	u.mentioned.addAll(s.mentions)
-	if s.kind == aType && s.sheet.source.Language == ir.Go && capitalised(s.name) { // for its methods
+	if s.kind == aType && s.sheet.source.Language == ir.Go && strs.IsCapitalised(s.name) { // for its methods
 		u.mentioned.add(inCode.keyOf(s.hash))
 	}
 	return true

@@ -3,8 +3,9 @@ package cleanup
 import (
 	"iter"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // words yields each run of letters, digits and underscores that opens with no digit, and its offset.
@@ -58,54 +59,10 @@ func compound(word string) bool {
 	return false
 }
 
-func capitalised(word string) bool {
-	first, _ := utf8.DecodeRuneInString(word)
-	return unicode.IsUpper(first)
-}
-
-// list is a set of words, written with a space between them.
-type list string
-
-func (l list) has(word string) bool {
-	for from := 0; word != ""; {
-		next := strings.Index(string(l[from:]), word)
-		if next < 0 {
-			break
-		}
-		start := from + next
-		from = start + len(word)
-		if (start == 0 || l[start-1] == ' ') && (from == len(l) || l[from] == ' ') {
-			return true
-		}
-	}
-	return false
-}
-
-func (l list) any(holds func(word string) bool) bool {
-	for word := range strings.SplitSeq(string(l), " ") {
-		if word != "" && holds(word) {
-			return true
-		}
-	}
-	return false
-}
-
-func (l list) starts(text string) bool {
-	return l.any(func(word string) bool { return strings.HasPrefix(text, word) })
-}
-
-func (l list) ends(text string) bool {
-	return l.any(func(word string) bool { return strings.HasSuffix(text, word) })
-}
-
-func (l list) occursIn(text string) bool {
-	return l.any(func(word string) bool { return strings.Contains(text, word) })
-}
-
-// namesPartOf reports whether the list has one of a file's folders, or its name up to the first dot.
-func (l list) namesPartOf(file string) bool {
+// pathHas reports whether one of a file's folders, or its name up to the first dot, is among names.
+func pathHas(file string, names strs.List) bool {
 	for part := range strings.SplitSeq(file, "/") {
-		if stem, _, _ := strings.Cut(part, "."); l.has(stem) {
+		if stem, _, _ := strings.Cut(part, "."); names.Has(stem) {
 			return true
 		}
 	}

@@ -8,16 +8,17 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/routes"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 const (
 	// publicWords name the routes that are open by their nature.
-	publicWords = "login logout signin signup signout register registration auth oauth authorize authenticate callback token refresh forgot " +
+	publicWords strs.List = "login logout signin signup signout register registration auth oauth authorize authenticate callback token refresh forgot " +
 		"reset recover recovery verify confirm activate health healthz healthcheck ready readyz live livez ping version metrics about contact " +
 		"static assets public docs swagger openapi robots favicon sitemap webhook webhooks hook captcha subscribe unsubscribe terms privacy error known " +
 		"setup install invite invitation share shared"
 	// operatorWords name the routes that are for those who run a site.
-	operatorWords = "admin administrator superuser staff debug"
+	operatorWords strs.List = "admin administrator superuser staff debug"
 )
 
 // entrance is a route, with what stands in front of it.
@@ -70,7 +71,7 @@ func (s *scan) checkRoutes() {
 func (s *scan) mayBeAtFault(all []entrance) bool {
 	const fewestSiblings = 3
 	return len(all) >= fewestSiblings || slices.ContainsFunc(all, func(e entrance) bool {
-		return e.Handler.OK() && (wordsOf(e.Path+" "+e.Handler.Text()).any(operatorWords+" role roles promote") || s.loadByKey(e.Route).call.OK() ||
+		return e.Handler.OK() && (strs.PhraseOf(e.Path+" "+e.Handler.Text()).Has(operatorWords+" role roles promote") || s.loadByKey(e.Route).call.OK() ||
 			(!s.mayBeGuardedElsewhere(e.Route) && s.exposureOf(e.Route) != ""))
 	})
 }
@@ -83,7 +84,7 @@ func (s *scan) checkOpen(e entrance, all []entrance) {
 	})
 	found := s.loadByKey(e.Route)
 	// A page for a user's name is commonly a public profile.
-	isPersonal := found.isPrivate() && (s.writes(e.Handler) || e.Method == http.MethodDelete || (singular(found.record).ends(personalRecords) && !mentions(e.Path, "username")))
+	isPersonal := found.isPrivate() && (s.writes(e.Handler) || e.Method == http.MethodDelete || (singular(found.record).EndsWith(personalRecords) && !strs.ContainsFold(e.Path, "username")))
 	switch exposure := s.exposureOf(e.Route); {
 	case len(guarded) >= 2 && s.hasFilterChain():
 	case len(guarded) >= 2 && len(guarded) >= 2*open && !isUnguessable(e.Route) &&
@@ -120,7 +121,7 @@ func (s *scan) showsAllGuards(e entrance) bool {
 		return false
 	}
 	made := s.Origin(e.Node.Child(ir.Callee).Child(ir.Object))
-	return among(made.Child(ir.Callee).Text(), "Flask Blueprint FastAPI APIRouter Bottle Quart express Router") && s.file.Language != ir.Go
+	return strs.OneOf(made.Child(ir.Callee).Text(), "Flask", "Blueprint", "FastAPI", "APIRouter", "Bottle", "Quart", "express", "Router") && s.file.Language != ir.Go
 }
 
 // hasFilterChain reports whether Spring Security decides on every request, so that annotations only add to that.
@@ -144,9 +145,9 @@ func (s *scan) mayBeGuardedElsewhere(route routes.Route) bool {
 func (s *scan) exposureOf(route routes.Route) string {
 	switch {
 	case isSwitched(route.Handler):
-	case wordsOf(route.Path).any(operatorWords) && !wordsOf(route.Path).pair("is", "admin") && !isStub(route.Handler):
+	case strs.PhraseOf(route.Path).Has(operatorWords) && !strs.PhraseOf(route.Path).HasPair("is", "admin") && !isStub(route.Handler):
 		return "is for the site's operators"
-	case holdsAny(route.Handler, s.listsUsers):
+	case route.Handler.Any(s.listsUsers):
 		return "lists the users"
 	}
 	return ""
@@ -154,39 +155,39 @@ func (s *scan) exposureOf(route routes.Route) string {
 
 // isStub reports whether a handler calls nothing, or only shows a fixed page.
 func isStub(handler ir.Node) bool {
-	return !holdsAny(handler.Child(ir.Body), func(call ir.Node) bool {
+	return !handler.Child(ir.Body).Any(func(call ir.Node) bool {
 		return call.Kind() == ir.Call && (call.Count(ir.Arg) != 1 || call.Child(ir.Arg).Kind() != ir.String)
 	})
 }
 
 // isSwitched reports whether a handler opens by testing a setting.
 func isSwitched(handler ir.Node) bool {
-	return wordsOf(handler.Child(ir.Body).Child(ir.Item).Child(ir.Test).Source()).any("config settings env environ debug")
+	return strs.PhraseOf(handler.Child(ir.Body).Child(ir.Item).Child(ir.Test).Source()).Has("config settings env environ debug")
 }
 
 // changes reports whether a route may change what is stored.
 func (s *scan) changes(route routes.Route) bool {
-	return (!route.Reads() && route.Method != routes.Any && !servesReads(route, s.routes())) || holdsAny(route.Handler, s.isWrite)
+	return (!route.Reads() && route.Method != routes.Any && !servesReads(route, s.routes())) || route.Handler.Any(s.isWrite)
 }
 
 // acts reports whether an open route does more than show something. Where many are open, its method alone does not say so.
 func (s *scan) acts(route routes.Route, open int) bool {
 	const few = 2
 	if route.Reads() || route.Method == routes.Any { // its helpers may only fill a cache
-		return holdsAny(route.Handler, s.isWrite)
+		return route.Handler.Any(s.isWrite)
 	}
 	return route.Method == http.MethodDelete || s.writes(route.Handler) || (open <= few && s.changes(route) && !isStub(route.Handler) && !setsPreference(route.Handler))
 }
 
 // setsPreference reports whether a handler sets a cookie and names no user.
 func setsPreference(handler ir.Node) bool {
-	return holdsOne(handler.Source(), ".set_cookie(", "res.cookie(", "SetCookie(", ".addCookie(") && !mentions(handler.Source(), "user session token")
+	return strs.Contains(handler.Source(), ".set_cookie(", "res.cookie(", "SetCookie(", ".addCookie(") && !strs.ContainsFold(handler.Source(), "user", "session", "token")
 }
 
 // writes reports whether a handler, or a helper that it calls, changes what is stored.
 func (s *scan) writes(handler ir.Node) bool {
-	return holdsAny(handler.Child(ir.Body), func(call ir.Node) bool {
-		return s.isWrite(call) || (call.Kind() == ir.Call && slices.ContainsFunc(s.helpersOf(call), func(helper ir.Node) bool { return holdsAny(helper, s.isWrite) }))
+	return handler.Child(ir.Body).Any(func(call ir.Node) bool {
+		return s.isWrite(call) || (call.Kind() == ir.Call && slices.ContainsFunc(s.helpersOf(call), func(helper ir.Node) bool { return helper.Any(s.isWrite) }))
 	})
 }
 
@@ -200,16 +201,16 @@ func (s *scan) checkRole(e entrance, all []entrance) bool {
 	if s.privilege(e.Route).OK() || isPublic(e.Route) || s.checksPrivilege(e.Handler, maxHelpers-1) {
 		return false
 	}
-	name := wordsOf(e.Path + " " + e.Handler.Text())
-	grants := name.any("role roles promote") && s.changes(e.Route)
-	if !grants && !wordsOf(e.Path).any("admin administrator superuser") {
+	name := strs.PhraseOf(e.Path + " " + e.Handler.Text())
+	grants := name.Has("role roles promote") && s.changes(e.Route)
+	if !grants && !strs.PhraseOf(e.Path).Has("admin administrator superuser") {
 		return false
 	}
 	peer := slices.IndexFunc(all, func(other entrance) bool {
 		return other.Router == e.Router && (s.privilege(other.Route).OK() || testsPrivilege(other.Handler))
 	})
 	// Where only operators have accounts, a user is enough.
-	hasRoles := holdsOne(s.file.Source, "is_admin", "isAdmin", "role", "/register", "/signup")
+	hasRoles := strs.Contains(s.file.Source, "is_admin", "isAdmin", "role", "/register", "/signup")
 	if peer < 0 && (!hasRoles || !s.showsAllGuards(e)) {
 		return false
 	}
@@ -220,7 +221,7 @@ func (s *scan) checkRole(e entrance, all []entrance) bool {
 }
 
 func (s *scan) checksPrivilege(function ir.Node, depth int) bool {
-	return testsPrivilege(function) || (depth > 0 && holdsAny(function.Child(ir.Body), func(call ir.Node) bool {
+	return testsPrivilege(function) || (depth > 0 && function.Child(ir.Body).Any(func(call ir.Node) bool {
 		return call.Kind() == ir.Call && slices.ContainsFunc(s.helpersOf(call), func(helper ir.Node) bool { return s.checksPrivilege(helper, depth-1) })
 	}))
 }
@@ -240,22 +241,24 @@ func title(route routes.Route) string {
 	return route.Method + " " + route.Path
 }
 
-func signsIn(route routes.Route) bool { return mentions(route.Path, "login signin") }
+func signsIn(route routes.Route) bool { return strs.ContainsFold(route.Path, "login", "signin") }
 
 func isPublic(route routes.Route) bool {
-	path, name := wordsOf(route.Path), wordsOf(route.Handler.Text())
-	if at := slices.Index(path, "auth"); at >= 0 && path[at:].any("users admin") {
+	path, name := strs.PhraseOf(route.Path), strs.PhraseOf(route.Handler.Text())
+	if at := slices.Index(path, "auth"); at >= 0 && path[at:].Has("users admin") {
 		path = path[at+1:]
 	}
 	w := slices.Concat(path, name)
-	signsUp := !route.Reads() && ((route.Method == http.MethodPost && path.ends("users user sessions session")) ||
-		(path.ends("create join new") && !path.any(operatorWords) && strings.Contains(route.Handler.Source(), "password")))
-	return route.Path == "/" || signsUp || w.any(publicWords) || path.ends("index home status") && len(path) <= 2 && !path.any(operatorWords) ||
-		w.pair("sign log", "in up out") || mentions(route.Path, "login forgot reset") ||
-		slices.ContainsFunc(route.Guards, func(guard ir.Node) bool { return wordsOf(guardName(guard)).any("public anonymous permit any optional") })
+	signsUp := !route.Reads() && ((route.Method == http.MethodPost && path.EndsWith("users user sessions session")) ||
+		(path.EndsWith("create join new") && !path.Has(operatorWords) && strings.Contains(route.Handler.Source(), "password")))
+	return route.Path == "/" || signsUp || w.Has(publicWords) || path.EndsWith("index home status") && len(path) <= 2 && !path.Has(operatorWords) ||
+		w.HasPair("sign log", "in up out") || strs.ContainsFold(route.Path, "login", "forgot", "reset") ||
+		slices.ContainsFunc(route.Guards, func(guard ir.Node) bool {
+			return strs.PhraseOf(guardName(guard)).Has("public anonymous permit any optional")
+		})
 }
 
 // isUnguessable reports whether a route's address is itself the credential.
 func isUnguessable(route routes.Route) bool {
-	return wordsOf(route.Path).any("uuid guid key code hash signature secret slug")
+	return strs.PhraseOf(route.Path).Has("uuid guid key code hash signature secret slug")
 }

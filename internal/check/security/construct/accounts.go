@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // Literals that are given a password's name belong to the secrets check. These are those that only their use shows.
@@ -19,7 +20,7 @@ func (s *scan) checkFixedPassword(call ir.Node) {
 		if arg.Child(ir.Callee).Text() == "encode" {
 			literal = arg.Child(ir.Callee).Child(ir.Object)
 		}
-		if literal.Kind() == ir.String && s.takesAsPassword(call, arg) && mayBePassword(literal.Text()) && !wordsOf(call.Parent().Child(ir.Target).Text()).any("dummy fake timing") {
+		if literal.Kind() == ir.String && s.takesAsPassword(call, arg) && mayBePassword(literal.Text()) && !strs.PhraseOf(call.Parent().Child(ir.Target).Text()).Has("dummy fake timing") {
 			s.reportAccount(literal)
 		}
 	}
@@ -27,34 +28,34 @@ func (s *scan) checkFixedPassword(call ir.Node) {
 
 func (s *scan) takesAsPassword(call, arg ir.Node) bool {
 	callee := call.Child(ir.Callee)
-	if !holdsFolded(callee.Text(), "user", "account", "admin", "hash", "password", "encode") {
+	if !strs.ContainsFold(callee.Text(), "user", "account", "admin", "hash", "password", "encode") {
 		return false
 	}
-	if among(callee.Text(), "generate_password_hash make_password set_password get_password_hash hash_password hashPassword hashpw") ||
-		(among(callee.Text(), "hash hashSync encode") && mentions(callee.Child(ir.Object).Source(), "bcrypt argon pwd_context passwordencoder")) {
+	if strs.OneOf(callee.Text(), "generate_password_hash", "make_password", "set_password", "get_password_hash", "hash_password", "hashPassword", "hashpw") ||
+		(strs.OneOf(callee.Text(), "hash", "hashSync", "encode") && strs.ContainsFold(callee.Child(ir.Object).Source(), "bcrypt", "argon", "pwd_context", "passwordencoder")) {
 		return arg == call.Child(ir.Arg)
 	}
-	if among(callee.Text(), "create_superuser create_user") && mentions(callee.Source(), "objects") {
+	if strs.OneOf(callee.Text(), "create_superuser", "create_user") && strs.ContainsFold(callee.Source(), "objects") {
 		return arg == call.Argument(2, "")
 	}
-	w := wordsOf(callee.Text())
-	return w.any("user account admin") && (len(w) == 1 || w.any("create add register insert new seed")) &&
+	w := strs.PhraseOf(callee.Text())
+	return w.Has("user account admin") && (len(w) == 1 || w.Has("create add register insert new seed")) &&
 		slices.ContainsFunc(s.Callees(call).Nodes(resolve.Function), func(function ir.Node) bool { return namesPassword(parameterFor(function, call, arg).Text()) })
 }
 
 func mayBePassword(text string) bool {
-	return len(text) >= 3 && len(text) < longestName && !strings.ContainsAny(text, " {}<>%?") && !strings.HasPrefix(text, "$") && !mentions(text, "dummy unused xxx ***")
+	return len(text) >= 3 && len(text) < longestName && !strings.ContainsAny(text, " {}<>%?") && !strings.HasPrefix(text, "$") && !strs.ContainsFold(text, "dummy", "unused", "xxx", "***")
 }
 
 // checkAccountTable reports USERS = {"admin": "secret"}.
 func (s *scan) checkAccountTable(table ir.Node) {
 	first := table.Child(ir.Item)
-	if first.Child(ir.Value).Kind() != ir.String || table.Parent().Kind() != ir.Assign || !among(first.Text(), "admin root administrator user alice bob guest user1") {
+	if first.Child(ir.Value).Kind() != ir.String || table.Parent().Kind() != ir.Assign || !strs.OneOf(first.Text(), "admin", "root", "administrator", "user", "alice", "bob", "guest", "user1") {
 		return
 	}
-	name := wordsOf(table.Parent().Child(ir.Target).Text())
-	if name.any("users accounts credentials creds passwords logins") && !name.any("roles role labels names types") && mayBePassword(first.Child(ir.Value).Text()) &&
-		(first.Text() != "user" || !entryOf(table, "password").OK()) && mentions(s.file.Source, "password") {
+	name := strs.PhraseOf(table.Parent().Child(ir.Target).Text())
+	if name.Has("users accounts credentials creds passwords logins") && !name.Has("roles role labels names types") && mayBePassword(first.Child(ir.Value).Text()) &&
+		(first.Text() != "user" || !table.Entry("password").OK()) && strs.ContainsFold(s.file.Source, "password") {
 		s.reportAccount(first.Child(ir.Value))
 	}
 }
@@ -86,7 +87,7 @@ const fixedAccount = "An account is made with a password that is written here."
 
 // reportAccount reports a file's first such password: a list of seeded users is one decision.
 func (s *scan) reportAccount(literal ir.Node) {
-	if !forDevelopment(literal) && !wordsOf(s.file.Path).any("test testing fixtures factories") && !s.reported(defaultAccount) {
+	if !forDevelopment(literal) && !strs.PhraseOf(s.file.Path).Has("test testing fixtures factories") && !s.reported(defaultAccount) {
 		s.report(defaultAccount, literal, fixedAccount)
 	}
 }

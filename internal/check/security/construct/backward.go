@@ -6,10 +6,11 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // reencoders are the words in the names of calls that keep a value's content, in another form.
-const reencoders = "encode decode bytes bytearray buffer from str string strip trim lower upper lowercase normalize format sprintf concat " +
+const reencoders strs.List = "encode decode bytes bytearray buffer from str string strip trim lower upper lowercase normalize format sprintf concat " +
 	"join append hex fromhex unhexlify b urlsafe base to utf byte array uint parse ljust pad copy value secret"
 
 func reencodes(call ir.Node) bool {
@@ -17,8 +18,8 @@ func reencodes(call ir.Node) bool {
 	if callee.Kind() == ir.TypeName && !call.Has(ir.New) {
 		return true
 	}
-	w := wordsOf(lastPart(callee.Text()))
-	return len(w) > 0 && !slices.ContainsFunc(w, func(word string) bool { return !among(word, reencoders+" get char case space of") }) && !slices.Equal(w, words{"get"})
+	w := strs.PhraseOf(ir.LastPart(callee.Text()))
+	return len(w) > 0 && !slices.ContainsFunc(w, func(word string) bool { return !(reencoders + " get char case space of").Has(word) }) && !slices.Equal(w, strs.Phrase{"get"})
 }
 
 // ingredients visits an expression and what it is put together from within its
@@ -49,7 +50,7 @@ func (s *scan) ingredients(expr ir.Node, visit func(ir.Node)) {
 				}
 			}
 		case ir.Param:
-			walk(argumentFor(node, entered[node.Parent()]))
+			walk(entered[node.Parent()].ArgumentFor(node))
 		case ir.Call:
 			if reencodes(node) {
 				walk(node.Child(ir.Callee).Child(ir.Object))
@@ -128,10 +129,10 @@ func (t *tracer) trace(node ir.Node) {
 		t.trace(node.Child(ir.Then))
 		t.trace(node.Child(ir.Else))
 	case ir.Binary:
-		if among(node.Text(), "|| ?? *") {
+		if strs.OneOf(node.Text(), "||", "??", "*") {
 			t.trace(node.Child(ir.Left))
 		}
-		if among(node.Text(), "|| ??") {
+		if strs.OneOf(node.Text(), "||", "??") {
 			t.trace(node.Child(ir.Right))
 		} else if _, ok := t.Constant(node); ok {
 			t.found = append(t.found, node)
@@ -178,7 +179,7 @@ func (t *tracer) variable(expr ir.Node) {
 // initialisers traces what a file's Config{Key: v} or Config(key=v) gives to a field.
 func (t *tracer) initialisers(field *resolve.Variable, file *ir.File) {
 	for pair := range file.Root().Find(ir.Pair) {
-		if made := pair.Parent(); pair.Text() == field.Name && lastPart(made.First().Text()) == field.Scope.Text() {
+		if made := pair.Parent(); pair.Text() == field.Name && ir.LastPart(made.First().Text()) == field.Scope.Text() {
 			t.trace(pair.Child(ir.Value))
 		}
 	}
@@ -217,7 +218,7 @@ func (t *tracer) parameter(param ir.Node) {
 	t.calls = t.calls[:max(0, len(t.calls)-1):max(0, len(t.calls)-1)]
 	for _, call := range calls {
 		if !t.policy.IsTest(call.File().Path) {
-			t.trace(argumentFor(param, call))
+			t.trace(call.ArgumentFor(param))
 		}
 	}
 	t.calls = outer
@@ -231,16 +232,16 @@ func (t *tracer) call(call ir.Node) {
 		t.results(function)
 		t.calls = t.calls[:len(t.calls)-1]
 	}
-	switch method, receiver := wordsOf(callee.Text()), callee.Child(ir.Object); {
+	switch method, receiver := strs.PhraseOf(callee.Text()), callee.Child(ir.Object); {
 	case functions != nil:
 	case isLookup(call):
 		t.found = append(t.found, call)
 		t.trace(call.Argument(1, "default"))
-	case method.any("field") || slices.Equal(method, words{"or", "else"}):
+	case method.Has("field") || slices.Equal(method, strs.Phrase{"or", "else"}):
 		t.trace(call.Argument(0, "default"))
-	case among(callee.Text(), "Or"):
-		t.trace(call.Nth(ir.Arg, call.Count(ir.Arg)-1))
-	case !reencodes(call) || method.any("join format sprintf concat append"):
+	case callee.Text() == "Or":
+		t.trace(call.Last(ir.Arg))
+	case !reencodes(call) || method.Has("join format sprintf concat append"):
 	case receiver.OK() && !t.isLibrary(receiver):
 		t.trace(receiver)
 	default:
@@ -264,13 +265,13 @@ func (t *tracer) results(function ir.Node) {
 // isLibrary reports whether a call's receiver is a module, a class or a codec, rather than the data.
 func (t *tracer) isLibrary(receiver ir.Node) bool {
 	ref := t.Resolve(receiver)[0]
-	return ref.Kind == resolve.External && (mentions(ref.Name, "coder") || (!ref.Value && !mentions(ref.Name, "env") && t.Origin(receiver).Kind() != ir.Binary))
+	return ref.Kind == resolve.External && (strs.ContainsFold(ref.Name, "coder") || (!ref.Value && !strs.ContainsFold(ref.Name, "env") && t.Origin(receiver).Kind() != ir.Binary))
 }
 
 // isLookup reports whether a call reads a setting by name, perhaps with a default.
 func isLookup(call ir.Node) bool {
 	method := call.Child(ir.Callee).Text()
-	return call.Child(ir.Arg).OK() && (among(method, "get getenv getProperty getOrDefault getString setdefault config env") ||
+	return call.Child(ir.Arg).OK() && (strs.OneOf(method, "get", "getenv", "getProperty", "getOrDefault", "getString", "setdefault", "config", "env") ||
 		(method == "str" && call.Child(ir.Callee).Child(ir.Object).Text() == "env"))
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // checkBans applies the team's own principles. A ban reaches test code only where its paths name it.
@@ -17,7 +18,7 @@ func (s *scan) checkBans() {
 		for _, ban := range principle.Forbid {
 			covered := ban.Paths.Match(s.file.Path) || ban.Paths == nil
 			if s.policy.IsTest(s.file.Path) {
-				covered = covered && slices.ContainsFunc(ban.Paths, func(glob policy.Glob) bool { return mentions(string(glob), "test spec e2e") })
+				covered = covered && slices.ContainsFunc(ban.Paths, func(glob policy.Glob) bool { return strs.ContainsFold(string(glob), "test", "spec", "e2e") })
 			}
 			if covered && !ban.Except.Match(s.file.Path) {
 				s.checkBan(principle, ban)
@@ -91,7 +92,7 @@ func (s *scan) importsAt(node ir.Node, ban policy.Ban) []string {
 	switch {
 	case ban.Imports == nil:
 		return nil
-	case node.Kind() == ir.Call && among(node.Child(ir.Callee).Text(), "require import import_module __import__"):
+	case node.Kind() == ir.Call && strs.OneOf(node.Child(ir.Callee).Text(), "require", "import", "import_module", "__import__"):
 		constant, _ := s.Constant(node.Child(ir.Arg))
 		written = constant.Text
 	case node.Kind() != ir.Import && node.Kind() != ir.Export:

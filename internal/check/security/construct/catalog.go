@@ -90,7 +90,7 @@ func (c *catalog) read(file string) error {
 func (e *entry) file(table map[string][]*entry, patterns []string) []string {
 	patterns = expandAll(patterns)
 	for _, pattern := range patterns {
-		if last := lastPart(pattern); !slices.Contains(table[last], e) {
+		if last := ir.LastPart(pattern); !slices.Contains(table[last], e) {
 			table[last] = append(table[last], e)
 		}
 	}
@@ -113,8 +113,6 @@ func expandAll(patterns []string) []string {
 	}
 	return all
 }
-
-func lastPart(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 
 // matches reports whether a name fits a pattern, in which "*" is any text.
 func matches(pattern, name string) bool {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/routes"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // checkClaim reports a role, a user's name or a whole session that is believed because the request says so.
@@ -18,12 +19,12 @@ func (s *scan) checkClaim(node ir.Node) {
 		return
 	}
 	var claim string
-	switch w := wordsOf(key); {
+	switch w := strs.PhraseOf(key); {
 	case namesRole(w) && s.decidesAccess(node, part):
 		claim = "role"
-	case namesUser(w) && part != inInput && !w.any("remote forwarded remember remembered last saved") && s.isTakenAsCaller(node):
+	case namesUser(w) && part != inInput && !w.Has("remote forwarded remember remembered last saved") && s.isTakenAsCaller(node):
 		claim = "user"
-	case part == inCookie && w.any("session sessionid auth user token") && s.isOnlyDecoded(node):
+	case part == inCookie && w.Has("session sessionid auth user token") && s.isOnlyDecoded(node):
 		claim = "session"
 	default:
 		return
@@ -47,14 +48,14 @@ func keyOf(node ir.Node) string {
 
 // mayNameClaim is asked of every key, so it rules out most without allocating.
 func mayNameClaim(text string) bool {
-	return len(text) < longestName && holdsFolded(text, "admin", "role", "user", "uid", "session", "auth", "token", "staff", "priv", "level", "logged")
+	return len(text) < longestName && strs.ContainsFold(text, "admin", "role", "user", "uid", "session", "auth", "token", "staff", "priv", "level", "logged")
 }
 
 const longestName = 40
 
-func namesRole(w words) bool {
-	return w.ends("admin isadmin role roles superuser staff privilege privileges authenticated") || w.pair("access", "level") || w.pair("logged", "in") ||
-		w.pair("user account", "type") && w.ends("type")
+func namesRole(w strs.Phrase) bool {
+	return w.EndsWith("admin isadmin role roles superuser staff privilege privileges authenticated") || w.HasPair("access", "level") || w.HasPair("logged", "in") ||
+		w.HasPair("user account", "type") && w.EndsWith("type")
 }
 
 // decidesAccess reports whether a value is a condition. A parameter may only choose a filter or be
@@ -62,38 +63,38 @@ func namesRole(w words) bool {
 func (s *scan) decidesAccess(read ir.Node, part requestPart) bool {
 	body := bodyAround(read)
 	claim := s.derive(body, func(node ir.Node) bool { return node == read })
-	return holdsAny(body, func(test ir.Node) bool {
+	return body.Any(func(test ir.Node) bool {
 		if test.Role() != ir.Test || !claim.reaches(test) {
 			return false
 		}
-		return part != inInput || (!s.looksAtCaller(body, 0) && isPrivileged(test) && mentions(body.Source(), "401 403 unauthori forbidden denied"))
+		return part != inInput || (!s.looksAtCaller(body, 0) && isPrivileged(test) && strs.ContainsFold(body.Source(), "401", "403", "unauthori", "forbidden", "denied"))
 	})
 }
 
 // isPrivileged reports whether a condition speaks of administrators, and is not a list of the allowed roles.
 func isPrivileged(test ir.Node) bool {
-	return mentions(test.Source(), "admin") && !holdsAny(test, func(node ir.Node) bool { return node.Kind() == ir.List })
+	return strs.ContainsFold(test.Source(), "admin") && !test.Any(func(node ir.Node) bool { return node.Kind() == ir.List })
 }
 
 // isTakenAsCaller reports whether a value picks a record or decides something, with nothing to vouch for it.
 func (s *scan) isTakenAsCaller(read ir.Node) bool {
 	body := bodyAround(read)
-	if mentions(body.Source(), "verify hmac unsign signature decrypt jwt compare") {
+	if strs.ContainsFold(body.Source(), "verify", "hmac", "unsign", "signature", "decrypt", "jwt", "compare") {
 		return false
 	}
 	claim := s.derive(body, func(node ir.Node) bool { return node == read })
-	return holdsAny(body, func(node ir.Node) bool {
+	return body.Any(func(node ir.Node) bool {
 		switch node.Kind() {
 		case ir.Binary:
-			return node.Text() == "==" && claim.reaches(node) && mentions(node.Source(), "admin")
+			return node.Text() == "==" && claim.reaches(node) && strs.ContainsFold(node.Source(), "admin")
 		case ir.Call:
 			_, _, loads := s.recordOf(node)
-			if w := wordsOf(node.Child(ir.Callee).Text()); !loads {
-				loads = w.any("user profile account") || (w.any("get find load fetch") && len(s.helpersOf(node)) > 0)
+			if w := strs.PhraseOf(node.Child(ir.Callee).Text()); !loads {
+				loads = w.Has("user profile account") || (w.Has("get find load fetch") && len(s.helpersOf(node)) > 0)
 			}
 			return loads && !read.Contains(node) && claim.reaches(node)
 		case ir.Return:
-			return claim.reaches(node) && wordsOf(body.Text()).any("user")
+			return claim.reaches(node) && strs.PhraseOf(body.Text()).Has("user")
 		}
 		return false
 	})
@@ -102,12 +103,12 @@ func (s *scan) isTakenAsCaller(read ir.Node) bool {
 // isOnlyDecoded reports whether a cookie is read as JSON or Base64, with no signature checked.
 func (s *scan) isOnlyDecoded(read ir.Node) bool {
 	body := bodyAround(read)
-	if mentions(body.Source(), "verify hmac unsign sign decrypt jwt compare fernet serializer pickle hash") {
+	if strs.ContainsFold(body.Source(), "verify", "hmac", "unsign", "sign", "decrypt", "jwt", "compare", "fernet", "serializer", "pickle", "hash") {
 		return false
 	}
 	cookie := s.derive(body, func(node ir.Node) bool { return node == read })
-	return holdsAny(body, func(call ir.Node) bool {
-		return call.Kind() == ir.Call && mentions(call.Child(ir.Callee).Source(), "b64decode base64 json.loads json.parse atob") && cookie.reaches(call)
+	return body.Any(func(call ir.Node) bool {
+		return call.Kind() == ir.Call && strs.ContainsFold(call.Child(ir.Callee).Source(), "b64decode", "base64", "json.loads", "json.parse", "atob") && cookie.reaches(call)
 	})
 }
 
@@ -116,16 +117,16 @@ func (s *scan) checkClaimedRole(route routes.Route) {
 	if route.Reads() || !route.Handler.OK() {
 		return
 	}
-	name := wordsOf(route.Path + " " + route.Handler.Text())
-	if !name.any("register signup registration profile me") && !name.pair("sign", "up") || name.any("admin") || s.privilege(route).OK() {
+	name := strs.PhraseOf(route.Path + " " + route.Handler.Text())
+	if !name.Has("register signup registration profile me") && !name.HasPair("sign", "up") || name.Has("admin") || s.privilege(route).OK() {
 		return
 	}
-	read := firstIn(route.Handler, func(node ir.Node) bool {
+	read := route.Handler.Search(func(node ir.Node) bool {
 		part, key := s.requestRead(node)
 		if node.Kind() == ir.Member && s.isBodyOf(route.Handler, node.Child(ir.Object)) {
 			part, key = inInput, node.Text()
 		}
-		return part == inInput && wordsOf(key).ends("admin isadmin role roles superuser staff")
+		return part == inInput && strs.PhraseOf(key).EndsWith("admin isadmin role roles superuser staff")
 	})
 	if !read.OK() {
 		return
@@ -133,14 +134,14 @@ func (s *scan) checkClaimedRole(route routes.Route) {
 	s.examine(selfAssignedRole, read)
 	role := s.derive(route.Handler, func(node ir.Node) bool { return node == read })
 	caller := s.callerIn(route.Handler)
-	vetted := holdsAny(route.Handler, func(test ir.Node) bool {
+	vetted := route.Handler.Any(func(test ir.Node) bool {
 		if test.Role() != ir.Test {
 			return false
 		}
-		compares := holdsAny(test, func(node ir.Node) bool {
-			return (node.Kind() == ir.Binary && !among(node.Text(), "&& ||") || node.Kind() == ir.Call && node != read) && role.reaches(node)
+		compares := test.Any(func(node ir.Node) bool {
+			return (node.Kind() == ir.Binary && !strs.OneOf(node.Text(), "&&", "||") || node.Kind() == ir.Call && node != read) && role.reaches(node)
 		})
-		return compares || (caller.reaches(test) && wordsOf(test.Source()).any(privilegeWords))
+		return compares || (caller.reaches(test) && strs.PhraseOf(test.Source()).Has(privilegeWords))
 	})
 	stores := slices.ContainsFunc(slices.Collect(route.Handler.Find(ir.Call)), s.isWrite)
 	if stores && !vetted {

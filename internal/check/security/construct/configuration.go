@@ -10,6 +10,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // option is a key's value in a file of settings. The key has those around it before it, joined by dots.
@@ -22,7 +23,7 @@ type option struct {
 func checkConfiguration(source *project.Source) (findings []finding.Finding) {
 	text, base := source.Text(), path.Base(source.Path)
 	at := func(line int) finding.Place { return finding.In(source.Path, text, text.LineSpan(line)) }
-	if wordsOf(source.Path).any("dev development local test testing example examples sample samples docs demo ci override") {
+	if strs.PhraseOf(source.Path).Has("dev development local test testing example examples sample samples docs demo ci override") {
 		return nil
 	}
 	var options []option
@@ -31,14 +32,14 @@ func checkConfiguration(source *project.Source) (findings []finding.Finding) {
 		if offset := insertedPassword(text.Source); offset >= 0 {
 			return []finding.Finding{defaultAccount.In(at(text.LineOf(uint32(offset))), fixedAccount)}
 		}
-	case extension == ".xml" && holdsOne(text.Source, "<web-app", "<struts", "schema/security"):
+	case extension == ".xml" && strs.Contains(text.Source, "<web-app", "<struts", "schema/security"):
 		options = xmlOptions(text)
-	case among(extension, ".properties .yml .yaml") && holdsFolded(base, "application", "bootstrap", "struts", "compose"),
+	case strs.OneOf(extension, ".properties", ".yml", ".yaml") && strs.ContainsFold(base, "application", "bootstrap", "struts", "compose"),
 		base == "Dockerfile", base == ".flaskenv":
 		options = lineOptions(text)
 	}
 	for _, o := range options {
-		for _, e := range configurationCatalog().settings[lastPart(o.key)] {
+		for _, e := range configurationCatalog().settings[ir.LastPart(o.key)] {
 			if slices.ContainsFunc(e.Set, func(key string) bool { return strings.HasSuffix("."+o.key, "."+key) }) && slices.Contains(e.Is, strings.ToLower(o.value)) {
 				findings = append(findings, e.rule.In(at(o.line), e.Say))
 			}
@@ -112,7 +113,7 @@ func xmlOptions(text *ir.Text) (options []option) {
 		case xml.EndElement:
 			open = open[:len(open)-1]
 		case xml.CharData:
-			switch key := strings.Join(open, "."); lastPart(key) {
+			switch key := strings.Join(open, "."); ir.LastPart(key) {
 			case "param-name":
 				name = strings.TrimSpace(string(token))
 			case "param-value":

@@ -15,6 +15,7 @@ import (
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/routes"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // Start returns the judge of single files.
@@ -50,7 +51,7 @@ type scan struct {
 }
 
 func (s *scan) run() {
-	serves := holdsOne(s.file.Source, "equest", "req.", "ookie", "Header")
+	serves := strs.Contains(s.file.Source, "equest", "req.", "ookie", "Header")
 	for id := range s.file.Len() {
 		node := s.file.Node(id)
 		switch node.Kind() {
@@ -142,19 +143,19 @@ func step(node ir.Node, note string) finding.Step {
 
 // forDevelopment reports whether a node's path or class says that it is not what runs in production.
 func forDevelopment(node ir.Node) bool {
-	path := wordsOf(node.File().Path)
-	samples := path.any("examples samples docs") || (len(path) > 0 && among(path[0], "example sample")) // not Java's com/example
-	return samples || (path.any("dev development local testing") && path.any("settings config configuration conf env server")) ||
+	path := strs.PhraseOf(node.File().Path)
+	samples := path.Has("examples samples docs") || (len(path) > 0 && strs.OneOf(path[0], "example", "sample")) // not Java's com/example
+	return samples || (path.Has("dev development local testing") && path.Has("settings config configuration conf env server")) ||
 		inSettingsFor(node, "dev development local test testing")
 }
 
 // inSettingsFor reports whether a node is in a class such as DevConfig.
-func inSettingsFor(node ir.Node, purposes string) bool {
-	return wordsOf(node.Enclosing(ir.Class).Text()).pair(purposes, "config configuration settings")
+func inSettingsFor(node ir.Node, purposes strs.List) bool {
+	return strs.PhraseOf(node.Enclosing(ir.Class).Text()).HasPair(purposes, "config configuration settings")
 }
 
 // switchFragments are found in the conditions by which an operator opts in to something unsafe.
-const switchFragments = "secure verif valid debug dev prod env local test tls ssl cert host trust skip allow disable ignore config cfg setting opt flag mode"
+const switchFragments strs.List = "secure verif valid debug dev prod env local test tls ssl cert host trust skip allow disable ignore config cfg setting opt flag mode"
 
 // optional reports whether code runs only under a condition that reads like an operator's switch.
 func optional(node ir.Node) bool {
@@ -173,11 +174,11 @@ func optional(node ir.Node) bool {
 
 // isSwitch reports whether a condition reads like a test of a setting. What a request sent is none.
 func isSwitch(condition ir.Node) bool {
-	if condition.Kind() == ir.Binary && among(condition.Text(), "&& || and or") {
+	if condition.Kind() == ir.Binary && strs.OneOf(condition.Text(), "&&", "||", "and", "or") {
 		return isSwitch(condition.Child(ir.Left)) || isSwitch(condition.Child(ir.Right))
 	}
-	return mentions(condition.Source(), switchFragments) &&
-		!holdsOne(condition.Source(), "request.method", "req.method", "r.Method", "getMethod()", "request.POST", "request.GET", "request.form", "request.args", "req.body", "req.query")
+	return switchFragments.OccursInFold(condition.Source()) &&
+		!strs.Contains(condition.Source(), "request.method", "req.method", "r.Method", "getMethod()", "request.POST", "request.GET", "request.form", "request.args", "req.body", "req.query")
 }
 
 // bodyAround returns the function that holds a node, or else its file.

@@ -65,13 +65,3 @@ func TestBanNamesItsPrinciple(t *testing.T) {
 		t.Errorf("got %+v", found)
 	}
 }
-
-func TestWordsOf(t *testing.T) {
-	for name, want := range map[string]string{
-		"resetAPIToken2": "reset api token", "__SECRET_KEY": "secret key", "md5Hex": "md hex", "密码": "密码", "": "",
-	} {
-		if got := strings.Join(wordsOf(name), " "); got != want {
-			t.Errorf("%s: got %q, want %q", name, got, want)
-		}
-	}
-}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // judgeCookie reports a cookie that carries a session and is never given a flag.
@@ -14,9 +15,9 @@ func (s *scan) judgeCookie(at site) {
 	if !ok {
 		name.Text = nameOf(at.value)
 	}
-	w := wordsOf(name.Text)
+	w := strs.PhraseOf(name.Text)
 	isSentOn := at.node.Enclosing(ir.Call).Child(ir.Callee).Text() == "AddCookie" // by a client, where flags mean nothing
-	if (!w.any("session sessionid sid token auth jwt remember login jsessionid") && !namesUser(w)) || w.any("csrf xsrf") || isSentOn || s.isBlank(at.node) {
+	if (!w.Has("session sessionid sid token auth jwt remember login jsessionid") && !namesUser(w)) || w.Has("csrf xsrf") || isSentOn || s.isBlank(at.node) {
 		return
 	}
 	s.examine(scriptReadableCookie, at.node)
@@ -54,7 +55,7 @@ func (s *scan) maySet(cookie ir.Node, flag string) (set bool) {
 	for _, scope := range scopes {
 		scope.Walk(func(node ir.Node) bool {
 			kind := node.Kind()
-			set = set || ((kind == ir.Pair || kind == ir.Member) && mentions(node.Text(), strings.ToLower(flag))) ||
+			set = set || ((kind == ir.Pair || kind == ir.Member) && strs.ContainsFold(node.Text(), strings.ToLower(flag))) ||
 				(kind == ir.Spread && (cookie.Contains(node) || scope.Kind() == ir.Map))
 			return !set
 		})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // judgeOrigin reports CORS that lets any origin in, by a wildcard or by echoing the request's.
@@ -39,13 +40,13 @@ func (s *scan) echoesOrigin(value ir.Node) bool {
 	if value.Kind() == ir.Binary && value.Text() == "||" {
 		value = value.Child(ir.Left)
 	}
-	return value.Kind() != ir.Name && wordsOf(nameOf(value)).ends("origin") && mentions(value.Source(), "header meta req")
+	return value.Kind() != ir.Name && strs.PhraseOf(nameOf(value)).EndsWith("origin") && strs.ContainsFold(value.Source(), "header", "meta", "req")
 }
 
 // checksOrigin reports whether the function tests the origin before it echoes it.
 func (s *scan) checksOrigin(at site) bool {
 	for branch := range bodyAround(at.node).Find(ir.If) {
-		if mentions(branch.Child(ir.Test).Source(), "origin") {
+		if strs.ContainsFold(branch.Child(ir.Test).Source(), "origin") {
 			return true
 		}
 	}
@@ -58,7 +59,7 @@ func (s *scan) allowsCredentials(scope ir.Node) (allowed bool) {
 		if key == "" && node.Kind() == ir.Call {
 			key, value = node.Child(ir.Callee).Text(), node.Child(ir.Arg)
 		}
-		if wordsOf(key).ends("credentials") {
+		if strs.PhraseOf(key).EndsWith("credentials") {
 			constant, _ := s.Constant(value)
 			allowed = allowed || strings.EqualFold(constant.Text, "true")
 		}

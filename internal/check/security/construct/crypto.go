@@ -7,6 +7,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // algorithms returns the names that a site's algorithm may have: its argument's
@@ -33,18 +34,18 @@ func (s *scan) judgeCipher(at site) {
 	}
 }
 
-func cipherFlaw(parts words, ecbByDefault bool) string {
+func cipherFlaw(parts strs.Phrase, ecbByDefault bool) string {
 	for _, part := range parts {
-		if among(part, "des des3 3des desede tripledes desx rc2 arc2 rc4 arc4 arcfour blowfish bf cast cast5 idea seed tea xtea") {
+		if strs.OneOf(part, "des", "des3", "3des", "desede", "tripledes", "desx", "rc2", "arc2", "rc4", "arc4", "arcfour", "blowfish", "bf", "cast", "cast5", "idea", "seed", "tea", "xtea") {
 			return strings.ToUpper(part) + " is a broken or obsolete cipher."
 		}
 	}
 	switch {
-	case parts.any("rsa"):
-		if parts.any("nopadding") {
+	case parts.Has("rsa"):
+		if parts.Has("nopadding") {
 			return "RSA without padding gives the same ciphertext for the same message, and can be altered."
 		}
-	case parts.any("ecb"):
+	case parts.Has("ecb"):
 		return "ECB mode encrypts equal blocks alike, so the data's patterns show."
 	case ecbByDefault && len(parts) == 1 && parts[0] == "aes":
 		return "AES with no mode named runs in ECB mode, so the data's patterns show."
@@ -54,7 +55,7 @@ func cipherFlaw(parts words, ecbByDefault bool) string {
 
 func brokenHash(algorithm string) string {
 	for _, part := range parts(algorithm) {
-		if part = strings.TrimSuffix(part, "hex"); among(part, "md2 md4 md5 sha1 sha md5digestas md5digest") {
+		if part = strings.TrimSuffix(part, "hex"); strs.OneOf(part, "md2", "md4", "md5", "sha1", "sha", "md5digestas", "md5digest") {
 			return strings.ToUpper(strings.TrimSuffix(strings.TrimSuffix(part, "as"), "digest"))
 		}
 	}
@@ -63,9 +64,9 @@ func brokenHash(algorithm string) string {
 
 // Words near a digest that say what it is for.
 const (
-	harmlessPurposes = "checksum cache cached etag fingerprint dedup dedupe duplicate shard bucket partition gravatar avatar uuid guid " +
+	harmlessPurposes strs.List = "checksum cache cached etag fingerprint dedup dedupe duplicate shard bucket partition gravatar avatar uuid guid " +
 		"filename color colour seed slug websocket accept git blob chunk revision pwned"
-	securityPurposes = "token secret signature sign signed signing auth authenticate credential credentials session nonce csrf otp apikey mac"
+	securityPurposes strs.List = "token secret signature sign signed signing auth authenticate credential credentials session nonce csrf otp apikey mac"
 )
 
 // judgeDigest reports a broken hash, by what the names around it say that it is for.
@@ -77,22 +78,22 @@ func (s *scan) judgeDigest(at site) {
 	if declared, _ := s.Constant(at.node.Argument(-1, "usedforsecurity")); name == "" || declared.Text == "false" || s.hashesPassword(at.node) {
 		return
 	}
-	around := wordsOf(finding.ScopeOf(at.node))
+	around := strs.PhraseOf(finding.ScopeOf(at.node))
 	for arg := range at.node.Each(ir.Arg) {
-		s.ingredients(arg, func(node ir.Node) { around = append(around, wordsOf(nameOf(node))...) })
+		s.ingredients(arg, func(node ir.Node) { around = append(around, strs.PhraseOf(nameOf(node))...) })
 	}
 	if comparison := at.node.Parent(); comparison.Kind() == ir.Binary {
-		around = append(around, wordsOf(nameOf(comparison.Child(ir.Left))+" "+nameOf(comparison.Child(ir.Right)))...)
+		around = append(around, strs.PhraseOf(nameOf(comparison.Child(ir.Left))+" "+nameOf(comparison.Child(ir.Right)))...)
 	}
 	s.follow(at.node, func(to landing) bool {
 		if !to.called {
-			around = append(around, wordsOf(to.name)...)
+			around = append(around, strs.PhraseOf(to.name)...)
 		}
 		return to.node.File() == s.file
 	})
 	switch {
-	case around.any(harmlessPurposes) && !around.any("secret signature"):
-	case around.any(securityPurposes) || strings.Contains(at.name, "Signature"):
+	case around.Has(harmlessPurposes) && !around.Has("secret signature"):
+	case around.Has(securityPurposes) || strings.Contains(at.name, "Signature"):
 		s.report(weakHash, at.node, name+" is used for security here, and is broken.")
 	default:
 		s.reportAs(finding.Low, weakHash, at.node, name+" is broken, and fit only for a checksum that nobody has a reason to forge.")
@@ -126,7 +127,7 @@ func (s *scan) judgeLiteral(at site) {
 		case s.policy.IsTest(literal.File().Path) || isPublicKey(literal):
 		case strings.EqualFold(literal.Text(), at.name): // a setting's name, as in an enumeration
 		case at.rule == fixedIV:
-			if literal.Kind() != ir.List || !mentions(bodyAround(at.node).Source(), "rand nextbytes") { // an array may be filled later
+			if literal.Kind() != ir.List || !strs.ContainsFold(bodyAround(at.node).Source(), "rand", "nextbytes") { // an array may be filled later
 				s.report(fixedIV, at.node, "The IV is the same for every message.")
 			}
 		case inSettingsFor(literal, "test testing"):
@@ -140,5 +141,5 @@ func (s *scan) judgeLiteral(at site) {
 
 func isPublicKey(literal ir.Node) bool {
 	return strings.Contains(literal.Text(), "PUBLIC KEY-----") || strings.Contains(literal.Text(), "BEGIN CERTIFICATE") ||
-		wordsOf(nameOf(literal.Enclosing(ir.Assign).Child(ir.Target))).pair("public pub", "key")
+		strs.PhraseOf(nameOf(literal.Enclosing(ir.Assign).Child(ir.Target))).HasPair("public pub", "key")
 }

@@ -7,9 +7,10 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/routes"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
-const logMethods = "debug info warn warning error exception critical fatal trace log severe fine " +
+const logMethods strs.List = "debug info warn warning error exception critical fatal trace log severe fine " +
 	"Print Printf Println Debug Debugf Info Infof Infow Warn Warnf Error Errorf Fatal Fatalf"
 
 // checkLog reports a credential among what a logger is given.
@@ -25,31 +26,31 @@ func (s *scan) checkLog(call ir.Node) {
 			return
 		}
 	}
-	if body := bodyAround(call); holdsAny(call, isWholeBody) && holdsAny(body, func(node ir.Node) bool { return mayNamePassword(node.Text()) && s.isTyped(node, 1) }) {
+	if body := bodyAround(call); call.Any(isWholeBody) && body.Any(func(node ir.Node) bool { return mayNamePassword(node.Text()) && s.isTyped(node, 1) }) {
 		s.report(secretInLog, call, "A request that holds a password is written to the log.")
 	}
 }
 
 func isWholeBody(node ir.Node) bool {
-	return node.Kind() == ir.Member && among(node.Source(), "req.body request.body request.form request.POST request.json request.data") &&
+	return node.Kind() == ir.Member && strs.OneOf(node.Source(), "req.body", "request.body", "request.form", "request.POST", "request.json", "request.data") &&
 		(node.Role() == ir.Arg && isLogCall(node.Parent()) || node.Parent().Kind() == ir.Template || isPrint(node.Parent()))
 }
 
 func isPrint(call ir.Node) bool {
 	callee := call.Child(ir.Callee)
-	return callee.Source() == "print" || (among(callee.Text(), "println printf Println Printf") && among(callee.Child(ir.Object).Source(), "System.out System.err fmt"))
+	return callee.Source() == "print" || (strs.OneOf(callee.Text(), "println", "printf", "Println", "Printf") && strs.OneOf(callee.Child(ir.Object).Source(), "System.out", "System.err", "fmt"))
 }
 
 func (s *scan) inHandler(node ir.Node) bool {
 	function := node.Enclosing(ir.Func)
-	return among(function.Child(ir.Parameter).Text(), "request req") ||
+	return strs.OneOf(function.Child(ir.Parameter).Text(), "request", "req") ||
 		slices.ContainsFunc(s.routes(), func(route routes.Route) bool { return route.Handler.Contains(node) })
 }
 
 func isLogCall(call ir.Node) bool {
 	callee := call.Child(ir.Callee)
-	return callee.Kind() == ir.Member && among(callee.Text(), logMethods) &&
-		wordsOf(callee.Child(ir.Object).Source()).any("log logger logging console slog logrus zap klog glog winston")
+	return callee.Kind() == ir.Member && logMethods.Has(callee.Text()) &&
+		strs.PhraseOf(callee.Child(ir.Object).Source()).Has("log logger logging console slog logrus zap klog glog winston")
 }
 
 // credentialIn returns a credential that an expression spells out whole.
@@ -80,7 +81,7 @@ func (s *scan) judgeSent(at site) {
 		return
 	}
 	if at.Arg != nil { // it writes to its argument
-		if mentions(s.Origin(at.value).Source(), "getwriter getoutputstream") {
+		if strs.ContainsFold(s.Origin(at.value).Source(), "getwriter", "getoutputstream") {
 			s.report(at.rule, at.node, at.Say)
 		}
 		return
@@ -90,7 +91,7 @@ func (s *scan) judgeSent(at site) {
 		if part.Role() == ir.Callee {
 			part = part.Parent()
 		}
-		if part.Role() == ir.Target || !namesCredential(nameOf(part)) && !among(part.Child(ir.Callee).Text(), "items copy") {
+		if part.Role() == ir.Target || !namesCredential(nameOf(part)) && !strs.OneOf(part.Child(ir.Callee).Text(), "items", "copy") {
 			return // one harmless setting, or a method of the key
 		}
 		at.node = part
@@ -122,7 +123,7 @@ func (s *scan) sentAt(value ir.Node, passes func(call ir.Node) bool) (sent ir.No
 func (s *scan) responds(node ir.Node) bool {
 	if node.Kind() == ir.Func {
 		for decorator := range node.Each(ir.Decorator) {
-			if mentions(decorator.Source(), "errorhandler exception_handler exceptionhandler") {
+			if strs.ContainsFold(decorator.Source(), "errorhandler", "exception_handler", "exceptionhandler") {
 				return true
 			}
 		}
@@ -132,20 +133,22 @@ func (s *scan) responds(node ir.Node) bool {
 	if node.Kind() != ir.Call {
 		return false
 	}
-	if name := lastPart(callee.Text()); among(name, "jsonify make_response json_response HTTPException render_template render_template_string flash abort ResponseEntity") || wordsOf(name).ends("response") {
+	if name := ir.LastPart(callee.Text()); strs.OneOf(name, "jsonify", "make_response", "json_response", "HTTPException", "render_template", "render_template_string", "flash", "abort", "ResponseEntity") || strs.PhraseOf(name).EndsWith("response") {
 		return true
 	}
 	if s.Resolve(callee).Is("net/http.Error") {
 		return true
 	}
 	target := callee.Child(ir.Object)
-	if wordsOf(callee.Text()).any("fprint fprintf fprintln") {
+	if strs.PhraseOf(callee.Text()).Has("fprint fprintf fprintln") {
 		target = node.Child(ir.Arg)
-	} else if !wordsOf(callee.Text()).any("send json end write render body entity print println string") {
+	} else if !strs.PhraseOf(callee.Text()).Has("send json end write render body entity print println string") {
 		return false
 	}
 	if isStatic(node) {
-		return slices.ContainsFunc(s.Resolve(target).Names(), func(name string) bool { return mentions(name, "response gin.context echo.context fiber.ctx") })
+		return slices.ContainsFunc(s.Resolve(target).Names(), func(name string) bool {
+			return strs.ContainsFold(name, "response", "gin.context", "echo.context", "fiber.ctx")
+		})
 	}
-	return wordsOf(target.Source()).any("res response reply wfile")
+	return strs.PhraseOf(target.Source()).Has("res response reply wfile")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // formFacts are what one file shows of an application's forms. That an application
@@ -51,15 +52,15 @@ func decodeFormFacts(file string, data []byte) formFacts {
 // formFactsOf reads a source file or a template, and nothing beyond it.
 func formFactsOf(source *project.Source) (facts formFacts) {
 	text := source.Text().Source
-	if source.Language == "" && !among(path.Ext(source.Path), ".html .htm .jinja .jinja2 .j2 .tpl .tmpl .gohtml .gtpl .ejs .hbs .handlebars .njk .pug .jade .jsp .ftl .vm .xml") {
+	if source.Language == "" && !strs.OneOf(path.Ext(source.Path), ".html", ".htm", ".jinja", ".jinja2", ".j2", ".tpl", ".tmpl", ".gohtml", ".gtpl", ".ejs", ".hbs", ".handlebars", ".njk", ".pug", ".jade", ".jsp", ".ftl", ".vm", ".xml") {
 		return facts
 	}
-	facts.form = (strings.Contains(text, "<form") || strings.Contains(text, "form(")) && holdsOne(text, `="post"`, `="POST"`, "='post'", "='POST'", "=post", "=POST")
+	facts.form = (strings.Contains(text, "<form") || strings.Contains(text, "form(")) && strs.Contains(text, `="post"`, `="POST"`, "='post'", "='POST'", "=post", "=POST")
 	if source.Language == "" {
-		facts.defence = holdsOne(text, "csrf_token", "csrfToken", "_csrf", "xsrf_form", "hidden_tag", "csrfField", "spring-security", "starter-security")
+		facts.defence = strs.Contains(text, "csrf_token", "csrfToken", "_csrf", "xsrf_form", "hidden_tag", "csrfField", "spring-security", "starter-security")
 		return facts
 	}
-	if !holdsOne(text, "ession", "equest", "req.body", "ookie", "srf", "SRF", "surf", "lusca", "flask", "fastapi", "tornado", "django", "net/http", "springframework") {
+	if !strs.Contains(text, "ession", "equest", "req.body", "ookie", "srf", "SRF", "surf", "lusca", "flask", "fastapi", "tornado", "django", "net/http", "springframework") {
 		return facts
 	}
 	source.IR().Root().Walk(func(node ir.Node) bool {
@@ -71,7 +72,7 @@ func formFactsOf(source *project.Source) (facts formFacts) {
 				facts.note(node.Text(), node)
 			}
 		case ir.Call:
-			facts.sessions = facts.sessions || (among(node.Child(ir.Callee).Text(), "set_cookie cookie") && wordsOf(node.Child(ir.Arg).Text()).any("session sessionid auth"))
+			facts.sessions = facts.sessions || (strs.OneOf(node.Child(ir.Callee).Text(), "set_cookie", "cookie") && strs.PhraseOf(node.Child(ir.Arg).Text()).Has("session sessionid auth"))
 		case ir.Func:
 			if weight := stakeOf(node); weight > facts.weight {
 				facts.weight, facts.handler, facts.scope = weight, findingAt(csrfOff, node, "").Place, finding.ScopeOf(node)
@@ -87,7 +88,7 @@ func (f *formFacts) note(name string, node ir.Node) {
 	case "csurf", "lusca", "flask_wtf", "flask_seasurf", "flask_security", "FlaskForm", "NewCrossOriginProtection", "github.com/justinas/nosurf":
 		f.defence = true
 	case "sameSite", "SameSite", "samesite", "same_site", "SESSION_COOKIE_SAMESITE":
-		f.defence = f.defence || mentions(node.Enclosing(ir.Assign, ir.Map, ir.Call).Source(), "lax strict")
+		f.defence = f.defence || strs.ContainsFold(node.Enclosing(ir.Assign, ir.Map, ir.Call).Source(), "lax", "strict")
 	case "flask_login", "aiohttp_session", "SessionMiddleware", "set_secure_cookie", "set_signed_cookie", "express-session", "cookie-session", "koa-session",
 		"HttpSession", "getSession", "github.com/gorilla/sessions", "github.com/gin-contrib/sessions":
 		f.sessions = true
@@ -103,27 +104,27 @@ func isDefence(name string, node ir.Node) bool {
 	if node.Kind() == ir.Import && (strings.HasPrefix(name, "django") || strings.HasPrefix(name, "org.springframework.security")) {
 		return true
 	}
-	if (!strings.Contains(name, "srf") && !strings.Contains(name, "SRF")) || !holdsFolded(name, "csrf", "xsrf") {
+	if (!strings.Contains(name, "srf") && !strings.Contains(name, "SRF")) || !strs.ContainsFold(name, "csrf", "xsrf") {
 		return false
 	}
 	return node.Kind() == ir.Import || node.Kind() == ir.String || node.Kind() == ir.Pair || node.Role() == ir.Callee || node.Role() == ir.Decorator ||
-		wordsOf(name).any("token csrftoken protect protection middleware filter guard interceptor check verify validate cookies header")
+		strs.PhraseOf(name).Has("token csrftoken protect protection middleware filter guard interceptor check verify validate cookies header")
 }
 
 // stakeOf weighs a function that stores what a form sent. It is 0 for any other.
 func stakeOf(function ir.Node) int {
 	text := function.Source()
-	if strings.HasPrefix(text, "@GetMapping") || !holdsOne(text, "request.form", "request.post(", "get_argument(", "get_body_argument(", "Form(", "req.body", "FormValue(", "getParameter(", "@RequestParam", "@ModelAttribute") ||
-		!holdsOne(text, "commit", "save", "Save", "update", "Update", "UPDATE", "insert", "Insert", "INSERT", "delete", "Delete", "DELETE", "change(") || holdsAny(function.Child(ir.Body), isHandlerWithin) {
+	if strings.HasPrefix(text, "@GetMapping") || !strs.Contains(text, "request.form", "request.post(", "get_argument(", "get_body_argument(", "Form(", "req.body", "FormValue(", "getParameter(", "@RequestParam", "@ModelAttribute") ||
+		!strs.Contains(text, "commit", "save", "Save", "update", "Update", "UPDATE", "insert", "Insert", "INSERT", "delete", "Delete", "DELETE", "change(") || function.Child(ir.Body).Any(isHandlerWithin) {
 		return 0
 	}
-	name := wordsOf(function.Text() + " " + function.Child(ir.Decorator).Source() + " " + function.Parent().Child(ir.Arg).Text() + " " + function.Parent().Child(ir.Target).Text())
+	name := strs.PhraseOf(function.Text() + " " + function.Child(ir.Decorator).Source() + " " + function.Parent().Child(ir.Arg).Text() + " " + function.Parent().Child(ir.Target).Text())
 	switch {
-	case name.any("register signup signin forgot reset install setup") || name.any("login") && !name.pair("login", "required"):
+	case name.Has("register signup signin forgot reset install setup") || name.Has("login") && !name.HasPair("login", "required"):
 		return 0
-	case name.any("password transfer pay payment withdraw"):
+	case name.Has("password transfer pay payment withdraw"):
 		return 3
-	case name.any("email profile account settings admin role delete user"):
+	case name.Has("email profile account settings admin role delete user"):
 		return 2
 	}
 	return 1
@@ -131,7 +132,7 @@ func stakeOf(function ir.Node) int {
 
 // isHandlerWithin tells a function that registers handlers from one of them.
 func isHandlerWithin(node ir.Node) bool {
-	return node.Kind() == ir.Func && (node.Child(ir.Decorator).OK() || among(node.Child(ir.Parameter).Text(), "req request w"))
+	return node.Kind() == ir.Func && (node.Child(ir.Decorator).OK() || strs.OneOf(node.Child(ir.Parameter).Text(), "req", "request", "w"))
 }
 
 // Tree reports each application that has cookie sessions and forms, and no CSRF protection anywhere.
@@ -139,7 +140,7 @@ func isHandlerWithin(node ir.Node) bool {
 func Tree(_ context.Context, pass *check.Pass) (result check.Result, _ error) {
 	roots := map[string]bool{}
 	for _, file := range pass.Files {
-		if among(path.Base(file.Path), "requirements.txt pyproject.toml Pipfile setup.py package.json go.mod pom.xml build.gradle build.gradle.kts") && !layout.IsVendored(file.Path) {
+		if strs.OneOf(path.Base(file.Path), "requirements.txt", "pyproject.toml", "Pipfile", "setup.py", "package.json", "go.mod", "pom.xml", "build.gradle", "build.gradle.kts") && !layout.IsVendored(file.Path) {
 			roots[path.Dir(file.Path)] = true
 		}
 	}

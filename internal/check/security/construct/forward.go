@@ -3,6 +3,7 @@ package construct
 import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // landing is a named place that a value reaches: a variable, field, key or
@@ -54,7 +55,7 @@ func (f *follower) from(value ir.Node, mayReturn bool) {
 			f.from(parent, mayReturn)
 		}
 	case ir.Binary:
-		if !among(parent.Text(), "== != < > <= >= in instanceof &&") {
+		if !strs.OneOf(parent.Text(), "==", "!=", "<", ">", "<=", ">=", "in", "instanceof", "&&") {
 			f.from(parent, mayReturn)
 		}
 	case ir.List:
@@ -125,8 +126,8 @@ func (f *follower) passed(call, value ir.Node, mayReturn bool) {
 		f.from(call, mayReturn)
 		return
 	}
-	name := lastPart(callee.Text())
-	if key := call.Child(ir.Arg); key.Kind() == ir.String && key != value && wordsOf(name).any("set put add cookie") {
+	name := ir.LastPart(callee.Text())
+	if key := call.Child(ir.Arg); key.Kind() == ir.String && key != value && strs.PhraseOf(name).Has("set put add cookie") {
 		f.visit(landing{name: key.Text(), node: key})
 	}
 	if !f.visit(landing{name: name, node: call, called: true}) {
@@ -136,12 +137,12 @@ func (f *follower) passed(call, value ir.Node, mayReturn bool) {
 		if param := parameterFor(functions[0], call, value); param.OK() {
 			f.into(param, false)
 		}
-		if !wordsOf(name).any("to encode format hex base str string hash digest join") {
+		if !strs.PhraseOf(name).Has("to encode format hex base str string hash digest join") {
 			return
 		}
-	} else if receiver := callee.Child(ir.Object); wordsOf(name).any("append push write add extend") && receiver.OK() {
+	} else if receiver := callee.Child(ir.Object); strs.PhraseOf(name).Has("append push write add extend") && receiver.OK() {
 		f.into(receiver, mayReturn)
-	} else if wordsOf(name).any("put fprintf encode") && isStatic(call) && value != call.Child(ir.Arg) {
+	} else if strs.PhraseOf(name).Has("put fprintf encode") && isStatic(call) && value != call.Child(ir.Arg) {
 		f.into(call.Child(ir.Arg), mayReturn)
 	}
 	f.from(call, mayReturn)
@@ -150,22 +151,8 @@ func (f *follower) passed(call, value ir.Node, mayReturn bool) {
 // parameterFor returns the Param of a function that a call's argument goes to.
 func parameterFor(function, call, arg ir.Node) ir.Node {
 	for param := range function.Each(ir.Parameter) {
-		if given := argumentFor(param, call); given == arg || (given.OK() && given.Parent() == arg) {
+		if given := call.ArgumentFor(param); given == arg || (given.OK() && given.Parent() == arg) {
 			return param
-		}
-	}
-	return ir.Node{}
-}
-
-// argumentFor returns what a call gives to a Param.
-func argumentFor(param, call ir.Node) ir.Node {
-	position := 0
-	for other := range param.Parent().Each(ir.Parameter) {
-		if other == param {
-			return call.Argument(position, param.Text())
-		}
-		if position > 0 || param.File().Language != ir.Python || (other.Text() != "self" && other.Text() != "cls") {
-			position++
 		}
 	}
 	return ir.Node{}

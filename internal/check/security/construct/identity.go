@@ -7,13 +7,14 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/routes"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 const (
-	privilegeWords = "admin admins administrator staff superuser role roles permission permissions perm perms authority authorities " +
+	privilegeWords strs.List = "admin admins administrator staff superuser role roles permission permissions perm perms authority authorities " +
 		"policy acl rbac owner owns ownership scope scopes can privilege privileges moderator manager"
 	// refusals are found in code that turns a caller away.
-	refusals = "401 403 unauthori unauthenticated forbidden denied login signin sign_in sign-in"
+	refusals strs.List = "401 403 unauthori unauthenticated forbidden denied login signin sign_in sign-in"
 )
 
 // isIdentity reports whether a node stands for who is asking, or for their credential.
@@ -24,8 +25,8 @@ func (s *scan) isIdentity(node ir.Node) bool {
 	case ir.Name:
 		return (namesCaller(node.Text()) && !s.isQueried(node)) || (node.Text() == "session" && isUsedAsWebSession(node))
 	case ir.Member:
-		return namesCaller(node.Text()) || (among(nameOf(node.Child(ir.Object)), "request req g ctx c state locals context") && !holdsFolded(node.Text(), "agent") &&
-			wordsOf(node.Text()).any("user userid uid session auth claims jwt token decoded account profile member tenant org organization team project actor"))
+		return namesCaller(node.Text()) || (strs.OneOf(nameOf(node.Child(ir.Object)), "request", "req", "g", "ctx", "c", "state", "locals", "context") && !strs.ContainsFold(node.Text(), "agent") &&
+			strs.PhraseOf(node.Text()).Has("user userid uid session auth claims jwt token decoded account profile member tenant org organization team project actor"))
 	case ir.Call, ir.Index:
 		return s.asksForCaller(node)
 	}
@@ -35,22 +36,22 @@ func (s *scan) isIdentity(node ir.Node) bool {
 // isQueried reports whether a variable holds a row that was fetched, and so is the caller only if the query says so.
 func (s *scan) isQueried(name ir.Node) bool {
 	defs := s.localDefs(name)
-	return len(defs) > 0 && mentions(resolve.Assigned(defs[0]).Child(ir.Callee).Text(), "fetch first find")
+	return len(defs) > 0 && strs.ContainsFold(resolve.Assigned(defs[0]).Child(ir.Callee).Text(), "fetch", "first", "find")
 }
 
 func namesCaller(name string) bool {
-	if !holdsFolded(name, "current", "auth", "logged", "login", "session", "principal", "identity") {
+	if !strs.ContainsFold(name, "current", "auth", "logged", "login", "session", "principal", "identity") {
 		return false
 	}
-	w := wordsOf(name)
-	return w.pair("current authenticated auth authed logged login session", "user member account admin org active in") ||
-		w.any("principal identity authenticated authentication")
+	w := strs.PhraseOf(name)
+	return w.HasPair("current authenticated auth authed logged login session", "user member account admin org active in") ||
+		w.Has("principal identity authenticated authentication")
 }
 
 func isIdentityParameter(param ir.Node) bool {
-	w := wordsOf(param.Source())
-	return namesCaller(param.Source()) || (w.any("depends security dep") && w.any("user auth token jwt credentials admin key")) ||
-		w.pair("http", "session") || (param.Child(ir.Decorator).OK() && wordsOf(param.Child(ir.Decorator).Source()).ends("user session auth"))
+	w := strs.PhraseOf(param.Source())
+	return namesCaller(param.Source()) || (w.Has("depends security dep") && w.Has("user auth token jwt credentials admin key")) ||
+		w.HasPair("http", "session") || (param.Child(ir.Decorator).OK() && strs.PhraseOf(param.Child(ir.Decorator).Source()).EndsWith("user session auth"))
 }
 
 // isUsedAsWebSession tells session["user"] from a database's session.query(...).
@@ -59,13 +60,13 @@ func isUsedAsWebSession(session ir.Node) bool {
 	case ir.Index, ir.Binary, ir.Unary, ir.If:
 		return true
 	case ir.Member:
-		return use.Role() != ir.Callee || (among(use.Text(), "get Get getAttribute") && use.Parent().Child(ir.Arg).Kind() == ir.String)
+		return use.Role() != ir.Callee || (strs.OneOf(use.Text(), "get", "Get", "getAttribute") && use.Parent().Child(ir.Arg).Kind() == ir.String)
 	}
 	return false
 }
 
 // callerFragments rule out most calls before their names are split into words.
-var callerFragments = []string{"auth", "jwt", "sign", "hmac", "session", "token", "login", "claims", "cookie", "key", "verify", "decode", "parse", "user", "uid", "sid", "secret"}
+const callerFragments strs.List = "auth jwt sign hmac session token login claims cookie key verify decode parse user uid sid secret"
 
 // asksForCaller reports whether a call or an index reads a session, a credential or what middleware made of one.
 func (s *scan) asksForCaller(node ir.Node) bool {
@@ -74,28 +75,28 @@ func (s *scan) asksForCaller(node ir.Node) bool {
 	if node.Kind() == ir.Index {
 		key = node.Child(ir.Key)
 	}
-	if !holdsFolded(callee.Text(), callerFragments...) && (key.Kind() != ir.String || !holdsFolded(key.Text(), callerFragments...)) {
+	if !callerFragments.OccursInFold(callee.Text()) && (key.Kind() != ir.String || !callerFragments.OccursInFold(key.Text())) {
 		return false
 	}
-	method := wordsOf(callee.Text())
-	if method.any("auth authenticate authorize authorized authorization jwt unsign signature hmac") || method.pair("get require verify validate check decode", "session token login claims") ||
-		method.pair("secure signed", "cookie") || method.pair("api", "key") || (method.any("verify decode parse") && mentions(callee.Source(), "jwt")) ||
-		(method.any("user") && among(key.Text(), "r c ctx req request") && node.Count(ir.Arg) == 1) {
+	method := strs.PhraseOf(callee.Text())
+	if method.Has("auth authenticate authorize authorized authorization jwt unsign signature hmac") || method.HasPair("get require verify validate check decode", "session token login claims") ||
+		method.HasPair("secure signed", "cookie") || method.HasPair("api", "key") || (method.Has("verify decode parse") && strs.ContainsFold(callee.Source(), "jwt")) ||
+		(method.Has("user") && strs.OneOf(key.Text(), "r", "c", "ctx", "req", "request") && node.Count(ir.Arg) == 1) {
 		return true
 	}
-	w := wordsOf(key.Text())
-	if key.Kind() != ir.String || !w.any("user userid uid username authorization auth token key session sessionid sid jwt claims signature secret") || w.any("agent csrf") {
+	w := strs.PhraseOf(key.Text())
+	if key.Kind() != ir.String || !w.Has("user userid uid username authorization auth token key session sessionid sid jwt claims signature secret") || w.Has("agent csrf") {
 		return false
 	}
 	part, _ := s.requestRead(node)
-	return part == inHeader || (part == inCookie && !namesUser(w)) || (part == inInput && w.any("token key signature secret")) ||
-		(part == "" && (among(callee.Text(), "MustGet Value Locals GetString GetUint GetInt GetInt64") || among(nameOf(callee.Child(ir.Object)), "c ctx store context") ||
-			among(nameOf(node.Child(ir.Object)), "request context")))
+	return part == inHeader || (part == inCookie && !namesUser(w)) || (part == inInput && w.Has("token key signature secret")) ||
+		(part == "" && (strs.OneOf(callee.Text(), "MustGet", "Value", "Locals", "GetString", "GetUint", "GetInt", "GetInt64") || strs.OneOf(nameOf(callee.Child(ir.Object)), "c", "ctx", "store", "context") ||
+			strs.OneOf(nameOf(node.Child(ir.Object)), "request", "context")))
 }
 
 // namesUser reports whether a key is that of a user's name or number.
-func namesUser(w words) bool {
-	return w.ends("user username userid uid") || w.pair("user account customer member", "id name") && w.ends("id name")
+func namesUser(w strs.Phrase) bool {
+	return w.EndsWith("user username userid uid") || w.HasPair("user account customer member", "id name") && w.EndsWith("id name")
 }
 
 // looksAtCaller reports whether a function, or a helper of it, looks at who is asking.
@@ -105,9 +106,9 @@ func (s *scan) looksAtCaller(function ir.Node, depth int) bool {
 		return answer
 	}
 	if depth == 0 {
-		s.lookers[asked] = holdsAny(function, s.isIdentity)
+		s.lookers[asked] = function.Any(s.isIdentity)
 	} else {
-		s.lookers[asked] = s.looksAtCaller(function, 0) || holdsAny(function, func(node ir.Node) bool { return s.callsLooker(node, depth-1) })
+		s.lookers[asked] = s.looksAtCaller(function, 0) || function.Any(func(node ir.Node) bool { return s.callsLooker(node, depth-1) })
 	}
 	return s.lookers[asked]
 }
@@ -127,7 +128,7 @@ func (s *scan) callsLooker(call ir.Node, depth int) bool {
 // callerIn follows who is asking through a handler.
 func (s *scan) callerIn(handler ir.Node) derivation {
 	return s.derive(handler, func(node ir.Node) bool {
-		injected := node.Kind() == ir.Param && node.Parent() == handler && among(node.Text(), "user me claims") && !node.Child(ir.Decorator).OK() &&
+		injected := node.Kind() == ir.Param && node.Parent() == handler && strs.OneOf(node.Text(), "user", "me", "claims") && !node.Child(ir.Decorator).OK() &&
 			handler.File().Language == ir.Python && !node.Child(ir.Type).OK()
 		return injected || isSetByMiddleware(node) || s.isIdentity(node) || s.callsLooker(node, 1)
 	})
@@ -135,8 +136,8 @@ func (s *scan) callerIn(handler ir.Node) derivation {
 
 // isSetByMiddleware reports whether a node is a field that was added to a request's context, such as the project that the caller was let into.
 func isSetByMiddleware(node ir.Node) bool {
-	return node.Kind() == ir.Member && node.Role() != ir.Callee && among(nameOf(node.Child(ir.Object)), "c ctx g locals state") &&
-		!wordsOf(node.Text()).any("request req response resp writer params query body input args db conn prisma data flash")
+	return node.Kind() == ir.Member && node.Role() != ir.Callee && strs.OneOf(nameOf(node.Child(ir.Object)), "c", "ctx", "g", "locals", "state") &&
+		!strs.PhraseOf(node.Text()).Has("request req response resp writer params query body input args db conn prisma data flash")
 }
 
 // testOfCaller returns a condition by which a handler itself decides on who is asking.
@@ -145,7 +146,7 @@ func (s *scan) testOfCaller(handler ir.Node) ir.Node {
 		return ir.Node{}
 	}
 	caller := s.callerIn(handler)
-	return firstIn(handler, func(node ir.Node) bool { return node.Role() == ir.Test && caller.reaches(node) })
+	return handler.Search(func(node ir.Node) bool { return node.Role() == ir.Test && caller.reaches(node) })
 }
 
 // authentication returns the first guard that demands a user, by its name or by what it does.
@@ -159,22 +160,22 @@ func (s *scan) authentication(guards []ir.Node) ir.Node {
 }
 
 func (s *scan) turnsAway(guard ir.Node) bool {
-	return mentions(guard.Source(), refusals) && s.looksAtCaller(guard, 1)
+	return refusals.OccursInFold(guard.Source()) && s.looksAtCaller(guard, 1)
 }
 
 func namedAsLenient(guard ir.Node) bool {
-	return wordsOf(guardName(guard)).any("optional public anonymous exempt skip allow permit no limit limiter initialize")
+	return strs.PhraseOf(guardName(guard)).Has("optional public anonymous exempt skip allow permit no limit limiter initialize")
 }
 
 func namedAsAuthentication(guard ir.Node) bool {
-	w := wordsOf(guardName(guard))
-	if namedAsLenient(guard) || isDescriptive(guard) || slices.Equal(w, words{"session", "passport"}) || w.pair("api", "bearer") {
+	w := strs.PhraseOf(guardName(guard))
+	if namedAsLenient(guard) || isDescriptive(guard) || slices.Equal(w, strs.Phrase{"session", "passport"}) || w.HasPair("api", "bearer") {
 		return false
 	}
-	return w.any("auth authn authenticate authenticated authentication authorize authorized authorization jwt protect protected secured guards passport") && !w.any("csrf") ||
-		w.pair("login token key admin admins staff member permission permissions role roles user", "required allowed only") || w.pair("logged signed", "in") ||
-		w.pair("current", "user active") || w.pair("user", "passes dep") || w.pair("sign", "in") && w.any("req require") ||
-		w.pair("require requires ensure verify check is has validate", "login user admin super token session role roles permission api access owner")
+	return w.Has("auth authn authenticate authenticated authentication authorize authorized authorization jwt protect protected secured guards passport") && !w.Has("csrf") ||
+		w.HasPair("login token key admin admins staff member permission permissions role roles user", "required allowed only") || w.HasPair("logged signed", "in") ||
+		w.HasPair("current", "user active") || w.HasPair("user", "passes dep") || w.HasPair("sign", "in") && w.Has("req require") ||
+		w.HasPair("require requires ensure verify check is has validate", "login user admin super token session role roles permission api access owner")
 }
 
 // guardName returns the names that a guard is written with, without its strings.
@@ -207,14 +208,14 @@ func (s *scan) codeOf(guard ir.Node) (code []ir.Node) {
 }
 
 func isModel(class ir.Node) bool {
-	return mentions(class.Child(ir.Base).Source(), "model schema serializer")
+	return strs.ContainsFold(class.Child(ir.Base).Source(), "model", "schema", "serializer")
 }
 
 // privilege returns the first guard of a route that asks for more than a user.
 func (s *scan) privilege(route routes.Route) ir.Node {
 	for _, guard := range slices.Concat(route.Guards, route.Inherited) {
 		written := strings.NewReplacer("permission_classes", "", "permissions.Is", "", "permissions.Allow", "").Replace(guard.Source())
-		if (guard.Kind() != ir.Func && wordsOf(written).any(privilegeWords+" access secured passes") && !isDescriptive(guard)) || namesRight(guard) ||
+		if (guard.Kind() != ir.Func && strs.PhraseOf(written).Has(privilegeWords+" access secured passes") && !isDescriptive(guard)) || namesRight(guard) ||
 			slices.ContainsFunc(s.codeOf(guard), func(code ir.Node) bool { return s.turnsAway(code) && testsPrivilege(code) }) {
 			return guard
 		}
@@ -225,21 +226,21 @@ func (s *scan) privilege(route routes.Route) ir.Node {
 // namesRight reports whether a guard is told which right to demand, as in auth("manageUsers").
 func namesRight(guard ir.Node) bool {
 	right := guard.Child(ir.Arg)
-	return right.Kind() == ir.String && namedAsAuthentication(guard) && !mentions(right.Text(), "jwt bearer local basic session token authenticated /")
+	return right.Kind() == ir.String && namedAsAuthentication(guard) && !strs.ContainsFold(right.Text(), "jwt", "bearer", "local", "basic", "session", "token", "authenticated", "/")
 }
 
 // isDescriptive tells a guard from the annotations that give a class its path, or document it.
 func isDescriptive(guard ir.Node) bool {
-	return wordsOf(guard.Child(ir.Callee).Text()).any("controller mapping path route tag tags operation doc response expect schema")
+	return strs.PhraseOf(guard.Child(ir.Callee).Text()).Has("controller mapping path route tag tags operation doc response expect schema")
 }
 
 // testsPrivilege reports whether code has a condition on a role or an owner, or calls something named as such a check.
 func testsPrivilege(code ir.Node) bool {
-	return holdsAny(code, func(node ir.Node) bool {
+	return code.Any(func(node ir.Node) bool {
 		if node.Role() == ir.Test {
-			return wordsOf(node.Source()).any(privilegeWords + " group groups")
+			return strs.PhraseOf(node.Source()).Has(privilegeWords + " group groups")
 		}
-		w := wordsOf(node.Child(ir.Callee).Text())
-		return w.any("authorize can cannot enforce") || (w.any("check require ensure assert verify validate has is must") && w.any(privilegeWords+" access"))
+		w := strs.PhraseOf(node.Child(ir.Callee).Text())
+		return w.Has("authorize can cannot enforce") || (w.Has("check require ensure assert verify validate has is must") && w.Has(privilegeWords+" access"))
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/routes"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // checkOwnership reports a handler that reaches someone's record by the request's id, and never asks whose it is.
@@ -17,7 +18,7 @@ func (s *scan) checkOwnership(route routes.Route) {
 		return
 	}
 	s.examine(missingOwnershipCheck, found.call)
-	if !found.isPrivate() || wordsOf(route.Path+" "+route.Handler.File().Path).any("admin") || s.isGuardedByObject(route) || s.asksWhose(route) {
+	if !found.isPrivate() || strs.PhraseOf(route.Path+" "+route.Handler.File().Path).Has("admin") || s.isGuardedByObject(route) || s.asksWhose(route) {
 		return
 	}
 	verb := "loads"
@@ -29,12 +30,12 @@ func (s *scan) checkOwnership(route routes.Route) {
 
 // isGuardedByObject reports whether a guard asks for a privilege, or reads the id for itself.
 func (s *scan) isGuardedByObject(route routes.Route) bool {
-	if guard := s.privilege(route); guard.OK() && !wordsOf(guard.Source()).ends("customer") {
+	if guard := s.privilege(route); guard.OK() && !strs.PhraseOf(guard.Source()).EndsWith("customer") {
 		return true
 	}
 	return slices.ContainsFunc(slices.Concat(route.Guards, route.Inherited), func(guard ir.Node) bool {
 		return slices.ContainsFunc(s.codeOf(guard), func(code ir.Node) bool {
-			return mentions(code.Source(), "kwargs[ kwargs.get view_args .params path_params .param( urlparam has_object_permission") && s.looksAtCaller(code, 1)
+			return strs.ContainsFold(code.Source(), "kwargs[", "kwargs.get", "view_args", ".params", "path_params", ".param(", "urlparam", "has_object_permission") && s.looksAtCaller(code, 1)
 		})
 	})
 }
@@ -45,9 +46,9 @@ func (s *scan) asksWhose(route routes.Route) bool {
 		return true
 	}
 	caller, record := s.callerIn(route.Handler), s.derive(route.Handler, s.isKeyOf(route))
-	return holdsAny(route.Handler.Child(ir.Body), func(node ir.Node) bool {
+	return route.Handler.Child(ir.Body).Any(func(node ir.Node) bool {
 		switch {
-		case node.Kind() == ir.Binary && among(node.Text(), "== != in") || node.Kind() == ir.Binary && strings.Contains(node.Text(), " "):
+		case node.Kind() == ir.Binary && strs.OneOf(node.Text(), "==", "!=", "in") || node.Kind() == ir.Binary && strings.Contains(node.Text(), " "):
 			return caller.reaches(node) && (record.reaches(node) || !hasLiteral(node))
 		case node.Kind() == ir.Call:
 			return !s.isOutput(node) && caller.reaches(node) && record.reaches(node)
@@ -63,8 +64,8 @@ func hasLiteral(comparison ir.Node) bool {
 
 // isOutput reports whether a call only shows or records what it is given.
 func (s *scan) isOutput(call ir.Node) bool {
-	w := wordsOf(call.Child(ir.Callee).Text())
-	return w.any("render redirect flash print log audit jsonify json response then catch url") || isLogCall(call)
+	w := strs.PhraseOf(call.Child(ir.Callee).Text())
+	return w.Has("render redirect flash print log audit jsonify json response then catch url") || isLogCall(call)
 }
 
 // isKeyOf returns the test for an id that a route's request names.
@@ -72,7 +73,7 @@ func (s *scan) isKeyOf(route routes.Route) func(ir.Node) bool {
 	return func(node ir.Node) bool {
 		if node.Kind() == ir.Param {
 			inPath := node.Text() != "" && (strings.Contains(route.Path, node.Text()+">") || strings.Contains(route.Path, "{"+node.Text()+"}"))
-			return node.Parent() == route.Handler && !isIdentityParameter(node) && (inPath || namesKey(node.Text())) && !wordsOf(node.Text()).ends("key token code secret slug")
+			return node.Parent() == route.Handler && !isIdentityParameter(node) && (inPath || namesKey(node.Text())) && !strs.PhraseOf(node.Text()).EndsWith("key token code secret slug")
 		}
 		if node.Kind() == ir.Call && node.Child(ir.Callee).Text() == "URLParam" {
 			return namesKey(node.Nth(ir.Arg, 1).Text())
@@ -97,30 +98,30 @@ func (s *scan) isBodyOf(handler, name ir.Node) bool {
 	if name.Kind() != ir.Name || len(defs) != 1 || defs[0].Parent() != handler || isIdentityParameter(defs[0]) {
 		return false
 	}
-	return wordsOf(defs[0].Source()).any("body payload data dto input args form in update create register login credentials") &&
-		(!mentions(defs[0].Source(), "depends") || mentions(defs[0].Source(), "depends()"))
+	return strs.PhraseOf(defs[0].Source()).Has("body payload data dto input args form in update create register login credentials") &&
+		(!strs.ContainsFold(defs[0].Source(), "depends") || strs.ContainsFold(defs[0].Source(), "depends()"))
 }
 
 func namesKey(name string) bool {
-	if !holdsFolded(name, "id", "pk", "username", "number", "no") {
+	if !strs.ContainsFold(name, "id", "pk", "username", "number", "no") {
 		return false
 	}
-	w := wordsOf(name)
+	w := strs.PhraseOf(name)
 	abbreviated := len(name) == len("uid") && strings.HasSuffix(name, "id")
-	return abbreviated || (w.ends("id pk uuid userid username") && !w.any("remote external session")) || w.pair("account order invoice card", "number no")
+	return abbreviated || (w.EndsWith("id pk uuid userid username") && !w.Has("remote external session")) || w.HasPair("account order invoice card", "number no")
 }
 
 // load is the place where a handler reaches a record by a key.
 type load struct {
-	call    ir.Node // in the handler; it may be that of a helper
-	record  words   // what the model or table is called
-	model   ir.Node // its class, if the project has one
+	call    ir.Node     // in the handler; it may be that of a helper
+	record  strs.Phrase // what the model or table is called
+	model   ir.Node     // its class, if the project has one
 	changed bool
 }
 
 // loadByKey returns the first place where a handler reaches a private record by the request's key, or else any record.
 func (s *scan) loadByKey(route routes.Route) (first load) {
-	if !holdsAny(route.Handler, s.isKeyOf(route)) {
+	if !route.Handler.Any(s.isKeyOf(route)) {
 		return first
 	}
 	for _, found := range s.loadsIn(route.Handler, s.deriveUntil(route.Handler, s.isKeyOf(route), s.fetches), maxHelpers) {
@@ -147,7 +148,7 @@ func (s *scan) loadsIn(function ir.Node, keys derivation, depth int) (loads []lo
 				continue
 			}
 			given := s.deriveUntil(helper, func(node ir.Node) bool {
-				return node.Kind() == ir.Param && node.Parent() == helper && keys.reaches(argumentFor(node, call))
+				return node.Kind() == ir.Param && node.Parent() == helper && keys.reaches(call.ArgumentFor(node))
 			}, s.fetches)
 			for _, inner := range s.loadsIn(helper, given, depth-1) {
 				inner.call = call
@@ -164,12 +165,12 @@ func (s *scan) checkGenericView(class ir.Node) {
 	for base := range class.Each(ir.Base) {
 		bases += base.Text() + " "
 	}
-	kind := wordsOf(bases)
-	if !kind.ends("view set") || !kind.any("detail update delete retrieve destroy") && !kind.pair("model", "view") {
+	kind := strs.PhraseOf(bases)
+	if !kind.EndsWith("view set") || !kind.Has("detail update delete retrieve destroy") && !kind.HasPair("model", "view") {
 		return
 	}
-	setting := firstIn(class.Child(ir.Body), func(node ir.Node) bool {
-		return node.Kind() == ir.Assign && node.Enclosing(ir.Class, ir.Func) == class && among(node.Child(ir.Target).Text(), "queryset model")
+	setting := class.Child(ir.Body).Search(func(node ir.Node) bool {
+		return node.Kind() == ir.Assign && node.Enclosing(ir.Class, ir.Func) == class && strs.OneOf(node.Child(ir.Target).Text(), "queryset", "model")
 	})
 	record, model := s.modelIn(setting.Child(ir.Value))
 	if record == nil || s.Supertypes(class).Nodes(resolve.Class) != nil {
@@ -177,17 +178,17 @@ func (s *scan) checkGenericView(class ir.Node) {
 	}
 	s.examine(missingOwnershipCheck, setting)
 	written := strings.NewReplacer("permission_classes", "", "permissions.", "").Replace(class.Source())
-	found := load{call: setting, record: record, model: model, changed: !kind.any("detail only") && !kind.pair("retrieve", "api")}
-	if found.isPrivate() && mentions(written, "loginrequired isauthenticated allowany") && !hasOwnPermission(class) &&
-		!mentions(written, "get_queryset get_object( test_func dispatch( filter_backends permission admin") {
+	found := load{call: setting, record: record, model: model, changed: !kind.Has("detail only") && !kind.HasPair("retrieve", "api")}
+	if found.isPrivate() && strs.ContainsFold(written, "loginrequired", "isauthenticated", "allowany") && !hasOwnPermission(class) &&
+		!strs.ContainsFold(written, "get_queryset", "get_object(", "test_func", "dispatch(", "filter_backends", "permission", "admin") {
 		s.report(missingOwnershipCheck, setting, fmt.Sprintf("%s serves any user's record by its id, and never asks whose it is.", class.Text()))
 	}
 }
 
 // hasOwnPermission reports whether a view lists a permission beyond those that ask only for a user.
 func hasOwnPermission(class ir.Node) bool {
-	return holdsAny(class, func(node ir.Node) bool {
+	return class.Any(func(node ir.Node) bool {
 		return node.Enclosing(ir.Assign).Child(ir.Target).Text() == "permission_classes" && node.Role() == ir.Item &&
-			!among(node.Text(), "IsAuthenticated IsAuthenticatedOrReadOnly AllowAny")
+			!strs.OneOf(node.Text(), "IsAuthenticated", "IsAuthenticatedOrReadOnly", "AllowAny")
 	})
 }

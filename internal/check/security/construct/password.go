@@ -7,6 +7,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // maxHelpers is how many functions deep a password is followed to a hash.
@@ -36,7 +37,7 @@ func (s *scan) checkPasswords() {
 func mayNamePassword(text string) bool {
 	for _, fragment := range [...]string{"ass", "ASS", "pw", "Pw", "PW", "密码", "口令"} {
 		if strings.Contains(text, fragment) {
-			return wordsOf(text).any(passwordWords + " pass")
+			return strs.PhraseOf(text).Has(passwordWords + " pass")
 		}
 	}
 	return false
@@ -51,7 +52,7 @@ func (s *scan) checkPassword(node ir.Node) {
 		s.checkPasswordCookie(node)
 		if callee := node.Child(ir.Callee); callee.Text() == "equals" {
 			s.checkPasswordComparison(node, callee.Child(ir.Object), node.Child(ir.Arg))
-		} else if among(callee.Text(), "compare_digest safe_str_cmp") {
+		} else if strs.OneOf(callee.Text(), "compare_digest", "safe_str_cmp") {
 			s.checkPasswordComparison(node, node.Child(ir.Arg), node.Nth(ir.Arg, 1))
 		}
 	case ir.Func:
@@ -59,7 +60,7 @@ func (s *scan) checkPassword(node ir.Node) {
 	case ir.Assign:
 		s.checkPasswordEntry(node)
 	case ir.Binary:
-		if among(node.Text(), "== !=") {
+		if strs.OneOf(node.Text(), "==", "!=") {
 			s.checkPasswordComparison(node, node.Child(ir.Left), node.Child(ir.Right))
 		}
 	}
@@ -74,13 +75,13 @@ func (s *scan) checkPasswordHash(call ir.Node) {
 		return
 	}
 	// These protocols fix their hash, and send the digest rather than store it.
-	if around := wordsOf(finding.ScopeOf(call)); around.any("pwned breached breach hibp scram scramble apop cram ntlm challenge radius signature pem") ||
-		around.pair("digest", "auth authentication authenticator header") || mentions(bodyAround(call).Source(), "pwnedpasswords") {
+	if around := strs.PhraseOf(finding.ScopeOf(call)); around.Has("pwned breached breach hibp scram scramble apop cram ntlm challenge radius signature pem") ||
+		around.HasPair("digest", "auth authentication authenticator header") || strs.ContainsFold(bodyAround(call).Source(), "pwnedpasswords") {
 		s.reportAs(finding.Low, weakPasswordHash, call, "A password goes through a fast hash, which is right only where a protocol demands it.")
 		return
 	}
 	severity := weakPasswordHash.Severity
-	if wordsOf(finding.ScopeOf(call)).ends("code token") { // these are mostly tied to the stored hash, so that a new password ends them
+	if strs.PhraseOf(finding.ScopeOf(call)).EndsWith("code token") { // these are mostly tied to the stored hash, so that a new password ends them
 		severity = finding.Medium
 	}
 	s.reportAs(severity, weakPasswordHash, call, "A password goes through a fast hash.")
@@ -97,7 +98,7 @@ func (s *scan) hashesAsPassword(call ir.Node, depth int) bool {
 
 func (s *scan) comesFromOutside(expr ir.Node) (found bool) {
 	s.ingredients(expr, func(node ir.Node) {
-		found = found || node.Kind() == ir.Param || (nameOf(node) != "" && wordsOf(node.Source()).any("request req"))
+		found = found || node.Kind() == ir.Param || (nameOf(node) != "" && strs.PhraseOf(node.Source()).Has("request req"))
 	})
 	return found
 }
@@ -105,8 +106,8 @@ func (s *scan) comesFromOutside(expr ir.Node) (found bool) {
 // becomesPassword reports whether a digest is kept, within its function, under a name such as password_hash.
 func (s *scan) becomesPassword(call ir.Node) (found bool) {
 	s.followDigest(call, func(to landing) bool {
-		w := wordsOf(to.name)
-		found = found || (!to.called && to.node.Kind() != ir.Func && (w.ends(passwordWords) || w.pair(passwordWords, "hash digest")))
+		w := strs.PhraseOf(to.name)
+		found = found || (!to.called && to.node.Kind() != ir.Func && (w.EndsWith(passwordWords) || w.HasPair(passwordWords, "hash digest")))
 		return to.node.Kind() != ir.Func && bodyAround(call).Contains(to.node)
 	})
 	return found
@@ -129,11 +130,11 @@ func (s *scan) rehashesStored(call ir.Node) bool {
 			typed = typed || isPasswordParameter(node) || (namesPassword(nameOf(node)) && !isStoredPassword(node))
 		})
 	}
-	if typed || wordsOf(finding.ScopeOf(call)).any("register signup sign create save add insert store hash authenticate") {
+	if typed || strs.PhraseOf(finding.ScopeOf(call)).Has("register signup sign create save add insert store hash authenticate") {
 		return false
 	}
 	s.followDigest(call, func(to landing) bool {
-		typed = typed || wordsOf(to.name).any(passwordWords)
+		typed = typed || strs.PhraseOf(to.name).Has(passwordWords)
 		return to.node.File() == s.file
 	})
 	return !typed
@@ -160,9 +161,9 @@ func isPasswordParameter(param ir.Node) bool {
 	if param.Kind() != ir.Param {
 		return false
 	}
-	function := wordsOf(finding.ScopeOf(param) + " " + resolve.CalledAs(param.Parent()))
-	return function.any(passwordWords) && function.any("hash hasher encrypt encode digest make set md sha") &&
-		!function.any("reset token file") && among(strings.ToLower(param.Text()), "p s str text value input raw plain plaintext data secret")
+	function := strs.PhraseOf(finding.ScopeOf(param) + " " + resolve.CalledAs(param.Parent()))
+	return function.Has(passwordWords) && function.Has("hash hasher encrypt encode digest make set md sha") &&
+		!function.Has("reset token file") && strs.OneOf(strings.ToLower(param.Text()), "p", "s", "str", "text", "value", "input", "raw", "plain", "plaintext", "data", "secret")
 }
 
 // hashed returns the arguments that a call puts through a fast hash, itself or in a
@@ -184,7 +185,7 @@ func (s *scan) hashed(call ir.Node, depth int) []ir.Node {
 			for _, data := range s.hashed(inner, depth-1) {
 				s.ingredients(data, func(node ir.Node) {
 					if node.Kind() == ir.Param && node.Parent() == function && !s.isPassword(data) && !s.isStretched(inner) {
-						args = append(args, argumentFor(node, call))
+						args = append(args, call.ArgumentFor(node))
 					}
 				})
 			}
@@ -195,7 +196,7 @@ func (s *scan) hashed(call ir.Node, depth int) []ir.Node {
 
 // writtenToDigest returns the data of Go's io.WriteString(hash, data) and its like.
 func (s *scan) writtenToDigest(call ir.Node) []ir.Node {
-	if !among(call.Child(ir.Callee).Text(), "WriteString Fprint Fprintf") {
+	if !strs.OneOf(call.Child(ir.Callee).Text(), "WriteString", "Fprint", "Fprintf") {
 		return nil
 	}
 	args := slices.Collect(call.Each(ir.Arg))

@@ -9,13 +9,14 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/routes"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 const (
-	hashingFragments = "hash crypt argon pbkdf encoder digest md5 sha1 sha256 sha512 set_password make_password"
-	storeWords       = "objects session db database repo repository collection prisma users user accounts account model models query store em manager"
-	saveMethods      = "create Create insert insert_one insertOne save Save add persist get_or_create update updateOne update_one InsertOne push append"
-	findMethods      = "filter filter_by get findOne find_one findFirst"
+	hashingFragments strs.List = "hash crypt argon pbkdf encoder digest md5 sha1 sha256 sha512 set_password make_password"
+	storeWords       strs.List = "objects session db database repo repository collection prisma users user accounts account model models query store em manager"
+	saveMethods      strs.List = "create Create insert insert_one insertOne save Save add persist get_or_create update updateOne update_one InsertOne push append"
+	findMethods      strs.List = "filter filter_by get findOne find_one findFirst"
 )
 
 // checkPasswordStore reports a password that goes into a database, or is looked up in one, as it was typed.
@@ -25,11 +26,11 @@ func (s *scan) checkPasswordStore(call ir.Node) {
 	switch {
 	case runsSQL(call) && s.namesPasswordColumn(call):
 		s.judgeStored(call, s.boundTo(call), "A password goes to the database as it was typed.")
-	case !wordsOf(receiver.Source()).any(storeWords) || mentions(receiver.Source(), "service client api admin auth request"):
-	case !among(method, saveMethods+" "+findMethods) || s.passwordFields(call) == nil:
+	case !strs.PhraseOf(receiver.Source()).Has(storeWords) || strs.ContainsFold(receiver.Source(), "service", "client", "api", "admin", "auth", "request"):
+	case !(saveMethods + " " + findMethods).Has(method) || s.passwordFields(call) == nil:
 	case slices.ContainsFunc(s.Callees(call).Nodes(resolve.Function), func(own ir.Node) bool { return own.Child(ir.Body).OK() }):
 		// The project's own store is judged where it meets the database.
-	case among(method, saveMethods):
+	case saveMethods.Has(method):
 		s.judgeSaved(s.passwordFields(call))
 	default:
 		s.judgeStored(call, s.passwordFields(call), "A record is looked up by the password as it was typed, so that is how it is stored.")
@@ -39,19 +40,19 @@ func (s *scan) checkPasswordStore(call ir.Node) {
 // checkPasswordEntry reports users[name] = password, and a record with one.
 func (s *scan) checkPasswordEntry(assign ir.Node) {
 	target, value := assign.Child(ir.Target), assign.Child(ir.Value)
-	if target.Kind() == ir.Index && nameOf(target) == "" && wordsOf(nameOf(target.Child(ir.Object))).ends("users accounts") {
+	if target.Kind() == ir.Index && nameOf(target) == "" && strs.PhraseOf(nameOf(target.Child(ir.Object))).EndsWith("users accounts") {
 		s.judgeStored(assign, append(s.passwordFields(value), value), "A password is stored as it was typed.")
 	}
 	// A model may hash in a setter or a hook, and which model this is cannot always be told.
-	if isStoredPassword(target) && !among(target.Child(ir.Object).Text(), "self this") && s.isTyped(value, maxHelpers) &&
-		holdsAny(bodyAround(assign), s.isWrite) && !s.projectMayHash() {
+	if isStoredPassword(target) && !strs.OneOf(target.Child(ir.Object).Text(), "self", "this") && s.isTyped(value, maxHelpers) &&
+		bodyAround(assign).Any(s.isWrite) && !s.projectMayHash() {
 		s.judgeSaved([]ir.Node{value})
 	}
 }
 
 // checkPasswordRecord reports User(name, password) in a function that saves.
 func (s *scan) checkPasswordRecord(call ir.Node) {
-	if !isRecord(call) || !singular(wordsOf(call.Child(ir.Callee).Text())).ends("user account customer member admin employee") || !holdsAny(bodyAround(call), s.isSave) {
+	if !isRecord(call) || !singular(strs.PhraseOf(call.Child(ir.Callee).Text())).EndsWith("user account customer member admin employee") || !bodyAround(call).Any(s.isSave) {
 		return
 	}
 	if values := append(s.passwordFields(call), slices.Collect(call.Each(ir.Arg))...); len(s.Resolve(call.Child(ir.Callee)).Nodes(resolve.Class)) > 0 || !s.projectMayHash() {
@@ -60,7 +61,7 @@ func (s *scan) checkPasswordRecord(call ir.Node) {
 }
 
 func (s *scan) isSave(call ir.Node) bool {
-	return among(call.Child(ir.Callee).Text(), "save add commit persist insert")
+	return strs.OneOf(call.Child(ir.Callee).Text(), "save", "add", "commit", "persist", "insert")
 }
 
 // judgeSaved reports the first of a record's values that is a password as it was typed.
@@ -79,7 +80,7 @@ func (s *scan) projectMayHash() bool {
 
 // checkPasswordCookie reports set_cookie("password", password).
 func (s *scan) checkPasswordCookie(call ir.Node) {
-	if value := call.Argument(1, "value"); among(call.Child(ir.Callee).Text(), "set_cookie cookie setCookie SetCookie Cookie") && s.isPassword(value) {
+	if value := call.Argument(1, "value"); strs.OneOf(call.Child(ir.Callee).Text(), "set_cookie", "cookie", "setCookie", "SetCookie", "Cookie") && s.isPassword(value) {
 		s.report(passwordInCookie, call, "A password is sent to the browser in a cookie.")
 	}
 }
@@ -94,15 +95,15 @@ func (s *scan) checkPasswordComparison(comparison, stored, typed ir.Node) {
 	repeated := slices.ContainsFunc(s.result.Findings, func(found finding.Finding) bool {
 		return found.Rule == plaintextPassword.ID && found.Line >= function.Line() && found.Line <= comparison.Line()
 	})
-	if !repeated && s.isOnRecord(stored) && s.isTyped(typed, maxHelpers) && !wordsOf(comparison.Source()).any("confirm confirmation repeat again new") &&
-		!mentions(strings.ReplaceAll(codeText(function), "compare_digest", ""), hashingFragments) {
+	if !repeated && s.isOnRecord(stored) && s.isTyped(typed, maxHelpers) && !strs.PhraseOf(comparison.Source()).Has("confirm confirmation repeat again new") &&
+		!hashingFragments.OccursInFold(strings.ReplaceAll(codeText(function), "compare_digest", "")) {
 		s.examine(plaintextPassword, comparison)
 		s.reportAs(finding.Medium, plaintextPassword, comparison, "A stored password is compared with the one that was typed, so it is not hashed.")
 	}
 }
 
 func unencoded(expr ir.Node) ir.Node {
-	if callee := expr.Child(ir.Callee); among(callee.Text(), "encode getBytes strip trim") {
+	if callee := expr.Child(ir.Callee); strs.OneOf(callee.Text(), "encode", "getBytes", "strip", "trim") {
 		return callee.Child(ir.Object)
 	}
 	return expr
@@ -122,7 +123,7 @@ func isStoredPassword(expr ir.Node) bool {
 	if record.Kind() == ir.This || holder == "self" {
 		holder = expr.Enclosing(ir.Class).Text()
 	}
-	return namesPassword(nameOf(expr)) && singular(wordsOf(holder)).ends("user u account row record result customer member admin")
+	return namesPassword(nameOf(expr)) && singular(strs.PhraseOf(holder)).EndsWith("user u account row record result customer member admin")
 }
 
 // isOnRecord reports whether a value is the password that is kept for a user: a field, a column of a row, or an entry of a table of users.
@@ -133,16 +134,16 @@ func (s *scan) isOnRecord(expr ir.Node) bool {
 	table := expr.Child(ir.Object)
 	switch {
 	case expr.Kind() == ir.Name:
-		return namesPassword(expr.Text()) && wordsOf(expr.Text()).any("stored saved") && !mentions(s.file.Source, hashingFragments)
+		return namesPassword(expr.Text()) && strs.PhraseOf(expr.Text()).Has("stored saved") && !hashingFragments.OccursInFold(s.file.Source)
 	case expr.Child(ir.Key).Kind() == ir.Number:
 		for table.Kind() == ir.Index {
 			table = table.Child(ir.Object)
 		}
-		return wordsOf(s.Origin(table).Child(ir.Callee).Text()).any("fetchone fetchall fetchrow user query")
+		return strs.PhraseOf(s.Origin(table).Child(ir.Callee).Text()).Has("fetchone fetchall fetchrow user query")
 	case expr.Child(ir.Callee).Text() == "get":
 		table = expr.Child(ir.Callee).Child(ir.Object)
 	}
-	return nameOf(expr) == "" && wordsOf(nameOf(table)).any("users accounts credentials passwords")
+	return nameOf(expr) == "" && strs.PhraseOf(nameOf(table)).Has("users accounts credentials passwords")
 }
 
 func (s *scan) judgeStored(at ir.Node, values []ir.Node, message string) {
@@ -158,7 +159,7 @@ func (s *scan) judgeStored(at ir.Node, values []ir.Node, message string) {
 // mayHash reports whether the function, or the model that it saves, has to do with hashing.
 func (s *scan) mayHash(at ir.Node) bool {
 	body := bodyAround(at)
-	if mentions(codeText(body), hashingFragments) {
+	if hashingFragments.OccursInFold(codeText(body)) {
 		return true
 	}
 	for name := range body.Find(ir.Name) {
@@ -171,7 +172,7 @@ func (s *scan) mayHash(at ir.Node) bool {
 			}
 		}
 		// A schema's file may hash in a hook before saving.
-		if name.File().Language != ir.Python && slices.ContainsFunc(s.filesBehind(name), func(file *ir.File) bool { return mentions(file.Whole(), hashingFragments) }) {
+		if name.File().Language != ir.Python && slices.ContainsFunc(s.filesBehind(name), func(file *ir.File) bool { return hashingFragments.OccursInFold(file.Whole()) }) {
 			return true
 		}
 	}
@@ -182,12 +183,12 @@ func (s *scan) mayHash(at ir.Node) bool {
 func (s *scan) modelMayHash(def ir.Node) bool {
 	text := def.File().Whole()
 	if def.File().Language != ir.Python || def.Kind() != ir.Class {
-		return mentions(text, hashingFragments)
+		return hashingFragments.OccursInFold(text)
 	}
-	if holdsOne(text, "listens_for", "@receiver", "event.listen") {
+	if strs.Contains(text, "listens_for", "@receiver", "event.listen") {
 		return true
 	}
-	return slices.ContainsFunc(append(s.Supertypes(def).Nodes(resolve.Class), def), func(class ir.Node) bool { return mentions(codeText(class), hashingFragments+" passwordtype") })
+	return slices.ContainsFunc(append(s.Supertypes(def).Nodes(resolve.Class), def), func(class ir.Node) bool { return (hashingFragments + " passwordtype").OccursInFold(codeText(class)) })
 }
 
 // filesBehind returns the project's files that a name is imported from.
@@ -204,11 +205,11 @@ func (s *scan) filesBehind(name ir.Node) []*ir.File {
 }
 
 func runsSQL(call ir.Node) bool {
-	return wordsOf(call.Child(ir.Callee).Text()).any("execute executemany exec query run get all raw update prepare sql fetch fetchrow fetchone")
+	return strs.PhraseOf(call.Child(ir.Callee).Text()).Has("execute executemany exec query run get all raw update prepare sql fetch fetchrow fetchone")
 }
 
 // sqlOf returns the words of the strings that a call is given.
-func (s *scan) sqlOf(call ir.Node) words {
+func (s *scan) sqlOf(call ir.Node) strs.Phrase {
 	var sql strings.Builder
 	for arg := range call.Each(ir.Arg) {
 		s.ingredients(arg, func(node ir.Node) {
@@ -217,19 +218,19 @@ func (s *scan) sqlOf(call ir.Node) words {
 			}
 		})
 	}
-	return wordsOf(sql.String())
+	return strs.PhraseOf(sql.String())
 }
 
 // namesPasswordColumn reports whether a call is given SQL that writes or tests a password.
 func (s *scan) namesPasswordColumn(call ir.Node) bool {
 	w := s.sqlOf(call)
-	if where := slices.Index(w, "where"); w.any("select") && where >= 0 {
-		return w[where:].any("password passwd pwd pass")
+	if where := slices.Index(w, "where"); w.Has("select") && where >= 0 {
+		return w[where:].Has("password passwd pwd pass")
 	}
-	if w.pair("users user accounts", "values") { // no columns are named
+	if w.HasPair("users user accounts", "values") { // no columns are named
 		return true
 	}
-	return (w.pair("insert", "into") || (w.any("update") && w.any("set"))) && w.any("password passwd pwd pass")
+	return (w.HasPair("insert", "into") || (w.Has("update") && w.Has("set"))) && w.Has("password passwd pwd pass")
 }
 
 // boundTo returns the values that go into a SQL call, with those of a Java statement's setters.
@@ -282,7 +283,7 @@ func (s *scan) passwordFields(expr ir.Node) []ir.Node {
 
 // isRecord tells a literal or a constructor from a call such as create_user, which may hash what it is given.
 func isRecord(value ir.Node) bool {
-	name := lastPart(value.Child(ir.Callee).Text())
+	name := value.SimpleName()
 	return value.Kind() == ir.Map || value.Kind() == ir.Unary || name == "dict" || (name != "" && unicode.IsUpper(rune(name[0])) && (!isStatic(value) || value.Has(ir.New)))
 }
 
@@ -300,7 +301,7 @@ func (s *scan) isTyped(value ir.Node, depth int) bool {
 	if value.Kind() != ir.Name {
 		part, _ := s.requestRead(value)
 		return part != "" || s.isBodyOf(value.Enclosing(ir.Func), value.Child(ir.Object)) ||
-			(wordsOf(value.Source()).any("request req r c ctx form body data payload json params input dto args") && !isStoredPassword(value))
+			(strs.PhraseOf(value.Source()).Has("request req r c ctx form body data payload json params input dto args") && !isStoredPassword(value))
 	}
 	defs := s.localDefs(value)
 	return len(defs) > 0 && !slices.ContainsFunc(defs, func(def ir.Node) bool {
@@ -310,18 +311,18 @@ func (s *scan) isTyped(value ir.Node, depth int) bool {
 		case assigned.OK():
 			return !s.isTyped(assigned, depth-1)
 		}
-		return !wordsOf(def.Enclosing(ir.Assign).Child(ir.Value).Source()).any("request req body")
+		return !strs.PhraseOf(def.Enclosing(ir.Assign).Child(ir.Value).Source()).Has("request req body")
 	})
 }
 
 func (s *scan) isGivenTyped(param ir.Node, depth int) bool {
 	callers := slices.DeleteFunc(s.NearCallers(param.Parent()), func(call ir.Node) bool { return s.policy.IsTest(call.File().Path) })
 	if len(callers) == 0 {
-		function := wordsOf(resolve.CalledAs(param.Parent()))
-		return function.any("register signup login signin authenticate") || function.pair("sign log", "up in") ||
-			function.pair("check verify validate", "password") || slices.ContainsFunc(s.routes(), func(route routes.Route) bool { return route.Handler == param.Parent() })
+		function := strs.PhraseOf(resolve.CalledAs(param.Parent()))
+		return function.Has("register signup login signin authenticate") || function.HasPair("sign log", "up in") ||
+			function.HasPair("check verify validate", "password") || slices.ContainsFunc(s.routes(), func(route routes.Route) bool { return route.Handler == param.Parent() })
 	}
 	return slices.ContainsFunc(callers, func(call ir.Node) bool {
-		return !mentions(bodyAround(call).Source(), hashingFragments) && s.isTyped(argumentFor(param, call), depth-1)
+		return !hashingFragments.OccursInFold(bodyAround(call).Source()) && s.isTyped(call.ArgumentFor(param), depth-1)
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // judgeRandom reports an ordinary generator's output that becomes a secret.
@@ -13,7 +14,7 @@ func (s *scan) judgeRandom(at site) {
 	if s.isSecureGenerator(at.node.Child(ir.Callee).Child(ir.Object)) || s.picksFromSecrets(at.node) {
 		return
 	}
-	if wordsOf(finding.ScopeOf(at.node)).any("boundary fake faker mock dummy simulate fuzz") {
+	if strs.PhraseOf(finding.ScopeOf(at.node)).Has("boundary fake faker mock dummy simulate fuzz") {
 		return // a MIME boundary's "token" need only be unlikely
 	}
 	start := at.node
@@ -22,14 +23,14 @@ func (s *scan) judgeRandom(at site) {
 	}
 	var secret, cookie landing
 	visit := func(to landing) bool {
-		switch w := wordsOf(to.name); {
-		case secret.node.OK() || s.policy.IsTest(to.node.File().Path) || w.any("sleep timeout delay jitter backoff interval duration"):
+		switch w := strs.PhraseOf(to.name); {
+		case secret.node.OK() || s.policy.IsTest(to.node.File().Path) || w.Has("sleep timeout delay jitter backoff interval duration"):
 			return false
-		case namesUnguessable(to.name) && (!to.called || !w.any("get find check verify validate")):
+		case namesUnguessable(to.name) && (!to.called || !w.Has("get find check verify validate")):
 			secret = to
-		case !to.called && w.ends("code pin") && wordsOf(finding.ScopeOf(to.node)).any("otp verification reset sms mfa confirmation"):
+		case !to.called && w.EndsWith("code pin") && strs.PhraseOf(finding.ScopeOf(to.node)).Has("otp verification reset sms mfa confirmation"):
 			secret = to
-		case w.any("cookie") && !cookie.node.OK():
+		case w.Has("cookie") && !cookie.node.OK():
 			cookie = to
 		}
 		return true
@@ -51,28 +52,28 @@ func (s *scan) judgeRandom(at site) {
 // isTicketInBrowser reports whether a "token" or "nonce" is made in a page's own code, where it commonly marks the latest request.
 func isTicketInBrowser(secret landing) bool {
 	file := secret.node.File()
-	return file.Language == ir.JavaScript && wordsOf(secret.name).ends("token nonce") && wordsOf(file.Path).any("client frontend components hooks jsx tsx")
+	return file.Language == ir.JavaScript && strs.PhraseOf(secret.name).EndsWith("token nonce") && strs.PhraseOf(file.Path).Has("client frontend components hooks jsx tsx")
 }
 
 // checkClock reports a token that is made of the time, and of nothing random or secret.
 func (s *scan) checkClock(assign ir.Node) {
 	name, value := nameOf(assign.Child(ir.Target)), assign.Child(ir.Value)
-	if !holdsFolded(name, "token", "session", "otp", "secret") || !namesUnguessable(name) || !wordsOf(name).ends("token id key otp secret") {
+	if !strs.ContainsFold(name, "token", "session", "otp", "secret") || !namesUnguessable(name) || !strs.PhraseOf(name).EndsWith("token id key otp secret") {
 		return
 	}
-	clock := firstIn(value, func(call ir.Node) bool {
-		return call.Kind() == ir.Call && among(call.Child(ir.Callee).Text(), "time time_ns now utcnow Now currentTimeMillis nanoTime getTime")
+	clock := value.Search(func(call ir.Node) bool {
+		return call.Kind() == ir.Call && strs.OneOf(call.Child(ir.Callee).Text(), "time", "time_ns", "now", "utcnow", "Now", "currentTimeMillis", "nanoTime", "getTime")
 	})
 	isDuration := clock.Parent().Kind() == ir.Binary && clock.Parent().Text() == "-"
-	if !clock.OK() || isDuration || mentions(value.Source(), "rand uuid secret key jwt sign token") {
+	if !clock.OK() || isDuration || strs.ContainsFold(value.Source(), "rand", "uuid", "secret", "key", "jwt", "sign", "token") {
 		return
 	}
 	for call := clock.Enclosing(ir.Call); value.Contains(call); call = call.Enclosing(ir.Call) {
-		if !reencodes(call) && !mentions(call.Child(ir.Callee).Text(), "md5 sha digest int unix time itoa update hash") {
+		if !reencodes(call) && !strs.ContainsFold(call.Child(ir.Callee).Text(), "md5", "sha", "digest", "int", "unix", "time", "itoa", "update", "hash") {
 			return
 		}
 	}
-	if value.Kind() != ir.Map && !holdsAny(value, func(node ir.Node) bool { return node.Kind() == ir.Func }) {
+	if value.Kind() != ir.Map && !value.Any(func(node ir.Node) bool { return node.Kind() == ir.Func }) {
 		s.examine(weakRandom, clock)
 		s.reportAs(finding.Medium, weakRandom, clock, fmt.Sprintf("%s is made from the time, which anyone can guess.", name))
 	}
@@ -87,7 +88,7 @@ func (s *scan) isSecureGenerator(generator ir.Node) bool {
 	if variable := s.Variable(origin); variable != nil && variable.Defs[0].Kind() == ir.Param {
 		return true
 	}
-	return mentions(origin.Source(), "secure") || slices.ContainsFunc(s.Resolve(origin).Names(), func(name string) bool { return mentions(name, "secure") })
+	return strs.ContainsFold(origin.Source(), "secure") || slices.ContainsFunc(s.Resolve(origin).Names(), func(name string) bool { return strs.ContainsFold(name, "secure") })
 }
 
 // picksFromSecrets reports whether a call only chooses among secrets that exist, as a pool of API keys does.
@@ -96,5 +97,5 @@ func (s *scan) picksFromSecrets(call ir.Node) bool {
 	if index := call.Enclosing(ir.Index); index.Child(ir.Key).Contains(call) {
 		pool = index.Child(ir.Object)
 	}
-	return wordsOf(nameOf(pool)).any("tokens keys secrets passwords vocab vocabulary pool candidates")
+	return strs.PhraseOf(nameOf(pool)).Has("tokens keys secrets passwords vocab vocabulary pool candidates")
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // requestPart is where in a request a value comes from.
@@ -35,7 +36,7 @@ func (s *scan) requestRead(node ir.Node) (part requestPart, key string) {
 		}
 	case ir.Call:
 		callee, first := node.Child(ir.Callee), node.Child(ir.Arg)
-		if first.Kind() == ir.String && !wordsOf(callee.Text()).any("set add delete del remove clear pop append") {
+		if first.Kind() == ir.String && !strs.PhraseOf(callee.Text()).Has("set add delete del remove clear pop append") {
 			return s.partOf(callee), first.Text()
 		}
 	}
@@ -65,27 +66,27 @@ func declaredRead(param ir.Node) (requestPart, string) {
 func (s *scan) partOf(expr ir.Node) requestPart {
 	w := s.chainOf(expr)
 	switch {
-	case len(w) < 2 || !w.any("request req r c ctx self") || w.any("session user locals state secure signed app config response res writer client"):
-	case w.any("cookie cookies"):
+	case len(w) < 2 || !w.Has("request req r c ctx self") || w.Has("session user locals state secure signed app config response res writer client"):
+	case w.Has("cookie cookies"):
 		return inCookie
-	case w.any("header headers meta"):
+	case w.Has("header headers meta"):
 		return inHeader
-	case w.any("self") && !w.any("request argument kwargs params"):
-	case w.any("form args json body query params param parameter argument values data post match payload vars kwargs") ||
-		w.pair("get", "get") || w.pair("get", "request") || w.pair("value", "path"):
+	case w.Has("self") && !w.Has("request argument kwargs params"):
+	case w.Has("form args json body query params param parameter argument values data post match payload vars kwargs") ||
+		w.HasPair("get", "get") || w.HasPair("get", "request") || w.HasPair("value", "path"):
 		return inInput
 	}
 	return ""
 }
 
 // chainOf returns the words of the names in a.b().c, from the last to the first, and on through a local a.
-func (s *scan) chainOf(expr ir.Node) (w words) {
+func (s *scan) chainOf(expr ir.Node) (w strs.Phrase) {
 	for range maxChain {
 		switch expr.Kind() {
 		case ir.Member:
-			w, expr = append(w, wordsOf(expr.Text())...), expr.Child(ir.Object)
+			w, expr = append(w, strs.PhraseOf(expr.Text())...), expr.Child(ir.Object)
 		case ir.Call:
-			if among(expr.Child(ir.Callee).Text(), "loads Vars") {
+			if strs.OneOf(expr.Child(ir.Callee).Text(), "loads", "Vars") {
 				w, expr = append(w, "vars"), expr.Child(ir.Arg)
 			} else {
 				expr = expr.Child(ir.Callee)
@@ -97,7 +98,7 @@ func (s *scan) chainOf(expr ir.Node) (w words) {
 		case ir.Name:
 			defs := s.localDefs(expr)
 			if len(defs) != 1 || !s.Variable(expr).Local() || !resolve.Assigned(defs[0]).OK() {
-				return append(w, wordsOf(expr.Text())...)
+				return append(w, strs.PhraseOf(expr.Text())...)
 			}
 			expr = resolve.Assigned(defs[0])
 		default:
@@ -144,7 +145,7 @@ func (s *scan) deriveUntil(function ir.Node, isSeed, isOpaque func(ir.Node) bool
 
 // markOutputs marks what a call hands to its callbacks, leaves in a cursor, or writes through Go's pointers.
 func (d derivation) markOutputs(call ir.Node) {
-	if callee := call.Child(ir.Callee); callee.Text() == "execute" && mentions(callee.Child(ir.Object).Text(), "cur") && d.reaches(call) {
+	if callee := call.Child(ir.Callee); callee.Text() == "execute" && strs.ContainsFold(callee.Child(ir.Object).Text(), "cur") && d.reaches(call) {
 		d.mark(callee.Child(ir.Object)) // its rows are fetched next
 	}
 	for arg := range call.Each(ir.Arg) {
@@ -186,19 +187,6 @@ func memoised(test func(ir.Node) bool) func(ir.Node) bool {
 		}
 		return answer
 	}
-}
-
-// holdsAny reports whether a test is true of a node or of any below it.
-func holdsAny(root ir.Node, test func(ir.Node) bool) bool { return firstIn(root, test).OK() }
-
-func firstIn(root ir.Node, test func(ir.Node) bool) (found ir.Node) {
-	root.Walk(func(node ir.Node) bool {
-		if !found.OK() && test(node) {
-			found = node
-		}
-		return !found.OK()
-	})
-	return found
 }
 
 // helpersOf returns the project's functions, with bodies, that a call may run.

@@ -6,6 +6,8 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // settingAt reads a node as the giving of a value to a key: a keyword argument, an
@@ -18,7 +20,7 @@ func settingAt(node ir.Node) (key string, value ir.Node) {
 		return nameOf(node.Child(ir.Target)), node.Child(ir.Value)
 	case ir.Call:
 		if first := node.Child(ir.Arg); first.Kind() == ir.String && node.Count(ir.Arg) == 2 &&
-			wordsOf(node.Child(ir.Callee).Text()).any("set setdefault setenv add put header append") {
+			strs.PhraseOf(node.Child(ir.Callee).Text()).Has("set setdefault setenv add put header append") {
 			return first.Text(), node.Nth(ir.Arg, 1)
 		}
 	}
@@ -66,7 +68,7 @@ func (s *scan) owners(setting ir.Node) []string {
 		}
 		return []string{ownerUnknown}
 	}
-	if !setting.Enclosing(ir.Func).OK() && (mentions(setting.File().Path, "settings config") || mentions(setting.Enclosing(ir.Class).Text(), "settings config")) {
+	if !setting.Enclosing(ir.Func).OK() && (strs.ContainsFold(setting.File().Path, "settings", "config") || strs.ContainsFold(setting.Enclosing(ir.Class).Text(), "settings", "config")) {
 		return []string{ownerSettings}
 	}
 	return nil
@@ -109,9 +111,9 @@ func (s *scan) holds(at site) bool {
 	values := []ir.Node{at.value}
 	if list := s.Origin(at.value); list.Kind() == ir.List {
 		values = slices.Collect(list.Each(ir.Item))
-	} else if list.Kind() == ir.Call && among(list.Child(ir.Callee).Text(), "of asList singletonList") {
+	} else if list.Kind() == ir.Call && strs.OneOf(list.Child(ir.Callee).Text(), "of", "asList", "singletonList") {
 		values = slices.Collect(list.Each(ir.Arg))
-	} else if among(list.Child(ir.Callee).Text(), "set frozenset Set") {
+	} else if strs.OneOf(list.Child(ir.Callee).Text(), "set", "frozenset", "Set") {
 		values = slices.Collect(list.Child(ir.Arg).Each(ir.Item))
 	}
 	return slices.ContainsFunc(values, func(value ir.Node) bool {
@@ -143,13 +145,13 @@ func (s *scan) judgeSwitch(at site) {
 			severity = max(severity, finding.Medium) - 1
 		}
 	}
-	if at.name == "InsecureSkipVerify" && mentions(bodyAround(at.node).Source(), "verifypeercertificate verifyconnection") {
+	if at.name == "InsecureSkipVerify" && strs.ContainsFold(bodyAround(at.node).Source(), "verifypeercertificate", "verifyconnection") {
 		return // Go's way to put a check of one's own in place of the default
 	}
 	if (at.rule == csrfOff && s.needsNoCSRF(at.node)) || (at.rule == autoescapeOff && s.rendersNoPages(at.node.Parent())) {
 		severity = finding.Low
 	}
-	if at.rule == scriptReadableCookie && mentions(bodyAround(at.node).Source(), "csrf xsrf") && !mentions(at.name, "session") {
+	if at.rule == scriptReadableCookie && strs.ContainsFold(bodyAround(at.node).Source(), "csrf", "xsrf") && !strs.ContainsFold(at.name, "session") {
 		return // a page's scripts are meant to read that one
 	}
 	s.reportAs(severity, at.rule, at.node, at.Say)
@@ -157,17 +159,17 @@ func (s *scan) judgeSwitch(at site) {
 
 // defaultOf returns "true" or "false" for a switch that is read from the environment with a default, and else "".
 func defaultOf(value ir.Node) string {
-	isOn := func(node ir.Node) bool { return among(strings.ToLower(node.Text()), "true 1 yes on") }
-	if value.Kind() == ir.Unary || value.Kind() == ir.Choice || (value.Kind() == ir.Binary && (!among(value.Text(), "== in") || !holdsAny(value.Child(ir.Right), isOn))) {
+	isOn := func(node ir.Node) bool { return strs.OneOf(strings.ToLower(node.Text()), "true", "1", "yes", "on") }
+	if value.Kind() == ir.Unary || value.Kind() == ir.Choice || (value.Kind() == ir.Binary && (!strs.OneOf(value.Text(), "==", "in") || !value.Child(ir.Right).Any(isOn))) {
 		return ""
 	}
-	lookup := firstIn(value, func(call ir.Node) bool {
-		return call.Kind() == ir.Call && mentions(call.Child(ir.Callee).Source(), "env config") && call.Argument(1, "default").OK()
+	lookup := value.Search(func(call ir.Node) bool {
+		return call.Kind() == ir.Call && strs.ContainsFold(call.Child(ir.Callee).Source(), "env", "config") && call.Argument(1, "default").OK()
 	})
 	switch fallback := lookup.Argument(1, "default"); {
 	case isOn(fallback):
 		return "true"
-	case among(strings.ToLower(fallback.Text()), "false 0 no off"):
+	case strs.OneOf(strings.ToLower(fallback.Text()), "false", "0", "no", "off"):
 		return "false"
 	}
 	return ""
@@ -178,7 +180,7 @@ func (s *scan) judgeUnset(at site) {
 	isPage := func(name ir.Node) bool {
 		return name.Kind() == ir.String && strings.HasSuffix(name.Text(), ".html") && !strings.Contains(name.Text(), " ")
 	}
-	if !at.value.OK() && !hasHiddenOptions(at.node) && holdsAny(bodyAround(at.node), isPage) {
+	if !at.value.OK() && !hasHiddenOptions(at.node) && bodyAround(at.node).Any(isPage) {
 		s.report(at.rule, at.node, at.Say)
 	}
 }
@@ -191,11 +193,8 @@ func (s *scan) judgeFirst(at site) {
 
 // judgeLack reports a list that holds the entry's default, but nothing that mentions what it needs.
 func (s *scan) judgeLack(at site) {
-	var items string
-	for item := range at.value.Find(ir.String) {
-		items += item.Text() + " "
-	}
-	if at.value.Kind() == ir.List && among(at.Default, items) && !mentions(items, at.Is[0]) {
+	items := lists.Map(slices.Collect(at.value.Find(ir.String)), ir.Node.Text)
+	if at.value.Kind() == ir.List && slices.Contains(items, at.Default) && !strs.ContainsFold(strings.Join(items, " "), at.Is...) {
 		s.report(at.rule, at.node.Child(ir.Target), at.Say)
 	}
 }
@@ -211,15 +210,17 @@ func (s *scan) judgeDisabling(at site) {
 
 // rendersNoPages reports whether a call makes a Jinja environment for strings, such as file names, with no sign of HTML.
 func (s *scan) rendersNoPages(call ir.Node) bool {
-	return strings.HasSuffix(call.Child(ir.Callee).Text(), "Environment") && !mentions(call.Source(), "loader") && !mentions(s.file.Source, "html flask request")
+	return strings.HasSuffix(call.Child(ir.Callee).Text(), "Environment") && !strs.ContainsFold(call.Source(), "loader") && !strs.ContainsFold(s.file.Source, "html", "flask", "request")
 }
 
 // needsNoCSRF reports whether the code around shows that no cookie authenticates the request.
 func (s *scan) needsNoCSRF(node ir.Node) bool {
 	body := bodyAround(node)
-	if mentions(body.Source(), "stateless webhook signature bearer jwt api_key apikey") {
+	if strs.ContainsFold(body.Source(), "stateless", "webhook", "signature", "bearer", "jwt", "api_key", "apikey") {
 		return true
 	}
-	isForOtherSites := func(decorator ir.Node) bool { return wordsOf(guardName(decorator)).any("cors token key hmac oauth") }
+	isForOtherSites := func(decorator ir.Node) bool {
+		return strs.PhraseOf(guardName(decorator)).Has("cors token key hmac oauth")
+	}
 	return slices.ContainsFunc(slices.Collect(body.Each(ir.Decorator)), isForOtherSites)
 }

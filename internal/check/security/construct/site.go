@@ -48,7 +48,7 @@ func (s *scan) sitesIn(table map[string][]*entry, node, subject ir.Node) []site 
 // other file unless a variable is called.
 func (s *scan) spelled(expr ir.Node, called bool) string {
 	if !expr.OK() || expr.Kind() == ir.Member || expr.Kind() == ir.TypeName || !called || isStatic(expr) {
-		return lastPart(expr.Text())
+		return ir.LastPart(expr.Text())
 	}
 	if variable := s.Variable(expr); variable != nil {
 		if def := variable.Defs[0]; def.Kind() == ir.Func || def.Kind() == ir.Class || def.Kind() == ir.Param {
@@ -60,7 +60,7 @@ func (s *scan) spelled(expr ir.Node, called bool) string {
 		}
 	}
 	for _, name := range s.Resolve(expr).Names() {
-		return lastPart(name)
+		return ir.LastPart(name)
 	}
 	return ""
 }
@@ -107,22 +107,13 @@ func (s *scan) argument(call ir.Node, selectors []string) ir.Node {
 		}
 		found := call.Argument(position, head)
 		if call.Kind() == ir.Map {
-			found = entryOf(call, head)
+			found = call.Entry(head)
 		}
 		if option != "" {
-			found = entryOf(s.Origin(found), option)
+			found = s.Origin(found).Entry(option)
 		}
 		if found.OK() {
 			return found
-		}
-	}
-	return ir.Node{}
-}
-
-func entryOf(object ir.Node, key string) ir.Node {
-	for item := range object.Each(ir.Item) {
-		if item.Kind() == ir.Pair && item.Text() == key {
-			return item.Child(ir.Value)
 		}
 	}
 	return ir.Node{}

@@ -4,6 +4,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // judgeUnverified reports the reading of a token's claims without its signature. It counts
@@ -45,11 +46,11 @@ func isAlternative(a, b ir.Node) bool {
 }
 
 func (s *scan) verifiesToken(call ir.Node) bool {
-	if !mentions(call.Child(ir.Callee).Source(), "jwt jose") || mentions(call.Source(), "verify_signature unverified verify=") {
+	if !strs.ContainsFold(call.Child(ir.Callee).Source(), "jwt", "jose") || strs.ContainsFold(call.Source(), "verify_signature", "unverified", "verify=") {
 		return false
 	}
-	method := wordsOf(call.Child(ir.Callee).Text())
-	return method.any("verify require") || (method.any("decode parse") && call.Count(ir.Arg) > 1 && s.file.Language != ir.JavaScript)
+	method := strs.PhraseOf(call.Child(ir.Callee).Text())
+	return method.Has("verify require") || (method.Has("decode parse") && call.Count(ir.Arg) > 1 && s.file.Language != ir.JavaScript)
 }
 
 // judgeCallback reports a function, given to decide whom to trust, that trusts all.

@@ -4,10 +4,11 @@ import (
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // typeChecks are found in code that looks at what kind of file it was sent.
-const typeChecks = "allowed_ allowedext allowedtype allowedmime allowed( whitelist allowlist endswith hassuffix mimetype mime_type filefilter " +
+const typeChecks strs.List = "allowed_ allowedext allowedtype allowedmime allowed( whitelist allowlist endswith hassuffix mimetype mime_type filefilter " +
 	"detectcontenttype imghdr magic. image.open image.decode imageio filetype is_valid( validate"
 
 // checkUpload reports a file that is stored under the name, or the extension, that its sender gave it.
@@ -17,7 +18,7 @@ func (s *scan) checkUpload(name ir.Node) {
 	}
 	body := bodyAround(name)
 	sent := s.derive(body, func(node ir.Node) bool { return node == name })
-	store := firstIn(body, func(call ir.Node) bool {
+	store := body.Search(func(call ir.Node) bool {
 		return call.Kind() == ir.Call && storesFile(call) && (slices.ContainsFunc(slices.Collect(call.Each(ir.Arg)), sent.reaches) ||
 			(sent.reaches(call.Child(ir.Callee)) && call.Child(ir.Callee).Text() == "write_bytes"))
 	})
@@ -26,17 +27,17 @@ func (s *scan) checkUpload(name ir.Node) {
 	}
 	s.examine(unrestrictedUpload, store)
 	scope := body
-	if among(store.Child(ir.Callee).Text(), "cb callback") { // multer's filter is given apart from its storage
+	if strs.OneOf(store.Child(ir.Callee).Text(), "cb", "callback") { // multer's filter is given apart from its storage
 		scope = s.file.Root()
 	}
-	if !mentions(codeText(scope), typeChecks) && !s.testsKind(body) {
+	if !typeChecks.OccursInFold(codeText(scope)) && !s.testsKind(body) {
 		s.report(unrestrictedUpload, store, "An uploaded file is stored with whatever extension its sender gave it.", step(name, "the sender's name for it"))
 	}
 }
 
 // judgeUploadTypes reports a list of extensions, in a file that has to do with uploads, that lets in what runs.
 func (s *scan) judgeUploadTypes(at site) {
-	if mentions(s.file.Source, "upload") {
+	if strs.ContainsFold(s.file.Source, "upload") {
 		s.judgeSwitch(at)
 	}
 }
@@ -47,7 +48,7 @@ func (s *scan) isUpload(name ir.Node) bool {
 	case "originalname", "originalFilename", "getOriginalFilename", "getSubmittedFileName":
 		return true
 	case "Filename":
-		return holdsOne(bodyAround(name).Source(), "FormFile", "MultipartForm")
+		return strs.Contains(bodyAround(name).Source(), "FormFile", "MultipartForm")
 	case "filename", "name":
 		return s.isSentFile(name.Child(ir.Object))
 	}
@@ -57,31 +58,33 @@ func (s *scan) isUpload(name ir.Node) bool {
 func (s *scan) isSentFile(file ir.Node) bool {
 	if defs := s.localDefs(file); file.Kind() == ir.Name && len(defs) > 0 {
 		if defs[0].Kind() == ir.Param {
-			return holdsOne(defs[0].Source(), "UploadFile", "FileStorage")
+			return strs.Contains(defs[0].Source(), "UploadFile", "FileStorage")
 		}
 		file = defs[0].Enclosing(ir.Assign, ir.ForEach).Child(ir.Value)
 	}
-	return file.Size() < maxChain && holdsOne(file.Source(), "request.files", "request.FILES", "req.files")
+	return file.Size() < maxChain && strs.Contains(file.Source(), "request.files", "request.FILES", "req.files")
 }
 
 func storesFile(call ir.Node) bool {
 	switch method := call.Child(ir.Callee).Text(); method {
 	case "open":
-		return holdsAny(call, func(mode ir.Node) bool { return mode.Kind() == ir.String && among(mode.Text(), "w wb wb+ w+b ab") })
+		return call.Any(func(mode ir.Node) bool {
+			return mode.Kind() == ir.String && strs.OneOf(mode.Text(), "w", "wb", "wb+", "w+b", "ab")
+		})
 	default:
-		return among(method, "save write_bytes mv writeFile writeFileSync createWriteStream rename renameSync cb callback "+
-			"SaveUploadedFile SaveFile Create OpenFile WriteFile transferTo copy write FileOutputStream")
+		return strs.List("save write_bytes mv writeFile writeFileSync createWriteStream rename renameSync cb callback " +
+			"SaveUploadedFile SaveFile Create OpenFile WriteFile transferTo copy write FileOutputStream").Has(method)
 	}
 }
 
 // testsKind reports whether a function has a condition on a file's type, or leaves that to a helper.
 func (s *scan) testsKind(body ir.Node) bool {
-	return holdsAny(body, func(node ir.Node) bool {
+	return body.Any(func(node ir.Node) bool {
 		if node.Role() == ir.Test || node.Kind() == ir.Switch {
-			w := wordsOf(node.Source())
-			return w.any("ext exts extension extensions extname suffix splitext rsplit mime allowed valid png jpg pdf csv") || w.pair("content", "type")
+			w := strs.PhraseOf(node.Source())
+			return w.Has("ext exts extension extensions extname suffix splitext rsplit mime allowed valid png jpg pdf csv") || w.HasPair("content", "type")
 		}
-		return node.Kind() == ir.Call && slices.ContainsFunc(s.helpersOf(node), func(helper ir.Node) bool { return mentions(codeText(helper), typeChecks) })
+		return node.Kind() == ir.Call && slices.ContainsFunc(s.helpersOf(node), func(helper ir.Node) bool { return typeChecks.OccursInFold(codeText(helper)) })
 	})
 }
 
