@@ -1,7 +1,10 @@
 package cleanup
 
 import (
+	"fmt"
 	"os"
+	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -64,4 +67,19 @@ func cpuTime() time.Duration {
 	var usage syscall.Rusage
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only on a bad argument
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// BenchmarkDeadDefinitions shows that a plan's cost grows as one file's dead code does.
+func BenchmarkDeadDefinitions(b *testing.B) {
+	for _, count := range []int{1000, 10_000} {
+		var source strings.Builder
+		for index := range count {
+			fmt.Fprintf(&source, "def _old%d(a):\n    return a + %[1]d\n\n\n", index)
+		}
+		b.Run(strconv.Itoa(count), func(b *testing.B) {
+			for b.Loop() {
+				planOf(b, map[string]string{"a.py": source.String()})
+			}
+		})
+	}
 }

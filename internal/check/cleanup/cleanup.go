@@ -4,6 +4,16 @@
 // definition mentions, and a hash of each line. The whole project is then judged
 // from those facts. Names are matched by their spelling within the scope that can
 // see them, so a doubt always keeps code.
+//
+// Read it in three stages:
+//   - One file. survey.go makes a [summary]: symbols.go and reach.go find the definitions
+//     and who may use each, mentions.go the uses, as the hashes of keys.go. unused.go,
+//     commented.go and repeated.go report what the file shows alone. conventions.go
+//     holds what differs by language.
+//   - The project. usage.go spreads use from the code that always runs, with indirect.go
+//     and packaging.go. copies.go finds duplicates, and docs.go and deleted.go stale documents.
+//   - The edits. plan.go makes a [Plan] in rounds. remove.go cuts from a [draft] what
+//     safety.go, outsiders.go and imports.go find no reason to keep.
 package cleanup
 
 import (
@@ -13,6 +23,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
 )
 
@@ -83,7 +94,7 @@ func judgeFiles(pass *check.Pass) (func(*project.Source) check.Result, error) {
 }
 
 func judgeTree(ctx context.Context, pass *check.Pass) (check.Result, error) {
-	sheets := readSheets(pass)
+	summaries := readSummaries(pass)
 	paths, err := pass.Project.List()
 	if err != nil {
 		return check.Result{}, err
@@ -91,15 +102,12 @@ func judgeTree(ctx context.Context, pass *check.Pass) (check.Result, error) {
 	var copies []finding.Finding
 	var figures Figures
 	var meanwhile sync.WaitGroup
-	meanwhile.Go(func() { copies, figures = findCopies(sheets) })
-	usage := newUsage(pass, sheets, paths)
-	var unused []finding.Finding
-	for _, dead := range usage.dead() {
-		unused = append(unused, dead.finding())
-	}
+	meanwhile.Go(func() { copies, figures = findCopies(summaries) })
+	usage := newUsage(pass, summaries, paths)
+	unused := lists.Map(usage.dead(), (*symbol).finding)
 	meanwhile.Wait()
-	result := check.Result{Findings: slices.Concat(unused, copies, staleDocs(usage, paths))}
-	if figures.countDocs(sheets); figures.Lines > 0 {
+	result := check.Result{Findings: slices.Concat(unused, copies, staleDocs(usage))}
+	if figures.Lines > 0 {
 		result.Details = figures
 	}
 	return result, ctx.Err()

@@ -4,16 +4,19 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/lingflow/lingflow/internal/check/checktest"
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lang"
 )
 
 func TestFindings(t *testing.T) { checktest.Run(t, Check, "testdata/find/*.txtar") }
 
-func planOf(t *testing.T, files map[string]string) *Plan {
+func planOf(t testing.TB, files map[string]string) *Plan {
 	t.Helper()
 	plan, err := NewPlan(t.Context(), checktest.NewPass(t, files), Scope{
 		Owns:       func(string, int, int) bool { return true },
@@ -66,6 +69,7 @@ func testEdits(t *testing.T, fixture string, saved func(string) string) {
 func TestAFileThatCannotBeRewrittenKeepsWhatItUses(t *testing.T) {
 	for name, text := range map[string]string{
 		"latin-1": "# caf\xe9\nimport b\n\n\ndef _old():\n    b._helper()\n",
+		"UTF-16":  "\xff\xfe" + strings.Join(strings.Split("import b\n\n\ndef _old():\n    b._helper()\n", ""), "\x00") + "\x00",
 		"lone CR": "import b\n\n\ndef _old():\n    b._helper('''\r''')\n",
 	} {
 		plan := planOf(t, map[string]string{"a.py": text, "b.py": "def _helper():\n    pass\n"})
@@ -127,5 +131,18 @@ func TestAHookDoesNothing(t *testing.T) {
 	judge, _ := Check.File(pass)
 	if result := judge(pass.Files[0]); len(result.Facts) > 0 || pass.Files[0].Parsed() {
 		t.Error("the file was surveyed")
+	}
+}
+
+// The second opinion must find each name whole, and only where it is code.
+func TestSpellings(t *testing.T) {
+	const source = "class A { #kept = 1; #lone = 2; f() { return this.#kept } }\n" +
+		"const $el = 1, el = 2, key = 3, short = 4, told = 5\nuse($el, {key: 0, short}, x.el, 'told') // told\n"
+	file := lang.Parse("a.js", ir.JavaScript, ir.NewText(source))
+	s, definitions := spellings{file: file}, setOf(slices.Collect(file.Root().Find(ir.Assign)))
+	for name, want := range map[string]bool{"#kept": true, "#lone": false, "$el": true, "el": false, "key": false, "short": true, "told": false} {
+		if got := s.usedElsewhere(name, file.Root(), definitions, name[0] == '#'); got != want {
+			t.Errorf("%s: got %v", name, got)
+		}
 	}
 }

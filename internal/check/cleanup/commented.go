@@ -9,24 +9,24 @@ import (
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
-// findCommentedCode reports a remark that is code, or is code below one line of prose.
-func (s *surveyor) findCommentedCode(r remark) bool {
+// findCommentedCode reports a comment block that is code, or is code below one line of prose.
+func (s *surveyor) findCommentedCode(block commentBlock) bool {
 	left := leftover{}
-	if !s.isCode(r.lines) {
-		lead := strings.ToLower(r.lines[0])
-		if len(r.lines) < 3 || s.file.Source[r.Start+1] == '*' || strings.HasSuffix(lead, ":") ||
-			strs.Contains(lead, "example", "e.g.", "usage", "like", "equivalent", "uncomment") || indentOf(r.lines[1]) != indentOf(lead) || !s.isCode(r.lines[1:]) {
+	if !s.isCode(block.lines) {
+		lead := strings.ToLower(block.lines[0])
+		if len(block.lines) < 3 || s.file.Source[block.Start+1] == '*' || strings.HasSuffix(lead, ":") ||
+			strs.Contains(lead, "example", "e.g.", "usage", "like", "equivalent", "uncomment") || indentOf(block.lines[1]) != indentOf(lead) || !s.isCode(block.lines[1:]) {
 			return false
 		}
-		r.Start, left.keep = commentsWithin(s.file, r.Span)[1].Start, "the comment above it may say why it is kept"
+		block.Start, left.keep = commentsWithin(s.file, block.Span)[1].Start, "the comment above it may say why it is kept"
 	}
-	if s.describesNext(r) {
+	if s.describesNext(block) {
 		return false
 	}
-	if len(r.lines) == 1 && s.mayExplain(strings.TrimSpace(r.lines[0])) {
+	if len(block.lines) == 1 && s.mayExplain(strings.TrimSpace(block.lines[0])) {
 		left.keep = "it may be an explanation"
 	}
-	left.Finding = commentedCode.In(s.place(r.Span), "This comment is code.")
+	left.Finding = commentedCode.In(s.place(block.Span), "This comment is code.")
 	s.leftovers = append(s.leftovers, left)
 	return true
 }
@@ -36,11 +36,11 @@ func (s *surveyor) mayExplain(line string) bool {
 	return (strings.Contains(line, "=") && !strings.ContainsAny(line, "(;")) || strings.HasPrefix(line, "assert ") || strings.Contains(line, " "+s.commentMark)
 }
 
-// describesNext reports whether a short remark labels the case below it with the syntax that it handles.
-func (s *surveyor) describesNext(r remark) bool {
-	next := s.file.Line(s.file.LineOf(r.End) + 1)
+// describesNext reports whether a short comment block labels the case below it with the syntax that it handles.
+func (s *surveyor) describesNext(block commentBlock) bool {
+	next := s.file.Line(s.file.LineOf(block.End) + 1)
 	word, _, _ := strings.Cut(strings.TrimSpace(next), " ")
-	return len(r.lines) == 1 && (word == "case" || word == "elif")
+	return len(block.lines) == 1 && (word == "case" || word == "elif")
 }
 
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
@@ -68,7 +68,7 @@ func (s *surveyor) isCode(lines []string) bool {
 	for _, wrapper := range wrappers {
 		parsed := lang.Parse(s.file.Path, s.file.Language, ir.NewText(strings.Replace(wrapper, "%s", code, 1)))
 		if start := strings.Index(wrapper, "%s"); len(parsed.Errors) == 0 {
-			return acts(parsed, ir.Span{Start: uint32(start), End: uint32(start + len(code))})
+			return allAreActions(parsed, ir.Span{Start: uint32(start), End: uint32(start + len(code))})
 		}
 	}
 	return false
@@ -97,6 +97,8 @@ func (s *surveyor) isProse(line string) bool {
 	return false
 }
 
+const statementKeywords strs.List = "import from def class if for while with try try: return raise throw assert del async await const let var function export func type switch go defer"
+
 // looksLikeCode spares the parser, which is slow on what it cannot parse.
 func (s *surveyor) looksLikeCode(lines []string) bool {
 	first, last := strings.TrimSpace(lines[0]), strings.TrimSpace(lines[len(lines)-1])
@@ -107,13 +109,13 @@ func (s *surveyor) looksLikeCode(lines []string) bool {
 	if s.file.Language == ir.Java {
 		return strings.ContainsAny(last, ";{}")
 	}
-	keyword := strs.OneOf(word, "import", "from", "def", "class", "if", "for", "while", "with", "try", "try:", "return", "raise", "throw", "assert", "del", "async", "await", "const", "let", "var", "function", "export", "func", "type", "switch", "go", "defer")
+	keyword := statementKeywords.Has(word)
 	assigns := strs.HasPrefix(rest, "=", ":=", "+=", "-=") || strings.HasSuffix(word, ",") && strings.Contains(rest, "= ")
 	return (keyword && (strings.ContainsAny(first, "(=:;{[.\"'") || word == "import" || word == "from")) || assigns || strings.ContainsAny(word, "(@[")
 }
 
-// acts reports whether the statements within a span all do something, as those of a formula or a heading do not.
-func acts(file *ir.File, span ir.Span) bool {
+// allAreActions reports whether the statements within a span all do something, as those of a formula or a heading do not.
+func allAreActions(file *ir.File, span ir.Span) bool {
 	statements, idle, formulas := 0, 0, 0
 	file.Root().Walk(func(node ir.Node) bool {
 		if at := node.Span().Start; at < span.Start || at >= span.End || node.Kind() == ir.Module || node.Kind() == ir.Block {
@@ -131,21 +133,18 @@ func acts(file *ir.File, span ir.Span) bool {
 
 // isFormula reports whether a statement only sets a name to a sum of others, as one that explains code does.
 func isFormula(statement ir.Node) bool {
-	for range statement.Find(ir.Call) {
-		return false
-	}
-	return statement.Kind() == ir.Assign && statement.Text() == "=" && !statement.Has(ir.Declares) && !terminated(statement) &&
-		statement.Child(ir.Target).Kind() == ir.Name && statement.Child(ir.Value).Kind() == ir.Binary
+	return statement.Kind() == ir.Assign && statement.Text() == "=" && !statement.Has(ir.Declares) && !endsInSemicolon(statement) &&
+		statement.Child(ir.Target).Kind() == ir.Name && statement.Child(ir.Value).Kind() == ir.Binary && !holdsKind(statement, ir.Call)
 }
 
-func terminated(statement ir.Node) bool {
+func endsInSemicolon(statement ir.Node) bool {
 	source, end := statement.File().Source, statement.Span().End
 	return source[end-1] == ';' || strings.HasPrefix(source[end:], ";")
 }
 
 func isAction(statement ir.Node, alone bool) bool {
 	text := statement.Source()
-	ended := terminated(statement)
+	ended := endsInSemicolon(statement)
 	switch statement.Kind() {
 	case ir.Call: // "Note (see above)" has a space, and a lone "f(x)" is as often a label
 		callee := statement.Child(ir.Callee)

@@ -2,12 +2,10 @@ package cleanup
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/strs"
 )
@@ -51,32 +49,32 @@ func endsLine(file *ir.File, offset uint32) bool {
 	return after == "" || after[0] == '\n'
 }
 
-// remark is a block comment, or line comments that follow each other, with lines to itself.
-type remark struct {
+// commentBlock is a block comment, or line comments that follow each other, with lines to itself.
+type commentBlock struct {
 	ir.Span
 	// lines are without their markers.
 	lines []string
 }
 
-func remarksOf(file *ir.File) []remark {
-	var remarks []remark
+func commentBlocksOf(file *ir.File) []commentBlock {
+	var blocks []commentBlock
 	joinable := false
 	for _, comment := range file.Comments {
 		text := file.Slice(comment)
-		switch block, isBlock := strings.CutPrefix(text, "/*"); {
+		switch inner, isBlock := strings.CutPrefix(text, "/*"); {
 		case !opensLine(file, comment.Start) || !endsLine(file, comment.End) || strs.HasPrefix(text, "/**", "/*!", "///", "#!"):
 			joinable = false
 		case isBlock:
-			remarks, joinable = append(remarks, remark{comment, strings.Split(strings.TrimSuffix(block, "*/"), "\n")}), false
+			blocks, joinable = append(blocks, commentBlock{comment, strings.Split(strings.TrimSuffix(inner, "*/"), "\n")}), false
 		default:
-			if !joinable || !adjoins(file.Source[remarks[len(remarks)-1].End:comment.Start]) {
-				remarks, joinable = append(remarks, remark{Span: comment}), true
+			if !joinable || !adjoins(file.Source[blocks[len(blocks)-1].End:comment.Start]) {
+				blocks, joinable = append(blocks, commentBlock{Span: comment}), true
 			}
-			last := &remarks[len(remarks)-1]
+			last := &blocks[len(blocks)-1]
 			last.End, last.lines = comment.End, append(last.lines, strings.TrimRight(strings.TrimPrefix(strings.TrimPrefix(text, "//"), "#"), " \t\r"))
 		}
 	}
-	return remarks
+	return blocks
 }
 
 // directives are comments that tools read.
@@ -86,65 +84,33 @@ func isDirective(line string) bool {
 	return directives.HasPrefixOf(strings.TrimSpace(line)) || linterMarks.OccursIn(line)
 }
 
-// A comment of at least minRepeatedSize bytes is reported when a file has it minRepeats times.
-const (
-	minRepeatedSize = 24
-	minRepeats      = 3
-)
-
 func (s *surveyor) findCommentLeftovers() {
 	showsOptions := pathHas(path.Base(s.file.Path), settingsFiles) || strings.Contains(s.file.Path, ".config.") || pathHas(s.file.Path, "examples example docs")
-	places := map[string][]ir.Span{}
-	var repeated []string
-	for _, r := range remarksOf(s.file) {
-		if !showsOptions && s.findCommentedCode(r) {
-			continue
-		}
-		s.findStutter(r)
-		if s.test || int(r.End-r.Start) < minRepeatedSize {
-			continue
-		}
-		text := strings.TrimSpace(strings.Join(r.lines, ""))
-		if places[text] = append(places[text], r.Span); len(places[text]) == minRepeats && isSentence(text) {
-			repeated = append(repeated, text)
+	var prose []commentBlock
+	for _, block := range commentBlocksOf(s.file) {
+		if showsOptions || !s.findCommentedCode(block) {
+			s.findDoubledComment(block)
+			prose = append(prose, block)
 		}
 	}
-	for _, text := range repeated {
-		spans := slices.DeleteFunc(places[text], s.documentsMember)
-		if len(spans) < minRepeats {
-			continue
-		}
-		found := repeatedComment.In(s.place(spans[len(spans)-1]), fmt.Sprintf("This file has the same comment %d times.", len(spans)))
-		found.Related = []finding.Step{{Place: s.place(spans[0]), Note: "the first"}}
-		s.leftovers = append(s.leftovers, leftover{Finding: found, keep: "each copy may explain its own place"})
+	if !s.test {
+		s.findRepeatedComments(prose)
 	}
 }
 
-// documentsMember reports whether a comment is on a method or a field, which those of other types may share.
-func (s *surveyor) documentsMember(comment ir.Span) bool {
-	below := strings.TrimLeft(s.file.Source[comment.End:], " \t\r\n")
-	node := nodeAt(s.file.Root(), uint32(len(s.file.Source)-len(below)))
-	return isMember(statementOf(node))
+// hasLinterMark reports whether a comment on or above a statement tells a linter to let it be.
+func (s *surveyor) hasLinterMark(statement ir.Node) bool {
+	return slices.ContainsFunc(s.commentsOn(statement), func(comment ir.Span) bool {
+		text := s.file.Slice(comment)
+		return linterMarks.OccursIn(text) || strs.HasPrefix(text, "//go:linkname", "//export", "//go:wasm")
+	})
 }
 
-func (s *surveyor) place(span ir.Span) finding.Place {
-	return finding.In(s.file.Path, s.file.Text, span)
-}
-
-// isSentence tells prose from a ruler, a directive or a label. Chinese has no spaces to count.
-func isSentence(text string) bool {
-	count, letters := 0, 0
-	for _, word := range words(text) {
-		count, letters = count+1, letters+len(word)
+// commentsOn returns the comments above a statement and on its first line, or on any line of an import.
+func (s *surveyor) commentsOn(statement ir.Node) []ir.Span {
+	last := statement.Span().Start
+	if statement.Kind() == ir.Imports && s.file.Language != ir.Go {
+		last = statement.Span().End - 1
 	}
-	return (count >= 3 || strings.ContainsFunc(text, func(r rune) bool { return r >= '一' && r <= '鿿' })) && 2*letters > len(text) && !isDirective(text)
-}
-
-// findStutter reports a line comment that is written twice in a row, and is all that the remark says.
-func (s *surveyor) findStutter(r remark) {
-	if len(r.lines) < 2 || s.file.Source[r.Start+1] == '*' || slices.ContainsFunc(r.lines, func(line string) bool { return line != r.lines[0] }) || !isSentence(r.lines[0]) {
-		return
-	}
-	rest := ir.Span{Start: commentsWithin(s.file, r.Span)[1].Start, End: r.End}
-	s.leftovers = append(s.leftovers, leftover{Finding: repeatedComment.In(s.place(rest), "This comment repeats the line above it.")})
+	return commentsWithin(s.file, ir.Span{Start: commentAbove(s.file, statement).Start, End: lineEnd(s.file, last)})
 }

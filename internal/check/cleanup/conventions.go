@@ -26,6 +26,8 @@ type conventions struct {
 	// standard are the first parts of the modules that come with the language, and
 	// effectful those among them that do something when they are imported.
 	standard, effectful strs.List
+	// manifests are the files that say whether a folder is a package for others.
+	manifests []string
 	// wrappers each put what may stand in a comment into a file that parses.
 	wrappers []string
 	// openWrapper does so for code whose last line opens a block.
@@ -57,6 +59,7 @@ const settingsFiles strs.List = "conf config settings env gunicorn Gruntfile kar
 const linterMarks strs.List = "noqa pylint: pyright: nolint lint:ignore eslint-disable biome-ignore @ts-ignore @ts-expect-error NOSONAR NOPMD noinspection @public @api"
 
 var python = conventions{
+	manifests: []string{"pyproject.toml", "setup.py", "setup.cfg"},
 	entryNames: "main app application handler lambda_handler urlpatterns app_name register setup teardown load_tests create_app make_app " +
 		"default_app_config handler400 handler403 handler404 handler500 pytestmark collect_ignore collect_ignore_glob includeme " +
 		"load_ipython_extension websocket_urlpatterns",
@@ -83,6 +86,7 @@ var python = conventions{
 }
 
 var javaScript = conventions{
+	manifests: []string{"package.json"},
 	entryNames: "handler main config metadata loader action meta links headers middleware activate deactivate up down seed setup teardown " +
 		"getServerSideProps getStaticProps getStaticPaths generateMetadata generateStaticParams mochaHooks mochaGlobalSetup " +
 		"GET POST PUT PATCH DELETE HEAD OPTIONS",
@@ -101,6 +105,7 @@ var javaScript = conventions{
 }
 
 var golang = conventions{
+	manifests:     []string{"go.mod"},
 	entryNames:    "main init _",
 	entryPrefixes: "Test Benchmark Example Fuzz",
 	hookNames: "String GoString Error Unwrap Is As Format Len Less Swap Push Pop Close Flush Scan Value Set Get Type Name Size Mode ModTime " +
@@ -110,6 +115,9 @@ var golang = conventions{
 	hookPrefixes: "Marshal Unmarshal Read Write Append Gob Before After On With Set Get Gorm Print Log Debug Info Warn Error Fatal Proto XXX_",
 	loadedFiles:  "magefile magefiles",
 	pureCalls:    "errors.New fmt.Errorf fmt.Sprintf regexp.MustCompile make new",
+	standard: "archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go hash html " +
+		"image index io iter log maps math mime net os path reflect regexp runtime slices sort strconv strings sync syscall testing text " +
+		"time unicode unique unsafe weak",
 	effectful: "C embed unsafe expvar net/http/pprof image/png image/jpeg image/gif time/tzdata testing crypto/md5 crypto/sha1 " +
 		"crypto/sha256 crypto/sha512 crypto/sha3",
 	wrappers:    []string{"package p\nfunc _() {\n%s\n}\n", "package p\n%s\n"},
@@ -117,6 +125,7 @@ var golang = conventions{
 }
 
 var java = conventions{
+	manifests: []string{"pom.xml", "build.gradle", "build.gradle.kts"},
 	hookNames: "main serialVersionUID serialPersistentFields readObject writeObject readResolve writeReplace readObjectNoData " +
 		"toString equals hashCode clone finalize premain agentmain valueOf fromString of provider suite",
 	loadedFiles: "examples example",

@@ -21,17 +21,17 @@ const (
 	gram   = minLines - stride + 1
 )
 
-// linePrint stands for a line of code: 16 bits of hash, 8 for how far it is below
+// fingerprint stands for a line of code: 16 bits of hash, 8 for how far it is below
 // the last, and 8 for its weight. A filler, for a long gap, has no hash.
-type linePrint uint32
+type fingerprint uint32
 
-func (p linePrint) hash() uint32 { return uint32(p >> 16) }
-func (p linePrint) step() int    { return int(p >> 8 & 0xff) }
-func (p linePrint) weight() int  { return int(p & 0xff) }
+func (p fingerprint) hash() uint32 { return uint32(p >> 16) }
+func (p fingerprint) step() int    { return int(p >> 8 & 0xff) }
+func (p fingerprint) weight() int  { return int(p & 0xff) }
 
-// printsOf hashes the nodes that start on each line. Comments, spacing, brackets and
+// fingerprintsOf hashes the nodes that start on each line. Comments, spacing, brackets and
 // imports leave no trace, and neither do the names of local variables.
-func printsOf(file *ir.File, bindings resolve.Bindings) packed {
+func fingerprintsOf(file *ir.File, bindings resolve.Bindings) packed {
 	hashes, weights := make([]uint64, file.LineCount()+2), make([]int, file.LineCount()+2)
 	var line int
 	var span ir.Span
@@ -59,39 +59,38 @@ func printsOf(file *ir.File, bindings resolve.Bindings) packed {
 		}
 		return true
 	})
-	var prints []linePrint
+	var fingerprints []fingerprint
 	step := 0
 	for line := 1; line < len(hashes); line++ {
 		if step++; hashes[line] != 0 {
-			prints, step = append(prints, linePrint(max(hashes[line]>>48, 1)<<16)|linePrint(step<<8|min(weights[line], 0xff))), 0
+			fingerprints, step = append(fingerprints, fingerprint(max(hashes[line]>>48, 1)<<16)|fingerprint(step<<8|min(weights[line], 0xff))), 0
 		} else if step == 0xff {
-			prints, step = append(prints, 0xff<<8), 0
+			fingerprints, step = append(fingerprints, 0xff<<8), 0
 		}
 	}
-	return pack(prints)
+	return pack(fingerprints)
 }
 
-// run is a range of a file's prints.
+// run is a range of a file's fingerprints.
 type run struct {
-	sheet      *sheet
+	summary    *summary
 	start, end int
 }
 
-func (s *sheet) print(index int) linePrint { return linePrint(s.prints.at(index)) }
+func (s *summary) fingerprint(index int) fingerprint { return fingerprint(s.fingerprints.at(index)) }
 
 func (r run) place() finding.Place {
-	place := finding.Place{Path: r.sheet.source.Path}
-	for index := range r.end {
-		if place.EndLine += r.sheet.print(index).step(); index == r.start {
-			place.Line = place.EndLine
-		}
+	s := r.summary
+	for line := 0; len(s.lineNumbers) < s.fingerprints.len(); {
+		line += s.fingerprint(len(s.lineNumbers)).step()
+		s.lineNumbers = append(s.lineNumbers, line)
 	}
-	return place
+	return finding.Place{Path: s.source.Path, Line: s.lineNumbers[r.start], EndLine: s.lineNumbers[r.end-1]}
 }
 
 func (r run) weight() (weight int) {
 	for index := r.start; index < r.end; index++ {
-		weight += r.sheet.print(index).weight()
+		weight += r.summary.fingerprint(index).weight()
 	}
 	return weight
 }
@@ -99,7 +98,7 @@ func (r run) weight() (weight int) {
 // gramIndex remembers where each run of lines was first seen.
 type gramIndex []gramSlot
 
-type gramSlot struct{ hash, sheet, at uint32 }
+type gramSlot struct{ hash, summary, at uint32 }
 
 func (x gramIndex) slot(hash uint32) *gramSlot {
 	mask := uint32(len(x) - 1)
@@ -111,35 +110,36 @@ func (x gramIndex) slot(hash uint32) *gramSlot {
 }
 
 // findCopies reports each run of lines that an earlier file, or an earlier part of its own, has too.
-func findCopies(sheets []sheet) ([]finding.Finding, Figures) {
+// It returns the project's rates with them.
+func findCopies(summaries []summary) ([]finding.Finding, Figures) {
 	lines, duplicated := 0, 0
-	for index := range sheets {
-		lines += sheets[index].prints.len()
+	for index := range summaries {
+		lines += summaries[index].fingerprints.len()
 	}
-	seen := make(gramIndex, 2<<bits.Len(uint(lines/stride+len(sheets))))
+	seen := make(gramIndex, 2<<bits.Len(uint(lines/stride+len(summaries))))
 	var found []finding.Finding
-	for index := range sheets {
-		s, done := &sheets[index], 0
-		for at := 0; at+gram <= s.prints.len(); at++ {
+	for index := range summaries {
+		s, done := &summaries[index], 0
+		for at := 0; at+gram <= s.fingerprints.len(); at++ {
 			hash := gramHash(s, at)
 			slot := seen.slot(hash)
 			if slot.hash == 0 && at%stride == 0 {
 				*slot = gramSlot{hash, uint32(index), uint32(at)}
 			} else if slot.hash != 0 && at >= done {
-				first, again := widen(run{&sheets[slot.sheet], int(slot.at), int(slot.at)}, run{s, at, at}, done)
+				first, again := widen(run{&summaries[slot.summary], int(slot.at), int(slot.at)}, run{s, at, at}, done)
 				if again.end-again.start >= minLines && again.weight() >= minWeight {
 					found, duplicated, done = append(found, copyFinding(first, again)), duplicated+again.end-again.start, again.end
 				}
 			}
 		}
 	}
-	return found, duplicationFigures(duplicated, lines)
+	return found, newFigures(summaries, duplicated, lines)
 }
 
-func gramHash(s *sheet, at int) uint32 {
+func gramHash(s *summary, at int) uint32 {
 	var hash uint64
 	for index := at; index < at+gram; index++ {
-		hash = bits.RotateLeft64(hash, 13) ^ uint64(s.print(index).hash())
+		hash = bits.RotateLeft64(hash, 13) ^ uint64(s.fingerprint(index).hash())
 	}
 	return uint32(mix(hash, 0)>>32) | 1
 }
@@ -150,9 +150,9 @@ const maxCopy = 2000
 // widen grows two runs while their lines are equal and they do not overlap. The second starts at floor or later.
 func widen(first, again run, floor int) (run, run) {
 	equal := func(a, b int) bool {
-		return first.sheet.print(a).hash() == again.sheet.print(b).hash() && (first.sheet != again.sheet || first.end < again.start)
+		return first.summary.fingerprint(a).hash() == again.summary.fingerprint(b).hash() && (first.summary != again.summary || first.end < again.start)
 	}
-	for again.end-again.start < maxCopy && first.end < first.sheet.prints.len() && again.end < again.sheet.prints.len() && equal(first.end, again.end) {
+	for again.end-again.start < maxCopy && first.end < first.summary.fingerprints.len() && again.end < again.summary.fingerprints.len() && equal(first.end, again.end) {
 		first.end, again.end = first.end+1, again.end+1
 	}
 	for again.end-again.start < maxCopy && first.start > 0 && again.start > floor && equal(first.start-1, again.start-1) {

@@ -5,11 +5,13 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/strs"
@@ -23,15 +25,11 @@ func judgeChange(ctx context.Context, before, after *check.Pass, change repo.Cha
 		return result, nil
 	}
 	deleted := deletedNames(before.Project, after.Project, change)
-	if len(deleted) == 0 {
-		return result, nil
-	}
-	for _, doc := range after.Files {
-		if !isManual(doc.Path) {
-			continue
-		}
-		for _, name := range deleted {
-			if at := strings.Index(doc.Text().Source, "`"+name+"`"); at >= 0 && !stillExists(after, name) {
+	manuals := lists.Filter(after.Files, func(file *project.Source) bool { return isManual(file.Path) })
+	for _, name := range deleted {
+		exists := sync.OnceValue(func() bool { return stillExists(after, name) })
+		for _, doc := range manuals {
+			if at := strings.Index(doc.Text().Source, "`"+name+"`"); at >= 0 && !exists() {
 				span := ir.Span{Start: uint32(at + 1), End: uint32(at + 1 + len(name))}
 				result.Findings = append(result.Findings, staleDoc.In(finding.In(doc.Path, doc.Text(), span), "The change deletes `"+name+"`."))
 			}

@@ -31,8 +31,8 @@ const (
 	aName
 )
 
-// records tell of what was, or of what is to come.
-const records strs.List = "changelog changes history news release migrat upgrad deprecat roadmap todo proposal rfc adr/ specs/ plans/ blog/ .changeset/ template license"
+// historyDocs tell of what was, or of what is to come.
+const historyDocs strs.List = "changelog changes history news release migrat upgrad deprecat roadmap todo proposal rfc adr/ specs/ plans/ blog/ .changeset/ template license"
 
 var (
 	linkPattern = sync.OnceValue(func() *regexp.Regexp {
@@ -44,7 +44,7 @@ var (
 
 // isManual reports whether a file documents the project as it is.
 func isManual(file string) bool {
-	return strs.HasSuffix(file, ".md", ".markdown", ".rst", ".adoc") && !records.OccursIn(strings.ToLower(file)) && !layout.IsTest(file)
+	return strs.HasSuffix(file, ".md", ".markdown", ".rst", ".adoc") && !historyDocs.OccursIn(strings.ToLower(file)) && !layout.IsTest(file)
 }
 
 // referencesIn finds the links and the inline code of a document, outside its code blocks.
@@ -73,12 +73,12 @@ func referencesIn(source *project.Source) []reference {
 	})
 }
 
-// hypothetical words show that a line tells of something that need not exist.
-const hypothetical strs.List = "e.g. example instance create Create add Add new removed renamed formerly deprecated longer generate such your Your would 例如 创建 新建"
+// hypotheticalWords words show that a line tells of something that need not exist.
+const hypotheticalWords strs.List = "e.g. example instance create Create add Add new removed renamed formerly deprecated longer generate such your Your would 例如 创建 新建"
 
 func referencesOn(line string, offset int) []reference {
 	var found []reference
-	supposes := hypothetical.Any(func(word string) bool {
+	supposes := hypotheticalWords.Any(func(word string) bool {
 		return hasWord(line, word) || (word[0] >= utf8.RuneSelf && strings.Contains(line, word))
 	})
 	for index, part := range strings.Split(strings.ReplaceAll(line, "``", "` "), "`") {
@@ -99,24 +99,23 @@ func referencesOn(line string, offset int) []reference {
 	return found
 }
 
-// librarian looks up what documents refer to.
-type librarian struct {
+// docChecker looks up what documents refer to.
+type docChecker struct {
 	*usage
-	paths []string
-	// byBase has the paths of each file name, and stems the name of each source file and folder.
+	// byBase has the paths of each file name, and stems the name of each Python module and Go package.
 	byBase map[string][]string
 	stems  map[string]bool
-	// declared are the names of definitions, and classes those of classes.
+	// declared are the names of definitions.
 	declared *keySet
 }
 
-func staleDocs(u *usage, paths []string) []finding.Finding {
+func staleDocs(u *usage) []finding.Finding {
 	var found []finding.Finding
-	l := sync.OnceValue(func() *librarian { return newLibrarian(u, paths) })
-	for index := range u.sheets {
-		source := u.sheets[index].source
-		for _, r := range u.sheets[index].references {
-			if message := l().missing(source.Path, r); message != "" {
+	c := sync.OnceValue(func() *docChecker { return newDocChecker(u) })
+	for index := range u.summaries {
+		source := u.summaries[index].source
+		for _, r := range u.summaries[index].references {
+			if message := c().missing(source.Path, r); message != "" {
 				found = append(found, staleDoc.In(placeOf(source, r.offset, len(r.text)), message))
 			}
 		}
@@ -124,50 +123,50 @@ func staleDocs(u *usage, paths []string) []finding.Finding {
 	return found
 }
 
-func newLibrarian(u *usage, paths []string) *librarian {
-	l := &librarian{usage: u, paths: paths, byBase: map[string][]string{}, stems: map[string]bool{}, declared: newKeySet(len(paths))}
-	for _, file := range paths {
-		l.byBase[path.Base(file)] = append(l.byBase[path.Base(file)], file)
+func newDocChecker(u *usage) *docChecker {
+	c := &docChecker{usage: u, byBase: map[string][]string{}, stems: map[string]bool{}, declared: newKeySet(len(u.paths))}
+	for _, file := range u.paths {
+		c.byBase[path.Base(file)] = append(c.byBase[path.Base(file)], file)
 	}
-	for index := range u.sheets {
-		s := &u.sheets[index]
-		if l.declared.addAll(s.declares); s.source.Language == ir.Go {
-			l.stems[path.Base(path.Dir(s.source.Path))] = true
+	for index := range u.summaries {
+		s := &u.summaries[index]
+		if c.declared.addAll(s.declares); s.source.Language == ir.Go {
+			c.stems[path.Base(path.Dir(s.source.Path))] = true
 		} else if s.source.Language == ir.Python {
-			l.stems[stemOf(s.source.Path)] = true
+			c.stems[stemOf(s.source.Path)] = true
 		}
 	}
-	return l
+	return c
 }
 
 // missing says what a reference lacks, or returns "".
-func (l *librarian) missing(doc string, r reference) string {
+func (c *docChecker) missing(doc string, r reference) string {
 	if r.kind == aName {
-		if name := l.missingName(r.text); name != "" {
+		if name := c.missingName(r.text); name != "" {
 			return "No code defines or uses `" + name + "`."
 		}
 		return ""
 	}
 	target, err := url.PathUnescape(r.text)
-	if err != nil || l.exists(doc, target) || !l.shouldExist(doc, target, r.kind) {
+	if err != nil || c.exists(doc, target) || !c.shouldExist(doc, target, r.kind) {
 		return ""
 	}
 	return "There is no file " + target + "."
 }
 
-func (l *librarian) exists(doc, target string) bool {
+func (c *docChecker) exists(doc, target string) bool {
 	tail := "/" + strings.TrimLeft(path.Clean(target), "./")
-	return l.project.Has(path.Join(path.Dir(doc), target)) || l.isFolder(path.Join(path.Dir(doc), target)) || l.isFolder(target) ||
-		slices.ContainsFunc(l.byBase[path.Base(target)], func(file string) bool { return strings.HasSuffix("/"+file, tail) || file == target })
+	return c.project.Has(path.Join(path.Dir(doc), target)) || c.isFolder(path.Join(path.Dir(doc), target)) || c.isFolder(target) ||
+		slices.ContainsFunc(c.byBase[path.Base(target)], func(file string) bool { return strings.HasSuffix("/"+file, tail) || file == target })
 }
 
-func (l *librarian) isFolder(folder string) bool {
-	index, _ := slices.BinarySearch(l.paths, folder+"/")
-	return index < len(l.paths) && strings.HasPrefix(l.paths[index], folder+"/")
+func (c *docChecker) isFolder(folder string) bool {
+	index, _ := slices.BinarySearch(c.paths, folder+"/")
+	return index < len(c.paths) && strings.HasPrefix(c.paths[index], folder+"/")
 }
 
 // shouldExist leaves out what a site's generator, a build or the user makes.
-func (l *librarian) shouldExist(doc, target string, kind referenceKind) bool {
+func (c *docChecker) shouldExist(doc, target string, kind referenceKind) bool {
 	source := layout.IsCode(target) || strs.HasSuffix(target, ".md", ".rst")
 	if pathHas(path.Dir(target), "dist build target out node_modules generated") || strings.Contains(target, "local") {
 		return false
@@ -176,11 +175,11 @@ func (l *librarian) shouldExist(doc, target string, kind referenceKind) bool {
 		return target[0] != '/' && !strings.HasPrefix(path.Join(path.Dir(doc), target), "..") && (source || strs.HasSuffix(target, ".png", ".svg", ".jpg", ".gif", ".yml", ".yaml", ".json", ".toml", ".txt"))
 	}
 	first, _, _ := strings.Cut(path.Clean(target), "/")
-	return source && first != ".." && (l.isFolder(first) || l.isFolder(path.Join(path.Dir(doc), first)))
+	return source && first != ".." && (c.isFolder(first) || c.isFolder(path.Join(path.Dir(doc), first)))
 }
 
 // missingName returns the last part of a call or a member that should be the project's and is not.
-func (l *librarian) missingName(code string) string {
+func (c *docChecker) missingName(code string) string {
 	dotted, _, called := strings.Cut(strings.ReplaceAll(code, "#", "."), "(")
 	parts := strings.Split(dotted, ".")
 	name := parts[len(parts)-1]
@@ -189,12 +188,12 @@ func (l *librarian) missingName(code string) string {
 	}
 	if len(parts) > 1 {
 		owner := parts[len(parts)-2]
-		ours := (strs.IsCapitalised(owner) && l.declared.has(asDeclared.key(owner))) || (l.stems[owner] && l.stems[parts[0]])
+		ours := (strs.IsCapitalised(owner) && c.declared.has(asDeclared.key(owner))) || (c.stems[owner] && c.stems[parts[0]])
 		if !ours || (!called && !compound(name)) {
 			return ""
 		}
 	}
-	if hash := hashOf(name); l.stems[name] || l.declared.has(asDeclared.keyOf(hash)) || l.mentioned.has(inCode.keyOf(hash)) || l.mentioned.has(inText.keyOf(hash)) {
+	if hash := hashOf(name); c.stems[name] || c.declared.has(asDeclared.keyOf(hash)) || c.mentioned.has(inCode.keyOf(hash)) || c.mentioned.has(inText.keyOf(hash)) {
 		return ""
 	}
 	return name

@@ -44,6 +44,9 @@ func (d *draft) removeStatement(statement ir.Node, lines ir.Span) {
 	if d.original.Language != ir.Python || block.Kind() != ir.Block || block.Parent().Child(ir.Doc).OK() {
 		return
 	}
+	if next := statement.Next(); next.OK() && !d.gone(next) { // spares a long block the search below
+		return
+	}
 	for sibling := range block.Children() {
 		if !d.gone(sibling) {
 			return
@@ -85,60 +88,6 @@ func (d *draft) itemSpan(item ir.Span) ir.Span {
 	return item
 }
 
-func lineEnd(file *ir.File, offset uint32) uint32 {
-	return max(offset, file.LineSpan(file.LineOf(offset)).End)
-}
-
-// linesOf returns the lines of a statement, if it shares them with no other code.
-func linesOf(statement ir.Node) (lines ir.Span, alone bool) {
-	file, span := statement.File(), statement.Span()
-	lines = ir.Span{Start: file.LineSpan(statement.Line()).Start, End: lineEnd(file, span.End-1)}
-	if lines.End < span.End { // it takes in its line ending
-		span.End = lines.End
-	}
-	for _, word := range strings.Fields(file.Source[lines.Start:span.Start]) {
-		if !strs.OneOf(word, "const", "let", "var", "type") {
-			return lines, false
-		}
-	}
-	rest := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(file.Source[span.End:lines.End]), ";"))
-	if rest != "" && !strs.HasPrefix(rest, "#", "//") && (!strings.HasPrefix(rest, "/*") || strings.Index(rest, "*/") != len(rest)-2) {
-		return lines, false
-	}
-	return lines, standsAlone(statement, lines)
-}
-
-// standsAlone reports whether the code around a statement means the same without it.
-func standsAlone(statement ir.Node, lines ir.Span) bool {
-	file, block := statement.File(), statement.Parent()
-	for sibling := range block.Children() {
-		if sibling != statement && sibling.Span().End > lines.Start && sibling.Span().Start < lines.End { // int a,\n b
-			return false
-		}
-		if sibling.Next() == statement && strings.HasPrefix(strings.TrimSpace(file.Source[min(sibling.Span().End, lines.Start):lines.Start]), ",") {
-			return false
-		}
-	}
-	if file.Language != ir.JavaScript {
-		return true
-	}
-	// Without semicolons, a line that opens with a bracket would go on from the one before.
-	next := statement.Next().Source()
-	return (block.Kind() == ir.Module || strings.HasPrefix(block.Source(), "{")) && !strs.HasPrefix(next, "(", "[", "`", "+", "-", "/", "*", "<")
-}
-
-// withComments adds the comments above a definition, unless they head the file or speak to a tool.
-func withComments(definition ir.Node, lines ir.Span) ir.Span {
-	file := definition.File()
-	above := commentAbove(file, definition)
-	text := file.Slice(above)
-	if strings.TrimSpace(file.Source[:above.Start]) == "" && text != "" || strs.Contains(text, "go:generate", "go:build", "Copyright", "TODO", "FIXME", "region", "---", "===") {
-		return lines
-	}
-	lines.Start = file.LineSpan(file.LineOf(above.Start)).Start
-	return lines
-}
-
 // draftLine is a line of the result, with its ending.
 type draftLine struct {
 	text    string
@@ -164,9 +113,12 @@ func (d *draft) text() string {
 
 func (d *draft) lines() []draftLine {
 	var lines []draftLine
-	start := 0
+	start, changed := 0, slices.Clone(d.cut)
+	for at := range d.inserts {
+		changed[at] = true
+	}
 	for line := range strings.Lines(d.original.Source) {
-		if end := start + len(line); slices.Contains(d.cut[start:end], true) || d.insertsWithin(start, end) {
+		if end := start + len(line); slices.Contains(changed[start:end], true) {
 			var kept strings.Builder
 			for at := start; at < end; at++ {
 				if kept.WriteString(d.inserts[uint32(at)]); !d.cut[at] || line[at-start] == '\r' || line[at-start] == '\n' {
@@ -180,15 +132,6 @@ func (d *draft) lines() []draftLine {
 		start += len(line)
 	}
 	return lines
-}
-
-func (d *draft) insertsWithin(start, end int) bool {
-	for at := range d.inserts {
-		if start <= int(at) && int(at) < end {
-			return true
-		}
-	}
-	return false
 }
 
 // closeGap keeps one run of the blank lines around the dropped line at index, the
@@ -220,8 +163,8 @@ func closeGap(lines []draftLine, index int) int {
 	return end
 }
 
-// formatted returns Go that gofmt had left alone as gofmt would have it now, since a cut can change its columns.
-func formatted(before, after string) string {
+// reformatGo returns Go that gofmt had left alone as gofmt would have it now, since a cut can change its columns.
+func reformatGo(before, after string) string {
 	if tidy, err := format.Source([]byte(before)); err != nil || string(tidy) != before {
 		return after
 	}

@@ -3,6 +3,9 @@ package cleanup
 import (
 	"fmt"
 	"math"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // duplicationLimit is the share of duplicated lines, in percent, that a project should stay within.
@@ -35,21 +38,43 @@ func (f Figures) Summary() []string {
 	return []string{line}
 }
 
-func duplicationFigures(duplicated, lines int) Figures {
-	return Figures{
+func newFigures(summaries []summary, duplicated, lines int) Figures {
+	f := Figures{
 		Lines: lines, DuplicatedLines: duplicated, DuplicationRate: percent(duplicated, lines),
 		DuplicationLimit: duplicationLimit, OverLimit: duplicated*100 > lines*duplicationLimit,
 	}
-}
-
-func (f *Figures) countDocs(sheets []sheet) {
-	for index := range sheets {
-		f.Public += sheets[index].public
-		f.Undocumented += sheets[index].undocumented
+	for index := range summaries {
+		f.Public += summaries[index].public
+		f.Undocumented += summaries[index].undocumented
 	}
 	f.UndocumentedRate = percent(f.Undocumented, f.Public)
+	return f
 }
 
 func percent(part, whole int) float64 {
 	return math.Round(1000*float64(part)/float64(max(whole, 1))) / 10
+}
+
+func (s *surveyor) countDocumentation(node, owner ir.Node, found symbol) {
+	if s.test || found.kind == aVariable || node.Has(ir.Constructor) || !s.isOffered(node, found.name) || (owner.OK() && !s.isOffered(owner, owner.Text())) {
+		return
+	}
+	if s.file.Language == ir.Go && found.class != "" && !strs.IsCapitalised(found.class) {
+		return
+	}
+	if node.DecoratorNamed("Override", "override", "overload", "setter", "deleter").OK() { // these are documented elsewhere
+		return
+	}
+	s.public++
+	if above := commentAbove(s.file, node); !node.Child(ir.Doc).OK() && above.Start == above.End {
+		s.undocumented++
+	}
+}
+
+// isOffered reports whether a definition is public, if the class around it is.
+func (s *surveyor) isOffered(node ir.Node, name string) bool {
+	if s.file.Language == ir.Python || (s.file.Language == ir.JavaScript && node.Parent().Kind() == ir.Block) {
+		return name != "" && name[0] != '_' && !node.Has(ir.Private)
+	}
+	return s.exported(node, name) || (s.file.Language == ir.Java && node.Has(ir.Abstract) && node.Kind() == ir.Func)
 }

@@ -11,7 +11,7 @@ import (
 
 // findMentions notes every name that the file uses, under the symbol whose code uses it.
 func (s *surveyor) findMentions() {
-	m := mentioner{surveyor: s, own: fileSpace(s.file.Path), inPackage: packageSpace(s.file.Path), dispatching: map[string]bool{}}
+	m := mentionWalker{surveyor: s, own: fileSpace(s.file.Path), inPackage: packageSpace(s.file.Path), dispatching: map[string]bool{}}
 	next := 0
 	for id := range s.file.Len() {
 		for s.owner > 0 && !s.file.Node(s.symbols[s.owner-1].node).Contains(s.file.Node(id)) {
@@ -54,7 +54,7 @@ func (s *surveyor) runsAnyway(found symbol) bool {
 		slices.ContainsFunc(s.commentsOn(node), func(comment ir.Span) bool { return strings.Contains(s.file.Slice(comment), "lingflow:ignore unused-") })
 }
 
-type mentioner struct {
+type mentionWalker struct {
 	*surveyor
 	own, inPackage space
 	// dispatching are the classes that look up their own members by a name that they compute.
@@ -67,13 +67,13 @@ type mentioner struct {
 	}
 }
 
-func (m *mentioner) add(k key) {
+func (m *mentionWalker) add(k key) {
 	if last := &m.recent[k>>1%key(len(m.recent))]; last.key != k || (last.owner != int32(m.owner) && last.owner != 0) {
 		last.key, last.owner, m.mentioned[m.owner] = k, int32(m.owner), append(m.mentioned[m.owner], k)
 	}
 }
 
-func (m *mentioner) visit(node ir.Node) {
+func (m *mentionWalker) visit(node ir.Node) {
 	switch node.Kind() {
 	case ir.Name:
 		if !m.listsExport(node) {
@@ -114,17 +114,17 @@ func (m *mentioner) visit(node ir.Node) {
 	}
 }
 
-func (m *mentioner) listsExport(node ir.Node) bool {
+func (m *mentionWalker) listsExport(node ir.Node) bool {
 	return len(m.exports) > 0 && node.Parent().Kind() == ir.Export && node.Parent().Child(ir.Key).Text() == node.Text() && m.exports[node.Text()]
 }
 
 // makesProperty reports whether a label is the key of a JavaScript object, and not of a pattern that takes one apart.
-func (m *mentioner) makesProperty(label ir.Node) bool {
+func (m *mentionWalker) makesProperty(label ir.Node) bool {
 	return m.file.Language == ir.JavaScript && label.Parent().Kind() == ir.Pair && !resolve.Binder(label.Next()).OK()
 }
 
 // word notes a name whose definition may be in any file.
-func (m *mentioner) word(text string, how spelling) {
+func (m *mentionWalker) word(text string, how spelling) {
 	if text == "" {
 		return
 	}
@@ -137,7 +137,7 @@ func (m *mentioner) word(text string, how spelling) {
 	m.ownWord(text, how)
 }
 
-func (m *mentioner) goWord(text string, hash uint64, how spelling) {
+func (m *mentionWalker) goWord(text string, hash uint64, how spelling) {
 	if strs.IsCapitalised(text) {
 		m.add(inCode.keyOf(hash))
 	} else {
@@ -149,7 +149,7 @@ func (m *mentioner) goWord(text string, hash uint64, how spelling) {
 }
 
 // ownWord notes a name that means something in this file alone.
-func (m *mentioner) ownWord(text string, how spelling) {
+func (m *mentionWalker) ownWord(text string, how spelling) {
 	if m.defined[text]&how != 0 {
 		m.add(m.own.key(text))
 		if how == asName {
@@ -158,7 +158,7 @@ func (m *mentioner) ownWord(text string, how spelling) {
 	}
 }
 
-func (m *mentioner) name(node ir.Node) {
+func (m *mentionWalker) name(node ir.Node) {
 	variable, by := m.bindings.Of(node), resolve.Binder(node)
 	if kind := by.Kind(); by.OK() && kind != ir.Delete && kind != ir.Outer && (kind != ir.Assign || by.Text() == "=") {
 		// Storing in a variable is no use of it, but what is stored in has to stay.
@@ -178,7 +178,7 @@ func (m *mentioner) name(node ir.Node) {
 		m.ownWord(node.Text(), asName)
 	}
 	if module := moduleOf(variable); module != "" && node.Role() != ir.Callee && (node.Role() != ir.Object || node.Parent().Kind() != ir.Member) {
-		if m.add(moduleSpace(module).key(handedOn)); m.file.Language == ir.JavaScript {
+		if m.add(moduleSpace(module).key(usedAsValue)); m.file.Language == ir.JavaScript {
 			m.add(moduleSpace(module).key(allMembers))
 		}
 	}
@@ -201,7 +201,7 @@ func moduleOf(variable *resolve.Variable) string {
 	}
 }
 
-func (m *mentioner) member(node ir.Node) {
+func (m *mentionWalker) member(node ir.Node) {
 	if m.file.Language != ir.Python {
 		m.word(node.Text(), asMember)
 		return
@@ -223,15 +223,8 @@ func (m *mentioner) member(node ir.Node) {
 	}
 }
 
-func rootOf(node ir.Node) ir.Node {
-	for node.Kind() == ir.Member {
-		node = node.Child(ir.Object)
-	}
-	return node
-}
-
 // function makes a method that is declared or registered keep those that share its name.
-func (m *mentioner) function(node ir.Node) {
+func (m *mentionWalker) function(node ir.Node) {
 	if node.Text() == "" {
 		return
 	}
@@ -244,7 +237,7 @@ func (m *mentioner) function(node ir.Node) {
 	}
 }
 
-func (m *mentioner) imported(node ir.Node) {
+func (m *mentionWalker) imported(node ir.Node) {
 	module, taken := ir.LastPart(node.Text()), node.Child(ir.Key).Text()
 	switch m.file.Language {
 	case ir.JavaScript:
@@ -265,7 +258,7 @@ func (m *mentioner) imported(node ir.Node) {
 	}
 }
 
-func (m *mentioner) call(node ir.Node) {
+func (m *mentionWalker) call(node ir.Node) {
 	callee := node.Child(ir.Callee)
 	switch name := callee.Text(); {
 	case callee.Kind() != ir.Name || m.file.Language == ir.Go:
@@ -286,8 +279,8 @@ func (m *mentioner) call(node ir.Node) {
 }
 
 // lookUp notes a module, or the class around it, from which code takes a member by a name that could be any.
-func (m *mentioner) lookUp(object, name ir.Node) {
-	if kind := name.Kind(); kind == ir.String || kind == ir.Number || (len(name.First().Text()) > 1 && name.First().Kind() == ir.String && continued(name.First())) {
+func (m *mentionWalker) lookUp(object, name ir.Node) {
+	if kind := name.Kind(); kind == ir.String || kind == ir.Number || (len(name.First().Text()) > 1 && name.First().Kind() == ir.String && startsComputedName(name.First())) {
 		return
 	}
 	if module := moduleOf(m.bindings.Of(object)); module != "" {
@@ -296,93 +289,6 @@ func (m *mentioner) lookUp(object, name ir.Node) {
 	if kind := object.Kind(); kind == ir.This || kind == ir.Name {
 		if class := object.Enclosing(ir.Class).Text(); class != "" && (object.Text() == class || strs.OneOf(object.Text(), "this", "self", "cls")) {
 			m.dispatching[class] = true
-		}
-	}
-}
-
-// text notes the words of a string that may be names: all of one that looks like
-// code, and of a sentence those that are no words of prose.
-func (m *mentioner) text(node ir.Node) {
-	text := node.Text()
-	if node.Role() == ir.Doc || node.Parent().Kind() == ir.Block {
-		if _, examples, found := strings.Cut(text, ">>>"); found {
-			m.code(examples)
-		}
-		return
-	}
-	if m.file.Language == ir.Python && strings.HasPrefix(statementOf(node).Source(), "__all__") {
-		m.code(text)
-	}
-	codeLike := !strings.Contains(text, " ") || strings.ContainsAny(text, "([{|")
-	previous := ""
-	for offset, word := range words(text) {
-		if !codeLike && !compound(word) {
-			continue
-		}
-		m.add(inText.key(word))
-		rest := text[offset+len(word):]
-		if (rest == "" || rest[0] == '%' || rest[0] == '{') && len(word) > 1 && (rest != "" && word[len(word)-1] == '_' || offset == 0 && continued(node)) {
-			m.add(asPrefix.key(word))
-		}
-		if m.file.Language == ir.Python && codeLike {
-			if offset > 0 && text[offset-1] == '.' { // as in patch("shop.cart.time")
-				m.add(moduleSpace(previous).key(word))
-			} else if (strs.IsCapitalised(word) || strings.HasPrefix(rest, ".")) && mayBeType(node) {
-				m.ownWord(word, asName)
-			}
-		}
-		previous = word
-	}
-}
-
-// continued reports whether a string is the start of a name that is put together.
-func continued(node ir.Node) bool {
-	parent := node.Parent()
-	if (parent.Kind() != ir.Template && parent.Kind() != ir.Binary) || !node.Next().OK() {
-		return false
-	}
-	user := parent.Parent()
-	return strings.HasSuffix(node.Text(), "_") || (user.Kind() == ir.Index && parent.Role() == ir.Key) ||
-		strs.OneOf(user.Child(ir.Callee).Text(), "getattr", "hasattr", "getMethod", "getDeclaredMethod", "getDeclaredField", "MethodByName")
-}
-
-// mayBeType reports whether a Python string stands where a quoted type can.
-func mayBeType(node ir.Node) bool {
-	if node.Enclosing(ir.Index, ir.TypeName).OK() || (node.Parent().Kind() == ir.Assign && node.Parent().Child(ir.Type).OK()) {
-		return true
-	}
-	return strs.OneOf(node.Enclosing(ir.Call).Child(ir.Callee).Text(), "cast", "TypeVar", "NewType", "ForwardRef", "NamedTuple", "TypedDict", "assert_type", "relationship")
-}
-
-// code notes each word of text that a tool reads as code.
-func (m *mentioner) code(text string) {
-	for _, word := range words(text) {
-		m.word(word, asName|asMember)
-		m.ownWord(word, asName)
-	}
-}
-
-// comment notes the names in a directive, and the types and links of a documentation comment.
-func (m *mentioner) comment(text string) {
-	if names, links := strings.CutPrefix(text, "//go:linkname "); links {
-		_, remote, _ := strings.Cut(strings.TrimSpace(names), " ")
-		m.add(linkedSpace(stemOf(remote)).key(ir.LastPart(remote)))
-	}
-	if strs.HasPrefix(text, "//go:", "//export") || strings.HasPrefix(text, "# type:") {
-		m.code(text)
-		return
-	}
-	if !strings.HasPrefix(text, "/*") {
-		return
-	}
-	for _, tagged := range strings.Split(text, "@")[1:] {
-		tag := tagged[:len(tagged)-len(strings.TrimLeft(tagged, "abcdefghijklmnopqrstuvwxyz"))]
-		line, _, _ := strings.Cut(tagged[len(tag):], "\n")
-		if strs.OneOf(tag, "link", "linkplain", "linkcode", "see", "throws", "exception", "value", "jsx", "extends", "implements", "augments") {
-			line, _, _ = strings.Cut(line, "}")
-			m.code(line)
-		} else if typed := strings.TrimSpace(tagged[len(tag):]); strings.HasPrefix(typed, "{") && m.file.Language == ir.JavaScript {
-			m.code(typed[:strings.LastIndexByte(typed, '}')+1])
 		}
 	}
 }

@@ -7,13 +7,14 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // whyOutsidersMayUse says how code that is not judged may call a private definition by its name, or returns "".
-func (p *planner) whyOutsidersMayUse(u *usage, s *symbol) string {
-	node, language := nodeOf(s), s.sheet.source.Language
+func (p *planner) whyOutsidersMayUse(u *usage, s *symbol, traits fileTraits) string {
+	node, language := nodeOf(s), s.summary.source.Language
 	owner := node.Enclosing(ir.Class)
 	switch {
 	case s.reach&byText == 0:
@@ -21,31 +22,31 @@ func (p *planner) whyOutsidersMayUse(u *usage, s *symbol) string {
 		return "Python finds a method by its name, so a library may call it"
 	case language == ir.JavaScript && owner.Child(ir.Base).OK():
 		return "it is public at run time, and a supertype may use it"
-	case language == ir.Java && hasWord(node.File().Source, "native"):
+	case traits.hasNative:
 		return "native code may use it"
-	case compound(s.name) && u.toldOf(s):
+	case compound(s.name) && u.namedOutsideCode(s):
 		return "a document or vendored code names it"
-	case language == ir.Python && !p.Unreleased && u.audience.packageOf(folder{path.Dir(node.File().Path), language}).indexed:
+	case language == ir.Python && !p.Unreleased && u.packaging.packageOf(folder{path.Dir(node.File().Path), language}).indexed:
 		return "the package is published, and Python lets its users import any name"
 	}
 	return ""
 }
 
-// installed are the folders of other people's packages, which know nothing of the project.
-const installed strs.List = "node_modules bower_components site-packages"
+// installedFolders are the folders of other people's packages, which know nothing of the project.
+const installedFolders strs.List = "node_modules bower_components site-packages"
 
-// toldOf reports whether a symbol's name stands in a file that does not count as a user.
-func (u *usage) toldOf(s *symbol) bool {
-	if u.hearsay == nil {
-		u.hearsay = newKeySet(256)
+// namedOutsideCode reports whether a symbol's name stands in a file that does not count as a user.
+func (u *usage) namedOutsideCode(s *symbol) bool {
+	if u.outsideWords == nil {
+		u.outsideWords = newKeySet(256)
 		for _, file := range u.paths {
-			if !countsAsUser(file) && !pathHas(file, installed) && !records.OccursIn(strings.ToLower(file)) {
+			if !countsAsUser(file) && !pathHas(file, installedFolders) && !historyDocs.OccursIn(strings.ToLower(file)) {
 				source := u.project.Source(file)
-				u.hearsay.addAll(packed(source.Note("words", func() string { return string(textMentions(source)) })))
+				u.outsideWords.addAll(packed(source.Note("words", func() string { return string(textMentions(source)) })))
 			}
 		}
 	}
-	return u.hearsay.has(inText.keyOf(s.hash))
+	return u.outsideWords.has(inText.keyOf(s.hash))
 }
 
 func countsAsUser(file string) bool {
@@ -54,8 +55,8 @@ func countsAsUser(file string) bool {
 
 // passedOver reports whether a Python package picks other names from a symbol's module to offer, and no document names this one.
 func (u *usage) passedOver(s *symbol) bool {
-	file := s.sheet.source.Path
-	return u.mentioned.has(packageSpace(file).key(path.Base(file))) && !u.mentioned.has(moduleSpace(stemOf(file)).key(allMembers)) && !u.toldOf(s)
+	file := s.summary.source.Path
+	return u.mentioned.has(packageSpace(file).key(path.Base(file))) && !u.mentioned.has(moduleSpace(stemOf(file)).key(allMembers)) && !u.namedOutsideCode(s)
 }
 
 // lazyPackages are those of Python's own that do not load all their modules.
@@ -71,13 +72,22 @@ func (p *planner) loadsForOthers(node ir.Node) bool {
 		return false
 	}
 	for index := range len(parts) - 1 {
-		for _, source := range p.pass.Files {
-			if source.Language == ir.Python && usesWithoutImport(source.Text(), parts[index]+"."+parts[index+1]) {
-				return true
-			}
+		if p.reachedThroughPackage(parts[index] + "." + parts[index+1]) {
+			return true
 		}
 	}
 	return false
+}
+
+func (p *planner) reachedThroughPackage(dotted string) bool {
+	reached, known := p.throughPackage[dotted]
+	if !known {
+		reached = slices.ContainsFunc(p.pass.Files, func(source *project.Source) bool {
+			return source.Language == ir.Python && usesWithoutImport(source.Text(), dotted)
+		})
+		p.throughPackage[dotted] = reached
+	}
+	return reached
 }
 
 func usesWithoutImport(text *ir.Text, dotted string) (uses bool) {

@@ -80,15 +80,18 @@ type planner struct {
 	Scope
 	original *check.Pass
 	paths    []string
-	frozen   map[string]string
-	drafts   map[string]*draft
-	plan     Plan
+	// frozen says why each of some files may not be edited.
+	frozen map[string]string
+	drafts map[string]*draft
+	plan   Plan
 
 	// These describe the project as the drafts had it when the round began.
-	pass    check.Pass
-	surveys []surveyed
-	loader  *loader
-	changed map[string]bool
+	pass          check.Pass
+	surveys       []surveyed
+	importEffects *importEffects
+	changed       map[string]bool
+	// throughPackage remembers the answers of [planner.reachedThroughPackage].
+	throughPackage map[string]bool
 }
 
 // run cleans in rounds, because a deletion can leave something else unused.
@@ -127,7 +130,7 @@ func (p *planner) resurvey() {
 		}
 		p.pass.Facts[index] = p.surveys[index].facts
 	}
-	p.loader = &loader{p.pass.Project, map[string]bool{}}
+	p.importEffects, p.throughPackage = &importEffects{p.pass.Project, map[string]bool{}}, map[string]bool{}
 }
 
 func (p *planner) round(first bool) {
@@ -139,13 +142,13 @@ func (p *planner) round(first bool) {
 	if len(p.changed) > 0 {
 		return
 	}
-	sheets := readSheets(&p.pass)
-	u := newUsage(&p.pass, sheets, p.paths)
-	copies, figures := findCopies(sheets)
-	if figures.countDocs(sheets); first {
+	summaries := readSummaries(&p.pass)
+	u := newUsage(&p.pass, summaries, p.paths)
+	copies, figures := findCopies(summaries)
+	if first {
 		p.plan.Figures = figures
 	}
-	for _, found := range slices.Concat(copies, staleDocs(u, p.paths)) {
+	for _, found := range slices.Concat(copies, staleDocs(u)) {
 		p.leave(found, "it needs rewriting, not deleting")
 	}
 	p.removeSymbols(u)
@@ -156,18 +159,18 @@ func (p *planner) round(first bool) {
 	}
 }
 
-func (p *planner) concerns(found finding.Finding) bool {
+func (p *planner) inScope(found finding.Finding) bool {
 	return p.Owns(found.Path, found.Line, found.Line) && !p.Suppressed(found)
 }
 
 func (p *planner) leave(found finding.Finding, reason string) {
-	if p.concerns(found) {
+	if p.inScope(found) {
 		p.plan.Left = append(p.plan.Left, Left{found, reason})
 	}
 }
 
-// barred says why a span may not be edited, or returns "".
-func (p *planner) barred(file *ir.File, span ir.Span) string {
+// whyNotEditable says why a span may not be edited, or returns "".
+func (p *planner) whyNotEditable(file *ir.File, span ir.Span) string {
 	if reason := p.frozen[file.Path]; reason != "" {
 		return reason
 	}
@@ -199,15 +202,17 @@ const byteOrderMark = "\uFEFF"
 func (p *planner) finish(d *draft) {
 	before, after := d.original, d.text()
 	if before.Language == ir.Go {
-		if tidy := formatted(before.Source, after); p.ownsDifference(before, after, tidy) {
+		if tidy := reformatGo(before.Source, after); p.ownsDifference(before, after, tidy) {
 			after = tidy
 		}
 	}
 	raw, err := p.original.Project.Read(before.Path)
 	parsed := lang.Parse(before.Path, before.Language, ir.NewText(after))
 	switch mark, same := strings.CutSuffix(string(raw), before.Source); {
-	case err != nil || !same || (mark != "" && mark != byteOrderMark) || !utf8.Valid(raw):
-		p.frozen[before.Path] = "the file is not in UTF-8, and is not rewritten"
+	case err != nil:
+		p.frozen[before.Path] = "the file could not be read again, and is not rewritten"
+	case !same || (mark != "" && mark != byteOrderMark) || !utf8.Valid(raw):
+		p.frozen[before.Path] = "the file is not in UTF-8, and is not rewritten until it is saved as that"
 	case bytes.Count(raw, []byte("\r")) > bytes.Count(raw, []byte("\r\n")):
 		p.frozen[before.Path] = "the file has lines that end in a lone carriage return, and is not rewritten"
 	case len(parsed.Errors) > 0:

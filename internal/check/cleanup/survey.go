@@ -2,7 +2,6 @@ package cleanup
 
 import (
 	"path"
-	"slices"
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
@@ -30,17 +29,20 @@ type leftover struct {
 
 // surveyor reads one source file.
 type surveyor struct {
-	sheet
+	summary
 	*conventions
-	file     *ir.File
-	bindings resolve.Bindings
-	test     bool
+	file      *ir.File
+	bindings  resolve.Bindings
+	spellings spellings
+	test      bool
 	// script is set for JavaScript that is no module, whose names are global.
 	script bool
-	// listed is set if the module lists its public names, in __all__.
-	listed bool
+	// hasAllList is set if the module lists its public names, in __all__.
+	hasAllList bool
 	// exports are the names in JavaScript's export lists.
 	exports map[string]bool
+	// beforeIota are the Go constants whose removal would change the value of a later one.
+	beforeIota map[ir.Node]bool
 
 	// defined says, for each name of a symbol or an import, how the file can spell it.
 	defined map[string]spelling
@@ -60,15 +62,15 @@ type surveyor struct {
 }
 
 func survey(pass *check.Pass, source *project.Source) surveyed {
-	file := source.IR()
 	switch {
 	case layout.IsProse(source.Path):
-		return surveyed{facts: (&sheet{references: referencesIn(source)}).encode()}
-	case file == nil || len(file.Errors) > 0 || pathHas(path.Dir(source.Path), sampleFolders) || typesOnly(source.Path):
-		return surveyed{facts: (&sheet{mentions: textMentions(source)}).encode()}
+		return surveyed{facts: (&summary{references: referencesIn(source)}).encode()}
+	case pathHas(path.Dir(source.Path), sampleFolders) || typesOnly(source.Path) || source.IR() == nil || len(source.IR().Errors) > 0:
+		return surveyed{facts: (&summary{mentions: textMentions(source)}).encode()}
 	}
+	file := source.IR()
 	s := &surveyor{
-		conventions: conventionsOf(file.Language), file: file, bindings: resolve.Of(pass.Project).Bindings(file),
+		conventions: conventionsOf(file.Language), file: file, spellings: spellings{file: file}, bindings: resolve.Of(pass.Project).Bindings(file),
 		test: pass.Policy.IsTest(file.Path), script: file.Language == ir.JavaScript && !isModule(file),
 		exports: map[string]bool{}, defined: map[string]spelling{}, spelled: map[string]bool{}, read: map[*resolve.Variable]bool{}, evaluating: map[ir.Node]bool{},
 	}
@@ -78,7 +80,7 @@ func survey(pass *check.Pass, source *project.Source) surveyed {
 	s.findUnusedLocals()
 	s.findCommentLeftovers()
 	if !s.test {
-		s.prints = printsOf(file, s.bindings)
+		s.fingerprints = fingerprintsOf(file, s.bindings)
 	}
 	s.mentions, s.declares = pack(s.mentioned[0]), pack(s.declared)
 	for index, keys := range s.mentioned[1:] {
@@ -99,66 +101,6 @@ func isModule(file *ir.File) bool {
 	return strs.Contains(file.Source, "require(", "module.exports", "exports.") || strs.HasSuffix(file.Path, ".mjs", ".cjs", ".mts", ".cts")
 }
 
-// dataFiles hold no names of code.
-const dataFiles strs.List = ".css .scss .less .svg .csv .tsv .po .pot .map .snap .log .jsonl .ndjson .sum .pem .diff .patch"
-
-// besideGo are the files that can use a Go package's unexported names.
-const besideGo strs.List = ".go .s .c .h .y .tmpl .templ .qtpl"
-
-// textMentions takes each word of a file that is not read as code for a mention.
-func textMentions(source *project.Source) packed {
-	if dataFiles.HasSuffixOf(source.Path) || layout.IsLock(source.Path) {
-		return nil
-	}
-	var keys []key
-	seen, inPackage, own := newKeySet(256), besideGo.HasSuffixOf(source.Path), packageSpace(source.Path)
-	for _, word := range words(source.Text().Source) {
-		hash := hashOf(word)
-		if k := inText.keyOf(hash); !seen.has(k) {
-			seen.add(k)
-			if keys = append(keys, k); inPackage {
-				keys = append(keys, own.keyOf(hash))
-			}
-		}
-	}
-	return pack(keys)
-}
-
-// statementOf returns the statement that a node is a part of.
-func statementOf(node ir.Node) ir.Node {
-	for kind := node.Parent().Kind(); kind != ir.Block && kind != ir.Module && kind != ir.None; kind = node.Parent().Kind() {
-		node = node.Parent()
-	}
-	return node
-}
-
-// marked reports whether a comment on or above a statement tells a linter to let it be.
-func (s *surveyor) marked(statement ir.Node) bool {
-	return slices.ContainsFunc(s.commentsOn(statement), func(comment ir.Span) bool {
-		text := s.file.Slice(comment)
-		return linterMarks.OccursIn(text) || strs.HasPrefix(text, "//go:linkname", "//export", "//go:wasm")
-	})
-}
-
-// commentsOn returns the comments above a statement and on its first line, or on any line of an import.
-func (s *surveyor) commentsOn(statement ir.Node) []ir.Span {
-	last := statement.Span().Start
-	if statement.Kind() == ir.Imports && s.file.Language != ir.Go {
-		last = statement.Span().End - 1
-	}
-	return commentsWithin(s.file, ir.Span{Start: commentAbove(s.file, statement).Start, End: lineEnd(s.file, last)})
-}
-
-// offsetOfName returns where a definition's name stands.
-func offsetOfName(node ir.Node, name string) int {
-	start := node.Span().Start
-	for child := range node.Children() {
-		if role := child.Role(); role == ir.Decorator || role == ir.Receiver {
-			start = max(start, child.Span().End)
-		}
-	}
-	for offset := range occurrences(node.File().Source[start:node.Span().End], name) {
-		return int(start) + offset
-	}
-	return int(node.Span().Start)
+func (s *surveyor) place(span ir.Span) finding.Place {
+	return finding.In(s.file.Path, s.file.Text, span)
 }

@@ -2,7 +2,6 @@ package cleanup
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -21,8 +20,11 @@ const (
 // What is not listed counts as a part of the definition around it.
 func (s *surveyor) findSymbols() {
 	root := s.file.Root()
-	s.listed = s.file.Language == ir.Python && strings.Contains(s.file.Source, "\n__all__")
+	s.hasAllList = s.file.Language == ir.Python && strings.Contains(s.file.Source, "\n__all__")
 	s.program = !s.test && s.startsProgram()
+	if s.file.Language == ir.Go {
+		s.beforeIota = constantsBeforeIota(s.file)
+	}
 	s.findExportLists()
 	s.findSymbolsIn(root, ir.Node{}, 0)
 	s.mentioned = make([][]key, len(s.symbols)+1)
@@ -159,71 +161,11 @@ func (s *surveyor) basesOf(node ir.Node) []string {
 // registered reports whether a decorator or an annotation may hand a definition to a framework.
 func (s *surveyor) registered(node ir.Node) bool {
 	for decorator := range node.Each(ir.Decorator) {
-		if decorator.Kind() == ir.Call {
-			decorator = decorator.Child(ir.Callee)
-		}
-		if !s.plainDecorators.Has(decorator.Text()) {
+		if !s.plainDecorators.Has(decorator.Uncalled().Text()) {
 			return true
 		}
 	}
 	return false
-}
-
-// reachOf returns who may use a definition, or 0 if it counts as used.
-func (s *surveyor) reachOf(node, owner ir.Node, found symbol) reach {
-	if found.class == "" && (s.entryNames.Has(found.name) || s.entryPrefixes.HasPrefixOf(found.name)) && s.isPublic(node, found.name) {
-		return 0
-	}
-	if s.registered(node) || node.Has(ir.Constructor) || (node.Kind() == ir.Func && !node.Child(ir.Body).OK()) {
-		return 0
-	}
-	var by reach
-	switch s.file.Language {
-	case ir.Python:
-		by = s.pythonReach(node, owner, found)
-	case ir.JavaScript:
-		by = s.javaScriptReach(node, owner, found)
-	case ir.Go:
-		by = s.goReach(node, found)
-	case ir.Java:
-		by = s.javaReach(node, owner, found)
-	}
-	if by == 0 || (by&byWorld != 0 && s.file.Language != ir.Go && s.test) || s.marked(node) {
-		return 0
-	}
-	return by
-}
-
-func (s *surveyor) isPublic(node ir.Node, name string) bool {
-	return s.file.Language != ir.JavaScript || s.script || s.exported(node, name)
-}
-
-func (s *surveyor) isHook(name string) bool {
-	return s.hookNames.Has(name) || s.hookPrefixes.HasPrefixOf(name)
-}
-
-func (s *surveyor) pythonReach(node, owner ir.Node, found symbol) reach {
-	by, private := byFile|byCode|byText, found.name[0] == '_'
-	switch {
-	case private && strings.HasSuffix(found.name, "_"): // the language's own, and those of enum and ctypes
-		return 0
-	case owner.OK() && (s.isHook(found.name) || found.kind != aFunction): // a field may be serialised
-		return 0
-	case !private && pathHas(s.file.Path, s.loadedFiles):
-		return 0
-	case owner.OK(), node.Child(ir.Base).OK() || node.Child(ir.Arg).OK():
-		by |= bySupertype
-	}
-	if hidden := s.listed || inPrivateModule(s.file.Path); !private && (!hidden || owner.OK() || s.test) {
-		if by |= byWorld; !owner.OK() && found.kind != aVariable && !node.Child(ir.Doc).OK() {
-			by |= ifOffered
-		}
-	}
-	return by
-}
-
-func inPrivateModule(file string) bool {
-	return slices.ContainsFunc(strings.Split(file, "/"), func(part string) bool { return part[0] == '_' && !strings.HasPrefix(part, "__") })
 }
 
 // attribute returns the symbol that "self._name = value" defines. One that holds the result
@@ -237,140 +179,5 @@ func (s *surveyor) attribute(member ir.Node) (found symbol, ok bool) {
 	return symbol{
 		name: name, class: class.Text(), kind: aVariable, reach: byCode | byText | bySupertype, parent: s.owner,
 		node: assign.ID(), offset: int(member.Span().End) - len(name),
-	}, class.OK() && !s.test && pure(assign.Child(ir.Value), true) && !s.marked(assign)
-}
-
-func (s *surveyor) javaScriptReach(node, owner ir.Node, found symbol) reach {
-	switch {
-	case owner.OK() && (!node.Has(ir.Private) || s.isHook(found.name) || s.registered(owner) && found.kind == aVariable):
-		return 0
-	case owner.OK() && found.name[0] == '#':
-		return byFile
-	case owner.OK():
-		return byFile | byText
-	case strings.HasPrefix(strings.TrimSpace(s.file.Line(node.Line())), "declare "):
-		return 0
-	case s.script && (found.kind == aVariable || pathHas(path.Dir(s.file.Path), "public static assets lib libs")):
-		return 0 // the pages of other projects may load it
-	case s.script:
-		return byFile | byCode | byText | byWorld
-	case !s.exported(node, found.name):
-		if found.name[0] == '_' && found.kind != aFunction { // the mark of what is unused on purpose
-			return 0
-		}
-		return byFile
-	case pathHas(s.file.Path, s.loadedFiles) || strs.Contains(s.file.Path, ".config.", ".stories.", ".setup."):
-		return 0
-	}
-	return byFile | byCode | byText | byModule | byWorld
-}
-
-func (s *surveyor) goReach(node ir.Node, found symbol) reach {
-	switch exported := node.Has(ir.Exported); {
-	case node.Has(ir.Constant) && enumerates(node), exported && pathHas(s.file.Path, s.loadedFiles):
-		return 0
-	case !exported:
-		return byPackage
-	case found.class != "" && (s.isHook(found.name) || s.test || s.importsOthersCode()): // it may satisfy an interface from outside
-		return byReceiver
-	case s.test || s.file.Root().Text() == "main" || pathHas(path.Dir(s.file.Path), "internal"):
-		return byCode | byText
-	}
-	return byCode | byText | byWorld
-}
-
-// enumerates reports whether a Go constant is one of a series, which is kept whole.
-func enumerates(constant ir.Node) bool {
-	value := constant.Child(ir.Value)
-	next := constant.Next()
-	return !value.OK() || strings.Contains(value.Source(), "iota") || constant.Child(ir.Type).OK() && strs.IsCapitalised(constant.Child(ir.Type).Text()) ||
-		(next.Has(ir.Constant) && !next.Child(ir.Value).OK()) || precedesIota(constant)
-}
-
-// precedesIota reports whether a later constant of the same group counts those before it.
-func precedesIota(constant ir.Node) bool {
-	for next := constant.Next(); next.Has(ir.Constant); constant, next = next, next.Next() {
-		gap := ir.Span{Start: min(constant.Span().End, next.Span().Start), End: next.Span().Start}
-		if strings.Contains(constant.File().Slice(gap), "\nconst") || strings.HasPrefix(next.Source(), "const ") {
-			return false
-		}
-		if hasWord(next.Source(), "iota") {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *surveyor) importsOthersCode() bool {
-	for statement := range s.file.Root().Children() {
-		if statement.Kind() != ir.Imports {
-			break
-		}
-		for node := range statement.Children() {
-			if first, _, _ := strings.Cut(node.Text(), "/"); strings.Contains(first, ".") && !strings.Contains(node.Text(), "/internal/") {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (s *surveyor) javaReach(node, owner ir.Node, found symbol) reach {
-	instanceField := found.kind == aVariable && !node.Has(ir.Static)
-	switch {
-	case s.isHook(found.name), node.Child(ir.Value).Has(ir.Implicit), instanceField && s.registered(owner):
-		return 0
-	case found.kind == aType && s.holdsEntry(node):
-		return 0
-	case node.Has(ir.Private):
-		return byFile | byText
-	case instanceField, owner.Has(ir.Abstract), found.kind == aFunction && strs.HasPrefix(found.name, "get", "set", "is"), pathHas(s.file.Path, s.loadedFiles):
-		return 0
-	}
-	by := byFile | byCode | byText | bySupertype
-	if node.Has(ir.Exported) || s.test || strings.Contains(s.file.Source[s.file.LineSpan(node.Line()).Start:found.offset], "protected ") {
-		by |= byWorld
-	}
-	return by
-}
-
-// holdsEntry reports whether a framework or the launcher may find a Java class by one of its members.
-func (s *surveyor) holdsEntry(class ir.Node) bool {
-	for member := range class.Child(ir.Body).Children() {
-		if member.Text() == "main" || (member.Kind() == ir.Class && s.holdsEntry(member)) {
-			return true
-		}
-		for annotation := range member.Each(ir.Decorator) {
-			if annotation.Text() != "Override" {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (s *surveyor) countDocumentation(node, owner ir.Node, found symbol) {
-	if s.test || found.kind == aVariable || node.Has(ir.Constructor) || !s.offered(node, found.name) || (owner.OK() && !s.offered(owner, owner.Text())) {
-		return
-	}
-	if s.file.Language == ir.Go && found.class != "" && !strs.IsCapitalised(found.class) {
-		return
-	}
-	for decorator := range node.Each(ir.Decorator) { // these are documented elsewhere
-		if strs.OneOf(decorator.Text(), "Override", "override", "overload", "setter", "deleter") {
-			return
-		}
-	}
-	s.public++
-	if above := commentAbove(s.file, node); !node.Child(ir.Doc).OK() && above.Start == above.End {
-		s.undocumented++
-	}
-}
-
-// offered reports whether a definition is public, if the class around it is.
-func (s *surveyor) offered(node ir.Node, name string) bool {
-	if s.file.Language == ir.Python || (s.file.Language == ir.JavaScript && node.Parent().Kind() == ir.Block) {
-		return name != "" && name[0] != '_' && !node.Has(ir.Private)
-	}
-	return s.exported(node, name) || (s.file.Language == ir.Java && node.Has(ir.Abstract) && node.Kind() == ir.Func)
+	}, class.OK() && !s.test && pure(assign.Child(ir.Value), true) && !s.hasLinterMark(assign)
 }

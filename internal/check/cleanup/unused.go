@@ -2,16 +2,19 @@ package cleanup
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
 func (s *surveyor) findUnusedImports() {
+	if s.reexports() {
+		return
+	}
 	for _, node := range s.imports {
 		name, at := resolve.ImportedName(node), node.Child(ir.Target)
 		if node.Kind() == ir.Name {
@@ -19,13 +22,13 @@ func (s *surveyor) findUnusedImports() {
 		} else if !at.OK() {
 			at = node
 		}
-		if s.spelled[name] || s.read[s.bindings.Of(at)] || s.importIsWanted(node, name) || s.reexports() {
+		if s.spelled[name] || s.read[s.bindings.Of(at)] || s.importIsWanted(node, name) {
 			continue
 		}
 		unused := symbol{name: name, kind: anImport, node: node.ID(), offset: offsetOfName(at, name)}
 		if s.file.Language == ir.Python && !node.Enclosing(ir.Func).OK() {
 			unused.reach = byModule
-			if strings.HasPrefix(ir.LastPart(node.Text()), "_") && node.Child(ir.Key).OK() && !s.listed && !s.test && !inPrivateModule(s.file.Path) {
+			if strings.HasPrefix(ir.LastPart(node.Text()), "_") && node.Child(ir.Key).OK() && !s.hasAllList && !s.test && !inPrivateModule(s.file.Path) {
 				unused.reach |= byWorld // a library's public module offers what its private ones define
 			}
 		}
@@ -54,10 +57,10 @@ func (s *surveyor) importIsWanted(node ir.Node, name string) bool {
 	switch {
 	case name == "" || name == "_" || name == "." || s.effectful.Has(node.Text()) && s.file.Language != ir.Go:
 		return true
-	case s.jsx && s.implicitImports.Has(name), s.evaluates(node), s.marked(statementOf(node)), node.Parent().Has(ir.Exported):
+	case s.jsx && s.implicitImports.Has(name), s.evaluates(node), s.hasLinterMark(statementOf(node)), node.Parent().Has(ir.Exported):
 		return true
 	case s.file.Language == ir.Java: // an annotation on a type leaves no node
-		return spelledElsewhere(name, s.file.Root(), nil, false)
+		return s.spellings.usedElsewhere(name, s.file.Root(), nil, false)
 	case s.file.Language == ir.Go: // only its own files say what a package is called
 		return node.Text() == "C" || (!node.Child(ir.Target).OK() && !goStandard(node.Text()))
 	case s.file.Language == ir.Python:
@@ -69,46 +72,42 @@ func (s *surveyor) importIsWanted(node ir.Node, name string) bool {
 	return false
 }
 
-func goStandard(importPath string) bool {
-	first, _, _ := strings.Cut(importPath, "/")
-	return strs.List("archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go hash html " +
-		"image index io iter log maps math mime net os path reflect regexp runtime slices sort strconv strings sync syscall testing text " +
-		"time unicode unique unsafe weak").Has(first)
-}
-
 // evaluates reports whether a name that is defined at node may be reached by a string.
 func (s *surveyor) evaluates(node ir.Node) bool {
 	return s.evaluating[node.Enclosing(ir.Func, ir.Module)]
 }
 
 func (s *surveyor) findUnusedLocals() {
+	required := setOf(s.imports)
 	for _, variable := range s.bindings.All() {
-		first := variable.Defs[0]
-		if first.Kind() == ir.Func && !s.read[variable] {
+		switch first := variable.Defs[0]; {
+		case s.read[variable] || required[first]:
+		case first.Kind() == ir.Func:
 			s.findUnusedInnerFunction(variable)
-		}
-		if first.Kind() == ir.Param && !s.read[variable] && len(variable.Defs) == 1 {
+		case first.Kind() == ir.Param && len(variable.Defs) == 1:
 			s.findUnusedParameter(variable)
+		case first.Kind() == ir.Name && variable.Local():
+			s.findUnusedVariable(variable)
 		}
-		if first.Kind() != ir.Name || s.read[variable] || variable.Name[0] == '_' || !variable.Local() {
-			continue
-		}
-		if slices.ContainsFunc(variable.Defs, func(def ir.Node) bool { return !plainlyAssigned(def) }) || slices.Contains(s.imports, first) ||
-			strs.HasPrefix(variable.Name, "ignore", "unused", "dummy") || s.evaluates(first) || s.marked(statementOf(first)) ||
-			spelledElsewhere(variable.Name, variable.Scope, variable.Defs, false) {
-			continue
-		}
-		left := leftover{Finding: unusedVariable.At(first, "Nothing reads the variable `"+variable.Name+"`."), node: first.Parent()}
-		if len(variable.Defs) > 1 {
-			left.keep = "it is assigned more than once"
-		}
-		if text := s.stringNaming(variable); strings.Contains(text, "@"+variable.Name) { // as in pandas' query("size > @limit")
-			continue
-		} else if text != "" {
-			left.keep = "a string names it, and a library may look it up among the caller's variables"
-		}
-		s.leftovers = append(s.leftovers, left)
 	}
+}
+
+func (s *surveyor) findUnusedVariable(variable *resolve.Variable) {
+	first := variable.Defs[0]
+	if strs.HasPrefix(variable.Name, "_", "ignore", "unused", "dummy") || !lists.Every(variable.Defs, plainlyAssigned) || s.evaluates(first) ||
+		s.hasLinterMark(statementOf(first)) || s.spellings.usedElsewhere(variable.Name, variable.Scope, setOf(variable.Defs), false) {
+		return
+	}
+	left := leftover{Finding: unusedVariable.At(first, "Nothing reads the variable `"+variable.Name+"`."), node: first.Parent()}
+	switch text := s.stringNaming(variable); {
+	case strings.Contains(text, "@"+variable.Name): // as in pandas' query("size > @limit")
+		return
+	case text != "":
+		left.keep = "a string names it, and a library may look it up among the caller's variables"
+	case len(variable.Defs) > 1:
+		left.keep = "it is assigned more than once"
+	}
+	s.leftovers = append(s.leftovers, left)
 }
 
 // stringNaming returns a string that a Python function hands to a call, and that has a variable's name as a word.
@@ -127,7 +126,7 @@ func (s *surveyor) stringNaming(variable *resolve.Variable) string {
 func (s *surveyor) findUnusedInnerFunction(variable *resolve.Variable) {
 	function := variable.Defs[0]
 	if s.test || len(variable.Defs) > 1 || !variable.Local() || function.Parent().Kind() != ir.Block || isMember(function) || s.registered(function) ||
-		s.evaluates(function) || s.marked(function) || spelledElsewhere(variable.Name, function.Enclosing(ir.Func), variable.Defs, false) {
+		s.evaluates(function) || s.hasLinterMark(function) || s.spellings.usedElsewhere(variable.Name, function.Enclosing(ir.Func), setOf(variable.Defs), false) {
 		return
 	}
 	at := uint32(offsetOfName(function, variable.Name))
@@ -142,12 +141,12 @@ func (s *surveyor) findUnusedParameter(variable *resolve.Variable) {
 	name, body := function.Text(), function.Child(ir.Body)
 	if s.file.Language != ir.Python || s.test || variable.Name[0] == '_' || !strings.HasPrefix(name, "_") || strings.HasSuffix(name, "_") ||
 		function.Parent().Kind() != ir.Module || function.Child(ir.Decorator).OK() || strings.HasPrefix(parameter.Source(), "*") ||
-		body.First().Kind() == ir.Throw || s.evaluating[function] || s.marked(function) || hasWord(body.Source(), variable.Name) {
+		body.First().Kind() == ir.Throw || s.evaluating[function] || s.hasLinterMark(function) || hasWord(body.Source(), variable.Name) {
 		return
 	}
 	calls := -1 // the definition looks like one
-	for offset := range occurrences(s.file.Source, name) {
-		if calls++; !strings.HasPrefix(s.file.Source[offset+len(name):], "(") {
+	for _, offset := range s.spellings.within(s.file.Root(), name) {
+		if calls++; !strings.HasPrefix(s.file.Source[int(offset)+len(name):], "(") {
 			return
 		}
 	}
@@ -167,20 +166,12 @@ func plainlyAssigned(def ir.Node) bool {
 	if def.Parent().Kind() != ir.Pair {
 		return def.Parent() == by
 	}
-	for range by.Child(ir.Target).Find(ir.Spread) { // the name keeps a property out of the rest
-		return false
-	}
-	return true
-}
-
-func isMember(node ir.Node) bool {
-	holder := node.Parent().Parent().Kind()
-	return holder == ir.Class || holder == ir.TypeName || node.Child(ir.Receiver).OK()
+	return !holdsKind(by.Child(ir.Target), ir.Spread) // with one, the name keeps a property out of the rest
 }
 
 func (s *surveyor) findUnreachable(leaving ir.Node) {
 	next := leaving.Next()
-	if leaving.Parent().Kind() != ir.Block || !next.OK() || next.Has(ir.Hoisted|ir.Implicit) || s.marked(next) {
+	if leaving.Parent().Kind() != ir.Block || !next.OK() || next.Has(ir.Hoisted|ir.Implicit) || s.hasLinterMark(next) {
 		return
 	}
 	switch next.Kind() {

@@ -7,31 +7,33 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
-// loader knows which imports do nothing but bind a name.
-type loader struct {
+// importEffects knows which imports do nothing but bind a name.
+type importEffects struct {
 	project *project.Project
 	inert   map[string]bool
 }
 
 // harmless reports whether loading what an import names has no effect. node is the
 // Import, or the Name that a require binds.
-func (l *loader) harmless(node ir.Node) bool {
+func (e *importEffects) harmless(node ir.Node) bool {
 	file, module := node.File(), moduleText(node)
 	rules := conventionsOf(file.Language)
+	forTypeChecker := strings.HasSuffix(node.Enclosing(ir.If).Child(ir.Test).Text(), "TYPE_CHECKING") && node.Parent().Parent().Role() == ir.Then
 	switch {
-	case file.Language == ir.Java, node.Has(ir.TypeOnly), strings.HasSuffix(node.Enclosing(ir.If).Child(ir.Test).Text(), "TYPE_CHECKING") && node.Parent().Parent().Role() == ir.Then:
+	case file.Language == ir.Java, node.Has(ir.TypeOnly), forTypeChecker:
 		return true
 	case rules.effectful.Has(module):
 		return false
 	}
-	loaded, own := l.filesOf(node)
+	loaded, own := e.filesOf(node)
 	if own {
-		return !slices.ContainsFunc(loaded, func(file string) bool { return !l.isInert(file) })
+		return lists.Every(loaded, e.isInert)
 	}
 	first, _, _ := strings.Cut(strings.ReplaceAll(module, ".", "/"), "/")
 	if file.Language == ir.Go {
@@ -48,17 +50,17 @@ func moduleText(node ir.Node) string {
 }
 
 // filesOf returns the project's files that an import loads itself, if they are known.
-func (l *loader) filesOf(node ir.Node) (files []string, known bool) {
+func (e *importEffects) filesOf(node ir.Node) (files []string, known bool) {
 	if node.Kind() != ir.Import {
 		node = statementOf(node).Child(ir.Value)
 	}
-	refs := resolve.Of(l.project).Resolve(node)
+	refs := resolve.Of(e.project).Resolve(node)
 	if len(refs) != 1 || refs[0].Kind == resolve.External || refs[0].Kind == resolve.Unknown {
 		return nil, false
 	}
 	if node.File().Language == ir.Go {
-		files, _ = l.project.Dir(refs[0].Path)
-		return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return layout.Language(file) != ir.Go || layout.HoldsTests(file) }), true
+		files, _ = e.project.Dir(refs[0].Path)
+		return lists.Filter(files, func(file string) bool { return layout.Language(file) == ir.Go && !layout.HoldsTests(file) }), true
 	}
 	if !refs[0].Node.OK() {
 		return nil, false
@@ -68,7 +70,7 @@ func (l *loader) filesOf(node ir.Node) (files []string, known bool) {
 		return nil, false // it came through another module
 	}
 	for folder := path.Dir(file); node.File().Language == ir.Python && folder != "."; folder = path.Dir(folder) {
-		if opener := folder + "/__init__.py"; l.project.Has(opener) && !strings.HasPrefix(node.File().Path, folder+"/") {
+		if opener := folder + "/__init__.py"; e.project.Has(opener) && !strings.HasPrefix(node.File().Path, folder+"/") {
 			files = append(files, opener)
 		}
 	}
@@ -76,29 +78,29 @@ func (l *loader) filesOf(node ir.Node) (files []string, known bool) {
 }
 
 // isInert reports whether running a file's top level only defines things. A cycle of imports is not inert.
-func (l *loader) isInert(path string) bool {
-	if inert, known := l.inert[path]; known {
+func (e *importEffects) isInert(path string) bool {
+	if inert, known := e.inert[path]; known {
 		return inert
 	}
-	l.inert[path] = false
-	file := l.project.Source(path).IR()
+	e.inert[path] = false
+	file := e.project.Source(path).IR()
 	if file == nil || len(file.Errors) > 0 {
 		return false
 	}
 	for item := range file.Root().Each(ir.Item) {
-		if !l.onlyDefines(item) {
+		if !e.onlyDefines(item) {
 			return false
 		}
 	}
-	l.inert[path] = true
+	e.inert[path] = true
 	return true
 }
 
-func (l *loader) onlyDefines(item ir.Node) bool {
+func (e *importEffects) onlyDefines(item ir.Node) bool {
 	switch language := item.File().Language; {
 	case item.Kind() == ir.Imports:
 		for node := range item.Children() {
-			if node.Text() != "__future__" && !l.harmless(node) {
+			if node.Text() != "__future__" && !e.harmless(node) {
 				return false
 			}
 		}
@@ -114,8 +116,8 @@ func (l *loader) onlyDefines(item ir.Node) bool {
 }
 
 // loadedAnyway reports whether an import that stays, and runs no later, loads all that node does.
-func (l *loader) loadedAnyway(node ir.Node, stays func(ir.Node) bool) bool {
-	if node.File().Language == ir.Python && l.mayBeModule(node) {
+func (e *importEffects) loadedAnyway(node ir.Node, stays func(ir.Node) bool) bool {
+	if node.File().Language == ir.Python && e.mayBeModule(node) {
 		return false
 	}
 	statement := statementOf(node)
@@ -128,11 +130,11 @@ func (l *loader) loadedAnyway(node ir.Node, stays func(ir.Node) bool) bool {
 }
 
 // mayBeModule reports whether importing one name of a Python module may do something that importing another does not.
-func (l *loader) mayBeModule(node ir.Node) bool {
+func (e *importEffects) mayBeModule(node ir.Node) bool {
 	if !node.Child(ir.Key).OK() || strs.HasPrefix(node.Child(ir.Key).Text(), "enable_", "register", "patch", "monkey", "signals") {
 		return true
 	}
-	return slices.ContainsFunc(resolve.Of(l.project).Resolve(node), func(ref resolve.Ref) bool {
+	return slices.ContainsFunc(resolve.Of(e.project).Resolve(node), func(ref resolve.Ref) bool {
 		fixture := layout.IsTest(node.File().Path) && ref.Node.Child(ir.Decorator).OK()
 		return ref.Kind == resolve.Module || fixture
 	})

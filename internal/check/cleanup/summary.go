@@ -10,8 +10,8 @@ import (
 	"github.com/lingflow/lingflow/internal/project"
 )
 
-// sheet is all that the judge of the whole project knows of one file.
-type sheet struct {
+// summary is all that the judge of the whole project knows of one file.
+type summary struct {
 	source *project.Source
 	// mentions are those of the code that counts as used whatever else is.
 	mentions packed
@@ -20,10 +20,13 @@ type sheet struct {
 	classes  []class
 	// program is set if the file starts a program.
 	program bool
-	// prints has one for each line of code; see [linePrint].
-	prints               packed
+	// fingerprints has one for each line of code; see [fingerprint].
+	fingerprints         packed
 	public, undocumented int
 	references           []reference
+
+	// lineNumbers has that of each fingerprint, once a copy is reported in the file.
+	lineNumbers []int
 }
 
 // symbol is a definition or an import that may be unused.
@@ -39,9 +42,9 @@ type symbol struct {
 	node, offset int
 	mentions     packed
 
-	sheet *sheet
-	hash  uint64
-	live  bool
+	summary *summary
+	hash    uint64
+	live    bool
 }
 
 type symbolKind int
@@ -51,26 +54,6 @@ const (
 	aVariable
 	aFunction
 	aType
-)
-
-// reach says who may use a symbol.
-type reach int
-
-const (
-	byFile reach = 1 << iota
-	byPackage
-	byCode
-	byText
-	// byModule is for a name that other files take from the module by that name.
-	byModule
-	// byWorld is for what is public, if the project is a library.
-	byWorld
-	// bySupertype is for what a class from outside the project may call or register.
-	bySupertype
-	// byReceiver is for a Go method that is used if its type is.
-	byReceiver
-	// ifOffered narrows byWorld, for a Python definition without a docstring, to what its package does not pass over.
-	ifOffered
 )
 
 // class says what a class extends, by the last part of each name.
@@ -93,7 +76,7 @@ func (s *symbol) finding() finding.Finding {
 	case s.class != "":
 		noun = "method"
 	}
-	found := rule.In(placeOf(s.sheet.source, s.offset, len(s.name)), "Nothing in use refers to the "+noun+" `"+s.name+"`.")
+	found := rule.In(placeOf(s.summary.source, s.offset, len(s.name)), "Nothing in use refers to the "+noun+" `"+s.name+"`.")
 	found.Scope = s.class
 	return found
 }
@@ -112,9 +95,9 @@ func placeOf(source *project.Source, offset, length int) finding.Place {
 	return finding.Place{Path: source.Path, Line: r.Int(), Column: r.Int(), EndLine: r.Int(), EndColumn: r.Int()}
 }
 
-func (s *sheet) encode() []byte {
+func (s *summary) encode() []byte {
 	var w cache.Writer
-	for _, keys := range []packed{s.mentions, s.declares, s.prints} {
+	for _, keys := range []packed{s.mentions, s.declares, s.fingerprints} {
 		w.String(string(keys))
 	}
 	w.Bool(s.program)
@@ -140,15 +123,15 @@ func (s *sheet) encode() []byte {
 	return w.Bytes()
 }
 
-func (s *sheet) decode(facts []byte) {
+func (s *summary) decode(facts []byte) {
 	r := cache.NewReader(facts)
-	s.mentions, s.declares, s.prints = r.Raw(), r.Raw(), r.Raw()
+	s.mentions, s.declares, s.fingerprints = r.Raw(), r.Raw(), r.Raw()
 	s.program, s.public, s.undocumented = r.Bool(), r.Int(), r.Int()
 	s.symbols = cache.ReadList(r, func(r *cache.Reader) symbol {
 		name := r.String()
 		return symbol{
 			name: name, class: r.String(), kind: symbolKind(r.Int()), reach: reach(r.Int()),
-			parent: r.Int(), node: r.Int(), offset: r.Int(), mentions: r.Raw(), sheet: s, hash: hashOf(name),
+			parent: r.Int(), node: r.Int(), offset: r.Int(), mentions: r.Raw(), summary: s, hash: hashOf(name),
 		}
 	})
 	s.classes = cache.ReadList(r, func(r *cache.Reader) class {
@@ -159,14 +142,14 @@ func (s *sheet) decode(facts []byte) {
 	})
 }
 
-// readSheets returns a sheet for each file that has facts.
-func readSheets(pass *check.Pass) []sheet {
-	sheets := make([]sheet, 0, len(pass.Files)) // never moved, since symbols point into it
+// readSummaries returns a summary for each file that has facts.
+func readSummaries(pass *check.Pass) []summary {
+	summaries := make([]summary, 0, len(pass.Files)) // never moved, since symbols point into it
 	for index, source := range pass.Files {
 		if facts := pass.Facts[index]; len(facts) > 0 {
-			sheets = append(sheets, sheet{source: source})
-			sheets[len(sheets)-1].decode(facts)
+			summaries = append(summaries, summary{source: source})
+			summaries[len(summaries)-1].decode(facts)
 		}
 	}
-	return sheets
+	return summaries
 }

@@ -5,14 +5,16 @@ import (
 	"path"
 	"strings"
 
+	"golang.org/x/mod/modfile"
+
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
-// audience tells a library, whose public names have users that we cannot see, from
+// packaging tells a library, whose public names have users that we cannot see, from
 // an application. Without a sign of an application, code is a library.
-type audience struct {
+type packaging struct {
 	project *project.Project
 	// programs are the folders that hold a program, and holders all those above one too.
 	programs, holders map[folder]bool
@@ -33,52 +35,52 @@ type publication struct {
 	stems map[string]bool
 }
 
-func newAudience(p *project.Project, sheets []sheet) *audience {
-	a := &audience{p, map[folder]bool{}, map[folder]bool{}, map[folder]*publication{}}
-	for index := range sheets {
-		source := sheets[index].source
-		if !sheets[index].program || pathHas(path.Dir(source.Path), "examples example docs scripts tools benchmarks") {
+func newPackaging(whole *project.Project, summaries []summary) *packaging {
+	p := &packaging{whole, map[folder]bool{}, map[folder]bool{}, map[folder]*publication{}}
+	for index := range summaries {
+		source := summaries[index].source
+		if !summaries[index].program || pathHas(path.Dir(source.Path), "examples example docs scripts tools benchmarks") {
 			continue
 		}
 		at := folder{path.Dir(source.Path), source.Language}
-		for a.programs[at] = true; !a.holders[at]; at.path = path.Dir(at.path) {
-			a.holders[at] = true
+		for p.programs[at] = true; !p.holders[at]; at.path = path.Dir(at.path) {
+			p.holders[at] = true
 		}
 	}
-	return a
+	return p
 }
 
 // published reports whether others may use a file's public names.
-func (a *audience) published(source *project.Source) bool {
-	offer := a.packageOf(folder{path.Dir(source.Path), source.Language})
+func (p *packaging) published(source *project.Source) bool {
+	offer := p.packageOf(folder{path.Dir(source.Path), source.Language})
 	if source.Language == ir.Go && strings.Contains("/"+source.Path, "/pkg/") { // by convention, for others to import
 		return true
 	}
 	return offer.all || offer.stems[stemOf(source.Path)]
 }
 
-func (a *audience) packageOf(at folder) *publication {
-	offer, known := a.packages[at]
+func (p *packaging) packageOf(at folder) *publication {
+	offer, known := p.packages[at]
 	if known {
 		return offer
 	}
-	switch offer = a.declaredIn(at); {
+	switch offer = p.declaredIn(at); {
 	case offer != nil:
 	case at.path == ".":
-		offer = &publication{all: !a.holders[at]}
+		offer = &publication{all: !p.holders[at]}
 	default:
-		offer = a.packageOf(folder{path.Dir(at.path), at.language})
+		offer = p.packageOf(folder{path.Dir(at.path), at.language})
 	}
-	a.packages[at] = offer
+	p.packages[at] = offer
 	return offer
 }
 
 // declaredIn reads a folder's manifests, and returns nil if it has none.
-func (a *audience) declaredIn(at folder) *publication {
+func (p *packaging) declaredIn(at folder) *publication {
 	var manifests string
-	for name := range strings.FieldsSeq(manifestNames(at.language)) {
-		if file := path.Join(at.path, name); a.project.Has(file) {
-			manifests += a.project.Source(file).Text().Source + "\n"
+	for _, name := range conventionsOf(at.language).manifests {
+		if file := path.Join(at.path, name); p.project.Has(file) {
+			manifests += p.project.Source(file).Text().Source + "\n"
 		}
 	}
 	switch {
@@ -87,28 +89,15 @@ func (a *audience) declaredIn(at folder) *publication {
 	case at.language == ir.JavaScript:
 		return nodePublication(manifests)
 	case at.language == ir.Go:
-		_, module, _ := strings.Cut(manifests, "module ")
-		host, _, _ := strings.Cut(strings.SplitN(module, "\n", 2)[0], "/")
-		return &publication{all: !a.programs[at] && (strings.Contains(host, ".") || !a.holders[at])}
+		host, _, _ := strings.Cut(modfile.ModulePath([]byte(manifests)), "/")
+		return &publication{all: !p.programs[at] && (strings.Contains(host, ".") || !p.holders[at])}
 	case at.language == ir.Java:
-		return &publication{all: !a.holders[at] || !strs.Contains(manifests, "mainClass", "spring-boot-maven-plugin", "org.springframework.boot'", "org.springframework.boot\")", "<packaging>war")}
+		return &publication{all: !p.holders[at] || !strs.Contains(manifests, "mainClass", "spring-boot-maven-plugin", "org.springframework.boot'", "org.springframework.boot\")", "<packaging>war")}
 	}
 	return &publication{
-		all:     !a.holders[at] || strs.Contains(manifests, "[build-system]", "[tool.poetry]", "[metadata]", "setup(") && !strings.Contains(manifests, "package-mode = false"),
+		all:     !p.holders[at] || strs.Contains(manifests, "[build-system]", "[tool.poetry]", "[metadata]", "setup(") && !strings.Contains(manifests, "package-mode = false"),
 		indexed: strings.Contains(manifests, "classifiers") && !strings.Contains(manifests, "Private ::"),
 	}
-}
-
-func manifestNames(language ir.Language) string {
-	switch language {
-	case ir.JavaScript:
-		return "package.json"
-	case ir.Go:
-		return "go.mod"
-	case ir.Java:
-		return "pom.xml build.gradle build.gradle.kts"
-	}
-	return "pyproject.toml setup.py setup.cfg"
 }
 
 func nodePublication(text string) *publication {
