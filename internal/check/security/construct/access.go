@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/routes"
 	"github.com/lingflow/lingflow/internal/strs"
 )
@@ -21,79 +22,73 @@ const (
 	operatorWords strs.List = "admin administrator superuser staff debug"
 )
 
-// entrance is a route, with what stands in front of it.
-type entrance struct {
-	routes.Route
-	guard     ir.Node // what demands a user: a guard, or a condition in the handler
-	inherited bool    // whether that is its router's
-}
-
 func (s *scan) checkRoutes() {
-	var all []entrance
+	all := lists.Map(s.routes(), s.withGuard)
 	for _, route := range s.routes() {
 		s.examine(missingAuthentication, route.Node)
 		s.checkClaimedRole(route)
-		e := entrance{Route: route, guard: s.authentication(route.Guards)}
-		if !e.guard.OK() {
-			e.guard = s.authentication(route.Inherited)
-			e.inherited = e.guard.OK()
-		}
-		all = append(all, e)
 	}
 	if !s.mayBeAtFault(all) {
 		return
 	}
 	for at, e := range all {
-		if !e.guard.OK() && e.Handler.OK() && !isPublic(e.Route) {
+		if !e.guard.OK() && e.Handler.OK() && !e.public {
 			all[at].guard = s.testOfCaller(e.Handler)
 		}
 	}
-	for at, e := range all {
-		repeated := slices.ContainsFunc(all[:at], func(other entrance) bool { return other.Handler == e.Handler && other.Node.Line() == e.Node.Line() })
-		if repeated || !e.Handler.OK() || s.policy.IsTest(e.Handler.File().Path) {
-			continue
-		}
-		switch {
-		case e.guard.OK():
-			if !s.checkRole(e, all) {
-				s.checkOwnership(e.Route)
-			}
-		case isPublic(e.Route):
-		case s.looksAtCaller(e.Handler, maxHelpers-1):
-			s.checkOwnership(e.Route)
-		default:
-			s.checkOpen(e, all)
+	type declaration struct {
+		handler ir.Node
+		line    int
+	}
+	table, judged := s.newRouteTable(all), map[declaration]bool{}
+	for _, e := range all {
+		// One line may declare several methods for a handler.
+		if key := (declaration{e.Handler, e.Node.Line()}); !judged[key] && e.Handler.OK() && !s.policy.IsTest(e.Handler.File().Path) {
+			judged[key] = true
+			s.checkRoute(e, table)
 		}
 	}
 }
 
+func (s *scan) checkRoute(e guardedRoute, table *routeTable) {
+	switch {
+	case e.guard.OK():
+		if !s.checkRole(e, table) {
+			s.checkOwnership(e.Route)
+		}
+	case e.public:
+	case s.looksAtCaller(e.Handler, maxHelpers-1):
+		s.checkOwnership(e.Route)
+	default:
+		s.checkOpen(e, table)
+	}
+}
+
 // mayBeAtFault spares reading the helpers of a few routes that have no siblings to differ from, and reach no record.
-func (s *scan) mayBeAtFault(all []entrance) bool {
+func (s *scan) mayBeAtFault(all []guardedRoute) bool {
 	const fewestSiblings = 3
-	return len(all) >= fewestSiblings || slices.ContainsFunc(all, func(e entrance) bool {
+	return len(all) >= fewestSiblings || slices.ContainsFunc(all, func(e guardedRoute) bool {
 		return e.Handler.OK() && (strs.PhraseOf(e.Path+" "+e.Handler.Text()).Has(operatorWords+" role roles promote") || s.loadByKey(e.Route).call.OK() ||
 			(!s.mayBeGuardedElsewhere(e.Route) && s.exposureOf(e.Route) != ""))
 	})
 }
 
 // checkOpen judges a route that anyone may call, by what it does and by the routes beside it.
-func (s *scan) checkOpen(e entrance, all []entrance) {
-	guarded, open := siblingsOf(e, all)
-	hasUsers := len(guarded) > 0 || slices.ContainsFunc(all, func(other entrance) bool {
-		return !other.inherited && (other.guard.OK() || (s.showsAllGuards(e) && signsIn(other.Route)))
-	})
+func (s *scan) checkOpen(e guardedRoute, table *routeTable) {
+	beside := table.siblings[siblingKey{e.Router, e.Reads()}]
+	hasUsers := table.hasGuard || (table.hasSignIn && s.showsAllGuards(e))
 	found := s.loadByKey(e.Route)
 	// A page for a user's name is commonly a public profile.
 	isPersonal := found.isPrivate() && (s.writes(e.Handler) || e.Method == http.MethodDelete || (singular(found.record).EndsWith(personalRecords) && !strs.ContainsFold(e.Path, "username")))
 	switch exposure := s.exposureOf(e.Route); {
-	case len(guarded) >= 2 && s.hasFilterChain():
-	case len(guarded) >= 2 && len(guarded) >= 2*open && !isUnguessable(e.Route) &&
-		(s.acts(e.Route, open) || exposure != "" || isPersonal):
-		s.report(missingAuthentication, placeOf(e.Route), fmt.Sprintf("%s has no authentication, while %d routes beside it do.", title(e.Route), len(guarded)),
-			step(guarded[0].guard, "a sibling is guarded here"))
-	case s.mayBeGuardedElsewhere(e.Route) && len(guarded) < 2:
+	case beside.guarded >= 2 && s.hasFilterChain():
+	case beside.guarded >= 2 && beside.guarded >= 2*beside.open && !isUnguessable(e.Route) &&
+		(s.hasSideEffects(e.Route, beside.open) || exposure != "" || isPersonal):
+		s.report(missingAuthentication, placeOf(e.Route), fmt.Sprintf("%s has no authentication, while %d routes beside it do.", routeName(e.Route), beside.guarded),
+			step(beside.firstGuard, "a sibling is guarded here"))
+	case s.mayBeGuardedElsewhere(e.Route) && beside.guarded < 2:
 	case exposure != "" && (hasUsers || s.showsAllGuards(e)):
-		s.report(missingAuthentication, placeOf(e.Route), fmt.Sprintf("%s %s, and has no authentication.", title(e.Route), exposure))
+		s.report(missingAuthentication, placeOf(e.Route), fmt.Sprintf("%s %s, and has no authentication.", routeName(e.Route), exposure))
 		return
 	}
 	if isPersonal && !isUnguessable(e.Route) && (hasUsers || hasOwner(found.model)) {
@@ -101,22 +96,8 @@ func (s *scan) checkOpen(e entrance, all []entrance) {
 	}
 }
 
-// siblingsOf returns the routes of the same router that have a guard of their own, and counts those that have none.
-func siblingsOf(e entrance, all []entrance) (guarded []entrance, open int) {
-	for _, sibling := range all {
-		switch {
-		case sibling.Router != e.Router || sibling.inherited || (e.Reads() && !sibling.Reads() && sibling.Method != routes.Any): // reading may be public where writing is not
-		case sibling.guard.OK():
-			guarded = append(guarded, sibling)
-		case !isPublic(sibling.Route):
-			open++
-		}
-	}
-	return guarded, open
-}
-
 // showsAllGuards reports whether a route's router leads back to an application in which every guard is written in code.
-func (s *scan) showsAllGuards(e entrance) bool {
+func (s *scan) showsAllGuards(e guardedRoute) bool {
 	if s.Partial() || s.mayBeGuardedElsewhere(e.Route) {
 		return false
 	}
@@ -144,7 +125,7 @@ func (s *scan) mayBeGuardedElsewhere(route routes.Route) bool {
 // exposureOf says what makes a route unfit for strangers, if anything does.
 func (s *scan) exposureOf(route routes.Route) string {
 	switch {
-	case isSwitched(route.Handler):
+	case opensWithSetting(route.Handler):
 	case strs.PhraseOf(route.Path).Has(operatorWords) && !strs.PhraseOf(route.Path).HasPair("is", "admin") && !isStub(route.Handler):
 		return "is for the site's operators"
 	case route.Handler.Any(s.listsUsers):
@@ -160,18 +141,18 @@ func isStub(handler ir.Node) bool {
 	})
 }
 
-// isSwitched reports whether a handler opens by testing a setting.
-func isSwitched(handler ir.Node) bool {
+// opensWithSetting reports whether a handler opens by testing a setting.
+func opensWithSetting(handler ir.Node) bool {
 	return strs.PhraseOf(handler.Child(ir.Body).Child(ir.Item).Child(ir.Test).Source()).Has("config settings env environ debug")
 }
 
 // changes reports whether a route may change what is stored.
 func (s *scan) changes(route routes.Route) bool {
-	return (!route.Reads() && route.Method != routes.Any && !servesReads(route, s.routes())) || route.Handler.Any(s.isWrite)
+	return (!route.Reads() && route.Method != routes.Any && !s.handlerReads(route.Handler)) || route.Handler.Any(s.isWrite)
 }
 
-// acts reports whether an open route does more than show something. Where many are open, its method alone does not say so.
-func (s *scan) acts(route routes.Route, open int) bool {
+// hasSideEffects reports whether an open route does more than show something. Where many are open, its method alone does not say so.
+func (s *scan) hasSideEffects(route routes.Route, open int) bool {
 	const few = 2
 	if route.Reads() || route.Method == routes.Any { // its helpers may only fill a cache
 		return route.Handler.Any(s.isWrite)
@@ -191,41 +172,6 @@ func (s *scan) writes(handler ir.Node) bool {
 	})
 }
 
-// servesReads reports whether a handler answers GET as well, as one that shows a form does.
-func servesReads(route routes.Route, all []routes.Route) bool {
-	return slices.ContainsFunc(all, func(other routes.Route) bool { return other.Handler == route.Handler && other.Reads() })
-}
-
-// checkRole reports a route that any user may call, though it is for operators or its siblings ask for a role.
-func (s *scan) checkRole(e entrance, all []entrance) bool {
-	if s.privilege(e.Route).OK() || isPublic(e.Route) || s.checksPrivilege(e.Handler, maxHelpers-1) {
-		return false
-	}
-	name := strs.PhraseOf(e.Path + " " + e.Handler.Text())
-	grants := name.Has("role roles promote") && s.changes(e.Route)
-	if !grants && !strs.PhraseOf(e.Path).Has("admin administrator superuser") {
-		return false
-	}
-	peer := slices.IndexFunc(all, func(other entrance) bool {
-		return other.Router == e.Router && (s.privilege(other.Route).OK() || testsPrivilege(other.Handler))
-	})
-	// Where only operators have accounts, a user is enough.
-	hasRoles := strs.Contains(s.file.Source, "is_admin", "isAdmin", "role", "/register", "/signup")
-	if peer < 0 && (!hasRoles || !s.showsAllGuards(e)) {
-		return false
-	}
-	s.examine(missingRoleCheck, e.Node)
-	s.report(missingRoleCheck, placeOf(e.Route), fmt.Sprintf("%s is for the site's operators, and any signed-in user may call it.", title(e.Route)),
-		step(e.guard, "this asks only for a user"))
-	return true
-}
-
-func (s *scan) checksPrivilege(function ir.Node, depth int) bool {
-	return testsPrivilege(function) || (depth > 0 && function.Child(ir.Body).Any(func(call ir.Node) bool {
-		return call.Kind() == ir.Call && slices.ContainsFunc(s.helpersOf(call), func(helper ir.Node) bool { return s.checksPrivilege(helper, depth-1) })
-	}))
-}
-
 // placeOf returns where a route's guard would be written: in Python on the view, wherever that is registered.
 func placeOf(route routes.Route) ir.Node {
 	if route.Handler.File().Language == ir.Python && route.Node.Role() != ir.Decorator {
@@ -234,7 +180,7 @@ func placeOf(route routes.Route) ir.Node {
 	return route.Node
 }
 
-func title(route routes.Route) string {
+func routeName(route routes.Route) string {
 	if route.Method == routes.Any {
 		return route.Path
 	}

@@ -26,12 +26,15 @@ func (s *scan) checkFixedPassword(call ir.Node) {
 	}
 }
 
+// passwordHashers take a password as their first argument.
+const passwordHashers strs.List = "generate_password_hash make_password set_password get_password_hash hash_password hashPassword hashpw"
+
 func (s *scan) takesAsPassword(call, arg ir.Node) bool {
 	callee := call.Child(ir.Callee)
 	if !strs.ContainsFold(callee.Text(), "user", "account", "admin", "hash", "password", "encode") {
 		return false
 	}
-	if strs.OneOf(callee.Text(), "generate_password_hash", "make_password", "set_password", "get_password_hash", "hash_password", "hashPassword", "hashpw") ||
+	if passwordHashers.Has(callee.Text()) ||
 		(strs.OneOf(callee.Text(), "hash", "hashSync", "encode") && strs.ContainsFold(callee.Child(ir.Object).Source(), "bcrypt", "argon", "pwd_context", "passwordencoder")) {
 		return arg == call.Child(ir.Arg)
 	}

@@ -40,12 +40,12 @@ type catalog struct {
 
 var (
 	catalogs = map[ir.Language]func() *catalog{
-		ir.Python: lazily("any", "python"), ir.JavaScript: lazily("any", "javascript"), ir.Go: lazily("any", "go"), ir.Java: lazily("any", "java"),
+		ir.Python: catalogOf("any", "python"), ir.JavaScript: catalogOf("any", "javascript"), ir.Go: catalogOf("any", "go"), ir.Java: catalogOf("any", "java"),
 	}
-	configurationCatalog = lazily("configuration")
+	configurationCatalog = catalogOf("configuration")
 )
 
-func lazily(files ...string) func() *catalog {
+func catalogOf(files ...string) func() *catalog {
 	return sync.OnceValue(func() *catalog {
 		c := &catalog{map[string][]*entry{}, map[string][]*entry{}, map[string][]*entry{}, map[string][]*entry{}}
 		for _, name := range files {
@@ -75,26 +75,29 @@ func (c *catalog) read(file string) error {
 			return fmt.Errorf("%s: unknown rule %q or test %q", file, e.Rule, e.Test)
 		}
 		e.rule = Rules[known]
+		for _, patterns := range []*[]string{&e.Call, &e.Value, &e.Set, &e.On, &e.Is} {
+			*patterns = expandAll(*patterns)
+		}
 		if strings.HasPrefix(e.Test, "digest") {
-			e.Call = e.file(c.digests, e.Call)
+			e.addTo(c.digests, e.Call)
 		}
 		if e.Test == "digest-input" { // of interest only where a password is
 			continue
 		}
-		e.Call, e.Value, e.Set, e.On = e.file(c.calls, e.Call), e.file(c.values, e.Value), e.file(c.settings, e.Set), expandAll(e.On)
+		e.addTo(c.calls, e.Call)
+		e.addTo(c.values, e.Value)
+		e.addTo(c.settings, e.Set)
 	}
 	return nil
 }
 
-// file puts the entry in a table under its patterns, and returns them expanded.
-func (e *entry) file(table map[string][]*entry, patterns []string) []string {
-	patterns = expandAll(patterns)
+// addTo puts the entry in a table under the last part of each pattern.
+func (e *entry) addTo(table map[string][]*entry, patterns []string) {
 	for _, pattern := range patterns {
 		if last := ir.LastPart(pattern); !slices.Contains(table[last], e) {
 			table[last] = append(table[last], e)
 		}
 	}
-	return patterns
 }
 
 // expandAll writes out the alternatives in patterns such as "a.(b|c).d".
@@ -116,19 +119,22 @@ func expandAll(patterns []string) []string {
 
 // matches reports whether a name fits a pattern, in which "*" is any text.
 func matches(pattern, name string) bool {
-	prefix, rest, wild := strings.Cut(pattern, "*")
-	if !wild || !strings.HasPrefix(name, prefix) {
-		return pattern == name
+	prefix, pattern, wild := strings.Cut(pattern, "*")
+	rest, fits := strings.CutPrefix(name, prefix)
+	if !wild {
+		return name == prefix
 	}
-	for at := len(prefix); at <= len(name); at++ {
-		if matches(rest, name[at:]) {
-			return true
+	for fits {
+		var part string
+		if part, pattern, wild = strings.Cut(pattern, "*"); !wild {
+			return strings.HasSuffix(rest, part)
 		}
+		_, rest, fits = strings.Cut(rest, part)
 	}
 	return false
 }
 
-func matchesAny(patterns, names []string) bool {
+func matchesAny(patterns []string, names ...string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return matches(pattern, name) })
 	})

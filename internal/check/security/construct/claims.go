@@ -2,10 +2,8 @@ package construct
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/routes"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
@@ -46,16 +44,9 @@ func keyOf(node ir.Node) string {
 	return ""
 }
 
-// mayNameClaim is asked of every key, so it rules out most without allocating.
+// mayNameClaim is asked of every key, so it rules out most before their names are split.
 func mayNameClaim(text string) bool {
 	return len(text) < longestName && strs.ContainsFold(text, "admin", "role", "user", "uid", "session", "auth", "token", "staff", "priv", "level", "logged")
-}
-
-const longestName = 40
-
-func namesRole(w strs.Phrase) bool {
-	return w.EndsWith("admin isadmin role roles superuser staff privilege privileges authenticated") || w.HasPair("access", "level") || w.HasPair("logged", "in") ||
-		w.HasPair("user account", "type") && w.EndsWith("type")
 }
 
 // decidesAccess reports whether a value is a condition. A parameter may only choose a filter or be
@@ -110,41 +101,4 @@ func (s *scan) isOnlyDecoded(read ir.Node) bool {
 	return body.Any(func(call ir.Node) bool {
 		return call.Kind() == ir.Call && strs.ContainsFold(call.Child(ir.Callee).Source(), "b64decode", "base64", "json.loads", "json.parse", "atob") && cookie.reaches(call)
 	})
-}
-
-// checkClaimedRole reports a handler for signing up, or for one's own profile, that stores the role which the request names.
-func (s *scan) checkClaimedRole(route routes.Route) {
-	if route.Reads() || !route.Handler.OK() {
-		return
-	}
-	name := strs.PhraseOf(route.Path + " " + route.Handler.Text())
-	if !name.Has("register signup registration profile me") && !name.HasPair("sign", "up") || name.Has("admin") || s.privilege(route).OK() {
-		return
-	}
-	read := route.Handler.Search(func(node ir.Node) bool {
-		part, key := s.requestRead(node)
-		if node.Kind() == ir.Member && s.isBodyOf(route.Handler, node.Child(ir.Object)) {
-			part, key = inInput, node.Text()
-		}
-		return part == inInput && strs.PhraseOf(key).EndsWith("admin isadmin role roles superuser staff")
-	})
-	if !read.OK() {
-		return
-	}
-	s.examine(selfAssignedRole, read)
-	role := s.derive(route.Handler, func(node ir.Node) bool { return node == read })
-	caller := s.callerIn(route.Handler)
-	vetted := route.Handler.Any(func(test ir.Node) bool {
-		if test.Role() != ir.Test {
-			return false
-		}
-		compares := test.Any(func(node ir.Node) bool {
-			return (node.Kind() == ir.Binary && !strs.OneOf(node.Text(), "&&", "||") || node.Kind() == ir.Call && node != read) && role.reaches(node)
-		})
-		return compares || (caller.reaches(test) && strs.PhraseOf(test.Source()).Has(privilegeWords))
-	})
-	stores := slices.ContainsFunc(slices.Collect(route.Handler.Find(ir.Call)), s.isWrite)
-	if stores && !vetted {
-		s.report(selfAssignedRole, read, fmt.Sprintf("%s stores the role that the request names, so a user can choose to be an administrator.", title(route)))
-	}
 }

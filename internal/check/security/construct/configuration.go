@@ -50,7 +50,7 @@ func checkConfiguration(source *project.Source) (findings []finding.Finding) {
 
 // relaxed spells a key as Spring matches it: in any case, with or without dashes and underscores.
 func relaxed(key string) string {
-	return strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(key))
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(key, "-", ""), "_", ""))
 }
 
 // lineOptions reads properties, YAML's block mappings, and NAME=value in container files. It stops
@@ -86,6 +86,9 @@ func lineOptions(text *ir.Text) (options []option) {
 	return options
 }
 
+// keyParts is how many of the elements around a text make up its key. No known key has more.
+const keyParts = 4
+
 // xmlOptions reads elements' texts and attributes, and the pairs of a name and a value. It ends at the first error.
 func xmlOptions(text *ir.Text) (options []option) {
 	decoder := xml.NewDecoder(strings.NewReader(text.Source))
@@ -113,7 +116,7 @@ func xmlOptions(text *ir.Text) (options []option) {
 		case xml.EndElement:
 			open = open[:len(open)-1]
 		case xml.CharData:
-			switch key := strings.Join(open, "."); ir.LastPart(key) {
+			switch key := strings.Join(open[max(0, len(open)-keyParts):], "."); ir.LastPart(key) {
 			case "param-name":
 				name = strings.TrimSpace(string(token))
 			case "param-value":

@@ -65,3 +65,15 @@ func TestBanNamesItsPrinciple(t *testing.T) {
 		t.Errorf("got %+v", found)
 	}
 }
+
+func TestMatches(t *testing.T) {
+	const name = "java.util.Random.nextInt"
+	for pattern, want := range map[string]bool{
+		name: true, "*": true, "java.*.nextInt": true, "*.util.*Random*.nextInt": true, "java*Int*": true,
+		"java.util": false, "util*": false, "*.next": false, "*Random*util*": false, "java.util.Random.next*nextInt": false,
+	} {
+		if matches(pattern, name) != want {
+			t.Errorf("%s: want %v", pattern, want)
+		}
+	}
+}

@@ -2,7 +2,6 @@ package construct
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
@@ -22,7 +21,7 @@ func (s *scan) judgeCookie(at site) {
 	}
 	s.examine(scriptReadableCookie, at.node)
 	const message = "This cookie carries a session or token, and is set without "
-	switch secure, hidden := s.maySet(at.node, "Secure"), s.maySet(at.node, "HttpOnly"); {
+	switch secure, hidden := s.maySet(at.node, "secure"), s.maySet(at.node, "httponly"); {
 	case !secure && !hidden:
 		s.report(unprotectedCookie, at.node, message+"Secure or HttpOnly.")
 	case !secure:
@@ -39,26 +38,25 @@ func (s *scan) isBlank(cookie ir.Node) bool {
 	return !value.OK() || (ok && (constant.Kind == ir.Null || constant.Text == ""))
 }
 
-// maySet reports whether a cookie's flag is named near it, or may be among options that cannot be seen.
-func (s *scan) maySet(cookie ir.Node, flag string) (set bool) {
-	scopes := []ir.Node{bodyAround(cookie)}
-	if options := s.Origin(cookie.Nth(ir.Arg, 2)); options.Kind() == ir.Map {
-		scopes = append(scopes, options)
-	} else if options.OK() && options.Kind() != ir.Pair {
+// maySet reports whether a cookie's flag, given in lower case, is named near it, or may be among options that cannot be seen.
+func (s *scan) maySet(cookie ir.Node, flag string) bool {
+	namedIn := func(scope ir.Node) bool {
+		return scope.Any(func(node ir.Node) bool {
+			kind := node.Kind()
+			return ((kind == ir.Pair || kind == ir.Member) && strs.ContainsFold(node.Text(), flag)) ||
+				(kind == ir.Spread && (cookie.Contains(node) || scope.Kind() == ir.Map))
+		})
+	}
+	if options := s.Origin(cookie.Nth(ir.Arg, 2)); options.OK() && options.Kind() != ir.Pair && (options.Kind() != ir.Map || namedIn(options)) {
 		return true
 	}
-	if variable := s.Variable(cookie.Parent().Child(ir.Target)); variable != nil && isStatic(cookie) {
-		set = slices.ContainsFunc(s.Uses(variable), func(use ir.Node) bool {
-			return use.Role() == ir.Arg && s.Targets(use.Parent()).Nodes(resolve.Function) != nil
-		})
-	}
-	for _, scope := range scopes {
-		scope.Walk(func(node ir.Node) bool {
-			kind := node.Kind()
-			set = set || ((kind == ir.Pair || kind == ir.Member) && strs.ContainsFold(node.Text(), strings.ToLower(flag))) ||
-				(kind == ir.Spread && (cookie.Contains(node) || scope.Kind() == ir.Map))
-			return !set
-		})
-	}
-	return set
+	return s.isHandedToHelper(cookie) || namedIn(bodyAround(cookie))
+}
+
+// isHandedToHelper reports whether a Go or Java cookie goes to one of the project's functions, which may set its flags.
+func (s *scan) isHandedToHelper(cookie ir.Node) bool {
+	variable := s.Variable(cookie.Parent().Child(ir.Target))
+	return variable != nil && isStaticallyTyped(cookie) && slices.ContainsFunc(s.Uses(variable), func(use ir.Node) bool {
+		return use.Role() == ir.Arg && s.Targets(use.Parent()).Nodes(resolve.Function) != nil
+	})
 }

@@ -10,8 +10,8 @@ import (
 
 // judgeOrigin reports CORS that lets any origin in, by a wildcard or by echoing the request's.
 func (s *scan) judgeOrigin(at site) {
-	echoed := s.echoesOrigin(at.value) && !s.checksOrigin(at)
-	if !echoed && (!s.holds(at) || (!at.value.OK() && hasHiddenOptions(at.node))) {
+	echoed := s.echoesOrigin(at.value) && !checksOrigin(at.node)
+	if !echoed && (!s.hasListedValue(at) || (!at.value.OK() && hasHiddenOptions(at.node))) {
 		return
 	}
 	// Browsers refuse credentials with a literal "*" in the header; libraries echo the origin instead.
@@ -21,18 +21,11 @@ func (s *scan) judgeOrigin(at site) {
 }
 
 func (s *scan) reportOrigin(at site, echoed bool) {
-	if echoed && !forDevelopment(at.node) && !optional(at.node) && s.allowsCredentials(bodyAround(at.node)) {
+	if echoed && !forDevelopment(at.node) && !isOptIn(at.node) && s.allowsCredentials(bodyAround(at.node)) {
 		s.report(at.rule, at.node, "Any origin may read responses, with the user's cookies.")
 		return
 	}
 	s.reportAs(finding.Low, at.rule, at.node, "Any origin may read responses, which is right only for public data.")
-}
-
-func hasHiddenOptions(call ir.Node) bool {
-	for range call.Find(ir.Spread) {
-		return true
-	}
-	return false
 }
 
 func (s *scan) echoesOrigin(value ir.Node) bool {
@@ -44,26 +37,22 @@ func (s *scan) echoesOrigin(value ir.Node) bool {
 }
 
 // checksOrigin reports whether the function tests the origin before it echoes it.
-func (s *scan) checksOrigin(at site) bool {
-	for branch := range bodyAround(at.node).Find(ir.If) {
-		if strs.ContainsFold(branch.Child(ir.Test).Source(), "origin") {
-			return true
-		}
-	}
-	return false
+func checksOrigin(echo ir.Node) bool {
+	return bodyAround(echo).Any(func(node ir.Node) bool {
+		return node.Kind() == ir.If && strs.ContainsFold(node.Child(ir.Test).Source(), "origin")
+	})
 }
 
-func (s *scan) allowsCredentials(scope ir.Node) (allowed bool) {
-	scope.Walk(func(node ir.Node) bool {
+func (s *scan) allowsCredentials(scope ir.Node) bool {
+	return scope.Any(func(node ir.Node) bool {
 		key, value := settingAt(node)
 		if key == "" && node.Kind() == ir.Call {
 			key, value = node.Child(ir.Callee).Text(), node.Child(ir.Arg)
 		}
-		if strs.PhraseOf(key).EndsWith("credentials") {
-			constant, _ := s.Constant(value)
-			allowed = allowed || strings.EqualFold(constant.Text, "true")
+		if !strs.PhraseOf(key).EndsWith("credentials") {
+			return false
 		}
-		return !allowed
+		constant, _ := s.Constant(value)
+		return strings.EqualFold(constant.Text, "true")
 	})
-	return allowed
 }

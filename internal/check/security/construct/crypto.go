@@ -19,24 +19,26 @@ func (s *scan) algorithms(at site) []string {
 	return s.texts(at.value)
 }
 
-// parts splits "DES/ECB/PKCS5Padding", "des-ede3-cbc" or "Crypto.Hash.MD5.new" at its separators.
-func parts(algorithm string) []string {
+// algorithmParts splits "DES/ECB/PKCS5Padding", "des-ede3-cbc" or "Crypto.Hash.MD5.new" at its separators.
+func algorithmParts(algorithm string) []string {
 	spaced := strings.NewReplacer("SHA-", "SHA", "sha-", "sha", "With", " ", "with", " ", "And", " ").Replace(algorithm)
 	return strings.FieldsFunc(strings.ToLower(spaced), func(r rune) bool { return strings.ContainsRune("/-_. ()", r) })
 }
 
 func (s *scan) judgeCipher(at site) {
 	for _, algorithm := range s.algorithms(at) {
-		if flaw := cipherFlaw(parts(algorithm), s.file.Language == ir.Java && strings.HasSuffix(at.name, "Cipher.getInstance")); flaw != "" {
+		if flaw := cipherFlaw(algorithmParts(algorithm), s.file.Language == ir.Java && strings.HasSuffix(at.name, "Cipher.getInstance")); flaw != "" {
 			s.report(weakCipher, at.node, flaw)
 			return
 		}
 	}
 }
 
+const brokenCiphers strs.List = "des des3 3des desede tripledes desx rc2 arc2 rc4 arc4 arcfour blowfish bf cast cast5 idea seed tea xtea"
+
 func cipherFlaw(parts strs.Phrase, ecbByDefault bool) string {
 	for _, part := range parts {
-		if strs.OneOf(part, "des", "des3", "3des", "desede", "tripledes", "desx", "rc2", "arc2", "rc4", "arc4", "arcfour", "blowfish", "bf", "cast", "cast5", "idea", "seed", "tea", "xtea") {
+		if brokenCiphers.Has(part) {
 			return strings.ToUpper(part) + " is a broken or obsolete cipher."
 		}
 	}
@@ -54,7 +56,7 @@ func cipherFlaw(parts strs.Phrase, ecbByDefault bool) string {
 }
 
 func brokenHash(algorithm string) string {
-	for _, part := range parts(algorithm) {
+	for _, part := range algorithmParts(algorithm) {
 		if part = strings.TrimSuffix(part, "hex"); strs.OneOf(part, "md2", "md4", "md5", "sha1", "sha", "md5digestas", "md5digest") {
 			return strings.ToUpper(strings.TrimSuffix(strings.TrimSuffix(part, "as"), "digest"))
 		}
@@ -85,7 +87,7 @@ func (s *scan) judgeDigest(at site) {
 	if comparison := at.node.Parent(); comparison.Kind() == ir.Binary {
 		around = append(around, strs.PhraseOf(nameOf(comparison.Child(ir.Left))+" "+nameOf(comparison.Child(ir.Right)))...)
 	}
-	s.follow(at.node, func(to landing) bool {
+	s.follow(at.node, func(to destination) bool {
 		if !to.called {
 			around = append(around, strs.PhraseOf(to.name)...)
 		}

@@ -2,19 +2,10 @@ package construct
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
-	"github.com/lingflow/lingflow/internal/routes"
 	"github.com/lingflow/lingflow/internal/strs"
-)
-
-const (
-	privilegeWords strs.List = "admin admins administrator staff superuser role roles permission permissions perm perms authority authorities " +
-		"policy acl rbac owner owns ownership scope scopes can privilege privileges moderator manager"
-	// refusals are found in code that turns a caller away.
-	refusals strs.List = "401 403 unauthori unauthenticated forbidden denied login signin sign_in sign-in"
 )
 
 // isIdentity reports whether a node stands for who is asking, or for their credential.
@@ -94,32 +85,27 @@ func (s *scan) asksForCaller(node ir.Node) bool {
 			strs.OneOf(nameOf(node.Child(ir.Object)), "request", "context")))
 }
 
-// namesUser reports whether a key is that of a user's name or number.
-func namesUser(w strs.Phrase) bool {
-	return w.EndsWith("user username userid uid") || w.HasPair("user account customer member", "id name") && w.EndsWith("id name")
-}
-
 // looksAtCaller reports whether a function, or a helper of it, looks at who is asking.
 func (s *scan) looksAtCaller(function ir.Node, depth int) bool {
-	asked := inquiry{function, depth}
-	if answer, known := s.lookers[asked]; known {
+	asked := callerQuery{function, depth}
+	if answer, known := s.callerChecks[asked]; known {
 		return answer
 	}
 	if depth == 0 {
-		s.lookers[asked] = function.Any(s.isIdentity)
+		s.callerChecks[asked] = function.Any(s.isIdentity)
 	} else {
-		s.lookers[asked] = s.looksAtCaller(function, 0) || function.Any(func(node ir.Node) bool { return s.callsLooker(node, depth-1) })
+		s.callerChecks[asked] = s.looksAtCaller(function, 0) || function.Any(func(node ir.Node) bool { return s.callsCallerCheck(node, depth-1) })
 	}
-	return s.lookers[asked]
+	return s.callerChecks[asked]
 }
 
-// inquiry is a function, and how many helpers deep it is read.
-type inquiry struct {
+// callerQuery is a function, and how many helpers deep it is read.
+type callerQuery struct {
 	function ir.Node
 	depth    int
 }
 
-func (s *scan) callsLooker(call ir.Node, depth int) bool {
+func (s *scan) callsCallerCheck(call ir.Node, depth int) bool {
 	return call.Kind() == ir.Call && call.Role() != ir.Decorator && slices.ContainsFunc(s.helpersOf(call), func(helper ir.Node) bool {
 		return s.looksAtCaller(helper, depth) || slices.ContainsFunc(slices.Collect(helper.Each(ir.Decorator)), namedAsAuthentication)
 	})
@@ -130,7 +116,7 @@ func (s *scan) callerIn(handler ir.Node) derivation {
 	return s.derive(handler, func(node ir.Node) bool {
 		injected := node.Kind() == ir.Param && node.Parent() == handler && strs.OneOf(node.Text(), "user", "me", "claims") && !node.Child(ir.Decorator).OK() &&
 			handler.File().Language == ir.Python && !node.Child(ir.Type).OK()
-		return injected || isSetByMiddleware(node) || s.isIdentity(node) || s.callsLooker(node, 1)
+		return injected || isSetByMiddleware(node) || s.isIdentity(node) || s.callsCallerCheck(node, 1)
 	})
 }
 
@@ -147,100 +133,4 @@ func (s *scan) testOfCaller(handler ir.Node) ir.Node {
 	}
 	caller := s.callerIn(handler)
 	return handler.Search(func(node ir.Node) bool { return node.Role() == ir.Test && caller.reaches(node) })
-}
-
-// authentication returns the first guard that demands a user, by its name or by what it does.
-func (s *scan) authentication(guards []ir.Node) ir.Node {
-	for _, guard := range guards {
-		if namedAsAuthentication(guard) || (!namedAsLenient(guard) && slices.ContainsFunc(s.codeOf(guard), s.turnsAway)) {
-			return guard
-		}
-	}
-	return ir.Node{}
-}
-
-func (s *scan) turnsAway(guard ir.Node) bool {
-	return refusals.OccursInFold(guard.Source()) && s.looksAtCaller(guard, 1)
-}
-
-func namedAsLenient(guard ir.Node) bool {
-	return strs.PhraseOf(guardName(guard)).Has("optional public anonymous exempt skip allow permit no limit limiter initialize")
-}
-
-func namedAsAuthentication(guard ir.Node) bool {
-	w := strs.PhraseOf(guardName(guard))
-	if namedAsLenient(guard) || isDescriptive(guard) || slices.Equal(w, strs.Phrase{"session", "passport"}) || w.HasPair("api", "bearer") {
-		return false
-	}
-	return w.Has("auth authn authenticate authenticated authentication authorize authorized authorization jwt protect protected secured guards passport") && !w.Has("csrf") ||
-		w.HasPair("login token key admin admins staff member permission permissions role roles user", "required allowed only") || w.HasPair("logged signed", "in") ||
-		w.HasPair("current", "user active") || w.HasPair("user", "passes dep") || w.HasPair("sign", "in") && w.Has("req require") ||
-		w.HasPair("require requires ensure verify check is has validate", "login user admin super token session role roles permission api access owner")
-}
-
-// guardName returns the names that a guard is written with, without its strings.
-func guardName(guard ir.Node) (name string) {
-	guard.Walk(func(node ir.Node) bool {
-		if kind := node.Kind(); kind == ir.Name || kind == ir.Member || kind == ir.TypeName {
-			name += " " + node.Text()
-		}
-		return node.Kind() != ir.Func
-	})
-	return name
-}
-
-// codeOf returns the project's functions and classes that a guard names.
-func (s *scan) codeOf(guard ir.Node) (code []ir.Node) {
-	guard.Walk(func(node ir.Node) bool {
-		switch node.Kind() {
-		case ir.Func:
-			code = append(code, node)
-		case ir.Name, ir.Member:
-			for _, ref := range s.Resolve(node) {
-				if ref.Kind == resolve.Function || (ref.Kind == resolve.Class && node.Role() != ir.Object && !isModel(ref.Node)) {
-					code = append(code, ref.Node)
-				}
-			}
-		}
-		return node.Kind() != ir.Func && node.Kind() != ir.Member
-	})
-	return code
-}
-
-func isModel(class ir.Node) bool {
-	return strs.ContainsFold(class.Child(ir.Base).Source(), "model", "schema", "serializer")
-}
-
-// privilege returns the first guard of a route that asks for more than a user.
-func (s *scan) privilege(route routes.Route) ir.Node {
-	for _, guard := range slices.Concat(route.Guards, route.Inherited) {
-		written := strings.NewReplacer("permission_classes", "", "permissions.Is", "", "permissions.Allow", "").Replace(guard.Source())
-		if (guard.Kind() != ir.Func && strs.PhraseOf(written).Has(privilegeWords+" access secured passes") && !isDescriptive(guard)) || namesRight(guard) ||
-			slices.ContainsFunc(s.codeOf(guard), func(code ir.Node) bool { return s.turnsAway(code) && testsPrivilege(code) }) {
-			return guard
-		}
-	}
-	return ir.Node{}
-}
-
-// namesRight reports whether a guard is told which right to demand, as in auth("manageUsers").
-func namesRight(guard ir.Node) bool {
-	right := guard.Child(ir.Arg)
-	return right.Kind() == ir.String && namedAsAuthentication(guard) && !strs.ContainsFold(right.Text(), "jwt", "bearer", "local", "basic", "session", "token", "authenticated", "/")
-}
-
-// isDescriptive tells a guard from the annotations that give a class its path, or document it.
-func isDescriptive(guard ir.Node) bool {
-	return strs.PhraseOf(guard.Child(ir.Callee).Text()).Has("controller mapping path route tag tags operation doc response expect schema")
-}
-
-// testsPrivilege reports whether code has a condition on a role or an owner, or calls something named as such a check.
-func testsPrivilege(code ir.Node) bool {
-	return code.Any(func(node ir.Node) bool {
-		if node.Role() == ir.Test {
-			return strs.PhraseOf(node.Source()).Has(privilegeWords + " group groups")
-		}
-		w := strs.PhraseOf(node.Child(ir.Callee).Text())
-		return w.Has("authorize can cannot enforce") || (w.Has("check require ensure assert verify validate has is must") && w.Has(privilegeWords+" access"))
-	})
 }

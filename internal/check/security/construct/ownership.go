@@ -18,15 +18,18 @@ func (s *scan) checkOwnership(route routes.Route) {
 		return
 	}
 	s.examine(missingOwnershipCheck, found.call)
-	if !found.isPrivate() || strs.PhraseOf(route.Path+" "+route.Handler.File().Path).Has("admin") || s.isGuardedByObject(route) || s.asksWhose(route) {
+	if !found.isPrivate() || strs.PhraseOf(route.Path+" "+route.Handler.File().Path).Has("admin") || s.isGuardedByObject(route) || s.checksOwner(route) {
 		return
 	}
 	verb := "loads"
 	if found.changed {
 		verb = "changes"
 	}
-	s.report(missingOwnershipCheck, found.call, fmt.Sprintf("%s %s a record by the request's id, and never asks whose it is.", title(route), verb))
+	s.report(missingOwnershipCheck, found.call, fmt.Sprintf("%s %s a record by the request's id, and never asks whose it is.", routeName(route), verb))
 }
+
+// keyReads are found in code that reads a route's parameters.
+const keyReads strs.List = "kwargs[ kwargs.get view_args .params path_params .param( urlparam has_object_permission"
 
 // isGuardedByObject reports whether a guard asks for a privilege, or reads the id for itself.
 func (s *scan) isGuardedByObject(route routes.Route) bool {
@@ -35,13 +38,13 @@ func (s *scan) isGuardedByObject(route routes.Route) bool {
 	}
 	return slices.ContainsFunc(slices.Concat(route.Guards, route.Inherited), func(guard ir.Node) bool {
 		return slices.ContainsFunc(s.codeOf(guard), func(code ir.Node) bool {
-			return strs.ContainsFold(code.Source(), "kwargs[", "kwargs.get", "view_args", ".params", "path_params", ".param(", "urlparam", "has_object_permission") && s.looksAtCaller(code, 1)
+			return keyReads.OccursInFold(code.Source()) && s.looksAtCaller(code, 1)
 		})
 	})
 }
 
-// asksWhose reports whether a handler ever brings the caller and the record together, or tests the caller's role.
-func (s *scan) asksWhose(route routes.Route) bool {
+// checksOwner reports whether a handler ever brings the caller and the record together, or tests the caller's role.
+func (s *scan) checksOwner(route routes.Route) bool {
 	if testsPrivilege(route.Handler.Child(ir.Body)) {
 		return true
 	}
@@ -102,15 +105,6 @@ func (s *scan) isBodyOf(handler, name ir.Node) bool {
 		(!strs.ContainsFold(defs[0].Source(), "depends") || strs.ContainsFold(defs[0].Source(), "depends()"))
 }
 
-func namesKey(name string) bool {
-	if !strs.ContainsFold(name, "id", "pk", "username", "number", "no") {
-		return false
-	}
-	w := strs.PhraseOf(name)
-	abbreviated := len(name) == len("uid") && strings.HasSuffix(name, "id")
-	return abbreviated || (w.EndsWith("id pk uuid userid username") && !w.Has("remote external session")) || w.HasPair("account order invoice card", "number no")
-}
-
 // load is the place where a handler reaches a record by a key.
 type load struct {
 	call    ir.Node     // in the handler; it may be that of a helper
@@ -140,7 +134,9 @@ func (s *scan) loadsIn(function ir.Node, keys derivation, depth int) (loads []lo
 			continue
 		}
 		if record, model, ok := s.recordOf(call); ok {
-			loads = append(loads, load{call: call, record: record, model: model})
+			if !onlyTestsExistence(call) {
+				loads = append(loads, load{call: call, record: record, model: model})
+			}
 			continue
 		}
 		for _, helper := range s.helpersOf(call) {
@@ -157,6 +153,11 @@ func (s *scan) loadsIn(function ir.Node, keys derivation, depth int) (loads []lo
 		}
 	}
 	return loads
+}
+
+// onlyTestsExistence reports whether a record is fetched for nothing but the 404 that its absence gives.
+func onlyTestsExistence(call ir.Node) bool {
+	return call.Parent().Kind() == ir.Block && strings.HasSuffix(call.SimpleName(), "_or_404")
 }
 
 // checkGenericView reports a class whose framework loads any of a model's records by the path's id.

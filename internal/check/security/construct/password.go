@@ -10,7 +10,7 @@ import (
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
-// maxHelpers is how many functions deep a password is followed to a hash.
+// maxHelpers is how many functions deep a password, a record's key or the caller is followed.
 const maxHelpers = 3
 
 // checkPasswords judges the functions, and the statements outside any, that name a password.
@@ -29,18 +29,8 @@ func (s *scan) checkPasswords() {
 			s.checkPassword(inner)
 			return true
 		})
-		id = node.ID() + node.Size() - 1
+		id = node.After() - 1
 	}
-}
-
-// mayNamePassword is asked of every node, so it rules out most without allocating.
-func mayNamePassword(text string) bool {
-	for _, fragment := range [...]string{"ass", "ASS", "pw", "Pw", "PW", "密码", "口令"} {
-		if strings.Contains(text, fragment) {
-			return strs.PhraseOf(text).Has(passwordWords + " pass")
-		}
-	}
-	return false
 }
 
 func (s *scan) checkPassword(node ir.Node) {
@@ -105,7 +95,7 @@ func (s *scan) comesFromOutside(expr ir.Node) (found bool) {
 
 // becomesPassword reports whether a digest is kept, within its function, under a name such as password_hash.
 func (s *scan) becomesPassword(call ir.Node) (found bool) {
-	s.followDigest(call, func(to landing) bool {
+	s.followDigest(call, func(to destination) bool {
 		w := strs.PhraseOf(to.name)
 		found = found || (!to.called && to.node.Kind() != ir.Func && (w.EndsWith(passwordWords) || w.HasPair(passwordWords, "hash digest")))
 		return to.node.Kind() != ir.Func && bodyAround(call).Contains(to.node)
@@ -114,7 +104,7 @@ func (s *scan) becomesPassword(call ir.Node) (found bool) {
 }
 
 // followDigest follows a hashing call's result, and the local hash object that it updates.
-func (s *scan) followDigest(call ir.Node, visit func(landing) bool) {
+func (s *scan) followDigest(call ir.Node, visit func(destination) bool) {
 	s.follow(call, visit)
 	if receiver := call.Child(ir.Callee).Child(ir.Object); receiver.Kind() == ir.Name && s.Variable(receiver) != nil && s.Variable(receiver).Local() {
 		s.followFilled(receiver, visit)
@@ -122,7 +112,7 @@ func (s *scan) followDigest(call ir.Node, visit func(landing) bool) {
 }
 
 // rehashesStored reports whether a call hashes a record's password field, which by then
-// holds a hash, for some other end: reset links and sessions are tied to it in this way.
+// hasListedValue a hash, for some other end: reset links and sessions are tied to it in this way.
 func (s *scan) rehashesStored(call ir.Node) bool {
 	typed := false
 	for arg := range call.Each(ir.Arg) {
@@ -133,7 +123,7 @@ func (s *scan) rehashesStored(call ir.Node) bool {
 	if typed || strs.PhraseOf(finding.ScopeOf(call)).Has("register signup sign create save add insert store hash authenticate") {
 		return false
 	}
-	s.followDigest(call, func(to landing) bool {
+	s.followDigest(call, func(to destination) bool {
 		typed = typed || strs.PhraseOf(to.name).Has(passwordWords)
 		return to.node.File() == s.file
 	})
@@ -208,17 +198,12 @@ func (s *scan) writtenToDigest(call ir.Node) []ir.Node {
 
 // hashesPassword reports whether a digest is one that weak-password-hash speaks of.
 func (s *scan) hashesPassword(digest ir.Node) bool {
-	for call := range bodyAround(digest).Find(ir.Call) {
-		if s.hashesAsPassword(call, 0) {
-			return true
-		}
-	}
-	return false
+	return bodyAround(digest).Any(func(call ir.Node) bool { return call.Kind() == ir.Call && s.hashesAsPassword(call, 0) })
 }
 
 // isStretched reports whether a fast hash only prepares the input of a slow one.
 func (s *scan) isStretched(call ir.Node) (stretched bool) {
-	s.followDigest(call, func(to landing) bool {
+	s.followDigest(call, func(to destination) bool {
 		stretched = stretched || (to.called && slices.ContainsFunc(s.sitesAt(to.node), func(at site) bool { return at.Test == "slow-hash" }))
 		return !stretched
 	})

@@ -3,12 +3,10 @@ package construct
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
-	"github.com/lingflow/lingflow/internal/routes"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
@@ -44,7 +42,7 @@ func (s *scan) checkPasswordEntry(assign ir.Node) {
 		s.judgeStored(assign, append(s.passwordFields(value), value), "A password is stored as it was typed.")
 	}
 	// A model may hash in a setter or a hook, and which model this is cannot always be told.
-	if isStoredPassword(target) && !strs.OneOf(target.Child(ir.Object).Text(), "self", "this") && s.isTyped(value, maxHelpers) &&
+	if isStoredPassword(target) && !strs.OneOf(target.Child(ir.Object).Text(), "self", "this") && s.isRawPassword(value, maxHelpers) &&
 		bodyAround(assign).Any(s.isWrite) && !s.projectMayHash() {
 		s.judgeSaved([]ir.Node{value})
 	}
@@ -66,7 +64,7 @@ func (s *scan) isSave(call ir.Node) bool {
 
 // judgeSaved reports the first of a record's values that is a password as it was typed.
 func (s *scan) judgeSaved(values []ir.Node) {
-	if at := slices.IndexFunc(values, func(value ir.Node) bool { return s.isTyped(value, maxHelpers) }); at >= 0 {
+	if at := slices.IndexFunc(values, func(value ir.Node) bool { return s.isRawPassword(value, maxHelpers) }); at >= 0 {
 		s.judgeStored(values[at], values, "A password is saved as it was typed.")
 	}
 }
@@ -95,7 +93,7 @@ func (s *scan) checkPasswordComparison(comparison, stored, typed ir.Node) {
 	repeated := slices.ContainsFunc(s.result.Findings, func(found finding.Finding) bool {
 		return found.Rule == plaintextPassword.ID && found.Line >= function.Line() && found.Line <= comparison.Line()
 	})
-	if !repeated && s.isOnRecord(stored) && s.isTyped(typed, maxHelpers) && !strs.PhraseOf(comparison.Source()).Has("confirm confirmation repeat again new") &&
+	if !repeated && s.isOnRecord(stored) && s.isRawPassword(typed, maxHelpers) && !strs.PhraseOf(comparison.Source()).Has("confirm confirmation repeat again new") &&
 		!hashingFragments.OccursInFold(strings.ReplaceAll(codeText(function), "compare_digest", "")) {
 		s.examine(plaintextPassword, comparison)
 		s.reportAs(finding.Medium, plaintextPassword, comparison, "A stored password is compared with the one that was typed, so it is not hashed.")
@@ -129,7 +127,7 @@ func isStoredPassword(expr ir.Node) bool {
 // isOnRecord reports whether a value is the password that is kept for a user: a field, a column of a row, or an entry of a table of users.
 func (s *scan) isOnRecord(expr ir.Node) bool {
 	if isStoredPassword(expr) {
-		return !s.isTyped(expr, 1)
+		return !s.isRawPassword(expr, 1)
 	}
 	table := expr.Child(ir.Object)
 	switch {
@@ -151,7 +149,7 @@ func (s *scan) judgeStored(at ir.Node, values []ir.Node, message string) {
 		return
 	}
 	s.examine(plaintextPassword, at)
-	if !s.mayHash(at) && slices.ContainsFunc(values, func(value ir.Node) bool { return s.isTyped(value, maxHelpers) }) {
+	if !s.mayHash(at) && slices.ContainsFunc(values, func(value ir.Node) bool { return s.isRawPassword(value, maxHelpers) }) {
 		s.report(plaintextPassword, at, message)
 	}
 }
@@ -163,7 +161,7 @@ func (s *scan) mayHash(at ir.Node) bool {
 		return true
 	}
 	for name := range body.Find(ir.Name) {
-		if w := name.Text(); w == "" || strings.ToLower(w[:1]) == w[:1] {
+		if !strs.IsCapitalised(name.Text()) {
 			continue
 		}
 		for _, model := range s.Definitions(name) {
@@ -204,52 +202,6 @@ func (s *scan) filesBehind(name ir.Node) []*ir.File {
 	return s.ImportedBy(def)
 }
 
-func runsSQL(call ir.Node) bool {
-	return strs.PhraseOf(call.Child(ir.Callee).Text()).Has("execute executemany exec query run get all raw update prepare sql fetch fetchrow fetchone")
-}
-
-// sqlOf returns the words of the strings that a call is given.
-func (s *scan) sqlOf(call ir.Node) strs.Phrase {
-	var sql strings.Builder
-	for arg := range call.Each(ir.Arg) {
-		s.ingredients(arg, func(node ir.Node) {
-			if node.Kind() == ir.String {
-				sql.WriteString(strings.ToLower(node.Text()) + " ")
-			}
-		})
-	}
-	return strs.PhraseOf(sql.String())
-}
-
-// namesPasswordColumn reports whether a call is given SQL that writes or tests a password.
-func (s *scan) namesPasswordColumn(call ir.Node) bool {
-	w := s.sqlOf(call)
-	if where := slices.Index(w, "where"); w.Has("select") && where >= 0 {
-		return w[where:].Has("password passwd pwd pass")
-	}
-	if w.HasPair("users user accounts", "values") { // no columns are named
-		return true
-	}
-	return (w.HasPair("insert", "into") || (w.Has("update") && w.Has("set"))) && w.Has("password passwd pwd pass")
-}
-
-// boundTo returns the values that go into a SQL call, with those of a Java statement's setters.
-func (s *scan) boundTo(call ir.Node) []ir.Node {
-	var values []ir.Node
-	collect := func(call ir.Node) {
-		for arg := range call.Each(ir.Arg) {
-			s.ingredients(arg, func(node ir.Node) { values = append(values, node) })
-		}
-	}
-	collect(call)
-	if statement := s.Variable(call.Parent().Child(ir.Target)); statement != nil && s.file.Language == ir.Java {
-		for _, use := range s.Uses(statement) {
-			collect(use.Parent().Parent())
-		}
-	}
-	return slices.DeleteFunc(values, func(value ir.Node) bool { return value.Kind() == ir.Param })
-}
-
 // passwordFields returns the values that a call's or literal's records get as their password.
 func (s *scan) passwordFields(expr ir.Node) []ir.Node {
 	var values []ir.Node
@@ -284,12 +236,12 @@ func (s *scan) passwordFields(expr ir.Node) []ir.Node {
 // isRecord tells a literal or a constructor from a call such as create_user, which may hash what it is given.
 func isRecord(value ir.Node) bool {
 	name := value.SimpleName()
-	return value.Kind() == ir.Map || value.Kind() == ir.Unary || name == "dict" || (name != "" && unicode.IsUpper(rune(name[0])) && (!isStatic(value) || value.Has(ir.New)))
+	return value.Kind() == ir.Map || value.Kind() == ir.Unary || name == "dict" || (strs.IsCapitalised(name) && (!isStaticallyTyped(value) || value.Has(ir.New)))
 }
 
-// isTyped reports whether a value is surely a password as its user gave it: read from
+// isRawPassword reports whether a value is surely a password as its user gave it: read from
 // a request, or a parameter that no caller hashes and that belongs to signing up or in.
-func (s *scan) isTyped(value ir.Node, depth int) bool {
+func (s *scan) isRawPassword(value ir.Node, depth int) bool {
 	if first := value.Child(ir.Arg); first.Kind() == ir.String && namesPassword(first.Text()) {
 		if part, _ := s.requestRead(value); part != "" {
 			return true
@@ -307,22 +259,22 @@ func (s *scan) isTyped(value ir.Node, depth int) bool {
 	return len(defs) > 0 && !slices.ContainsFunc(defs, func(def ir.Node) bool {
 		switch assigned := resolve.Assigned(def); {
 		case def.Kind() == ir.Param:
-			return !s.isGivenTyped(def, depth)
+			return !s.receivesRawPassword(def, depth)
 		case assigned.OK():
-			return !s.isTyped(assigned, depth-1)
+			return !s.isRawPassword(assigned, depth-1)
 		}
 		return !strs.PhraseOf(def.Enclosing(ir.Assign).Child(ir.Value).Source()).Has("request req body")
 	})
 }
 
-func (s *scan) isGivenTyped(param ir.Node, depth int) bool {
+func (s *scan) receivesRawPassword(param ir.Node, depth int) bool {
 	callers := slices.DeleteFunc(s.NearCallers(param.Parent()), func(call ir.Node) bool { return s.policy.IsTest(call.File().Path) })
 	if len(callers) == 0 {
 		function := strs.PhraseOf(resolve.CalledAs(param.Parent()))
 		return function.Has("register signup login signin authenticate") || function.HasPair("sign log", "up in") ||
-			function.HasPair("check verify validate", "password") || slices.ContainsFunc(s.routes(), func(route routes.Route) bool { return route.Handler == param.Parent() })
+			function.HasPair("check verify validate", "password") || s.routesOf(param.Parent()) != nil
 	}
 	return slices.ContainsFunc(callers, func(call ir.Node) bool {
-		return !hashingFragments.OccursInFold(bodyAround(call).Source()) && s.isTyped(call.ArgumentFor(param), depth-1)
+		return !hashingFragments.OccursInFold(bodyAround(call).Source()) && s.isRawPassword(call.ArgumentFor(param), depth-1)
 	})
 }

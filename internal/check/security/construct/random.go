@@ -17,12 +17,8 @@ func (s *scan) judgeRandom(at site) {
 	if strs.PhraseOf(finding.ScopeOf(at.node)).Has("boundary fake faker mock dummy simulate fuzz") {
 		return // a MIME boundary's "token" need only be unlikely
 	}
-	start := at.node
-	if at.Arg != nil { // it fills its argument
-		start = at.value
-	}
-	var secret, cookie landing
-	visit := func(to landing) bool {
+	var secret, cookie destination
+	visit := func(to destination) bool {
 		switch w := strs.PhraseOf(to.name); {
 		case secret.node.OK() || s.policy.IsTest(to.node.File().Path) || w.Has("sleep timeout delay jitter backoff interval duration"):
 			return false
@@ -30,17 +26,17 @@ func (s *scan) judgeRandom(at site) {
 			secret = to
 		case !to.called && w.EndsWith("code pin") && strs.PhraseOf(finding.ScopeOf(to.node)).Has("otp verification reset sms mfa confirmation"):
 			secret = to
-		case w.Has("cookie") && !cookie.node.OK():
+		case w.Has("cookie") && !isClientCookie(to) && !cookie.node.OK():
 			cookie = to
 		}
 		return true
 	}
-	if at.Arg != nil {
-		s.followFilled(start, visit)
+	if at.Arg != nil { // it fills its argument
+		s.followFilled(at.value, visit)
 	} else {
-		s.follow(start, visit)
+		s.follow(at.node, visit)
 	}
-	if secret.node.OK() && isTicketInBrowser(secret) {
+	if secret.node.OK() && isRequestMarker(secret) {
 		s.reportAs(finding.Low, weakRandom, at.node, fmt.Sprintf("%s is predictable, which is right only if it just tells requests apart.", secret.name))
 	} else if secret.node.OK() {
 		s.report(weakRandom, at.node, fmt.Sprintf("A predictable random value goes into %s.", secret.name), step(secret.node, "becomes a secret here"))
@@ -49,8 +45,14 @@ func (s *scan) judgeRandom(at site) {
 	}
 }
 
-// isTicketInBrowser reports whether a "token" or "nonce" is made in a page's own code, where it commonly marks the latest request.
-func isTicketInBrowser(secret landing) bool {
+// isClientCookie reports whether a value goes into the cookies of a request that is being sent. Only a server issues sessions.
+func isClientCookie(to destination) bool {
+	isKey := to.node.Kind() == ir.String || to.node.Kind() == ir.Pair
+	return (isKey && to.name == "Cookie") || to.name == "AddCookie"
+}
+
+// isRequestMarker reports whether a "token" or "nonce" is made in a page's own code, where it commonly marks the latest request.
+func isRequestMarker(secret destination) bool {
 	file := secret.node.File()
 	return file.Language == ir.JavaScript && strs.PhraseOf(secret.name).EndsWith("token nonce") && strs.PhraseOf(file.Path).Has("client frontend components hooks jsx tsx")
 }

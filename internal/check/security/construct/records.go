@@ -3,7 +3,6 @@ package construct
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
@@ -44,6 +43,9 @@ func (l load) isPrivate() bool {
 	return l.model.OK() || (l.changed && len(record) > 0)
 }
 
+// storageWords say how a record is kept, and not what it is.
+const storageWords strs.List = "model repository repo dao mapper entity collection table db service col info detail"
+
 func singular(w strs.Phrase) strs.Phrase {
 	w = slices.Clone(w)
 	for at, word := range w {
@@ -53,9 +55,7 @@ func singular(w strs.Phrase) strs.Phrase {
 			w[at] = strings.TrimSuffix(strings.Replace(word, "sses", "sss", 1), "s")
 		}
 	}
-	return slices.DeleteFunc(w, func(word string) bool {
-		return strs.OneOf(word, "model", "repository", "repo", "dao", "mapper", "entity", "collection", "table", "db", "service", "col", "info", "detail")
-	})
+	return slices.DeleteFunc(w, storageWords.Has)
 }
 
 // hasOwner reports whether a model has a field for the user that it belongs to.
@@ -88,23 +88,12 @@ func (s *scan) recordOf(call ir.Node) (record strs.Phrase, model ir.Node, ok boo
 		return nil, model, false
 	}
 	if record == nil {
+		if callee.Text() == "get" && store.EndsWith("session sessions") { // a map of sessions: a database's would be given the model
+			return nil, model, false
+		}
 		record = store
 	}
 	return record, model, true
-}
-
-func tableOf(sql strs.Phrase) strs.Phrase {
-	start := slices.IndexFunc(sql, func(word string) bool { return word == "from" || word == "update" }) + 1
-	table := sql[start:]
-	if end := slices.IndexFunc(table, func(word string) bool {
-		return strs.OneOf(word, "where", "set", "join", "left", "inner", "as", "by", "limit") || len(word) == 1
-	}); end >= 0 {
-		if table[end] == "by" { // of ORDER BY or GROUP BY
-			end = max(0, end-1)
-		}
-		table = table[:end]
-	}
-	return table
 }
 
 // modelIn returns the name and the class of the model in Note.objects, db.query(Note) or Go's &note.
@@ -124,7 +113,7 @@ func (s *scan) modelIn(expr ir.Node) (record strs.Phrase, model ir.Node) {
 			}
 			continue
 		case ir.Name, ir.Member:
-			if name := expr.Text(); expr.File().Language != ir.Go && name != strings.ToUpper(name) && unicode.IsUpper(rune(name[0])) {
+			if name := expr.Text(); expr.File().Language != ir.Go && name != strings.ToUpper(name) && strs.IsCapitalised(name) {
 				for _, class := range s.Resolve(expr).Nodes(resolve.Class) {
 					if class.File().Language != ir.JavaScript { // there the fields are often given apart
 						model = class

@@ -28,7 +28,7 @@ func (s *scan) sitesAt(node ir.Node) []site {
 }
 
 func (s *scan) sitesIn(table map[string][]*entry, node, subject ir.Node) []site {
-	entries := table[s.spelled(subject, node.Kind() == ir.Call)]
+	entries := table[s.lastPartOf(subject, node.Kind() == ir.Call)]
 	if len(entries) == 0 {
 		return nil
 	}
@@ -36,7 +36,7 @@ func (s *scan) sitesIn(table map[string][]*entry, node, subject ir.Node) []site 
 	var sites []site
 	for _, e := range entries {
 		if at := slices.IndexFunc(names, func(name string) bool {
-			return matchesAny(e.Call, []string{name}) || matchesAny(e.Value, []string{name})
+			return matchesAny(e.Call, name) || matchesAny(e.Value, name)
 		}); at >= 0 {
 			sites = append(sites, site{e, node, s.argument(node, e.Arg), names[at]})
 		}
@@ -44,10 +44,10 @@ func (s *scan) sitesIn(table map[string][]*entry, node, subject ir.Node) []site 
 	return sites
 }
 
-// spelled returns the last part of what an expression refers to, and looks in no
+// lastPartOf returns the last part of what an expression refers to, and looks in no
 // other file unless a variable is called.
-func (s *scan) spelled(expr ir.Node, called bool) string {
-	if !expr.OK() || expr.Kind() == ir.Member || expr.Kind() == ir.TypeName || !called || isStatic(expr) {
+func (s *scan) lastPartOf(expr ir.Node, called bool) string {
+	if !expr.OK() || expr.Kind() == ir.Member || expr.Kind() == ir.TypeName || !called || isStaticallyTyped(expr) {
 		return ir.LastPart(expr.Text())
 	}
 	if variable := s.Variable(expr); variable != nil {
@@ -63,10 +63,6 @@ func (s *scan) spelled(expr ir.Node, called bool) string {
 		return ir.LastPart(name)
 	}
 	return ""
-}
-
-func isStatic(node ir.Node) bool {
-	return node.File().Language == ir.Go || node.File().Language == ir.Java
 }
 
 // namesOf returns an expression's external names. A member of something unknown is "?.member".
@@ -158,7 +154,7 @@ func testNamed(name string) func(*scan, site) {
 	case "first":
 		return (*scan).judgeFirst
 	case "lacks":
-		return (*scan).judgeLack
+		return (*scan).judgeMissingItem
 	case "disables":
 		return (*scan).judgeDisabling
 	case "uploaded":

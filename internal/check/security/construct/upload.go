@@ -65,16 +65,18 @@ func (s *scan) isSentFile(file ir.Node) bool {
 	return file.Size() < maxChain && strs.Contains(file.Source(), "request.files", "request.FILES", "req.files")
 }
 
+// storingCalls put a file on the disk, or tell multer where to.
+const storingCalls strs.List = "save write_bytes mv writeFile writeFileSync createWriteStream rename renameSync cb callback " +
+	"SaveUploadedFile SaveFile Create OpenFile WriteFile transferTo copy write FileOutputStream"
+
 func storesFile(call ir.Node) bool {
-	switch method := call.Child(ir.Callee).Text(); method {
-	case "open":
+	method := call.Child(ir.Callee).Text()
+	if method == "open" {
 		return call.Any(func(mode ir.Node) bool {
 			return mode.Kind() == ir.String && strs.OneOf(mode.Text(), "w", "wb", "wb+", "w+b", "ab")
 		})
-	default:
-		return strs.List("save write_bytes mv writeFile writeFileSync createWriteStream rename renameSync cb callback " +
-			"SaveUploadedFile SaveFile Create OpenFile WriteFile transferTo copy write FileOutputStream").Has(method)
 	}
+	return storingCalls.Has(method)
 }
 
 // testsKind reports whether a function has a condition on a file's type, or leaves that to a helper.
@@ -86,19 +88,4 @@ func (s *scan) testsKind(body ir.Node) bool {
 		}
 		return node.Kind() == ir.Call && slices.ContainsFunc(s.helpersOf(node), func(helper ir.Node) bool { return typeChecks.OccursInFold(codeText(helper)) })
 	})
-}
-
-// codeText returns a node's names and calls, without the comments and strings that may only speak of a check.
-func codeText(root ir.Node) string {
-	var text []byte
-	root.Walk(func(node ir.Node) bool {
-		switch {
-		case node.Role() == ir.Callee && node.Size() <= 2:
-			text = append(append(text, node.Source()...), "( "...)
-		case node.Kind() == ir.Name || node.Kind() == ir.Member || node.Kind() == ir.Pair:
-			text = append(append(text, node.Text()...), ' ')
-		}
-		return true
-	})
-	return string(text)
 }

@@ -49,10 +49,12 @@ func decodeFormFacts(file string, data []byte) formFacts {
 	}
 }
 
+const templateExtensions strs.List = ".html .htm .jinja .jinja2 .j2 .tpl .tmpl .gohtml .gtpl .ejs .hbs .handlebars .njk .pug .jade .jsp .ftl .vm .xml"
+
 // formFactsOf reads a source file or a template, and nothing beyond it.
 func formFactsOf(source *project.Source) (facts formFacts) {
 	text := source.Text().Source
-	if source.Language == "" && !strs.OneOf(path.Ext(source.Path), ".html", ".htm", ".jinja", ".jinja2", ".j2", ".tpl", ".tmpl", ".gohtml", ".gtpl", ".ejs", ".hbs", ".handlebars", ".njk", ".pug", ".jade", ".jsp", ".ftl", ".vm", ".xml") {
+	if source.Language == "" && !templateExtensions.Has(path.Ext(source.Path)) {
 		return facts
 	}
 	facts.form = (strings.Contains(text, "<form") || strings.Contains(text, "form(")) && strs.Contains(text, `="post"`, `="POST"`, "='post'", "='POST'", "=post", "=POST")
@@ -74,7 +76,7 @@ func formFactsOf(source *project.Source) (facts formFacts) {
 		case ir.Call:
 			facts.sessions = facts.sessions || (strs.OneOf(node.Child(ir.Callee).Text(), "set_cookie", "cookie") && strs.PhraseOf(node.Child(ir.Arg).Text()).Has("session sessionid auth"))
 		case ir.Func:
-			if weight := stakeOf(node); weight > facts.weight {
+			if weight := sensitivityOf(node); weight > facts.weight {
 				facts.weight, facts.handler, facts.scope = weight, findingAt(csrfOff, node, "").Place, finding.ScopeOf(node)
 			}
 		}
@@ -111,8 +113,8 @@ func isDefence(name string, node ir.Node) bool {
 		strs.PhraseOf(name).Has("token csrftoken protect protection middleware filter guard interceptor check verify validate cookies header")
 }
 
-// stakeOf weighs a function that stores what a form sent. It is 0 for any other.
-func stakeOf(function ir.Node) int {
+// sensitivityOf weighs a function that stores what a form sent. It is 0 for any other.
+func sensitivityOf(function ir.Node) int {
 	text := function.Source()
 	if strings.HasPrefix(text, "@GetMapping") || !strs.Contains(text, "request.form", "request.post(", "get_argument(", "get_body_argument(", "Form(", "req.body", "FormValue(", "getParameter(", "@RequestParam", "@ModelAttribute") ||
 		!strs.Contains(text, "commit", "save", "Save", "update", "Update", "UPDATE", "insert", "Insert", "INSERT", "delete", "Delete", "DELETE", "change(") || function.Child(ir.Body).Any(isHandlerWithin) {
@@ -140,7 +142,7 @@ func isHandlerWithin(node ir.Node) bool {
 func Tree(_ context.Context, pass *check.Pass) (result check.Result, _ error) {
 	roots := map[string]bool{}
 	for _, file := range pass.Files {
-		if strs.OneOf(path.Base(file.Path), "requirements.txt", "pyproject.toml", "Pipfile", "setup.py", "package.json", "go.mod", "pom.xml", "build.gradle", "build.gradle.kts") && !layout.IsVendored(file.Path) {
+		if layout.IsManifest(file.Path) && !layout.IsVendored(file.Path) {
 			roots[path.Dir(file.Path)] = true
 		}
 	}
@@ -172,4 +174,39 @@ func (f formFacts) with(other formFacts) formFacts {
 		f.weight, f.handler, f.scope = other.weight, other.handler, other.scope
 	}
 	return f
+}
+
+// needsNoCSRF reports whether the code around shows that no cookie authenticates the request.
+func (s *scan) needsNoCSRF(node ir.Node) bool {
+	body := bodyAround(node)
+	if strs.ContainsFold(body.Source(), "stateless", "webhook", "signature", "bearer", "jwt", "api_key", "apikey") {
+		return true
+	}
+	for decorator := range body.Each(ir.Decorator) {
+		if strs.PhraseOf(guardName(decorator)).Has("cors token key hmac oauth") || slices.ContainsFunc(s.codeOf(decorator), s.demandsToken) {
+			return true
+		}
+	}
+	return body.Kind() == ir.Func && s.testsSecretHeader(body)
+}
+
+// demandsToken reports whether a guard turns away those who have no token, and takes no session in its place.
+func (s *scan) demandsToken(guard ir.Node) bool {
+	code := codeText(guard)
+	return strs.PhraseOf(code).Has("token apikey bearer") && refusals.OccursInFold(guard.Source()) &&
+		!strs.ContainsFold(code, "current_user", "is_authenticated", "cookie") &&
+		!guard.Any(func(node ir.Node) bool { return node.Text() == "session" && isUsedAsWebSession(node) })
+}
+
+// testsSecretHeader reports whether a handler has a condition on a secret in a header, which no form can send.
+func (s *scan) testsSecretHeader(handler ir.Node) bool {
+	secret := s.derive(handler, func(node ir.Node) bool {
+		part, key := s.requestRead(node)
+		return part == inHeader && strs.PhraseOf(key).Has("token key secret")
+	})
+	return !handler.Any(s.isSessionUser) && handler.Any(func(node ir.Node) bool { return node.Role() == ir.Test && secret.reaches(node) })
+}
+
+func (s *scan) isSessionUser(node ir.Node) bool {
+	return (node.Kind() == ir.Name || node.Kind() == ir.Member) && s.isIdentity(node)
 }

@@ -1,14 +1,16 @@
 package construct
 
 import (
+	"slices"
+
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
-// landing is a named place that a value reaches: a variable, field, key or
+// destination is a named place that a value reaches: a variable, field, key or
 // parameter, a function that returns it, or with called set a call that takes it.
-type landing struct {
+type destination struct {
 	name   string
 	node   ir.Node
 	called bool
@@ -20,17 +22,17 @@ const maxVisits = 400
 // follower walks from a value to what is made of it, regardless of the order of statements.
 type follower struct {
 	*scan
-	visit   func(landing) bool // whether to go on from there
+	visit   func(destination) bool // whether to go on from there
 	seen    map[ir.Node]bool
 	records bool // whether a record counts as made of its fields
 }
 
-func (s *scan) follow(value ir.Node, visit func(landing) bool) {
+func (s *scan) follow(value ir.Node, visit func(destination) bool) {
 	(&follower{scan: s, visit: visit, seen: map[ir.Node]bool{}}).from(value, true)
 }
 
 // followFilled follows what a call has written into a buffer.
-func (s *scan) followFilled(buffer ir.Node, visit func(landing) bool) {
+func (s *scan) followFilled(buffer ir.Node, visit func(destination) bool) {
 	(&follower{scan: s, visit: visit, seen: map[ir.Node]bool{}}).into(buffer, true)
 }
 
@@ -51,7 +53,7 @@ func (f *follower) from(value ir.Node, mayReturn bool) {
 	case ir.Call:
 		f.passed(parent, value, mayReturn)
 	case ir.Pair:
-		if value.Role() == ir.Value && f.visit(landing{name: parent.Text(), node: parent}) && f.records {
+		if value.Role() == ir.Value && f.visit(destination{name: parent.Text(), node: parent}) && f.records {
 			f.from(parent, mayReturn)
 		}
 	case ir.Binary:
@@ -92,12 +94,12 @@ func (f *follower) assigned(assign, value ir.Node, mayReturn bool) {
 // into follows a value that is stored in a target, or in a part of it.
 func (f *follower) into(target ir.Node, mayReturn bool) {
 	for target.Kind() == ir.Slice || target.Kind() == ir.Unary || (target.Kind() == ir.Index && nameOf(target) == "") {
-		if key := target.Child(ir.Key); key.Kind() == ir.Name && !f.visit(landing{name: key.Text(), node: key, called: true}) {
+		if key := target.Child(ir.Key); key.Kind() == ir.Name && !f.visit(destination{name: key.Text(), node: key, called: true}) {
 			return
 		}
 		target = target.First()
 	}
-	if !target.OK() || !f.visit(landing{name: nameOf(target), node: target}) {
+	if !target.OK() || !f.visit(destination{name: nameOf(target), node: target}) {
 		return
 	}
 	if variable := f.Variable(target); variable != nil {
@@ -108,7 +110,7 @@ func (f *follower) into(target ir.Node, mayReturn bool) {
 }
 
 func (f *follower) returned(function ir.Node, mayReturn bool) {
-	if !function.OK() || !mayReturn || !f.visit(landing{name: resolve.CalledAs(function), node: function}) {
+	if !function.OK() || !mayReturn || !f.visit(destination{name: resolve.CalledAs(function), node: function}) {
 		return
 	}
 	if function.Role() == ir.Arg {
@@ -128,9 +130,9 @@ func (f *follower) passed(call, value ir.Node, mayReturn bool) {
 	}
 	name := ir.LastPart(callee.Text())
 	if key := call.Child(ir.Arg); key.Kind() == ir.String && key != value && strs.PhraseOf(name).Has("set put add cookie") {
-		f.visit(landing{name: key.Text(), node: key})
+		f.visit(destination{name: key.Text(), node: key})
 	}
-	if !f.visit(landing{name: name, node: call, called: true}) {
+	if !f.visit(destination{name: name, node: call, called: true}) {
 		return
 	}
 	if functions := f.Targets(call).Nodes(resolve.Function); functions != nil {
@@ -142,7 +144,7 @@ func (f *follower) passed(call, value ir.Node, mayReturn bool) {
 		}
 	} else if receiver := callee.Child(ir.Object); strs.PhraseOf(name).Has("append push write add extend") && receiver.OK() {
 		f.into(receiver, mayReturn)
-	} else if strs.PhraseOf(name).Has("put fprintf encode") && isStatic(call) && value != call.Child(ir.Arg) {
+	} else if strs.PhraseOf(name).Has("put fprintf encode") && isStaticallyTyped(call) && value != call.Child(ir.Arg) {
 		f.into(call.Child(ir.Arg), mayReturn)
 	}
 	f.from(call, mayReturn)
@@ -156,4 +158,13 @@ func parameterFor(function, call, arg ir.Node) ir.Node {
 		}
 	}
 	return ir.Node{}
+}
+
+// helpersOf returns the project's functions, with bodies, that a call may run.
+func (s *scan) helpersOf(call ir.Node) []ir.Node {
+	helpers := s.Targets(call).Nodes(resolve.Function)
+	if len(helpers) > 0 && !helpers[0].Child(ir.Body).OK() {
+		helpers = s.Callees(call).Nodes(resolve.Function)
+	}
+	return slices.DeleteFunc(slices.Clone(helpers), func(helper ir.Node) bool { return !helper.Child(ir.Body).OK() })
 }

@@ -3,14 +3,13 @@ package construct
 import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // judgeUnverified reports the reading of a token's claims without its signature. It counts
 // for less where the call can only decode, as a client's may, and where the file also verifies.
 func (s *scan) judgeUnverified(at site) {
-	if !s.holds(at) {
+	if !s.hasListedValue(at) {
 		return
 	}
 	severity := at.rule.Severity
@@ -51,41 +50,4 @@ func (s *scan) verifiesToken(call ir.Node) bool {
 	}
 	method := strs.PhraseOf(call.Child(ir.Callee).Text())
 	return method.Has("verify require") || (method.Has("decode parse") && call.Count(ir.Arg) > 1 && s.file.Language != ir.JavaScript)
-}
-
-// judgeCallback reports a function, given to decide whom to trust, that trusts all.
-func (s *scan) judgeCallback(at site) {
-	for _, function := range s.Resolve(at.value).Nodes(resolve.Function) {
-		if !acceptsAll(function) {
-			continue
-		}
-		if at.rule == permissiveCORS {
-			s.reportOrigin(at, true)
-		} else {
-			s.judgeSwitch(at)
-		}
-	}
-}
-
-// checkCallback reports a method that overrides a library's check with one that cannot fail.
-func (s *scan) checkCallback(method ir.Node) {
-	for _, e := range s.catalog.settings[method.Text()] {
-		if class := method.Enclosing(ir.Class); e.Test == "accepts-all" && class.OK() && matchesAny(e.On, s.Supertypes(class).Names()) {
-			s.examine(e.rule, method)
-			if acceptsAll(method) {
-				s.report(e.rule, method.Child(ir.Parameter), e.Say)
-			}
-		}
-	}
-}
-
-// acceptsAll reports whether a function does nothing, or only returns true or no error.
-func acceptsAll(function ir.Node) bool {
-	for statement := range function.Child(ir.Body).Children() {
-		value := statement.Child(ir.Value)
-		if statement.Kind() != ir.Pass && (statement.Kind() != ir.Return || (value.OK() && value.Kind() != ir.Null && value.Text() != "true")) {
-			return false
-		}
-	}
-	return function.Child(ir.Body).OK()
 }

@@ -5,93 +5,10 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 )
-
-// reencoders are the words in the names of calls that keep a value's content, in another form.
-const reencoders strs.List = "encode decode bytes bytearray buffer from str string strip trim lower upper lowercase normalize format sprintf concat " +
-	"join append hex fromhex unhexlify b urlsafe base to utf byte array uint parse ljust pad copy value secret"
-
-func reencodes(call ir.Node) bool {
-	callee := call.Child(ir.Callee)
-	if callee.Kind() == ir.TypeName && !call.Has(ir.New) {
-		return true
-	}
-	w := strs.PhraseOf(ir.LastPart(callee.Text()))
-	return len(w) > 0 && !slices.ContainsFunc(w, func(word string) bool { return !(reencoders + " get char case space of").Has(word) }) && !slices.Equal(w, strs.Phrase{"get"})
-}
-
-// ingredients visits an expression and what it is put together from within its
-// function: operands, local variables' values, what re-encoding calls take, and what
-// helpers make of a password.
-func (s *scan) ingredients(expr ir.Node, visit func(ir.Node)) {
-	seen := map[ir.Node]bool{}
-	entered := map[ir.Node]ir.Node{} // helpers, to the calls that led into them
-	var walk func(ir.Node)
-	walk = func(node ir.Node) {
-		if !node.OK() || seen[node] || len(seen) > maxVisits {
-			return
-		}
-		seen[node] = true
-		visit(node)
-		switch node.Kind() {
-		case ir.Name:
-			for _, def := range s.localDefs(node) {
-				if len(seen) > maxVisits {
-					break
-				}
-				if def.Kind() == ir.Param {
-					walk(def)
-				} else if def.Parent().Kind() == ir.Assign {
-					walk(def.Parent().Child(ir.Value))
-				} else {
-					walk(resolve.Assigned(def))
-				}
-			}
-		case ir.Param:
-			walk(entered[node.Parent()].ArgumentFor(node))
-		case ir.Call:
-			if reencodes(node) {
-				walk(node.Child(ir.Callee).Child(ir.Object))
-				for arg := range node.Each(ir.Arg) {
-					walk(arg)
-				}
-			} else if helper := s.helperOnPassword(node); helper.OK() {
-				entered[helper] = node
-				for exit := range helper.Find(ir.Return) {
-					walk(exit.Child(ir.Value))
-				}
-			}
-		case ir.Binary, ir.Template, ir.List, ir.Pair, ir.Cast, ir.Await, ir.Spread, ir.Slice, ir.Choice, ir.Unary:
-			for child := range node.Children() {
-				if child.Role() != ir.Test {
-					walk(child)
-				}
-			}
-		}
-	}
-	walk(expr)
-}
-
-// helperOnPassword returns the project's function that a call gives a password to.
-func (s *scan) helperOnPassword(call ir.Node) ir.Node {
-	for arg := range call.Each(ir.Arg) {
-		if mayNamePassword(arg.Text()) {
-			for _, helper := range s.Targets(call).Nodes(resolve.Function) {
-				return helper
-			}
-		}
-	}
-	return ir.Node{}
-}
-
-func (s *scan) localDefs(name ir.Node) []ir.Node {
-	if variable := s.Variable(name); variable != nil && variable.Scope.File() == name.File() {
-		return variable.Defs
-	}
-	return nil
-}
 
 // origins returns the expressions that a value may start as, through variables,
 // fields, defaults, returns and arguments, in any file.
@@ -210,18 +127,19 @@ func (t *tracer) annotatedDefault(def ir.Node) {
 
 func (t *tracer) parameter(param ir.Node) {
 	t.trace(param.Child(ir.Value))
-	calls := t.calls[max(0, len(t.calls)-1):]
-	if len(calls) == 0 {
+	entered := t.calls
+	var calls []ir.Node
+	if last := len(entered) - 1; last >= 0 { // the argument is that of the call which led here, and stands outside it
+		calls, t.calls = entered[last:], slices.Clip(entered[:last])
+	} else {
 		calls = t.NearCallers(param.Parent())
 	}
-	outer := t.calls
-	t.calls = t.calls[:max(0, len(t.calls)-1):max(0, len(t.calls)-1)]
 	for _, call := range calls {
 		if !t.policy.IsTest(call.File().Path) {
 			t.trace(call.ArgumentFor(param))
 		}
 	}
-	t.calls = outer
+	t.calls = entered
 }
 
 func (t *tracer) call(call ir.Node) {
@@ -264,8 +182,10 @@ func (t *tracer) results(function ir.Node) {
 
 // isLibrary reports whether a call's receiver is a module, a class or a codec, rather than the data.
 func (t *tracer) isLibrary(receiver ir.Node) bool {
-	ref := t.Resolve(receiver)[0]
-	return ref.Kind == resolve.External && (strs.ContainsFold(ref.Name, "coder") || (!ref.Value && !strs.ContainsFold(ref.Name, "env") && t.Origin(receiver).Kind() != ir.Binary))
+	return slices.ContainsFunc(lists.Head(t.Resolve(receiver), 1), func(ref resolve.Ref) bool {
+		isModule := !ref.Value && !strs.ContainsFold(ref.Name, "env")
+		return ref.Kind == resolve.External && (strs.ContainsFold(ref.Name, "coder") || (isModule && t.Origin(receiver).Kind() != ir.Binary))
+	})
 }
 
 // isLookup reports whether a call reads a setting by name, perhaps with a default.

@@ -75,3 +75,34 @@ func namesUnguessable(name string) bool {
 		w.HasPair("verification verify reset auth authorization confirm confirmation activation invite invitation sms recovery backup login security pin mfa fa", "code codes pin") ||
 		w.HasPair("generate gen new", "pin")
 }
+
+const longestName = 40
+
+// mayNamePassword is asked of every node, so it rules out most without allocating.
+func mayNamePassword(text string) bool {
+	return strs.Contains(text, "ass", "ASS", "pw", "Pw", "PW", "密码", "口令") && strs.PhraseOf(text).Has(passwordWords+" pass")
+}
+
+func namesStoredPassword(name string) bool {
+	w := strs.PhraseOf(name)
+	return namesPassword(name) && !w.Has("new confirm") || (len(w) == 2 && w.Has(passwordWords) && w.Has("hash hashed digest"))
+}
+
+// namesUser reports whether a key is that of a user's name or number.
+func namesUser(w strs.Phrase) bool {
+	return w.EndsWith("user username userid uid") || w.HasPair("user account customer member", "id name") && w.EndsWith("id name")
+}
+
+func namesRole(w strs.Phrase) bool {
+	return w.EndsWith("admin isadmin role roles superuser staff privilege privileges authenticated") || w.HasPair("access", "level") || w.HasPair("logged", "in") ||
+		w.HasPair("user account", "type") && w.EndsWith("type")
+}
+
+func namesKey(name string) bool {
+	if !strs.ContainsFold(name, "id", "pk", "username", "number", "no") {
+		return false
+	}
+	w := strs.PhraseOf(name)
+	abbreviated := len(name) == len("uid") && strings.HasSuffix(name, "id")
+	return abbreviated || (w.EndsWith("id pk uuid userid username") && !w.Has("remote external session")) || w.HasPair("account order invoice card", "number no")
+}
