@@ -1,5 +1,12 @@
 // Package architecture answers what code can answer of an architecture review,
 // and says when a change is due for that review or for a security review.
+//
+// A [scan] judges one file. libraries.go lists the calls that leave the process, effects.go
+// recognises them, and timeouts.go, loops.go, reads.go and sharing.go are the rules.
+//
+// A [comparison] judges a change. change.go reads both versions of each file; routes.go,
+// exports.go, columns.go and migrations.go find what breaks; and triggers.go, facts.go and
+// dataflow.go fill in the [Report].
 package architecture
 
 import (
@@ -83,8 +90,8 @@ func isProductCode(pass *check.Pass, file *project.Source) bool {
 	return file.Language != "" && !pass.Policy.IsTest(file.Path)
 }
 
-// reader reads one file. It resolves a name only once its spelling and its place make it matter.
-type reader struct {
+// scan reads one file. It resolves a name only once its spelling and its place make it matter.
+type scan struct {
 	*resolve.Index
 	file  *ir.File
 	apis  catalog
@@ -96,38 +103,38 @@ type reader struct {
 	lastLooped ir.Node
 }
 
-func newReader(index *resolve.Index, file *ir.File) *reader {
-	return &reader{Index: index, file: file, apis: catalogs()[file.Language]}
+func newScan(index *resolve.Index, file *ir.File) *scan {
+	return &scan{Index: index, file: file, apis: catalogs()[file.Language], mentioned: map[string]bool{}}
 }
 
 func findingsIn(index *resolve.Index, file *ir.File) []finding.Finding {
 	if isOneOff(file.Path) {
 		return nil
 	}
-	r := newReader(index, file)
+	s := newScan(index, file)
 	mayQuery := false
 	for id := range file.Len() {
 		switch node := file.Node(id); node.Kind() {
 		case ir.Call:
-			if candidates := r.candidates(node); candidates != nil {
+			if candidates := s.candidates(node); candidates != nil {
 				mayQuery = mayQuery || slices.ContainsFunc(candidates, (*api).queries)
-				r.judgeTimeout(node, candidates)
-				r.judgeRead(node, candidates)
+				s.judgeTimeout(node, candidates)
+				s.judgeRead(node, candidates)
 			}
 		case ir.Member:
 			if file.Language == ir.Java && node.Role() == ir.Arg {
-				r.judgeReference(node)
+				s.judgeReference(node)
 			}
 		case ir.Func:
-			r.judgeSharing(node)
+			s.judgeSharing(node)
 		}
 	}
 	if mayQuery {
-		r.judgeLoops()
+		s.judgeLoops()
 	}
-	return r.found
+	return s.found
 }
 
-func (r *reader) report(rule *finding.Rule, node ir.Node, message string) {
-	r.found = append(r.found, rule.At(node, message))
+func (s *scan) report(rule *finding.Rule, node ir.Node, message string) {
+	s.found = append(s.found, rule.At(node, message))
 }

@@ -63,3 +63,18 @@ func FuzzSQL(f *testing.F) {
 		}
 	})
 }
+
+func TestStatementsNeedNoSemicolon(t *testing.T) {
+	got := alterationsIn("ALTER TABLE users ADD email int\nGO\nALTER TABLE users DROP COLUMN phone\nGO\n", 1)
+	if want := (alteration{removedColumn, "drops the column users.phone", 3}); len(got) != 1 || got[0] != want {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestNamesAddedToAllStayPublic(t *testing.T) {
+	const head = "__all__ = ['load']\n__all__ += ['save']\ndef save(): pass\n"
+	found := checktest.JudgeChange(t, Check, map[string]string{"store.py": head + "def load(): pass\n"}, map[string]string{"store.py": head}).Findings
+	if len(found) != 1 || found[0].Rule != removedExport.ID {
+		t.Errorf("got %+v", found)
+	}
+}

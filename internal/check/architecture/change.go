@@ -1,6 +1,7 @@
 package architecture
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/manifest"
 	"github.com/lingflow/lingflow/internal/parallel"
 	"github.com/lingflow/lingflow/internal/project"
@@ -45,7 +47,7 @@ func judgeChange(ctx context.Context, before, after *check.Pass, change repo.Cha
 	if after.Project.Partial { // one edit of many cannot tell what is removed from what is moved
 		return check.Result{}, nil
 	}
-	change = slices.DeleteFunc(slices.Clone(change), func(file repo.FileChange) bool { return layout.IsLock(file.Path()) })
+	change = lists.Filter(change, func(file repo.FileChange) bool { return !layout.IsLock(file.Path()) })
 	edits, err := parallel.Map(ctx, change, func(file repo.FileChange) *edit {
 		e := &edit{before: readVersion(before, file.Old), after: readVersion(after, file.New)}
 		e.compare()
@@ -54,8 +56,8 @@ func judgeChange(ctx context.Context, before, after *check.Pass, change repo.Cha
 	if err != nil {
 		return check.Result{}, err
 	}
-	s := newSurvey(edits)
-	return check.Result{Findings: s.breaks(), Details: s.report()}, nil
+	compared := newComparison(edits)
+	return check.Result{Findings: compared.breaks(), Details: compared.report()}, nil
 }
 
 func readVersion(pass *check.Pass, path string) version {
@@ -74,7 +76,7 @@ func readVersion(pass *check.Pass, path string) version {
 
 func (e *edit) compare() {
 	if e.after.Language == "" && len(e.before.columns) == 0 { // a true diff of a large data file takes minutes, and only the count is needed
-		e.before.changed, e.after.changed = surplus(e.before.Text(), e.after.Text()), surplus(e.after.Text(), e.before.Text())
+		e.before.changed, e.after.changed = surplusLines(e.before.Text(), e.after.Text()), surplusLines(e.after.Text(), e.before.Text())
 		return
 	}
 	e.hunks = repo.Hunks(e.before.Text().Source, e.after.Text().Source)
@@ -91,8 +93,8 @@ func (e *edit) compare() {
 	}
 }
 
-// surplus returns the lines that text has more often than other.
-func surplus(text, other *ir.Text) (lines []int) {
+// surplusLines returns the lines that text has more often than other.
+func surplusLines(text, other *ir.Text) (lines []int) {
 	spare := map[string]int{}
 	for line := 1; line <= other.LineCount(); line++ {
 		spare[other.Line(line)]++
@@ -105,12 +107,7 @@ func surplus(text, other *ir.Text) (lines []int) {
 	return lines
 }
 
-func (e *edit) path() string {
-	if e.after.Path == "" {
-		return e.before.Path
-	}
-	return e.after.Path
-}
+func (e *edit) path() string { return cmp.Or(e.after.Path, e.before.Path) }
 
 // placeOf returns where a line of the old file would stand now.
 func (e *edit) placeOf(oldLine int) finding.Place {
@@ -128,10 +125,15 @@ func (e *edit) placeOf(oldLine int) finding.Place {
 	return finding.Place{Path: e.after.Path, Line: min(line, e.after.Text().LineCount())}
 }
 
+// changesWithin reports whether a line from first to last has changed.
+func (v *version) changesWithin(first, last int) bool {
+	at, _ := slices.BinarySearch(v.changed, first)
+	return at < len(v.changed) && v.changed[at] <= last
+}
+
 // touches reports whether one of a node's lines has changed.
 func (v *version) touches(node ir.Node) bool {
-	at, _ := slices.BinarySearch(v.changed, node.Line())
-	return at < len(v.changed) && v.changed[at] <= node.File().LineOf(max(node.Span().End, 1)-1)
+	return v.changesWithin(node.Line(), node.File().LineOf(max(node.Span().End, 1)-1))
 }
 
 // touched returns the changed nodes of a kind.
@@ -147,8 +149,8 @@ func (v *version) touched(kind ir.Kind) (nodes []ir.Node) {
 	return nodes
 }
 
-// broken is a finding on something that the change takes away or alters. was tells apart those at one place.
-func broken(rule *finding.Rule, place finding.Place, message, was, is string) finding.Finding {
+// breakingChange is a finding on something that the change takes away or alters. was tells apart those at one place.
+func breakingChange(rule *finding.Rule, place finding.Place, message, was, is string) finding.Finding {
 	f := rule.In(place, message)
 	f.Before, f.After, f.Scope = was, is, was
 	return f

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
@@ -79,8 +80,8 @@ func declaresColumn(value ir.Node) bool {
 		return false
 	}
 	name := value.SimpleName()
-	if columnCalls.Has(name) || !strings.HasSuffix(name, "Field") {
-		return columnCalls.Has(name)
+	if known := columnCalls.Has(name); known || !strings.HasSuffix(name, "Field") {
+		return known
 	}
 	if module := receiverOf(value); module.OK() {
 		return strs.OneOf(module.Text(), "models", "db", "peewee")
@@ -213,20 +214,20 @@ func compareColumns(edits []*edit) (found []finding.Finding, added []column) {
 			switch {
 			case !tables[table]:
 				if !was[table] {
-					found = append(found, broken(removedColumn, e.placeOf(old.line), "The table "+old.table+" is gone.", old.table, ""))
+					found = append(found, breakingChange(removedColumn, e.placeOf(old.line), "The table "+old.table+" is gone.", old.table, ""))
 				}
 				was[table] = true
 			case len(kept) == 0:
-				found = append(found, broken(removedColumn, e.placeOf(old.line), "The column "+name+" is gone.", name, ""))
+				found = append(found, breakingChange(removedColumn, e.placeOf(old.line), "The column "+name+" is gone.", name, ""))
 			case !slices.ContainsFunc(kept, func(c column) bool { return strings.EqualFold(c.kind, old.kind) }):
 				message := fmt.Sprintf("The column %s was %s, and is now %s.", name, old.kind, kept[0].kind)
-				found = append(found, broken(changedColumn, e.placeOf(old.line), message, name+" "+old.kind, name+" "+kept[0].kind))
+				found = append(found, breakingChange(changedColumn, e.placeOf(old.line), message, name+" "+old.kind, name+" "+kept[0].kind))
 			}
 		}
 	}
 	for _, e := range edits {
 		found = append(found, e.newAlterations()...)
-		added = append(added, slices.DeleteFunc(slices.Clone(e.after.columns), func(c column) bool { return was[c.key()] })...)
+		added = append(added, lists.Filter(e.after.columns, func(c column) bool { return !was[c.key()] })...)
 	}
 	return found, added
 }

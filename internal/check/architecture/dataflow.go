@@ -10,6 +10,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/routes"
@@ -27,31 +28,34 @@ const (
 type chart struct {
 	index *resolve.Index
 	// boxes has the id of each function, route and store that is drawn.
-	boxes         map[any]string
-	lines         []string
-	routes        map[*ir.File][]routes.Route
+	boxes map[any]string
+	lines []string
+	// routes holds, by handler, those that the files in routed declare.
+	routes map[ir.Node][]routes.Route
+	routed map[*ir.File]bool
+	// climbed has, for each function, the most steps that were followed up from it, plus one.
+	climbed       map[ir.Node]int
 	entries, ends []string
 	full          bool
 }
 
-// dataFlow returns the Mermaid chart, and the same in words.
-func (s *survey) dataFlow() (mermaid string, facts []string) {
-	c := &chart{boxes: map[any]string{}, routes: map[*ir.File][]routes.Route{}}
+// dataFlowOf returns the Mermaid chart, and the same in words.
+func dataFlowOf(edits []*edit) (mermaid string, facts []string) {
+	c := &chart{boxes: map[any]string{}, routes: map[ir.Node][]routes.Route{}, routed: map[*ir.File]bool{}, climbed: map[ir.Node]int{}}
 	var changed []ir.Node
-	for _, e := range s.edits {
+	for _, e := range edits {
 		if e.after.code != nil {
-			c.index, c.routes[e.after.code] = e.after.index, e.after.routes
+			c.index = e.after.index
+			c.addRoutes(e.after.code)
 		}
-		for _, function := range e.after.touched(ir.Func) {
-			if c.isDrawn(function) {
-				changed = append(changed, function)
-			}
-		}
+	}
+	for _, e := range edits {
+		changed = append(changed, lists.Filter(e.after.touched(ir.Func), c.isDrawn)...)
 	}
 	if len(changed) == 0 {
 		return "", []string{"No function changes."}
 	}
-	shown := changed[:min(len(changed), maxChangedBoxes)]
+	shown := lists.Head(changed, maxChangedBoxes)
 	for _, function := range shown {
 		c.add("class " + c.function(function) + " changed")
 	}
@@ -61,7 +65,7 @@ func (s *survey) dataFlow() (mermaid string, facts []string) {
 	}
 	facts = []string{"The change touches " + terminal.Count(len(changed), "function") + "."}
 	if len(c.entries) > 0 {
-		facts = append(facts, "Reached from "+strings.Join(firstOf(c.entries, 5), ", ")+".")
+		facts = append(facts, "Reached from "+strings.Join(terminal.FirstOf(c.entries, 5), ", ")+".")
 	}
 	if len(c.ends) > 0 {
 		facts = append(facts, "Reaches "+strings.Join(c.ends, ", ")+".")
@@ -77,31 +81,30 @@ func (c *chart) isDrawn(function ir.Node) bool {
 	return resolve.CalledAs(function) != "" || len(c.routesTo(function)) > 0
 }
 
-func (c *chart) routesTo(function ir.Node) []routes.Route {
-	file := function.File()
-	if _, known := c.routes[file]; !known {
-		c.routes[file] = routes.In(c.index, file)
-	}
-	var found []routes.Route
-	for _, declared := range c.routes {
-		for _, route := range declared {
-			if route.Handler == function {
-				found = append(found, route)
-			}
+func (c *chart) addRoutes(file *ir.File) {
+	if !c.routed[file] {
+		c.routed[file] = true
+		for _, route := range routes.In(c.index, file) {
+			c.routes[route.Handler] = append(c.routes[route.Handler], route)
 		}
 	}
+}
+
+func (c *chart) routesTo(function ir.Node) []routes.Route {
+	c.addRoutes(function.File())
+	found := c.routes[function]
 	slices.SortFunc(found, func(a, b routes.Route) int { return strings.Compare(nameOfRoute(a), nameOfRoute(b)) })
 	return found
 }
 
 func (c *chart) down(function ir.Node, steps int) {
-	r := newReader(c.index, function.File())
+	file := newScan(c.index, function.File())
 	for call := range function.Child(ir.Body).Find(ir.Call) {
-		switch r.effectOf(call) {
+		switch file.effectOf(call) {
 		case readsRows, writesRows:
-			c.link(c.function(function), c.terminal(&c.ends, "the database", `[("%s")]`))
+			c.link(c.function(function), c.endpoint(&c.ends, "the database", `[("%s")]`))
 		case callsOutside:
-			c.link(c.function(function), c.terminal(&c.ends, "an outside service", `{{"%s"}}`))
+			c.link(c.function(function), c.endpoint(&c.ends, "an outside service", `{{"%s"}}`))
 		default:
 			if steps > 0 {
 				c.follow(function, call, steps-1)
@@ -119,9 +122,13 @@ func (c *chart) follow(caller, call ir.Node, steps int) {
 }
 
 func (c *chart) up(function ir.Node, steps int) {
+	if c.climbed[function] > steps {
+		return
+	}
+	c.climbed[function] = steps + 1
 	entries := c.routesTo(function)
 	for _, route := range entries {
-		c.link(c.terminal(&c.entries, nameOfRoute(route), `(["%s"])`), c.function(function))
+		c.link(c.endpoint(&c.entries, nameOfRoute(route), `(["%s"])`), c.function(function))
 	}
 	if steps == 0 || len(entries) > 0 || c.full {
 		return
@@ -152,8 +159,8 @@ func (c *chart) function(function ir.Node) string {
 	return c.box(function, name+" in "+path.Base(function.File().Path), `["%s"]`)
 }
 
-// terminal draws a place where data comes in or goes out, and lists its name.
-func (c *chart) terminal(list *[]string, name, shape string) string {
+// endpoint draws a place where data comes in or goes out, and lists its name.
+func (c *chart) endpoint(list *[]string, name, shape string) string {
 	if !slices.Contains(*list, name) {
 		*list = append(*list, name)
 	}
@@ -190,12 +197,4 @@ func mermaidText(label string) string {
 		}
 	}
 	return text.String()
-}
-
-func namedFunctionAround(node ir.Node) ir.Node {
-	function := node.Enclosing(ir.Func)
-	for function.OK() && resolve.CalledAs(function) == "" {
-		function = function.Enclosing(ir.Func)
-	}
-	return function
 }

@@ -10,16 +10,16 @@ import (
 )
 
 // candidates returns the APIs that a call may be, by its last name alone.
-func (r *reader) candidates(call ir.Node) []*api { return r.apis.find(call.Child(ir.Callee).Text()) }
+func (s *scan) candidates(call ir.Node) []*api { return s.apis.find(call.Child(ir.Callee).Text()) }
 
 // effectOf returns what a call does, or 0. It never answers runsSQL.
-func (r *reader) effectOf(call ir.Node) effect {
-	for _, candidate := range r.candidates(call) {
+func (s *scan) effectOf(call ir.Node) effect {
+	for _, candidate := range s.candidates(call) {
 		switch {
-		case !r.is(call, candidate):
+		case !s.isCallOf(call, candidate):
 		case candidate.effect != runsSQL:
 			return candidate.effect
-		case verbOf(r.statementOf(call)) == "select":
+		case verbOf(s.statementOf(call)) == "select":
 			return readsRows
 		default:
 			return writesRows
@@ -28,21 +28,21 @@ func (r *reader) effectOf(call ir.Node) effect {
 	return 0
 }
 
-// is makes the cheap tests first.
-func (r *reader) is(call ir.Node, candidate *api) bool {
+// isCallOf makes the cheap tests first.
+func (s *scan) isCallOf(call ir.Node, candidate *api) bool {
 	switch {
-	case candidate.hint != "" && !r.mentions(candidate.hint), candidate.via != "" && !goesVia(call, candidate.via):
+	case candidate.hint != "" && !s.mentions(candidate.hint), candidate.via != "" && !goesVia(call, candidate.via):
 		return false
 	case candidate.fills && call.Child(ir.Arg).Text() != "&" && call.Nth(ir.Arg, 1).Text() != "&":
 		return false
 	case candidate.takesModel && (call.Count(ir.Arg) < 2 || !isClassName(call.Child(ir.Arg))):
 		return false
 	case candidate.effect == runsSQL:
-		return r.statementOf(call) != ""
+		return s.statementOf(call) != ""
 	case candidate.on != "":
-		return r.libraryName(call, candidate.on) != ""
+		return s.libraryName(call, candidate.on) != ""
 	}
-	return candidate.via != "" || !r.isOwnCode(call)
+	return candidate.via != "" || !s.isOwnCode(call)
 }
 
 func isClassName(expr ir.Node) bool {
@@ -50,14 +50,11 @@ func isClassName(expr ir.Node) bool {
 	return (expr.Kind() == ir.Name || expr.Kind() == ir.Member) && strs.IsCapitalised(name) && name != strings.ToUpper(name)
 }
 
-func (r *reader) mentions(word string) bool {
-	known, asked := r.mentioned[word]
+func (s *scan) mentions(word string) bool {
+	known, asked := s.mentioned[word]
 	if !asked {
-		if r.mentioned == nil {
-			r.mentioned = map[string]bool{}
-		}
-		known = strings.Contains(r.file.Source, word)
-		r.mentioned[word] = known
+		known = strings.Contains(s.file.Source, word)
+		s.mentioned[word] = known
 	}
 	return known
 }
@@ -85,8 +82,8 @@ func receiverOf(link ir.Node) ir.Node { return link.Uncalled().Child(ir.Object) 
 
 // libraryName returns the call's resolved name, if it starts with one of the prefixes.
 // What a response or a result offers is not the library's own call: requests.get().json().get.
-func (r *reader) libraryName(call ir.Node, prefixes strs.List) string {
-	for _, name := range r.Targets(call).Names() {
+func (s *scan) libraryName(call ir.Node, prefixes strs.List) string {
+	for _, name := range s.Targets(call).Names() {
 		if prefixes.HasPrefixOf(name) && !readsResponse(name) {
 			return name
 		}
@@ -95,24 +92,23 @@ func (r *reader) libraryName(call ir.Node, prefixes strs.List) string {
 }
 
 func readsResponse(name string) bool {
-	owner := name[:max(strings.LastIndexByte(name, '.'), 0)]
-	return strs.Contains(owner, "get()", "post()", "put()", "patch()", "delete()", "head()", "request()", "fetch()", "got()", "axios()", "Get()", "Post()", "Do()", "Response", "Header", "header", "cookies")
+	return responseParts.OccursIn(strings.TrimSuffix(name, ir.LastPart(name)))
 }
 
 // isOwnCode reports whether a call runs a function that the project has written out.
-func (r *reader) isOwnCode(call ir.Node) bool {
-	return slices.ContainsFunc(r.Targets(call).Nodes(resolve.Function), func(function ir.Node) bool { return function.Child(ir.Body).OK() })
+func (s *scan) isOwnCode(call ir.Node) bool {
+	return slices.ContainsFunc(s.Targets(call).Nodes(resolve.Function), func(function ir.Node) bool { return function.Child(ir.Body).OK() })
 }
 
 // statementOf returns the SQL among a call's first arguments, in lower case and
 // with "…" for what is computed, or "".
-func (r *reader) statementOf(call ir.Node) string {
+func (s *scan) statementOf(call ir.Node) string {
 	for position := range 3 {
 		argument := call.Nth(ir.Arg, position)
-		if text := r.textOf(argument, 2); len(text) > len("select 1") && verbOf(text) != "" {
+		if text := s.textOf(argument, 2); len(text) > len("select 1") && verbOf(text) != "" {
 			return strings.ToLower(text)
 		}
-		if argument.Kind() == ir.String || r.file.Language != ir.Go { // only Go puts a context or a destination first
+		if argument.Kind() == ir.String || s.file.Language != ir.Go { // only Go puts a context or a destination first
 			break
 		}
 	}
@@ -120,26 +116,26 @@ func (r *reader) statementOf(call ir.Node) string {
 }
 
 // textOf follows at most hops variables, and only those that are named like SQL or like a constant.
-func (r *reader) textOf(expr ir.Node, hops int) string {
+func (s *scan) textOf(expr ir.Node, hops int) string {
 	switch expr.Kind() {
 	case ir.String:
 		return expr.Text()
 	case ir.Binary:
-		return r.textOf(expr.Child(ir.Left), hops) + r.textOf(expr.Child(ir.Right), 0)
+		return s.textOf(expr.Child(ir.Left), hops) + s.textOf(expr.Child(ir.Right), 0)
 	case ir.Template:
 		var text strings.Builder
 		for part := range expr.Each(ir.Item) {
-			text.WriteString(r.textOf(part, 0))
+			text.WriteString(s.textOf(part, 0))
 		}
 		return text.String()
 	case ir.Call:
 		if strs.OneOf(expr.SimpleName(), "text", "Sprintf", "format") {
-			return r.textOf(receiverOf(expr), 0) + r.textOf(expr.Child(ir.Arg), hops) + "…"
+			return s.textOf(receiverOf(expr), 0) + s.textOf(expr.Child(ir.Arg), hops) + "…"
 		}
 	case ir.Name:
 		if name := expr.Text(); hops > 0 && (name == "q" || strings.ToUpper(name) == name || strs.ContainsFold(name, "sql", "query", "stmt", "statement", "select")) {
-			if variable := r.Variable(expr); variable != nil {
-				return r.textOf(resolve.Assigned(variable.Defs[0]), hops-1) + strings.Repeat("…", len(variable.Defs)-1)
+			if variable := s.Variable(expr); variable != nil {
+				return s.textOf(resolve.Assigned(variable.Defs[0]), hops-1) + strings.Repeat("…", len(variable.Defs)-1)
 			}
 		}
 	}
@@ -150,7 +146,9 @@ func (r *reader) textOf(expr ir.Node, hops int) string {
 func verbOf(text string) string {
 	text = strings.TrimLeft(text, "… \t\r\n(")
 	for _, form := range [...][2]string{{"select", "from"}, {"insert", "into"}, {"update", "set"}, {"delete", "from"}} {
-		if verb := form[0]; len(text) > len(verb) && strings.EqualFold(text[:len(verb)], verb) && text[len(verb)] <= ' ' && strs.PhraseOf(text).Has(strs.List(form[1])) {
+		verb, keyword := form[0], form[1]
+		opens := len(text) > len(verb) && strings.EqualFold(text[:len(verb)], verb) && text[len(verb)] <= ' '
+		if opens && slices.Contains(strs.PhraseOf(text), keyword) {
 			return verb
 		}
 	}

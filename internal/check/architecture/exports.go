@@ -1,6 +1,7 @@
 package architecture
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -8,7 +9,6 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
-	"github.com/lingflow/lingflow/internal/routes"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
@@ -27,9 +27,10 @@ const wildcard = "*"
 type exporter struct {
 	version
 	module string
-	// listed is Python's __all__.
-	listed ir.Node
-	found  []export
+	// listed holds the names in Python's __all__, and is nil without one.
+	listed   map[string]bool
+	handlers map[ir.Node]bool
+	found    []export
 }
 
 func exportsOf(v version) []export {
@@ -45,11 +46,27 @@ func exportsOf(v version) []export {
 	}
 	for item := range root.Each(ir.Item) {
 		if item.Kind() == ir.Assign && item.Child(ir.Target).Text() == "__all__" {
-			x.listed = item.Child(ir.Value)
+			x.listed = namesListedBy(item, x.listed)
 		}
+	}
+	x.handlers = map[ir.Node]bool{}
+	for _, route := range v.routes {
+		x.handlers[route.Handler] = true
 	}
 	x.statements(root)
 	return x.found
+}
+
+// namesListedBy returns what __all__ holds after an assignment to it.
+func namesListedBy(assign ir.Node, before map[string]bool) map[string]bool {
+	names := map[string]bool{}
+	if assign.Text() == "+=" {
+		maps.Copy(names, before)
+	}
+	for name := range assign.Child(ir.Value).Find(ir.String) {
+		names[name.Text()] = true
+	}
+	return names
 }
 
 // isImportable reports whether other projects are meant to import a file.
@@ -93,7 +110,7 @@ func (x *exporter) imports(statement ir.Node) {
 		if name == "" {
 			name = wildcard
 		}
-		offered := x.isPublic("", name, imported) && (x.listed.OK() || (path.Base(x.Path) == "__init__.py" && strings.HasPrefix(imported.Text(), ".")))
+		offered := x.isPublic("", name, imported) && (x.listed != nil || (path.Base(x.Path) == "__init__.py" && strings.HasPrefix(imported.Text(), ".")))
 		x.found = append(x.found, export{x.module, name, imported, !offered})
 	}
 }
@@ -132,8 +149,7 @@ func (x *exporter) add(name string, value, place ir.Node) {
 	if value = x.definitionOf(value); value.Kind() == ir.Func || value.Kind() == ir.Class {
 		place = value
 	}
-	handles := slices.ContainsFunc(x.routes, func(route routes.Route) bool { return route.Handler == place })
-	x.found = append(x.found, export{x.module, name, place, handles || name == wildcard})
+	x.found = append(x.found, export{x.module, name, place, x.handlers[place] || name == wildcard})
 	if place.Kind() == ir.Class && !strings.Contains(name, ".") {
 		for member := range place.Child(ir.Body).Each(ir.Item) {
 			x.definition(name+".", member)
@@ -158,7 +174,7 @@ func (x *exporter) definitionOf(value ir.Node) ir.Node {
 
 func (x *exporter) definition(owner string, node ir.Node) {
 	if receiver := node.Child(ir.Receiver); receiver.OK() {
-		if owner = receiver.Child(ir.Type).Text() + "."; strings.ToUpper(owner[:1]) != owner[:1] {
+		if owner = receiver.Child(ir.Type).Text() + "."; !strs.IsCapitalised(owner) {
 			return
 		}
 	}
@@ -185,7 +201,7 @@ func (x *exporter) isPublic(owner, name string, node ir.Node) bool {
 	case name == "" || node.Has(ir.Private):
 		return false
 	case x.Language == ir.Go:
-		return name[0] >= 'A' && name[0] <= 'Z'
+		return strs.IsCapitalised(name)
 	case x.Language == ir.Java:
 		return node.Has(ir.Exported) || (owner != "" && node.Kind() == ir.Func && !node.Child(ir.Body).OK())
 	case name[0] == '_' && !node.Has(ir.Constructor):
@@ -195,8 +211,8 @@ func (x *exporter) isPublic(owner, name string, node ir.Node) bool {
 	case x.Language == ir.JavaScript:
 		isDefault := node.Next().Kind() == ir.Export && node.Next().Has(ir.Implicit)
 		return node.Has(ir.Exported) && !isDefault
-	case x.listed.OK():
-		return slices.ContainsFunc(slices.Collect(x.listed.Find(ir.String)), func(item ir.Node) bool { return item.Text() == name })
+	case x.listed != nil:
+		return x.listed[name]
 	}
 	return node.Kind() != ir.Assign || strings.ToUpper(name) == name
 }
@@ -222,13 +238,13 @@ func compareExports(edits []*edit) (found []finding.Finding) {
 			case old.incidental:
 			case len(kept) > 0:
 				if !slices.ContainsFunc(kept, func(x export) bool { return takesCallsOf(x.node, old.node) }) {
-					found = append(found, broken(changedExport, finding.Place{Path: kept[0].node.File().Path, Line: kept[0].node.Line()},
+					found = append(found, breakingChange(changedExport, finding.Place{Path: kept[0].node.File().Path, Line: kept[0].node.Line()},
 						old.name+" no longer takes the calls that it took.", signatureOf(old), signatureOf(kept[0])))
 				}
 			case isMember && !losesMember(old, member, now[key{old.module, owner}]):
 			case len(now[key{old.module, wildcard}]) > 0 && anywhere[old.name]:
 			default:
-				found = append(found, broken(removedExport, e.placeOf(old.node.Line()), "The public name "+old.name+" is gone.", signatureOf(old), ""))
+				found = append(found, breakingChange(removedExport, e.placeOf(old.node.Line()), "The public name "+old.name+" is gone.", signatureOf(old), ""))
 			}
 		}
 	}
@@ -246,10 +262,5 @@ func losesMember(old export, member string, owners []export) bool {
 
 // inherits gives the benefit of the doubt to a class whose file still declares the member somewhere else.
 func inherits(class ir.Node, member string) bool {
-	for function := range class.File().Root().Find(ir.Func) {
-		if function.Text() == member {
-			return true
-		}
-	}
-	return false
+	return class.File().Root().Any(func(node ir.Node) bool { return node.Kind() == ir.Func && node.Text() == member })
 }

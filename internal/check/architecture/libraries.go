@@ -124,3 +124,9 @@ const (
 )
 
 var columnDecorators = []string{"Column", "PrimaryColumn", "PrimaryGeneratedColumn", "CreateDateColumn", "UpdateDateColumn", "JoinColumn", "Prop", "Property"}
+
+// partialReads take some of a query's rows, or stream them.
+const partialReads strs.List = "fetchone fetchmany limit paginate QueryRow QueryRowContext setMaxResults setMaxRows setFetchSize getSingleResult"
+
+// responseParts are found in the resolved name of what an outside call returned.
+const responseParts strs.List = "get() post() put() patch() delete() head() request() fetch() got() axios() Get() Post() Do() Response Header header cookies"

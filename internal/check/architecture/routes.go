@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/routes"
 )
@@ -43,7 +44,7 @@ func compareRoutes(edits []*edit) (removed []finding.Finding, added []routes.Rou
 		}
 	}
 	for _, e := range edits {
-		added = append(added, slices.DeleteFunc(slices.Clone(e.after.routes), func(route routes.Route) bool { return paired[keyOf(route)] })...)
+		added = append(added, lists.Filter(e.after.routes, func(route routes.Route) bool { return !paired[keyOf(route)] })...)
 	}
 	for _, l := range lost {
 		was, is, message := nameOfRoute(l.route), "", "is gone"
@@ -51,7 +52,7 @@ func compareRoutes(edits []*edit) (removed []finding.Finding, added []routes.Rou
 			is = nameOfRoute(added[at])
 			message = "is now " + is
 		}
-		removed = append(removed, broken(removedRoute, l.placeOf(l.route.Node.Line()), fmt.Sprintf("The route %s %s.", was, message), was, is))
+		removed = append(removed, breakingChange(removedRoute, l.placeOf(l.route.Node.Line()), fmt.Sprintf("The route %s %s.", was, message), was, is))
 	}
 	return removed, added
 }

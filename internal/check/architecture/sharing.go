@@ -3,6 +3,7 @@ package architecture
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
@@ -10,27 +11,28 @@ import (
 )
 
 // judgeSharing reports a handler's or thread's first unguarded write to each variable that outlives it.
-func (r *reader) judgeSharing(function ir.Node) {
-	if !r.runsConcurrently(function) {
+func (s *scan) judgeSharing(function ir.Node) {
+	if !s.runsConcurrently(function) {
 		return
 	}
-	var reported []*resolve.Variable
+	reported := map[*resolve.Variable]bool{}
+	guarded := sync.OnceValue(func() bool { return isGuarded(function) })
 	function.Child(ir.Body).Walk(func(node ir.Node) bool {
-		target := r.writtenBy(node)
+		target := s.writtenBy(node)
 		if !target.OK() {
 			return node.Kind() != ir.Func
 		}
-		variable := r.Variable(target)
-		if variable != nil && outlives(variable, function) && !slices.Contains(reported, variable) && r.canRace(node, variable, function) && !isGuarded(function) {
-			reported = append(reported, variable)
-			r.report(sharedState, node, variable.Name+" is shared by all who run this at once, and is changed without a lock.")
+		variable := s.Variable(target)
+		if variable != nil && outlives(variable, function) && !reported[variable] && !guarded() && s.canRace(node, variable, function) {
+			reported[variable] = true
+			s.report(sharedState, node, variable.Name+" is shared by all who run this at once, and is changed without a lock.")
 		}
 		return true
 	})
 }
 
-func (r *reader) runsConcurrently(function ir.Node) bool {
-	if r.file.Language == ir.Go && startedInLoop(function) {
+func (s *scan) runsConcurrently(function ir.Node) bool {
+	if s.file.Language == ir.Go && startedInLoop(function) {
 		return true
 	}
 	for child := range function.Children() {
@@ -40,17 +42,18 @@ func (r *reader) runsConcurrently(function ir.Node) bool {
 				return true
 			}
 		case ir.Parameter:
-			if written := child.Child(ir.Type); handlerTypes.Has(written.Text()) || (r.isScript() && handlerParameters.Has(child.Text()) && function.Child(ir.Parameter) == child) {
+			namedForRequest := s.isScript() && handlerParameters.Has(child.Text()) && function.Child(ir.Parameter) == child
+			if namedForRequest || handlerTypes.Has(child.Child(ir.Type).Text()) {
 				return true
 			}
 		}
 	}
-	return r.file.Language == ir.Python && r.mentions("Thread") && function.Text() != "" &&
-		strs.Contains(r.file.Source, "target="+function.Text(), "submit("+function.Text())
+	return s.file.Language == ir.Python && s.mentions("Thread") && function.Text() != "" &&
+		strs.Contains(s.file.Source, "target="+function.Text(), "submit("+function.Text())
 }
 
-func (r *reader) isScript() bool {
-	return r.file.Language == ir.Python || r.file.Language == ir.JavaScript
+func (s *scan) isScript() bool {
+	return s.file.Language == ir.Python || s.file.Language == ir.JavaScript
 }
 
 // startedInLoop reports whether a function literal is started as a goroutine many times.
@@ -64,18 +67,18 @@ func startedInLoop(function ir.Node) bool {
 }
 
 // writtenBy returns the name or own field that a node changes, or the absent node.
-func (r *reader) writtenBy(node ir.Node) ir.Node {
+func (s *scan) writtenBy(node ir.Node) ir.Node {
 	var target ir.Node
 	switch {
 	case node.Kind() == ir.Assign && node.Text() != "<-" && !node.Has(ir.Declares):
 		target = node.Child(ir.Target)
-	case node.Kind() == ir.Call && r.file.Language == ir.Java && collectionWrites.Has(node.SimpleName()):
+	case node.Kind() == ir.Call && s.file.Language == ir.Java && collectionWrites.Has(node.SimpleName()):
 		target = receiverOf(node)
 	}
 	if target.Kind() == ir.Index {
 		target = target.Child(ir.Object)
 	}
-	if target.Kind() == ir.Name || (target.Kind() == ir.Member && target.Child(ir.Object).Kind() == ir.This && r.file.Language == ir.Java) {
+	if target.Kind() == ir.Name || (target.Kind() == ir.Member && target.Child(ir.Object).Kind() == ir.This && s.file.Language == ir.Java) {
 		return target
 	}
 	return ir.Node{}
@@ -90,18 +93,18 @@ func outlives(variable *resolve.Variable, function ir.Node) bool {
 }
 
 // canRace applies each language's own guarantees.
-func (r *reader) canRace(write ir.Node, variable *resolve.Variable, function ir.Node) bool {
+func (s *scan) canRace(write ir.Node, variable *resolve.Variable, function ir.Node) bool {
 	target := write.Child(ir.Target)
 	switch {
-	case r.file.Language == ir.JavaScript || function.Has(ir.Async): // one thread, which only an await gives up
-		return target.Kind() == ir.Name && !isLazyStart(write, variable) && r.spansAwait(write, variable, function)
-	case r.file.Language == ir.Python: // a single store is atomic
+	case s.file.Language == ir.JavaScript || function.Has(ir.Async): // one thread, which only an await gives up
+		return target.Kind() == ir.Name && !isLazyStart(write, variable) && s.spansAwait(write, variable, function)
+	case s.file.Language == ir.Python: // a single store is atomic
 		return write.Text() != "=" || (!isLazyStart(write, variable) && mentionsName(write.Child(ir.Value), variable.Name))
 	case write.Kind() == ir.Call:
 		return slices.ContainsFunc(variable.Defs, func(def ir.Node) bool {
-			return slices.ContainsFunc(r.Resolve(resolve.Assigned(def)).Names(), func(name string) bool { return unsafeCollections.Has(name) })
+			return slices.ContainsFunc(s.Resolve(resolve.Assigned(def)).Names(), unsafeCollections.Has)
 		})
-	case target.Kind() == ir.Index && r.file.Language == ir.Go: // goroutines may each fill their own slot of a slice
+	case target.Kind() == ir.Index && s.file.Language == ir.Go: // goroutines may each fill their own slot of a slice
 		return write.Text() != "=" || strings.Contains(variable.Defs[0].Enclosing(ir.Assign).Source(), "map[")
 	}
 	return write.Text() != "=" || !strings.Contains(variable.Defs[0].Parent().Source(), "volatile ")
@@ -118,9 +121,9 @@ func mentionsName(expr ir.Node, name string) bool {
 }
 
 // spansAwait reports whether a function waits between a write and another use of the variable.
-func (r *reader) spansAwait(write ir.Node, variable *resolve.Variable, function ir.Node) bool {
+func (s *scan) spansAwait(write ir.Node, variable *resolve.Variable, function ir.Node) bool {
 	written := write.Span().End
-	for _, use := range r.Uses(variable) {
+	for _, use := range s.Uses(variable) {
 		from, to := min(use.Span().End, written), max(use.Span().Start, written)
 		for wait := range function.Find(ir.Await) {
 			if function.Contains(use) && from <= wait.Span().Start && wait.Span().End <= to {

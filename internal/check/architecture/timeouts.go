@@ -12,56 +12,56 @@ import (
 // maxHops is how many variables are followed in search of a limit.
 const maxHops = 4
 
-func (r *reader) judgeTimeout(call ir.Node, candidates []*api) {
+func (s *scan) judgeTimeout(call ir.Node, candidates []*api) {
 	for _, candidate := range candidates {
-		if candidate.effect != callsOutside || (candidate.timeout.builtIn && call.Argument(-1, "timeout").Kind() != ir.Null) || !r.is(call, candidate) {
+		if candidate.effect != callsOutside || (candidate.timeout.builtIn && call.Argument(-1, "timeout").Kind() != ir.Null) || !s.isCallOf(call, candidate) {
 			continue
 		}
-		if r.waitsForever(call, candidate.timeout) && !r.fetchesInBrowser(call) {
-			r.report(missingTimeout, call, calleeText(call)+" has no time-out, so it waits for as long as the other side likes.")
+		if s.waitsForever(call, candidate.timeout) && !s.fetchesInBrowser(call) {
+			s.report(missingTimeout, call, calleeText(call)+" has no time-out, so it waits for as long as the other side likes.")
 		}
 		return
 	}
 }
 
 // waitsForever holds only if every place that could set a limit is in view, and none does.
-func (r *reader) waitsForever(call ir.Node, where timeout) bool {
+func (s *scan) waitsForever(call ir.Node, where timeout) bool {
 	if limit := call.Argument(-1, "timeout"); limit.OK() {
 		return limit.Kind() == ir.Null
 	}
-	if (where.global != "" && r.mentions(where.global)) || isRaced(call) || (where.later && setsLimitLater(call)) {
+	if (where.global != "" && s.mentions(where.global)) || isRaced(call) || (where.later && setsLimitLater(call)) {
 		return false
 	}
 	position := 0
 	for argument := range call.Each(ir.Arg) {
 		position++
 		// Options that are written out count wherever they stand, since JavaScript's libraries let them move.
-		holder := (position == where.argument && argument.Kind() != ir.Pair) || argument.Kind() == ir.Spread || (argument.Kind() == ir.Map && r.file.Language == ir.JavaScript && position > where.argument)
-		if holder && !r.lacksLimit(argument, maxHops) {
+		holder := (position == where.argument && argument.Kind() != ir.Pair) || argument.Kind() == ir.Spread || (argument.Kind() == ir.Map && s.file.Language == ir.JavaScript && position > where.argument)
+		if holder && !s.lacksLimit(argument, maxHops) {
 			return false
 		}
 	}
-	return where.notOnClient || r.lacksLimit(receiverOf(call), maxHops)
+	return where.notOnClient || s.lacksLimit(receiverOf(call), maxHops)
 }
 
 // lacksLimit reports whether a client, a request or a set of options is known to set no limit.
-func (r *reader) lacksLimit(expr ir.Node, hops int) bool {
+func (s *scan) lacksLimit(expr ir.Node, hops int) bool {
 	switch expr.Kind() {
 	case ir.None, ir.Null, ir.String, ir.Template, ir.Binary:
 		return true
 	case ir.Unary, ir.Cast:
-		return r.lacksLimit(expr.Child(ir.Value), hops)
+		return s.lacksLimit(expr.Child(ir.Value), hops)
 	case ir.Map:
-		return !slices.ContainsFunc(slices.Collect(expr.Each(ir.Item)), r.maySetLimit)
+		return !slices.ContainsFunc(slices.Collect(expr.Each(ir.Item)), s.maySetLimit)
 	case ir.Call:
-		return r.builtWithoutLimit(expr, hops)
+		return s.builtWithoutLimit(expr, hops)
 	case ir.Name, ir.Member:
-		return r.holdsNoLimit(expr, hops)
+		return s.holdsNoLimit(expr, hops)
 	}
 	return false
 }
 
-func (r *reader) maySetLimit(entry ir.Node) bool {
+func (s *scan) maySetLimit(entry ir.Node) bool {
 	if entry.Kind() == ir.Spread {
 		return true
 	}
@@ -69,9 +69,9 @@ func (r *reader) maySetLimit(entry ir.Node) bool {
 	return entry.Kind() == ir.Pair && limitWords.OccursInFold(entry.Text()) && value.Kind() != ir.Null && value.Source() != "0"
 }
 
-func (r *reader) builtWithoutLimit(call ir.Node, hops int) bool {
+func (s *scan) builtWithoutLimit(call ir.Node, hops int) bool {
 	name := call.SimpleName()
-	if targets := r.Targets(call); !targets.Known() || len(targets.Names()) == 0 {
+	if targets := s.Targets(call); !targets.Known() || len(targets.Names()) == 0 {
 		return false
 	}
 	if limitWords.OccursInFold(name) && !strings.HasPrefix(call.Child(ir.Arg).Source(), "context.Background(") {
@@ -79,20 +79,20 @@ func (r *reader) builtWithoutLimit(call ir.Node, hops int) bool {
 	}
 	for argument := range call.Each(ir.Arg) {
 		// A client's settings come as its arguments: axios.create(options), new RestTemplate(factory).
-		isSettings := argument.Kind() == ir.Map || (r.file.Language == ir.JavaScript && strs.OneOf(name, "create", "extend")) || name == "RestTemplate"
-		if r.maySetLimit(argument) || (isSettings && (argument.Kind() == ir.Call || !r.lacksLimit(argument, hops))) {
+		isSettings := argument.Kind() == ir.Map || (s.file.Language == ir.JavaScript && strs.OneOf(name, "create", "extend")) || name == "RestTemplate"
+		if s.maySetLimit(argument) || (isSettings && (argument.Kind() == ir.Call || !s.lacksLimit(argument, hops))) {
 			return false
 		}
 	}
-	return r.lacksLimit(receiverOf(call), hops)
+	return s.lacksLimit(receiverOf(call), hops)
 }
 
-func (r *reader) holdsNoLimit(expr ir.Node, hops int) bool {
-	variables := r.Definitions(expr)
+func (s *scan) holdsNoLimit(expr ir.Node, hops int) bool {
+	variables := s.Definitions(expr)
 	if len(variables) == 0 { // a library's module, class or default client
-		return len(r.Resolve(expr).Names()) > 0 && r.lacksLimit(expr.Child(ir.Object), hops)
+		return len(s.Resolve(expr).Names()) > 0 && s.lacksLimit(expr.Child(ir.Object), hops)
 	}
-	if hops == 0 || len(variables) > 1 || slices.ContainsFunc(r.Uses(variables[0]), isGivenLimit) {
+	if hops == 0 || len(variables) > 1 || slices.ContainsFunc(s.Uses(variables[0]), isGivenLimit) {
 		return false
 	}
 	seen := false
@@ -102,7 +102,7 @@ func (r *reader) holdsNoLimit(expr ir.Node, hops int) bool {
 			value = resolve.Assigned(tuple)
 		}
 		switch {
-		case value.OK() && r.lacksLimit(value, hops-1):
+		case value.OK() && s.lacksLimit(value, hops-1):
 			seen = true
 		case value.OK() || def.Parent().Kind() != ir.Assign:
 			return isAddress(def)
@@ -127,13 +127,7 @@ func isGivenLimit(use ir.Node) bool {
 }
 
 func setsLimitLater(call ir.Node) bool {
-	scope := call.Enclosing(ir.Func, ir.Module)
-	for member := range scope.Find(ir.Member) {
-		if strs.ContainsFold(member.Text(), "timeout") {
-			return true
-		}
-	}
-	return false
+	return call.Enclosing(ir.Func, ir.Module).Any(func(node ir.Node) bool { return node.Kind() == ir.Member && strs.ContainsFold(node.Text(), "timeout") })
 }
 
 // isRaced reports whether a call is wrapped in something that stops waiting for it.
@@ -147,7 +141,7 @@ func isRaced(call ir.Node) bool {
 }
 
 // fetchesInBrowser spares a page's own requests: a browser gives up by itself, and only one user waits.
-func (r *reader) fetchesInBrowser(call ir.Node) bool {
-	return call.SimpleName() == "fetch" && (strings.HasPrefix(r.textOf(call.Child(ir.Arg), 0), "/") || strings.HasSuffix(r.file.Path, "sx") ||
-		browserSigns.OccursIn(r.file.Source) || inFolder(servedFolders, r.file.Path))
+func (s *scan) fetchesInBrowser(call ir.Node) bool {
+	return call.SimpleName() == "fetch" && (strings.HasPrefix(s.textOf(call.Child(ir.Arg), 0), "/") || strings.HasSuffix(s.file.Path, "sx") ||
+		browserSigns.OccursIn(s.file.Source) || inFolder(servedFolders, s.file.Path))
 }

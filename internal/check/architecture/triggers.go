@@ -11,6 +11,7 @@ import (
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/strs"
+	"github.com/lingflow/lingflow/internal/terminal"
 )
 
 // The sizes that a change may have without a review.
@@ -58,42 +59,42 @@ func over(count, most int, noun string) string {
 	return fmt.Sprintf("%d %s", count, noun)
 }
 
-func (s *survey) architectureTriggers() []Trigger {
+func (c *comparison) architectureTriggers() []Trigger {
 	var names []string
-	for _, dependency := range s.dependencies {
+	for _, dependency := range c.dependencies {
 		names = append(names, dependency.Name)
 	}
-	api := cmp.Or(firstPath(s.brokenRoutes), firstPath(s.brokenExports), s.firstFile(isAPIDefinition))
-	if len(s.addedRoutes) > 0 {
-		api = nameOfRoute(s.addedRoutes[0])
+	api := cmp.Or(firstPath(c.brokenRoutes), firstPath(c.brokenExports), c.firstFile(isAPIDefinition))
+	if len(c.addedRoutes) > 0 {
+		api = nameOfRoute(c.addedRoutes[0])
 	}
 	return triggers(
-		Trigger{"files", over(len(s.edits), MostFiles, "files")},
-		Trigger{"dependency", cmp.Or(labelled("a new dependency", strings.Join(firstOf(names, 3), ", ")), labelled("an unreadable manifest", strings.Join(s.unreadManifests, ", ")))},
-		Trigger{"database", labelled("the database", s.schemaChange())},
+		Trigger{"files", over(len(c.edits), MostFiles, "files")},
+		Trigger{"dependency", cmp.Or(labelled("a new dependency", strings.Join(terminal.FirstOf(names, 3), ", ")), labelled("an unreadable manifest", strings.Join(c.unreadManifests, ", ")))},
+		Trigger{"database", labelled("the database", c.schemaChange())},
 		Trigger{"api", labelled("the API", api)},
 	)
 }
 
-func (s *survey) securityTriggers(authenticationSign string) []Trigger {
+func (c *comparison) securityTriggers(authenticationSign string) []Trigger {
 	lines := 0
-	for _, e := range s.edits {
+	for _, e := range c.edits {
 		lines += len(e.before.changed) + len(e.after.changed)
 	}
 	return triggers(
 		Trigger{"lines", over(lines, mostLines, "lines")},
 		Trigger{authentication, labelled(authentication, authenticationSign)},
-		Trigger{"database", labelled("the database", cmp.Or(s.schemaChange(), firstPlace(s.queries)))},
-		Trigger{"outside-api", labelled("an outside API", firstPlace(s.outside))},
-		Trigger{"configuration", labelled("configuration", s.firstFile(isConfiguration))},
+		Trigger{"database", labelled("the database", cmp.Or(c.schemaChange(), firstPlace(c.queries)))},
+		Trigger{"outside-api", labelled("an outside API", firstPlace(c.outside))},
+		Trigger{"configuration", labelled("configuration", c.firstFile(isConfiguration))},
 	)
 }
 
-func (s *survey) schemaChange() string {
-	if len(s.addedColumns) > 0 {
-		return s.addedColumns[0].table + "." + s.addedColumns[0].name
+func (c *comparison) schemaChange() string {
+	if len(c.addedColumns) > 0 {
+		return c.addedColumns[0].table + "." + c.addedColumns[0].name
 	}
-	return cmp.Or(firstPath(s.brokenColumns), s.firstFile(func(file string) bool {
+	return cmp.Or(firstPath(c.brokenColumns), c.firstFile(func(file string) bool {
 		return path.Ext(file) == ".sql" || (isMigration(file) && !layout.IsProse(file))
 	}))
 }
@@ -109,11 +110,11 @@ func firstPlace(nodes []ir.Node) string {
 	if len(nodes) == 0 {
 		return ""
 	}
-	return at(nodes[0])
+	return location(nodes[0])
 }
 
-func (s *survey) firstFile(matches func(string) bool) string {
-	for _, e := range s.edits {
+func (c *comparison) firstFile(matches func(string) bool) string {
+	for _, e := range c.edits {
 		if !e.after.isTest && !e.before.isTest && matches(e.path()) {
 			return e.path()
 		}
@@ -143,9 +144,9 @@ func isConfiguration(file string) bool {
 
 // signsOfAreas returns, for each threat area that the change touches, where it does.
 // Lines that are removed count, since taking a guard away leaves no other trace.
-func (s *survey) signsOfAreas() map[string]string {
+func (c *comparison) signsOfAreas() map[string]string {
 	signs := map[string]string{}
-	for _, e := range s.edits {
+	for _, e := range c.edits {
 		for _, v := range []*version{&e.after, &e.before} {
 			names := v.changedNames()
 			for _, area := range threatAreas {
