@@ -5,6 +5,8 @@ import (
 	"iter"
 	"path"
 	"strings"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // Declaration is "property: value".
@@ -12,14 +14,16 @@ type Declaration struct {
 	Property string // in lower case, unless it is a variable
 	Value    string // with its comments blanked out
 	Offset   int    // of Value in the text
-	// Within are the selectors and at-rules around it, outermost first. The slice is reused.
+	// Within are the selectors and at-rules around it, outermost first, up to 64. The slice is reused.
 	Within []string
 }
 
+// maxWithin keeps the cost of reading [Declaration.Within] from growing with the depth.
+const maxWithin = 64
+
 // IsStylesheet reports whether a file is one that [Declarations] reads.
 func IsStylesheet(file string) bool {
-	extension := path.Ext(file)
-	return extension == ".css" || extension == ".scss" || extension == ".less" || extension == ".pcss"
+	return strs.OneOf(path.Ext(file), ".css", ".scss", ".less", ".pcss")
 }
 
 // Declarations yields those of a style sheet, or of a style attribute.
@@ -31,7 +35,7 @@ func Declarations(text string) iter.Seq[Declaration] {
 			end := start + indexOutside(text[start:], "{};")
 			if end < len(text) && text[end] == '{' {
 				within = append(within, strings.TrimSpace(text[start:end]))
-			} else if declaration, ok := declarationIn(text[start:end], start, within); ok && !yield(declaration) {
+			} else if declaration, ok := declarationIn(text[start:end], start, within[:min(len(within), maxWithin)]); ok && !yield(declaration) {
 				return
 			}
 			if end < len(text) && text[end] == '}' && len(within) > 0 {
@@ -59,7 +63,7 @@ func declarationIn(statement string, offset int, within []string) (Declaration, 
 
 // IsVariable reports whether a property defines a custom property, or a variable of SCSS or Less.
 func IsVariable(property string) bool {
-	return strings.HasPrefix(property, "--") || strings.HasPrefix(property, "$") || strings.HasPrefix(property, "@")
+	return strs.HasPrefix(property, "--", "$", "@")
 }
 
 // Split yields the parts of a value between any of the separators, with their

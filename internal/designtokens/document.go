@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/lingflow/lingflow/internal/finding"
+	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/strictyaml"
 )
@@ -160,9 +161,15 @@ func (d *document) addEntry(e entry, line int, reach []*document) {
 	}
 	for _, part := range []string{"fontFamily", "fontSize"} {
 		if value := member(e.value, part); value != nil && d.Format == DTCG {
-			d.addEntry(entry{e.name + "." + part, "", value}, line, reach)
+			if inner, resolved := d.follow(entry{e.name + "." + part, "", value}, line, reach); resolved {
+				d.addToken(inner, line)
+			}
 		}
 	}
+	d.addToken(e, line)
+}
+
+func (d *document) addToken(e entry, line int) {
 	if kind := kindOf(e); kind != "" {
 		d.add(Token{
 			Name: e.name, Kind: kind, Written: asCSS(kind, e.value), Place: finding.Place{Path: d.Path, Line: line},
@@ -173,7 +180,7 @@ func (d *document) addEntry(e entry, line int, reach []*document) {
 
 func kindOf(e entry) Kind {
 	name := strings.ToLower(e.name)
-	last := name[strings.LastIndexByte(name, '.')+1:]
+	last := ir.LastPart(name)
 	switch {
 	case e.declaredType == "color", e.declaredType == "" && (strings.HasPrefix(name, "colors.") || strings.HasSuffix(last, "color")):
 		return Colour
@@ -182,9 +189,9 @@ func kindOf(e entry) Kind {
 	case e.declaredType != "" && e.declaredType != "dimension":
 		return ""
 	case strings.HasPrefix(name, "components."), strings.HasPrefix(name, "typography."):
-		return KindOfLength(last)
+		return kindOfLength(last)
 	}
-	return KindOfLength(name)
+	return kindOfLength(name)
 }
 
 // asCSS spells a structured value as a style sheet would.

@@ -8,6 +8,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // readStylesheet returns Tailwind's @theme, and the custom properties that hold for a whole page.
@@ -16,13 +17,12 @@ func readStylesheet(file *project.Source) []*Source {
 	var verbatim [2]strings.Builder
 	hasOwn := false
 	for d := range css.Declarations(file.Text().Source) {
-		format, defines := FormatOf(d)
-		kind, written := KindOfVariable(d.Property, d.Value)
+		format, defines := formatOf(d)
 		if !defines {
 			continue
 		}
 		verbatim[format-Tailwind].WriteString(d.Property + ": " + d.Value + ";\n")
-		if kind != "" {
+		if kind, written := KindOfVariable(d.Property, d.Value); kind != "" {
 			hasOwn = hasOwn || !isLibrarySetting(d.Property)
 			place := finding.In(file.Path, file.Text(), ir.Span{Start: uint32(d.Offset), End: uint32(d.Offset + len(d.Value))})
 			sources[format-Tailwind].add(Token{Name: d.Property, Kind: kind, Written: written, Place: place, Step: format == Tailwind && d.Property == "--spacing"})
@@ -37,16 +37,17 @@ func readStylesheet(file *project.Source) []*Source {
 	return sources
 }
 
+const libraryPrefixes strs.List = "bs bulma docsearch el fa fc ifm ion mat mdc pico sl swiper toastify van vp"
+
 // isLibrarySetting reports whether a variable belongs to a UI library or a documentation theme. To set a
 // few of those is no design system: the rest of the library's values would all be off-token.
 func isLibrarySetting(variable string) bool {
 	owner, _, _ := strings.Cut(strings.TrimPrefix(variable, "--"), "-")
-	return slices.Contains(strings.Fields("bs bulma docsearch el fa fc ifm ion mat mdc pico sl swiper toastify van vp"), owner) ||
-		owner == "md" && !strings.HasPrefix(variable, "--md-sys-") && !strings.HasPrefix(variable, "--md-ref-")
+	return libraryPrefixes.Has(owner) || (owner == "md" && !strs.HasPrefix(variable, "--md-sys-", "--md-ref-"))
 }
 
-// FormatOf reports whether a declaration defines a token, and in which format.
-func FormatOf(d css.Declaration) (Format, bool) {
+// formatOf reports whether a declaration defines a token, and in which format.
+func formatOf(d css.Declaration) (Format, bool) {
 	if !strings.HasPrefix(d.Property, "--") || len(d.Within) == 0 {
 		return 0, false
 	}
@@ -54,8 +55,7 @@ func FormatOf(d css.Declaration) (Format, bool) {
 	if strings.HasPrefix(selector, "@theme") {
 		return Tailwind, true
 	}
-	global := func(part string) bool { return strings.Contains(selector, part) }
-	return CustomProperties, selector == "html" || selector == "body" || slices.ContainsFunc([]string{":root", ":host", "theme", ".dark", ".light"}, global) ||
+	return CustomProperties, selector == "html" || selector == "body" || strs.Contains(selector, ":root", ":host", "theme", ".dark", ".light") ||
 		slices.ContainsFunc(d.Within, func(outer string) bool { return strings.HasPrefix(outer, ":root") })
 }
 
@@ -70,13 +70,13 @@ func KindOfVariable(name, value string) (Kind, string) {
 		value = "rgb(" + value + ")" // likewise
 	}
 	_, isColour := Parse(Colour, value)
-	switch length := KindOfLength(name); {
+	switch length := kindOfLength(name); {
 	case isColour, strings.HasPrefix(name, "--color-"):
 		return Colour, value
 	case length != "":
 		return length, value
 	case strings.Contains(lower, "font") && !strings.ContainsAny(value[:min(1, len(value))], "0123456789.") &&
-		!slices.ContainsFunc([]string{"weight", "style", "feature", "variation", "size", "colo"}, func(word string) bool { return strings.Contains(lower, word) }):
+		!strs.Contains(lower, "weight", "style", "feature", "variation", "size", "colo"):
 		return Font, value
 	}
 	return "", value

@@ -1,4 +1,7 @@
 // Package designtokens finds a project's design tokens, in any of their usual formats.
+//
+// [Find] reads a [Set] of sources, through document.go, tailwind.go and stylesheet.go.
+// value.go says how literals compare, and [Palettes] which tokens hold for a file.
 package designtokens
 
 import (
@@ -6,11 +9,11 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/lingflow/lingflow/internal/css"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
 )
 
@@ -63,7 +66,7 @@ func Find(p *project.Project, files []*project.Source) (Set, []finding.Unchecked
 	var set Set
 	var faults []finding.Unchecked
 	var documents []*document
-	for _, file := range slices.DeleteFunc(slices.Clone(files), func(file *project.Source) bool { return layout.IsTest(file.Path) }) {
+	for _, file := range lists.Filter(files, func(file *project.Source) bool { return !layout.IsTest(file.Path) }) {
 		d, err := readDocument(file)
 		switch {
 		case err != nil:
@@ -99,119 +102,9 @@ func governed(p *project.Project, source *Source) string {
 	return folder
 }
 
-// Governs reports whether a source's tokens apply to a file.
-func (s *Source) Governs(file string) bool {
+// governs reports whether a source's tokens apply to a file.
+func (s *Source) governs(file string) bool {
 	return s.Folder == "." || strings.HasPrefix(file, s.Folder+"/")
-}
-
-// Palette is the tokens of one kind that hold for a file.
-type Palette struct {
-	Tokens []Token
-	// Formats are those that they come from.
-	Formats []Format
-}
-
-// For returns the tokens of the first format that defines the kind for a file.
-// There are none where the kind is not defined, or not wholly known.
-func (set Set) For(file string, kind Kind) Palette {
-	var palette Palette
-	deferred := false
-	for _, source := range set {
-		if !source.Governs(file) || (len(palette.Formats) > 0 && !slices.Contains(palette.Formats, source.Format) && !deferred) {
-			continue
-		}
-		if source.Open[kind] {
-			return Palette{}
-		}
-		own := slices.DeleteFunc(slices.Clone(source.Tokens), func(token Token) bool { return token.Kind != kind })
-		deferred = deferred || source.Defers[kind]
-		if slices.ContainsFunc(own, func(token Token) bool { return !token.OfComponent }) {
-			palette.Formats = append(palette.Formats, source.Format)
-		}
-		palette.Tokens = append(palette.Tokens, own...)
-	}
-	if len(palette.Formats) == 0 {
-		return Palette{}
-	}
-	return palette
-}
-
-// Allows reports whether a value is a token's.
-func (p Palette) Allows(value Value) bool {
-	for index := range p.Tokens {
-		token := &p.Tokens[index]
-		if halves := 2 * value.pixels / token.Value.pixels; token.Value.Stands(value) || (token.Step && halves == float64(int(halves))) {
-			return true
-		}
-	}
-	return false
-}
-
-// Nearest returns the token that looks most like a value.
-func (p Palette) Nearest(value Value) Token {
-	var nearest *Token
-	var least float64
-	for index := range p.Tokens { // by index, since a token is too large to copy for each use
-		if token := &p.Tokens[index]; !token.OfComponent {
-			if distance := token.Value.distance(value); nearest == nil || distance < least {
-				nearest, least = token, distance
-			}
-		}
-	}
-	return *nearest
-}
-
-// Conflict is one token with different values in two formats.
-type Conflict struct{ First, Second Token }
-
-// Conflicts returns the tokens on which formats disagree. One format may give a
-// token several values, as for a dark theme; agreeing on any is enough.
-func (set Set) Conflicts() []Conflict {
-	type key struct {
-		kind Kind
-		name string
-	}
-	type defined struct {
-		Token
-		source *Source
-	}
-	byName := map[key][]defined{}
-	var keys []key
-	for _, source := range set {
-		for _, token := range source.Tokens {
-			if k := (key{token.Kind, plainName(token.Name)}); !token.OfComponent {
-				if byName[k] = append(byName[k], defined{token, source}); len(byName[k]) == 2 {
-					keys = append(keys, k)
-				}
-			}
-		}
-	}
-	var conflicts []Conflict
-	for _, k := range keys {
-		for _, later := range byName[k] {
-			earlier := slices.DeleteFunc(slices.Clone(byName[k]), func(d defined) bool {
-				return d.source.Format >= later.source.Format || !d.source.Governs(later.source.Path)
-			})
-			agrees := func(own defined) bool {
-				return own.source.Format == later.source.Format && slices.ContainsFunc(earlier, func(d defined) bool { return d.Value.Stands(own.Value) })
-			}
-			if len(earlier) > 0 && !slices.ContainsFunc(byName[k], agrees) {
-				conflicts = append(conflicts, Conflict{earlier[0].Token, later.Token})
-				break
-			}
-		}
-	}
-	return conflicts
-}
-
-// plainName drops the words by which each format says a token's kind, so that
-// colors.on-primary and --color-on-primary are one name.
-func plainName(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return strings.Join(slices.DeleteFunc(words, func(word string) bool {
-		return slices.Contains([]string{"color", "colors", "colour", "colours", "spacing", "space", "rounded", "radius", "borderradius",
-			"typography", "font", "fontfamily", "fontsize", "default", "root"}, word)
-	}), "-")
 }
 
 // add records a token if its text is a literal of the kind.

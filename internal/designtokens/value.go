@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/mazznoer/csscolorparser"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // Kind is what a token is for.
@@ -95,31 +97,41 @@ func (v Value) Shade() bool {
 	return v.colour.A < 1 && (sum == 0 || sum == 3)
 }
 
-// Stands reports whether a token's value stands for another. An opaque colour
+// tolerance is the most by which two lengths, opacities or channels that count as equal may differ.
+const tolerance = 0.01
+
+// standsFor reports whether a token's value stands for another. An opaque colour
 // stands for itself at any opacity.
-func (v Value) Stands(other Value) bool {
+func (v Value) standsFor(other Value) bool {
 	slack := 0.51 / 255
 	if v.converted || other.converted {
 		slack = 1.01 / 255
 	}
 	a, b := v.colour, other.colour
-	return v.family == other.family && math.Abs(v.pixels-other.pixels) < 0.01 &&
-		max(math.Abs(a.R-b.R), math.Abs(a.G-b.G), math.Abs(a.B-b.B)) <= slack && (a.A == 1 || math.Abs(a.A-b.A) < 0.01)
+	return v.family == other.family && math.Abs(v.pixels-other.pixels) < tolerance &&
+		max(math.Abs(a.R-b.R), math.Abs(a.G-b.G), math.Abs(a.B-b.B)) <= slack && (a.A == 1 || math.Abs(a.A-b.A) < tolerance)
 }
 
-// distance orders tokens by how near they look. For colours it is the "redmean" approximation.
+// distance says how unlike a token another value looks. For colours it is the "redmean"
+// approximation, scaled to be no less than the difference [Value.along] any axis.
 func (v Value) distance(other Value) float64 {
 	a, b := v.colour, other.colour
 	red, green, blue, alpha, mean := a.R-b.R, a.G-b.G, a.B-b.B, a.A-b.A, (a.R+b.R)/2
-	return math.Abs(v.pixels-other.pixels) + (2+mean)*red*red + 4*green*green + (3-mean)*blue*blue + alpha*alpha
+	if a.A == 1 { // it stands for itself at any opacity
+		alpha = 0
+	}
+	return math.Abs(v.pixels-other.pixels) + math.Sqrt(((2+mean)*red*red+4*green*green+(3-mean)*blue*blue+alpha*alpha)/2)
 }
 
-// KindOfLength tells from a token's name what its length is for, or "".
-func KindOfLength(name string) Kind {
+// along returns a length, or a colour's red, green or blue.
+func (v Value) along(axis int) float64 {
+	return v.pixels + [...]float64{v.colour.R, v.colour.G, v.colour.B}[axis]
+}
+
+// kindOfLength tells from a token's name what its length is for, or "".
+func kindOfLength(name string) Kind {
 	name = strings.ToLower(name)
-	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
-	}
+	has := func(words ...string) bool { return strs.Contains(name, words...) }
 	switch {
 	case has("letter", "line-height", "lineheight", "leading", "tracking", "word-spac", "shadow"):
 		return ""

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // requirementPattern matches the name and the version clauses of a PEP 508 requirement.
@@ -32,9 +32,7 @@ func normalise(name string) string {
 }
 
 func forDevelopment(name string) bool {
-	return slices.ContainsFunc([]string{"dev", "test", "lint", "doc", "typing"}, func(word string) bool {
-		return strings.Contains("-"+normalise(name), "-"+word)
-	})
+	return strs.Contains("-"+normalise(name), "-dev", "-test", "-lint", "-doc", "-typing")
 }
 
 func requirements(file string, text *ir.Text) (found []Dependency, err error) {

@@ -1,4 +1,7 @@
 // Package design holds styles to a project's design tokens.
+//
+// Each file leaves its literals as facts: files.go finds the styles in each kind of file, and
+// uses.go the literals in them. They are judged once the whole project's tokens are known.
 package design
 
 import (
@@ -54,9 +57,10 @@ func judge(_ context.Context, pass *check.Pass) (result check.Result, _ error) {
 		f.Related = []finding.Step{{Place: c.First.Place, Note: c.First.Name}}
 		result.Findings = append(result.Findings, f)
 	}
+	palettes := designtokens.NewPalettes(set)
 	for index, file := range pass.Files {
 		if len(set) > 0 && len(pass.Facts[index]) > 0 {
-			result.Findings = append(result.Findings, judgeFile(set, file, cache.ReadList(cache.NewReader(pass.Facts[index]), readUse))...)
+			result.Findings = append(result.Findings, judgeFile(palettes, file, cache.ReadList(cache.NewReader(pass.Facts[index]), readUse))...)
 		}
 	}
 	return result, nil
@@ -74,16 +78,11 @@ func gapsOf(source *designtokens.Source) (gaps []string) {
 	return gaps
 }
 
-func judgeFile(set designtokens.Set, file *project.Source, uses []use) (found []finding.Finding) {
-	palettes := map[designtokens.Kind]designtokens.Palette{}
+func judgeFile(palettes *designtokens.Palettes, file *project.Source, uses []use) (found []finding.Finding) {
 	for _, u := range uses {
-		palette, known := palettes[u.kind]
-		if !known {
-			palette = set.For(file.Path, u.kind)
-			palettes[u.kind] = palette
-		}
+		palette := palettes.For(file.Path, u.kind)
 		value, _ := designtokens.Parse(u.kind, u.literal) // only literals are gathered
-		if len(palette.Tokens) == 0 || palette.Allows(value) {
+		if palette == nil || palette.Allows(value) {
 			continue
 		}
 		nearest := palette.Nearest(value)

@@ -2,7 +2,6 @@ package design
 
 import (
 	"path"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -12,7 +11,11 @@ import (
 	"github.com/lingflow/lingflow/internal/css"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/strs"
 )
+
+// signsOfStyles spare the parsing of a script that has none.
+const signsOfStyles strs.List = "-[ style Style css` css( css= sx= className CSSProperties"
 
 func usesIn(file *project.Source) []use {
 	var g gatherer
@@ -20,9 +23,9 @@ func usesIn(file *project.Source) []use {
 	case css.IsStylesheet(file.Path):
 		g.styles(text, 0)
 		g.applied(text)
-	case slices.Contains([]string{".html", ".htm", ".vue", ".svelte", ".astro"}, path.Ext(file.Path)):
+	case strs.OneOf(path.Ext(file.Path), ".html", ".htm", ".vue", ".svelte", ".astro"):
 		g.markup(text)
-	case file.Language == ir.JavaScript && slices.ContainsFunc([]string{"-[", "style", "Style", "css`", "css(", "css=", "sx=", "className", "CSSProperties"}, func(sign string) bool { return strings.Contains(text, sign) }):
+	case file.Language == ir.JavaScript && signsOfStyles.OccursIn(text):
 		g.script(file.IR())
 	}
 	return g.uses
@@ -114,7 +117,7 @@ func (g *gatherer) script(file *ir.File) {
 
 func makesStyles(callee string) bool {
 	return strings.HasPrefix(callee, "styled") ||
-		slices.Contains([]string{"css", "keyframes", "createGlobalStyle", "makeStyles", "createStyles", "StyleSheet.create"}, callee)
+		strs.OneOf(callee, "css", "keyframes", "createGlobalStyle", "makeStyles", "createStyles", "StyleSheet.create")
 }
 
 // inStyleObject reports whether a pair is in a JSX style attribute, in an object that is
@@ -150,7 +153,7 @@ func (g *gatherer) styleProperty(name string, value ir.Node) {
 		g.styleProperty(name, value.Child(ir.Then))
 		g.styleProperty(name, value.Child(ir.Else))
 	case ir.Binary:
-		if slices.Contains([]string{"&&", "||", "??"}, value.Text()) {
+		if strs.OneOf(value.Text(), "&&", "||", "??") {
 			g.styleProperty(name, value.First().Next())
 		}
 	case ir.String, ir.Template:

@@ -8,6 +8,7 @@ import (
 	"github.com/lingflow/lingflow/internal/css"
 	"github.com/lingflow/lingflow/internal/designtokens"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // use is a literal where a token could stand.
@@ -78,7 +79,7 @@ func kindOfProperty(property string) designtokens.Kind {
 	case family == "margin", family == "padding", strings.HasSuffix(property, "gap"):
 		return designtokens.Spacing
 	case strings.HasSuffix(property, "color"), strings.HasSuffix(property, "shadow"), property == "text-decoration", property == "column-rule",
-		slices.Contains([]string{"background", "border", "outline", "fill", "stroke", "filter"}, family):
+		strs.OneOf(family, "background", "border", "outline", "fill", "stroke", "filter"):
 		return designtokens.Colour
 	}
 	return ""

@@ -2,46 +2,17 @@ package manifest
 
 import (
 	"cmp"
-	"encoding/json"
 	"encoding/xml"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/tidwall/gjson"
-	"golang.org/x/mod/modfile"
 
 	"github.com/lingflow/lingflow/internal/ir"
 )
-
-func packageJSON(_ string, text *ir.Text) (found []Dependency, err error) {
-	if err := json.Unmarshal([]byte(text.Source), new(struct{})); err != nil {
-		return nil, err
-	}
-	for _, section := range []string{"dependencies", "peerDependencies", "optionalDependencies", "devDependencies"} {
-		if entries := gjson.Get(text.Source, section); entries.IsObject() {
-			for name, version := range entries.ForEach {
-				found = append(found, Dependency{
-					Name: name.Str, Version: version.Str, Line: text.LineOf(uint32(version.Index)), Development: section == "devDependencies",
-				})
-			}
-		}
-	}
-	return found, nil
-}
-
-func goMod(file string, text *ir.Text) (found []Dependency, err error) {
-	parsed, err := modfile.ParseLax(file, []byte(text.Source), nil)
-	if err != nil {
-		return nil, err
-	}
-	for _, required := range parsed.Require {
-		found = append(found, Dependency{Name: required.Mod.Path, Version: required.Mod.Version, Line: required.Syntax.Start.Line, Indirect: required.Indirect})
-	}
-	return found, nil
-}
 
 type artifact struct {
 	Group   string `xml:"groupId"`
@@ -81,7 +52,7 @@ func pom(_ string, text *ir.Text) (found []Dependency, err error) {
 	}
 	properties := strings.NewReplacer(pairs...)
 	value := func(written string) string { return strings.TrimSpace(properties.Replace(written)) }
-	for _, a := range append(append(project.Parent, project.Direct...), project.InProfiles...) {
+	for _, a := range slices.Concat(project.Parent, project.Direct, project.InProfiles) {
 		found = append(found, Dependency{Name: value(a.Group) + ":" + value(a.ID), Version: value(a.Version), Line: a.line, Development: value(a.Scope) == "test"})
 	}
 	return found, nil
@@ -118,34 +89,4 @@ func gradleCatalog(_ string, text *ir.Text) (found []Dependency, err error) {
 		found = append(found, Dependency{Name: group + ":" + name, Version: version, Line: lineOfKey(text, "libraries", alias)})
 	}
 	return found, nil
-}
-
-// at follows keys through decoded TOML tables.
-func at(value any, keys ...string) any {
-	for _, key := range keys {
-		table, _ := value.(map[string]any)
-		value = table[key]
-	}
-	return value
-}
-
-func textAt(value any, keys ...string) string {
-	text, _ := at(value, keys...).(string)
-	return text
-}
-
-func tableAt(value any, keys ...string) map[string]any {
-	table, _ := at(value, keys...).(map[string]any)
-	return table
-}
-
-// lineOfKey returns the line that sets a key of a TOML table, or else the table's own.
-func lineOfKey(text *ir.Text, table, key string) int {
-	start := text.LineOf(uint32(max(strings.Index(text.Source, "["+table+"]"), 0)))
-	for line := start; line <= text.LineCount(); line++ {
-		if name, _, _ := strings.Cut(text.Line(line), "="); strings.Trim(name, " \t\"'") == key {
-			return line
-		}
-	}
-	return start
 }
