@@ -271,7 +271,7 @@ func (m *machine) removeKey(owner, key *value) {
 
 func sameData(a, b *value) bool {
 	if a.exact || b.exact {
-		return a.exact == b.exact && a.text == b.text && a.number == b.number
+		return a.sameConstant(b)
 	}
 	return len(a.labels) == 1 && len(b.labels) == 1 && a.labels[0].datum == b.labels[0].datum && a.text == b.text
 }

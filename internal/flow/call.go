@@ -34,14 +34,8 @@ func (c *call) all() []*value {
 	return all
 }
 
-func (c *call) loosened() *call {
-	loose := *c
-	loose.args = slices.Clone(c.args)
-	for i, arg := range c.args {
-		loose.args[i] = arg.loosened()
-	}
-	return &loose
-}
+// inputs returns all of a call's arguments, and then the receiver that its target is bound to.
+func (c *call) inputs(self *value) []*value { return append(c.all(), or(self, unknown)) }
 
 // onInstance reports whether the receiver is a value rather than a module or class.
 func (c *call) onInstance() bool { return c.receiver != nil && !c.receiver.static }
@@ -100,10 +94,8 @@ func (m *machine) dispatch(c *call) *value {
 	}
 	targets := m.targets(c)
 	m.name(c, targets)
-	if len(targets) == 0 {
-		return m.callLibrary(c)
-	}
-	if m.modelled(c) {
+	m.checkOtherCallees(c)
+	if len(targets) == 0 || m.modelled(c) {
 		return m.callLibrary(c)
 	}
 	if m.models.Calls.Has(c.name) && c.receiver != nil && len(c.receiver.names) > 0 {
@@ -149,7 +141,7 @@ func runnable(v *value) []*object {
 	})
 }
 
-// maxTargets bounds how many implementations of a method one call follows.
+// maxTargets bounds how many implementations of a method a call without request data follows.
 const maxTargets = 16
 
 // targets returns the project's functions and classes that a call may run.
@@ -189,7 +181,10 @@ func (m *machine) targets(c *call) []*object {
 			targets = m.guessMethods(c)
 		}
 	}
-	return targets[:min(len(targets), maxTargets)]
+	if len(targets) > maxTargets && m.carries(c) != model.Request {
+		return targets[:maxTargets]
+	}
+	return targets
 }
 
 func isSuper(node ir.Node) bool {

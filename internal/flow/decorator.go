@@ -127,8 +127,7 @@ func (m *machine) passedOn(c *call, param ir.Node) *value {
 // dependency returns the data that FastAPI gets for a parameter by calling one of the project's
 // functions or classes, whose own parameters are input. It is nil if there is none.
 func (m *machine) dependency(param ir.Node, handler *model.Handler) *value {
-	const maxDependencies = 3
-	if handler == nil || m.language != ir.Python || m.detached > 0 || m.dependencies >= maxDependencies {
+	if handler == nil || m.language != ir.Python || m.detached > 0 {
 		return nil
 	}
 	provider := m.providerOf(param)
@@ -136,11 +135,11 @@ func (m *machine) dependency(param ir.Node, handler *model.Handler) *value {
 	if provider.Kind == resolve.Class && function.OK() {
 		function = m.constructor(provider, &call{})
 	}
-	if function.Kind() != ir.Func {
+	if function.Kind() != ir.Func || slices.Contains(m.providers, function) || !m.spend() {
 		return nil
 	}
-	m.dependencies++
-	defer func() { m.dependencies-- }()
+	m.providers = append(m.providers, function)
+	defer func() { m.providers = m.providers[:len(m.providers)-1] }()
 	c := m.frameworkCall(function, handler)
 	if m.carries(c) != model.Request {
 		return nil

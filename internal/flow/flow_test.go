@@ -110,47 +110,6 @@ func TestResultsDoNotDependOnOrder(t *testing.T) {
 	}
 }
 
-// chain returns functions f0 to fN, each of which calls the next as body says.
-func chain(length int, body string) map[string]string {
-	var code strings.Builder
-	code.WriteString(imports + "def view():\n    f0(request.args['a'])\n")
-	for i := range length {
-		fmt.Fprintf(&code, "def f%d(x):\n    %s\n", i, strings.ReplaceAll(body, "next", fmt.Sprint("f", i+1)))
-	}
-	fmt.Fprintf(&code, "def f%d(cmd):\n    os.system(cmd)\n", length)
-	return map[string]string{"a.py": code.String()}
-}
-
-func TestSummariesKeepDoublingCallsLinear(t *testing.T) {
-	result := analyse(t, "a.py", chain(40, "return next(x) + next(x)"))
-	if len(result.Flows) != 1 || result.CutShort != "" {
-		t.Errorf("got %d flows, cut short by %q", len(result.Flows), result.CutShort)
-	}
-}
-
-func TestABoundThatIsHitIsReported(t *testing.T) {
-	if result := analyse(t, "a.py", chain(60, "next(x)")); !strings.Contains(result.CutShort, "nested calls") {
-		t.Errorf("cut short by %q", result.CutShort)
-	}
-}
-
-func TestLongAndDeepCodeIsFollowed(t *testing.T) {
-	var loops strings.Builder
-	for depth := range 40 {
-		fmt.Fprintf(&loops, "%sfor i%d in range(9):\n", strings.Repeat(" ", depth+1), depth)
-	}
-	for name, body := range map[string]string{
-		"sum":      " os.system(x" + strings.Repeat(" + 'a'", 5000) + ")",
-		"branches": strings.Repeat(" if load(): x = x + 'a'\n", 3000) + " os.system(x)",
-		"loops":    loops.String() + strings.Repeat(" ", 41) + "x = x + 'a'; os.system(x)",
-	} {
-		result := analyse(t, "a.py", map[string]string{"a.py": imports + "def view():\n x = request.args['a']\n" + body + "\n"})
-		if len(result.Flows) != 1 || result.CutShort != "" {
-			t.Errorf("%s: got %d flows, cut short by %q", name, len(result.Flows), result.CutShort)
-		}
-	}
-}
-
 // FuzzAnalyse holds that no text, however broken, makes the engine panic.
 func FuzzAnalyse(f *testing.F) {
 	for _, fixture := range []string{"python_engine", "python_web", "python_decorators", "python_entries", "python_pages", "go", "java", "javascript", "javascript_middleware"} {

@@ -9,39 +9,8 @@ import (
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
-// summary is what a function has been seen to do with one kind of input. After a
-// few calls it answers for the function, which keeps the work linear in the code.
-type summary struct {
-	constants []string // of each call that brought new ones
-	runs      int
-	active    int
-	passes    [noData]bool // data of an origin that is passed in comes out in the result
-	own       []label      // the data that the function's own sources put in its result
-	layout    layout
-}
-
-// summaryKey tells inputs apart by which arguments hold data, and how dangerous it is.
-type summaryKey struct {
-	function ir.Node
-	tainted  uint32
-	harmful  uint32 // those whose data is not safe for every class
-	safe     model.Class
-	origin   model.Origin
-}
-
-// noData is the origin of a call's data when it has none.
-const noData = model.Stored + 1
-
 // queries are the classes for which a parameter is followed into other functions.
 const queries = model.SQL | model.Command | model.Code
-
-// Bounds on which calls are followed.
-const (
-	smallFunction = 160 // nodes
-	maxRuns       = 40  // of one function, for one kind of input
-	maxIdle       = 3   // calls in a row without data
-	libraryDepth  = 4   // calls that a library's parameter is followed through
-)
 
 func (m *machine) callObject(target *object, c *call) *value {
 	switch {
@@ -137,98 +106,11 @@ func (m *machine) fillFields(o *object, c *call) {
 	}
 }
 
-// carries returns the most exposed origin of the data that a call is given.
-func (m *machine) carries(c *call) model.Origin { return m.inputs(ir.Node{}, c.receiver, c).origin }
-
-func (m *machine) inputs(function ir.Node, self *value, c *call) summaryKey {
-	key := summaryKey{function: function, safe: model.All, origin: noData}
-	for i, v := range append(c.all(), or(self, unknown)) {
-		m.reach(v, func(part *value) {
-			for _, l := range part.labels {
-				key.tainted, key.safe, key.origin = key.tainted|1<<(i%32), key.safe&l.safe, min(key.origin, l.datum.origin)
-				if l.safe&model.All != model.All {
-					key.harmful |= 1 << (i % 32)
-				}
-			}
-			if slices.ContainsFunc(part.names, func(name string) bool { return m.models.Carriers[name] }) && part == v {
-				key.tainted, key.origin = key.tainted|1<<(i%32), model.Request
-			}
-		})
-	}
-	return key
-}
-
-// follow calls one of the project's functions, or answers from its summary.
-func (m *machine) follow(target *object, c *call) *value {
-	function := target.function()
-	if len(target.bound) > 0 {
-		extended := *c
-		extended.args = slices.Concat(target.bound, c.args)
-		c = &extended
-	}
-	key := m.inputs(function, target.self, c)
-	if !m.worthFollowing(target, c, key) {
-		for _, o := range or(target.self, unknown).objects {
-			o.open = o.open || function.Has(ir.Constructor) || c.node.Has(ir.New)
-		}
-		return m.skip(c, target.self, key)
-	}
-	target.called = true
-	s := m.summaries[key]
-	if s == nil {
-		s = &summary{}
-		m.summaries[key] = s
-	}
-	// A summary knows neither a branch that it has not met, nor the fields that a constructor fills.
-	needed := key.origin == model.Request && !m.thrifty() && (function.Has(ir.Constructor) || s.meetsNewConstants(c))
-	if s.active > 1 || s.runs >= m.allowedRuns(function) && !needed {
-		return m.summarised(s, c, target.self)
-	}
-	given := m.flatAll(append(c.all(), or(target.self, unknown))).labels
-	if s.active > 0 { // this call stands for every deeper one, so its constants may be any
-		c = c.loosened()
-	}
-	s.runs++
-	s.active++
-	f := m.newFrame(target)
-	f.call = c
-	if key.origin == noData && target.scope == nil {
-		f.idle = m.frame.idle + 1
-	}
-	result := m.invoke(f, func() { m.bindArguments(f, c) })
-	s.active--
-	if held := m.flat(result).labels; len(held) > 0 {
-		s.learn(held, given)
-		m.addToLayout(&s.layout, result, 0)
-	}
-	return result
-}
-
-// meetsNewConstants reports whether a call's constants are new to the summary: they may choose a branch that no run has taken.
-func (s *summary) meetsNewConstants(c *call) bool {
-	var constants strings.Builder
-	for _, arg := range c.all() {
-		if key, isConstant := arg.key(); isConstant {
-			constants.WriteString(key)
-		}
-		constants.WriteByte(0)
-	}
-	if len(s.constants) >= maxRuns || slices.Contains(s.constants, constants.String()) {
-		return false
-	}
-	s.constants = append(s.constants, constants.String())
-	return true
-}
-
-func (m *machine) allowedRuns(function ir.Node) int {
-	switch {
-	case m.thrifty():
-		return 1
-	case function.Size() <= smallFunction:
-		return maxRuns
-	}
-	return 4
-}
+// Bounds on the calls that are followed although they are given no request data.
+const (
+	maxIdle      = 3 // calls in a row without any data
+	libraryDepth = 4 // calls that a library's parameter is followed through
+)
 
 func (m *machine) worthFollowing(target *object, c *call, key summaryKey) bool {
 	function := target.function()
@@ -241,7 +123,7 @@ func (m *machine) worthFollowing(target *object, c *call, key summaryKey) bool {
 	case key.origin < model.Local:
 		return true
 	case m.thrifty():
-		return false
+		return m.survey(function).source || m.capturesRequestData(target)
 	case target.scope != nil || function.Role() == ir.Arg || (m.exposed && slices.ContainsFunc(c.args, callable)):
 		return m.frame.depth < 2*libraryDepth || m.frame.idle == 0
 	case key.origin == model.Stored && !m.exposed:
@@ -253,37 +135,17 @@ func (m *machine) worthFollowing(target *object, c *call, key summaryKey) bool {
 }
 
 // skip stands for a call that is not followed.
-func (m *machine) skip(c *call, self *value, key summaryKey) *value {
-	for _, v := range append(c.all(), or(self, unknown)) {
+func (m *machine) skip(target *object, c *call, key summaryKey) *value {
+	for _, o := range or(target.self, unknown).objects {
+		o.open = o.open || key.function.Has(ir.Constructor) || c.node.Has(ir.New)
+	}
+	for _, v := range c.inputs(target.self) {
 		m.blur(v)
 	}
 	if key.origin == model.Request {
 		return m.flatAll(c.all())
 	}
 	return unknown
-}
-
-func (s *summary) learn(result, given []label) {
-	for _, l := range result {
-		if slices.ContainsFunc(given, func(g label) bool { return g.datum.root() == l.datum.root() }) {
-			s.passes[l.datum.origin] = true
-		} else {
-			s.own = joinLabels(s.own, []label{l})
-		}
-	}
-}
-
-func (d *datum) root() *datum {
-	for d.parent != nil {
-		d = d.parent
-	}
-	return d
-}
-
-func (m *machine) summarised(s *summary, c *call, self *value) *value {
-	given := slices.Clone(m.flatAll(append(c.all(), or(self, unknown))).labels)
-	given = slices.DeleteFunc(given, func(l label) bool { return !s.passes[l.datum.origin] })
-	return m.laidOut(&s.layout, joinLabels(s.own, given))
 }
 
 func (m *machine) newFrame(target *object) *frame {
@@ -357,7 +219,7 @@ func (m *machine) runLeftover(o *object) {
 	}
 	for _, function := range outermost(o.ref.Node) {
 		s := m.survey(function)
-		mayMatter := s.worthRunning() || (s.calls && m.exposed && !m.thrifty())
+		mayMatter := s.worthRunning() || (s.calls && m.exposed && (!m.thrifty() || m.capturesRequestData(o)))
 		if !mayMatter || m.served[function] || m.unused(function) {
 			continue
 		}

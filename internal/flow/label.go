@@ -141,13 +141,44 @@ func joinLabels(a, b []label) []label {
 		}
 	}
 	if len(joined) > maxLabels {
-		slices.SortStableFunc(joined, func(a, b label) int { return a.mildness() - b.mildness() })
-		joined = joined[:maxLabels]
+		joined = worstLabels(joined)
 	}
 	if slices.Equal(joined, a) {
 		return a
 	}
 	return append([]label(nil), joined...)
+}
+
+// worstLabels cuts a list down to maxLabels, and those further ones that harm a class which the others do not.
+func worstLabels(labels []label) []label {
+	slices.SortStableFunc(labels, func(a, b label) int { return a.mildness() - b.mildness() })
+	kept := labels[:0]
+	var covered model.Class
+	for _, l := range labels {
+		classes := l.harms() &^ covered
+		if classes != 0 {
+			classes &^= l.datum.safe()
+		}
+		if len(kept) < maxLabels || classes != 0 {
+			kept, covered = append(kept, l), covered|classes
+		}
+	}
+	return kept
+}
+
+// harms returns the classes for which a label is request data that nothing has made safe.
+func (l label) harms() model.Class {
+	if l.datum.origin != model.Request {
+		return 0
+	}
+	return model.All &^ l.safe
+}
+
+func harms(labels []label) (classes model.Class) {
+	for _, l := range labels {
+		classes |= l.harms()
+	}
+	return classes
 }
 
 func (l label) merged(other label) label {
@@ -171,6 +202,10 @@ func relabel(labels []label, change func(*label)) []label {
 		change(&labels[i])
 	}
 	return labels
+}
+
+func keepLabels(labels []label, keep func(label) bool) []label {
+	return slices.DeleteFunc(slices.Clone(labels), func(l label) bool { return !keep(l) })
 }
 
 func madeSafe(labels []label, classes model.Class) []label {
@@ -239,4 +274,11 @@ func settled(v *value) *value {
 			l.safe |= safe
 		}
 	}))
+}
+
+func (d *datum) root() *datum {
+	for d.parent != nil {
+		d = d.parent
+	}
+	return d
 }

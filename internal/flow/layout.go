@@ -9,11 +9,12 @@ import (
 
 // layout is where a function's results have held untrusted data, so that a summary keeps their other fields clean.
 type layout struct {
-	whole bool        // anywhere in the value
-	harms model.Class // the classes that its data was not safe for
-	shape shape
-	ref   resolve.Ref
-	parts []layoutPart
+	whole   bool        // anywhere in the value
+	harms   model.Class // the classes that its data was not safe for
+	origins [noData]bool
+	shape   shape
+	ref     resolve.Ref
+	parts   []layoutPart
 }
 
 type layoutPart struct {
@@ -26,28 +27,23 @@ const maxLayoutDepth = 3
 
 // addToLayout widens a layout to cover a value that holds data.
 func (m *machine) addToLayout(l *layout, v *value, depth int) {
-	for _, held := range m.flat(v).labels {
+	for _, held := range m.dataIn(v) {
 		l.harms |= model.All &^ held.safe
+		l.origins[held.datum.origin] = true
 	}
 	l.whole = l.whole || depth == maxLayoutDepth || len(v.labels) > 0
 	for _, o := range v.objects {
-		if l.whole = l.whole || m.holdsUnplaced(o) || (len(l.parts) > 0 && (l.shape != o.shape || l.ref != o.ref)); l.whole {
-			return
-		}
-		for _, f := range o.fields {
-			if held := or(f.cell.value, f.cell.initial); held != nil && len(m.flat(held).labels) > 0 {
+		l.whole = l.whole || (len(l.parts) > 0 && (l.shape != o.shape || l.ref != o.ref))
+		for name, held := range o.parts() {
+			if l.whole || len(m.dataIn(held)) == 0 {
+				continue
+			}
+			if l.whole = name == "" && o.shape != list; !l.whole {
 				l.shape, l.ref = o.shape, o.ref
-				m.addToLayout(l.part(f.name), held, depth+1)
+				m.addToLayout(l.part(name), held, depth+1)
 			}
 		}
 	}
-}
-
-// holdsUnplaced reports whether an object holds data other than under a known key.
-func (m *machine) holdsUnplaced(o *object) bool {
-	return slices.ContainsFunc([]*cell{&o.rest, &o.keys, &o.text, o.target}, func(c *cell) bool {
-		return c != nil && c.value != nil && len(m.flat(c.value).labels) > 0
-	})
 }
 
 func (l *layout) part(name string) *layout {
@@ -60,12 +56,17 @@ func (l *layout) part(name string) *layout {
 
 // laidOut returns a value that has some data in each place of a layout.
 func (m *machine) laidOut(l *layout, labels []label) *value {
+	labels = keepLabels(labels, func(held label) bool { return l.origins[held.datum.origin] })
 	if l.whole || len(l.parts) == 0 || len(labels) == 0 {
 		return labelled(madeSafe(labels, model.All&^l.harms))
 	}
 	o := &object{shape: l.shape, ref: l.ref, open: true, rest: cell{value: unknown}}
 	for _, part := range l.parts {
-		m.store(o, part.name, m.laidOut(part.layout, labels), true)
+		if held := m.laidOut(part.layout, labels); part.name == "" {
+			m.scatter(o, held)
+		} else {
+			m.store(o, part.name, join(held, o.rest.value), true)
+		}
 	}
 	return objectValue(o)
 }

@@ -15,8 +15,11 @@ type loop struct {
 	shown  []fact // about its elements, on every way through its body
 }
 
-// runLoop runs a body until a pass adds nothing, or a few times: data that needs
-// more passes than that to reach a variable is rare.
+// fieldPasses bounds the passes for data that spreads only among fields, since each pass may make new objects.
+const fieldPasses = 3
+
+// runLoop runs a body until a pass adds nothing. After a few passes, fewer in
+// nested code, only the spread of request data counts.
 func (m *machine) runLoop(node ir.Node) {
 	m.run(node.Child(ir.Init))
 	l := &loop{node: node}
@@ -36,14 +39,17 @@ func (m *machine) runLoop(node ir.Node) {
 }
 
 func (m *machine) runPasses(l *loop, passes int) {
-	for pass := range passes {
+	for pass := 1; ; pass++ {
 		again := m.fork()
+		again.repeats = true
 		m.keep(again)
-		m.runPass(l, pass == 0)
+		m.runPass(l, pass == 1)
 		if m.dead {
 			return
 		}
-		if !m.merge(again) {
+		added := m.merge(again)
+		spreads := m.exposed && (added == spreadToVariable || (added == spreadToField && pass < fieldPasses))
+		if !spreads && (added == unchanged || pass >= passes) {
 			break
 		}
 	}

@@ -262,7 +262,7 @@ func (m *machine) lookUp(owner, key *value, node ir.Node) *value {
 		return v
 	}
 	v := m.element(owner, node).clone()
-	if len(key.labels) > 0 && len(m.flat(owner).labels) == 0 {
+	if len(key.labels) > 0 && len(m.dataIn(owner)) == 0 {
 		v.checks = &checks{ifTrue: factsAbout(key, model.All&^model.Prototype)}
 	}
 	if m.language == ir.JavaScript && key.kind != numeric {

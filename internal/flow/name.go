@@ -95,15 +95,12 @@ func (m *machine) read(variable *resolve.Variable) *value {
 	return join(c.value, c.initial)
 }
 
-// maxDefinitions bounds how many assignments are read for a variable's initial value.
-const maxDefinitions = 8
-
 // initialValue returns what a variable may hold when we have not seen it set: the
 // join of what its definitions give it.
 func (m *machine) initialValue(variable *resolve.Variable, defs []ir.Node) *value {
 	return m.detach(func() *value {
 		var all *value
-		for _, def := range defs[:min(len(defs), maxDefinitions)] {
+		for _, def := range defs {
 			all = join(all, m.definedAs(def))
 			m.dead = false
 		}
@@ -255,7 +252,7 @@ func (m *machine) withType(v *value, refs resolve.Refs) *value {
 		return v
 	}
 	v = v.clone()
-	v.names, v.objects = union(declared.names, v.names, maxNames), union(v.objects, declared.objects, maxObjects)
+	v.names, v.objects = union(declared.names, v.names, maxNames), joinObjects(v.objects, declared.objects)
 	v.static = v.static && len(declared.names) == 0
 	if len(v.labels) > 0 && m.holdsNumbers(first(refs).Node) {
 		v.labels = asNumber(v.labels)

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 
@@ -15,10 +16,11 @@ type object struct {
 	open  bool        // it was made out of our sight, so its fields and subtype are unknown
 
 	fields []field
-	rest   cell // values under keys that are not known
-	keys   cell // untrusted keys
-	length cell // of a list
-	text   cell // what was written to a builder
+	byName map[string]*cell // the fields again, once they are many
+	rest   cell             // values under keys that are not known
+	keys   cell             // untrusted keys
+	length cell             // of a list
+	text   cell             // what was written to a builder
 
 	target  *cell    // of a pointer
 	scope   *frame   // around a function or class
@@ -49,8 +51,11 @@ type field struct {
 	cell *cell
 }
 
-// maxFields bounds an object; further keys count as unknown ones.
-const maxFields = 64
+// Bounds on the keys that an object tells apart; further ones count as unknown keys.
+const (
+	maxFields   = 512
+	maxElements = 64 // of a list
+)
 
 func functionObject(function ir.Node) *object {
 	return &object{ref: resolve.Ref{Kind: resolve.Function, Node: function}}
@@ -63,9 +68,36 @@ func (o *object) function() ir.Node {
 	return ir.Node{}
 }
 
+// definition returns the function or class that an object is, or is an instance of.
+func (o *object) definition() ir.Node {
+	if o.ref.Kind == resolve.Literal {
+		return ir.Node{}
+	}
+	return o.ref.Node
+}
+
+// parts yields what an object holds: its fields by name, and all else under "".
+func (o *object) parts() iter.Seq2[string, *value] {
+	return func(yield func(string, *value) bool) {
+		for _, f := range o.fields {
+			if held := or(f.cell.value, f.cell.initial); held != nil && !yield(f.name, held) {
+				return
+			}
+		}
+		for _, c := range [...]*cell{&o.rest, &o.keys, &o.text, o.target} {
+			if c != nil && c.value != nil && !yield("", c.value) {
+				return
+			}
+		}
+	}
+}
+
 func (o *object) container() bool { return o.shape == list || o.shape == dictionary }
 
 func (o *object) find(name string) *cell {
+	if o.byName != nil {
+		return o.byName[name]
+	}
 	for _, f := range o.fields {
 		if f.name == name {
 			return f.cell
@@ -77,9 +109,17 @@ func (o *object) find(name string) *cell {
 // cell returns the place of a field, or nil if the object is full.
 func (o *object) cell(name string) *cell {
 	c := o.find(name)
-	if c == nil && len(o.fields) < maxFields {
-		c = &cell{}
-		o.fields = append(o.fields, field{name, c})
+	if c != nil || len(o.fields) == maxFields || (o.shape == list && len(o.fields) == maxElements) {
+		return c
+	}
+	c = &cell{}
+	if o.fields = append(o.fields, field{name, c}); len(o.fields) > maxElements {
+		if o.byName == nil {
+			o.byName = map[string]*cell{}
+		}
+		for _, f := range o.fields[len(o.byName):] {
+			o.byName[f.name] = f.cell
+		}
 	}
 	return c
 }
@@ -104,7 +144,7 @@ func items(v *value) ([]*value, bool) {
 		return nil, false
 	}
 	size, known := v.objects[0].size()
-	if !known || size > maxFields {
+	if !known || size > maxElements {
 		return nil, false
 	}
 	all := make([]*value, size)
@@ -221,71 +261,6 @@ func (m *machine) blur(v *value) {
 func (m *machine) blurred(v *value) *value {
 	m.blur(v)
 	return v.loosened()
-}
-
-// maxReached bounds how many fields are looked through when an object is used as a whole.
-const maxReached = 256
-
-// reach calls visit on a value and on all that its objects hold.
-func (m *machine) reach(v *value, visit func(*value)) {
-	m.stamp++
-	m.reached = 0
-	m.reachFrom(v, visit)
-}
-
-func (m *machine) reachFrom(v *value, visit func(*value)) {
-	if v == nil {
-		return
-	}
-	visit(v)
-	for _, o := range v.objects {
-		if o.stamp == m.stamp || m.reached > maxReached || o.ref.Kind == resolve.Module {
-			continue
-		}
-		m.reached += 1 + len(o.fields)
-		o.stamp = m.stamp
-		m.work += 1 + len(o.fields)/4
-		for _, f := range o.fields {
-			m.reachFrom(or(f.cell.value, f.cell.initial), visit)
-		}
-		for _, c := range [...]*cell{&o.rest, &o.keys, &o.text, o.target} {
-			if c != nil {
-				m.reachFrom(c.value, visit)
-			}
-		}
-	}
-}
-
-// flat returns what a value is when it is turned into text: the labels of all
-// that it holds, and no objects.
-func (m *machine) flat(v *value) *value {
-	if len(v.objects) == 0 {
-		return settled(v)
-	}
-	if o := v.objects[0]; len(v.objects) == 1 && len(v.labels) == 0 && o.text.value != nil {
-		return settled(o.text.value)
-	}
-	flat := &value{fixed: true}
-	m.reach(v, func(part *value) {
-		flat.labels, flat.fixed = joinLabels(flat.labels, part.labels), flat.fixed && part.fixed
-		if len(part.text) > len(flat.text) {
-			flat.text = part.text
-		}
-	})
-	return settled(flat)
-}
-
-// flatAll returns something made from all the values, in an unknown way.
-func (m *machine) flatAll(values []*value) *value {
-	all := &value{fixed: len(values) > 0}
-	for _, v := range values {
-		v = m.flat(v)
-		all.labels, all.fixed = joinLabels(all.labels, v.labels), all.fixed && v.fixed
-		if len(v.text) > len(all.text) {
-			all.text = v.text
-		}
-	}
-	return all
 }
 
 func callable(v *value) bool {

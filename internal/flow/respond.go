@@ -53,7 +53,12 @@ func (m *machine) respondInJava(node ir.Node, class model.Class, result *value) 
 }
 
 func (m *machine) sendBody(node ir.Node, class model.Class, body *value) {
-	if text := withoutMappings(m.textOf(body), body); (body.kind == textual || len(text.labels) > 0) && !m.holds(plainResponse, nil) {
+	text := withoutMappings(m.textOf(body), body)
+	if m.language == ir.Python && (isList(body) || isDictionary(body)) && !looksLikeHTML(body.text) {
+		// What may be a list or dictionary is sent as JSON, unless it may be a request's own text instead.
+		text = text.withLabels(keepLabels(text.labels, func(l label) bool { return l.safe&model.NoSQL != 0 && l.flags&built == 0 }))
+	}
+	if (body.kind == textual || len(text.labels) > 0) && !m.holds(plainResponse, nil) {
 		m.arrive(node, class, settled(text))
 	}
 }

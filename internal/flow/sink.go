@@ -38,6 +38,23 @@ func (m *machine) checkCall(c *call) (sunk model.Class) {
 	return sunk
 }
 
+// checkOtherCallees checks a call as each further library function that its callee may be.
+func (m *machine) checkOtherCallees(c *call) {
+	if c.receiver != nil || !c.callee.static {
+		return
+	}
+	if len(c.callee.names) >= maxStaticNames && m.carries(c) == model.Request {
+		m.cutShort = "a call may be of more library functions than the limit allows"
+	}
+	for _, name := range c.callee.names {
+		if _, last := model.Split(name); last != c.name {
+			other := *c
+			m.nameAfter(&other, []string{name})
+			m.checkCall(&other)
+		}
+	}
+}
+
 // callsResult reports whether a call is of what a library has made, such as a compiled template, which has its maker's name.
 func callsResult(c *call) bool {
 	return c.receiver == nil && len(c.callee.names) > 0 && !c.callee.static && !c.node.Has(ir.New)

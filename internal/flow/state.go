@@ -35,8 +35,9 @@ type state struct {
 
 // fork gathers the paths that leave one point and meet at another.
 type fork struct {
-	mark int
-	ends [][]change
+	mark    int
+	ends    [][]change
+	repeats bool // it is a pass of a loop, for which merge measures growth
 }
 
 func (s *state) set(c *cell, v *value) {
@@ -83,9 +84,33 @@ func (s *state) rewind(f *fork) {
 	s.trail, s.dead = s.trail[:f.mark], false
 }
 
-// merge joins the current path with those kept, and reports whether the result
-// holds anything that the fork's starting point did not.
-func (s *state) merge(f *fork) (grown bool) {
+// growth is how much a merge has added to the state at its fork.
+type growth uint8
+
+// A place has spread if it has got request data, or has lost a constant that ruled
+// a branch out. A further pass of a loop may then reach a sink.
+const (
+	unchanged growth = iota
+	grown
+	spreadToField
+	spreadToVariable
+)
+
+func (c *cell) growthTo(v *value) growth {
+	if c.datum != nil || covers(c.value, v) {
+		return unchanged
+	}
+	switch old := or(c.value, unknown); {
+	case old.exact == v.exact && old.truth == v.truth && harms(v.labels)&^harms(old.labels) == 0:
+		return grown
+	case c.frame != nil && !c.frame.finished:
+		return spreadToVariable
+	}
+	return spreadToField
+}
+
+// merge joins the current path with those kept.
+func (s *state) merge(f *fork) (added growth) {
 	s.keep(f)
 	s.rewind(f)
 	s.dead = len(f.ends) == 0
@@ -107,11 +132,13 @@ func (s *state) merge(f *fork) (grown bool) {
 		if c.ends < len(f.ends) {
 			c.pending = c.meet(c.value, c.pending)
 		}
-		grown = grown || (c.datum == nil && !covers(c.value, c.pending))
+		if f.repeats {
+			added = max(added, c.growthTo(c.pending))
+		}
 		s.set(c, c.pending)
 	}
 	f.ends, s.touched = nil, cells
-	return grown
+	return added
 }
 
 // meet returns what a cell holds where two paths meet.

@@ -47,13 +47,12 @@ func (m *machine) template(c *call, name string) *template {
 }
 
 func (m *machine) addTemplate(t *template, from ir.Node, name string, folders ...string) {
-	const maxIncluded = 32
 	for _, file := range templatePaths(from.File().Path, name, folders, m.language) {
 		source := m.index.Consult(from, file)
 		if source == nil {
 			continue
 		}
-		if slices.Contains(t.files, file) || len(t.files) >= maxIncluded {
+		if slices.Contains(t.files, file) {
 			return
 		}
 		t.files = append(t.files, file)
@@ -62,7 +61,7 @@ func (m *machine) addTemplate(t *template, from ir.Node, name string, folders ..
 			t.outputs = append(t.outputs, rawOutput{site{path: file, text: source.Text(), span: output.Span, name: outputNames[output.Place]}, output})
 		}
 		for _, included := range parsed.Includes {
-			m.addTemplate(t, from, included, append([]string{path.Dir(file)}, folders...)...)
+			m.addTemplate(t, from, included, slices.Compact(append([]string{path.Dir(file)}, folders...))...)
 		}
 		return
 	}

@@ -146,6 +146,9 @@ func (m *machine) format(format *value, args []*value, named *value, printf bool
 	if len(format.text) >= maxText || !format.exact {
 		parts = append(parts, m.flatAll(args[min(next, len(args)):]))
 	}
+	if len(format.text) >= maxText && !format.exact { // its later placeholders were cut off
+		parts = append(parts, m.flat(named))
+	}
 	return m.concat(parts...).loosened()
 }
 

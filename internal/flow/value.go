@@ -51,11 +51,12 @@ func truthOf(holds bool) truth {
 
 func (t truth) not() truth { return [...]truth{maybe, no, yes}[t] }
 
-// Limits on the size of a value. What is dropped only costs precision.
+// Bounds on the size of a value.
 const (
-	maxObjects = 8
-	maxNames   = 4
-	maxText    = 400
+	maxObjects     = 8 // beyond these, only those that add something are kept
+	maxNames       = 4
+	maxStaticNames = 32 // of library functions, as a table of them has
+	maxText        = 400
 )
 
 var (
@@ -134,9 +135,13 @@ func join(a, b *value) *value {
 	if b == nil || a == b {
 		return a
 	}
+	mostNames := maxNames
+	if a.static && b.static {
+		mostNames = maxStaticNames
+	}
 	joined := value{
-		labels: joinLabels(a.labels, b.labels), objects: union(a.objects, b.objects, maxObjects),
-		names: union(a.names, b.names, maxNames), checks: joinChecks(a, b),
+		labels: joinLabels(a.labels, b.labels), objects: joinObjects(a.objects, b.objects),
+		names: union(a.names, b.names, mostNames), checks: joinChecks(a, b),
 		fixed: a.fixed && b.fixed, static: a.static || b.static, unset: a.unset || b.unset,
 		text: a.text, number: a.number,
 	}
@@ -151,7 +156,7 @@ func join(a, b *value) *value {
 	}
 	switch {
 	case a.kind == b.kind:
-		joined.kind, joined.exact = a.kind, a.exact && b.exact && a.text == b.text && a.number == b.number
+		joined.kind, joined.exact = a.kind, a.sameConstant(b)
 	case a.kind == null:
 		joined.kind = b.kind
 	case b.kind == null:
@@ -206,4 +211,65 @@ func covers(old, v *value) bool {
 	}
 	return old.exact == v.exact && old.truth == v.truth && len(old.names) == len(v.names) &&
 		slices.EqualFunc(old.labels, v.labels, func(a, b label) bool { return a.safe == b.safe && a.flags == b.flags })
+}
+
+func joinObjects(a, b []*object) []*object {
+	if len(a) == 0 {
+		return b
+	}
+	a = slices.Clip(a)
+	for _, o := range b {
+		if !slices.Contains(a, o) && (len(a) < maxObjects || o.addsTo(a, featureDepth)) {
+			a = append(a, o)
+		}
+	}
+	return a
+}
+
+// addsTo reports whether an object has code, request data or a branch's constant
+// that none of some others has, down to a depth of fields.
+func (o *object) addsTo(others []*object, depth int) bool {
+	if own := o.definition(); own.OK() && !slices.ContainsFunc(others, func(other *object) bool { return other.definition() == own }) {
+		return true
+	}
+	if depth == 0 {
+		return false
+	}
+	known := make([]*value, 0, 2*maxObjects)
+	for _, f := range o.fields {
+		known = known[:0]
+		for _, other := range others {
+			if c := other.find(f.name); c != nil && c.value != nil {
+				known = append(known, c.value)
+			}
+		}
+		if f.cell.value.addsTo(known, depth-1) {
+			return true
+		}
+	}
+	known = known[:0]
+	for _, other := range others {
+		known = append(known, or(other.rest.value, harmless), or(other.text.value, harmless))
+	}
+	return o.rest.value.addsTo(known, depth-1) || o.text.value.addsTo(known, depth-1)
+}
+
+func (v *value) addsTo(known []*value, depth int) bool {
+	if v == nil {
+		return false
+	}
+	classes, sameTruth, sameConstant := harms(v.labels), len(known) > 0, len(known) > 0
+	var objects []*object
+	for _, other := range known {
+		classes &^= harms(other.labels)
+		sameTruth = sameTruth && other.truth != maybe && other.truth == known[0].truth
+		sameConstant = sameConstant && other.sameConstant(known[0])
+		objects = append(objects, other.objects...)
+	}
+	return classes != 0 || (sameTruth && v.truth != known[0].truth) || (sameConstant && !v.sameConstant(known[0])) ||
+		slices.ContainsFunc(v.objects, func(o *object) bool { return o.addsTo(objects, depth) })
+}
+
+func (v *value) sameConstant(other *value) bool {
+	return v.exact && other.exact && v.text == other.text && v.number == other.number
 }

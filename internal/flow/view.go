@@ -35,8 +35,8 @@ func (m *machine) viewNames(c *call, name *value) []string {
 	names := []string{name.text}
 	if at := slices.Index(c.args, name); at >= 0 && at < len(c.argNodes) && !name.exact {
 		for _, literal := range m.index.Resolve(c.argNodes[at]).Nodes(resolve.Literal) {
-			if literal.Kind() == ir.String {
-				names = union(names, []string{literal.Text()}, maxNames)
+			if literal.Kind() == ir.String && !slices.Contains(names, literal.Text()) {
+				names = append(names, literal.Text())
 			}
 		}
 	}

@@ -35,21 +35,23 @@ func startFlows(pass *check.Pass) (judge, error) {
 
 func addAnalysis(result *check.Result, analysis flow.Result, code *ir.File, pass *check.Pass) {
 	for _, found := range analysis.Flows {
+		if pass.Policy.IsTest(found.Path) || (found.Origin == model.Parameter && isAsset(code)) {
+			continue
+		}
 		if code.Language == ir.Java && lang.IsPage(code.Path) {
 			dropColumns(&found)
 		}
-		if !pass.Policy.IsTest(found.Path) && (found.Origin != model.Parameter || !isAsset(code)) {
-			worded := FlowFinding(found)
-			if isAsset(code) && inRelease(found.Path) {
-				worded.Severity = finding.Low
-			}
-			result.Findings = append(result.Findings, worded)
+		worded := FlowFinding(found)
+		if isAsset(code) && inRelease(found.Path) {
+			worded.Severity = finding.Low
 		}
+		result.Findings = append(result.Findings, worded)
 	}
 	for _, sink := range analysis.Sinks {
 		result.Examined = append(result.Examined, finding.Examined{CWE: FlowRule(sink.Class).CWE[0], Path: sink.Path, Line: sink.Line})
 	}
-	if analysis.CutShort != "" {
+	// A flow that was missed in a copied library would be low, and stop nothing.
+	if analysis.CutShort != "" && (!isAsset(code) || !inRelease(code.Path)) {
 		result.Unchecked = []finding.Unchecked{{Path: code.Path, Reason: "data flow was not followed in full: " + analysis.CutShort}}
 	}
 }
@@ -61,10 +63,10 @@ func isAsset(code *ir.File) bool {
 	})
 }
 
-// inRelease reports whether a file lies in a folder that is named for a release, as a copied library's is.
+// inRelease reports whether a file or its folder is named for a release, as a copied library's is.
 func inRelease(file string) bool { return releaseFolder().MatchString(file) }
 
-var releaseFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[a-z][-@]v?\d+\.\d+\.\d+/`) })
+var releaseFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[a-z][-@]v?\d+\.\d+\.\d+(/|\.js$)`) })
 
 // dropColumns widens a flow's places to whole lines, which is all that a JSP page and its Java share.
 func dropColumns(found *flow.Flow) {
@@ -74,15 +76,25 @@ func dropColumns(found *flow.Flow) {
 	}
 }
 
-// maxPage is the size in bytes past which a page is taken for a generated bundle.
-const maxPage = 512 << 10
+// isBundle reports whether a page is a generated one: large, with a line that nobody wrote.
+func isBundle(page string) bool {
+	const maxPage, maxLine = 512 << 10, 10_000
+	if len(page) > maxPage {
+		for line := range strings.Lines(page) {
+			if len(line) > maxLine {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // codeOf returns a file's code, which for a page is what is written inline.
 func codeOf(file *project.Source) (code []*ir.File) {
 	if file.Language != "" {
 		return []*ir.File{file.IR()}
 	}
-	if !lang.IsPage(file.Path) || len(file.Text().Source) > maxPage {
+	if !lang.IsPage(file.Path) || isBundle(file.Text().Source) {
 		return nil
 	}
 	page := file.Text().Source

@@ -1,0 +1,142 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
+)
+
+// summary is what a function has been seen to do with one kind of input. After a
+// few calls it answers for the function, which keeps the work linear in the code.
+type summary struct {
+	runs   int
+	active int
+	passes [noData]bool // data of an origin that is passed in comes out in the result
+	own    []label      // the data that the function's own sources put in its result
+	layout layout
+	late   *lateCalls
+}
+
+// summaryKey tells inputs apart by which arguments hold data, and how dangerous it is.
+type summaryKey struct {
+	function ir.Node
+	tainted  uint32
+	harmful  uint32 // those whose data is not safe for every class
+	safe     model.Class
+	origin   model.Origin
+	sampled  bool // an input is too large to look through, so its data counts as safe for nothing
+}
+
+// noData is the origin of a call's data when it has none.
+const noData = model.Stored + 1
+
+// carries returns the most exposed origin of the data that a call is given.
+func (m *machine) carries(c *call) model.Origin { return m.keyOf(ir.Node{}, c.receiver, c).origin }
+
+func (m *machine) keyOf(function ir.Node, self *value, c *call) summaryKey {
+	key := summaryKey{function: function, safe: model.All, origin: noData}
+	for i, v := range c.inputs(self) {
+		bit := uint32(1) << (i % 32)
+		if m.isCarrier(v) {
+			key.tainted, key.harmful, key.origin = key.tainted|bit, key.harmful|bit, model.Request
+		}
+		ended := m.sample(v, func(part *value) {
+			for _, l := range part.labels {
+				key.tainted, key.safe, key.origin = key.tainted|bit, key.safe&l.safe, min(key.origin, l.datum.origin)
+				if l.safe&model.All != model.All {
+					key.harmful |= bit
+				}
+			}
+		})
+		if ended {
+			key.safe, key.sampled = 0, true
+		}
+	}
+	return key
+}
+
+// follow calls one of the project's functions, or answers from its summary.
+func (m *machine) follow(target *object, c *call) *value {
+	function := target.function()
+	if len(target.bound) > 0 {
+		extended := *c
+		extended.args = slices.Concat(target.bound, c.args)
+		c = &extended
+	}
+	key := m.keyOf(function, target.self, c)
+	if !m.worthFollowing(target, c, key) {
+		return m.skip(target, c, key)
+	}
+	target.called = true
+	s := m.summaries[key]
+	if s == nil {
+		s = &summary{}
+		m.summaries[key] = s
+	}
+	switch {
+	case s.active > 1:
+	case s.runs < m.allowedRuns(function), key.origin == model.Request && function.Has(ir.Constructor) && !m.thrifty():
+		return m.runFor(s, target, c, key)
+	case key.origin == model.Request && key.harmful != 0, harms(s.own) != 0, m.capturesRequestData(target):
+		return m.followLate(s, target, c, key)
+	}
+	return m.summarised(s, c.inputs(target.self))
+}
+
+// Bounds on how often a function is run before its summary answers.
+const (
+	smallFunction = 160 // nodes
+	maxRuns       = 40  // of a small function, for one kind of input
+	maxLargeRuns  = 4
+)
+
+func (m *machine) allowedRuns(function ir.Node) int {
+	switch {
+	case m.thrifty():
+		return 1
+	case function.Size() <= smallFunction:
+		return maxRuns
+	}
+	return maxLargeRuns
+}
+
+// runFor runs a function, and adds what it returns to its summary.
+func (m *machine) runFor(s *summary, target *object, c *call, key summaryKey) *value {
+	if s.active > 0 { // this call stands for every deeper one, so its constants may be any
+		c = m.withoutConstants(c)
+	}
+	s.runs++
+	s.active++
+	f := m.newFrame(target)
+	f.call = c
+	if key.origin == noData && target.scope == nil {
+		f.idle = m.frame.idle + 1
+	}
+	result := m.invoke(f, func() { m.bindArguments(f, c) })
+	s.active--
+	if held := m.dataIn(result); len(held) > 0 {
+		s.learn(held, m.dataIn(c.inputs(target.self)...))
+		m.addToLayout(&s.layout, result, 0)
+	}
+	return result
+}
+
+func (s *summary) learn(result, given []label) {
+	for _, l := range result {
+		if slices.ContainsFunc(given, func(g label) bool { return g.datum.root() == l.datum.root() }) {
+			s.passes[l.datum.origin] = true
+		} else {
+			s.own = joinLabels(s.own, []label{l})
+		}
+	}
+}
+
+// summarised returns a function's result for some inputs, without running it.
+func (m *machine) summarised(s *summary, inputs []*value) *value {
+	labels := s.own
+	if slices.Contains(s.passes[:], true) {
+		labels = joinLabels(labels, keepLabels(m.dataIn(inputs...), func(l label) bool { return s.passes[l.datum.origin] }))
+	}
+	return m.laidOut(&s.layout, labels)
+}
