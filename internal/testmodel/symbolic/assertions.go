@@ -81,7 +81,7 @@ func (r *run) operand(callee *Term, args []*Term) *Term {
 	switch name := callee.name(); {
 	case name == "approx" && len(args) > 0:
 		return r.operation("approx", args[0], tolerance(args[1:], number(1e-6)))
-	case strings.Contains(callee.path, "expect.") && strs.HasSuffix(name, "Containing") && len(args) == 1 && (args[0].isEmptyText() || args[0].isComplete() && len(args[0].Parts) == 0):
+	case strings.Contains(callee.path, "expect.") && strs.HasSuffix(name, "Containing") && len(args) == 1 && (args[0].isEmptyText() || args[0].isEmptyCollection()):
 		return r.operation("anything")
 	case strings.Contains(callee.path, "expect.") && (strs.HasSuffix(name, "Containing", "Matching") || strs.OneOf(name, "any", "anything", "closeTo")),
 		r.language == ir.Java && callee.Form == Symbol && strs.HasPrefix(name, "any") && !strs.OneOf(name, "anything", "anyOf"):

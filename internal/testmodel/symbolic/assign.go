@@ -5,45 +5,52 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
 // assignment follows an Assign, and returns its value.
 func (r *run) assignment(node ir.Node) *Term {
-	target, expr := node.Child(ir.Target), node.Child(ir.Value)
-	value := r.assigned(node)
+	target, value := node.Child(ir.Target), r.assigned(node)
 	switch operator := node.Text(); {
 	case operator == "<-":
-		channel := r.eval(target)
-		channel.addOrigin(value.origin | r.control())
+		r.eval(target).addOrigin(value.origin | r.control())
 		r.escape(value)
 		return value
 	case operator != "=" && operator != "":
 		value = r.combine(strings.TrimSuffix(operator, "="), r.eval(target), value)
-	case r.language == ir.Go && expr.Kind() == ir.Name && value.owner == ofProduct && value.Form != Symbol:
+	case r.language == ir.Go && node.Child(ir.Value).Kind() == ir.Name && value.owner == ofProduct && value.Form != Symbol:
 		copied := *value.current()
 		copied.copyOf, copied.fields = value, nil
 		value = &copied
-	case r.language == ir.Java && strs.OneOf(node.Child(ir.Type).Text(), "int", "long", "double", "float", "boolean") && value.Form == Invocation:
+	case r.language == ir.Java && isPrimitive(node.Child(ir.Type).Text()) && value.Form == Invocation:
 		value.nonNull = true
 	}
-	if node.Child(ir.Type).OK() && (target.Text() == "_" || r.language == ir.JavaScript && r.phase == inBody && r.test.Says(" type ", " types ", " typed ", "assignable")) {
-		r.checkTypes(node)
-	}
-	if expr.OK() && r.phase == inBody && (isPredicate(value) || isError(value) && target.Text() == "_") && r.isUnread(target) {
-		r.discard(expr, value)
-	}
-	if variable := r.index.Variable(target); value.Form == Closure && variable != nil && r.phase == inBody && r.isReadByOthers(variable) {
-		r.escape(value)
-	}
-	if target.Kind() == ir.Member && r.language == ir.JavaScript && r.index.Variable(target.Child(ir.Object)) != nil && r.eval(target.Child(ir.Object)).FromProduct() {
-		r.noteAction() // it may run a setter
+	if r.phase == inBody {
+		r.noteAssignment(node, value)
 	}
 	for target := range node.Each(ir.Target) {
 		r.bind(target, value)
 	}
 	return value
+}
+
+// noteAssignment notes what an assignment in the test's body does besides binding: check a type, drop a check, or run other code.
+func (r *run) noteAssignment(node ir.Node, value *Term) {
+	target, expr := node.Child(ir.Target), node.Child(ir.Value)
+	isBlank := target.Text() == "_"
+	if node.Child(ir.Type).OK() && (isBlank || r.language == ir.JavaScript && r.test.Says(" type ", " types ", " typed ", "assignable")) {
+		r.checkTypes(node)
+	}
+	if expr.OK() && (isPredicate(value) || isError(value) && isBlank) && r.isUnread(target) {
+		r.discard(expr, value)
+	}
+	if value.Form == Closure && r.isReadByOthers(r.index.Variable(target)) {
+		r.escape(value)
+	}
+	holder := target.Child(ir.Object)
+	if target.Kind() == ir.Member && r.language == ir.JavaScript && r.index.Variable(holder) != nil && r.eval(holder).FromProduct() {
+		r.noteAction() // it may run a setter
+	}
 }
 
 func (r *run) assigned(node ir.Node) *Term {

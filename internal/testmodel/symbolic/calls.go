@@ -137,7 +137,7 @@ func (r *run) callOnClosure(node ir.Node, callee *Term, args []*Term) *Term {
 }
 
 func (r *run) callHelper(node ir.Node, helper *Term, args []*Term) *Term {
-	checks, wasUnknown, calls, logged := len(r.Checks), r.Unknown, r.productCalls, r.logCalls
+	checks, wasUnknown, productCalls, logCalls := len(r.Checks), r.Unknown, r.productCalls, r.logCalls
 	result := r.startHelper(node, helper, args)
 	if r.stopsEarly && r.isOwnSubject(helper.Def) {
 		r.markUnknown()
@@ -146,21 +146,31 @@ func (r *run) callHelper(node ir.Node, helper *Term, args []*Term) *Term {
 	if strs.HasPrefix(name, "assertRaises", "assertWarns") {
 		name = helper.Text // the node is the assertion that was given the helper to call
 	}
-	drives := r.productCalls > calls && r.logCalls == logged && result.isNull()
-	dropped := node.Role() == ir.Item || node.Parent().Kind() == ir.Await && node.Parent().Role() == ir.Item
-	if len(r.Checks) == checks && r.Unknown == wasUnknown && soundsLikeAssertion(name) && dropped && !drives {
-		r.recordFlaw(node, HollowHelper)
-	} else if soundsLikeAssertion(name) {
-		for i := checks; i < len(r.Checks); i++ {
-			if check := &r.Checks[i]; check.Holds == nil && (check.Flaw == SwallowedFailure || check.Flaw == DiscardedCheck) {
-				check.Node, check.Flaw = node, HollowHelper
-			}
+	if soundsLikeAssertion(name) {
+		drivesProduct := r.productCalls > productCalls && r.logCalls == logCalls && result.isNull()
+		if len(r.Checks) == checks && r.Unknown == wasUnknown && isStatement(node) && !drivesProduct {
+			r.recordFlaw(node, HollowHelper)
 		}
+		blameHelper(r.Checks[checks:], node)
 	}
-	if this := helper.this; this != nil && this != r.self && this.Form == object && r.productCalls == calls && len(r.Checks) == checks && r.phase == inBody && r.callbacks == 0 {
+	isOfFake := helper.this != nil && helper.this != r.self && helper.this.Form == object
+	if isOfFake && r.productCalls == productCalls && len(r.Checks) == checks && r.phase == inBody && r.callbacks == 0 {
 		r.calledDouble = true
 	}
 	return result
+}
+
+func isStatement(call ir.Node) bool {
+	return call.Role() == ir.Item || call.Parent().Kind() == ir.Await && call.Parent().Role() == ir.Item
+}
+
+// blameHelper puts the mismatches that a helper only logs or drops on the call of that helper.
+func blameHelper(checks []Check, call ir.Node) {
+	for i := range checks {
+		if check := &checks[i]; check.Holds == nil && (check.Flaw == SwallowedFailure || check.Flaw == DiscardedCheck) {
+			check.Node, check.Flaw = call, HollowHelper
+		}
+	}
 }
 
 func soundsLikeAssertion(name string) bool {
@@ -170,26 +180,19 @@ func soundsLikeAssertion(name string) bool {
 
 // callOutside follows a call of the product, or of code that is not known.
 func (r *run) callOutside(node ir.Node, callee *Term, args []*Term) *Term {
-	if callee.Def.Kind() == ir.Func && r.isHelper(callee.Def, args) {
+	if callee.Def.Kind() == ir.Func && r.isGoHelper(callee.Def, args) {
 		return r.callHelper(node, r.definition(callee.Def, r.globals), args)
 	}
-	t := r.derive(Invocation, "", append([]*Term{callee}, args...))
+	t := r.invocation(node, callee, args)
 	t.origin, t.owner = t.origin|fromProduct, callee.owner
-	t.constructs = node.Has(ir.New) || (callee.Def.Kind() == ir.Class && callee.Form == Symbol)
-	t.nonNull = t.constructs
-	if callee.path != "" {
-		t.path = callee.path + "()"
+	if callee.Def.Kind() == ir.Class && callee.Form == Symbol {
+		t.constructs, t.nonNull = true, true
 	}
 	if !r.stubbing {
 		r.noteProductCall()
 		r.lastCall = t
 	}
-	name := callee.name()
-	if soundsLikeAssertion(name) && (callee.owner == ofUnknown || mayAssert(callee)) {
-		r.record(Check{Node: node, Holds: t})
-	} else if callee.owner == ofUnknown && !isLogging(name) && !(callee.Form == Access && isReader(name)) || waitsForCondition(name) && len(args) > 0 {
-		r.markUnknown()
-	}
+	r.noteHiddenCheck(node, callee, t)
 	relation := r.predicate(callee, args)
 	for _, arg := range args {
 		if arg.Form == Entry && callee.owner == ofProduct {
@@ -210,6 +213,41 @@ func (r *run) callOutside(node ir.Node, callee *Term, args []*Term) *Term {
 	return t
 }
 
+// invocation returns the term for a call that is not followed.
+func (r *run) invocation(node ir.Node, callee *Term, args []*Term) *Term {
+	t := r.derive(Invocation, "", append([]*Term{callee}, args...))
+	t.constructs, t.nonNull = node.Has(ir.New), node.Has(ir.New)
+	if callee.path != "" {
+		t.path = callee.path + "()"
+	}
+	return t
+}
+
+// noteHiddenCheck notes that a call which is not followed is an assertion, or may be one.
+func (r *run) noteHiddenCheck(node ir.Node, callee, call *Term) {
+	name, isUnknown := callee.name(), callee.owner == ofUnknown
+	isHarmless := isLogging(name) || callee.Form == Access && isReader(name)
+	switch {
+	case soundsLikeAssertion(name) && (isUnknown || mayAssert(callee)):
+		r.record(Check{Node: node, Holds: call})
+	case isUnknown && !isHarmless, waitsForCondition(name) && len(call.Parts) > 1:
+		r.markUnknown()
+	}
+}
+
+// isGoHelper reports whether a function outside the test files is given the test's handle, and so is written for tests.
+func (r *run) isGoHelper(fn ir.Node, args []*Term) bool {
+	if r.language != ir.Go || !slices.ContainsFunc(args, isTestHandle) || !fn.Child(ir.Body).OK() || fn.Child(ir.Receiver).OK() {
+		return false
+	}
+	isSubject := path.Dir(fn.File().Path) == path.Dir(r.test.Path) && fn.Has(ir.Exported) && !takesTestHandle(fn.Child(ir.Parameter))
+	return !isSubject
+}
+
+func takesTestHandle(param ir.Node) bool {
+	return strings.HasPrefix(param.Child(ir.Type).Text(), "testing.")
+}
+
 // isForEffect reports whether a call's result is unused: it is a statement, or all of a lambda that is meant to throw.
 func (r *run) isForEffect(call ir.Node) bool {
 	return call.Role() == ir.Item || r.expecting > 0 && call.Parent().Kind() == ir.Return && call.Parent().Has(ir.Implicit)
@@ -220,28 +258,16 @@ func waitsForCondition(name string) bool {
 	return strs.OneOf(name, "until", "waitUntil", "wait_until", "eventually")
 }
 
-// isHelper reports whether a function outside the test folders is written for tests all the same.
-func (r *run) isHelper(fn ir.Node, args []*Term) bool {
-	if r.language == ir.Go {
-		isSubject := path.Dir(fn.File().Path) == path.Dir(r.test.Path) && fn.Has(ir.Exported) && !strings.HasPrefix(fn.Child(ir.Parameter).Child(ir.Type).Text(), "testing.")
-		return slices.ContainsFunc(args, isTestHandle) && fn.Child(ir.Body).OK() && !fn.Child(ir.Receiver).OK() && !isSubject
-	}
-	return false
-}
-
 // mayAssert reports whether a product's function, named like an assertion, can be one.
 func mayAssert(callee *Term) bool {
 	if !strs.HasPrefix(strings.ToLower(callee.name()), "assert", "expect", "verify", "check", "should") {
 		return false
 	}
-	if callee.Def.Kind() != ir.Func {
-		return true
-	}
-	asserts := false
-	callee.Def.Walk(func(node ir.Node) bool {
-		asserts = asserts || node.Kind() == ir.Throw || node.Kind() == ir.Assert ||
-			(node.Kind() == ir.Call && (soundsLikeAssertion(testmodel.LastName(node)) || strs.OneOf(testmodel.LastName(node), "panic", "fail")))
-		return !asserts
+	return callee.Def.Kind() != ir.Func || callee.Def.Any(func(node ir.Node) bool {
+		if node.Kind() != ir.Call {
+			return node.Kind() == ir.Throw || node.Kind() == ir.Assert
+		}
+		name := testmodel.LastName(node)
+		return soundsLikeAssertion(name) || strs.OneOf(name, "panic", "fail")
 	})
-	return asserts
 }

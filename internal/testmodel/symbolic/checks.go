@@ -103,13 +103,15 @@ func (r *run) whyItHolds(holds *Term) Flaw {
 	return ConstantAssertion
 }
 
-// mayDiffer reports whether a value that is compared with itself can fail the test all
-// the same: it is a global that was read before and after a call or by two names, or the test says
-// that this is its purpose, as it is for an equals method or a cached property.
+// mayDiffer reports whether a value that is compared with itself can fail the test all the same.
 func (r *run) mayDiffer(holds *Term) bool {
 	compared := selfCompared(holds)
-	return compared != nil && (compared.Form == Symbol && (r.productCalls > 0 || len(compared.names) > 1) || r.test.Says("reflexiv", "itself", "self equal", "equals self", "equal to self", "same instance", "same object",
-		"same reference", "cache", "memoiz", "identity", "singleton"))
+	if compared == nil {
+		return false
+	}
+	isReadTwice := compared.Form == Symbol && (r.productCalls > 0 || len(compared.names) > 1) // a global, around a call or by two names
+	return isReadTwice || r.test.Says("reflexiv", "itself", "self equal", "equals self", "equal to self", "same instance", "same object",
+		"same reference", "cache", "memoiz", "identity", "singleton")
 }
 
 // mayBeProducts reports whether the product can have had a hand in a value.

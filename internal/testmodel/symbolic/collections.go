@@ -77,48 +77,72 @@ func (r *run) collection(node ir.Node, callee *Term, args []*Term) *Term {
 	if callee.Form == Access {
 		return r.collectionMethod(node, callee.within, callee.Text, args)
 	}
-	spelled := callee.path
+	name := callee.path
 	if r.language == ir.Java { // among wildcard imports the package is not known
-		if spelled = ir.LastPart(spelled); !node.Has(ir.New) {
-			spelled = ir.LastPart(strings.TrimSuffix(callee.path, "."+spelled)) + "." + spelled
+		if name = ir.LastPart(name); !node.Has(ir.New) {
+			name = ir.LastPart(strings.TrimSuffix(callee.path, "."+name)) + "." + name
 		}
 	}
+	if made := r.goBuiltIn(name, args); made != nil {
+		return made
+	}
+	mayBeArray := len(args) == 1 && args[0].Form != Literal && args[0].Form != object && args[0].Text != rowText
 	switch {
-	case strs.OneOf(spelled, "List.of", "Set.of", "Arrays.asList", "Stream.of", "IntStream.of", "Array.of", "Collections.singletonList") &&
-		(len(args) != 1 || args[0].Form == Literal || args[0].Form == object || args[0].Text == "row"):
+	case listFactories.Has(name) && !mayBeArray:
 		return sequence(args...)
-	case strs.HasSuffix(spelled, "Arguments.of", "Arguments.arguments"), spelled == "pytest.param":
+	case strs.HasSuffix(name, "Arguments.of", "Arguments.arguments"), name == "pytest.param":
 		plain, _ := splitArguments(args)
 		row := sequence(plain...)
-		row.Text = "row"
+		row.Text = rowText
 		return row
-	case spelled == "Map.of" && len(args)%2 == 0:
+	case name == "Map.of" && len(args)%2 == 0:
 		return mapOf(args)
-	case spelled == "new" && len(args) == 1 && isTestHandle(args[0]):
-		return unknown("stand-in")
-	case spelled == "new" && len(args) == 1 && args[0].Form == class:
-		return r.instantiated(record(), args[0])
-	case spelled == "make" && len(args) > 0 && args[0].Text == "chan":
-		return &Term{origin: fromAmbient}
-	case spelled == "make" && len(args) > 0 && (args[0].Text == "map" || len(args) > 1 && args[1].Text == "0"):
-		return sequence()
-	case spelled == "append" && len(args) > 0 && args[0].Form == Sequence && args[0].isComplete() && !r.isConditional():
-		return appended(args[0].Parts, args[1:])
-	case spelled == "range":
+	case name == "range":
 		return rangeOf(args)
-	case len(args) == 0 && (isListed(" list tuple set dict Map Set Array ArrayList LinkedList HashMap HashSet TreeMap Stream.empty ", spelled) &&
-		!strs.HasPrefix(spelled, "dict.", "list.") || strs.HasPrefix(spelled, "Collections.empty")):
+	case len(args) == 0 && (emptyFactories.Has(name) || strings.HasPrefix(name, "Collections.empty")):
 		return &Term{Form: Sequence, nonNull: r.language != ir.Python, origin: fromLibrary}
 	case len(args) == 1 && args[0].isComplete():
-		return r.rearranged(ir.LastPart(spelled), args[0])
-	case spelled == "zip" && len(args) == 2 && args[0].isComplete() && args[1].isComplete():
-		var rows []*Term
-		for i := range min(len(args[0].Parts), len(args[1].Parts)) {
-			rows = append(rows, sequence(args[0].Parts[i], args[1].Parts[i]))
-		}
-		return sequence(rows...)
+		return r.rearranged(ir.LastPart(name), args[0])
+	case name == "zip" && len(args) == 2 && args[0].isComplete() && args[1].isComplete():
+		return zip(args[0].Parts, args[1].Parts)
 	}
 	return nil
+}
+
+// rowText marks a Sequence as one row of a table, made by the framework's own call.
+const rowText = "row"
+
+const (
+	listFactories  strs.List = "List.of Set.of Arrays.asList Stream.of IntStream.of Array.of Collections.singletonList"
+	emptyFactories strs.List = "list tuple set dict Map Set Array ArrayList LinkedList HashMap HashSet TreeMap Stream.empty"
+)
+
+// goBuiltIn follows new, make and append, and is nil where it does not know their result.
+func (r *run) goBuiltIn(name string, args []*Term) *Term {
+	if len(args) == 0 {
+		return nil
+	}
+	switch first := args[0]; {
+	case name == "new" && isTestHandle(first):
+		return unknown("stand-in")
+	case name == "new" && first.Form == class:
+		return r.instantiated(record(), first)
+	case name == "make" && first.Text == "chan":
+		return &Term{origin: fromAmbient}
+	case name == "make" && (first.Text == "map" || len(args) > 1 && args[1].Text == "0"):
+		return sequence()
+	case name == "append" && first.Form == Sequence && first.isComplete() && !r.isConditional():
+		return appended(first.Parts, args[1:])
+	}
+	return nil
+}
+
+func zip(left, right []*Term) *Term {
+	var rows []*Term
+	for i := range min(len(left), len(right)) {
+		rows = append(rows, sequence(left[i], right[i]))
+	}
+	return sequence(rows...)
 }
 
 func appended(items, more []*Term) *Term {

@@ -17,7 +17,7 @@ func (r *run) canFail() bool {
 
 // diagnose chooses the flaw of a test in which no check can fail.
 func (r *run) diagnose() {
-	reached, touched, acted := len(r.Checks), r.usedProduct, r.didAnything
+	reached, usedProduct, didAnything := len(r.Checks), r.usedProduct, r.didAnything
 	if r.testsFunctionType() || r.isForCompiler() {
 		return
 	}
@@ -25,29 +25,33 @@ func (r *run) diagnose() {
 	if r.countsAssertions && reached == 0 {
 		return // the count is not met, so the test is red
 	}
-	for i, check := range r.Checks {
-		// An error check on the test's own files and sockets is a part of its setup.
-		isSetup := check.Flaw == NoSubject && r.productCalls > 0 && check.Holds.origin&fromAmbient != 0
-		// A branch that one row of a table leaves out may be taken by another.
-		isTaken := i >= reached && slices.ContainsFunc(r.Checks[:reached], func(other Check) bool {
-			return other.Node.Contains(check.Node) && other.Flaw != check.Flaw
-		})
-		if check.Flaw > r.Flaw && !isSetup && !isTaken {
-			r.Flaw, r.Cause = check.Flaw, check.Node
-		}
-	}
+	r.Flaw, r.Cause = r.tellingFlaw(reached)
 	switch {
-	case r.Flaw >= ConstantAssertion && r.Flaw <= MockOnly && r.Flaw != DiscardedCheck && r.testsLanguage():
+	case r.Flaw.isAboutOperands() && r.testsLanguage():
 		r.Flaw = Sound
 	case r.Flaw == NoSubject && r.productCalls > 0:
 		r.Flaw = ConstantAssertion
 	case r.Flaw != Sound:
-	case r.awaitsCallback && r.logCalls == 0, r.teardownChecks && touched && acted:
-	case acted:
+	case r.awaitsCallback && r.logCalls == 0, r.teardownChecks && usedProduct && didAnything: // it fails by a time-out, or in its teardown
+	case didAnything:
 		r.Flaw = NoAssertion
 	default:
 		r.Flaw = EmptyBody
 	}
+}
+
+// tellingFlaw returns the flaw that best explains the test, and its place. The first checks were reached; the rest are in dead code.
+func (r *run) tellingFlaw(reached int) (flaw Flaw, cause ir.Node) {
+	for i, check := range r.Checks {
+		// An error check on the test's own files and sockets is a part of its setup.
+		isSetup := check.Flaw == NoSubject && r.productCalls > 0 && check.Holds.origin&fromAmbient != 0
+		// A branch that one row of a table leaves out may be taken by another.
+		takesIt := func(other Check) bool { return other.Node.Contains(check.Node) && other.Flaw != check.Flaw }
+		if check.Flaw > flaw && !isSetup && (i < reached || !slices.ContainsFunc(r.Checks[:reached], takesIt)) {
+			flaw, cause = check.Flaw, check.Node
+		}
+	}
+	return flaw, cause
 }
 
 // deadCode is code that does not run, and is followed only to explain a paper test.
@@ -89,7 +93,7 @@ func (r *run) testsFunctionType() bool {
 
 // isForCompiler reports whether a TypeScript test without checks is there to be type-checked.
 func (r *run) isForCompiler() bool {
-	if len(r.Checks) > 0 || !r.didAnything || !strs.HasSuffix(r.test.Path, ".ts", ".tsx", ".mts", ".cts") {
+	if len(r.Checks) > 0 || !r.didAnything || !isTypeScript(r.test.Path) {
 		return false
 	}
 	declaresType := slices.ContainsFunc(slices.Collect(r.test.Func.Child(ir.Body).Children()), func(statement ir.Node) bool {

@@ -119,7 +119,7 @@ func (r *run) callMocking(_ ir.Node, callee *Term, args []*Term) *Term {
 	switch {
 	case callee.Form == Access && strs.HasPrefix(name, "mockReturn", "mockResolved", "mockRejected", "mockImplementation"):
 		double := r.doubleOf(callee.within)
-		r.setStub(double, append(args, undefined())[0])
+		r.setStub(double, firstArgument(args))
 		return double
 	case callee.owner == ofProduct && callee.Form == Symbol && r.language == ir.Go && isDoubleName(name):
 		return newDouble()
@@ -232,15 +232,13 @@ func (r *run) callDouble(node ir.Node, double *Term, args []*Term) *Term {
 		return holder.root()
 	case strs.HasPrefix(name, "mockReturn", "mockResolved", "mockRejected", "mockImplementation", "thenReturn", "thenAnswer", "willReturn", "willAnswer") ||
 		(strs.OneOf(name, "returns", "resolves", "callsFake") && r.language == ir.JavaScript):
-		r.setStub(holder, append(args, undefined())[0])
+		r.setStub(holder, firstArgument(args))
 		return holder
 	case strs.OneOf(name, "thenCallRealMethod", "callThrough"):
 		holder.callsThrough, holder.stub = true, nil
 		return holder
 	case strs.HasPrefix(name, "mock", "then", "will", "reset") || strs.OneOf(name, "withArgs", "restore", "start", "stop", "On", "Return", "Once", "Times") && r.language != ir.Java:
-		for _, arg := range args {
-			r.escape(arg)
-		}
+		r.escapeAll(args)
 		return holder
 	case isMisspeltAssertion(name):
 		return double

@@ -36,9 +36,7 @@ func (r *run) escape(t *Term) {
 	case t.mutable():
 		t.escaped = true
 		t.addOrigin(fromProduct)
-		for _, part := range t.Parts {
-			r.escape(part)
-		}
+		r.escapeAll(t.Parts)
 		for _, name := range slices.Sorted(maps.Keys(t.fields)) {
 			if t.Form != Record || t.open {
 				r.escape(t.fields[name].value)
@@ -106,7 +104,7 @@ func (r *run) isHandedOut(variable *resolve.Variable, value *Term) bool {
 // isReadByOthers reports whether a helper sets a variable that some other function reads, which may have been handed out before.
 func (r *run) isReadByOthers(variable *resolve.Variable) bool {
 	fn := r.frame.fn
-	return fn != r.test.Func && !fn.Contains(variable.Scope) && slices.ContainsFunc(r.index.Uses(variable), func(use ir.Node) bool {
+	return variable != nil && fn != r.test.Func && !fn.Contains(variable.Scope) && slices.ContainsFunc(r.index.Uses(variable), func(use ir.Node) bool {
 		return !fn.Contains(use) && use.Enclosing(ir.Func).Role() == ir.Arg && use.Enclosing(ir.Func) != r.test.Func
 	})
 }
@@ -129,5 +127,11 @@ func (r *run) mutate(holder *Term, with ...*Term) {
 			holder.addOrigin(fromProduct)
 			holder.owner = max(holder.owner, ofProduct)
 		}
+	}
+}
+
+func (r *run) escapeAll(values []*Term) {
+	for _, value := range values {
+		r.escape(value)
 	}
 }

@@ -96,19 +96,18 @@ func (r *run) handle(handler ir.Node, attempted *Term) (result outcome, absorbs 
 
 // keepsOutcome reports whether a handler keeps what happened for later code, in a flag or a list.
 func (r *run) keepsOutcome(handler ir.Node) bool {
-	kept := false
-	handler.Child(ir.Body).Walk(func(node ir.Node) bool {
+	return handler.Child(ir.Body).Any(func(node ir.Node) bool {
 		switch node.Kind() {
 		case ir.Return:
-			kept = kept || (node.Child(ir.Value).OK() && r.frame.fn != r.test.Func)
+			return node.Child(ir.Value).OK() && r.frame.fn != r.test.Func
 		case ir.Call:
-			kept = kept || (strs.OneOf(testmodel.LastName(node), "append", "push", "add", "addError", "set") && r.isReadLater(node.Child(ir.Callee).Child(ir.Object), handler))
+			collects := strs.OneOf(testmodel.LastName(node), "append", "push", "add", "addError", "set")
+			return collects && r.isReadLater(node.Child(ir.Callee).Child(ir.Object), handler)
 		case ir.Assign:
-			kept = kept || r.isReadLater(node.Child(ir.Target), handler)
+			return r.isReadLater(node.Child(ir.Target), handler)
 		}
-		return !kept
+		return false
 	})
-	return kept
 }
 
 func (r *run) isReadLater(name, handler ir.Node) bool {

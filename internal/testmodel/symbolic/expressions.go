@@ -101,9 +101,7 @@ func (r *run) combination(node ir.Node) *Term {
 		operator = "slice"
 	case ir.Element:
 		r.noteProductCall() // JSX calls a factory that the source does not name
-		for _, part := range parts {
-			r.escape(part)
-		}
+		r.escapeAll(parts)
 		parts = append(parts, productValue("element"))
 	case ir.Delete:
 		for target := range node.Each(ir.Target) {

@@ -26,6 +26,11 @@ const (
 // Reason says, of a test, why it cannot fail.
 func (f Flaw) Reason() string { return reasons[f] }
 
+// isAboutOperands reports whether an assertion with the flaw does run, and lacks only a value from the product.
+func (f Flaw) isAboutOperands() bool {
+	return f == ConstantAssertion || f == NoSubject || f == AlwaysTrue || f == SelfComparison || f == MockOnly
+}
+
 var reasons = [...]string{
 	EmptyBody:            "its body does nothing",
 	NoAssertion:          "it runs code and checks nothing",

@@ -36,7 +36,7 @@ func (r *run) expect(subject, soft *Term) *Term {
 }
 
 func (r *run) startChain(node ir.Node, name string, args []*Term, soft *Term) *Term {
-	t := r.expect(append(args, undefined())[0], soft)
+	t := r.expect(firstArgument(args), soft)
 	switch c := t.chain; {
 	case name == "verify":
 		c.verifies, c.pending = true, args[1:]
@@ -76,8 +76,8 @@ func (r *run) chainMember(node ir.Node, from *Term, name string) *Term {
 
 // isFillerWord reports whether a word of a fluent assertion checks nothing by itself.
 func isFillerWord(name string) bool {
-	return isListed(" to be been is that which and has have with at of same but does still also not deep own nested ordered any all itself"+
-		" resolves rejects eventually as describedAs withFailMessage overridingErrorMessage withRepresentation withMessage inHexadecimal should ", name) ||
+	return strs.List("to be been is that which and has have with at of same but does still also not deep own nested ordered any all itself"+
+		" resolves rejects eventually as describedAs withFailMessage overridingErrorMessage withRepresentation withMessage inHexadecimal should").Has(name) ||
 		strs.HasPrefix(name, "using", "ignoring", "comparing")
 }
 

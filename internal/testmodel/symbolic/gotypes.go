@@ -103,5 +103,5 @@ func zero(written ir.Node) *Term {
 // when a test is written before its code.
 func isUndeclared(name ir.Node, refs resolve.Refs) bool {
 	return name.File().Language == ir.Go && len(refs) == 1 && refs[0].Kind == resolve.External &&
-		strings.TrimSuffix(refs[0].Name, "()") == name.Text() && !strings.Contains(name.Text(), ".") && !isListed(goPredeclared, name.Text())
+		strings.TrimSuffix(refs[0].Name, "()") == name.Text() && !strings.Contains(name.Text(), ".") && !goPredeclared.Has(name.Text())
 }

@@ -36,45 +36,50 @@ func (r *run) escapeHandle(handle *Term) {
 
 // callHandle follows the calls that fail, skip or structure a test, and is nil for all others.
 func (r *run) callHandle(node ir.Node, callee *Term, args []*Term) *Term {
-	name, spelling := callee.name(), callee.path
+	name := callee.name()
+	isUnresolvedFail := name == "fail" && callee.owner == ofUnknown && (callee.Form == Symbol || callee.within == r.self)
 	switch {
 	case name == "orElseThrow" && callee.Form == Access && node.Role() == ir.Item && r.language == ir.Java:
 		r.require(node, r.operation(":present", callee.within))
-	case callee.owner != ofLibrary && !(name == "fail" && (callee.Form == Symbol || callee.within == r.self) && callee.owner == ofUnknown):
+	case callee.owner != ofLibrary && !isUnresolvedFail:
 		return nil
 	case isTestHandle(callee):
 		r.callDone(node, callee, args)
-	case spelling == "panic":
-		if r.recovering && r.depth == 1 {
-			r.recordFlaw(node, SwallowedFailure)
-		} else if r.expecting == 0 && !(len(args) == 1 && args[0].Is("recovered")) && (len(r.guards) > 0 || r.depth == 1) {
-			r.fail(node, "panic")
-		}
-		r.exit = abort
-	case r.isFailure(callee):
-		r.fail(node, r.raisedBy(spelling))
+	case callee.path == "panic":
+		r.callPanic(node, args)
+	case isFailure(callee):
+		r.fail(node, r.raisedBy(callee.path))
 		if !strs.OneOf(name, "Error", "Errorf", "Fail", "Failf") {
 			r.exit = abort
 		}
-	case strs.OneOf(name, "Skip", "Skipf", "SkipNow", "skipTest", "skip", "xfail", "todo", "abort", "pending") && isFrameworkName(spelling):
-		r.skipTest(node)
 	case strings.HasPrefix(name, "assume") && len(args) > 0:
 		if args[0].FromProduct() {
 			r.recordFlaw(node, SwallowedFailure)
 		}
-		for _, arg := range args[1:] {
-			r.escape(arg)
-		}
-	case strs.OneOf(name, "assertions", "hasAssertions", "plan") && isFrameworkName(spelling):
+		r.escapeAll(args[1:])
+	case isFrameworkName(callee.path):
+		return r.callFramework(node, callee, args)
+	default:
+		return nil
+	}
+	return undefined()
+}
+
+// callFramework follows the calls of a test framework that are neither failures nor assertions of its own, and is nil for all others.
+func (r *run) callFramework(node ir.Node, callee *Term, args []*Term) *Term {
+	switch name, spelling := callee.name(), callee.path; {
+	case strs.OneOf(name, "Skip", "Skipf", "SkipNow", "skipTest", "skip", "xfail", "todo", "abort", "pending"):
+		r.skipTest(node)
+	case strs.OneOf(name, "assertions", "hasAssertions", "plan"):
 		r.countsAssertions = len(args) == 0 || args[0].Text != "0"
 	case name == "T" && strings.Contains(spelling, "testify/suite"):
 		return r.external("testing.T")
-	case strs.OneOf(name, "Cleanup", "addCleanup", "after", "teardown", "onTestFinished") && isFrameworkName(spelling) && len(args) > 0:
+	case strs.OneOf(name, "Cleanup", "addCleanup", "after", "teardown", "onTestFinished") && len(args) > 0:
 		args[0].invoked = true
 		r.cleanups = append(r.cleanups, func() { r.callBack(args[0], &Term{}) })
-	case strs.OneOf(name, "Run", "test", "it", "describe", "step", "Fuzz") && isFrameworkName(spelling):
+	case strs.OneOf(name, "Run", "test", "it", "describe", "step", "Fuzz"):
 		return r.subtest(callee, args)
-	case strs.HasPrefix(spelling, doneHandle+".") && !strs.HasPrefix(spelling, "handle.mock", "handle.assert", "handle.expect") && !isLogging(name):
+	case strings.HasPrefix(spelling, doneHandle+".") && !strs.HasPrefix(spelling, "handle.mock", "handle.assert", "handle.expect") && !isLogging(name):
 		return r.assertion(node, callee, args) // AVA and tap assert through the context
 	default:
 		return nil
@@ -82,12 +87,22 @@ func (r *run) callHandle(node ir.Node, callee *Term, args []*Term) *Term {
 	return undefined()
 }
 
+func (r *run) callPanic(node ir.Node, args []*Term) {
+	inTest, passesOn := len(r.active) == 1, len(args) == 1 && args[0].Is("recovered")
+	if r.recovering && inTest {
+		r.recordFlaw(node, SwallowedFailure)
+	} else if r.expecting == 0 && !passesOn && (len(r.guards) > 0 || inTest) {
+		r.fail(node, "panic")
+	}
+	r.exit = abort
+}
+
 func isFrameworkName(spelling string) bool {
 	return strs.HasPrefix(spelling, "testing.", "pytest", "unittest", "handle", "expect", "vitest", "test", "node:test", "it", "describe", "@jest",
 		"org.junit", "github.com/stretchr/testify", "pending")
 }
 
-func (r *run) isFailure(callee *Term) bool {
+func isFailure(callee *Term) bool {
 	name, spelling := callee.name(), callee.path
 	switch {
 	case strs.HasPrefix(spelling, "testing."):

@@ -78,8 +78,8 @@ func (r *run) findHooks(when phase) []ir.Node {
 }
 
 func isHookName(name string) bool {
-	return isListed(" setUp asyncSetUp setUpClass setUpTestData setup setup_method setup_class SetupTest SetupSuite"+
-		" tearDown asyncTearDown teardown_method TearDownTest ", name)
+	return strs.List("setUp asyncSetUp setUpClass setUpTestData setup setup_method setup_class SetupTest SetupSuite" +
+		" tearDown asyncTearDown teardown_method TearDownTest").Has(name)
 }
 
 func calledHooks(block ir.Node, isHook func(string) bool) (hooks []ir.Node) {

@@ -2,7 +2,6 @@ package symbolic
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/testmodel"
@@ -26,7 +25,7 @@ func (r *run) startHelper(call ir.Node, helper *Term, args []*Term) (result *Ter
 
 func (r *run) enter(closure *Term, args []*Term, onYield func(*Term)) *Term {
 	closure.invoked = true
-	if !closure.Def.Child(ir.Body).OK() || r.depth >= maxDepth || r.recursions(closure.Def) > 1 || r.isTooFar(closure.Def) {
+	if !closure.Def.Child(ir.Body).OK() || len(r.active) >= maxDepth || r.recursions(closure.Def) > 1 || r.isTooFar(closure.Def) {
 		r.markUnknown()
 		return unknown(closure.Text)
 	}
@@ -36,7 +35,6 @@ func (r *run) enter(closure *Term, args []*Term, onYield func(*Term)) *Term {
 	}
 	caller, guards, site := r.frame, len(r.guards), r.site
 	r.frame = f
-	r.depth++
 	r.active = append(r.active, f.fn)
 	r.bindParameters(f, args)
 	r.block(f.fn.Child(ir.Body))
@@ -50,7 +48,6 @@ func (r *run) enter(closure *Term, args []*Term, onYield func(*Term)) *Term {
 		r.exit = abort
 	}
 	r.active = r.active[:len(r.active)-1]
-	r.depth--
 	r.frame, r.site = caller, site
 	return f.value()
 }
@@ -126,6 +123,13 @@ func splitArguments(args []*Term) (plain, named []*Term) {
 	return plain, named
 }
 
+func firstArgument(args []*Term) *Term {
+	if len(args) == 0 {
+		return undefined()
+	}
+	return args[0]
+}
+
 // option returns a named argument, or nil.
 func option(args []*Term, names ...string) *Term {
 	for _, arg := range args {
@@ -151,7 +155,7 @@ func (r *run) callBack(callback, given *Term) *Term {
 	var args []*Term
 	for param := range callback.Def.Each(ir.Parameter) {
 		switch {
-		case strings.HasPrefix(param.Child(ir.Type).Text(), "testing."):
+		case takesTestHandle(param):
 			args = append(args, r.external("testing.T"))
 		case param.Has(ir.Rest):
 			args = append(args, r.operation("...", given))

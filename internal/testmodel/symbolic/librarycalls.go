@@ -25,7 +25,7 @@ func isNoOp(callee *Term) bool {
 }
 
 func (r *run) callLibrary(node ir.Node, callee *Term, args []*Term) *Term {
-	name, holder := callee.name(), callee.within
+	holder := callee.within
 	if callee.Form != Access {
 		holder = nil
 	}
@@ -33,7 +33,7 @@ func (r *run) callLibrary(node ir.Node, callee *Term, args []*Term) *Term {
 	case callee.path == "console.assert":
 		r.recordFlaw(node, SwallowedFailure)
 		return undefined()
-	case isLogging(name) && !isOperand(node) && callee.path != "dir" && (holder == nil || holder.origin&fromAmbient != 0) && !strs.HasPrefix(name, "Fprint") && !strs.HasPrefix(callee.path, "Math", "math", "java.lang.Math"):
+	case isPrinting(node, callee, holder):
 		r.logCalls++
 		return undefined()
 	case strs.OneOf(callee.path, "warnings.simplefilter", "warnings.filterwarnings") && len(args) > 0 && args[0].Text == "error":
@@ -71,12 +71,9 @@ func checksExitStatus(callee *Term, args []*Term) bool {
 
 // callPlain follows a library call of which we know only its kind.
 func (r *run) callPlain(node ir.Node, callee, holder *Term, args []*Term) *Term {
-	t := r.derive(Invocation, "", append([]*Term{callee}, args...))
-	t.owner, t.constructs, t.nonNull = ofLibrary, node.Has(ir.New), node.Has(ir.New)
-	if t.origin |= fromLibrary; callee.path != "" {
-		t.path = callee.path + "()"
-	}
-	t.origin |= r.readsOutside(callee)
+	t := r.invocation(node, callee, args)
+	t.owner = ofLibrary
+	t.origin |= fromLibrary | r.readsOutside(callee)
 	if callee.Form == Symbol && callee.FromProduct() {
 		r.noteProductCall()
 	}
@@ -139,4 +136,13 @@ func (r *run) readsOutside(callee *Term) origin {
 		return fromProduct
 	}
 	return 0
+}
+
+// isPrinting reports whether a library's call only prints or logs.
+func isPrinting(node ir.Node, callee, holder *Term) bool {
+	if !isLogging(callee.name()) || strings.HasPrefix(callee.name(), "Fprint") || isOperand(node) {
+		return false
+	}
+	isNamesake := callee.path == "dir" || strs.HasPrefix(callee.path, "Math", "math", "java.lang.Math")
+	return !isNamesake && (holder == nil || holder.origin&fromAmbient != 0)
 }

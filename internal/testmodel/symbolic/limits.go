@@ -35,7 +35,7 @@ func (r *run) outOfSteps() bool {
 	return r.steps >= maxSteps
 }
 
-// stopEarly ends a hasty run, whose question is answered.
+// stopEarly ends a diagnosis, whose question is answered.
 func (r *run) stopEarly() {
 	if r.stopsEarly {
 		r.steps = maxSteps

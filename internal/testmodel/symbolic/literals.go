@@ -41,26 +41,19 @@ func (r *run) comprehension(node ir.Node) *Term {
 // composite evaluates a list or map literal. In Go it may be a struct, whose type is
 // written on it or on the literal that holds it.
 func (r *run) composite(node, written ir.Node) *Term {
-	inner := written.Last(ir.Arg)
 	layout, class := r.structOf(written)
+	fields, inner := fieldNames(layout), written.Last(ir.Arg)
 	var parts []*Term
-	open := false
+	open := r.isSizedArray(node)
 	for item := range node.Each(ir.Item) {
-		part := r.compositeItem(item, inner, layout.OK() || class != nil)
-		switch {
+		switch part := r.compositeItem(item, inner, layout.OK() || class != nil); {
 		case part.Is("...") && part.Parts[0].isComplete():
 			parts = append(parts, part.Parts[0].Parts...)
-		case part.Form != Entry && len(parts) < len(fieldNames(layout)):
-			parts = append(parts, entry(fieldNames(layout)[len(parts)], part))
+		case part.Form != Entry && len(parts) < len(fields):
+			parts = append(parts, entry(fields[len(parts)], part))
 		default:
 			parts, open = append(parts, part), open || item.Kind() == ir.Spread
 		}
-	}
-	if r.language == ir.Java && strings.HasSuffix(node.Source(), "]") { // new T[size]
-		parts, open = nil, !strings.HasSuffix(node.Source(), "[0]")
-	}
-	if r.language == ir.Go && strs.HasPrefix(node.Source(), "[") && !strs.HasPrefix(node.Source(), "[]", "[...]", "[0]") && len(parts) == 0 {
-		open = true // an array of zeros
 	}
 	t := sequence(parts...)
 	if (node.Kind() == ir.Map && written.Text() != "[]") || layout.OK() || written.Text() == "map" {
@@ -72,6 +65,15 @@ func (r *run) composite(node, written ir.Node) *Term {
 		r.copied(t, parts[0].Parts[0])
 	}
 	return r.instantiated(t, class)
+}
+
+// isSizedArray reports whether a literal makes an array of zeros: new T[n] or [n]T{}.
+func (r *run) isSizedArray(node ir.Node) bool {
+	source := node.Source()
+	if r.language == ir.Java {
+		return strings.HasSuffix(source, "]") && !strings.HasSuffix(source, "[0]")
+	}
+	return r.language == ir.Go && strings.HasPrefix(source, "[") && !strs.HasPrefix(source, "[]", "[...]", "[0]") && !node.Child(ir.Item).OK()
 }
 
 func (r *run) compositeItem(item, written ir.Node, inStruct bool) *Term {

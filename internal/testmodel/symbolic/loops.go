@@ -113,7 +113,7 @@ func (r *run) forEach(node ir.Node, body func()) {
 // each visits the rows of a table one by one, or else stands one item in for all.
 func (r *run) each(loop ir.Node, source *Term, visit func(index, item *Term)) {
 	count, counted := source.Number()
-	if (source.isComplete() && len(source.Parts) == 0) || source.isEmptyText() || (counted && count <= 0) {
+	if source.isEmptyCollection() || source.isEmptyText() || (counted && count <= 0) {
 		if r.phase == inBody && r.deadBecause == Sound {
 			checks := len(r.Checks)
 			r.deadBecause = EmptyLoop

@@ -42,37 +42,43 @@ func (r *run) runTest() {
 // declaredExpectations follows what a test expects through its decorators and comments.
 func (r *run) declaredExpectations() {
 	fn := r.test.Func
-	if output := testmodel.ExampleOutput(fn); r.language == ir.Go && output != "" && strings.HasPrefix(fn.Text(), "Example") {
-		r.cleanups = append(r.cleanups, func() {
-			r.require(fn, r.operation("==", &Term{Text: "output of " + fn.Text(), origin: fromProduct}, literal(ir.String, output)))
-		})
-	}
-	if first := fn.Child(ir.Body).First(); r.language == ir.Go && strings.Contains(first.Child(ir.Test).Source(), "os.Getenv") &&
-		strs.Contains(fn.Text(), "Helper", "Process") {
-		r.markUnknown() // the main function of a process that another test starts and judges
-	}
-	if strings.Contains(fn.Child(ir.Doc).Text(), ">>> ") && r.language == ir.Python {
-		r.markUnknown() // doctest may run the examples
-	}
-	if strs.HasSuffix(r.test.Path, ".ts", ".tsx", ".mts", ".cts") && (checksTypes(fn) || strings.Contains(r.test.Name, "assignab")) {
+	switch {
+	case r.language == ir.Go && strings.HasPrefix(fn.Text(), "Example"):
+		printed := &Term{Text: "output of " + fn.Text(), origin: fromProduct}
+		r.cleanups = append(r.cleanups, func() { r.require(fn, r.operation("==", printed, literal(ir.String, testmodel.ExampleOutput(fn)))) })
+	case r.language == ir.Go && isHelperProcess(fn), r.language == ir.Python && strings.Contains(fn.Child(ir.Doc).Text(), ">>> "):
+		r.markUnknown() // another test, or doctest, judges it
+	case isTypeScript(r.test.Path) && (checksTypes(fn) || strings.Contains(r.test.Name, "assignab")):
 		r.checkTypes(fn)
 	}
 	for d := range fn.Each(ir.Decorator) {
-		name := testmodel.LastName(d)
-		switch expected := d.Argument(-1, "expected"); {
-		case expected.OK() || d.Argument(-1, "expectedExceptions").OK():
+		if expected := d.Argument(-1, "expected"); expected.OK() || d.Argument(-1, "expectedExceptions").OK() {
 			r.expectAtEnd(d, []*Term{r.eval(expected)})
-		case r.language == ir.Java:
-			if strings.HasPrefix(name, "Expect") {
-				r.markUnknown()
-			}
-		case name == "filterwarnings" && strings.HasPrefix(d.Child(ir.Arg).Text(), "error"):
-			r.markUnknown()
-		case !strs.Contains(testmodel.Dotted(d), "mark.", "patch") && !strs.HasPrefix(name, "skip") && len(testmodel.MarksOf(d)) == 0 &&
-			!strs.OneOf(name, "given", "settings", "example", "override_settings", "freeze_time", "expand", "staticmethod", "classmethod"):
+		} else if decoratorMayCheck(d) {
 			r.markUnknown()
 		}
 	}
+}
+
+// isHelperProcess reports whether a Go test is the main function of a process that another test starts.
+func isHelperProcess(fn ir.Node) bool {
+	return strs.Contains(fn.Text(), "Helper", "Process") && strings.Contains(fn.Child(ir.Body).First().Child(ir.Test).Source(), "os.Getenv")
+}
+
+func isTypeScript(file string) bool { return strs.HasSuffix(file, ".ts", ".tsx", ".mts", ".cts") }
+
+// decoratorMayCheck reports whether a test's decorator may add a way for it to fail.
+func decoratorMayCheck(d ir.Node) bool {
+	name := testmodel.LastName(d)
+	switch {
+	case d.File().Language == ir.Java:
+		return strings.HasPrefix(name, "Expect")
+	case name == "filterwarnings" && strings.HasPrefix(d.Child(ir.Arg).Text(), "error"):
+		return true
+	case strs.Contains(testmodel.Dotted(d), "mark.", "patch"), strings.HasPrefix(name, "skip"), len(testmodel.MarksOf(d)) > 0:
+		return false
+	}
+	return !strs.OneOf(name, "given", "settings", "example", "override_settings", "freeze_time", "expand", "staticmethod", "classmethod")
 }
 
 // testArguments returns what the runner passes to the test.

@@ -108,19 +108,27 @@ func (r *run) namedResults() *Term {
 }
 
 func (r *run) deferStatement(node ir.Node) {
-	call, f := node.Child(ir.Value), r.frame
+	call := node.Child(ir.Value)
 	if node.Text() == "go" {
 		r.callbacks++
 		r.maybe(&Term{origin: fromAmbient}, func() { r.eval(call); r.exit = stay })
 		r.callbacks--
 		return
 	}
-	if handler := call.Child(ir.Callee); handler.Kind() == ir.Func && strings.Contains(handler.Source(), "recover()") {
-		r.recovering = r.recovering || !slices.ContainsFunc(slices.Collect(handler.Find(ir.Call)), func(inner ir.Node) bool {
-			return testmodel.LastName(inner) != "recover" && !isLogging(testmodel.LastName(inner))
-		}) && !strs.Contains(strings.ReplaceAll(handler.Source(), "_ = recover", ""), " = recover", " = true")
+	r.recovering = r.recovering || swallowsPanics(call.Child(ir.Callee))
+	r.frame.deferred = append(r.frame.deferred, func() { r.eval(call) })
+}
+
+// swallowsPanics reports whether a deferred function recovers, and at most logs what it got.
+func swallowsPanics(handler ir.Node) bool {
+	if handler.Kind() != ir.Func || !strings.Contains(handler.Source(), "recover()") {
+		return false
 	}
-	f.deferred = append(f.deferred, func() { r.eval(call) })
+	acts := handler.Any(func(node ir.Node) bool {
+		return node.Kind() == ir.Call && testmodel.LastName(node) != "recover" && !isLogging(testmodel.LastName(node))
+	})
+	keepsResult := strs.Contains(strings.ReplaceAll(handler.Source(), "_ = recover", ""), " = recover", " = true")
+	return !acts && !keepsResult
 }
 
 // discard takes note of a value that nobody reads.
@@ -198,10 +206,7 @@ func (r *run) switchStatement(node ir.Node) {
 		subject = r.eval(value)
 	}
 	r.bind(node.Child(ir.Target), subject)
-	var cases []ir.Node
-	for item := range node.Each(ir.Item) {
-		cases = append(cases, item)
-	}
+	cases := slices.Collect(node.Each(ir.Item))
 	slices.SortStableFunc(cases, func(a, b ir.Node) int { return min(b.Count(ir.Pattern), 1) - min(a.Count(ir.Pattern), 1) })
 	r.cases(subject, cases)
 }

@@ -85,7 +85,7 @@ func (r *run) pythonTables() []table {
 			}
 			tables = append(tables, r.tableOf(d, d.Argument(1, "argvalues"), func(to *row, _, item *Term) {
 				for i, name := range names {
-					if to.named[name] = item; len(names) > 1 || item.Text == "row" && item.Form == Sequence {
+					if to.named[name] = item; len(names) > 1 || item.Text == rowText && item.Form == Sequence {
 						to.named[name] = r.item(item, number(float64(i)))
 					}
 				}

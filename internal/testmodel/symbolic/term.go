@@ -108,7 +108,13 @@ func (t *Term) Missing() bool { return t.Form == Symbol && t.owner == ofUnknown 
 // Constructs reports whether an Invocation makes an instance of a class.
 func (t *Term) Constructs() bool { return t.constructs }
 
-// Is reports whether the term is an Operation with one of the operators.
+// Is reports whether the term is an Operation with one of the operators. Besides those of the languages, they are:
+//
+//   - the relations "==", "<", "<=", "in", "prefix", "suffix", "matches", "isa", "near" and "throws";
+//   - ":name", for a matcher that is none of those;
+//   - "len", "abs", "[]", "slice", "item", "key" and "...", for measures and parts of a value;
+//   - "run" and "caught", for code that may throw and what it threw;
+//   - "either", for a value that a branch chose, and "anything" and "loosely", for wildcards.
 func (t *Term) Is(operators ...string) bool {
 	return t.Form == Operation && slices.Contains(operators, t.Text)
 }
@@ -297,6 +303,8 @@ func (t *Term) isEmptyText() bool {
 }
 
 func (t *Term) isNull() bool { return t.Form == Literal && t.Literal == ir.Null }
+
+func (t *Term) isEmptyCollection() bool { return t.isComplete() && len(t.Parts) == 0 }
 
 // name returns the last name in a chain such as a.b(x).
 func (t *Term) name() string {

@@ -95,30 +95,32 @@ type run struct {
 	Trace
 	test       testmodel.Test
 	language   ir.Language
-	stopsEarly bool
+	stopsEarly bool // at the first sign that the test can fail
 	isStd      bool // the project is the standard library itself
 
 	globals, frame *frame
-	self           *Term
+	self           *Term // the instance of the test's class
 	symbols        map[resolve.Ref]*Term
-	patched        map[string]*Term
+	patched        map[string]*Term  // the doubles that patch() put at "module.name"
 	mocked         map[ir.Node]*Term // what each module factory returned
 	fixtureValues  map[ir.Node]*Term
-	evaluating     map[ir.Node]bool
+	evaluating     map[ir.Node]bool // guards against cycles
 	copies         map[*Term]snapshot
 
-	active      []ir.Node
+	active      []ir.Node // the functions that are being followed, outermost first
 	guards      []guard
 	undoLog     []write
-	branches    int
+	branches    int // how many enclose the code
 	exit        exit
-	site        ir.Node
+	site        ir.Node // the statement of the test that is being followed
 	phase       phase
 	deadBecause Flaw // why the code that is being followed does not run
 
-	steps, depth, epoch            int
-	catching, expecting, callbacks int // how many try blocks, raises blocks and callbacks enclose the code
-	stubbing, recovering           bool
+	steps                          int
+	epoch                          int  // see Term.epoch
+	catching, expecting, callbacks int  // how many try blocks, raises blocks and callbacks enclose the code
+	stubbing                       bool // the code only names a call to stub, as in when(double.call())
+	recovering                     bool // a deferred function swallows panics
 
 	lastValue        *Term // the latest value from the product
 	lastCall         *Term // the latest call of the product
@@ -147,9 +149,9 @@ const (
 	inTeardown
 )
 
-func (t *Tracer) trace(test testmodel.Test, hasty bool) Trace {
+func (t *Tracer) trace(test testmodel.Test, stopsEarly bool) Trace {
 	r := &run{
-		Tracer: t, test: test, language: test.Node.File().Language, stopsEarly: hasty, isStd: t.buildsGoLibrary(test), globals: &frame{},
+		Tracer: t, test: test, language: test.Node.File().Language, stopsEarly: stopsEarly, isStd: t.buildsGoLibrary(test), globals: &frame{},
 		symbols: map[resolve.Ref]*Term{}, fixtureValues: map[ir.Node]*Term{}, evaluating: map[ir.Node]bool{},
 	}
 	r.frame = r.globals
@@ -161,7 +163,7 @@ func (t *Tracer) trace(test testmodel.Test, hasty bool) Trace {
 	}
 	if !r.canFail() {
 		r.diagnose()
-	} else if !hasty && !r.Partial {
+	} else if !stopsEarly && !r.Partial {
 		r.followDeadCode()
 	}
 	return r.Trace

@@ -51,20 +51,18 @@ func decide(t *Term) truth {
 }
 
 func decideOperation(t *Term) truth {
-	if t.connectives > maxConnectives && !t.Is("!") {
-		return varies
-	}
-	switch t.Text {
-	case "!":
+	switch {
+	case t.Is("!"):
 		return -decide(t.Parts[0])
-	case "||":
+	case t.connectives > maxConnectives:
+		return varies
+	case t.Is("||"):
 		return decideEither(alternatives(t))
-	case "&&":
+	case t.Is("&&"):
 		return -decideEither(alternatives(Negate(t)))
-	case "typeof", "generator", "text":
+	case t.Is("typeof", "generator", "text"):
 		return always
-	}
-	if len(t.Parts) < 2 {
+	case len(t.Parts) < 2:
 		return varies
 	}
 	left, right := t.Parts[0], t.Parts[1]
@@ -75,23 +73,34 @@ func decideOperation(t *Term) truth {
 		return decideAtMost(left, right)
 	case "<":
 		return -decideAtMost(right, left)
-	case "near":
-		return max(decideEqual(left, right), varies)
 	case "in":
 		return decideWithin(left, right)
-	case "prefix", "suffix":
-		return max(truthOf((right.isEmptyText() && !left.constructs) || same(left, right)), varies)
-	case "matches":
-		return max(truthOf(right.Form == Literal && strs.OneOf(right.Text, "", ".*", "(?:)", "^", "$", "^.*", "(?s).*", `[\s\S]*`)), varies)
-	case ":matchobject":
-		return max(truthOf(right.Form == Record && right.isComplete() && len(right.Parts) == 0), varies)
-	case ":countequal", ":elementsmatch", ":containsexactlyelementsof", ":sameelementsas", ":containsall", ":members", ":subset":
-		return max(truthOf(same(left, right)), varies)
-	case "isa":
-		return max(truthOf(left.Form == Invocation && strs.OneOf(right.path, "str", "int", "float", "list", "dict") && left.Parts[0].path == right.path || strs.OneOf(right.path, "object", "java.lang.Object", "java.lang.Object.class") ||
-			(right.Form == Invocation && right.name() == "type" && same(right.Parts[len(right.Parts)-1], left))), varies)
+	}
+	if alwaysHolds(t.Text, left, right) {
+		return always
 	}
 	return varies
+}
+
+// alwaysHolds decides the relations of which it can only be told that they hold, and never that they do not.
+func alwaysHolds(relation string, left, right *Term) bool {
+	switch relation {
+	case "near":
+		return decideEqual(left, right) == always
+	case "prefix", "suffix":
+		return right.isEmptyText() && !left.constructs || same(left, right)
+	case "matches":
+		return right.Form == Literal && strs.OneOf(right.Text, "", ".*", "(?:)", "^", "$", "^.*", "(?s).*", `[\s\S]*`)
+	case ":matchobject":
+		return right.Form == Record && right.isEmptyCollection()
+	case ":countequal", ":elementsmatch", ":containsexactlyelementsof", ":sameelementsas", ":containsall", ":members", ":subset":
+		return same(left, right)
+	case "isa":
+		isConversion := left.Form == Invocation && strs.OneOf(right.path, "str", "int", "float", "list", "dict") && left.Parts[0].path == right.path
+		isOwnType := right.Form == Invocation && right.name() == "type" && same(right.Parts[len(right.Parts)-1], left)
+		return isConversion || isOwnType || strs.OneOf(right.path, "object", "java.lang.Object", "java.lang.Object.class")
+	}
+	return false
 }
 
 func alternatives(t *Term) []*Term {
