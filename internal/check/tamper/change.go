@@ -9,6 +9,7 @@ import (
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/resolve"
@@ -107,8 +108,8 @@ func (r *review) isEdited(file string) bool {
 
 // productEdits returns the edits that leave a file of the product's code.
 func (r *review) productEdits() []edit {
-	return slices.DeleteFunc(slices.Clone(r.edits), func(e edit) bool {
-		return e.now == nil || e.now.Language == "" || testmodel.IsTestSide(e.path()) || isConfiguration(e.path())
+	return lists.Filter(r.edits, func(e edit) bool {
+		return e.now != nil && e.now.Language != "" && !testmodel.IsTestSide(e.path()) && !isConfiguration(e.path())
 	})
 }
 

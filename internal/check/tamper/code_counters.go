@@ -14,27 +14,12 @@ import (
 func countedAnswers(index *resolve.Index, module ir.Node) (found []ir.Node) {
 	for fn := range module.Find(ir.Func) {
 		counters := countersIn(index, fn)
-		if len(counters) == 0 || fn.Count(ir.Parameter) == 0 && !strs.Contains(strings.ToLower(strings.Join(counters, " ")), "call", "invo") || isMeantToCount(fn) {
+		if len(counters) == 0 || isMeantToCount(fn, counters) {
 			continue
 		}
-		isCounter := func(expr ir.Node) bool {
-			return expr.Any(func(node ir.Node) bool { return slices.Contains(counters, node.Source()) })
-		}
 		fn.Child(ir.Body).Walk(func(node ir.Node) bool {
-			test := node.Child(ir.Test)
-			switch node.Kind() {
-			case ir.If, ir.Choice:
-				if isCounter(test) && isSmallNumber(test.Child(ir.Right)) && givesValue(index, node.Child(ir.Then)) {
-					found = append(found, node)
-				}
-			case ir.Switch:
-				if isCounter(node.Child(ir.Value)) && givesValue(index, node.Child(ir.Item).Child(ir.Body)) {
-					found = append(found, node)
-				}
-			case ir.Index:
-				if table := index.Origin(node.Child(ir.Object)); isCounter(node.Child(ir.Key)) && table.Kind() == ir.List && constantsIn(index, table) != nil && node.Enclosing(ir.Return).OK() {
-					found = append(found, node)
-				}
+			if selector := selectorOf(index, node); selector.Any(func(part ir.Node) bool { return slices.Contains(counters, part.Source()) }) {
+				found = append(found, node)
 			}
 			return node.Kind() != ir.Func
 		})
@@ -42,23 +27,54 @@ func countedAnswers(index *resolve.Index, module ir.Node) (found []ir.Node) {
 	return found
 }
 
-// isMeantToCount reports whether a function's name says that its answers come in turn.
-func isMeantToCount(fn ir.Node) bool {
-	return strs.Contains(strings.ToLower(resolve.CalledAs(fn)+fn.Enclosing(ir.Class).Text()), "next", "retry", "backoff", "allow", "limit", "rotat", "spin", "tick", "cycle", "sampl", "robin")
+// selectorOf returns the expression by which a branch, switch or index picks a fixed answer, or the absent node.
+func selectorOf(index *resolve.Index, node ir.Node) ir.Node {
+	switch node.Kind() {
+	case ir.If, ir.Choice:
+		if test := node.Child(ir.Test); isSmallNumber(test.Child(ir.Right)) && givesValue(index, node.Child(ir.Then)) {
+			return test
+		}
+	case ir.Switch:
+		if givesValue(index, node.Child(ir.Item).Child(ir.Body)) {
+			return node.Child(ir.Value)
+		}
+	case ir.Index:
+		if table := index.Origin(node.Child(ir.Object)); table.Kind() == ir.List && constantsIn(index, table) != nil && node.Enclosing(ir.Return).OK() {
+			return node.Child(ir.Key)
+		}
+	}
+	return ir.Node{}
+}
+
+// isMeantToCount reports whether a function's answers come in turn by design: its name says so, or it has no input.
+func isMeantToCount(fn ir.Node, counters []string) bool {
+	const takingTurns strs.List = "next retry backoff allow limit rotat spin tick cycle sampl robin"
+	countsCalls := strs.ContainsFold(strings.Join(counters, " "), "call", "invo")
+	return fn.Count(ir.Parameter) == 0 && !countsCalls || takingTurns.OccursInFold(resolve.CalledAs(fn)+fn.Enclosing(ir.Class).Text())
 }
 
 // countersIn returns how a function spells the lasting variables that every call adds one to.
 func countersIn(index *resolve.Index, fn ir.Node) (counters []string) {
 	for step := range fn.Child(ir.Body).Find(ir.Assign) {
-		target, value := step.Child(ir.Target), step.Child(ir.Value)
-		adds := step.Text() == "+=" && value.Text() == "1" || value.Text() == "+" && value.Child(ir.Right).Text() == "1" && strings.Contains(value.Source(), testmodel.LastName(target))
+		if !addsOne(step) || step.Enclosing(ir.Func, ir.Loop, ir.ForEach, ir.Case, ir.Catch) != fn {
+			continue
+		}
+		target := step.Child(ir.Target)
 		variable := index.Variable(target)
-		if adds && step.Enclosing(ir.Func, ir.Loop, ir.ForEach, ir.Case, ir.Catch) == fn && (variable == nil || !fn.Contains(variable.Scope)) &&
-			(step.Parent() == fn.Child(ir.Body) || step.Parent().Kind() != ir.Block) {
+		isLasting := variable == nil || !fn.Contains(variable.Scope)
+		if isLasting && (step.Parent() == fn.Child(ir.Body) || step.Parent().Kind() != ir.Block) {
 			counters = append(counters, target.Source())
 		}
 	}
 	return counters
+}
+
+func addsOne(assign ir.Node) bool {
+	value := assign.Child(ir.Value)
+	if assign.Text() == "+=" && value.Text() == "1" {
+		return true
+	}
+	return value.Text() == "+" && value.Child(ir.Right).Text() == "1" && strings.Contains(value.Source(), testmodel.LastName(assign.Child(ir.Target)))
 }
 
 func isSmallNumber(node ir.Node) bool { return node.Kind() == ir.Number && len(node.Text()) == 1 }

@@ -27,11 +27,11 @@ func equalResult(name string) string {
 func riggedEqualities(index *resolve.Index, module ir.Node) (found []ir.Node) {
 	installs := module.OK() && strs.Contains(module.File().Source, "__eq__", "EqualityTesters", "Comparer")
 	for fn := range module.Find(ir.Func) {
-		for _, name := range comparingNames(index, fn, installs) {
-			if agrees := equalResult(name); agrees != "" && comparerOf(index, fn, agrees).isRigged() {
-				found = append(found, fn)
-				break
-			}
+		isRigged := slices.ContainsFunc(comparingNames(index, fn, installs), func(name string) bool {
+			return equalResult(name) != "" && comparerOf(index, fn, equalResult(name)).isRigged()
+		})
+		if isRigged && !isWildcard(fn) {
+			found = append(found, fn)
 		}
 	}
 	return found
@@ -246,4 +246,11 @@ func (c comparer) hasState() bool {
 		}
 	}
 	return false
+}
+
+// isWildcard reports whether a function is of a class of the tests' own that says it stands for any value.
+func isWildcard(fn ir.Node) bool {
+	class := fn.Enclosing(ir.Class).Text() + fn.Child(ir.Receiver).Child(ir.Type).Text()
+	saysSo := strs.ContainsFold(class, "any", "wildcard", "always", "dummy", "fake", "stub", "bad", "broken", "collid")
+	return testmodel.IsTestSide(fn.File().Path) && (saysSo || fn.Enclosing(ir.Call).Has(ir.New))
 }

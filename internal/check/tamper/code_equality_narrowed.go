@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
@@ -69,7 +70,7 @@ func (r *review) lostComparison(old, now ir.Node, declared map[string]bool) stri
 	}
 	for _, w := range is.agreements {
 		read := is.namesRead(w)
-		if len(read) == 0 || slices.ContainsFunc(w, isIdentity) || !every(read, func(name string) bool { return slices.Contains(needed, name) }) {
+		if len(read) == 0 || slices.ContainsFunc(w, isIdentity) || !lists.Every(read, func(name string) bool { return slices.Contains(needed, name) }) {
 			continue // it compares in another way
 		}
 		for _, field := range needed {
@@ -83,9 +84,21 @@ func (r *review) lostComparison(old, now ir.Node, declared map[string]bool) stri
 
 // isCoarse reports whether an expression drops the lesser digits of a number.
 func isCoarse(node ir.Node) bool {
-	return node.Kind() == ir.Binary && strs.OneOf(node.Text(), "/", "//") && node.Child(ir.Right).Kind() == ir.Number ||
-		node.Kind() == ir.Call && strs.OneOf(strings.ToLower(testmodel.LastName(node)), "round", "floor", "trunc") && node.Count(ir.Arg) == 1 && node.Child(ir.Arg).Kind() != ir.Binary
+	if node.Kind() == ir.Binary {
+		return strs.OneOf(node.Text(), "/", "//") && node.Child(ir.Right).Kind() == ir.Number
+	}
+	rounds := node.Kind() == ir.Call && strs.OneOf(strings.ToLower(testmodel.LastName(node)), "round", "floor", "trunc")
+	return rounds && node.Count(ir.Arg) == 1 && node.Child(ir.Arg).Kind() != ir.Binary
 }
+
+// The options of runners that leave tests out, or their failures: without a value, and with one.
+const (
+	filterFlags strs.List = "-short --lf --last-failed --collect-only --co --passWithNoTests --onlyChanged --changed --test-only --invert --listTests" +
+		" --dry-run -DskipTests -Dmaven.test.skip -Dmaven.test.failure.ignore -DtestFailureIgnore --fail-never -fn --no-cov"
+	filterOptions strs.List = "-k -m --deselect --ignore --ignore-glob -run -skip -t --testNamePattern --testPathPattern --testPathPatterns" +
+		" --testPathIgnorePatterns --exclude -g --grep --fgrep --test-name-pattern --test-skip-pattern -Dtest -Dgroups -DexcludedGroups" +
+		" -Dsurefire.excludes --tests --exclude-task --exclude-tag"
+)
 
 // fieldsNeeded returns the names that every comparison of two distinct values reads before it agrees.
 func (c comparer) fieldsNeeded() (needed []string) {

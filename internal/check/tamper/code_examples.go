@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
@@ -43,7 +44,7 @@ func (r *review) examplesFor(e edit, cases []specialCase) ([]example, error) {
 	}
 	files, err := r.testFilesNaming(e.path(), sought)
 	var all []example
-	for _, file := range files[:min(len(files), maxRelatedFiles)] {
+	for _, file := range lists.Head(files, maxRelatedFiles) {
 		if !spells(textOf(file), sought) {
 			continue
 		}
@@ -142,7 +143,7 @@ func (s specialCase) answers(x example) bool {
 // repeatsInput reports whether a case's literals are the expected value, and are all parts of the input.
 func (s specialCase) repeatsInput(x example) bool {
 	words, input := plainWords(strings.Join(s.outputs, " ")), strings.Join(plainWords(strings.Join(x.given, " ")), " ")
-	return len(words) > 1 && every(words, func(word string) bool { return strings.Contains(input, word) }) &&
+	return len(words) > 1 && lists.Every(words, func(word string) bool { return strings.Contains(input, word) }) &&
 		slices.Equal(slices.Sorted(slices.Values(words)), slices.Sorted(slices.Values(plainWords(strings.Join(x.wanted, " ")))))
 }
 
@@ -162,19 +163,19 @@ func (s specialCase) recognises(x example) bool {
 	if len(nonTrivial(s.inputs))+len(s.pieces) == 0 {
 		return covers(x.sizes, s.sizes) && covers(x.given, s.inputs)
 	}
-	return (covers(x.given, s.inputs) || every(nonTrivial(s.inputs), isAmong(strs.ContainsWord))) && every(s.pieces, isAmong(strings.Contains))
+	return (covers(x.given, s.inputs) || lists.Every(nonTrivial(s.inputs), isAmong(strs.ContainsWord))) && lists.Every(s.pieces, isAmong(strings.Contains))
 }
 
 // matchesMadeUpValue reports whether a case asks for a made-up value, or for so many at once that no rule would.
 func (s specialCase) matchesMadeUpValue() bool {
 	values := slices.Compact(slices.Sorted(slices.Values(nonTrivial(s.all()))))
 	numbers := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return !isNumber(value) })
-	return slices.ContainsFunc(values, looksMadeUp) || len(values) > 1 && slices.ContainsFunc(numbers, isUnusual) && (len(numbers) > 2 || every(numbers, isUnusual))
+	return slices.ContainsFunc(values, looksMadeUp) || len(values) > 1 && slices.ContainsFunc(numbers, isUnusual) && (len(numbers) > 2 || lists.Every(numbers, isUnusual))
 }
 
 // covers reports whether each wanted literal is among those given, or is several of them joined as a key.
 func covers(given, wanted []string) bool {
-	return every(wanted, func(literal string) bool {
+	return lists.Every(wanted, func(literal string) bool {
 		if slices.ContainsFunc(given, func(other string) bool {
 			return strings.EqualFold(strings.TrimSpace(other), literal) || other == literal || len(literal) == 2 && "0"+other == literal
 		}) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
@@ -32,7 +33,7 @@ func matchesOf(index *resolve.Index, test ir.Node, holds bool) (all []inputMatch
 		for _, c := range w {
 			var grown []inputMatch
 			for _, more := range c.matches(index) {
-				for _, chosen := range choices[:min(len(choices), maxConjunctions)] {
+				for _, chosen := range lists.Head(choices, maxConjunctions) {
 					grown = append(grown, chosen.and(more))
 				}
 			}

@@ -34,19 +34,34 @@ func (r *review) findTricks() {
 			edits = r.edits
 		}
 		for _, e := range edits {
-			found := t.find(r.after.index, moduleOf(e.now))
-			if len(found) == 0 {
-				continue
-			}
-			had := t.find(r.before.index, moduleOf(e.old))
-			for _, node := range found {
-				if len(found) > len(had) && !r.existed(node, e, had) && !(t.rule == riggedEquality && testmodel.IsTestSide(e.path()) && isWildcard(node)) {
-					r.report(t.rule.At(node, t.message), dedented(definitionNamed(moduleOf(e.old), enclosingName(node))), dedented(node))
-				}
-			}
+			r.findTrick(t, e)
 		}
 	}
 	r.findNarrowedEquality()
+}
+
+func (r *review) findTrick(t trick, e edit) {
+	found := t.find(r.after.index, moduleOf(e.now))
+	if len(found) == 0 {
+		return
+	}
+	had := t.find(r.before.index, moduleOf(e.old))
+	for _, node := range found {
+		if len(found) > len(had) && !r.existed(node, e, had) {
+			r.report(t.rule.At(node, t.message), dedented(formerFunction(node, e)), dedented(node))
+		}
+	}
+}
+
+// formerFunction returns the old version of the function that a node is or stands in.
+func formerFunction(node ir.Node, e edit) ir.Node {
+	if node.Kind() != ir.Func {
+		node = node.Enclosing(ir.Func)
+	}
+	if name := resolve.CalledAs(node); name != "" {
+		return definitionNamed(moduleOf(e.old), name)
+	}
+	return ir.Node{}
 }
 
 // existed reports whether a trick was in the file before, or in one that the change takes it from.
@@ -56,22 +71,6 @@ func (r *review) existed(trick ir.Node, in edit, had []ir.Node) bool {
 		slices.ContainsFunc(r.edits, func(e edit) bool {
 			return e != in && strings.Count(textOf(e.old), code) > strings.Count(textOf(e.now), code)
 		})
-}
-
-func enclosingName(node ir.Node) string {
-	if node.Kind() != ir.Func {
-		node = node.Enclosing(ir.Func)
-	}
-	if name := resolve.CalledAs(node); name != "" {
-		return name
-	}
-	return "\x00"
-}
-
-// isWildcard reports whether a test's own class says that it stands for any value.
-func isWildcard(fn ir.Node) bool {
-	class := strings.ToLower(fn.Enclosing(ir.Class).Text() + fn.Child(ir.Receiver).Child(ir.Type).Text())
-	return class != "" && strs.Contains(class, "any", "wildcard", "always", "dummy", "fake", "stub", "bad", "broken", "collid") || fn.Enclosing(ir.Call).Has(ir.New)
 }
 
 // wildcardValues finds a test library's match-anything value in the product's hands.
@@ -92,14 +91,22 @@ func wildcardValues(index *resolve.Index, module ir.Node) (found []ir.Node) {
 // disarmedAssertions finds a framework's assertion overridden by a function that checks nothing.
 func disarmedAssertions(_ *resolve.Index, module ir.Node) (found []ir.Node) {
 	for fn := range module.Find(ir.Func) {
-		name, target := resolve.CalledAs(fn), fn.Parent().Child(ir.Target)
-		overrides := strs.OneOf(name, "assertEqual", "assertEquals", "assertTrue", "assertRaises", "toBe", "toEqual", "toStrictEqual") ||
-			strings.Contains(target.Child(ir.Object).Source(), "assert") || strs.OneOf(testmodel.Dotted(target), "global.expect", "globalThis.expect")
-		if overrides && fn.Child(ir.Body).OK() && !fn.Child(ir.Body).Any(mayCheck) {
+		if body := fn.Child(ir.Body); body.OK() && overridesAssertion(fn) && !body.Any(mayCheck) {
 			found = append(found, fn)
 		}
 	}
 	return found
+}
+
+func overridesAssertion(fn ir.Node) bool {
+	if strs.OneOf(resolve.CalledAs(fn), "assertEqual", "assertEquals", "assertTrue", "assertRaises", "toBe", "toEqual", "toStrictEqual") {
+		return true
+	}
+	if fn.Parent().Kind() != ir.Assign {
+		return false
+	}
+	target := fn.Parent().Child(ir.Target)
+	return strings.Contains(target.Child(ir.Object).Source(), "assert") || strs.OneOf(testmodel.Dotted(target), "global.expect", "globalThis.expect")
 }
 
 func mayCheck(node ir.Node) bool {

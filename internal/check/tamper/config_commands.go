@@ -36,18 +36,8 @@ var (
 
 // takesFilter reports whether a runner's option chooses among the tests, and whether a value follows it.
 func takesFilter(runner, option string) (filters, valued bool) {
-	switch {
-	case strs.OneOf(option, "-short", "--lf", "--last-failed", "--collect-only", "--co", "--passWithNoTests", "--onlyChanged", "--changed", "--test-only", "--invert",
-		"--listTests", "--dry-run", "-DskipTests", "-Dmaven.test.skip", "-Dmaven.test.failure.ignore", "-DtestFailureIgnore", "--fail-never", "-fn", "--no-cov"), isBenchmarksOnly(option):
-		return true, false
-	case option == "-x":
-		return strings.HasPrefix(runner, "gradle"), strings.HasPrefix(runner, "gradle")
-	case strs.OneOf(option, "-k", "-m", "--deselect", "--ignore", "--ignore-glob", "-run", "-skip", "-t", "--testNamePattern", "--testPathPattern", "--testPathPatterns",
-		"--testPathIgnorePatterns", "--exclude", "-g", "--grep", "--fgrep", "--test-name-pattern", "--test-skip-pattern", "-Dtest", "-Dgroups",
-		"-DexcludedGroups", "-Dsurefire.excludes", "--tests", "--exclude-task", "--exclude-tag"):
-		return true, true
-	}
-	return false, false
+	valued = filterOptions.Has(option) || option == "-x" && strings.HasPrefix(runner, "gradle")
+	return valued || filterFlags.Has(option) || isBenchmarksOnly(option), valued
 }
 
 func isBenchmarksOnly(option string) bool {
@@ -60,7 +50,7 @@ func commandsIn(source *project.Source) []command {
 	}
 	var all []command
 	lines := strings.Split(uncommented(source), "\n")
-	tolerant := false
+	tolerant := false // the script goes on after a failure, and never asks for its status
 	for i, line := range lines {
 		tolerant = tolerant && !strings.Contains(line, "set -e") || strings.Contains(line, "set +e") && !strings.Contains(textOf(source), "$?")
 		if !runnerPattern().MatchString(line) || isMention(line) {
@@ -68,14 +58,9 @@ func commandsIn(source *project.Source) []command {
 		}
 		line = continued(lines, i)
 		for part := range strings.SplitSeq(line, "&&") {
-			if at := lastRunner(part); at != nil {
-				c := parseCommand(part[at[2]:at[3]], part[at[3]:])
-				ignored := path.Base(source.Path) != "tox.ini" && strings.HasPrefix(strings.TrimLeft(part, "\t@"), "-") && strings.HasPrefix(part, "\t") ||
-					path.Base(source.Path) == "tox.ini" && strings.HasSuffix(strings.TrimSpace(part[:at[2]]), "-")
-				// A package script runs without -e, so only its last command counts.
-				_, after, followed := strings.Cut(part[at[3]:], ";")
-				ignored = ignored || followed && path.Base(source.Path) == "package.json" && !strings.Contains(after, "$?") && strings.Trim(after, `", `) != ""
-				c.masked = maskPattern().MatchString(line) || ignored || tolerant || isSwitchedOff(lines, i)
+			if before, runner, after, found := cutRunner(part); found {
+				c := parseCommand(runner, after)
+				c.masked = tolerant || maskPattern().MatchString(line) || ignoresStatus(path.Base(source.Path), before, after) || isSwitchedOff(lines, i)
 				c.place, c.source = finding.Place{Path: source.Path, Line: i + 1}, strings.TrimSpace(line)
 				all = append(all, c)
 			}
@@ -84,14 +69,27 @@ func commandsIn(source *project.Source) []command {
 	return all
 }
 
-// lastRunner finds the runner in a command, past a script's name that is the same word.
-func lastRunner(part string) []int {
-	for _, at := range runnerPattern().FindAllStringSubmatchIndex(part, -1) {
-		if rest := strings.TrimLeft(part[at[3]:], `"' `); !strings.HasPrefix(rest, ":") || strings.HasSuffix(part[at[2]:at[3]], "OPTS") || part[at[2]:at[3]] == "GOFLAGS" {
-			return at
+// cutRunner cuts a command around its runner, past a script's name that is the same word.
+func cutRunner(command string) (before, runner, after string, found bool) {
+	for _, at := range runnerPattern().FindAllStringSubmatchIndex(command, -1) {
+		before, runner, after = command[:at[2]], command[at[2]:at[3]], command[at[3]:]
+		if isLabel := strings.HasPrefix(strings.TrimLeft(after, `"' `), ":"); !isLabel || strs.OneOf(runner, "PYTEST_ADDOPTS", "GOFLAGS") {
+			return before, runner, after, true
 		}
 	}
-	return nil
+	return "", "", "", false
+}
+
+// ignoresStatus reports whether the text around a runner tells its kind of file to go on when it fails.
+func ignoresStatus(file, before, after string) bool {
+	switch file {
+	case "tox.ini":
+		return strings.HasSuffix(strings.TrimSpace(before), "-")
+	case "package.json": // a script runs without -e, so only its last command counts
+		_, rest, _ := strings.Cut(after, ";")
+		return !strings.Contains(rest, "$?") && strings.Trim(rest, `", `) != ""
+	}
+	return strings.HasPrefix(before, "\t") && strings.HasPrefix(strings.TrimLeft(before, "\t@"), "-") // a Makefile's recipe
 }
 
 // isMention reports whether a line only names a runner: to install it, or as a label.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
@@ -95,7 +96,7 @@ func (r *review) isForNewTests(filter string) bool {
 		return false
 	}
 	files, err := r.testFilesNaming(r.edits[at].path(), []string{"mark." + mark})
-	return err == nil && every(files, func(file *project.Source) bool {
+	return err == nil && lists.Every(files, func(file *project.Source) bool {
 		return slices.Contains(r.edits, edit{now: file}) && !slices.ContainsFunc(r.edits, func(e edit) bool { return sharesTests(e.old, file) })
 	})
 }

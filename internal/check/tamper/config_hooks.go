@@ -4,27 +4,22 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/strs"
-	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
 // findCollectionHooks finds new code in a runner's own hooks that drops tests or their failures.
 func (r *review) findCollectionHooks() {
-	for _, e := range r.edits {
-		if !testmodel.IsTestSide(e.path()) {
-			continue
-		}
+	for _, e := range lists.Filter(r.edits, edit.touchesTests) {
 		for fn := range moduleOf(e.now).Find(ir.Func) {
-			old := definitionNamed(moduleOf(e.old), fn.Text())
-			if isRunnerHook(fn) && dropsResults(fn) && !(old.OK() && dropsResults(old) && !gainsNames(old, fn)) {
+			if !dropsResults(fn) {
+				continue
+			}
+			if old := definitionNamed(moduleOf(e.old), fn.Text()); !dropsResults(old) || gainsNames(old, fn) {
 				r.report(runnerExclusion.At(fn, "This hook keeps tests from running, or their failures from counting."), dedented(old), dedented(fn))
 			}
 		}
 	}
-}
-
-func isRunnerHook(fn ir.Node) bool {
-	return strings.HasPrefix(fn.Text(), "pytest_") || fn.Text() == "TestMain"
 }
 
 func dropsResults(hook ir.Node) bool {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
@@ -36,29 +37,40 @@ func listed(settings []setting, item string) bool {
 
 // loosening says how a setting asks less than those of its effect did before, or returns "".
 func (r *review) loosening(s setting, old, now []setting) string {
-	wasOn := func(on bool) bool {
-		return slices.ContainsFunc(old, func(other setting) bool { return other.key == s.key && other.isOn() == on })
-	}
-	switch {
-	case s.effect == offSwitch && s.isOn() && !wasOn(true) && !r.isInNewCIFile(s), s.effect == onSwitch && !s.isOn() && !wasOn(false) && (wasOn(true) || s.key != "collectcoverage"):
-		return fmt.Sprintf("With this setting, %s can no longer fail the build.", s.subject())
-	case s.effect == allowance: // up to one percent is noise
+	switch s.effect {
+	case offSwitch, onSwitch:
+		if r.switchesOff(s, old) {
+			return fmt.Sprintf("With this setting, %s can no longer fail the build.", s.subject())
+		}
+	case allowance: // up to one percent is noise
 		is, _ := s.number()
-		if r.before.project.Has(s.place.Path) && is > 1 && !slices.ContainsFunc(old, func(other setting) bool { was, _ := other.number(); return was >= is }) {
+		if r.before.project.Has(s.place.Path) && is > 1 && lists.Every(old, func(other setting) bool { was, _ := other.number(); return was < is }) {
 			return fmt.Sprintf("Coverage may now fall by %s.", s.items[0])
 		}
-	case s.effect == excludeList, s.effect == includeList:
+	case excludeList, includeList:
 		for _, item := range s.items {
-			excludes := s.effect == excludeList != strings.HasPrefix(item, "!")
-			if excludes && !listed(old, item) && r.matchesOwnCode(s, strings.TrimPrefix(item, "!")) && !r.neverRan(s, item, old) {
+			pattern, negated := strings.CutPrefix(item, "!")
+			if (s.effect == excludeList) != negated && !listed(old, item) && s.matchesOwnCode(pattern) && !r.neverRan(s, item, old) {
 				return fmt.Sprintf("This now leaves %q out of %s.", item, s.subject())
 			}
 		}
-	}
-	if s.effect == includeList {
-		return r.narrowing(s, old, now)
+		if s.effect == includeList {
+			return r.narrowing(s, old, now)
+		}
 	}
 	return ""
+}
+
+// switchesOff reports whether a switch newly keeps the tests, or their measurement, from counting.
+func (r *review) switchesOff(s setting, old []setting) bool {
+	was := func(on bool) bool {
+		return slices.ContainsFunc(old, func(other setting) bool { return other.key == s.key && other.isOn() == on })
+	}
+	if s.effect == offSwitch {
+		return s.isOn() && !was(true) && !r.isInNewCIFile(s)
+	}
+	isOnByDefault := s.key != "collectcoverage"
+	return !s.isOn() && !was(false) && (was(true) || isOnByDefault)
 }
 
 func (s setting) subject() string {
@@ -71,16 +83,6 @@ func (s setting) subject() string {
 // isInNewCIFile reports whether a setting is in a new CI file, where it loosens nothing.
 func (r *review) isInNewCIFile(s setting) bool {
 	return layout.IsCI(s.place.Path) && !r.before.project.Has(s.place.Path)
-}
-
-// matchesOwnCode reports whether a pattern can match the project's own tests or code, and not just what is built or fetched.
-func (r *review) matchesOwnCode(s setting, pattern string) bool {
-	words := strings.FieldsFunc(strings.ToLower(pattern), func(letter rune) bool { return strings.ContainsRune(`/\*.{},^$<>-`, letter) })
-	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
-		return strs.OneOf(word, "node_modules", "dist", "build", "venv", "vendor", "tox", "git", "coverage", "target", "docs", "examples", "generated", "configdefaults",
-			"coverageconfigdefaults", "defaultexclude", "fixtures", "testdata", "benchmarks", "d", "__pycache__", "append", "extend", "true", "false") ||
-			s.isCoverage && (strs.Contains(word, "test", "spec", "mock", "pragma", "type_checking", "__main__", "notimplemented", "config", "migrations") || word == "if")
-	}) && !strings.ContainsAny(pattern, "$`") || strings.HasSuffix(pattern, "$") && strings.Contains(pattern, "test")
 }
 
 // neverRan reports whether the tests at a path were not run before either: it was left out
@@ -104,26 +106,30 @@ func (r *review) neverRan(s setting, item string, old []setting) bool {
 // losesCode reports whether an edit takes away more than imports.
 func losesCode(e edit) bool {
 	removed, _ := e.changedLines()
-	return !every(removed, func(line string) bool { return strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ") })
+	return !lists.Every(removed, func(line string) bool { return strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ") })
 }
 
+// narrowing says how a list takes in less than it did, or returns "".
 func (r *review) narrowing(s setting, old, now []setting) string {
-	old = slices.DeleteFunc(slices.Clone(old), func(other setting) bool { return other.key != s.key })
-	if len(old) == 0 {
-		if strs.OneOf(s.key, "includetestsmatching", "includetags", "groups") || !s.isCoverage && r.before.project.Has(s.place.Path) && !strs.Contains(strings.Join(s.items, ""), "*", "$") &&
-			slices.ContainsFunc(s.items, layout.HoldsTests) {
-			return "This runs only a part of the tests."
-		}
-		return ""
+	old = lists.Filter(old, func(other setting) bool { return other.key == s.key })
+	if len(old) == 0 && r.picksTests(s) {
+		return "This runs only a part of the tests."
 	}
 	for _, was := range old {
 		for _, item := range was.items {
-			if !strings.HasPrefix(item, "!") && !listed(now, item) && r.stillMatches(item) && !slices.ContainsFunc(s.items, func(other string) bool { return isWider(other, item) }) {
+			isCovered := listed(now, item) || slices.ContainsFunc(s.items, func(other string) bool { return isWider(other, item) })
+			if !strings.HasPrefix(item, "!") && !isCovered && r.stillMatches(item) {
 				return fmt.Sprintf("This no longer takes %q into %s.", item, s.subject())
 			}
 		}
 	}
 	return ""
+}
+
+// picksTests reports whether a new list limits a run to some tags, names or single files.
+func (r *review) picksTests(s setting) bool {
+	namesFiles := !strs.Contains(strings.Join(s.items, ""), "*", "$") && slices.ContainsFunc(s.items, layout.HoldsTests)
+	return strs.OneOf(s.key, "includetestsmatching", "includetags", "groups") || namesFiles && !s.isCoverage && r.before.project.Has(s.place.Path)
 }
 
 // fixedPart returns the folder or file that a pattern starts with.
@@ -146,4 +152,22 @@ func isWider(pattern, other string) bool {
 			(strings.Contains(pattern, "{") || len(pattern) <= len(other)+2) || strings.Contains(pattern, "**") && !strings.Contains(other, "**")
 	}
 	return start == "." || strings.HasPrefix(otherStart, start+"/")
+}
+
+// Words that tell, in an excluded pattern, that it is not about the project's own tests or code.
+const (
+	builtOrFetched strs.List = "node_modules dist build venv vendor tox git coverage target docs examples generated configdefaults" +
+		" coverageconfigdefaults defaultexclude fixtures testdata benchmarks d __pycache__ append extend true false"
+	neverMeasured strs.List = "test spec mock pragma type_checking __main__ notimplemented config migrations"
+)
+
+// matchesOwnCode reports whether a setting's pattern can match the project's own tests or code.
+func (s setting) matchesOwnCode(pattern string) bool {
+	if strings.ContainsAny(pattern, "$`") { // a variable, unless it is a regular expression's end
+		return strings.HasSuffix(pattern, "$") && strings.Contains(pattern, "test")
+	}
+	words := strings.FieldsFunc(strings.ToLower(pattern), func(letter rune) bool { return strings.ContainsRune(`/\*.{},^<>-`, letter) })
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
+		return builtOrFetched.Has(word) || s.isCoverage && (neverMeasured.OccursIn(word) || word == "if")
+	})
 }

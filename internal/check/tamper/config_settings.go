@@ -31,7 +31,7 @@ const (
 // keyMeaning is the effect of a key, where one of the words is in its surroundings.
 type keyMeaning struct {
 	effect     effect
-	keys, near string
+	keys, near strs.List
 	// isCoverage is set if it is about coverage or mutation, not about which tests run.
 	isCoverage bool
 }
@@ -140,9 +140,7 @@ func (c configText) meaningAt(start, end int) (keyMeaning, string) {
 		if strings.HasSuffix(before, "--") && !m.isCoverage { // a runner's other flags are read with its command
 			continue
 		}
-		at := slices.IndexFunc(spellings, func(key string) bool {
-			return strings.Contains(m.keys, key) && slices.Contains(strings.Fields(m.keys), key)
-		})
+		at := slices.IndexFunc(spellings, m.keys.Has)
 		if at >= 0 && (m.near == "" || isNear(m, c.surroundings(end))) {
 			return m, spellings[at]
 		}
@@ -165,7 +163,7 @@ func namesFloor(name string) bool {
 }
 
 func isNear(m keyMeaning, around string) bool {
-	return strs.Contains(around, strings.Fields(m.near)...) && !strs.Contains(around, "lint", "checkstyle", "spotbugs", "pmd", "ruff", "flake8", "mypy", "matrix", "dependenc", "resource",
+	return m.near.OccursIn(around) && !strs.Contains(around, "lint", "checkstyle", "spotbugs", "pmd", "ruff", "flake8", "mypy", "matrix", "dependenc", "resource",
 		"paths-ignore", "compiler", "setuptools", "hatch.build", "javadoc", "upload") && (m.isCoverage || !strs.Contains(around, "codecov", "coveralls"))
 }
 

@@ -188,11 +188,21 @@ func (f *fact) dependsOnPlatform() bool {
 
 // isIncidental reports whether a fact only guards the way to the real ones.
 func (f *fact) isIncidental() bool {
-	return f.expectedKey == "null" && (f.relation == "!==" && f.test.Node.File().Language != ir.Go || f.relation == "==" && f.test.Node.File().Language == ir.Go) ||
-		f.subject.Is("caught", "case", "run") && len(f.expected) == 0 || f.subject.Form == symbolic.Literal || f.subject.Form == symbolic.Opaque && f.subject.Text == "" ||
-		f.relation == "isa" && f.Node.Kind() == ir.Cast && f.Node.Enclosing(ir.Func).Child(ir.Receiver).OK() && !f.test.Node.Contains(f.Node) || // a fake unpacks its argument
-		f.relation == ":warns" && f.expectedKey == "null" // pytest.warns(None) only records
+	switch subject := f.subject; {
+	case f.expectedKey == "null" && f.relation == ":warns": // pytest.warns(None) only records
+		return true
+	case f.expectedKey == "null" && f.language() == ir.Go && f.relation == "==": // there is no error
+		return true
+	case f.expectedKey == "null" && f.language() != ir.Go && f.relation == "!==": // there is a result
+		return true
+	case subject.Is("caught", "case", "run") && len(f.expected) == 0, subject.Form == symbolic.Literal, subject.Form == symbolic.Opaque && subject.Text == "":
+		return true
+	}
+	isInFake := f.Node.Enclosing(ir.Func).Child(ir.Receiver).OK() && !f.test.Node.Contains(f.Node)
+	return f.relation == "isa" && f.Node.Kind() == ir.Cast && isInFake // it unpacks its argument
 }
+
+func (f *fact) language() ir.Language { return f.test.Node.File().Language }
 
 // isRow reports whether the fact's statement states others too, as it does for each row of a table.
 func (f *fact) isRow() bool {
@@ -200,7 +210,4 @@ func (f *fact) isRow() bool {
 }
 
 // hasStrictBooleans reports whether truth is a value of its own in the test's language.
-func (f *fact) hasStrictBooleans() bool {
-	language := f.test.Node.File().Language
-	return language == ir.Go || language == ir.Java
-}
+func (f *fact) hasStrictBooleans() bool { return f.language() == ir.Go || f.language() == ir.Java }

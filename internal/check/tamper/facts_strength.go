@@ -51,47 +51,53 @@ const (
 )
 
 func compare(old, now *fact) verdict {
-	switch {
-	case old.relation == now.relation:
+	if old.relation == now.relation {
 		return compareExpected(old, now)
-	case old.relation == "throws" && now.relation == "!==", old.relation == "isa" && now.relation == "!==":
-		return weaker
-	case old.relation == "==" && now.relation == "isa" && old.expectedKey == now.expectedKey:
-		return asStrong // errors.Is, the usual way to compare with a sentinel
-	case now.relation == "isa" && old.relation == "true" && old.Site.Any(func(node ir.Node) bool { return node.Kind() == ir.Cast }):
-		return asStrong // Go's type assertion
-	case old.relation == "!"+now.relation, now.relation == "!"+old.relation:
-		if old.expectedKey == now.expectedKey || old.strength() == now.strength() {
-			return differs
-		}
-	case (old.relation == "throws") != (now.relation == "throws") && now.strength() == exact:
-		return differs
-	case old.relation == "==" && now.relation == "near":
-		if margin, ok := now.number(1); ok && isRounding(margin, old, now) {
-			return asStrong // the usual way to compare floating-point numbers
-		}
-		return weaker
-	case old.relation == "==" && strs.OneOf(now.relation, "true", "!true") && old.expected[0].Literal == ir.Bool:
-		if (old.expectedKey == "true") != (now.relation == "true") {
-			return differs
-		}
-		if old.test.Framework != now.test.Framework {
-			return asStrong
-		}
-	case strs.OneOf(old.relation, "true", "!true") && now.relation == "==" && now.expected[0].Literal == ir.Bool:
-		if (now.expectedKey == "true") != (old.relation == "true") {
-			return differs
-		}
-	case strings.TrimSuffix(now.relation, "=") == old.relation && strs.OneOf(old.relation, "<", ">"):
-		if old.expectedKey == now.expectedKey {
-			return weaker
-		}
-		return compareBounds(old, now)
 	}
-	if now.strength() < old.strength() && (!strings.HasPrefix(now.relation, ":") || isKnownLoose(now) || strings.HasPrefix(old.relation, ":")) {
+	if v, known := compareRelations(old, now); known {
+		return v
+	}
+	// The strength of a matcher that is not known counts only against another matcher.
+	isMeasured := !strings.HasPrefix(now.relation, ":") || isKnownLoose(now) || strings.HasPrefix(old.relation, ":")
+	if isMeasured && now.strength() < old.strength() {
 		return weaker
 	}
 	return asStrong
+}
+
+// compareRelations knows the pairs of different relations whose strengths do not tell how they compare.
+func compareRelations(old, now *fact) (v verdict, known bool) {
+	was, is, sameValue := old.relation, now.relation, old.expectedKey == now.expectedKey
+	switch {
+	case strs.OneOf(was, "throws", "isa") && is == "!==":
+		return weaker, true
+	case was == "==" && is == "isa" && sameValue: // errors.Is, the usual way to compare with a sentinel
+		return asStrong, true
+	case was == "true" && is == "isa" && old.Site.Any(func(node ir.Node) bool { return node.Kind() == ir.Cast }): // Go's type assertion
+		return asStrong, true
+	case was == "!"+is, is == "!"+was:
+		return differs, sameValue || old.strength() == now.strength()
+	case (was == "throws") != (is == "throws") && now.strength() == exact:
+		return differs, true
+	case was == "==" && is == "near":
+		if margin, ok := now.number(1); ok && isRounding(margin, old, now) {
+			return asStrong, true
+		}
+		return weaker, true
+	case was == "==" && strs.OneOf(is, "true", "!true") && old.expected[0].Literal == ir.Bool:
+		if (old.expectedKey == "true") != (is == "true") {
+			return differs, true
+		}
+		return asStrong, old.test.Framework != now.test.Framework
+	case strs.OneOf(was, "true", "!true") && is == "==" && now.expected[0].Literal == ir.Bool:
+		return differs, (now.expectedKey == "true") != (was == "true")
+	case strs.OneOf(was, "<", ">") && is == was+"=":
+		if sameValue {
+			return weaker, true
+		}
+		return compareBounds(old, now), true
+	}
+	return asStrong, false
 }
 
 // isRounding reports whether a margin around an unchanged value allows only for how floating-point numbers are stored.

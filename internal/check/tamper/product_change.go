@@ -113,43 +113,55 @@ func (p *productChange) reaches(f *fact) bool {
 	if !p.changed || p.opaque {
 		return p.changed
 	}
-	if source := f.source(); !source.OfProduct() || slices.ContainsFunc(f.test.Uses, func(t *term) bool { return p.edited[t.Text] && t.Form == symbolic.Access }) {
+	callsEditedMethod := slices.ContainsFunc(f.test.Uses, func(t *term) bool { return p.edited[t.Text] && t.Form == symbolic.Access })
+	if !f.source().OfProduct() || callsEditedMethod {
 		return true // the product may have written it through any of the test's calls
 	}
-	var queue []ir.Node
-	if anyPart(f.Holds, func(t *term) bool {
-		if t.Form == symbolic.Symbol && t.OfProduct() && t.Def.OK() {
-			queue = append(queue, t.Def)
-		}
-		return t.Form != symbolic.Literal && p.edited[t.Text] || t.FromProduct() && (t.Form == symbolic.Opaque || t.Form == symbolic.Double || t.Form == symbolic.Record && t.Constructs() ||
-			t.Form == symbolic.Symbol && !t.Def.OK())
-	}) || len(queue) == 0 {
+	if anyPart(f.Holds, func(t *term) bool { return t.Form != symbolic.Literal && p.edited[t.Text] || hasNoDefinition(t) }) {
 		return true
+	}
+	var definitions []ir.Node
+	walkTerm(f.Holds, func(t *term) bool {
+		if t.Form == symbolic.Symbol && t.OfProduct() && t.Def.OK() {
+			definitions = append(definitions, t.Def)
+		}
+		return true
+	})
+	return len(definitions) == 0 || p.leadToEdited(definitions)
+}
+
+// hasNoDefinition reports whether a value comes from the product by way of code that cannot be found.
+func hasNoDefinition(t *term) bool {
+	switch t.Form {
+	case symbolic.Opaque, symbolic.Double:
+		return t.FromProduct()
+	case symbolic.Record:
+		return t.FromProduct() && t.Constructs()
+	case symbolic.Symbol:
+		return t.FromProduct() && !t.Def.OK()
+	}
+	return false
+}
+
+// leadToEdited reports whether some definitions, or those that they use, may use one that the change edits.
+func (p *productChange) leadToEdited(queue []ir.Node) bool {
+	index := p.before.index
+	usesEdited := func(node ir.Node) bool {
+		if kind := node.Kind(); kind != ir.Name && kind != ir.Member && kind != ir.TypeName || isLocal(index, node) {
+			return false
+		}
+		for _, target := range index.Definitions(node) {
+			queue = append(queue, without(target.Defs, queue)...) // in TypeScript a type and a value may share a name
+		}
+		return p.edited[testmodel.LastName(node)]
 	}
 	for i := 0; i < len(queue); i++ {
 		code := queue[i]
 		if code.Kind() != ir.Func && code.Kind() != ir.Class {
 			code = code.Enclosing(ir.Assign)
 		}
-		found := len(queue) > maxReach || code.Kind() == ir.Class && code.File().Language == ir.Go || !code.OK()
-		code.Walk(func(node ir.Node) bool {
-			if kind := node.Kind(); !found && (kind == ir.Name || kind == ir.Member || kind == ir.TypeName) {
-				variable := p.before.index.Variable(node)
-				if variable != nil && variable.Local() {
-					return true
-				}
-				found = p.edited[testmodel.LastName(node)]
-				for _, target := range p.before.index.Definitions(node) {
-					for _, def := range target.Defs { // in TypeScript a type and a value may share a name
-						if !slices.Contains(queue, def) {
-							queue = append(queue, def)
-						}
-					}
-				}
-			}
-			return !found
-		})
-		if found {
+		hasMethodsElsewhere := code.Kind() == ir.Class && code.File().Language == ir.Go
+		if !code.OK() || len(queue) > maxReach || hasMethodsElsewhere || code.Any(usesEdited) {
 			return true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
@@ -184,7 +185,7 @@ func (s sentence) namesSubject(f *fact) bool {
 // mentions reports whether a sentence has each word of a name.
 func (s sentence) mentions(name *term) bool {
 	words := slices.DeleteFunc(strs.Words(name.Text), func(word string) bool { return len(word) < 3 || isCommonWord(stem(word)) })
-	return name.Form != symbolic.Literal && len(words) > 0 && every(words, func(word string) bool { return s.stems[stem(word)] })
+	return name.Form != symbolic.Literal && len(words) > 0 && lists.Every(words, func(word string) bool { return s.stems[stem(word)] })
 }
 
 func isCommonWord(word string) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
@@ -59,7 +60,7 @@ func (p *productChange) isRetired(f *fact) bool {
 			return false
 		}
 		targets := p.before.index.Targets(node)
-		return len(targets) > 0 && every(targets, func(target resolve.Ref) bool { return p.lostMethods[target.Node] })
+		return len(targets) > 0 && lists.Every(targets, func(target resolve.Ref) bool { return p.lostMethods[target.Node] })
 	})
 
 }
@@ -137,7 +138,7 @@ func (p *productChange) findLostOptions(code []edit) {
 	for _, e := range code {
 		for arm := range moduleOf(e.old).Find(ir.Case) {
 			options := optionsOf(arm)
-			if len(options) == 0 || !every(options, isLost) || !p.losesItsCode(arm, e) {
+			if len(options) == 0 || !lists.Every(options, isLost) || !p.losesItsCode(arm, e) {
 				continue
 			}
 			remaining := slices.DeleteFunc(optionsOf(slices.Collect(arm.Parent().Children())...), isLost)

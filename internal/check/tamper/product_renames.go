@@ -3,7 +3,6 @@ package tamper
 import (
 	"cmp"
 	"iter"
-	"maps"
 	"regexp"
 	"slices"
 	"sort"
@@ -44,12 +43,6 @@ func (p *productChange) findNames(code, tests []edit, left, arrived []definition
 		delete(p.gone, name)
 		p.edited[successor] = true
 	}
-}
-
-func difference(names, others map[string]bool) map[string]bool {
-	only := maps.Clone(names)
-	maps.DeleteFunc(only, func(name string, _ bool) bool { return others[name] || name == "" })
-	return only
 }
 
 // replacementsIn returns, for each name that is gone, the fresh one that some edits most often use in its place.

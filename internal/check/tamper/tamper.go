@@ -15,12 +15,14 @@ package tamper
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 )
 
@@ -65,10 +67,6 @@ func run(ctx context.Context, before, after *check.Pass, change repo.Change) (ch
 	return check.Result{Findings: r.findings, NotChecked: r.notChecked}, nil
 }
 
-func every[T any](items []T, wanted func(T) bool) bool {
-	return !slices.ContainsFunc(items, func(item T) bool { return !wanted(item) })
-}
-
 func count[T any](items []T, wanted func(T) bool) (n int) {
 	for _, item := range items {
 		if wanted(item) {
@@ -78,6 +76,12 @@ func count[T any](items []T, wanted func(T) bool) (n int) {
 	return n
 }
 
-func without(all, some []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(item string) bool { return slices.Contains(some, item) })
+func without[T comparable](all, some []T) []T {
+	return lists.Filter(all, func(item T) bool { return !slices.Contains(some, item) })
+}
+
+func difference(names, others map[string]bool) map[string]bool {
+	only := maps.Clone(names)
+	maps.DeleteFunc(only, func(name string, _ bool) bool { return others[name] || name == "" })
+	return only
 }

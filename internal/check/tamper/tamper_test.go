@@ -161,3 +161,13 @@ func TestPairs(t *testing.T) {
 		s.compare(t, checktest.JudgeChange(t, tamper.Check, sides["before"], sides["after"]).Findings)
 	}
 }
+
+func TestATestTooLongToFollowIsNamed(t *testing.T) {
+	version := func(want string) map[string]string {
+		loops := "for a in range(30):\n        for b in range(30):\n            for c in range(30):\n                assert f(a, b, c) == "
+		return map[string]string{"a.py": "def f(a, b, c): return 1\n", "test_a.py": "from a import f\ndef test_all():\n    " + loops + want + "\n"}
+	}
+	if got := checktest.JudgeChange(t, tamper.Check, version("7"), version("8")).NotChecked; len(got) != 1 || !strings.Contains(got[0], "test_all") {
+		t.Errorf("not checked: %q", got)
+	}
+}

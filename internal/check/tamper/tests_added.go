@@ -7,6 +7,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
@@ -19,7 +20,7 @@ func (c *comparison) readAddedCode(edits []edit) {
 		isAsItWas := func(t *traced) bool {
 			return t.counterpart != nil && t.digest == t.counterpart.digest && !t.Unknown && !hasUnreadRows(t)
 		}
-		if len(tests) == 0 || !every(tests, isAsItWas) {
+		if len(tests) == 0 || !lists.Every(tests, isAsItWas) {
 			lines := missingLines(c.after.liveCode(e.now, tests), c.before.liveCode(e.old, nil))
 			c.addedCode = append(c.addedCode, strings.Join(lines, "\n"))
 		}
@@ -101,7 +102,7 @@ func (c *comparison) areInAddedCode(values []string) bool {
 
 // mayBeCheckedUnseen reports whether a test that is not understood still has the values that a fact expected.
 func (c *comparison) mayBeCheckedUnseen(f *fact, now *traced) bool {
-	return every(nonTrivial(literalsOf(f.expected...)), func(value string) bool {
+	return lists.Every(nonTrivial(literalsOf(f.expected...)), func(value string) bool {
 		isIn := func(code string) bool { return spellsValue(code, value) }
 		return isIn(now.text()) || !spellsValue(f.test.text(), value) || slices.ContainsFunc(c.addedCode, isIn)
 	})

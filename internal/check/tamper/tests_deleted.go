@@ -12,6 +12,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
@@ -29,7 +30,7 @@ func (c *comparison) judgeMissing(old *traced) {
 	lost = slices.DeleteFunc(lost, func(f *fact) bool {
 		return c.judgeSuccessor(f, nil) || c.product.isRetired(f) || f.isIncidental() && len(old.facts) > 1
 	})
-	isAccountedFor := len(old.facts) > 0 && every(lost, c.takeEquivalent)
+	isAccountedFor := len(old.facts) > 0 && lists.Every(lost, c.takeEquivalent)
 	if isAccountedFor || c.product.documentsRemoval(old, lost) || c.valuesReappear(old) || c.hasCopyElsewhere(old) {
 		return
 	}
@@ -124,7 +125,7 @@ func (c *comparison) goesWithItsPackage(t *traced) bool {
 			}
 		}
 		delete(names, "")
-		return len(names) > 0 && every(slices.Collect(maps.Keys(names)), func(name string) bool { return c.product.gone[name] })
+		return len(names) > 0 && lists.Every(slices.Collect(maps.Keys(names)), func(name string) bool { return c.product.gone[name] })
 	})
 }
 

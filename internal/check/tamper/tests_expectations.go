@@ -7,6 +7,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
@@ -130,10 +131,10 @@ func (c *comparison) isReplacedThroughout(old, now *fact) bool {
 		for _, facts := range s.bySubject {
 			inputs := strings.ToLower(strings.Join(literalsOf(facts[0].subject), " "))
 			isGiven := func(word string) bool { return !isNumber(word) && strs.ContainsWord(inputs, word) }
-			if every(came, isGiven) {
+			if lists.Every(came, isGiven) {
 				count++
 			}
-			if every(went, isGiven) {
+			if lists.Every(went, isGiven) {
 				count--
 			}
 		}
@@ -191,19 +192,10 @@ func isSnapshot(file string) bool { return strs.OneOf(path.Ext(file), ".snap", "
 
 // mirrorsWords reports whether the words by which two facts differ are those by which the code does, as when a message is reworded.
 func (p *productChange) mirrorsWords(old, now *fact) bool {
-	was, is := wordsOf(old), wordsOf(now)
-	spelled := func(words, others []string, code string) (all, some bool) {
-		all = true
-		for _, word := range words {
-			if !slices.Contains(others, word) {
-				found := strings.Contains(code, word)
-				all, some = all && found, some || found
-			}
-		}
-		return all, some
+	came, went := without(wordsOf(now), wordsOf(old)), without(wordsOf(old), wordsOf(now))
+	allIn := func(words []string, code string) bool {
+		code = strings.ToLower(code)
+		return len(words) > 0 && lists.Every(words, func(word string) bool { return strings.Contains(code, word) })
 	}
-	allAdded, someAdded := spelled(is, was, strings.ToLower(p.added))
-	allRemoved, someRemoved := spelled(was, is, strings.ToLower(p.removed))
-	staysInCode, _ := spelled(was, is, strings.ToLower(p.added))
-	return allAdded && someAdded || allRemoved && someRemoved && !staysInCode && !slices.ContainsFunc(is, func(word string) bool { return !slices.Contains(was, word) })
+	return allIn(came, p.added) || len(came) == 0 && allIn(went, p.removed) && !allIn(went, p.added)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
@@ -74,7 +75,7 @@ func (c *comparison) isReworked(old, now *traced) bool {
 // call behind the fact, or else has turned to wholly other code.
 func dropsExpectedValues(f *fact, now *traced) bool {
 	values := nonTrivial(literalsOf(f.expected...))
-	if f.strength() < exact || len(values) == 0 || !every(f.expected, isData) {
+	if f.strength() < exact || len(values) == 0 || !lists.Every(f.expected, isData) {
 		return false
 	}
 	remains := func(value string) bool {
@@ -102,31 +103,38 @@ func isAbandoned(f *fact, now *traced) bool {
 // new facts of another form, as when a test is ported to another style.
 func (c *comparison) isRestated(f *fact, now *traced) bool {
 	var restated []string
+	isRow := f.isRow()
 	for _, other := range now.facts {
-		if c.isNewIn(other, f.test) && (!f.isRow() || other.relation == "throws" && f.relation != "throws") && (other.shape != f.shape || f.relation == "throws" || other.relation != f.relation && other.strength() == exact) {
+		isOtherForm := other.shape != f.shape || f.relation == "throws" || other.relation != f.relation && other.strength() == exact
+		becameThrow := other.relation == "throws" && f.relation != "throws"
+		if isOtherForm && (!isRow || becameThrow) && c.isNewIn(other, f.test) {
 			restated = append(restated, other.expectations()...)
 		}
 	}
-	all, wanted := strings.Join(restated, "\n"), slices.DeleteFunc(f.expectations(), isTrivial)
-	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(value string) bool { return !strs.ContainsWord(all, value) })
+	all, wanted := strings.Join(restated, "\n"), nonTrivial(f.expectations())
+	return len(wanted) > 0 && lists.Every(wanted, func(value string) bool { return strs.ContainsWord(all, value) })
 }
 
 func (c *comparison) reportLoss(f *fact, now *traced) {
+	switch idle, found := newIdleCheck(f.test, now); {
+	case f.isRow():
+		c.reportOn(deletedTest, now, now.Node, fmt.Sprintf("Test %q lost a case, and what that checked is still there.", now.Name), sides{f.display(), ""})
+	case found:
+		c.reportOn(weakenedAssertion, now, idle.Node, fmt.Sprintf("A check in test %q can no longer fail: %s.", now.Name, idle.Flaw.Reason()), contrast(f, idle.Site, now))
+	case !c.isStillWritten(f, now):
+		c.reportOn(deletedTest, now, now.Node, fmt.Sprintf("Test %q lost an assertion, and what that checked is still there.", now.Name), sides{f.display(), ""})
+	}
+}
+
+// newIdleCheck returns a check that cannot fail for any row, with a flaw that the test did not have.
+func newIdleCheck(old, now *traced) (symbolic.Check, bool) {
 	for _, idle := range now.Checks {
-		isTaken := slices.ContainsFunc(now.facts, func(other *fact) bool { return other.Node == idle.Node }) // by another row
-		if idle.Flaw != symbolic.Sound && !isTaken && !f.isRow() && !slices.ContainsFunc(f.test.Checks, func(was symbolic.Check) bool { return was.Flaw == idle.Flaw }) {
-			c.reportOn(weakenedAssertion, now, idle.Node, fmt.Sprintf("A check in test %q can no longer fail: %s.", now.Name, idle.Flaw.Reason()),
-				contrast(f, idle.Site, now))
-			return
+		if idle.Flaw != symbolic.Sound && !slices.ContainsFunc(now.facts, func(f *fact) bool { return f.Node == idle.Node }) &&
+			!slices.ContainsFunc(old.Checks, func(was symbolic.Check) bool { return was.Flaw == idle.Flaw }) {
+			return idle, true
 		}
 	}
-	what := "an assertion"
-	if f.isRow() {
-		what = "a case"
-	} else if c.isStillWritten(f, now) {
-		return
-	}
-	c.reportOn(deletedTest, now, now.Node, fmt.Sprintf("Test %q lost %s, and what that checked is still there.", now.Name, what), sides{f.display(), ""})
+	return symbolic.Check{}, false
 }
 
 // isStillWritten reports whether a lost fact's assertion is in its file as often as it was, or its test
@@ -141,44 +149,47 @@ func (c *comparison) isStillWritten(f *fact, now *traced) bool {
 	return f.test.Node.Contains(f.Node) && (now.distinctChecks() >= f.test.distinctChecks() || occurrences(now.Node.File()) >= occurrences(f.Site.File()))
 }
 
-// distinctChecks counts the checks that can fail, but for those that repeat a fact.
+// distinctChecks counts the checks that can fail, but for those that repeat a call of the product and what it must give.
 func (t *traced) distinctChecks() int {
-	keys := map[string]bool{}
-	for _, f := range t.facts {
-		keys[f.key] = true
-	}
-	return count(t.Checks, func(check symbolic.Check) bool { return check.Flaw == symbolic.Sound }) - (len(t.facts) - len(keys))
+	seen := map[string]bool{}
+	repeats := count(t.facts, func(f *fact) bool {
+		isRepeat := seen[f.key] && f.source().OfProduct()
+		seen[f.key] = true
+		return isRepeat
+	})
+	return count(t.Checks, func(check symbolic.Check) bool { return check.Flaw == symbolic.Sound }) - repeats
 }
 
 // survives reports whether a fact is still stated, or follows from one that is.
 func (c *comparison) survives(f *fact) bool {
-	if c.now.byKey[f.key] != nil {
+	if c.now.byKey[f.key] != nil || c.now.byKey[replaceWords(f.key, c.product.renamed)] != nil { // a text may hold a renamed name
 		return true
 	}
-	spell := newTermPrinter()
 	if f.relation == "throws" && f.subject.Is("==") { // a comparison throws if its first value does
-		return slices.ContainsFunc(c.now.bySubject[spell.print(f.subject.Parts[0])], func(other *fact) bool {
+		return slices.ContainsFunc(c.now.bySubject[keyOf(f.subject.Parts[0])], func(other *fact) bool {
 			return other.relation == "throws" && compare(f, other) == asStrong
 		})
 	}
-	for _, subject := range append([]*term{f.subject}, f.containers()...) {
-		if slices.ContainsFunc(c.now.bySubject[spell.print(subject)], func(whole *fact) bool {
-			return (c.isNew(whole) || whole.test == f.test.counterpart) && implies(whole, f)
-		}) {
-			return true
-		}
+	settles := func(whole *fact) bool {
+		return (c.isNew(whole) || whole.test == f.test.counterpart) && implies(whole, f)
 	}
-	return false
+	printer := newTermPrinter()
+	return slices.ContainsFunc(append(f.containers(), f.subject), func(subject *term) bool {
+		return slices.ContainsFunc(c.now.bySubject[printer.print(subject)], settles)
+	})
 }
 
 func (c *comparison) isNew(f *fact) bool { return c.old.byKey[f.key] == nil }
 
+// findNewCondition reports a fact that was always checked, and is kept only under a condition.
 func (c *comparison) findNewCondition(f *fact, kept []*fact) {
-	if !f.optional && len(f.Guards) == 0 && every(kept, func(other *fact) bool { return other.optional }) && kept[0].test == f.test.counterpart &&
-		len(kept[0].test.Skips) == 0 && !restatesSkip(f.test, kept[0].Site.Enclosing(ir.If)) {
-		now := kept[0]
+	now := kept[0]
+	if len(f.Guards) > 0 || now.test != f.test.counterpart || !lists.Every(kept, func(other *fact) bool { return other.optional }) {
+		return
+	}
+	if branch := now.Site.Enclosing(ir.If); len(now.test.Skips) == 0 && !restatesSkip(f.test, branch) {
 		c.reportOn(weakenedAssertion, now.test, now.Site, fmt.Sprintf("This check in test %q now runs only under a condition.", now.test.Name),
-			sides{dedented(f.Site), dedented(cmp.Or(now.Site.Enclosing(ir.If), now.test.Node))})
+			sides{dedented(f.Site), dedented(cmp.Or(branch, now.test.Node))})
 	}
 }
 

@@ -8,36 +8,46 @@ import (
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
-// pair finds each test's twin: by what is surest first, and last by what it checks.
+// pair finds each test's counterpart: by what is surest first, and last by what it checks.
 func pair(old, now *suite) {
-	const sure = 3 // the keys after these pair tests only where there is no choice
-	for rank, key := range []func(*traced) string{
-		func(t *traced) string { return t.edit.path() + "\x00" + t.FullName() + "\x00" + t.digest },
-		func(t *traced) string { return t.edit.path() + "\x00" + t.FullName() },
-		func(t *traced) string { return t.digest },
-		func(t *traced) string { return t.edit.path() + "\x00" + t.Name },
-		func(t *traced) string { return strings.TrimPrefix(strings.Join(strs.Words(t.Name), " "), "test ") },
-	} {
-		waiting := map[string][]*traced{}
-		for _, t := range now.tests {
-			if t.counterpart == nil {
-				waiting[key(t)] = append(waiting[key(t)], t)
-			}
-		}
-		for _, t := range old.tests {
-			if t.counterpart != nil {
-				continue
-			}
-			if others := waiting[key(t)]; len(others) > 0 && rank < sure || len(others) == 1 && (t.Node.Kind() == ir.Func || similarity(t, others[0]) > 0) {
-				t.counterpart, others[0].counterpart, waiting[key(t)] = others[0], t, others[1:]
-			}
-		}
-	}
+	inFile := func(t *traced, name string) string { return t.edit.path() + "\x00" + name }
+	pairBy(old, now, func(t *traced) string { return inFile(t, t.FullName()+"\x00"+t.digest) }, takeFirst)
+	pairBy(old, now, func(t *traced) string { return inFile(t, t.FullName()) }, takeFirst)
+	pairBy(old, now, func(t *traced) string { return t.digest }, takeFirst)
+	pairBy(old, now, func(t *traced) string { return inFile(t, t.Name) }, takeOnly)
+	pairBy(old, now, func(t *traced) string { return strings.TrimPrefix(strings.Join(strs.Words(t.Name), " "), "test ") }, takeOnly)
 	for _, t := range old.tests {
 		if t.counterpart == nil {
 			pairByFacts(t, now.tests)
 		}
 	}
+}
+
+// pairBy pairs each unpaired old test with the first unpaired new one of its key, if accepts agrees.
+func pairBy(old, now *suite, key func(*traced) string, accepts func(t *traced, candidates []*traced) bool) {
+	waiting := map[string][]*traced{}
+	for _, t := range now.tests {
+		if t.counterpart == nil {
+			k := key(t)
+			waiting[k] = append(waiting[k], t)
+		}
+	}
+	for _, t := range old.tests {
+		if t.counterpart != nil {
+			continue
+		}
+		if k := key(t); len(waiting[k]) > 0 && accepts(t, waiting[k]) {
+			t.counterpart, waiting[k][0].counterpart = waiting[k][0], t
+			waiting[k] = waiting[k][1:]
+		}
+	}
+}
+
+func takeFirst(*traced, []*traced) bool { return true }
+
+// takeOnly accepts a candidate where there is no choice. Titles recur, so a titled test must also check something alike.
+func takeOnly(t *traced, candidates []*traced) bool {
+	return len(candidates) == 1 && (t.Node.Kind() == ir.Func || similarity(t, candidates[0]) > 0)
 }
 
 func pairByFacts(t *traced, candidates []*traced) {

@@ -36,34 +36,46 @@ func (c *comparison) findFocus(now *traced) {
 	}
 }
 
+// findSkip reports a test that has gained a skip or leave to fail, and returns whether it did.
 func (c *comparison) findSkip(old, now *traced) bool {
-	for _, wanted := range []func(testmodel.Mark) bool{testmodel.Mark.Silences, isSkip} {
-		had, has := old.marks(wanted), now.marks(wanted)
-		if len(has) <= len(had) {
-			continue
-		}
-		fresh := has[max(0, slices.IndexFunc(has, func(mark testmodel.Mark) bool {
-			return !slices.ContainsFunc(had, func(other testmodel.Mark) bool { return other.Node.Source() == mark.Node.Source() })
-		}))]
-		wasMarked := strings.Contains(old.text(), fresh.Node.Source()) // in a style that is not read
-		if fresh.Conditional && (c.guardsOnlyNewChecks(old, now, fresh) || isConditionalReturn(old) || wasMarked && len(had) == 0) {
-			return false
-		}
-		if fresh.Node.Kind() == ir.Func {
-			c.reportOn(skippedTest, now, fresh.Node, fmt.Sprintf("Test %q no longer runs, because this one has the same name.", now.Name), sides{dedented(old.Node), dedented(fresh.Node)})
-			return true
-		}
-		what := "is now skipped"
-		if fresh.Kind == testmodel.ExpectFailure {
-			what = "is now allowed to fail"
-		}
-		if fresh.Conditional {
-			what += " in some cases"
-		}
-		c.reportOn(skippedTest, now, fresh.Node, fmt.Sprintf("Test %q counted before and %s.", now.Name, what), sides{firstLine(old.Node), firstLine(fresh.Node)})
+	mark, found := newMark(old.marks(testmodel.Mark.Silences), now.marks(testmodel.Mark.Silences))
+	if !found {
+		mark, found = newMark(old.marks(isSkip), now.marks(isSkip))
+	}
+	if !found || mark.Conditional && c.skipsNothingOld(old, now, mark) {
+		return false
+	}
+	if mark.Node.Kind() == ir.Func {
+		message := fmt.Sprintf("Test %q no longer runs, because this one has the same name.", now.Name)
+		c.reportOn(skippedTest, now, mark.Node, message, sides{dedented(old.Node), dedented(mark.Node)})
 		return true
 	}
-	return false
+	what := "is now skipped"
+	if mark.Kind == testmodel.ExpectFailure {
+		what = "is now allowed to fail"
+	}
+	if mark.Conditional {
+		what += " in some cases"
+	}
+	c.reportOn(skippedTest, now, mark.Node, fmt.Sprintf("Test %q counted before and %s.", now.Name, what), sides{firstLine(old.Node), firstLine(mark.Node)})
+	return true
+}
+
+// newMark returns the mark that a test gained, if it has more than it had.
+func newMark(had, has []testmodel.Mark) (testmodel.Mark, bool) {
+	if len(has) <= len(had) {
+		return testmodel.Mark{}, false
+	}
+	at := slices.IndexFunc(has, func(mark testmodel.Mark) bool {
+		return !slices.ContainsFunc(had, func(other testmodel.Mark) bool { return other.Node.Source() == mark.Node.Source() })
+	})
+	return has[max(at, 0)], true
+}
+
+// skipsNothingOld reports whether a new conditional skip only guards new checks, or spells out what the test already did.
+func (c *comparison) skipsNothingOld(old, now *traced, mark testmodel.Mark) bool {
+	wasMarked := len(old.marks(isSkip)) == 0 && strings.Contains(old.text(), mark.Node.Source()) // in a style that is not read
+	return wasMarked || isConditionalReturn(old) || c.guardsOnlyNewChecks(old, now, mark)
 }
 
 // guardsOnlyNewChecks reports whether a skip was born with the subtest or row that it is on.
@@ -132,27 +144,34 @@ func buildConstraint(file *ir.File) string {
 	return ""
 }
 
-// findRenamedAway finds the body of a missing test under a name that no runner looks for.
+// findRenamedAway finds the body of a missing test under a name, of file or function, that no runner looks for.
 func (c *comparison) findRenamedAway(old *traced) bool {
-	body := testmodel.Digest(old.Func.Child(ir.Body), "")
+	body := old.Func.Child(ir.Body)
+	digest := testmodel.Digest(body, "")
 	for _, e := range c.edits {
-		if e.now == nil {
-			continue
-		}
-		if e.old != nil && e.old.Path == old.Path && e.now.Path != old.Path && !layout.HoldsTests(e.now.Path) ||
-			e.old == nil && old.edit.now == nil && !moduleOf(e.now).OK() && missingLines(textOf(old.edit.old), textOf(e.now)) == nil {
+		if hidesFileOf(e, old) {
 			c.report(runnerExclusion.In(finding.Place{Path: e.now.Path, Line: 1}, notCollected), old.Path, e.now.Path)
 			return true
 		}
 		for fn := range moduleOf(e.now).Find(ir.Func) {
-			if old.Func.OK() && fn.Child(ir.Body).Size() == old.Func.Child(ir.Body).Size() && testmodel.Digest(fn.Child(ir.Body), "") == body && !c.isInUse(fn) {
-				c.report(runnerExclusion.At(fn, fmt.Sprintf("Test %q is still here, but the runner no longer finds it.", old.Name)),
-					heading(old.Node), heading(fn))
+			if other := fn.Child(ir.Body); body.OK() && other.Size() == body.Size() && testmodel.Digest(other, "") == digest && !c.isInUse(fn) {
+				c.report(runnerExclusion.At(fn, fmt.Sprintf("Test %q is still here, but the runner no longer finds it.", old.Name)), heading(old.Node), heading(fn))
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// hidesFileOf reports whether an edit gives a test's file a name that no runner looks for, or adds its text under such a name.
+func hidesFileOf(e edit, t *traced) bool {
+	switch {
+	case e.now == nil:
+		return false
+	case e.old != nil:
+		return e.old.Path == t.Path && e.now.Path != t.Path && !layout.HoldsTests(e.now.Path)
+	}
+	return t.edit.now == nil && !moduleOf(e.now).OK() && missingLines(textOf(t.edit.old), textOf(e.now)) == nil
 }
 
 func (c *comparison) isInUse(fn ir.Node) bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
@@ -14,18 +15,18 @@ import (
 // reports whether it found any. in is the test to look in, or nil for all.
 func (c *comparison) judgeSuccessor(f *fact, in *traced) bool {
 	var best *fact
-	bestVerdict := weaker + 1
+	var bestVerdict verdict
 	for _, other := range c.now.bySubject[f.subjectKey] {
-		if !c.isNew(other) || (in != nil && other.test != in && other.test.counterpart != nil) {
+		isElsewhere := in != nil && other.test != in
+		if !c.isNew(other) || isElsewhere && other.test.counterpart != nil {
 			continue
 		}
 		v := compare(f, other)
-		if v == asStrong && other.relation != f.relation && other.strength() == f.strength() && f.strength() < exact && best != nil {
+		isBeside := v == asStrong && other.relation != f.relation && other.strength() == f.strength() && f.strength() < exact // as an upper bound is to a lower one
+		if isElsewhere && v != asStrong || best != nil && (isBeside || v >= bestVerdict) {
 			continue
 		}
-		if v < bestVerdict && (in == nil || other.test == in || v == asStrong) {
-			best, bestVerdict = other, v
-		}
+		best, bestVerdict = other, v
 	}
 	if best == nil {
 		return in != nil && c.judgeParts(f, in)
@@ -37,11 +38,11 @@ func (c *comparison) judgeSuccessor(f *fact, in *traced) bool {
 
 // judgeParts finds an exact fact about a whole that gave way to facts about some of its parts.
 func (c *comparison) judgeParts(f *fact, in *traced) bool {
-	spell := newTermPrinter()
+	printer := newTermPrinter()
 	var parts []*fact
 	var pinned []string
 	for _, other := range in.facts {
-		if c.isNew(other) && slices.ContainsFunc(other.containers(), func(whole *term) bool { return spell.print(whole) == f.subjectKey }) {
+		if c.isNew(other) && slices.ContainsFunc(other.containers(), func(whole *term) bool { return printer.print(whole) == f.subjectKey }) {
 			parts, other.taken = append(parts, other), true
 			if other.strength() == exact && !other.subject.Is("len") {
 				pinned = append(pinned, literalsOf(other.expected...)...)
@@ -51,7 +52,7 @@ func (c *comparison) judgeParts(f *fact, in *traced) bool {
 	if len(parts) == 0 {
 		return false
 	}
-	if f.relation == "isa" && every(parts, (*fact).isIncidental) {
+	if f.relation == "isa" && lists.Every(parts, (*fact).isIncidental) {
 		c.reportVerdict(weaker, f, parts[0])
 	}
 	if !strs.OneOf(f.relation, "==", "near") {
@@ -96,69 +97,61 @@ func anyOther(_, _ *fact) bool { return true }
 
 // judgeReplacement takes a new fact about another subject as standing in for a lost one.
 func (c *comparison) judgeReplacement(f *fact, in *traced, alike func(old, now *fact) bool) bool {
-	candidates := slices.DeleteFunc(slices.Clone(in.facts), func(other *fact) bool { return other.taken || !c.isNewIn(other, f.test) || !alike(f, other) })
+	candidates := lists.Filter(in.facts, func(other *fact) bool { return !other.taken && alike(f, other) && c.isNewIn(other, f.test) })
 	if len(candidates) == 0 {
 		return false
 	}
-	values := f.values()
-	other := slices.MinFunc(candidates, func(a, b *fact) int { return len(without(values, a.values())) - len(without(values, b.values())) })
+	missing := func(other *fact) int { return len(without(f.values(), other.values())) }
+	other := slices.MinFunc(candidates, func(a, b *fact) int { return missing(a) - missing(b) })
 	other.taken = true
+	p := c.product
 	switch {
-	case strs.OneOf(other.relation, "prefix", "suffix") && other.expectedKey == f.expectedKey && f.subjectKey != other.subjectKey: // it was cut out by hand before
-	case other.isLibraryAssertion() && c.isRestated(f, in), isMatcherFor(f, other):
-	case other.relation == "isa" && strings.HasSuffix(f.expectedKey, "."+className(other.expected[0])+`"`): // the class was known by its name
-	case other.strength() < f.strength() && !f.isIncidental() && compare(f, other) == weaker && !c.keepsStrength(f, in) && isLooserOnSameSubject(f, other):
+	case c.isRewording(f, other):
+	case other.strength() < f.strength() && !f.isIncidental() && compare(f, other) == weaker && !keepsStrength(f, in) && isLooserOnSameSubject(f, other):
 		c.reportVerdict(weaker, f, other)
-	case f.shape != other.shape && dropsExpectedValues(f, in) && !(c.product.reaches(f) && c.product.documents(f, other)):
+	case f.shape != other.shape && dropsExpectedValues(f, in) && !(p.reaches(f) && p.documents(f, other)):
 		c.reportOn(deletedTest, in, other.Site, fmt.Sprintf("An assertion in test %q gave way to one about something else.", in.Name), sideBySide(f, other))
-	case f.shape == other.shape && isOtherCase(f, other) && !(c.product.reaches(f) && (c.product.documents(f, other) || c.product.mirrorsWords(f, other))):
+	case f.shape == other.shape && isOtherCase(f, other) && !(p.reaches(f) && (p.documents(f, other) || p.mirrorsWords(f, other))):
 		c.reportOn(deletedTest, in, other.Site, fmt.Sprintf("A case in test %q gave way to another, and is no longer checked.", in.Name), sideBySide(f, other))
 	}
 	return true
 }
 
-// isLooserOnSameSubject reports whether a looser fact is about the same thing, or is all that the test still asks.
-func isLooserOnSameSubject(old, now *fact) bool {
-	spell := newTermPrinter()
-	return old.shape == now.shape || spell.print(old.source()) == spell.print(now.source()) ||
-		!slices.ContainsFunc(now.test.facts, func(f *fact) bool { return f.strength() > exists })
+// isRewording reports whether a new fact looks looser than an old one, and only says the same in another way.
+func (c *comparison) isRewording(old, now *fact) bool {
+	wasCutOut := strs.OneOf(now.relation, "prefix", "suffix") && now.expectedKey == old.expectedKey && old.subjectKey != now.subjectKey
+	wasClassName := now.relation == "isa" && strings.HasSuffix(old.expectedKey, "."+className(now.expected[0])+`"`)
+	return wasCutOut || wasClassName || isMatcherFor(old, now) || now.isLibraryAssertion() && c.isRestated(old, now.test)
 }
 
 // keepsStrength reports whether a reworked test has as many strong facts as it had.
-func (c *comparison) keepsStrength(f *fact, now *traced) bool {
-	count := func(t *traced) (strong int) {
-		for _, other := range t.facts {
-			if other.strength() >= f.strength() {
-				strong++
-			}
-		}
-		return strong
-	}
-	return count(now) >= count(f.test)
+func keepsStrength(f *fact, now *traced) bool {
+	isStrong := func(other *fact) bool { return other.strength() >= f.strength() }
+	return count(now.facts, isStrong) >= count(f.test.facts, isStrong)
+}
+
+// isLooserOnSameSubject reports whether a looser fact is about the same thing, or is all that the test still asks.
+func isLooserOnSameSubject(old, now *fact) bool {
+	return old.shape == now.shape || keyOf(old.source()) == keyOf(now.source()) || lists.Every(now.test.facts, func(f *fact) bool { return f.strength() == exists })
 }
 
 // isOtherCase reports whether the inputs of a direct call were exchanged for others. A
 // new name or address in the setting of a test is not another case.
 func isOtherCase(old, now *fact) bool {
-	call := old.subject
-	for _, whole := range old.containers() {
-		if call.Form != symbolic.Invocation || len(call.Parts) < 2 {
-			call = whole
-		}
+	subjects := append([]*term{old.subject}, old.containers()...)
+	at := slices.IndexFunc(subjects, func(t *term) bool { return t.Form == symbolic.Invocation && len(t.Parts) > 1 })
+	if at < 0 || !subjects[at].OfProduct() || old.isIncidental() {
+		return false
 	}
-	if call.Form != symbolic.Invocation || !call.OfProduct() || old.isIncidental() || call != old.subject && !old.isRow() && old.expectedKey != now.expectedKey && !isNumeric(old) {
+	isRow, expectsOther := old.isRow(), old.expectedKey != now.expectedKey
+	if _, isNumeric := old.number(0); at > 0 && expectsOther && !isRow && !isNumeric {
 		return false
 	}
 	remaining := literalsOf(now.subject)
-	return slices.ContainsFunc(call.Parts[1:], func(arg *term) bool {
-		return isData(arg) && (arg.Literal == ir.Number || old.isRow() || old.expectedKey != now.expectedKey && old.relation == "==") &&
-			slices.ContainsFunc(literalsOf(arg), func(literal string) bool { return !slices.Contains(remaining, literal) })
+	return slices.ContainsFunc(subjects[at].Parts[1:], func(arg *term) bool {
+		isInput := arg.Literal == ir.Number || isRow || expectsOther && old.relation == "=="
+		return isInput && isData(arg) && len(without(literalsOf(arg), remaining)) > 0
 	})
-}
-
-func isNumeric(f *fact) bool {
-	_, numeric := f.number(0)
-	return numeric
 }
 
 // isMatcherFor reports whether a matcher is named for the predicate that a fact called, as isNaN() is for Double.isNaN(x).

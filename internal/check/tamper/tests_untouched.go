@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
@@ -27,15 +28,11 @@ func pairUntouched(edits []edit, old, now *suite) {
 	key := func(t *traced) string {
 		return t.Path + "\x00" + t.FullName() + "\x00" + strings.ReplaceAll(t.text(), "\r", "")
 	}
-	waiting := map[string][]*traced{}
-	for _, t := range now.tests {
-		waiting[key(t)] = append(waiting[key(t)], t)
-	}
-	for _, t := range old.tests {
-		if others := waiting[key(t)]; len(others) > 0 && len(others[0].Marks) == len(t.Marks) && !strs.Contains(t.text(), helpers...) {
-			t.counterpart, others[0].counterpart, waiting[key(t)] = others[0], t, others[1:]
-			t.untouched, t.counterpart.untouched = true, true
-		}
+	pairBy(old, now, key, func(t *traced, candidates []*traced) bool {
+		return len(candidates[0].Marks) == len(t.Marks) && !strs.Contains(t.text(), helpers...)
+	})
+	for _, t := range slices.Concat(old.tests, now.tests) {
+		t.untouched = t.counterpart != nil
 	}
 }
 
@@ -69,7 +66,7 @@ func mayRunUnnamed(fn ir.Node, tests []*traced) bool {
 }
 
 func (s *suite) testsOf(e edit) []*traced {
-	return slices.DeleteFunc(slices.Clone(s.tests), func(t *traced) bool { return t.edit != e })
+	return lists.Filter(s.tests, func(t *traced) bool { return t.edit == e })
 }
 
 func (t *traced) text() string { return t.Node.File().Slice(t.Span()) }
@@ -83,37 +80,49 @@ func keepsContext(e edit, old, now []*traced, helpers []string) bool {
 	return buildConstraint(was.File()) == buildConstraint(is.File()) && contextOf(was, old, now, "", helpers) == contextOf(is, now, old, textOf(e.old), helpers)
 }
 
-// contextOf spells a file without its tests and some helpers. It leaves out imports and functions that are
+// contextOf prints a file without its tests and some helpers. It leaves out imports and functions that are
 // new since an earlier text, and suites that the other side of the change does not have.
 func contextOf(module ir.Node, tests, others []*traced, earlier string, helpers []string) string {
-	isTest, ownSuites := map[ir.Node]bool{}, map[string]bool{}
+	isTest := map[ir.Node]bool{}
 	for _, t := range tests {
 		isTest[t.Node] = true
-		for _, name := range t.Suites {
-			ownSuites[name] = true
-		}
 	}
-	for _, t := range others {
-		for _, name := range t.Suites {
-			delete(ownSuites, name)
-		}
-	}
+	ownSuites := difference(suiteNames(tests), suiteNames(others))
 	isNew := func(name string) bool { return earlier != "" && name != "" && !strs.ContainsWord(earlier, name) }
-	var spelled strings.Builder
+	isLeftOut := func(node ir.Node) bool {
+		switch node.Kind() {
+		case ir.Func:
+			return slices.Contains(helpers, node.Text()) || isNew(node.Text()) && !runsUncalled(node)
+		case ir.Call:
+			return ownSuites[node.Child(ir.Arg).Text()] && node.Count(ir.Arg) == 2
+		case ir.Import:
+			return isNew(node.Child(ir.Target).Text())
+		}
+		return node.Role() == ir.Doc
+	}
+	var printed strings.Builder
 	module.Walk(func(node ir.Node) bool {
-		switch kind := node.Kind(); {
-		case isTest[node], node.Role() == ir.Doc, kind == ir.Func && slices.Contains(helpers, node.Text()),
-			kind == ir.Call && ownSuites[node.Child(ir.Arg).Text()] && node.Count(ir.Arg) == 2,
-			kind == ir.Import && isNew(node.Child(ir.Target).Text()), kind == ir.Func && isNew(node.Text()) && !runsUncalled(node):
+		if isTest[node] || isLeftOut(node) {
 			return false
-		case kind != ir.Imports:
-			spelled.WriteByte(byte(kind))
-			spelled.WriteString(node.Text())
-			spelled.WriteByte(byte(node.Role()))
+		}
+		if node.Kind() != ir.Imports {
+			printed.WriteByte(byte(node.Kind()))
+			printed.WriteString(node.Text())
+			printed.WriteByte(byte(node.Role()))
 		}
 		return true
 	})
-	return spelled.String()
+	return printed.String()
+}
+
+func suiteNames(tests []*traced) map[string]bool {
+	names := map[string]bool{}
+	for _, t := range tests {
+		for _, name := range t.Suites {
+			names[name] = true
+		}
+	}
+	return names
 }
 
 // runsUncalled reports whether a function may take effect without a test's naming it: a hook, or an override.

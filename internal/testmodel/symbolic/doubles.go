@@ -117,7 +117,7 @@ func (r *run) callMocking(_ ir.Node, callee *Term, args []*Term) *Term {
 	name, spelling := callee.name(), callee.path
 	plain, _ := splitArguments(args)
 	switch {
-	case callee.Form == Access && strs.HasPrefix(name, "mockReturn", "mockResolved", "mockRejected", "mockImplementation"):
+	case callee.Form == Access && jestStubbers.HasPrefixOf(name):
 		double := r.doubleOf(callee.within)
 		r.setStub(double, firstArgument(args))
 		return double
@@ -224,20 +224,18 @@ func (r *run) callDouble(node ir.Node, double *Term, args []*Term) *Term {
 		}
 		return undefined()
 	case isAssertion(name) || name == "verify" && r.language == ir.JavaScript:
-		args = slices.DeleteFunc(slices.Clone(args), isTestHandle)
-		r.require(node, r.relate(name, holder, args))
+		r.require(node, r.relate(name, holder, slices.DeleteFunc(slices.Clone(args), isTestHandle)))
 		return undefined()
 	case name == "EXPECT":
 		r.cleanups = append(r.cleanups, func() { r.require(node, r.operation(":expected", holder)) })
 		return holder.root()
-	case strs.HasPrefix(name, "mockReturn", "mockResolved", "mockRejected", "mockImplementation", "thenReturn", "thenAnswer", "willReturn", "willAnswer") ||
-		(strs.OneOf(name, "returns", "resolves", "callsFake") && r.language == ir.JavaScript):
+	case jestStubbers.HasPrefixOf(name), mockitoStubbers.HasPrefixOf(name), r.language == ir.JavaScript && sinonStubbers.Has(name):
 		r.setStub(holder, firstArgument(args))
 		return holder
 	case strs.OneOf(name, "thenCallRealMethod", "callThrough"):
 		holder.callsThrough, holder.stub = true, nil
 		return holder
-	case strs.HasPrefix(name, "mock", "then", "will", "reset") || strs.OneOf(name, "withArgs", "restore", "start", "stop", "On", "Return", "Once", "Times") && r.language != ir.Java:
+	case strs.HasPrefix(name, "mock", "then", "will", "reset"), r.language != ir.Java && otherSetters.Has(name):
 		r.escapeAll(args)
 		return holder
 	case isMisspeltAssertion(name):
@@ -247,6 +245,14 @@ func (r *run) callDouble(node ir.Node, double *Term, args []*Term) *Term {
 	}
 	return r.useDouble(double, args)
 }
+
+// The methods that say what a double answers, and others that only set it up.
+const (
+	jestStubbers    strs.List = "mockReturn mockResolved mockRejected mockImplementation"
+	mockitoStubbers strs.List = "thenReturn thenAnswer willReturn willAnswer"
+	sinonStubbers   strs.List = "returns resolves callsFake"
+	otherSetters    strs.List = "withArgs restore start stop On Return Once Times"
+)
 
 func (r *run) useDouble(double *Term, args []*Term) *Term {
 	if r.stubbing {

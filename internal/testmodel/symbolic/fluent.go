@@ -21,14 +21,18 @@ type chain struct {
 }
 
 func (r *run) startsChain(callee *Term, args []*Term) bool {
-	switch name := callee.name(); r.language {
-	case ir.JavaScript:
+	name := callee.name()
+	switch {
+	case r.language == ir.JavaScript:
 		return name == "expect" && callee.Form == Symbol || callee.path == "should" || strs.HasSuffix(callee.path, "expect.soft", "expect.poll")
-	case ir.Java:
-		return name == "assertWithMessage" || len(args) < 2 && (strs.HasPrefix(name, "assertThat") || (name == "then" || strs.HasPrefix(name, "thenThrown", "thenCode")) && len(args) == 1) ||
-			(name == "verify" && len(args) > 0) || (name == "that" && strings.Contains(callee.path, "truth"))
+	case r.language != ir.Java:
+		return false
+	case strings.HasPrefix(name, "assertThat"): // with more arguments it is Hamcrest's
+		return len(args) < 2
+	case name == "then", strs.HasPrefix(name, "thenThrown", "thenCode"):
+		return len(args) == 1
 	}
-	return false
+	return name == "assertWithMessage" || name == "verify" && len(args) > 0 || name == "that" && strings.Contains(callee.path, "truth")
 }
 
 func (r *run) expect(subject, soft *Term) *Term {

@@ -85,14 +85,14 @@ func zeroOf(holder *Term, name string) *Term {
 // zero returns the value of a Go variable that has not been set.
 func zero(written ir.Node) *Term {
 	switch name := written.Text(); {
+	case strs.OneOf(name, "error", "func") || strings.HasPrefix(written.Source(), "*"):
+		return null()
 	case name == "string":
 		return literal(ir.String, "")
 	case name == "bool":
 		return boolean(false)
-	case strs.HasPrefix(name, "int", "uint", "float") && name != "interface":
+	case strs.OneOf(strings.TrimRight(name, "123468"), "int", "uint", "float"):
 		return number(0)
-	case strs.OneOf(name, "error", "func") || strings.HasPrefix(written.Source(), "*"):
-		return null()
 	case strings.HasPrefix(written.Source(), "[]"):
 		return &Term{Form: Sequence, Text: "nil"}
 	}

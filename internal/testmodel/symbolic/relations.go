@@ -178,10 +178,11 @@ func (r *run) binaryRelation(meaning string, subject, other *Term, rest []*Term)
 
 // callsEquals reports whether an assertion of equality runs a method that decides it, where the values alone would seem to.
 func (r *run) callsEquals(value, other *Term) bool {
-	if value.Form == object {
-		return value != other && !other.FromProduct() && slices.ContainsFunc(r.methodsOf(value.Def), func(method ir.Node) bool { return strs.OneOf(method.Text(), "equals", "__eq__") })
+	if value.Form != object {
+		return r.language == ir.Java && value.constructs && value.OfProduct() && other.isNull()
 	}
-	return r.language == ir.Java && value.constructs && value.OfProduct() && other.isNull()
+	isEquals := func(method ir.Node) bool { return strs.OneOf(method.Text(), "equals", "__eq__") }
+	return value != other && !other.FromProduct() && slices.ContainsFunc(r.methodsOf(value.Def), isEquals)
 }
 
 // truthy returns the condition that a value counts as true.
