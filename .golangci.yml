@@ -71,7 +71,7 @@ linters:
             - '!**/internal/{workflow,team,audit,review,debate}/**'
             - '!**/internal/{gate,agent,report,trace}/**'
             - '!**/internal/check/**'
-            - '!**/internal/{resolve,routes,flow,redact,testmodel,testrun,mutate,durable,database,spec,expression,citation,compress,schedule,factor,designtokens}/**'
+            - '!**/internal/{resolve,routes,flow,redact,testmodel,testrun,impact,mutate,durable,database,spec,expression,citation,compress,schedule,factor,designtokens}/**'
           deny:
             - pkg: github.com/lingflow/lingflow/internal/resolve
             - pkg: github.com/lingflow/lingflow/internal/routes
@@ -79,6 +79,7 @@ linters:
             - pkg: github.com/lingflow/lingflow/internal/redact
             - pkg: github.com/lingflow/lingflow/internal/testmodel
             - pkg: github.com/lingflow/lingflow/internal/testrun
+            - pkg: github.com/lingflow/lingflow/internal/impact
             - pkg: github.com/lingflow/lingflow/internal/mutate
             - pkg: github.com/lingflow/lingflow/internal/durable
             - pkg: github.com/lingflow/lingflow/internal/database
@@ -97,7 +98,7 @@ linters:
             - '!**/internal/{workflow,team,audit,review,debate}/**'
             - '!**/internal/{gate,agent,report,trace}/**'
             - '!**/internal/check/**'
-            - '!**/internal/{resolve,routes,flow,redact,testmodel,testrun,mutate,durable,database,spec,expression,citation,compress,schedule,factor,designtokens}/**'
+            - '!**/internal/{resolve,routes,flow,redact,testmodel,testrun,impact,mutate,durable,database,spec,expression,citation,compress,schedule,factor,designtokens}/**'
             - '!**/internal/{lang,project}/**'
           deny:
             - pkg: github.com/lingflow/lingflow/internal/lang

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/lingflow/lingflow/internal/cache"
+	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/project"
@@ -64,9 +64,7 @@ func (s *Subject) InScope(file string) bool {
 }
 
 func within(paths []string, file string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool {
-		return path == "." || file == path || (strings.HasPrefix(file, path) && file[len(path)] == '/')
-	})
+	return slices.ContainsFunc(paths, func(path string) bool { return layout.Within(path, file) })
 }
 
 func (s *Subject) openTrees(ctx context.Context) error {

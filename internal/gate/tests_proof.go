@@ -109,7 +109,7 @@ func (j *testJudge) changesSource(file repo.FileChange) bool {
 
 // goesWithTests reports whether the new tests need a file as it is now.
 func (j *testJudge) goesWithTests(path string) bool {
-	return j.Policy.IsTest(path) || layout.IsRunnerConfig(path) || layout.IsManifest(path) || layout.IsLock(path)
+	return j.Policy.IsTest(path) || layout.IsRunnerConfig(path) || layout.IsDependencyFile(path)
 }
 
 func (j *testJudge) runOnBase(ctx context.Context, tests []testmodel.Test) (*testrun.Result, error) {

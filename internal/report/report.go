@@ -127,7 +127,7 @@ func NotChecked(v *gate.Verdict) []string {
 	gated := slices.ContainsFunc(v.Failing(), func(g gate.Gate) bool { return g.Name == gate.GateUnanalysed })
 	if len(v.Unanalysed) > 0 && !gated {
 		paths := lists.Map(v.Unanalysed, func(file finding.Unchecked) string { return file.Path })
-		lines = append(lines, terminal.Count(len(paths), "file")+" that can run unread: "+some(paths, 3))
+		lines = append(lines, terminal.Count(len(paths), "file")+" that can run unread: "+terminal.ListOf(paths, 3))
 	}
 	var own, builtIn []string
 	for _, row := range v.Principles {
@@ -138,16 +138,9 @@ func NotChecked(v *gate.Verdict) []string {
 		}
 	}
 	if all := slices.Concat(own, builtIn); len(all) > 0 {
-		lines = append(lines, terminal.Count(len(all), "principle")+" with no rule: "+some(all, max(len(own), 3)))
+		lines = append(lines, terminal.Count(len(all), "principle")+" with no rule: "+terminal.ListOf(all, max(len(own), 3)))
 	}
 	return lines
-}
-
-func some(names []string, most int) string {
-	if len(names) <= most+1 {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
 
 // Headline returns the decision, with the risk and any acceptance.
@@ -186,7 +179,7 @@ func Evidence(v *gate.Verdict, row gate.Compliance) string {
 				places, waiting = append(places, Location(f.Place)), waiting[1:]
 			}
 		}
-		return "broken at " + some(places, 5)
+		return "broken at " + terminal.ListOf(places, 5)
 	case gate.NotChecked:
 		return "no rule; a question for the reviewer"
 	case gate.NotApplicable:

@@ -55,13 +55,3 @@ func (x *Index) has(file string) bool {
 func isOutside(file string) bool { return strings.HasPrefix(file+"/", "../") || path.IsAbs(file) }
 
 func folderOf(node ir.Node) string { return path.Dir(node.File().Path) }
-
-// upwards returns a folder and those above it, ending with ".".
-func upwards(folder string) []string {
-	folders := []string{folder}
-	for folder != "." && folder != "/" {
-		folder = path.Dir(folder)
-		folders = append(folders, folder)
-	}
-	return folders
-}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/lingflow/lingflow/internal/layout"
 )
 
 // goModule is a module of the project.
@@ -15,7 +17,7 @@ type goModule struct{ path, folder string }
 // goModules returns the modules in and above a folder, and those that they or a workspace point to.
 func (x *Index) goModules(folder string) []goModule {
 	var modules []goModule
-	for _, above := range upwards(folder) {
+	for _, above := range layout.Upwards(folder) {
 		for _, other := range append([]string{above}, x.goWork(above).content...) {
 			modules = append(modules, x.goMod(other).content...)
 		}

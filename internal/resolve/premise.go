@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
 )
 
 // Premise names something that an answer rests on, such as the definitions of a name
@@ -81,7 +82,7 @@ func outlineOfPaths(paths []string) Outline {
 			marks.add(idOf(path.Dir(folder)).premise(subfolders, ""), uint64(idOf(folder)))
 		}
 		if strings.HasSuffix(file, ".py") {
-			for _, folder := range upwards(path.Dir(file)) {
+			for _, folder := range layout.Upwards(path.Dir(file)) {
 				marks[idOf(folder).premise(pythonBelow, "")] = 1
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
 )
 
 func (q *query) pythonImport(node ir.Node, key string) Refs {
@@ -45,7 +46,7 @@ func (q *query) pythonModule(from ir.Node, dotted string) Refs {
 // it that are not packages, and their src folders. The project's root always is.
 func (q *query) pythonRoots(from ir.Node) []string {
 	var roots []string
-	for _, folder := range upwards(folderOf(from)) {
+	for _, folder := range layout.Upwards(folderOf(from)) {
 		if folder == "." || !q.has(path.Join(folder, "__init__.py")) || q.has(path.Join(folder, "manage.py")) {
 			roots = append(roots, folder, path.Join(folder, "src"))
 		}

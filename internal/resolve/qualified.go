@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
 )
 
 // QualifiedName spells a Func or Class of the project as it would be spelled if it
@@ -41,7 +42,7 @@ func (x *Index) ModuleName(file *ir.File) string {
 		}
 		return strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(stem, top+"/"), "/__init__"), "/", ".")
 	case ir.Go:
-		for _, folder := range upwards(folderOf(root)) {
+		for _, folder := range layout.Upwards(folderOf(root)) {
 			if modules := x.goMod(folder).content; modules != nil {
 				return goSpelling(path.Join(modules[0].path, strings.TrimPrefix(folderOf(root)+"/", folder+"/")))
 			}

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/lingflow/lingflow/internal/layout"
 )
 
 // tsconfig holds what is read of a tsconfig.json or a jsconfig.json.
@@ -118,7 +120,7 @@ func (x *Index) extended(folder, name string) string {
 	stems := []string{path.Join(folder, name)}
 	if !strings.HasPrefix(name, ".") {
 		stems = nil
-		for _, above := range upwards(folder) {
+		for _, above := range layout.Upwards(folder) {
 			stems = append(stems, x.workspaceStems(above, name)...)
 		}
 	}

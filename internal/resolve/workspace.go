@@ -10,6 +10,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v4"
+
+	"github.com/lingflow/lingflow/internal/layout"
 )
 
 // packageJSON holds what is read of a package.json.
@@ -41,7 +43,7 @@ func (x *Index) pnpmWorkspace(folder string) config[[]string] {
 // for a file in a folder. The likeliest come first.
 func (x *Index) bareStems(folder, specifier string) []string {
 	var stems, conventional []string
-	for _, above := range upwards(folder) {
+	for _, above := range layout.Upwards(folder) {
 		for _, aliases := range x.aliasesIn(above) {
 			stems = append(stems, aliases.stems(specifier)...)
 		}
