@@ -11,18 +11,19 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
 // always is the name of what takes effect without being mentioned.
 const always = "*"
 
-// declaration is a statement at the top of a file or a class. All of them run on
+// declaration is a statement at the top of a file, a class or a suite. All of them run on
 // import, so one belongs to a test only if code that the test ran mentions its name.
 type declaration struct {
 	node  ir.Node
 	names []string
-	// digest leaves out bodies, which coverage tells of. In test code it does not.
+	// digest leaves out bodies, which coverage tells of, unless whole is set, as it is in test code.
 	digest string
 	whole  bool
 	// counted is the constant with the iota, whose type and formula this one repeats.
@@ -33,39 +34,76 @@ func declarationsOf(file *ir.File) []declaration {
 	if file == nil {
 		return nil
 	}
-	tests := map[ir.Node]bool{}
+	c := collector{tests: map[ir.Node]string{}, inTestCode: layout.IsTest(file.Path)}
 	for _, test := range testmodel.Tests(file) {
-		tests[test.Node] = true
+		c.tests[test.Node] = nameOfTest(test)
 	}
-	var all []declaration
-	var collect func(block ir.Node, class string)
-	collect = func(block ir.Node, class string) {
-		var counting enumeration
-		for node := range block.Each(ir.Item) {
-			own := declaration{node: node, names: declaredNames(node, class), whole: layout.IsTest(file.Path) && node.Kind() != ir.Class}
-			switch {
-			case tests[node]:
-			case node.Kind() == ir.Imports:
-				for imported := range node.Each(ir.Item) {
-					all = append(all, importOf(imported))
-				}
-			case own.whole:
-				own.digest = digestOf(class, sourceOf(node, nil))
-				all = append(all, own)
-			default:
-				own.digest = digestOf(class, headOf(node))
-				if counting.follow(node) {
-					own.digest, own.counted = digestOf(counting.digest, own.digest), counting.first
-				}
-				all = append(all, own)
+	c.block(file.Root(), "", []string{always})
+	return c.all
+}
+
+// nameOfTest is the name by which a footprint mentions its own test. No identifier is like it.
+func nameOfTest(test testmodel.Test) string { return "test " + test.FullName() }
+
+// collector gathers the declarations of one file.
+type collector struct {
+	tests      map[ir.Node]string // their names
+	inTestCode bool
+	all        []declaration
+}
+
+// block adds the statements of a file, a class or a suite. Those that run unasked get the names in scope.
+func (c *collector) block(block ir.Node, class string, scope []string) {
+	var constants enumeration
+	for node := range block.Each(ir.Item) {
+		if c.tests[node] != "" {
+			continue
+		}
+		d := declaration{node: node, names: declaredNames(node, class)}
+		if slices.Contains(d.names, always) {
+			d.names = scope
+		}
+		switch tests := c.testsIn(node); {
+		case node.Kind() == ir.Imports:
+			for imported := range node.Each(ir.Item) {
+				c.all = append(c.all, importOf(imported))
 			}
-			if node.Kind() == ir.Class {
-				collect(node.Child(ir.Body), node.Text())
+		case node.Kind() == ir.Class:
+			d.digest, constants = digestOf(class, headOf(node)), enumeration{}
+			c.all = append(c.all, d)
+			c.block(node.Child(ir.Body), node.Text(), scope)
+		case len(tests) > 0:
+			c.suite(node, tests)
+		case c.inTestCode:
+			d.digest, d.whole = digestOf(class, sourceOf(node, nil)), true
+			c.all = append(c.all, d)
+		default:
+			d.digest = digestOf(class, headOf(node))
+			if constants.follow(node) {
+				d.digest, d.counted = digestOf(constants.digest, d.digest), constants.first
 			}
+			c.all = append(c.all, d)
 		}
 	}
-	collect(file.Root(), "")
-	return all
+}
+
+// suite adds a describe block, or a loop or a condition around tests. It and its hooks belong to those tests.
+func (c *collector) suite(node ir.Node, tests []string) {
+	c.all = append(c.all, declaration{node: node, names: tests, digest: digestOf(headOf(node))})
+	for _, block := range blocksOf(node) {
+		c.block(block, "", tests)
+	}
+}
+
+// testsIn returns the names of the tests within a statement.
+func (c *collector) testsIn(statement ir.Node) (names []string) {
+	statement.Walk(func(node ir.Node) bool {
+		if name := c.tests[node]; name != "" {
+			names = append(names, name)
+		}
+		return len(c.tests) > 0
+	})
+	return names
 }
 
 // enumeration is the Go constants from an iota on. Each takes its value from those before it.
@@ -114,10 +152,10 @@ func declaredNames(node ir.Node, class string) []string {
 		return []string{always}
 	case kind == ir.Assign && target.Kind() == ir.Name:
 		return []string{target.Text()}
-	case kind == ir.Call && isHookName(testmodel.LastName(node)):
+	case kind == ir.Call && (layout.IsTest(node.File().Path) || isHookName(testmodel.LastName(node))): // as jest.mock(…)
 		return []string{always}
 	}
-	return slices.DeleteFunc(mentions(node, isFunctionBody), func(name string) bool { return name == "module" || name == "exports" || name == "require" })
+	return slices.DeleteFunc(mentions(node, isFunctionBody), func(name string) bool { return strs.OneOf(name, "module", "exports", "require") })
 }
 
 // isImplicit reports whether the language or its library calls a function of a type, or of a file, that no code names.
@@ -126,10 +164,10 @@ func isImplicit(function ir.Node) bool {
 	if function.Has(ir.Constructor) || function.Has(ir.Implicit) || (strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")) {
 		return true
 	}
-	return slices.Contains(strings.Fields(implicitNames[function.File().Language]), name)
+	return implicitNames[function.File().Language].Has(name)
 }
 
-var implicitNames = map[ir.Language]string{
+var implicitNames = map[ir.Language]strs.List{
 	ir.Go:         "init String Error Format Is As Unwrap MarshalJSON UnmarshalJSON MarshalText UnmarshalText",
 	ir.Java:       "equals hashCode toString compareTo iterator close",
 	ir.JavaScript: "toString toJSON valueOf then",
@@ -149,9 +187,7 @@ func isHook(function ir.Node) bool {
 }
 
 func isHookName(name string) bool {
-	return slices.ContainsFunc([]string{"setup", "teardown", "before", "after", "pytest_"}, func(prefix string) bool {
-		return strings.HasPrefix(strings.ToLower(name), prefix)
-	})
+	return strs.HasPrefix(strings.ToLower(name), "setup", "teardown", "before", "after", "pytest_")
 }
 
 func isFunctionBody(node ir.Node) bool { return isBlock(node) && node.Parent().Kind() == ir.Func }

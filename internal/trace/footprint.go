@@ -9,6 +9,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/testrun"
 )
 
@@ -20,10 +21,16 @@ type footprint struct {
 	Files []filePrint `json:"files,omitempty"`
 	// Quiet are the files in reach that declared none of the names.
 	Quiet []string `json:"quiet,omitempty"`
-	// Data has a digest of each file that is not code, and that the code names.
+	// Beyond are the files just out of reach that would otherwise pass for new in it.
+	Beyond []string `json:"beyond,omitempty"`
+	// Data has a digest of each file that the code names, and that coverage cannot tell of.
 	Data map[string]string `json:"data,omitempty"`
 	// AllCode, a digest of all the project's code, stands in where coverage told nothing, or not all.
 	AllCode string `json:"all_code,omitempty"`
+}
+
+func (f footprint) paths() []string {
+	return lists.Map(f.Files, func(file filePrint) string { return file.Path })
 }
 
 type filePrint struct {
@@ -38,6 +45,8 @@ type statementPrint struct {
 	// Name is only for people.
 	Name   string `json:"name,omitempty"`
 	Digest string `json:"digest"`
+	// Nth counts the earlier declarations with the same digest, as two that open with "try:" have.
+	Nth uint `json:"nth,omitempty"`
 	// Blocks has nil for each that was not entered.
 	Blocks []*blockPrint `json:"blocks,omitempty"`
 }
@@ -48,40 +57,49 @@ type blockPrint struct {
 	ToEnd      bool             `json:"to_end,omitempty"`
 }
 
+// footprintOf records what some tests ran, given their coverage.
 func (s *source) footprintOf(tests []*declaredTest, coverage map[string]testrun.Lines) footprint {
 	names := map[string]bool{always: true}
-	files := map[string]*filePrint{}
 	for _, test := range tests {
-		note(names, slices.Concat(test.Suites, mentions(test.Node, nil)))
+		note(names, slices.Concat(test.Suites, mentions(test.Node, nil), []string{nameOfTest(test.Test)}))
 	}
 	reach := s.filesInReach(tests, coverage)
-	s.followNames(slices.DeleteFunc(slices.Clone(reach), func(file string) bool { return !layout.IsTest(file) }), names)
+	s.followNames(lists.Filter(reach, layout.IsTest), names)
 	var marks footprint
 	if startsProcess(names) {
 		marks.AllCode = s.allCode()
 	}
-	ranCode := false
-	for _, file := range reach {
-		files[file] = &filePrint{Path: file, Faulty: s.faulty(file)}
-		if layout.IsTest(file) {
-			continue
-		}
-		ranCode = ranCode || len(coverage[file].Covered) > 0
-		files[file].Ran = newRecorder(coverage[file], names).declarations(s.declarations(file))
-	}
-	s.followNames(reach, names)
-	if marks.Data = s.dataNamed(reach, names); !ranCode {
+	ran := s.record(reach, coverage, names)
+	marks.Data = s.dataNamed(reach, names)
+	if !slices.ContainsFunc(reach, func(file string) bool { return !layout.IsTest(file) && len(coverage[file].Covered) > 0 }) {
 		return footprint{AllCode: s.allCode(), Data: marks.Data}
 	}
 	marks.Names = slices.Sorted(maps.Keys(names))
 	for _, file := range reach {
-		if own := files[file]; len(own.declare(s.declarations(file), names))+len(own.Ran) > 0 {
-			marks.Files = append(marks.Files, *own)
+		if declared := digestsByName(s.declarations(file), names); len(declared)+len(ran[file]) > 0 {
+			marks.Files = append(marks.Files, filePrint{Path: file, Declared: declared, Ran: ran[file], Faulty: s.faulty(file)})
 		} else {
 			marks.Quiet = append(marks.Quiet, file)
 		}
 	}
+	marks.Beyond = s.newcomers(marks, names)
 	return marks
+}
+
+// record returns the statements that ran in each file, and adds the names that they lead to.
+// A new name can bring in a function that coverage leaves out, so it goes on until there is none.
+func (s *source) record(reach []string, coverage map[string]testrun.Lines, names map[string]bool) map[string][]statementPrint {
+	ran := map[string][]statementPrint{}
+	for known := 0; known < len(names); {
+		known = len(names)
+		for _, file := range reach {
+			if !layout.IsTest(file) {
+				ran[file] = newRecorder(coverage[file], names).declarations(s.declarations(file))
+			}
+		}
+		s.followNames(reach, names)
+	}
+	return ran
 }
 
 // filesInReach returns the files that ran, and those whose declarations are in reach without coverage showing it.
@@ -95,15 +113,49 @@ func (s *source) filesInReach(tests []*declaredTest, coverage map[string]testrun
 	for _, test := range tests {
 		files = append(files, test.Path)
 	}
-	return s.around(files)
+	files = s.around(files)
+	return lists.Union(files, s.omitted(files, coverage))
+}
+
+// omitted returns the Python and JavaScript files that some files may import, and that coverage leaves out.
+func (s *source) omitted(files []string, coverage map[string]testrun.Lines) []string {
+	modules := map[string]bool{}
+	for _, file := range lists.Filter(files, isScript) {
+		note(modules, modulesOf(s.project.Source(file).IR()))
+	}
+	return lists.Filter(s.files, func(file string) bool {
+		return modules[stemOf(file)] && isScript(file) && len(coverage[file].Covered)+len(coverage[file].Missed) == 0 &&
+			!layout.IsTest(file) && !layout.IsVendored(file) && !testrun.IsInstalled(file)
+	})
+}
+
+// modulesOf returns the names, without folder or extension, of the files that a file may import.
+func modulesOf(file *ir.File) (stems []string) {
+	file.Root().Walk(func(node ir.Node) bool {
+		switch {
+		case node.Kind() == ir.Import && file.Language == ir.Python:
+			stems = append(stems, ir.LastPart(node.Text()), node.Child(ir.Key).Text())
+		case node.Kind() == ir.Import, node.Kind() == ir.String && node.Parent().Child(ir.Callee).Text() == "require":
+			stems = append(stems, path.Base(node.Text()), stemOf(node.Text()))
+		}
+		return true
+	})
+	return stems
+}
+
+func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+func isScript(file string) bool {
+	return layout.Language(file) == ir.Python || layout.Language(file) == ir.JavaScript
 }
 
 // around returns some files, and those that take effect with them.
 func (s *source) around(files []string) []string {
 	for _, file := range slices.Clone(files) {
-		for folder := file; folder != "." && layout.HoldsTests(file) && layout.Language(file) == ir.Python; {
-			folder = path.Dir(folder)
-			files = append(files, path.Join(folder, "conftest.py"))
+		if layout.HoldsTests(file) && layout.Language(file) == ir.Python {
+			for _, folder := range layout.Upwards(path.Dir(file)) {
+				files = append(files, path.Join(folder, "conftest.py"))
+			}
 		}
 	}
 	for _, file := range slices.Clone(files) {
@@ -117,9 +169,7 @@ func (s *source) around(files []string) []string {
 			}
 		}
 	}
-	files = append(files, s.importedBy(files)...)
-	slices.Sort(files)
-	return slices.DeleteFunc(slices.Compact(files), func(file string) bool { return layout.Language(file) == "" || !s.tree.Has(file) })
+	return lists.Filter(lists.Union(files, s.importedBy(files)), func(file string) bool { return layout.Language(file) != "" && s.tree.Has(file) })
 }
 
 // importedBy returns what Go and Java files may import from the project. There a
@@ -135,10 +185,10 @@ func (s *source) importedBy(files []string) []string {
 			packages[imported.Text()[strings.LastIndex(imported.Text(), separator)+1:]] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(s.files), func(file string) bool {
+	return lists.Filter(s.files, func(file string) bool {
 		compiled := layout.Language(file) == ir.Go || layout.Language(file) == ir.Java
 		named := packages[path.Base(path.Dir(file))] || packages[strings.TrimSuffix(path.Base(file), ".java")]
-		return !compiled || !named || layout.HoldsTests(file) || layout.IsVendored(file)
+		return compiled && named && !layout.HoldsTests(file) && !layout.IsVendored(file)
 	})
 }
 
@@ -173,17 +223,17 @@ func note(names map[string]bool, more []string) {
 	}
 }
 
-// declare sets and returns Declared.
-func (f *filePrint) declare(declarations []declaration, names map[string]bool) map[string]string {
-	f.Declared = map[string]string{}
+// digestsByName returns, for each of the names that is declared, a digest of its declarations.
+func digestsByName(declarations []declaration, names map[string]bool) map[string]string {
+	digests := map[string]string{}
 	for _, own := range declarations {
 		for _, name := range own.names {
 			if names[name] {
-				f.Declared[name] = digestOf(f.Declared[name], own.digest)
+				digests[name] = digestOf(digests[name], own.digest)
 			}
 		}
 	}
-	return f.Declared
+	return digests
 }
 
 // recorder turns one file's coverage into prints, and notes the names that they mention.
@@ -203,21 +253,43 @@ func newRecorder(lines testrun.Lines, names map[string]bool) recorder {
 	return r
 }
 
-// declarations returns the prints of those that have a block which ran.
+// declarations returns the prints of those that ran, or may have.
 func (r recorder) declarations(all []declaration) []statementPrint {
 	var ran []statementPrint
+	seen := map[string]uint{}
 	for _, own := range all {
-		if own.node.Kind() == ir.Class || !slices.ContainsFunc(blocksOf(own.node), r.entered) {
+		nth := seen[own.digest]
+		seen[own.digest]++
+		if !r.mayHaveRun(own) {
 			continue
 		}
 		recorded := r.statement(own.node)
-		recorded.Name, recorded.Digest = cmp.Or(own.names...), own.digest
+		recorded.Name, recorded.Digest, recorded.Nth = cmp.Or(own.names...), own.digest, nth
 		ran = append(ran, recorded)
 		if own.node.Kind() == ir.Func {
 			note(r.names, append(own.names, own.node.Enclosing(ir.Class).Text()))
 		}
 	}
 	return ran
+}
+
+// mayHaveRun reports whether a block of a declaration ran. Where coverage knows none
+// of its lines, as under "pragma: no cover", it is enough that its name is mentioned.
+func (r recorder) mayHaveRun(own declaration) bool {
+	if own.node.Kind() == ir.Class {
+		return false
+	}
+	empty, anyMeasured := true, false
+	for _, block := range blocksOf(own.node) {
+		for statement := range block.Each(ir.Item) {
+			hit, measured := r.ran(statement)
+			if hit {
+				return true
+			}
+			empty, anyMeasured = false, anyMeasured || measured
+		}
+	}
+	return !empty && !anyMeasured && own.namedIn(r.names)
 }
 
 func (r recorder) statement(node ir.Node) statementPrint {

@@ -43,6 +43,9 @@ func checkLapses(t *testing.T, files map[string]string, code, tests string, chan
 	before := sourceWith(files)
 	test := &declaredTest{Test: testmodel.Tests(before.project.Source(tests).IR())[0]}
 	marks := before.footprintOf([]*declaredTest{test}, map[string]testrun.Lines{code: lines})
+	if _, how := before.locate(marks); how != "" {
+		t.Fatalf("it lapses with no change: %s", how)
+	}
 	for _, c := range changes {
 		edited := maps.Clone(files)
 		if edited[c.file] = strings.ReplaceAll(files[c.file], c.old, c.new); edited[c.file] == files[c.file] {
@@ -171,4 +174,61 @@ func TestWithoutCoverageAnyCodeLapses(t *testing.T) {
 	const code, tests = "pay.py", "tests/test_pay.py"
 	checkLapses(t, map[string]string{code: " X = 1", tests: "def test_a():\n    assert run('pay.py') == 0\n", "README.md": "old"}, code, tests,
 		[]change{{code, "1", "2", true}, {"README.md", "old", "new", false}})
+}
+
+func TestStatementsThatOpenAlikeAreToldApart(t *testing.T) {
+	const code, tests = "pay.py", "tests/test_pay.py"
+	checkLapses(t, map[string]string{
+		code: `+try:
++    FEE = 2
+-except KeyError:
+-    FEE = 0
++try:
++    RATE = 3
+-except KeyError:
+-    RATE = 0`,
+		tests: "from pay import FEE, RATE\n\ndef test_a():\n    assert FEE * RATE == 6\n",
+	}, code, tests, []change{{code, "FEE = 2", "FEE = 1", true}, {code, "RATE = 3", "RATE = 1", true}, {code, "RATE = 0", "RATE = 1", false}})
+}
+
+func TestWhatSurroundsAJavaScriptTestLapses(t *testing.T) {
+	const code, tests = "pay.js", "pay.test.js"
+	checkLapses(t, map[string]string{
+		code: "+export function total(n) {\n+  return n;\n }",
+		tests: `import { total } from './pay';
+describe('cart', () => {
+  const price = 5;
+  const spare = 6;
+  beforeEach(() => reset(1));
+  for (const count of [1, 2]) {
+    it('adds', () => { expect(total(price * count)).toBe(5 * count); });
+  }
+  it('is other', () => { expect(total(spare)).toBe(6); });
+});
+describe('tax', () => {
+  beforeEach(() => reset(7));
+  it('is none', () => { expect(total(0)).toBe(0); });
+});
+`,
+	}, code, tests, []change{
+		{tests, "price = 5", "price = 4", true},
+		{tests, "reset(1)", "reset(2)", true},
+		{tests, "[1, 2]", "[]", true},
+		{tests, "describe('cart'", "describe.skip('cart'", true},
+		{tests, "describe('cart'", "jest.mock('./pay');\ndescribe('cart'", true},
+		{tests, "spare = 6", "spare = 8", false},
+		{tests, "toBe(6)", "toBe(8)", false},
+		{tests, "reset(7)", "reset(8)", false},
+		{tests, "describe('tax'", "describe('new', () => { it('is new', () => {}); });\ndescribe('tax'", false},
+	})
+}
+
+func TestWhatIsTwoImportsAwayLapsesNothing(t *testing.T) {
+	const code, tests = "pay.go", "pay_test.go"
+	checkLapses(t, map[string]string{
+		code:             " package pay\n import \"example.com/shop/rates\"\n+func Total() int {\n+\treturn rates.Scale\n }",
+		"rates/rates.go": "package rates\n\nimport \"example.com/shop/pages\"\n\nconst Scale = 3\n\nvar Help = pages.Help\n",
+		"pages/pages.go": "package pages\n\nimport _ \"embed\"\n\nvar Help = \"old\"\n",
+		tests:            "package pay\n\nimport \"testing\"\n\nfunc TestA(t *testing.T) {\n\tif Total() != 3 {\n\t\tt.Fail()\n\t}\n}\n",
+	}, code, tests, []change{{"pages/pages.go", "old", "new", false}})
 }

@@ -127,8 +127,8 @@ func (b *builder) judgeRequirement(r *Requirement) {
 	}
 	for _, id := range r.Children {
 		if child := b.find(id); child.Status != Cancelled && child.needsTests {
-			count(child.Verified, child.Status.orLater(Implemented) == child.Status)
-			begun = begun || child.Status.orLater(InProgress) == child.Status
+			count(child.Verified, child.Status.atLeast(Implemented))
+			begun = begun || child.Status.atLeast(InProgress)
 		}
 	}
 	pending := b.hasPendingTask(r)
@@ -172,11 +172,16 @@ func (b *builder) gapsOf(r *Requirement) []Gap {
 		}
 	}
 	for _, id := range r.DependsOn {
-		if needed := b.find(id); !needed.Verified && r.Status.orLater(InProgress) == r.Status {
+		if needed := b.find(id); !needed.isDone() && r.Status.atLeast(InProgress) {
 			gaps = append(gaps, Gap{Kind: OpenDependency, Requirement: r.ID, Message: fmt.Sprintf("it depends on %s, which is %s and not verified", id, needed.Status)})
 		}
 	}
 	return gaps
+}
+
+// isDone reports whether others may build on a requirement. One that needs no tests ends at implemented.
+func (r *Requirement) isDone() bool {
+	return r.Verified || !r.needsTests && (r.Status == Implemented || r.Status == Released)
 }
 
 // untraced returns the tests and the files of code that lead to no requirement.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // locate returns where a footprint's code is now, and the first way in which it differs, if any.
@@ -28,7 +29,7 @@ func (s *source) locate(marks footprint) (code []Code, change string) {
 			m.file(file, s.declarations(file.Path), names)
 		}
 		if change = cmp.Or(change, m.change); len(m.lines) > 0 && !layout.IsTest(file.Path) {
-			code = append(code, Code{file.Path, slices.Compact(slices.Sorted(slices.Values(m.lines)))})
+			code = append(code, Code{file.Path, lists.Union(m.lines)})
 		}
 	}
 	return code, cmp.Or(change, s.changeUnseen(marks, names))
@@ -42,14 +43,18 @@ type matcher struct {
 }
 
 func (m *matcher) file(before filePrint, declarations []declaration, names map[string]bool) {
+	byDigest := map[string][]ir.Node{}
+	for _, own := range declarations {
+		byDigest[own.digest] = append(byDigest[own.digest], own.node)
+	}
 	for _, recorded := range before.Ran {
-		if index := slices.IndexFunc(declarations, func(own declaration) bool { return own.digest == recorded.Digest }); index >= 0 {
-			m.statement(recorded, declarations[index].node)
+		if alike := byDigest[recorded.Digest]; recorded.Nth < uint(len(alike)) {
+			m.statement(recorded, alike[recorded.Nth])
 		} else {
 			m.differs(fmt.Sprintf("%s in %s has changed", recorded.Name, m.path))
 		}
 	}
-	now := (&filePrint{}).declare(declarations, names)
+	now := digestsByName(declarations, names)
 	for _, own := range declarations {
 		for _, name := range own.names {
 			if now[name] != before.Declared[name] {

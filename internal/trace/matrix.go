@@ -31,6 +31,8 @@ func (s Status) orLater(other Status) Status {
 	return order[max(slices.Index(order, s), slices.Index(order, other), 0)]
 }
 
+func (s Status) atLeast(other Status) bool { return s.orLater(other) == s }
+
 // State is what tests say of a criterion as the project is now.
 type State string
 

@@ -8,26 +8,30 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testrun"
 )
 
-// startsProcess reports whether test code that mentions these names runs code where coverage does not follow.
+const processStarters strs.List = "subprocess Popen check_output check_call create_subprocess_exec pexpect exec child_process " +
+	"execSync execFile execFileSync spawn spawnSync execa ProcessBuilder"
+
+// startsProcess reports whether code that mentions these names runs code where coverage does not follow.
 func startsProcess(names map[string]bool) bool {
-	starters := "subprocess Popen check_output check_call create_subprocess_exec pexpect exec child_process " +
-		"execSync execFile execFileSync spawn spawnSync execa ProcessBuilder"
-	return slices.ContainsFunc(strings.Fields(starters), func(name string) bool { return names[name] })
+	return processStarters.Any(func(name string) bool { return names[name] })
 }
 
-// dataNamed returns digests of the files that are not code, and that a string among the names or a Go embedding means.
+// dataNamed returns digests of the files that a string among the names or a Go embedding means:
+// those that are not code, and scripts that may be run in another process.
 func (s *source) dataNamed(reach []string, names map[string]bool) map[string]string {
 	var embedded []string
 	for _, file := range reach {
 		embedded = append(embedded, s.embeddedBy(file, names)...)
 	}
-	data := map[string]string{}
+	data, mayStart := map[string]string{}, startsProcess(names)
 	for _, file := range s.files {
-		named := isFileName(path.Base(file)) && names[path.Base(file)]
-		if named = named || isWithin(file, embedded); named && layout.Language(file) == "" && !testrun.IsInstalled(file) {
+		named := names[path.Base(file)] && isFileName(path.Base(file)) || isWithin(file, embedded)
+		if named && (layout.Language(file) == "" || mayStart && !slices.Contains(reach, file)) && !testrun.IsInstalled(file) {
 			data[file] = s.contentOf(file)
 		}
 	}
@@ -67,21 +71,24 @@ func isWithin(file string, patterns []string) bool {
 
 // changeUnseen returns how what coverage did not show differs from a footprint, or "".
 func (s *source) changeUnseen(marks footprint, names map[string]bool) string {
-	for _, file := range slices.Sorted(maps.Keys(marks.Data)) {
+	named := s.dataNamed(slices.Concat(marks.paths(), marks.Quiet), names)
+	for _, file := range lists.Union(slices.Collect(maps.Keys(marks.Data)), slices.Collect(maps.Keys(named))) {
 		if s.contentOf(file) != marks.Data[file] {
 			return file + " has changed"
 		}
 	}
-	var printed []string
-	for _, file := range marks.Files {
-		printed = append(printed, file.Path)
-	}
-	for _, file := range s.around(slices.Concat(printed, marks.Quiet)) {
-		if !slices.Contains(printed, file) && s.takesPart(file, names, slices.Contains(marks.Quiet, file)) {
-			return file + " now takes part"
-		}
+	if files := s.newcomers(marks, names); len(files) > 0 {
+		return files[0] + " now takes part"
 	}
 	return ""
+}
+
+// newcomers returns the files around a footprint that have a part which it does not record.
+func (s *source) newcomers(marks footprint, names map[string]bool) []string {
+	printed := marks.paths()
+	return lists.Filter(s.around(slices.Concat(printed, marks.Quiet)), func(file string) bool {
+		return !slices.Contains(printed, file) && !slices.Contains(marks.Beyond, file) && s.takesPart(file, names, slices.Contains(marks.Quiet, file))
+	})
 }
 
 // takesPart reports whether a file that had no part in a footprint now has one. In a new file only what

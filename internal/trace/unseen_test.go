@@ -27,6 +27,7 @@ func TestWhatPythonCallsByItselfLapses(t *testing.T) {
 		{tests, "def test_a", "pytestmark = pytest.mark.skip\n\ndef test_a", true},
 		{"data/rates.json", "1", "2", true},
 		{"data/colors.json", "1", "2", false},
+		{"local/rates.json", "", "2", true},
 	})
 }
 
@@ -60,4 +61,34 @@ func TestATestThatStartsAProcessLapsesWithAnyCode(t *testing.T) {
 		"cli.py": "print(1)\n",
 		tests:    "from subprocess import check_output\nfrom version import VERSION\n\ndef test_a():\n    assert int(check_output(['python', '-m', 'cli'])) == VERSION\n",
 	}, code, tests, []change{{"cli.py", "1", "2", true}})
+}
+
+func TestAScriptThatTheCodeStartsLapses(t *testing.T) {
+	const code, tests = "jobs.py", "tests/test_jobs.py"
+	checkLapses(t, map[string]string{
+		code:        "+import subprocess\n+def start():\n+    return subprocess.call(['python', 'worker.py'])",
+		"worker.py": "print(1)\n",
+		"other.py":  "print(1)\n",
+		tests:       "from jobs import start\n\ndef test_a():\n    assert start() == 0\n",
+	}, code, tests, []change{{"worker.py", "1", "2", true}, {"other.py", "1", "2", false}})
+}
+
+func TestCodeThatCoverageLeavesOutLapses(t *testing.T) {
+	const code, tests = "shop/pay.py", "tests/test_pay.py"
+	checkLapses(t, map[string]string{
+		code: `+from shop import omitted
++def refund(n):
++    return capped(n) - omitted.fee()
+ def capped(n):  # pragma: no cover
+     return min(n, limit())
+ def limit():  # pragma: no cover
+     return 100
+ def unused():  # pragma: no cover
+     return 7`,
+		"shop/omitted.py": "def fee():\n    return 2\n\ndef spare():\n    return 9\n",
+		tests:             "from shop.pay import refund\n\ndef test_a():\n    assert refund(500) == 98\n",
+	}, code, tests, []change{
+		{code, "min(", "max(", true}, {code, "100", "10", true}, {code, "7", "8", false},
+		{"shop/omitted.py", "2", "3", true}, {"shop/omitted.py", "9", "8", false},
+	})
 }
