@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/finding"
-	"github.com/lingflow/lingflow/internal/project"
-	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/spec"
 )
 
@@ -23,13 +21,10 @@ type builder struct {
 	unreadable map[string]bool
 	history    *history
 	tests      []*declaredTest
-	blamed     map[string][]string
-	paper      map[string][]finding.Finding
-	paperIn    func(file string) []finding.Finding
-}
-
-func (s *source) read(tree repo.Tree) {
-	s.project, s.declared, s.codeDigest = project.New(tree), map[string][]declaration{}, ""
+	// By test file, once asked for: the commit of each line, and the findings of tests that cannot fail.
+	blamed  map[string][]string
+	paper   map[string][]finding.Finding
+	paperIn func(file string) []finding.Finding
 }
 
 func (s *source) build(ctx context.Context) (b *builder, err error) {
@@ -41,7 +36,7 @@ func (s *source) build(ctx context.Context) (b *builder, err error) {
 	if s.files, err = s.tree.List(); err != nil {
 		return nil, err
 	}
-	s.read(s.tree)
+	s.useTree(s.tree)
 	if b.history, err = s.readHistory(ctx); err != nil {
 		return nil, err
 	}
@@ -79,7 +74,7 @@ func newCriterion(id, text string, line int) *Criterion {
 func (b *builder) readSpecs() {
 	written := map[string]bool{}
 	for _, commit := range b.history.commits {
-		note(written, commit.specs)
+		addAll(written, commit.specs)
 	}
 	for _, file := range b.files {
 		main := path.Join(path.Dir(file), "spec.md")
@@ -150,7 +145,7 @@ func (b *builder) linkTasks() {
 			continue
 		}
 		r := b.require(RequirementOf(task.Requirement))
-		r.Tasks = withNew(r.Tasks, task.ID)
+		r.Tasks = appendNew(r.Tasks, task.ID)
 	}
 }
 
@@ -172,7 +167,7 @@ func (b *builder) linkCommits() {
 		}
 		for _, name := range commit.names() {
 			if r := b.find(name); r != nil {
-				r.take(commit)
+				r.addCommit(commit)
 			}
 		}
 		// The spec that a task's run wrote is a part of that task's requirement.
@@ -184,12 +179,12 @@ func (b *builder) linkCommits() {
 	}
 }
 
-func (r *Requirement) take(commit *logged) {
+func (r *Requirement) addCommit(commit *loggedCommit) {
 	if slices.ContainsFunc(r.Commits, func(known Commit) bool { return known.ID == commit.ID }) {
 		return
 	}
-	r.Commits, r.Tasks = append(r.Commits, commit.Commit), withNew(r.Tasks, commit.Task)
-	r.Branches, r.PullRequests = withNew(r.Branches, commit.Branch), withNew(r.PullRequests, commit.PullRequest)
+	r.Commits, r.Tasks = append(r.Commits, commit.Commit), appendNew(r.Tasks, commit.Task)
+	r.Branches, r.PullRequests = appendNew(r.Branches, commit.Branch), appendNew(r.PullRequests, commit.PullRequest)
 	for _, c := range r.Criteria {
 		if slices.Contains(commit.claims, strings.ToLower(label(r.ID, c.ID))) {
 			c.Commits = append(c.Commits, commit.ID)
@@ -207,18 +202,18 @@ func (b *builder) linkEntered(r *Requirement) {
 
 // linkFact returns what is wrong with a fact, or "".
 func (b *builder) linkFact(r *Requirement, fact Fact) string {
-	r.Tasks, r.Branches, r.PullRequests = withNew(r.Tasks, fact.Task), withNew(r.Branches, fact.Branch), withNew(r.PullRequests, fact.PullRequest)
+	r.Tasks, r.Branches, r.PullRequests = appendNew(r.Tasks, fact.Task), appendNew(r.Branches, fact.Branch), appendNew(r.PullRequests, fact.PullRequest)
 	switch other := cmp.Or(fact.Parent, fact.DependsOn); {
 	case other != "" && b.find(other) == nil:
 		return fmt.Sprintf("there is no requirement %s; make it with: lingflow trace link %[1]s --title TEXT", other)
 	case fact.Parent != "":
 		r.Parent = b.find(other).ID
 	case fact.DependsOn != "":
-		r.DependsOn = withNew(r.DependsOn, b.find(other).ID)
+		r.DependsOn = appendNew(r.DependsOn, b.find(other).ID)
 	case fact.Test != "":
 		return b.linkByHand(r, fact)
 	case fact.Code != "":
-		if r.Files = withNew(r.Files, path.Clean(fact.Code)); !b.tree.Has(path.Clean(fact.Code)) {
+		if r.Files = appendNew(r.Files, path.Clean(fact.Code)); !b.tree.Has(path.Clean(fact.Code)) {
 			return fmt.Sprintf("there is no file %s; name it from the project's root", fact.Code)
 		}
 	case fact.Commit != "":
@@ -226,68 +221,7 @@ func (b *builder) linkFact(r *Requirement, fact Fact) string {
 		if commit == nil {
 			return fmt.Sprintf("this branch has no commit %s; give at least 7 digits of its id", fact.Commit)
 		}
-		r.take(commit)
+		r.addCommit(commit)
 	}
 	return ""
-}
-
-// arrange puts each parent before its children, and refuses a cycle.
-func (b *builder) arrange() error {
-	slices.SortFunc(b.Requirements, func(x, y *Requirement) int { return strings.Compare(sortKey(x.ID), sortKey(y.ID)) })
-	for _, relation := range []struct {
-		wording string
-		next    func(*Requirement) []string
-	}{
-		{"are each other's parents", func(r *Requirement) []string { return withNew(nil, r.Parent) }},
-		{"depend on each other", func(r *Requirement) []string { return r.DependsOn }},
-	} {
-		cleared := map[string]bool{}
-		for _, r := range b.Requirements {
-			if cycle := b.cycleFrom([]string{r.ID}, relation.next, cleared); cycle != nil {
-				return fmt.Errorf("these requirements %s in a cycle: %s", relation.wording, strings.Join(cycle, " -> "))
-			}
-		}
-	}
-	var roots []string
-	for _, r := range b.Requirements {
-		if parent := b.find(r.Parent); parent != nil {
-			parent.Children = append(parent.Children, r.ID)
-		} else {
-			roots = append(roots, r.ID)
-		}
-	}
-	b.Requirements = b.Requirements[:0]
-	b.place(roots, 0)
-	return nil
-}
-
-// sortKey puts REQ-2 before REQ-10.
-func sortKey(id string) string {
-	stem := strings.TrimRight(id, "0123456789")
-	return fmt.Sprintf("%s\x00%020s", strings.ToLower(stem), id[len(stem):])
-}
-
-func (b *builder) cycleFrom(trail []string, next func(*Requirement) []string, cleared map[string]bool) []string {
-	last := trail[len(trail)-1]
-	if first := slices.Index(trail, last); first < len(trail)-1 {
-		return trail[first:]
-	}
-	for _, id := range next(b.find(last)) {
-		if cleared[id] {
-			continue
-		}
-		if cycle := b.cycleFrom(append(trail, id), next, cleared); cycle != nil {
-			return cycle
-		}
-	}
-	cleared[last] = true
-	return nil
-}
-
-func (b *builder) place(ids []string, depth int) {
-	for _, id := range ids {
-		r := b.find(id)
-		r.Depth, b.Requirements = depth, append(b.Requirements, r)
-		b.place(r.Children, depth+1)
-	}
 }

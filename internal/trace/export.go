@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/report"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
@@ -23,7 +24,7 @@ func (m *Matrix) CSV(out io.Writer) error {
 		}
 		for _, c := range criteria {
 			rows = append(rows, []string{r.ID, r.Title, string(r.Status), r.Parent, list(r.DependsOn), c.ID, c.Text, string(c.State), c.Reason,
-				list(texts(c.Tests)), list(append(texts(c.Code), r.Files...)), list(r.Tasks), list(r.commitsOf(c)), list(r.Branches), list(r.PullRequests)})
+				list(lists.Map(c.Tests, Test.String)), list(append(lists.Map(c.Code, Code.String), r.Files...)), list(r.Tasks), list(r.commitsOf(c)), list(r.Branches), list(r.PullRequests)})
 		}
 	}
 	for _, gap := range m.Gaps {
@@ -35,14 +36,14 @@ func (m *Matrix) CSV(out io.Writer) error {
 	}
 	for _, row := range rows {
 		for index, text := range row {
-			row[index] = inert(text)
+			row[index] = csvCell(text)
 		}
 	}
 	return csv.NewWriter(out).WriteAll(rows)
 }
 
-// inert keeps a spreadsheet from taking a cell for a formula, even one that splits rows at semicolons.
-func inert(value string) string {
+// csvCell keeps a spreadsheet from taking a cell for a formula, even one that splits rows at semicolons.
+func csvCell(value string) string {
 	parts := strings.Split(terminal.Safe(value), ";")
 	for index, part := range parts {
 		text := strings.TrimLeft(part, " \"")
@@ -65,64 +66,39 @@ func (m *Matrix) Markdown(out io.Writer) error {
 	md.WriteString("# Trace\n")
 	head("Requirement", "Title", "Status", "Parent", "Depends on", "Tasks", "Branches", "Pull requests")
 	for _, r := range m.Requirements {
-		row(cell(r.ID), cell(r.Title), cell(r.Standing()), cell(r.Parent), cell(r.DependsOn...), cell(r.Tasks...), cell(r.Branches...), cell(r.PullRequests...))
+		row(markdownCell(r.ID), markdownCell(r.Title), markdownCell(r.Standing()), markdownCell(r.Parent), markdownCell(r.DependsOn...), markdownCell(r.Tasks...), markdownCell(r.Branches...), markdownCell(r.PullRequests...))
 	}
 	for _, r := range m.Requirements {
 		if len(r.Criteria) == 0 {
 			continue
 		}
-		fmt.Fprintf(&md, "\n## %s\n", cell(r.ID))
+		fmt.Fprintf(&md, "\n## %s\n", markdownCell(r.ID))
 		head("Criterion", "State", "Tests", "Code", "Commits")
 		for _, c := range r.Criteria {
-			row(cell(strings.TrimSpace(c.ID+" "+c.Text)), cell(withNew(nil, string(c.State), c.Reason)...), cell(texts(c.Tests)...),
-				cell(append(texts(c.Code), r.Files...)...), cell(r.commitsOf(c)...))
+			row(markdownCell(strings.TrimSpace(c.ID+" "+c.Text)), markdownCell(appendNew(nil, string(c.State), c.Reason)...), markdownCell(lists.Map(c.Tests, Test.String)...),
+				markdownCell(append(lists.Map(c.Code, Code.String), r.Files...)...), markdownCell(r.commitsOf(c)...))
 		}
 	}
 	if len(m.Gaps) > 0 {
 		md.WriteString("\n## Gaps\n")
 		head("Kind", "Where", "What")
 		for _, gap := range m.Gaps {
-			row(cell(string(gap.Kind)), cell(gap.Subject()), cell(gap.Message))
+			row(markdownCell(string(gap.Kind)), markdownCell(gap.Subject()), markdownCell(gap.Message))
 		}
 	}
 	_, err := io.WriteString(out, md.String())
 	return err
 }
 
-// Standing returns the status, and says so if a release is no longer verified.
-func (r *Requirement) Standing() string {
-	if r.Status == Released && !r.Verified && r.needsTests {
-		return "released, not verified"
-	}
-	return string(r.Status)
-}
-
 // commitsOf returns short ids: of the commits that name a criterion, or else of all the requirement's.
 func (r *Requirement) commitsOf(c *Criterion) []string {
-	var ids []string
-	for _, id := range c.Commits {
-		ids = append(ids, id[:12])
-	}
+	ids := c.Commits
 	if len(ids) == 0 {
-		for _, commit := range r.Commits {
-			ids = append(ids, commit.ID[:12])
-		}
+		ids = lists.Map(r.Commits, func(commit Commit) string { return commit.ID })
 	}
-	return ids
+	return lists.Map(ids, func(id string) string { return id[:12] })
 }
 
-func cell(lines ...string) string {
-	escaped := make([]string, len(lines))
-	for index, line := range lines {
-		escaped[index] = report.MarkdownText(line)
-	}
-	return strings.Join(escaped, "<br>")
-}
-
-func texts[T fmt.Stringer](items []T) []string {
-	all := make([]string, len(items))
-	for index, item := range items {
-		all[index] = item.String()
-	}
-	return all
+func markdownCell(lines ...string) string {
+	return strings.Join(lists.Map(lines, report.MarkdownText), "<br>")
 }

@@ -13,7 +13,7 @@ import (
 func sourceWith(files map[string]string) *source {
 	s := &source{tree: repo.Memory(files)}
 	s.files, _ = s.tree.List()
-	s.read(s.tree)
+	s.useTree(s.tree)
 	return s
 }
 
@@ -42,8 +42,8 @@ func checkLapses(t *testing.T, files map[string]string, code, tests string, chan
 	files[code], lines = coverageOf(files[code])
 	before := sourceWith(files)
 	test := &declaredTest{Test: testmodel.Tests(before.project.Source(tests).IR())[0]}
-	marks := before.footprintOf([]*declaredTest{test}, map[string]testrun.Lines{code: lines})
-	if _, how := before.locate(marks); how != "" {
+	prints := before.footprintOf([]*declaredTest{test}, map[string]testrun.Lines{code: lines})
+	if _, how := before.locate(prints); how != "" {
 		t.Fatalf("it lapses with no change: %s", how)
 	}
 	for _, c := range changes {
@@ -51,7 +51,7 @@ func checkLapses(t *testing.T, files map[string]string, code, tests string, chan
 		if edited[c.file] = strings.ReplaceAll(files[c.file], c.old, c.new); edited[c.file] == files[c.file] {
 			t.Fatalf("%s has no %q", c.file, c.old)
 		}
-		if _, how := sourceWith(edited).locate(marks); (how != "") != c.lapses {
+		if _, how := sourceWith(edited).locate(prints); (how != "") != c.lapses {
 			t.Errorf("%q to %q: lapses is %v, and the reason %q", c.old, c.new, c.lapses, how)
 		}
 	}

@@ -28,8 +28,8 @@ var messagePatterns = sync.OnceValue(func() (p struct{ trailer, claim, pullReque
 	return p
 })
 
-// logged is a commit with what its message names.
-type logged struct {
+// loggedCommit is a commit with what its message names.
+type loggedCommit struct {
 	Commit
 	parents []string
 	// specs are paths, and claims have the form refund/ac-1, in lower case.
@@ -38,12 +38,12 @@ type logged struct {
 
 // history holds the commits of what is checked out and of runs' branches, the oldest first.
 type history struct {
-	commits []*logged
-	byID    map[string]*logged
+	commits []*loggedCommit
+	byID    map[string]*loggedCommit
 }
 
 func (s *source) readHistory(ctx context.Context) (*history, error) {
-	h := &history{byID: map[string]*logged{}}
+	h := &history{byID: map[string]*loggedCommit{}}
 	if s.git == nil {
 		return h, nil
 	}
@@ -63,11 +63,11 @@ func (s *source) readHistory(ctx context.Context) (*history, error) {
 	return h, err
 }
 
-func parseCommit(row string) *logged {
+func parseCommit(row string) *loggedCommit {
 	header, message, _ := strings.Cut(row, "\n")
 	ids := strings.Fields(header)
 	subject, _, _ := strings.Cut(message, "\n")
-	c := &logged{Commit: Commit{ID: ids[0], Subject: subject}, parents: ids[1:]}
+	c := &loggedCommit{Commit: Commit{ID: ids[0], Subject: subject}, parents: ids[1:]}
 	if strings.ContainsAny(message, "#!") {
 		if match := messagePatterns().pullRequest.FindStringSubmatch(message); match != nil {
 			c.PullRequest = cmp.Or(match[1:]...)
@@ -75,16 +75,16 @@ func parseCommit(row string) *logged {
 	}
 	if strings.Contains(message, "/AC-") {
 		for _, match := range messagePatterns().claim.FindAllStringSubmatch(message, -1) {
-			c.claims = withNew(c.claims, strings.ToLower(match[1])+"/ac-"+match[2])
+			c.claims = appendNew(c.claims, strings.ToLower(match[1])+"/ac-"+match[2])
 		}
 	}
 	if strings.Contains(message, "Lingflow-") {
-		lists := map[string]*[]string{
+		trailers := map[string]*[]string{
 			"Lingflow-Spec": &c.specs, "Lingflow-Run": &c.runs, TrailerTask: &c.tasks, TrailerRequirement: &c.requirements, TrailerReplaces: &c.replaces,
 		}
 		for _, match := range messagePatterns().trailer.FindAllStringSubmatch(message, -1) {
-			if list := lists[match[1]]; list != nil {
-				*list = withNew(*list, match[2])
+			if list := trailers[match[1]]; list != nil {
+				*list = appendNew(*list, match[2])
 			}
 		}
 	}
@@ -96,12 +96,12 @@ func parseCommit(row string) *logged {
 
 // markMerged goes along the first parents, and gives each commit the pull request of the merge that brought it in.
 func (h *history) markMerged(head string) {
-	var mainline []*logged
+	var mainline []*loggedCommit
 	for at := h.byID[head]; at != nil; at = h.byID[cmp.Or(at.parents...)] {
 		mainline = append(mainline, at)
 	}
 	for _, merge := range slices.Backward(mainline) {
-		for pending := []*logged{merge}; len(pending) > 0; pending = pending[1:] {
+		for pending := []*loggedCommit{merge}; len(pending) > 0; pending = pending[1:] {
 			commit := pending[0]
 			if commit == nil || commit.Merged {
 				continue
@@ -125,11 +125,11 @@ func (h *history) dropSquashed() {
 			merged[run] = merged[run] || commit.Merged
 		}
 	}
-	h.commits = slices.DeleteFunc(h.commits, func(commit *logged) bool { return !commit.Merged && merged[commit.Run] })
+	h.commits = slices.DeleteFunc(h.commits, func(commit *loggedCommit) bool { return !commit.Merged && merged[commit.Run] })
 }
 
 // names returns the requirements that a commit names.
-func (c *logged) names() []string {
+func (c *loggedCommit) names() []string {
 	names := slices.Clone(c.requirements)
 	for _, file := range c.specs {
 		names = append(names, spec.NameOf(file))
@@ -141,8 +141,8 @@ func (c *logged) names() []string {
 	return names
 }
 
-func (h *history) withPrefix(prefix string) *logged {
-	if index := slices.IndexFunc(h.commits, func(c *logged) bool { return strings.HasPrefix(c.ID, prefix) }); index >= 0 && len(prefix) >= 7 {
+func (h *history) withPrefix(prefix string) *loggedCommit {
+	if index := slices.IndexFunc(h.commits, func(c *loggedCommit) bool { return strings.HasPrefix(c.ID, prefix) }); index >= 0 && len(prefix) >= 7 {
 		return h.commits[index]
 	}
 	return nil
@@ -167,7 +167,7 @@ func (s *source) blame(ctx context.Context, file string) []string {
 }
 
 // specsOf returns the specs that a commit names, or else those that it added.
-func (s *source) specsOf(ctx context.Context, commit *logged) []string {
+func (s *source) specsOf(ctx context.Context, commit *loggedCommit) []string {
 	if len(commit.specs) > 0 {
 		return commit.specs
 	}
@@ -176,8 +176,8 @@ func (s *source) specsOf(ctx context.Context, commit *logged) []string {
 	return commit.specs
 }
 
-// withNew appends the items that are not empty and that a list lacks.
-func withNew(list []string, items ...string) []string {
+// appendNew appends the items that are not empty and that a list lacks.
+func appendNew(list []string, items ...string) []string {
 	for _, item := range items {
 		if item != "" && !slices.Contains(list, item) {
 			list = append(list, item)

@@ -35,7 +35,7 @@ func (b *builder) judge() error {
 		}
 		forward = append(forward, r.Gaps...)
 	}
-	b.Gaps = append(append([]Gap{}, forward...), slices.Concat(b.Gaps, b.untraced())...)
+	b.Gaps = append([]Gap{}, slices.Concat(forward, b.Gaps, b.untraced())...) // a list in JSON, even if empty
 	return nil
 }
 
@@ -50,7 +50,7 @@ func (b *builder) judgeCriterion(r *Requirement, c *Criterion) error {
 		code, change := b.locate(one.Footprint)
 		change = cmp.Or(one.differsFrom(now), change)
 		if index == 0 || change == "" {
-			c.show(one, code, change)
+			c.adopt(one, code, change)
 		}
 		if change == "" || one.Refutes {
 			break
@@ -83,8 +83,8 @@ func (m measurement) differsFrom(now measurement) string {
 	return ""
 }
 
-// show takes a measurement as the criterion's. change is how the project has come to differ from it.
-func (c *Criterion) show(one measurement, code []Code, change string) {
+// adopt takes a measurement as the criterion's. change is how the project has come to differ from it.
+func (c *Criterion) adopt(one measurement, code []Code, change string) {
 	c.Measured, c.Code = one.Time, append([]Code{}, code...)
 	passed, failure := false, one.Fault
 	for index, test := range c.claimants {
@@ -107,42 +107,50 @@ func (c *Criterion) show(one measurement, code []Code, change string) {
 	}
 }
 
-// judgeRequirement takes the later of the stage that was entered and the one that the work shows.
-func (b *builder) judgeRequirement(r *Requirement) {
-	parts, verified, built, begun := 0, 0, 0, len(r.Commits) > 0
-	count := func(isVerified, isBuilt bool) {
-		if parts++; isVerified {
-			verified++
-		}
-		if isBuilt {
-			built++
-		}
+// progress is how far the parts of a requirement have come: its criteria and its children.
+type progress struct {
+	parts, verified, built int
+	begun                  bool
+}
+
+func (p *progress) add(verified, built, begun bool) {
+	p.parts++
+	if verified {
+		p.verified++
 	}
-	merged := slices.ContainsFunc(r.Commits, func(commit Commit) bool { return commit.Merged })
+	if built {
+		p.built++
+	}
+	p.begun = p.begun || begun
+}
+
+func (b *builder) progressOf(r *Requirement, merged bool) progress {
+	p := progress{begun: len(r.Commits) > 0}
 	for _, c := range r.Criteria {
 		if r.needsTests {
-			count(c.State == Passing, merged || (c.State != Untested && c.State != Failing))
-			begun = begun || len(c.Tests) > 0
+			p.add(c.State == Passing, merged || (c.State != Untested && c.State != Failing), len(c.Tests) > 0)
 		}
 	}
 	for _, id := range r.Children {
 		if child := b.find(id); child.Status != Cancelled && child.needsTests {
-			count(child.Verified, child.Status.atLeast(Implemented))
-			begun = begun || child.Status.atLeast(InProgress)
+			p.add(child.Verified, child.Status.atLeast(Implemented), child.Status.atLeast(InProgress))
 		}
 	}
-	pending := b.hasPendingTask(r)
-	lostTest := slices.ContainsFunc(r.facts, func(fact Fact) bool {
-		return fact.Test != "" && slices.ContainsFunc(r.Gaps, func(gap Gap) bool { return gap.Line == int(fact.Line) })
-	})
-	r.Verified = parts > 0 && verified == parts && !pending && !lostTest && r.entered != Cancelled && !b.unreadable[strings.ToLower(r.ID)]
+	return p
+}
+
+// judgeRequirement takes the later of the stage that was entered and the one that the work shows.
+func (b *builder) judgeRequirement(r *Requirement) {
+	merged := slices.ContainsFunc(r.Commits, func(commit Commit) bool { return commit.Merged })
+	p, pending := b.progressOf(r, merged), b.hasPendingTask(r)
+	r.Verified = p.parts > 0 && p.verified == p.parts && !pending && !r.hasLostTest() && r.entered != Cancelled && !b.unreadable[strings.ToLower(r.ID)]
 	shown := Draft
 	switch {
 	case r.Verified:
 		shown = Verified
-	case built == parts && (parts > 0 || merged) && !pending:
+	case p.built == p.parts && (p.parts > 0 || merged) && !pending:
 		shown = Implemented
-	case begun:
+	case p.begun:
 		shown = InProgress
 	case len(r.Tasks) > 0:
 		shown = Approved
@@ -150,10 +158,17 @@ func (b *builder) judgeRequirement(r *Requirement) {
 	r.Status = shown.orLater(r.entered)
 }
 
+// hasLostTest reports whether a test that a person linked is no longer there.
+func (r *Requirement) hasLostTest() bool {
+	return slices.ContainsFunc(r.facts, func(fact Fact) bool {
+		return fact.Test != "" && slices.ContainsFunc(r.Gaps, func(gap Gap) bool { return gap.Line == int(fact.Line) })
+	})
+}
+
 // hasPendingTask reports whether a planned task of the requirement has no merged commit yet.
 func (b *builder) hasPendingTask(r *Requirement) bool {
 	for _, task := range b.Tasks {
-		done := func(commit *logged) bool { return commit.Merged && slices.Contains(commit.tasks, task.ID) }
+		done := func(commit *loggedCommit) bool { return commit.Merged && slices.Contains(commit.tasks, task.ID) }
 		if b.find(RequirementOf(task.Requirement)) == r && !slices.ContainsFunc(b.history.commits, done) {
 			return true
 		}
@@ -194,7 +209,7 @@ func (b *builder) untraced() []Gap {
 	}
 	traced := map[string]bool{}
 	for _, r := range b.Requirements {
-		note(traced, r.Files)
+		addAll(traced, r.Files)
 		for _, c := range r.Criteria {
 			for _, code := range c.Code {
 				traced[code.Path] = traced[code.Path] || r.Status != Cancelled

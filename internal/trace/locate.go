@@ -12,13 +12,13 @@ import (
 )
 
 // locate returns where a footprint's code is now, and the first way in which it differs, if any.
-func (s *source) locate(marks footprint) (code []Code, change string) {
-	if marks.AllCode != "" && marks.AllCode != s.allCode() {
+func (s *source) locate(prints footprint) (code []Code, change string) {
+	if prints.AllCode != "" && prints.AllCode != s.allCode() {
 		change = "the code has changed, and no coverage tells which of it these tests run"
 	}
 	names := map[string]bool{}
-	note(names, marks.Names)
-	for _, file := range marks.Files {
+	addAll(names, prints.Names)
+	for _, file := range prints.Files {
 		m := matcher{path: file.Path}
 		switch {
 		case !s.tree.Has(file.Path):
@@ -32,7 +32,7 @@ func (s *source) locate(marks footprint) (code []Code, change string) {
 			code = append(code, Code{file.Path, lists.Union(m.lines)})
 		}
 	}
-	return code, cmp.Or(change, s.changeUnseen(marks, names))
+	return code, cmp.Or(change, s.uncoveredChange(prints, names))
 }
 
 // matcher compares one file's print with the file as it is.
@@ -44,8 +44,8 @@ type matcher struct {
 
 func (m *matcher) file(before filePrint, declarations []declaration, names map[string]bool) {
 	byDigest := map[string][]ir.Node{}
-	for _, own := range declarations {
-		byDigest[own.digest] = append(byDigest[own.digest], own.node)
+	for _, decl := range declarations {
+		byDigest[decl.digest] = append(byDigest[decl.digest], decl.node)
 	}
 	for _, recorded := range before.Ran {
 		if alike := byDigest[recorded.Digest]; recorded.Nth < uint(len(alike)) {
@@ -55,14 +55,14 @@ func (m *matcher) file(before filePrint, declarations []declaration, names map[s
 		}
 	}
 	now := digestsByName(declarations, names)
-	for _, own := range declarations {
-		for _, name := range own.names {
+	for _, decl := range declarations {
+		for _, name := range decl.names {
 			if now[name] != before.Declared[name] {
-				m.differsAt(own.node)
+				m.differsAt(decl.node)
 			}
 		}
-		if own.node.Kind() == ir.Assign && own.namedIn(names) {
-			m.take(own.node)
+		if decl.node.Kind() == ir.Assign && decl.namedIn(names) {
+			m.addLines(decl.node)
 		}
 	}
 	if !maps.Equal(now, before.Declared) {
@@ -71,7 +71,7 @@ func (m *matcher) file(before filePrint, declarations []declaration, names map[s
 }
 
 func (m *matcher) statement(recorded statementPrint, node ir.Node) {
-	m.take(node)
+	m.addLines(node)
 	for index, block := range blocksOf(node) {
 		if index < len(recorded.Blocks) && recorded.Blocks[index] != nil {
 			m.block(recorded.Blocks[index], block)
@@ -87,7 +87,7 @@ func (m *matcher) block(recorded *blockPrint, block ir.Node) {
 		}
 		if index >= len(recorded.Statements) || recorded.Statements[index].Digest != digestOf(headOf(statement)) {
 			m.differsAt(statement)
-			m.take(statement)
+			m.addLines(statement)
 			return
 		}
 		m.statement(recorded.Statements[index], statement)
@@ -97,8 +97,8 @@ func (m *matcher) block(recorded *blockPrint, block ir.Node) {
 	}
 }
 
-// take adds the lines of a statement, without those of its blocks.
-func (m *matcher) take(statement ir.Node) {
+// addLines adds the lines of a statement, without those of its blocks.
+func (m *matcher) addLines(statement ir.Node) {
 	statement.Walk(func(node ir.Node) bool {
 		if isBlock(node) || node.Role() == ir.Doc {
 			return false

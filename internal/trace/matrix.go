@@ -1,5 +1,3 @@
-// Package trace links each requirement to its criteria, tasks, tests, code and
-// commits, and says which of them passing tests still vouch for.
 package trace
 
 import (
@@ -211,4 +209,12 @@ func (m *Matrix) Sound() bool {
 	}
 	fault := func(gap Gap) bool { return gap.Kind == UnreadableSpec || gap.Kind == GapKind(Failing) }
 	return !slices.ContainsFunc(m.Requirements, unproven) && !slices.ContainsFunc(m.Gaps, fault)
+}
+
+// Standing returns the status, and says so if a release is no longer verified.
+func (r *Requirement) Standing() string {
+	if r.Status == Released && !r.Verified && r.needsTests {
+		return "released, not verified"
+	}
+	return string(r.Status)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
@@ -81,7 +82,7 @@ func (s *source) copyForTests(dir string, options sandbox.Options) (*testrun.Ses
 		return nil, err
 	}
 	if s.Commit == "" { // the user may go on editing, and what counts is what the tests ran on
-		s.read(repo.NewCheckout(dir, nil))
+		s.useTree(repo.NewCheckout(dir, nil))
 	}
 	return testrun.Workspace{Dir: dir, Installed: s.root, Config: config, Sandbox: options}.Open()
 }
@@ -95,24 +96,21 @@ func (s *source) measure(ctx context.Context, session *testrun.Session, jobs []j
 		}
 		one := s.describe(job.requirement, job.criterion)
 		if results[one.Tests] == nil {
-			var declared []testmodel.Test
-			for _, test := range tests {
-				declared = append(declared, test.Test)
-			}
+			declared := lists.Map(tests, func(test *declaredTest) testmodel.Test { return test.Test })
 			result, err := session.Run(ctx, testrun.Options{Only: testrun.Select(declared...), Coverage: true, Retry: true})
 			if err != nil {
 				return err
 			}
 			results[one.Tests] = result
 		}
-		one.take(tests, results[one.Tests])
+		one.setResults(tests, results[one.Tests])
 		coverage := results[one.Tests].Coverage
 		if one.Fault != "" { // tests that could not start tell nothing of what they run
 			coverage = nil
 		}
 		one.Footprint = s.footprintOf(tests, coverage)
 		wasVerified := job.criterion.State == Passing
-		job.criterion.show(one, nil, "")
+		job.criterion.adopt(one, nil, "")
 		one.Refutes = wasVerified && job.criterion.State != Passing
 		if err := s.evidence.add(name, one); err != nil {
 			return err
@@ -133,7 +131,7 @@ func (s *source) describe(r *Requirement, c *Criterion) measurement {
 	return one
 }
 
-func (m *measurement) take(tests []*declaredTest, result *testrun.Result) {
+func (m *measurement) setResults(tests []*declaredTest, result *testrun.Result) {
 	m.Time, m.Results = time.Now(), map[string]string{}
 	for _, test := range tests {
 		if outcome := result.OutcomeOf(test.Test); outcome != "" {

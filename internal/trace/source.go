@@ -116,3 +116,8 @@ func (s *source) allCode() string {
 	}
 	return s.codeDigest
 }
+
+// useTree says where files are read from, and forgets what was read before.
+func (s *source) useTree(tree repo.Tree) {
+	s.project, s.declared, s.codeDigest = project.New(tree), map[string][]declaration{}, ""
+}

@@ -10,20 +10,24 @@ import (
 	"github.com/lingflow/lingflow/internal/check/papertest"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/parallel"
 	"github.com/lingflow/lingflow/internal/spec"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
+// declaredTest is a test in the project's source.
 type declaredTest struct {
 	testmodel.Test
-	traced, paper bool
+	traced bool // it claims a criterion, or was linked to one
+	paper  bool // it cannot fail
 }
 
 func (t *declaredTest) key() string { return t.Path + "::" + t.FullName() }
 
 func (b *builder) findTests(ctx context.Context) error {
-	files := slices.DeleteFunc(slices.Clone(b.files), func(file string) bool { return !testmodel.MayHoldTests(file) || layout.IsVendored(file) })
+	files := lists.Filter(b.files, func(file string) bool { return testmodel.MayHoldTests(file) && !layout.IsVendored(file) })
 	judge, err := papertest.Check.File(&check.Pass{Project: b.project})
 	if err != nil {
 		return err
@@ -73,19 +77,19 @@ func (b *builder) ownerOf(ctx context.Context, test *declaredTest, id string) *R
 	for line := max(test.Line-1, 1); line <= min(test.EndLine, len(b.blamed[test.Path])); line++ {
 		text := strings.NewReplacer("-", "", "_", "").Replace(strings.ToUpper(test.Node.File().Line(line)))
 		if commit := b.blamed[test.Path][line-1]; strings.Contains(text, strings.ReplaceAll(id, "-", "")) {
-			claiming = withNew(claiming, commit)
+			claiming = appendNew(claiming, commit)
 		} else if line >= test.Line {
-			others = withNew(others, commit)
+			others = appendNew(others, commit)
 		}
 	}
-	for _, commit := range withNew(claiming, others...) {
+	for _, commit := range appendNew(claiming, others...) {
 		if written := b.history.byID[commit]; written != nil {
 			if specs := b.specsOf(ctx, written); len(specs) == 1 {
 				return b.find(spec.NameOf(specs[0]))
 			}
 		}
 	}
-	if specs := slices.DeleteFunc(slices.Clone(b.Requirements), func(r *Requirement) bool { return r.Spec == "" }); len(specs) == 1 {
+	if specs := lists.Filter(b.Requirements, func(r *Requirement) bool { return r.Spec != "" }); len(specs) == 1 {
 		return specs[0]
 	}
 	return nil
@@ -104,8 +108,8 @@ func (r *Requirement) criterion(id string) *Criterion {
 // linkByHand carries out a line that names a test, or a file of them. It returns what is wrong with it, or "".
 func (b *builder) linkByHand(r *Requirement, fact Fact) string {
 	file, name, _ := strings.Cut(strings.TrimPrefix(fact.Test, "./"), "::")
-	tests := slices.DeleteFunc(slices.Clone(b.tests), func(test *declaredTest) bool {
-		return test.Path != file || (name != "" && name != test.Name && name != test.FullName() && strings.ReplaceAll(name, "::", ".") != test.FullName())
+	tests := lists.Filter(b.tests, func(test *declaredTest) bool {
+		return test.Path == file && (strs.OneOf(name, "", test.Name, test.FullName()) || strings.ReplaceAll(name, "::", ".") == test.FullName())
 	})
 	if fact.Criterion == "" && r.criterion("") == nil {
 		r.Criteria = append(r.Criteria, newCriterion("", r.Title, 0))

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 func TestEditKeepsOtherLines(t *testing.T) {
@@ -34,7 +36,7 @@ func TestFactsThatAMergeSetAtOdds(t *testing.T) {
 
 func TestCellsAreNoFormulas(t *testing.T) {
 	for text, want := range map[string]string{"=1+1": "'=1+1", " @x": "' @x", "＝1": "'＝1", "a;-2": "a;'-2", "a - b": "a - b", "退款": "退款"} {
-		if got := inert(text); got != want {
+		if got := csvCell(text); got != want {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
@@ -73,7 +75,7 @@ func TestStoredMeasurements(t *testing.T) {
 	code, change := sourceWith(map[string]string{
 		"sign.py": "def sign(n):\n    if n > 0:\n        return 1\n    return -1\n", "tests/test_sign.py": "from sign import sign\n",
 	}).locate(all[0].Footprint)
-	if change != "" || !slices.Equal(texts(code), []string{"sign.py:1-3"}) {
+	if change != "" || !slices.Equal(lists.Map(code, Code.String), []string{"sign.py:1-3"}) {
 		t.Errorf("the sample is at %v: %s", code, change)
 	}
 	put("2.json", "{")

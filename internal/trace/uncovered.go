@@ -40,12 +40,12 @@ func (s *source) dataNamed(reach []string, names map[string]bool) map[string]str
 
 // embeddedBy returns the patterns of the go:embed lines above a file's variables of these names.
 func (s *source) embeddedBy(file string, names map[string]bool) (patterns []string) {
-	for _, own := range s.declarations(file) {
-		if own.node.Kind() != ir.Assign || !own.namedIn(names) {
+	for _, decl := range s.declarations(file) {
+		if decl.node.Kind() != ir.Assign || !decl.namedIn(names) {
 			continue
 		}
-		for line := own.node.Line() - 1; line > 0; line-- {
-			list, found := strings.CutPrefix(strings.TrimSpace(own.node.File().Line(line)), "//go:embed ")
+		for line := decl.node.Line() - 1; line > 0; line-- {
+			list, found := strings.CutPrefix(strings.TrimSpace(decl.node.File().Line(line)), "//go:embed ")
 			if !found {
 				break
 			}
@@ -69,25 +69,25 @@ func isWithin(file string, patterns []string) bool {
 	return false
 }
 
-// changeUnseen returns how what coverage did not show differs from a footprint, or "".
-func (s *source) changeUnseen(marks footprint, names map[string]bool) string {
-	named := s.dataNamed(slices.Concat(marks.paths(), marks.Quiet), names)
-	for _, file := range lists.Union(slices.Collect(maps.Keys(marks.Data)), slices.Collect(maps.Keys(named))) {
-		if s.contentOf(file) != marks.Data[file] {
+// uncoveredChange returns how what coverage did not show differs from a footprint, or "".
+func (s *source) uncoveredChange(prints footprint, names map[string]bool) string {
+	named := s.dataNamed(slices.Concat(prints.paths(), prints.Quiet), names)
+	for _, file := range lists.Union(slices.Collect(maps.Keys(prints.Data)), slices.Collect(maps.Keys(named))) {
+		if s.contentOf(file) != prints.Data[file] {
 			return file + " has changed"
 		}
 	}
-	if files := s.newcomers(marks, names); len(files) > 0 {
+	if files := s.newcomers(prints, names); len(files) > 0 {
 		return files[0] + " now takes part"
 	}
 	return ""
 }
 
 // newcomers returns the files around a footprint that have a part which it does not record.
-func (s *source) newcomers(marks footprint, names map[string]bool) []string {
-	printed := marks.paths()
-	return lists.Filter(s.around(slices.Concat(printed, marks.Quiet)), func(file string) bool {
-		return !slices.Contains(printed, file) && !slices.Contains(marks.Beyond, file) && s.takesPart(file, names, slices.Contains(marks.Quiet, file))
+func (s *source) newcomers(prints footprint, names map[string]bool) []string {
+	printed := prints.paths()
+	return lists.Filter(s.withRelated(slices.Concat(printed, prints.Quiet)), func(file string) bool {
+		return !slices.Contains(printed, file) && !slices.Contains(prints.Beyond, file) && s.takesPart(file, names, slices.Contains(prints.Quiet, file))
 	})
 }
 
@@ -97,12 +97,12 @@ func (s *source) takesPart(file string, names map[string]bool, known bool) bool 
 	if layout.HoldsTests(file) && layout.Language(file) != ir.Go {
 		return false // its hooks are for its own tests
 	}
-	return slices.ContainsFunc(s.declarations(file), func(own declaration) bool {
-		unnamed := slices.Contains(own.names, always) || (own.node.Kind() == ir.Func && isImplicit(own.node))
-		if own.node.Kind() == ir.Import {
+	return slices.ContainsFunc(s.declarations(file), func(decl declaration) bool {
+		unnamed := slices.Contains(decl.names, always) || (decl.node.Kind() == ir.Func && isImplicit(decl.node))
+		if decl.node.Kind() == ir.Import {
 			return unnamed
 		}
 		byName := (known && !layout.IsTest(file)) || path.Base(file) == "conftest.py"
-		return own.namedIn(names) && (byName || (unnamed && (known || layout.Language(file) == ir.Go)))
+		return decl.namedIn(names) && (byName || (unnamed && (known || layout.Language(file) == ir.Go)))
 	})
 }
