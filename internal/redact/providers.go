@@ -169,11 +169,20 @@ func (s *scanner) isPublishable(secret Secret) bool {
 	const clientUses list = "authdomain firebaseapp.com messagingsenderid firebaseconfig maps.googleapis.com/maps/api/js " +
 		"com.google.android.geo next_public_ vite_ react_app_ expo_public_"
 	const clientFiles list = "google-services.json GoogleService-Info.plist firebase_options.dart"
-	const signedURLs list = "X-Amz-Credential= &AWSAccessKeyId= ?AWSAccessKeyId="
-	if signedURLs.suffixOf(s.text[:secret.Start]) {
+	if secret.Name == "aws-access-token" && endsInKeyIDParameter(s.text[:secret.Start]) {
 		return true
 	}
 	return secret.Name == "gcp-api-key" && (clientFiles.has(path.Base(s.path)) || clientUses.foundIn(s.around(secret.Start, 300)))
+}
+
+// endsInKeyIDParameter reports whether what follows is the id of an AWS key in a link, signed or to a product, which is made to be handed out.
+func endsInKeyIDParameter(lead string) bool {
+	for _, parameter := range []string{"AWSAccessKeyId=", "SubscriptionId="} {
+		if before, found := strings.CutSuffix(lead, parameter); found {
+			return list(`? & &amp; \u0026`).suffixOf(before)
+		}
+	}
+	return strings.HasSuffix(lead, "X-Amz-Credential=")
 }
 
 // isSampleToken reports whether a JWT is a well-known sample, unsigned, or grants only public access.

@@ -27,7 +27,6 @@ var (
 // Real projects keep throw-away keys and sample tokens in such files.
 func isIllustration(file *project.Source) bool {
 	folder, base := path.Split(strings.ToLower(file.Path))
-	words := strings.FieldsFunc(base, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
 	// The policy knows the tests of subject languages only.
 	isOtherTest := file.Language == "" && (strings.Contains(folder, ".tests/") || strings.Contains(file.Path, "Test."))
 	// Java's messages_es.properties says "password" in another language.
@@ -35,17 +34,24 @@ func isIllustration(file *project.Source) bool {
 		return strings.Contains(base, "_"+code+".") || strings.Contains(base, "_"+code+"_")
 	})
 	return isOtherTest || isTranslation || overlaps(strings.Split(folder, "/"), illustrationFolders) ||
-		overlaps(words, illustrationWords) || overlaps(strings.Split(base, ".")[1:], illustrationExtensions) ||
+		overlaps(wordsOf(base), illustrationWords) || overlaps(strings.Split(base, ".")[1:], illustrationExtensions) ||
 		strs.HasPrefix(base, "readme", "changelog") || base == "metadata" || base == "pkg-info"
 }
 
-// isThrowAway reports whether a file sets up containers for development or tests.
+// isThrowAway reports whether a file sets up containers for development or tests, or a benchmark.
 // Their credentials commonly open nothing that lasts.
 func isThrowAway(file string) bool {
 	folder, base := path.Split(strings.ToLower(file))
-	return slices.ContainsFunc(strings.Split(folder, "/"), func(name string) bool {
-		return name == ".devcontainer" || strings.HasPrefix(name, "test-env") || (name == ".ci" && strings.Contains(base, "compose"))
-	})
+	folders := strings.Split(folder, "/")
+	if strings.Contains(base, "compose") && overlaps(append(wordsOf(base), folders...), []string{"dev", "development", "local", "e2e", "ci", ".ci"}) {
+		return true
+	}
+	return overlaps(folders, []string{".devcontainer", "benchmarks"}) ||
+		slices.ContainsFunc(folders, func(name string) bool { return strings.HasPrefix(name, "test-env") })
+}
+
+func wordsOf(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
 }
 
 func overlaps(names, wanted []string) bool {

@@ -65,3 +65,15 @@ func TestWhatIsFoundIsMaskedAndNeverQuoted(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAWSKeyIDIsPublicOnlyInALink(t *testing.T) {
+	id := "AKIA" + "J4QW7ZP2M5XT6RNB"
+	for lead, want := range map[string]int{
+		"https://shop.test/item?SubscriptionId=": 0, "https://files.test/a?x=1&amp;AWSAccessKeyId=": 0, "https://files.test/a?X-Amz-Credential=": 0,
+		"AWSAccessKeyId=": 1, "https://api.test/?key=": 1,
+	} {
+		if found := checktest.Judge(t, secrets.Check, map[string]string{"page.html": lead + id + "\n"}).Findings; len(found) != want {
+			t.Errorf("after %s: %d findings, want %d", lead, len(found), want)
+		}
+	}
+}
