@@ -15,7 +15,6 @@ import (
 func readStylesheet(file *project.Source) []*Source {
 	sources := []*Source{newSource(file, Tailwind), newSource(file, CustomProperties)}
 	var verbatim [2]strings.Builder
-	hasOwn := false
 	for d := range css.Declarations(file.Text().Source) {
 		format, defines := formatOf(d)
 		if !defines {
@@ -23,12 +22,14 @@ func readStylesheet(file *project.Source) []*Source {
 		}
 		verbatim[format-Tailwind].WriteString(d.Property + ": " + d.Value + ";\n")
 		if kind, written := KindOfVariable(d.Property, d.Value); kind != "" {
-			hasOwn = hasOwn || !isLibrarySetting(d.Property)
 			place := finding.In(file.Path, file.Text(), ir.Span{Start: uint32(d.Offset), End: uint32(d.Offset + len(d.Value))})
-			sources[format-Tailwind].add(Token{Name: d.Property, Kind: kind, Written: written, Place: place, Step: format == Tailwind && d.Property == "--spacing"})
+			sources[format-Tailwind].add(Token{
+				Name: d.Property, Kind: kind, Written: written, Place: place,
+				OfComponent: isLibrarySetting(d.Property), Step: format == Tailwind && d.Property == "--spacing",
+			})
 		}
 	}
-	if !hasOwn {
+	if !slices.ContainsFunc(sources[1].Tokens, func(token Token) bool { return !token.OfComponent }) {
 		sources = sources[:1]
 	}
 	for index, source := range sources {

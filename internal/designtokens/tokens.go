@@ -35,7 +35,7 @@ type Token struct {
 	Written string
 	Value   Value
 	Place   finding.Place
-	// OfComponent is set for a value that one component is given. It is allowed, but never proposed.
+	// OfComponent is set for a value that one component or library is given. It is allowed, but never proposed.
 	OfComponent bool
 	// Step is set for Tailwind's unit of spacing, which stands for its multiples.
 	Step bool
