@@ -140,22 +140,38 @@ func namesAnotherRepository(variable string) bool {
 func (g *Git) Resolve(ctx context.Context, ref string) (string, error) {
 	id, err := g.Run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
 	if failure, ok := errors.AsType[*GitError](err); ok && failure.Stderr == "" {
-		return "", &UnknownRefError{ref, g.shallow(ctx)}
+		return "", &UnknownRefError{ref, g.shallow(ctx), g.branchLike(ctx, ref)}
 	}
 	return id, err
+}
+
+// branchLike returns the branch that is probably meant by one which is not there: its copy on
+// the remote, or the main line under its other name.
+func (g *Git) branchLike(ctx context.Context, ref string) string {
+	candidates := []string{"refs/remotes/origin/" + ref}
+	if other := map[string]string{"main": "master", "master": "main"}[ref]; other != "" {
+		candidates = append(candidates, "refs/heads/"+other, "refs/remotes/origin/"+other)
+	}
+	found, _ := g.Run(ctx, append([]string{"for-each-ref", "--count=1", "--format=%(refname:short)"}, candidates...)...) // only a hint
+	return found
 }
 
 // UnknownRefError is a name that is no commit in this clone.
 type UnknownRefError struct {
 	Ref     string
 	Shallow bool
+	Like    string // a branch that may be meant, if any
 }
 
 func (e *UnknownRefError) Error() string {
 	if e.Shallow {
 		return fmt.Sprintf("%q is not in this shallow clone; fetch it with: %s", e.Ref, unshallowCommand)
 	}
-	return fmt.Sprintf("%q is not a commit, branch or tag in this repository", e.Ref)
+	message := fmt.Sprintf("%q is not a commit, branch or tag in this repository", e.Ref)
+	if e.Like != "" {
+		message += "; did you mean " + e.Like + "?"
+	}
+	return message
 }
 
 const unshallowCommand = "git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'"
