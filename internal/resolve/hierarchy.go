@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // Subtypes returns the Classes that extend or implement a Class, directly or not.
@@ -97,22 +96,33 @@ func (x *Index) implementers(iface ir.Node) []ir.Node {
 		if len(wanted) == 0 {
 			return nil
 		}
+		// A type that embeds the owner of one method is found by a method which that owner lacks.
 		var found []ir.Node
-		for _, candidate := range x.MethodsNamed(iface, wanted[0].Text()) {
-			if class := x.Owner(candidate); class.OK() && !class.Has(ir.Abstract) && !slices.Contains(found, class) && x.hasAll(class, wanted) {
-				found = append(found, class)
+		names := []string{wanted[0].Text()}
+		for at := 0; at < min(len(names), maxEmbeddings); at++ {
+			for _, candidate := range x.MethodsNamed(iface, names[at]) {
+				class := x.Owner(candidate)
+				if !class.OK() || class.Has(ir.Abstract) || slices.Contains(found, class) {
+					continue
+				}
+				if lacked := slices.IndexFunc(wanted, func(method ir.Node) bool { return !x.hasMethod(class, method) }); lacked < 0 {
+					found = append(found, class)
+				} else if name := wanted[lacked].Text(); !slices.Contains(names, name) {
+					names = append(names, name)
+				}
 			}
 		}
 		return found
 	})
 }
 
-func (x *Index) hasAll(class ir.Node, methods []ir.Node) bool {
-	return lists.Every(methods, func(wanted ir.Node) bool {
-		return slices.ContainsFunc(x.Member(Ref{Kind: Instance, Node: class}, wanted.Text()), func(have Ref) bool {
-			return have.Kind == External || (have.Kind == Function &&
-				have.Node.Count(ir.Parameter) == wanted.Count(ir.Parameter) && have.Node.Count(ir.Result) == wanted.Count(ir.Result))
-		})
+// maxEmbeddings bounds how many of a Go interface's methods its implementers are looked up by.
+const maxEmbeddings = 4
+
+func (x *Index) hasMethod(class, wanted ir.Node) bool {
+	return slices.ContainsFunc(x.Member(Ref{Kind: Instance, Node: class}, wanted.Text()), func(have Ref) bool {
+		return have.Kind == External || (have.Kind == Function &&
+			have.Node.Count(ir.Parameter) == wanted.Count(ir.Parameter) && have.Node.Count(ir.Result) == wanted.Count(ir.Result))
 	})
 }
 
@@ -124,6 +134,10 @@ func (x *Index) methodsBelow(class ir.Node, name string) []ir.Node {
 	return memo(x, "methods below", x.nodeKey(class)+name, func() []ir.Node {
 		var methods []ir.Node
 		for _, subtype := range x.Subtypes(class) {
+			if class.File().Language == ir.Go { // what it embeds is no subtype, and may define the method
+				methods = append(methods, x.Member(Ref{Kind: Instance, Node: subtype}, name).Nodes(Function)...)
+				continue
+			}
 			methods = append(methods, x.ask(func(q *query) Refs { return q.load(q.ownMember(class, subtype, name, true)) }).Nodes(Function)...)
 		}
 		return methods
