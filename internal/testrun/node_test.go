@@ -202,3 +202,15 @@ func TestAReplacedOptionTakesItsValueAlong(t *testing.T) {
 		}
 	}
 }
+
+func TestAMissingRunnerIsNamedBeforeAnyPackageRuns(t *testing.T) {
+	w := nodeWorkspace(t, files{
+		"api/package.json": `{"scripts": {"test": "node --test"}}`, "api/a.test.js": "require('fs').writeFileSync('ran', '');",
+		"web/package.json": `{"scripts": {"test": "vitest"}}`, "web/a.test.js": "it('a', () => {});",
+	})
+	w.Installed = t.TempDir()
+	wantEnvironmentError(t, w, "web: vitest is not installed")
+	if _, err := os.Stat(filepath.Join(w.Dir, "api/ran")); err == nil {
+		t.Error("the other package's tests ran first")
+	}
+}

@@ -99,13 +99,20 @@ func (s *Session) Packages() []Package { return s.packages }
 // the error is an [*EnvironmentError], or says that nothing could be run.
 func (s *Session) Run(ctx context.Context, options Options) (*Result, error) {
 	result := s.newResult()
+	var jobs []*job
 	for _, u := range s.units {
 		only := slices.DeleteFunc(slices.Clone(options.Only), func(selector Selector) bool { return !u.runs(selector.File) })
 		if !u.hasTests() || (options.Only != nil && len(only) == 0) {
 			continue
 		}
+		if err := u.lacksRunner(); err != nil {
+			return nil, err
+		}
 		limit := min(options.Limit, u.config.Timeout.or(options.Limit))
-		if err := (&job{unit: u, only: only, coverage: options.Coverage, limit: limit, result: result}).run(ctx); err != nil {
+		jobs = append(jobs, &job{unit: u, only: only, coverage: options.Coverage, limit: limit, result: result})
+	}
+	for _, j := range jobs {
+		if err := j.run(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -117,6 +124,15 @@ func (s *Session) Run(ctx context.Context, options Options) (*Result, error) {
 		return result, s.retry(ctx, result, options.Base)
 	}
 	return result, nil
+}
+
+// lacksRunner says so where that shows without starting it, which spares waiting for the other packages' tests first.
+func (u *unit) lacksRunner() error {
+	if u.Runner.Language() != ir.JavaScript || len(u.config.Setup) > 0 {
+		return nil
+	}
+	_, err := u.nodeCommand()
+	return err
 }
 
 func (s *Session) newResult() *Result {

@@ -79,9 +79,8 @@ type EnvironmentError struct {
 }
 
 func (e *EnvironmentError) Error() string {
-	where := ""
-	if e.Package != "." {
-		where = " in " + e.Package
+	if e.Package == "." {
+		return fmt.Sprintf("cannot run the tests: %s; %s", e.Missing, e.Remedy)
 	}
-	return fmt.Sprintf("cannot run the tests%s: %s; %s", where, e.Missing, e.Remedy)
+	return fmt.Sprintf("cannot run the tests in %s: %s; %s\nTo leave that package out, give it `runner: none` in .lingflow/%s.", e.Package, e.Missing, e.Remedy, ConfigFile)
 }
