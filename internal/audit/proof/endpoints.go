@@ -145,7 +145,7 @@ func spellings(r route, prefix string) []string {
 			all = append(all, path+"{"+restOfPath+"}")
 		}
 	}
-	if _, below, nested := strings.Cut(r.Path[1:], "/"); nested && prefix != "" && r.Node.File().Language == ir.Python {
+	if _, below, nested := strings.Cut(strings.TrimPrefix(r.Path, "/"), "/"); nested && prefix != "" && r.Node.File().Language == ir.Python {
 		all = append(all, prefix+"/"+below) // Flask's prefix at registration replaces the blueprint's own
 	}
 	return all
@@ -153,25 +153,36 @@ func spellings(r route, prefix string) []string {
 
 // prefixes returns "", then each path at which the program mounts something, then those within each other.
 func (w *workspace) prefixes(root string, language ir.Language) []string {
-	index := resolve.Of(w.Project)
-	var single []string
-	for _, file := range w.code(root, language) {
+	key := program{root, language}
+	if w.knownPrefixes[key] == nil {
+		w.knownPrefixes[key] = nestedPrefixes(mountsIn(resolve.Of(w.Project), w.code(root, language)))
+	}
+	return w.knownPrefixes[key]
+}
+
+func mountsIn(index *resolve.Index, files []*ir.File) (mounts []string) {
+	for _, file := range files {
 		for id := range file.Len() {
 			if constant, _ := index.Constant(mountPath(file.Node(id))); constant.Kind == ir.String {
 				prefix := "/" + strings.Trim(normalPath(constant.Text[strings.LastIndexByte(constant.Text, ' ')+1:]), "/")
-				if prefix != "/" && !slices.Contains(single, prefix) {
-					single = append(single, prefix)
+				if prefix != "/" && !slices.Contains(mounts, prefix) {
+					mounts = append(mounts, prefix)
 				}
 			}
 		}
 	}
+	return mounts
+}
+
+// nestedPrefixes returns no more than can become endpoints.
+func nestedPrefixes(mounts []string) []string {
 	const deepest = 3
 	all := []string{""}
-	for depth, done := 0, 0; depth < deepest && len(all) < mostEndpoints; depth++ {
+	for depth, done := 0, 0; depth < deepest; depth++ {
 		outers := all[done:]
 		done = len(all)
 		for _, outer := range outers {
-			for _, inner := range single {
+			for _, inner := range lists.Head(mounts, mostEndpoints-len(all)) {
 				all = append(all, outer+inner)
 			}
 		}

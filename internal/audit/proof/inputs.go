@@ -29,6 +29,8 @@ const (
 	mostInputs   = 10
 	mostBranches = 6
 	mostShapes   = 3
+	// mostNestedFields bounds the fields of models that refer to each other, which multiply at each level.
+	mostNestedFields = 300
 	// ordinary passes for text, a number, and the id of a first row.
 	ordinary = "1"
 )
@@ -92,6 +94,8 @@ type fieldReader struct {
 	branches []string
 	// shapes hold the fields of one type each, for a handler that refuses any other.
 	shapes []map[string]any
+	// nestedFields counts those found within other types so far.
+	nestedFields int
 }
 
 var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL_][\pL\d_-]*`) })
@@ -153,7 +157,7 @@ func (r *fieldReader) readType(written ir.Node) {
 
 // fieldsOf returns the fields of a type, and of the types in it, with a prefix before their names.
 func (r *fieldReader) fieldsOf(written ir.Node, prefix string) (all []field) {
-	if !written.OK() || strings.Count(prefix, ".") >= mostKeys {
+	if !written.OK() || strings.Count(prefix, ".") >= mostKeys || (prefix != "" && r.nestedFields >= mostNestedFields) {
 		return nil
 	}
 	refs := r.index.Resolve(written)
@@ -162,6 +166,7 @@ func (r *fieldReader) fieldsOf(written ir.Node, prefix string) (all []field) {
 			if member.Kind() != ir.Assign {
 				continue
 			}
+			r.nestedFields += rank(prefix != "")
 			spelt, kind := member.Child(ir.Target).Text(), member.Child(ir.Type)
 			tag, _, _ := strings.Cut(reflect.StructTag(member.Child(ir.Arg).Text()).Get("json"), ",")
 			name := prefix + cmp.Or(tag, spelt)

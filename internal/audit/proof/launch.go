@@ -30,7 +30,7 @@ const (
 // launchers returns the ways to start the program that a file belongs to, the likeliest first.
 func (w *workspace) launchers(file *ir.File) []*launcher {
 	root := w.rootOf(file)
-	key := string(file.Language) + " " + root
+	key := program{root, file.Language}
 	if known, ok := w.started[key]; ok {
 		return known
 	}

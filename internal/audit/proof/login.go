@@ -158,7 +158,8 @@ func (a *application) doors(words ...string) (found []Request) {
 	var named []route
 	for _, r := range declared {
 		parts := strings.Split(strings.TrimSuffix(r.Path, "/"), "/")
-		if r.Method != http.MethodGet && r.Method != http.MethodDelete && mentions(parts[len(parts)-1]+" "+r.Handler.Text(), words...) && !mentions(r.Path, "out") {
+		last := parts[len(parts)-1]
+		if r.Method != http.MethodGet && r.Method != http.MethodDelete && mentions(last+" "+r.Handler.Text(), words...) && !mentions(last, "out") {
 			r.Method = http.MethodPost
 			named = append(named, r)
 		}

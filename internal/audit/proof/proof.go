@@ -42,6 +42,9 @@ type Outcome struct {
 	// Detail says what was observed, or what stood in the way.
 	Detail string `json:"detail"`
 	Proof  *Proof `json:"proof,omitempty"`
+
+	// onlyErrors is set by a replay in which every request failed.
+	onlyErrors bool
 }
 
 func untried(format string, args ...any) Outcome {

@@ -2,12 +2,17 @@ package proof
 
 import (
 	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lang"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/resolve"
 )
 
 func parse(file, source string) *ir.File {
@@ -91,5 +96,29 @@ func TestNested(t *testing.T) {
 	const want = `{"a":{"b":"1","c":[{"d":"1"}]},"e":"marker"}`
 	if got, err := json.Marshal(nested(fields, "e")); err != nil || string(got) != want {
 		t.Errorf("got %s (%v), want %s", got, err, want)
+	}
+}
+
+func TestModelsThatReferToEachOtherGiveFewFields(t *testing.T) {
+	source := "package a\ntype Node struct {\n"
+	for index := range 12 {
+		source += fmt.Sprintf("\tLink%d *Node\n", index)
+	}
+	source += "\tTitle string\n}\nfunc handle() { var body Node; use(body) }\n"
+	p := project.New(repo.Memory(map[string]string{"a.go": source}))
+	reader := fieldReader{index: resolve.Of(p), seen: map[ir.Node]bool{}}
+	reader.read(p.Source("a.go").IR().Root().Last(ir.Item))
+	fields := reader.choices()[1]
+	if len(fields) > 2*mostNestedFields || fields["Title"] == nil || fields["Link0.Title"] == nil && fields["Link0.Link0.Title"] == nil {
+		t.Errorf("%d fields, and the title is %v", len(fields), fields["Title"])
+	}
+}
+
+func TestNestedPrefixes(t *testing.T) {
+	if got := fmt.Sprint(nestedPrefixes([]string{"/a"})); got != "[ /a /a/a /a/a/a]" {
+		t.Errorf("got %s", got)
+	}
+	if got := nestedPrefixes(slices.Repeat([]string{"/a"}, 500)); len(got) != mostEndpoints {
+		t.Errorf("got %d", len(got))
 	}
 }

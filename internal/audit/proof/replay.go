@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
@@ -68,23 +69,46 @@ func Load(file string) (*Proof, error) {
 // Replay runs proofs against the project as it is now. A flaw that is still there is
 // [Proven], and one that is fixed [Withstood]. Code that did not run is never taken as fixed.
 func Replay(ctx context.Context, subject *gate.Subject, proofs []*Proof, progress func(done int)) ([]Outcome, error) {
-	targets := make([]*target, len(proofs))
-	for index, p := range proofs {
-		targets[index] = p.locate(subject)
-	}
+	targets := lists.Map(proofs, func(p *Proof) *target { return p.locate(subject) })
+	verdict := sync.OnceValues(func() (*gate.Verdict, error) { return subject.Judge(ctx) })
 	return attemptAll(subject, targets, progress, func(w *workspace, index int) error {
 		p, t := proofs[index], targets[index]
-		if p.Harness != "" {
-			return w.withHarness(ctx, t, p.Harness, rerun)
+		if err := w.replay(ctx, p, t); err != nil || !t.outcome.onlyErrors {
+			return err
 		}
-		return w.eachApplication(ctx, t, func(ctx context.Context, app *application) Outcome {
-			outcome := untried("the sign-in that it needs no longer works")
-			for n := p.Visitor; outcome.State == Untried && app.visitor(ctx, n) != nil; n++ {
-				outcome = rerun(ctx, &probe{application: app, target: t, visitor: app.visitors[n], request: *p.Request})
-			}
-			return outcome
-		})
+		// A fix may refuse every input with an error, but so does a handler that breaks before its flaw.
+		now, err := verdict()
+		if err == nil && slices.ContainsFunc(now.Findings, func(found finding.Finding) bool { return p.isOf(newTarget(subject, found)) }) {
+			t.outcome = untried("every request failed with a server error, and the engine still reports the flaw")
+		}
+		return err
 	})
+}
+
+func (w *workspace) replay(ctx context.Context, p *Proof, t *target) error {
+	if p.Harness != "" {
+		return w.withHarness(ctx, t, p.Harness, rerun)
+	}
+	return w.eachApplication(ctx, t, func(ctx context.Context, app *application) Outcome {
+		outcome := untried("the sign-in that it needs no longer works")
+		for n := p.Visitor; outcome.State == Untried && app.visitor(ctx, n) != nil; n++ {
+			outcome = rerun(ctx, &probe{application: app, target: t, visitor: app.visitors[n], request: *p.Request})
+		}
+		return outcome
+	})
+}
+
+// isOf reports whether a target is a flaw of the proof's kind, with data from the proof's function.
+func (p *Proof) isOf(t *target) bool {
+	return t.Rule == p.Rule && t.function.OK() && t.function == p.functionIn(t.function.File())
+}
+
+// functionIn returns the function where the proof's data enters, if a file is its own and still has it.
+func (p *Proof) functionIn(file *ir.File) ir.Node {
+	if named := functionsNamed(file, p.Function); file.Path == p.File && p.Nth < len(named) {
+		return named[p.Nth]
+	}
+	return ir.Node{}
 }
 
 // locate finds the function that a proof must reach: its route's handler, or the one that it calls.
@@ -106,9 +130,7 @@ func (p *Proof) locate(subject *gate.Subject) *target {
 			}
 		}
 	}
-	if named := functionsNamed(file, p.Function); p.Nth < len(named) {
-		t.function = named[p.Nth]
-	}
+	t.function = p.functionIn(file)
 	return t
 }
 
@@ -121,12 +143,16 @@ func rerun(ctx context.Context, p *probe) Outcome {
 	p.anywhere = true
 	first := p.knock()
 	outcome := p.judge(ctx, oracleOf(p.target.Rule))
-	ran := slices.ContainsFunc(append(p.replies, first), func(r reply) bool { return (r.entered && !r.denied()) || r.status == http.StatusUnprocessableEntity })
+	replies := append(p.replies, first)
+	ran := slices.ContainsFunc(replies, func(r reply) bool { return (r.entered && !r.denied()) || r.status == http.StatusUnprocessableEntity })
 	switch {
 	case outcome.State == Proven:
 		return Outcome{State: Proven, Detail: outcome.Detail}
 	case !ran || p.down || errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return untried("its code did not run to the end of the test; the first answer had status %d", first.status)
 	}
-	return Outcome{State: Withstood, Detail: fmt.Sprintf("its code ran, and no marker had an effect; an ordinary input got status %d", first.status)}
+	return Outcome{
+		State: Withstood, Detail: fmt.Sprintf("its code ran, and no marker had an effect; an ordinary input got status %d", first.status),
+		onlyErrors: lists.Every(replies, reply.failed),
+	}
 }

@@ -60,7 +60,7 @@ const noRoute = "the running application has no route that leads to it"
 func (a *application) search(ctx context.Context, t *target, plan plan) Outcome {
 	s := &search{application: a, target: t, plan: plan, mounted: map[string]string{}}
 	live := slices.Clone(plan.endpoints)
-	for n := 0; len(live) > 0 && s.outcome.State != Withstood && a.visitor(ctx, n) != nil; n++ {
+	for n := 0; len(live) > 0 && s.outcome.State != Withstood && s.outcome.State != Proven && a.visitor(ctx, n) != nil; n++ {
 		live = slices.DeleteFunc(live, func(e endpoint) bool { return !s.attempt(ctx, e, n) })
 	}
 	if s.outcome.State == "" {
@@ -103,6 +103,9 @@ func (p *probe) knock() reply {
 	}
 	return r
 }
+
+// failed reports whether the application broke down over the request.
+func (r reply) failed() bool { return r.status == 0 || r.status >= http.StatusInternalServerError }
 
 // objected reports whether the application read the request and did not like its form.
 func (r reply) objected() bool {

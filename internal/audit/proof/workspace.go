@@ -34,7 +34,14 @@ type workspace struct {
 	session             *testrun.Session
 	account             account
 	routes              func() []route
-	started             map[string][]*launcher // by language and root
+	started             map[program][]*launcher
+	knownPrefixes       map[program][]string
+}
+
+// program is the code of one language below a manifest.
+type program struct {
+	root     string
+	language ir.Language
 }
 
 // Available says why nothing may be proven on this machine, if that is so.
@@ -53,7 +60,10 @@ func openWorkspace(subject *gate.Subject, targets []*target) (*workspace, error)
 	if err != nil {
 		return nil, err
 	}
-	w := &workspace{Subject: subject, scratch: scratch, account: account{marker(), "Pw-" + marker() + "9!"}, started: map[string][]*launcher{}}
+	w := &workspace{
+		Subject: subject, scratch: scratch, account: account{marker(), "Pw-" + marker() + "9!"},
+		started: map[program][]*launcher{}, knownPrefixes: map[program][]string{},
+	}
 	w.dir, w.stage, w.routes = filepath.Join(scratch, "project"), filepath.Join(scratch, "stage"), sync.OnceValue(w.findRoutes)
 	if err := w.fill(targets); err != nil {
 		return nil, errors.Join(err, w.close())

@@ -18,7 +18,7 @@ public final class LingflowServe {
                 status = 500;
                 result = failure.getCause();
             }
-            exchange.getResponseHeaders().set("Content-Type", "text/html");
+            exchange.getResponseHeaders().set("Content-Type", status == 200 ? "text/html" : "text/plain"); // an exception may quote its input
             exchange.sendResponseHeaders(status, 0);
             exchange.getResponseBody().write(result instanceof byte[] ? (byte[]) result : String.valueOf(result).getBytes(StandardCharsets.UTF_8));
             exchange.close();
