@@ -18,8 +18,10 @@ import (
 	"time"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/sandbox"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testrun"
 )
 
@@ -33,6 +35,7 @@ type launcher struct {
 	// files are added to the copy first.
 	files map[string]string
 
+	// Once it was tried, it has a running application or says why not.
 	app     *application
 	failure string
 }
@@ -89,7 +92,7 @@ func (w *workspace) running(ctx context.Context, l *launcher) (*application, err
 		build := command
 		build.Args, build.Limits.Time = append([]string{"sh", "-c", l.build + " >&2", "sh"}, l.args...), buildLimit
 		if result, err := sandbox.Run(ctx, build); err != nil || result.ExitCode != 0 {
-			l.failure = "it does not build: " + w.lastWords(string(result.Stderr))
+			l.failure = "it does not build: " + w.errorIn(string(result.Stderr))
 			return nil, err
 		}
 	}
@@ -106,7 +109,7 @@ func (w *workspace) command(ctx context.Context, l *launcher) (sandbox.Command, 
 	command.Sealed = true
 	command.Writable, command.Readable = append(command.Writable, w.stage), append(command.Readable, self, w.drivers())
 	command.Env = slices.Concat(w.variablesFor(l), command.Env, []string{
-		"PORT=" + strconv.Itoa(preferredPort), "LINGFLOW_RELAY=" + self, "LINGFLOW_DRIVERS=" + w.drivers(), "LINGFLOW_BUILT=" + w.fresh(),
+		"PORT=" + strconv.Itoa(preferredPort), "LINGFLOW_RELAY=" + self, "LINGFLOW_DRIVERS=" + w.drivers(), "LINGFLOW_BUILT=" + w.unusedPath(),
 		"LINGFLOW_USER=" + w.account.name, "LINGFLOW_PASSWORD=" + w.account.password,
 	})
 	return command, err
@@ -114,33 +117,38 @@ func (w *workspace) command(ctx context.Context, l *launcher) (sandbox.Command, 
 
 func (w *workspace) drivers() string { return filepath.Join(w.scratch, "drivers") }
 
+// start runs the program beside the relay, and waits until it listens or has ended.
 func (w *workspace) start(ctx context.Context, l *launcher, command sandbox.Command) error {
-	ended, log := w.fresh(), &lockedBuffer{}
+	ended, log := w.unusedPath(), &lockedBuffer{}
 	script := fmt.Sprintf(`( (%s) </dev/null >&2; mkdir "$LINGFLOW_ENDED" ) & exec "$LINGFLOW_RELAY" %s`, l.run, relayArgument)
 	command.Args, command.Env, command.Stderr = append([]string{"sh", "-c", script, "sh"}, l.args...), append(command.Env, "LINGFLOW_ENDED="+ended), log
 	process, err := sandbox.Start(ctx, command)
 	if err != nil {
 		return err
 	}
-	app := &application{workspace: w, launcher: l, log: log, process: process, reports: json.NewDecoder(process.Stdout), seed: w.seedFor(l), visitors: []*visitor{newVisitor()}}
+	app := &application{
+		workspace: w, launcher: l, log: log, process: process, reports: json.NewDecoder(process.Stdout),
+		seed: w.seedFor(l), visitors: []*visitor{newVisitor()},
+	}
 	for deadline := time.Now().Add(startLimit); !app.down && !exists(ended) && time.Now().Before(deadline); time.Sleep(pollInterval) {
-		if ports := app.ask(order{}).Ports; len(ports) > 0 {
-			if l.app, app.port = app, ports[0]; slices.Contains(ports, preferredPort) {
+		if ports := app.ask(relayOrder{}).Ports; len(ports) > 0 {
+			l.app, app.port = app, ports[0]
+			if slices.Contains(ports, preferredPort) {
 				app.port = preferredPort
 			}
 			return nil
 		}
 	}
 	_ = process.Close() // it never fails
-	l.failure = w.lastWords(log.String())
+	l.failure = w.errorIn(log.String())
 	return ctx.Err()
 }
 
-// lastWords returns the lines in which a program most likely said what went wrong.
-func (w *workspace) lastWords(output string) string {
+// errorIn returns the lines in which a program most likely said what went wrong.
+func (w *workspace) errorIn(output string) string {
 	const mostLines, longest = 3, 500
 	lines := strings.Split(strings.TrimSpace(strings.ReplaceAll(output, w.dir+"/", "")), "\n")
-	if errs := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !strings.Contains(strings.ToLower(line), "error") || line[0] == ' ' }); len(errs) > 0 {
+	if errs := lists.Filter(lines, func(line string) bool { return strs.ContainsFold(line, "error") && line[0] != ' ' }); len(errs) > 0 {
 		lines = errs
 	}
 	words := redact.Text(strings.Join(strings.Fields(strings.Join(lines[max(0, len(lines)-mostLines):], " ")), " "))
@@ -150,7 +158,8 @@ func (w *workspace) lastWords(output string) string {
 	return strings.ToValidUTF8(words[:min(len(words), longest)], "")
 }
 
-func (a *application) ask(o order) relayReport {
+// ask has the relay carry out an order. If that fails, the application is down.
+func (a *application) ask(o relayOrder) relayReport {
 	var report relayReport
 	stuck := time.AfterFunc(4*responseLimit, func() { _ = a.process.Close() })
 	defer stuck.Stop()
@@ -159,18 +168,6 @@ func (a *application) ask(o order) relayReport {
 		return relayReport{}
 	}
 	return report
-}
-
-// reply is what became of one request. Its status is 0 if there was no answer.
-type reply struct {
-	status int
-	header http.Header
-	body   string
-	rows   string
-	// entered and reached say which of the target's witnesses ran.
-	entered, reached bool
-	// peers are those of the target that ran.
-	peers []*target
 }
 
 // send makes a request as a visitor, and leaves the visitor as it was.
@@ -186,7 +183,7 @@ func (a *application) send(v *visitor, request *http.Request, s *seed) reply {
 	if request.Write(&raw) != nil {
 		return reply{}
 	}
-	report := a.ask(order{Port: a.port, Request: raw.Bytes(), Seed: s})
+	report := a.ask(relayOrder{Port: a.port, Request: raw.Bytes(), Seed: s})
 	response, err := http.ReadResponse(bufio.NewReader(bytes.NewReader(report.Response)), request)
 	if err != nil {
 		return reply{rows: report.Rows}

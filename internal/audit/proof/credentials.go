@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"encoding/base64"
 	"maps"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // credentials are those that the project sets up for development, in its own code. They go
@@ -33,7 +35,7 @@ var credentialPatterns = sync.OnceValue(func() (p struct{ literal, session *rege
 
 func (a *application) writtenCredentials() *credentials {
 	c := &credentials{own: a.account, scores: map[account]int{}, sessionKeys: map[string]any{"_user_id": ordinary}}
-	for _, file := range a.own(a.launcher.root) {
+	for _, file := range a.ownFiles(a.launcher.root) {
 		if source := a.Project.Source(file); source.Language == a.launcher.language || strings.HasSuffix(file, ".sql") {
 			c.read(source.Text())
 		}
@@ -43,11 +45,11 @@ func (a *application) writtenCredentials() *credentials {
 
 func (c *credentials) read(text *ir.Text) {
 	const reach = 3 // literals from a name to its password
-	c.basic = c.basic || mentions(text.Source, "basicauth", "basic ", "request.authorization", "httpbasic")
+	c.basic = c.basic || strs.ContainsFold(text.Source, "basicauth", "basic ", "request.authorization", "httpbasic")
 	for _, match := range credentialPatterns().session.FindAllStringSubmatch(text.Source, -1) {
 		if key := match[1] + match[2]; strings.HasSuffix(key, "id") {
 			c.sessionKeys[key] = 1
-		} else if !mentions(key, "csrf") {
+		} else if !strs.ContainsFold(key, "csrf") {
 			c.sessionKeys[key] = "admin"
 		}
 	}
@@ -61,8 +63,8 @@ func (c *credentials) read(text *ir.Text) {
 				word = c.own.password
 			}
 			for distance, name := range earlier {
-				if pair := (account{name, word}); mentions(around, "user", "pass", "admin", "account", "credential") {
-					c.scores[pair] = max(c.scores[pair], reach-distance+2*rank(mentions(line, "pass", "hash", "users"))+rank(strings.ContainsAny(word, "0123456789-!")))
+				if pair := (account{name, word}); strs.ContainsFold(around, "user", "pass", "admin", "account", "credential") {
+					c.scores[pair] = max(c.scores[pair], reach-distance+2*oneIf(strs.ContainsFold(line, "pass", "hash", "users"))+oneIf(strings.ContainsAny(word, "0123456789-!")))
 				}
 			}
 			earlier = slices.Insert(lists.Head(earlier, reach-1), 0, word)
@@ -75,8 +77,8 @@ func literalsOf(line string) (words []string) {
 	pattern := credentialPatterns().literal
 	for match := pattern.FindStringSubmatchIndex(line); match != nil; match = pattern.FindStringSubmatchIndex(line) {
 		word := string(pattern.ExpandString(nil, "$1$2", line, match))
-		line = line[match[1]-rank(match[2] >= 0):] // a key leaves the quotation mark to its value
-		if word[0] != '/' && word[0] != '.' && !slices.Contains([]string{"username", "name", "email", "id", "role", "password_hash", "error", "GET", "POST"}, word) {
+		line = line[match[1]-oneIf(match[2] >= 0):] // a key leaves the quotation mark to its value
+		if word[0] != '/' && word[0] != '.' && !strs.OneOf(word, "username", "name", "email", "id", "role", "password_hash", "error", "GET", "POST") {
 			words = append(words, word)
 		}
 	}
@@ -85,11 +87,11 @@ func literalsOf(line string) (words []string) {
 
 func (c *credentials) noteKey(word, around string) {
 	switch lower := strings.ToLower(word); {
-	case strings.HasPrefix(lower, "x-") && mentions(word, "key", "token", "auth", "user"):
+	case strings.HasPrefix(lower, "x-") && strs.ContainsFold(word, "key", "token", "auth", "user"):
 		c.headerNames = append(c.headerNames, word)
 	case len(word) < 5 || word == strings.ToUpper(word) || slices.Contains(c.keys, word):
-	case slices.Contains([]string{"authorization", "token", "access_token", "session", "password", "unauthorized", "bearer"}, lower):
-	case mentions(around, "token", "api_key", "api-key", "apikey", "bearer"):
+	case strs.OneOf(lower, "authorization", "token", "access_token", "session", "password", "unauthorized", "bearer"):
+	case strs.ContainsFold(around, "token", "api_key", "api-key", "apikey", "bearer"):
 		c.keys = append(c.keys, word)
 	}
 }
@@ -97,7 +99,7 @@ func (c *credentials) noteKey(word, around string) {
 // accounts returns the likeliest pairs first.
 func (c *credentials) accounts(most int) []account {
 	all := slices.SortedFunc(maps.Keys(c.scores), func(x, y account) int {
-		return 2*(c.scores[y]-c.scores[x]) + strings.Compare(x.name+x.password, y.name+y.password)
+		return cmp.Or(cmp.Compare(c.scores[y], c.scores[x]), cmp.Compare(x.name+x.password, y.name+y.password))
 	})
 	return lists.Head(all, most)
 }

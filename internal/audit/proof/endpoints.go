@@ -11,6 +11,7 @@ import (
 	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/routes"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // route is a declared route, with each parameter of its path written as {name}.
@@ -20,7 +21,7 @@ type route struct{ routes.Route }
 func (r route) name() string { return r.Method + " " + r.Path + " in " + r.Node.File().Path }
 
 func (w *workspace) findRoutes() []route {
-	return routesOf(resolve.Of(w.Project), w.own("."), func(file string) *ir.File { return w.Project.Source(file).IR() })
+	return routesOf(resolve.Of(w.Project), w.ownFiles("."), func(file string) *ir.File { return w.Project.Source(file).IR() })
 }
 
 func routesOf(index *resolve.Index, files []string, parse func(string) *ir.File) (found []route) {
@@ -63,9 +64,9 @@ const (
 
 // routesTo returns the routes whose handlers are known to lead to a function.
 func (w *workspace) routesTo(function ir.Node) []route {
-	index, near := resolve.Of(w.Project), []ir.Node{function}
+	index, candidates, near := resolve.Of(w.Project), w.routesBeside(function.File()), []ir.Node{function}
 	for depth, done := 0, 0; depth < callerDepth; depth++ {
-		linked := slices.DeleteFunc(w.routesBeside(function.File()), func(r route) bool { return !slices.Contains(near, r.Handler) })
+		linked := lists.Filter(candidates, func(r route) bool { return slices.Contains(near, r.Handler) })
 		if len(linked) > 0 {
 			return linked
 		}
@@ -85,17 +86,20 @@ func (w *workspace) routesTo(function ir.Node) []route {
 // possibleRoutes is for middleware, a handler that a factory makes, and routing by hand. It returns
 // the paths that the function's file mentions, and the routes of its program.
 func (w *workspace) possibleRoutes(function ir.Node) []route {
-	all := slices.DeleteFunc(w.routesBeside(function.File()), func(r route) bool { return mentions(r.Path, "logout", "signout") })
-	slices.SortStableFunc(all, func(a, b route) int { return rank(!b.Handler.OK()) - rank(!a.Handler.OK()) })
+	all := slices.DeleteFunc(w.routesBeside(function.File()), func(r route) bool { return signsOut(r.Path) })
+	slices.SortStableFunc(all, func(a, b route) int { return oneIf(!b.Handler.OK()) - oneIf(!a.Handler.OK()) })
 	all = append(writtenPaths(function.File().Root()), all...)
 	return lists.Head(all, mostRoutes)
 }
+
+// signsOut reports whether a request to a path would end the session that the next one needs.
+func signsOut(path string) bool { return strs.ContainsFold(path, "logout", "signout") }
 
 // writtenPaths returns the paths that code compares something with, or joins to a prefix.
 func writtenPaths(code ir.Node) (found []route) {
 	for text := range code.Find(ir.String) {
 		compared := text.Role() == ir.Pattern || text.Parent().Kind() == ir.Binary
-		if written := text.Text(); compared && len(written) > 1 && written[0] == '/' && !strings.ContainsAny(written, " \n?") && !mentions(written, "logout", "signout") {
+		if written := text.Text(); compared && len(written) > 1 && written[0] == '/' && !strings.ContainsAny(written, " \n?") && !signsOut(written) {
 			found = append(found, route{routes.Route{Method: routes.Any, Path: normalPath(written), Node: text}})
 		}
 	}
@@ -108,8 +112,8 @@ func (w *workspace) routesBeside(file *ir.File) []route {
 }
 
 func (w *workspace) routesIn(root string, language ir.Language) []route {
-	return slices.DeleteFunc(slices.Clone(w.routes()), func(r route) bool {
-		return r.Node.File().Language != language || w.rootOf(r.Node.File()) != root
+	return lists.Filter(w.routes(), func(r route) bool {
+		return r.Node.File().Language == language && w.rootOf(r.Node.File()) == root
 	})
 }
 
@@ -149,79 +153,4 @@ func spellings(r route, prefix string) []string {
 		all = append(all, prefix+"/"+below) // Flask's prefix at registration replaces the blueprint's own
 	}
 	return all
-}
-
-// prefixes returns "", then each path at which the program mounts something, then those within each other.
-func (w *workspace) prefixes(root string, language ir.Language) []string {
-	key := program{root, language}
-	if w.knownPrefixes[key] == nil {
-		w.knownPrefixes[key] = nestedPrefixes(mountsIn(resolve.Of(w.Project), w.code(root, language)))
-	}
-	return w.knownPrefixes[key]
-}
-
-func mountsIn(index *resolve.Index, files []*ir.File) (mounts []string) {
-	for _, file := range files {
-		for id := range file.Len() {
-			if constant, _ := index.Constant(mountPath(file.Node(id))); constant.Kind == ir.String {
-				prefix := "/" + strings.Trim(normalPath(constant.Text[strings.LastIndexByte(constant.Text, ' ')+1:]), "/")
-				if prefix != "/" && !slices.Contains(mounts, prefix) {
-					mounts = append(mounts, prefix)
-				}
-			}
-		}
-	}
-	return mounts
-}
-
-// nestedPrefixes returns no more than can become endpoints.
-func nestedPrefixes(mounts []string) []string {
-	const deepest = 3
-	all := []string{""}
-	for depth, done := 0, 0; depth < deepest; depth++ {
-		outers := all[done:]
-		done = len(all)
-		for _, outer := range outers {
-			for _, inner := range lists.Head(mounts, mostEndpoints-len(all)) {
-				all = append(all, outer+inner)
-			}
-		}
-	}
-	return all
-}
-
-// mountPath returns the argument with which a call puts routes under a path, or a setting that may be one.
-func mountPath(call ir.Node) ir.Node {
-	if value := call.Child(ir.Value); call.Kind() == ir.Assign && value.Kind() == ir.String && strings.HasPrefix(value.Text(), "/api") {
-		return value
-	}
-	if call.Kind() != ir.Call {
-		return ir.Node{}
-	}
-	for arg := range call.Each(ir.Arg) {
-		if arg.Kind() == ir.Pair && (arg.Text() == "url_prefix" || arg.Text() == "prefix") {
-			return arg.Child(ir.Value)
-		}
-	}
-	switch call.Child(ir.Callee).Text() {
-	case "use", "mount", "Mount", "StripPrefix", "Group", "Route", "PathPrefix":
-		return call.Child(ir.Arg)
-	case "path", "re_path", "url":
-		if call.Nth(ir.Arg, 1).Child(ir.Callee).Text() == "include" {
-			return call.Child(ir.Arg)
-		}
-	}
-	return ir.Node{}
-}
-
-func mentions(text string, words ...string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
-}
-
-func rank(first bool) int {
-	if first {
-		return 1
-	}
-	return 0
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // HarnessFor returns the file that a finding's harness will be, or "" if there is nothing to call.
@@ -50,11 +51,12 @@ func (w *workspace) callingHarness(param ir.Node) string {
 			"    database = sqlite3.connect(\"harness.db\", isolation_level=None)\n    return target.%s(%s)\n",
 			strings.ReplaceAll(module, "/", "."), name, arguments)
 	case ir.JavaScript:
+		call := "exported(" + arguments + ")"
 		if owner.OK() {
-			name, arguments = owner.Text(), ")."+name+"("+arguments
+			name, call = owner.Text(), fmt.Sprintf("new exported().%s(%s)", name, arguments)
 		}
 		return fmt.Sprintf("import * as target from %q;\n\nconst exported = target[%[2]q] ?? target.default[%[2]q] ?? target.default;\n"+
-			"export const harness = (value) => %sexported(%s);\n", "./"+path.Base(file.Path), name, strings.Repeat("new ", rank(owner.OK())), arguments)
+			"export const harness = (value) => %s;\n", "./"+path.Base(file.Path), name, call)
 	}
 	return goHarness(function, arguments, database)
 }
@@ -78,11 +80,11 @@ func argumentsFor(function, marked ir.Node) (arguments string, database bool) {
 			argument = "value"
 		case param.Has(ir.Rest) || (language == ir.Python && (param.Text() == "self" || param.Text() == "cls" || param.Child(ir.Value).OK())):
 			continue
-		case kind.Text() == "sql.DB" || (language == ir.Python && (param.Text() == "db" || mentions(param.Text(), "conn"))):
+		case kind.Text() == "sql.DB" || (language == ir.Python && (param.Text() == "db" || strs.ContainsFold(param.Text(), "conn"))):
 			argument, database = "database", true
-		case language == ir.Python && mentions(param.Text(), "cur"):
+		case language == ir.Python && strs.ContainsFold(param.Text(), "cur"):
 			argument = "database.cursor()"
-		case language == ir.JavaScript && (param.Text() == "cb" || mentions(param.Text(), "callback", "done")):
+		case language == ir.JavaScript && (param.Text() == "cb" || strs.ContainsFold(param.Text(), "callback", "done")):
 			argument = "() => {}"
 		case kind.Text() == "context.Context":
 			argument = "context.Background()"
@@ -156,12 +158,12 @@ func (w *workspace) withHarness(ctx context.Context, t *target, code string, att
 	defer l.stop()
 	app, err := w.running(ctx, l)
 	if app == nil {
-		t.note(untried("the harness did not start: %s", l.failure))
+		t.keepBetter(untried("the harness did not start: %s", l.failure))
 		return err
 	}
 	limited, cancel := context.WithTimeout(ctx, findingLimit)
 	defer cancel()
-	t.note(attempt(limited, &probe{application: app, target: t, visitor: app.visitors[0], request: Request{Method: http.MethodPost, Path: "/", Encoding: asText}}))
+	t.keepBetter(attempt(limited, &probe{application: app, target: t, visitor: app.visitors[0], request: Request{Method: http.MethodPost, Path: "/", Encoding: asText}}))
 	return ctx.Err()
 }
 
@@ -172,7 +174,7 @@ func (p *probe) judgeHarness(ctx context.Context, code string) Outcome {
 	case Proven:
 		outcome.Proof.Request, outcome.Proof.Harness = nil, code
 	case Untried:
-		outcome.Detail += "; the harness ended with: " + p.lastWords(p.log.String())
+		outcome.Detail += "; the harness ended with: " + p.errorIn(p.log.String())
 	}
 	return outcome
 }

@@ -3,10 +3,8 @@ package proof
 import (
 	"cmp"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -15,6 +13,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 const mostLaunchers = 6
@@ -34,7 +33,7 @@ func (w *workspace) launchers(file *ir.File) []*launcher {
 	if known, ok := w.started[key]; ok {
 		return known
 	}
-	files := w.code(root, file.Language)
+	files := w.ownCode(root, file.Language)
 	slices.SortStableFunc(files, func(a, b *ir.File) int { return cmp.Compare(strings.Count(a.Path, "/"), strings.Count(b.Path, "/")) })
 	var found []*launcher
 	switch file.Language {
@@ -84,24 +83,18 @@ var settingsPattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func runsServer(file *ir.File) bool {
-	return slices.ContainsFunc([]string{"app.run(", "application.run(", "app().run(", "uvicorn.run(", "serve_forever(", "run_app("}, func(call string) bool {
-		return strings.Contains(file.Source, call)
-	})
+	return strs.Contains(file.Source, "app.run(", "application.run(", "app().run(", "uvicorn.run(", "serve_forever(", "run_app(")
 }
 
 const factoryDepth = 3
 
 // makesApplication reports whether code builds a WSGI or ASGI application, itself or through a factory.
 func makesApplication(index *resolve.Index, code ir.Node, depth int) bool {
-	found := false
-	code.Walk(func(node ir.Node) bool {
-		if node.Kind() == ir.Call && !found {
-			found = slices.Contains([]string{"Flask", "FastAPI", "Starlette", "Quart", "Bottle"}, node.Child(ir.Callee).Text()) ||
-				(depth > 0 && slices.ContainsFunc(index.Targets(node).Nodes(resolve.Function), func(f ir.Node) bool { return makesApplication(index, f, depth-1) }))
-		}
-		return !found
+	isFactory := func(function ir.Node) bool { return makesApplication(index, function, depth-1) }
+	return code.Any(func(node ir.Node) bool {
+		return node.Kind() == ir.Call && (strs.OneOf(node.Child(ir.Callee).Text(), "Flask", "FastAPI", "Starlette", "Quart", "Bottle") ||
+			depth > 0 && slices.ContainsFunc(index.Targets(node).Nodes(resolve.Function), isFactory))
 	})
-	return found
 }
 
 // nodeLaunchers finds the start script, files that listen, and modules that may export an application.
@@ -158,61 +151,4 @@ func goFactories(root string, file *ir.File) (found []*launcher) {
 
 func goTestLauncher(folder string) *launcher {
 	return &launcher{build: `go test -c -vet=off -buildvcs=false -o "$LINGFLOW_BUILT" "$@"`, run: `"$LINGFLOW_BUILT"`, args: []string{folder}}
-}
-
-var variablePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i:env)\w*(?:\.get)?[.(\[]["']?([A-Z][A-Z_]+)\b(["'],|["']?[)\]]?\s*(?:\|\||\?\?|or\b))?`)
-})
-
-// variablesFor returns what a program reads from its environment and would miss there. Each secret
-// is the password of lingflow's own account, even one that has a default.
-func (w *workspace) variablesFor(l *launcher) (variables []string) {
-	for _, file := range w.code(l.root, l.language) {
-		for _, match := range variablePattern().FindAllStringSubmatch(file.Source, -1) {
-			name, hasDefault := match[1], match[2] != ""
-			if value := w.valueOf(name, hasDefault, l.language); value != "" {
-				variables = append(variables, name+"="+value)
-			}
-		}
-	}
-	return variables
-}
-
-func (w *workspace) valueOf(variable string, hasDefault bool, language ir.Language) string {
-	ends := func(endings ...string) bool {
-		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix("_"+variable, "_"+ending) })
-	}
-	switch {
-	case ends("PASSWORD", "PASS", "SECRET", "TOKEN", "SECRET_KEY", "API_KEY", "SESSION_KEY", "ADMIN_KEY", "SIGNING_KEY"):
-		return w.account.password
-	case hasDefault:
-		return ""
-	case ends("DATABASE_URL", "DATABASE_URI") && language == ir.Python:
-		return "sqlite:///" + filepath.Join(w.dir, "lingflow.db")
-	case ends("DB", "DATABASE", "DB_PATH", "DB_FILE", "DATABASE_PATH"):
-		return filepath.Join(w.dir, "lingflow.db")
-	case ends("DIR", "FOLDER"):
-		return w.dir
-	case variable == "ADDR" || ends("LISTEN_ADDR", "HTTP_ADDR"):
-		return "127.0.0.1:" + strconv.Itoa(preferredPort)
-	}
-	return ""
-}
-
-var tablePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)CREATE TABLE\s[^;]*\)`) })
-
-// seedFor gathers the tables that a program's .sql files and strings create.
-func (w *workspace) seedFor(l *launcher) *seed {
-	s := &seed{Folders: []string{w.dir, "/tmp"}, Word: w.account.name + "row"}
-	for _, file := range w.own(l.root) {
-		if path.Ext(file) == ".sql" {
-			s.Schema = append(s.Schema, tablePattern().FindAllString(w.Project.Source(file).Text().Source, -1)...)
-		}
-	}
-	for _, file := range w.code(l.root, l.language) {
-		for text := range file.Root().Find(ir.String) {
-			s.Schema = append(s.Schema, tablePattern().FindAllString(text.Text(), -1)...)
-		}
-	}
-	return s
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // A field inside a JSON body is named by its keys, joined by dots, with element for a list's first.
@@ -19,18 +20,18 @@ func leafOf(name string) string {
 	for strings.HasSuffix(name, "."+element) {
 		name = strings.TrimSuffix(name, "."+element)
 	}
-	return name[strings.LastIndexByte(name, '.')+1:]
+	return ir.LastPart(name)
 }
 
-// nested returns fields as a JSON value. The input outweighs all others, and a deeper field a shallower.
-func nested(fields map[string]any, input string) (body any) {
+// nestedBody returns fields as a JSON value. The input outweighs all others, and a deeper field a shallower.
+func nestedBody(fields map[string]any, input string) (body any) {
 	for _, name := range append(slices.Sorted(maps.Keys(fields)), input) {
-		body = placed(body, strings.Split(name, "."), fields[name])
+		body = withValueAt(body, strings.Split(name, "."), fields[name])
 	}
 	return body
 }
 
-func placed(into any, keys []string, value any) any {
+func withValueAt(into any, keys []string, value any) any {
 	if len(keys) == 0 {
 		return value
 	}
@@ -39,13 +40,13 @@ func placed(into any, keys []string, value any) any {
 		if list, _ := into.([]any); len(list) > 0 {
 			first = list[0]
 		}
-		return []any{placed(first, keys[1:], value)}
+		return []any{withValueAt(first, keys[1:], value)}
 	}
 	object, isObject := into.(map[string]any)
 	if !isObject {
 		object = map[string]any{}
 	}
-	object[keys[0]] = placed(object[keys[0]], keys[1:], value)
+	object[keys[0]] = withValueAt(object[keys[0]], keys[1:], value)
 	return object
 }
 
@@ -77,7 +78,7 @@ func (r *fieldReader) keysOf(node ir.Node, steps int) (keys []string, inBody boo
 		if variable := r.index.Variable(node); variable != nil {
 			return below(variable.Defs[0])
 		}
-	case kind == ir.Param && node.Parent().Role() == ir.Arg && mentions(node.Parent().Parent().Child(ir.Callee).Text(), "map", "foreach"):
+	case kind == ir.Param && node.Parent().Role() == ir.Arg && strs.ContainsFold(node.Parent().Parent().Child(ir.Callee).Text(), "map", "foreach"):
 		return below(node.Parent().Parent().Child(ir.Callee).Child(ir.Object), element)
 	case kind == ir.Await, kind == ir.Cast:
 		return below(node.Child(ir.Value))
@@ -95,7 +96,7 @@ func (r *fieldReader) keysOf(node ir.Node, steps int) (keys []string, inBody boo
 	case kind == ir.Call && callee.Text() == "get" && node.Child(ir.Arg).Kind() == ir.String:
 		return below(callee.Child(ir.Object), node.Child(ir.Arg).Text())
 	case kind == ir.Call:
-		return nil, slices.Contains([]string{"get_json", "json", "loads", "parse"}, callee.Text())
+		return nil, strs.OneOf(callee.Text(), "get_json", "json", "loads", "parse")
 	}
 	return nil, false
 }

@@ -3,7 +3,6 @@ package proof
 import (
 	"context"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"net/http"
 	"net/url"
@@ -13,9 +12,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"golang.org/x/net/html"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // oracle observes one kind of flaw.
@@ -100,7 +100,7 @@ func (o effectOracle) observe(ctx context.Context, p *probe) (input, effect stri
 			waiting[input] = seen
 		}
 	}
-	if p.hasty {
+	if p.defersWait {
 		for _, seen := range waiting {
 			p.late = append(p.late, lateEffect{p.request, seen})
 		}
@@ -128,13 +128,13 @@ func (o effectOracle) controlled(p *probe, input string, patience time.Duration)
 }
 
 func markerFile(p *probe) (string, func(reply) bool) {
-	file := p.fresh()
+	file := p.unusedPath()
 	return file, func(reply) bool { return exists(file) }
 }
 
 // plantedFile plants one text under the endings that a handler may add to a name.
 func plantedFile(p *probe) (string, func(reply) bool) {
-	stem, secret := p.fresh(), marker()
+	stem, secret := p.unusedPath(), marker()
 	text := strconv.Quote(secret) // so that it can be read as JSON too
 	var files []string
 	for _, ending := range []string{"", ".txt", ".md", ".html", ".json", ".csv", ".log", ".pdf", ".png", ".jpg", ".xml", ".yaml"} {
@@ -151,8 +151,8 @@ func plantedFile(p *probe) (string, func(reply) bool) {
 }
 
 func listener(p *probe) (string, func(reply) bool) {
-	port := p.ask(order{Listen: true}).Listener
-	return "127.0.0.1:" + strconv.Itoa(port), func(reply) bool { return p.ask(order{Called: port}).Called }
+	port := p.ask(relayOrder{Listen: true}).Listener
+	return "127.0.0.1:" + strconv.Itoa(port), func(reply) bool { return p.ask(relayOrder{Called: port}).Called }
 }
 
 func tag(*probe) (string, func(reply) bool) {
@@ -162,7 +162,7 @@ func tag(*probe) (string, func(reply) bool) {
 		if kind == "" {
 			kind = http.DetectContentType([]byte(r.body))
 		}
-		return mentions(kind, "html", "svg") && r.status/100 != 3 && !mentions(r.header.Get("Content-Disposition"), "attachment") && hasTag(r.body, word)
+		return strs.ContainsFold(kind, "html", "svg") && r.status/100 != 3 && !strs.ContainsFold(r.header.Get("Content-Disposition"), "attachment") && hasTag(r.body, word)
 	}
 }
 
@@ -190,73 +190,3 @@ func redirection(*probe) (string, func(reply) bool) {
 }
 
 func number() int { return 10000 + rand.IntN(30000) }
-
-// rowsOracle sends conditions that differ only in being true or false, which nothing but a
-// database can tell. The false one is the control.
-type rowsOracle struct{}
-
-// Where no rows are shown, as by an INSERT, the true condition overflows an integer.
-const (
-	overflowInNumber = "abs(-9223372036854775807-({test}))"
-	overflowInText   = "{marker}'||" + overflowInNumber + "||'"
-)
-
-func (rowsOracle) inputs() []string {
-	inputs := []string{
-		"{marker}' OR {test} -- ", "0 OR {test}", `{marker}" OR {test} -- `, "{marker}') OR {test} -- ", "0) OR {test} -- ",
-		"1 LIMIT ({test}) -- ", "({test})", "(SELECT 1) WHERE {test} -- ",
-		overflowInText, overflowInNumber,
-	}
-	for columns := range 8 { // for tables that are empty, and out of reach in memory
-		union := " UNION SELECT 1" + strings.Repeat(",1", columns) + " WHERE {test} -- "
-		inputs = append(inputs, "{marker}'"+union, "0"+union)
-	}
-	return inputs
-}
-
-func (o rowsOracle) arrives(p *probe) bool { return p.try(ordinary).reached }
-
-func (o rowsOracle) observe(ctx context.Context, p *probe) (input, effect string) {
-	for _, input := range o.inputs() {
-		if ctx.Err() == nil && differs(p, input, wordsOf) {
-			return strconv.Quote(input), "the rows, or the answer, differed as the test was true or false"
-		}
-	}
-	return "", ""
-}
-
-// differs reports whether some word is counted alike for all true conditions, and otherwise for all false
-// ones. Each input is new and their order has no period, so an echo, a clock or a counter cannot pass,
-// and a word that comes at random does so once in 32,768 times.
-func differs(p *probe, input string, count func(reply) map[string]int) bool {
-	counts := map[bool]map[string]int{}
-	var telling []string
-	for _, truth := range []bool{false, true, false, false, true, true, true, false, true, false, false, false, true, false, true, true} {
-		left := number()
-		right := left + rank(!truth)*number()
-		r := p.try(strings.NewReplacer(slot, marker(), "{test}", fmt.Sprint(left, "=", right)).Replace(input))
-		if !r.reached {
-			return false
-		}
-		words := count(r)
-		if earlier := counts[truth]; earlier != nil {
-			telling = slices.DeleteFunc(telling, func(word string) bool { return words[word] != earlier[word] })
-		} else if counts[truth] = words; truth {
-			telling = slices.DeleteFunc(slices.AppendSeq(slices.Collect(maps.Keys(words)), maps.Keys(counts[false])), func(word string) bool {
-				return words[word] == counts[false][word]
-			})
-		}
-		if len(counts) == 2 && len(telling) == 0 {
-			return false
-		}
-	}
-	return true
-}
-
-func wordsOf(r reply) map[string]int {
-	counts := map[string]int{"status " + strconv.Itoa(r.status): 1}
-	for word := range strings.FieldsFuncSeq(r.header.Get("Location")+" "+r.body+" "+r.rows, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
-		counts[word]++
-	}
-	return counts
-}

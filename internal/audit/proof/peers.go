@@ -8,15 +8,17 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // contenders returns the target's peers that ran in the probe's requests, and may have been given its marker.
 func (p *probe) contenders() []*target {
 	t, name := p.target, leafOf(p.request.Input)
-	reads := func(t *target) bool { return slices.Contains(wordPattern().FindAllString(p.wayOf(t), -1), name) }
-	return slices.DeleteFunc(slices.Clone(t.peers), func(peer *target) bool {
+	reads := func(t *target) bool { return slices.Contains(wordPattern().FindAllString(p.flowText(t), -1), name) }
+	return lists.Filter(t.peers, func(peer *target) bool {
 		ran := slices.ContainsFunc(p.replies, func(r reply) bool { return r.reached && slices.Contains(r.peers, peer) })
-		return !ran || (peer.function == t.function && reads(t) && !reads(peer) && peer.sink.Enclosing(ir.Func) == t.function) || sameValue(t.sink, peer.sink)
+		readsAnother := peer.function == t.function && peer.sink.Enclosing(ir.Func) == t.function && reads(t) && !reads(peer)
+		return ran && !readsAnother && !sameValue(t.sink, peer.sink)
 	})
 }
 
@@ -62,7 +64,7 @@ func (p *probe) owns(ctx context.Context, o oracle) bool {
 		return false
 	}
 	patient := *p
-	patient.hasty = false
+	patient.defersWait = false
 	if _, isSQL := o.(rowsOracle); isSQL && patient.stopsOthers(others) {
 		return true
 	}
@@ -84,7 +86,7 @@ func (p *probe) owns(ctx context.Context, o oracle) bool {
 }
 
 func showsInAnswer(rule string) bool {
-	return !slices.Contains([]string{"command-injection", "code-injection", "ssrf"}, rule)
+	return !strs.OneOf(rule, "command-injection", "code-injection", "ssrf")
 }
 
 func (p *probe) hasEffect(ctx context.Context, o oracle) bool {
@@ -95,7 +97,7 @@ func (p *probe) hasEffect(ctx context.Context, o oracle) bool {
 // stopsOthers reports whether a condition decides if the others run at all, which only the target can have read.
 func (p *probe) stopsOthers(others []*target) bool {
 	alone := func(r reply) map[string]int {
-		return map[string]int{"alone": rank(!slices.ContainsFunc(others, func(other *target) bool { return slices.Contains(r.peers, other) }))}
+		return map[string]int{"alone": oneIf(!slices.ContainsFunc(others, func(other *target) bool { return slices.Contains(r.peers, other) }))}
 	}
 	return differs(p, overflowInText, alone) || differs(p, overflowInNumber, alone)
 }

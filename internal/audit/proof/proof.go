@@ -1,10 +1,3 @@
-// Package proof shows a flaw in a project's own running code, and replays that as a
-// regression test.
-//
-// It starts a copy of the project in the sandbox, with no outside network, and sends
-// it a harmless random marker. Lingflow itself observes the effect. A flaw is proven
-// only if the marker has its effect, a control input has none, and the flaw's own
-// statement ran.
 package proof
 
 import (
@@ -18,7 +11,6 @@ import (
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lists"
-	"github.com/lingflow/lingflow/internal/resolve"
 )
 
 // State says how an attempt ended.
@@ -57,81 +49,6 @@ func Supports(rule string) bool { return oracleOf(rule) != nil }
 // findingLimit is how long one finding may be tried, once its program is up.
 const findingLimit = 3 * time.Minute
 
-// target is a finding, with the code that a proof of it must reach.
-type target struct {
-	finding.Finding
-	// function is where the data enters, and sink the last place on its way that is code.
-	function, sink ir.Node
-	// entered and reached are the witnesses of the two.
-	entered, reached witness
-	// rivals are the other sinks that could have the effect. A request that runs one says nothing of this target.
-	rivals []*target
-	// peers are the other findings of its kind, from which an effect must be told apart.
-	peers   []*target
-	outcome Outcome
-}
-
-func newTarget(subject *gate.Subject, found finding.Finding) *target {
-	t := &target{Finding: found, outcome: untried("its data enters outside any function that can be called")}
-	places := []finding.Place{}
-	for _, step := range found.Flow {
-		places = append(places, step.Place)
-	}
-	for _, place := range append(places, found.Place) {
-		if node := nodeAt(subject.Project.Source(place.Path).IR(), place); node.OK() {
-			if t.sink = node; !t.function.OK() || calls(subject, node.Enclosing(ir.Func), t.function) {
-				t.function = node.Enclosing(ir.Func)
-			}
-		}
-	}
-	return t
-}
-
-// calls tells a handler from the helper that reads the request for it, and for other handlers too.
-func calls(subject *gate.Subject, caller, callee ir.Node) bool {
-	return caller.OK() && slices.ContainsFunc(resolve.Of(subject.Project).Callers(callee), func(call ir.Node) bool { return call.Enclosing(ir.Func) == caller })
-}
-
-// nodeAt returns the innermost node around a place, or for a whole line the first on it.
-func nodeAt(file *ir.File, place finding.Place) (found ir.Node) {
-	if file == nil {
-		return found
-	}
-	span := place.Span(file.Text)
-	for id := 1; id < file.Len(); id++ {
-		node := file.Node(id)
-		if place.Column == 0 && node.Line() == place.Line && node.Kind() != ir.Block {
-			return node
-		}
-		if place.Column > 0 && node.Span().Start <= span.Start && span.End <= node.Span().End {
-			found = node
-		}
-	}
-	return found
-}
-
-// witnessed says which of the target's statements have run since the last call.
-func (t *target) witnessed() (entered, reached bool, peers []*target) {
-	ran := map[witness]bool{}
-	take := func(w witness) bool {
-		ran[w] = ran[w] || w.take()
-		return ran[w]
-	}
-	entered, reached = take(t.entered), take(t.reached)
-	for _, rival := range t.rivals {
-		reached = !take(rival.reached) && reached
-	}
-	return entered, reached, lists.Filter(t.peers, func(peer *target) bool { return take(peer.reached) })
-}
-
-// note keeps the outcome that says more.
-func (t *target) note(outcome Outcome) {
-	order := []State{Untried, Refused, Withstood, Proven}
-	if slices.Index(order, outcome.State) >= slices.Index(order, t.outcome.State) {
-		t.outcome = outcome
-	}
-}
-
 // Prove tries findings with the built-in harnesses: through the routes of the
 // application, or else by calling the function that takes the data.
 //
@@ -140,29 +57,6 @@ func (t *target) note(outcome Outcome) {
 func Prove(ctx context.Context, subject *gate.Subject, findings, sinks []finding.Finding, progress func(done int)) ([]Outcome, error) {
 	targets := targetsOf(subject, findings, sinks)
 	return attemptAll(subject, targets, progress, func(w *workspace, index int) error { return w.prove(ctx, targets[index]) })
-}
-
-// targetsOf returns a target for each finding, with the other sinks of its kind.
-func targetsOf(subject *gate.Subject, findings, sinks []finding.Finding) []*target {
-	targets := make([]*target, len(findings))
-	others := map[int]*target{}
-	for index, found := range findings {
-		targets[index] = newTarget(subject, found)
-		for at, sink := range sinks {
-			if sink.Rule != found.Rule || sink.Compare(found.Place) == 0 {
-				continue
-			}
-			if others[at] == nil {
-				others[at] = newTarget(subject, sink)
-			}
-			if t := targets[index]; len(found.Flow) == 0 {
-				t.rivals = append(t.rivals, others[at])
-			} else if len(sink.Flow) > 0 {
-				t.peers = append(t.peers, others[at])
-			}
-		}
-	}
-	return targets
 }
 
 // attemptAll makes an attempt, in one copy of the project, on each target that has a function.
@@ -185,7 +79,7 @@ func attemptAll(subject *gate.Subject, targets []*target, progress func(done int
 
 func (w *workspace) prove(ctx context.Context, t *target) error {
 	if t.function.File().Language == ir.Java {
-		t.note(untried("there is no built-in harness for Java; with --agent, a model writes one"))
+		t.keepBetter(untried("there is no built-in harness for Java; with --agent, a model writes one"))
 		return nil
 	}
 	if param := w.enteringParameter(t); param.OK() {
@@ -197,7 +91,7 @@ func (w *workspace) prove(ctx context.Context, t *target) error {
 	}
 	plan := w.requestsFor(t)
 	if len(plan.endpoints) == 0 {
-		t.note(untried("no route that leads to it was found"))
+		t.keepBetter(untried("no route that leads to it was found"))
 		return nil
 	}
 	return w.eachApplication(ctx, t, func(ctx context.Context, app *application) Outcome { return app.search(ctx, t, plan) })
@@ -220,7 +114,7 @@ func (w *workspace) enteringParameter(t *target) ir.Node {
 func (w *workspace) eachApplication(ctx context.Context, t *target, attempt func(context.Context, *application) Outcome) error {
 	launchers := w.launchers(t.function.File())
 	if len(launchers) == 0 {
-		t.note(untried("no way to start the application was found"))
+		t.keepBetter(untried("no way to start the application was found"))
 	}
 	served := false
 	for index, launcher := range launchers {
@@ -230,13 +124,13 @@ func (w *workspace) eachApplication(ctx context.Context, t *target, attempt func
 		}
 		if app == nil {
 			if index == 0 { // the likeliest one's failure says most
-				t.note(untried("the application did not start: %s", launcher.failure))
+				t.keepBetter(untried("the application did not start: %s", launcher.failure))
 			}
 			continue
 		}
 		limited, cancel := context.WithTimeout(ctx, findingLimit)
 		if outcome := attempt(limited, app); outcome.State != Untried || !served { // the likeliest one's obstacle says most
-			t.note(outcome)
+			t.keepBetter(outcome)
 			served = outcome.Detail != noRoute
 		}
 		cancel()

@@ -94,7 +94,7 @@ func TestOnlyRealTagsCount(t *testing.T) {
 func TestNested(t *testing.T) {
 	fields := map[string]any{"a": "1", "a.b": "1", "a.c.0.d": "1", "e": "marker", "e.f": "1"}
 	const want = `{"a":{"b":"1","c":[{"d":"1"}]},"e":"marker"}`
-	if got, err := json.Marshal(nested(fields, "e")); err != nil || string(got) != want {
+	if got, err := json.Marshal(nestedBody(fields, "e")); err != nil || string(got) != want {
 		t.Errorf("got %s (%v), want %s", got, err, want)
 	}
 }
@@ -106,7 +106,7 @@ func TestModelsThatReferToEachOtherGiveFewFields(t *testing.T) {
 	}
 	source += "\tTitle string\n}\nfunc handle() { var body Node; use(body) }\n"
 	p := project.New(repo.Memory(map[string]string{"a.go": source}))
-	reader := fieldReader{index: resolve.Of(p), seen: map[ir.Node]bool{}}
+	reader := newFieldReader(resolve.Of(p))
 	reader.read(p.Source("a.go").IR().Root().Last(ir.Item))
 	fields := reader.choices()[1]
 	if len(fields) > 2*mostNestedFields || fields["Title"] == nil || fields["Link0.Title"] == nil && fields["Link0.Link0.Title"] == nil {

@@ -24,8 +24,8 @@ func init() {
 	}
 }
 
-// order asks the relay for a report, after it has sent Request to Port if there is one.
-type order struct {
+// relayOrder asks the relay for a report, after it has sent Request to Port if there is one.
+type relayOrder struct {
 	Port    int
 	Request []byte
 	// Seed has the databases seeded before the request, and read after it.
@@ -55,7 +55,7 @@ const (
 func relay(in io.Reader, out io.Writer) {
 	var own traps
 	for orders, reports := json.NewDecoder(in), json.NewEncoder(out); ; {
-		var o order
+		var o relayOrder
 		if orders.Decode(&o) != nil {
 			return
 		}

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/gate"
@@ -48,6 +47,14 @@ type Proof struct {
 	Harness string `json:"harness,omitempty"`
 }
 
+func newProof(t *target, request Request) *Proof {
+	file, scope := t.function.File(), finding.ScopeOf(t.function)
+	return &Proof{
+		Format: Format, Rule: t.Rule, Path: t.Path, Line: t.Line, Request: &request,
+		File: file.Path, Function: scope, Nth: slices.Index(functionsNamed(file, scope), t.function),
+	}
+}
+
 // Load reads a saved proof.
 func Load(file string) (*Proof, error) {
 	raw, err := os.ReadFile(file)
@@ -70,19 +77,33 @@ func Load(file string) (*Proof, error) {
 // [Proven], and one that is fixed [Withstood]. Code that did not run is never taken as fixed.
 func Replay(ctx context.Context, subject *gate.Subject, proofs []*Proof, progress func(done int)) ([]Outcome, error) {
 	targets := lists.Map(proofs, func(p *Proof) *target { return p.locate(subject) })
-	verdict := sync.OnceValues(func() (*gate.Verdict, error) { return subject.Judge(ctx) })
-	return attemptAll(subject, targets, progress, func(w *workspace, index int) error {
-		p, t := proofs[index], targets[index]
-		if err := w.replay(ctx, p, t); err != nil || !t.outcome.onlyErrors {
-			return err
+	outcomes, err := attemptAll(subject, targets, progress, func(w *workspace, index int) error { return w.replay(ctx, proofs[index], targets[index]) })
+	if err != nil || !slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.onlyErrors }) {
+		return outcomes, err
+	}
+	verdict, err := subject.Judge(ctx)
+	for index := 0; index < len(proofs) && err == nil; index++ {
+		if outcomes[index].onlyErrors {
+			outcomes[index], err = proofs[index].afterErrors(ctx, subject, verdict.Findings, outcomes[index])
 		}
-		// A fix may refuse every input with an error, but so does a handler that breaks before its flaw.
-		now, err := verdict()
-		if err == nil && slices.ContainsFunc(now.Findings, func(found finding.Finding) bool { return p.isOf(newTarget(subject, found)) }) {
-			t.outcome = untried("every request failed with a server error, and the engine still reports the flaw")
-		}
-		return err
+	}
+	return outcomes, err
+}
+
+// afterErrors decides a replay in which every request failed. A fix may refuse all inputs so, but so
+// does a handler that breaks before its flaw, or that wants another request. It passes only if the engine agrees.
+func (p *Proof) afterErrors(ctx context.Context, subject *gate.Subject, findings []finding.Finding, passed Outcome) (Outcome, error) {
+	remaining := lists.Filter(findings, func(found finding.Finding) bool {
+		return found.Rule == p.Rule && p.entersAt(newTarget(subject, found).function)
 	})
+	if len(remaining) == 0 {
+		return passed, nil
+	}
+	outcomes, err := Prove(ctx, subject, remaining, nil, func(int) {})
+	if index := slices.IndexFunc(outcomes, func(o Outcome) bool { return o.State == Proven }); index >= 0 {
+		return outcomes[index], err
+	}
+	return untried("every request failed with a server error, and the engine still reports the flaw"), err
 }
 
 func (w *workspace) replay(ctx context.Context, p *Proof, t *target) error {
@@ -98,9 +119,8 @@ func (w *workspace) replay(ctx context.Context, p *Proof, t *target) error {
 	})
 }
 
-// isOf reports whether a target is a flaw of the proof's kind, with data from the proof's function.
-func (p *Proof) isOf(t *target) bool {
-	return t.Rule == p.Rule && t.function.OK() && t.function == p.functionIn(t.function.File())
+func (p *Proof) entersAt(function ir.Node) bool {
+	return function.OK() && function == p.functionIn(function.File())
 }
 
 // functionIn returns the function where the proof's data enters, if a file is its own and still has it.
@@ -136,12 +156,13 @@ func (p *Proof) locate(subject *gate.Subject) *target {
 
 // functionsNamed returns a function, and the nameless ones in it.
 func functionsNamed(file *ir.File, scope string) []ir.Node {
-	return slices.DeleteFunc(slices.Collect(file.Root().Find(ir.Func)), func(function ir.Node) bool { return finding.ScopeOf(function) != scope })
+	return lists.Filter(slices.Collect(file.Root().Find(ir.Func)), func(function ir.Node) bool { return finding.ScopeOf(function) == scope })
 }
 
+// rerun tries all of the oracle's inputs in a saved request, and counts an effect of any statement.
 func rerun(ctx context.Context, p *probe) Outcome {
 	p.anywhere = true
-	first := p.knock()
+	first := p.tryOrdinary()
 	outcome := p.judge(ctx, oracleOf(p.target.Rule))
 	replies := append(p.replies, first)
 	ran := slices.ContainsFunc(replies, func(r reply) bool { return (r.entered && !r.denied()) || r.status == http.StatusUnprocessableEntity })

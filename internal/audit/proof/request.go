@@ -10,7 +10,10 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // Request says how a marker is carried. It has no host: it can only go to the sandbox's loopback.
@@ -38,6 +41,7 @@ const (
 
 func hasBody(method string) bool { return method != http.MethodGet && method != http.MethodHead }
 
+// with returns the request as a visitor would send it, with a value for its input.
 func (r Request) with(value string, v *visitor) *http.Request {
 	fields := map[string]any{}
 	maps.Copy(fields, r.Fields)
@@ -67,7 +71,7 @@ func (r Request) with(value string, v *visitor) *http.Request {
 func (r Request) body(value string, fields map[string]any, values url.Values) (contentType string, body []byte) {
 	switch r.Encoding {
 	case asJSON:
-		body, _ = json.Marshal(nested(fields, r.Input)) // they came from JSON, or are as plain
+		body, _ = json.Marshal(nestedBody(fields, r.Input)) // they came from JSON, or are as plain
 		return "application/json", body
 	case asText:
 		return "text/plain", []byte(value)
@@ -85,4 +89,29 @@ func (r Request) body(value string, fields map[string]any, values url.Values) (c
 		return form.FormDataContentType(), out.Bytes()
 	}
 	return "application/x-www-form-urlencoded", []byte(values.Encode())
+}
+
+// reply is what became of one request. Its status is 0 if there was no answer.
+type reply struct {
+	status int
+	header http.Header
+	body   string
+	rows   string
+	// entered and reached say which of the target's witnesses ran.
+	entered, reached bool
+	// peers are those of the target that ran.
+	peers []*target
+}
+
+// failed reports whether the application broke down over the request.
+func (r reply) failed() bool { return r.status == 0 || r.status >= http.StatusInternalServerError }
+
+// rejectedInput reports whether the application read the request and did not like its form.
+func (r reply) rejectedInput() bool {
+	return slices.Contains([]int{http.StatusBadRequest, http.StatusUnsupportedMediaType, http.StatusUnprocessableEntity}, r.status)
+}
+
+// denied reports whether the application asks the visitor to sign in.
+func (r reply) denied() bool {
+	return r.status == http.StatusUnauthorized || strs.ContainsFold(r.header.Get("Location"), loginWords...)
 }

@@ -2,49 +2,13 @@ package proof
 
 import (
 	"context"
-	"fmt"
-	"iter"
 	"net/http"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/lingflow/lingflow/internal/finding"
 )
 
-// probe is one way to bring a value to a target.
-type probe struct {
-	*application
-	target  *target
-	visitor *visitor
-	request Request
-	// anywhere counts an effect whichever statement had it, as a replay must.
-	anywhere bool
-	// hasty puts off the wait for late effects, and leaves in late the requests that may yet have one.
-	hasty   bool
-	late    []lateEffect
-	replies []reply
-}
-
-type lateEffect struct {
-	request Request
-	seen    func(reply) bool
-}
-
-func (p *probe) try(value string) reply {
-	var s *seed
-	if p.target.Rule == sqlRule {
-		s = p.seed
-	}
-	p.target.witnessed() // what ran before is not this request's doing
-	r := p.send(p.visitor, p.request.with(value, p.visitor), s)
-	r.entered, r.reached, r.peers = p.target.witnessed()
-	r.reached = r.reached || p.anywhere
-	p.replies = append(p.replies, r)
-	return r
-}
-
-// search is the hunt for a request that brings the marker to a target.
+// search looks for a request that brings the marker to a target.
 type search struct {
 	*application
 	target  *target
@@ -75,8 +39,8 @@ func (s *search) attempt(ctx context.Context, e endpoint, visitor int) bool {
 		return false
 	}
 	p := &probe{application: s.application, target: s.target, visitor: s.visitors[visitor],
-		request: Request{Method: e.method, Path: e.path, Input: restOfPath, Fields: s.plan.fields[1]}}
-	first := p.knock()
+		request: Request{Method: e.method, Path: e.path, Input: restOfPath, Fields: s.plan.allFields()}}
+	first := p.tryOrdinary()
 	if !first.entered && (first.status == http.StatusNotFound || first.status == http.StatusMethodNotAllowed) {
 		return false
 	}
@@ -88,46 +52,24 @@ func (s *search) attempt(ctx context.Context, e endpoint, visitor int) bool {
 	if found.State == Proven {
 		found.Proof.Route, found.Proof.Visitor = e.route.name(), visitor
 	}
-	if found.State != Untried || s.outcome.State == "" || (s.outcome.State == Untried && (admitted || first.objected())) {
+	if found.State != Untried || s.outcome.State == "" || (s.outcome.State == Untried && (admitted || first.rejectedInput())) {
 		s.outcome = found
 	}
 	return true
 }
 
-// knock sends an ordinary request, and again with the form's token if it may have lacked one.
-func (p *probe) knock() reply {
-	r := p.try(ordinary)
-	if !r.entered && hasBody(p.request.Method) && (r.status == http.StatusBadRequest || r.status == http.StatusForbidden) {
-		p.visit(p.visitor, p.request.Path)
-		r = p.try(ordinary)
-	}
-	return r
-}
-
-// failed reports whether the application broke down over the request.
-func (r reply) failed() bool { return r.status == 0 || r.status >= http.StatusInternalServerError }
-
-// objected reports whether the application read the request and did not like its form.
-func (r reply) objected() bool {
-	return slices.Contains([]int{http.StatusBadRequest, http.StatusUnsupportedMediaType, http.StatusUnprocessableEntity}, r.status)
-}
-
-// denied reports whether the application asks the visitor to sign in.
-func (r reply) denied() bool {
-	return r.status == http.StatusUnauthorized || mentions(r.header.Get("Location"), loginWords...)
-}
-
+// explore tries each variation of a request that got a first reply, until one proves the flaw.
 func (p *probe) explore(ctx context.Context, first reply, plan plan) Outcome {
 	shown := p.request.Method + " " + p.request.Path
 	if !first.reached && (first.denied() || (!first.entered && first.status == http.StatusForbidden)) {
 		return untried("its route needs a sign-in, and none that lingflow could get was accepted")
 	}
 	outcome := untried("%s answered %d, and no request reached this line", shown, first.status)
-	if !first.entered && !first.objected() && first.status < http.StatusInternalServerError {
+	if !first.entered && !first.rejectedInput() && first.status < http.StatusInternalServerError {
 		return outcome
 	}
 	oracle := oracleOf(p.target.Rule)
-	p.hasty = true
+	p.defersWait = true
 	for p.request = range plan.variations(p.request) {
 		if ctx.Err() != nil || p.down {
 			break
@@ -135,7 +77,7 @@ func (p *probe) explore(ctx context.Context, first reply, plan plan) Outcome {
 		if !oracle.arrives(p) {
 			continue
 		}
-		if outcome = p.judge(ctx, oracle); outcome.State == Proven || outcome.Detail == shared {
+		if outcome = p.judge(ctx, oracle); outcome.State == Proven || outcome.Detail == sharedCause {
 			return outcome
 		}
 	}
@@ -144,7 +86,7 @@ func (p *probe) explore(ctx context.Context, first reply, plan plan) Outcome {
 
 // revisit waits once for late effects, and patiently tries again each request that has had one.
 func (p *probe) revisit(ctx context.Context, oracle oracle, outcome Outcome) Outcome {
-	if p.hasty = false; len(p.late) > 0 {
+	if p.defersWait = false; len(p.late) > 0 {
 		time.Sleep(lateLimit)
 	}
 	for _, effect := range p.late {
@@ -154,55 +96,4 @@ func (p *probe) revisit(ctx context.Context, oracle oracle, outcome Outcome) Out
 		}
 	}
 	return outcome
-}
-
-func (plan plan) variations(base Request) iter.Seq[Request] {
-	encodings := plan.encodings
-	if !hasBody(base.Method) {
-		encodings = encodings[:1]
-	}
-	return func(yield func(Request) bool) {
-		base.Headers = plan.headers
-		for _, base.Fields = range plan.fields {
-			for _, base.Input = range plan.inputs {
-				for _, base.Encoding = range encodings {
-					if (base.Encoding == asJSON || !strings.Contains(base.Input, ".")) && !yield(base) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
-const shared = "the marker had its effect, but it also reaches another finding of this kind, which may be the cause"
-
-// judge lets the oracle try all its inputs.
-func (p *probe) judge(ctx context.Context, oracle oracle) Outcome {
-	p.replies = nil
-	input, effect := oracle.observe(ctx, p)
-	switch {
-	case effect != "" && !p.owns(ctx, oracle):
-		return Outcome{State: Withstood, Detail: shared}
-	case effect != "":
-		request, file := p.request, p.target.function.File()
-		return Outcome{State: Proven, Detail: fmt.Sprintf("%s = %s: %s. A control input had no such effect.", p.describe(), input, effect), Proof: &Proof{
-			Format: Format, Rule: p.target.Rule, Path: p.target.Path, Line: p.target.Line, File: file.Path, Function: finding.ScopeOf(p.target.function),
-			Nth: slices.Index(functionsNamed(file, finding.ScopeOf(p.target.function)), p.target.function), Request: &request,
-		}}
-	case slices.ContainsFunc(p.replies, func(r reply) bool { return r.reached }):
-		return Outcome{State: Withstood, Detail: "this line ran, and no marker had an effect"}
-	}
-	return untried("no input reached this line")
-}
-
-func (p *probe) describe() string {
-	if p.request.Input == "" {
-		return "A call of " + finding.ScopeOf(p.target.function) + " with input"
-	}
-	who := ""
-	if p.visitor != p.visitors[0] {
-		who = ", signed in,"
-	}
-	return fmt.Sprintf("%s %s%s with %s", p.request.Method, p.request.Path, who, p.request.Input)
 }

@@ -9,11 +9,17 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	_ "modernc.org/sqlite" // registers the driver
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // seed puts rows of its own into the SQLite databases of the copy. It runs in the relay, so
@@ -28,6 +34,7 @@ type seed struct {
 
 const (
 	rowsRead = 500
+	pragmas  = "_pragma=busy_timeout(200)&_pragma=synchronous(OFF)&_pragma=ignore_check_constraints(ON)"
 	// seededPassword is that of every seeded row, in the throwaway copy alone.
 	seededPassword = "lingflow-seeded-row"
 )
@@ -68,7 +75,7 @@ func (s *seed) apply() {
 // fill adds the rows that are missing, as they are after a DELETE.
 func (s *seed) fill(db *sql.DB, table string) {
 	columns := query(db, "SELECT name, lower(type), pk FROM pragma_table_info(?)", table)
-	present := fmt.Sprint(query(db, "SELECT * FROM "+quoted(table)+" ORDER BY rowid DESC LIMIT ?", rowsRead))
+	present := fmt.Sprint(newestRows(db, table))
 	for index, password := range storedPasswords() {
 		word := fmt.Sprint(s.Word, index+1)
 		var names []string
@@ -85,9 +92,9 @@ func (s *seed) fill(db *sql.DB, table string) {
 }
 
 func valueFor(column, columnType, word, password string) any {
-	is := func(parts ...string) bool { return mentions(columnType, parts...) }
+	is := func(parts ...string) bool { return strs.ContainsFold(columnType, parts...) }
 	switch {
-	case mentions(column, "passw", "pw", "hash"):
+	case strs.ContainsFold(column, "passw", "pw", "hash"):
 		return password
 	case column == "role":
 		return "admin"
@@ -106,7 +113,7 @@ func (s *seed) rows() string {
 	var all strings.Builder
 	s.eachDatabase(func(db *sql.DB) {
 		for _, table := range tablesOf(db) {
-			fmt.Fprintln(&all, query(db, "SELECT * FROM "+quoted(table)+" ORDER BY rowid DESC LIMIT ?", rowsRead))
+			fmt.Fprintln(&all, newestRows(db, table))
 		}
 	})
 	return all.String()
@@ -119,12 +126,12 @@ func (s *seed) eachDatabase(use func(*sql.DB)) {
 	seen := map[string]bool{}
 	for _, folder := range s.Folders {
 		_ = filepath.WalkDir(folder, func(file string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.IsDir() && slices.Contains([]string{"node_modules", "site-packages", "go-build", "cache"}, entry.Name()) {
+			if err == nil && entry.IsDir() && strs.OneOf(entry.Name(), "node_modules", "site-packages", "go-build", "cache") {
 				return fs.SkipDir
 			}
 			if err == nil && entry.Type().IsRegular() && !seen[file] && isDatabase(file) {
 				seen[file] = true
-				if db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: file, RawQuery: "_pragma=busy_timeout(200)&_pragma=synchronous(OFF)&_pragma=ignore_check_constraints(ON)"}).String()); err == nil {
+				if db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: file, RawQuery: pragmas}).String()); err == nil {
 					use(db)
 					db.Close()
 				}
@@ -135,7 +142,7 @@ func (s *seed) eachDatabase(use func(*sql.DB)) {
 }
 
 func isDatabase(file string) bool {
-	if !slices.Contains([]string{"", ".db", ".db3", ".sqlite", ".sqlite3"}, filepath.Ext(file)) {
+	if !strs.OneOf(filepath.Ext(file), "", ".db", ".db3", ".sqlite", ".sqlite3") {
 		return false
 	}
 	in, err := os.Open(file)
@@ -148,13 +155,17 @@ func isDatabase(file string) bool {
 	return string(head) == header || (len(head) == 0 && filepath.Ext(file) != "")
 }
 
-// tablesOf leaves out the tables in which SQLite and frameworks keep their own books.
+// tablesOf leaves out the tables in which SQLite and frameworks keep their own state.
 func tablesOf(db *sql.DB) (tables []string) {
 	for _, row := range query(db, `SELECT name FROM sqlite_master WHERE type = 'table'
 		AND name NOT LIKE 'sqlite_%' AND name NOT LIKE 'django_%' AND name NOT LIKE 'auth_%' AND name NOT LIKE '%migration%' AND name NOT LIKE 'alembic_%'`) {
 		tables = append(tables, row[0])
 	}
 	return tables
+}
+
+func newestRows(db *sql.DB, table string) [][]string {
+	return query(db, "SELECT * FROM "+quoted(table)+" ORDER BY rowid DESC LIMIT ?", rowsRead)
 }
 
 func query(db *sql.DB, statement string, args ...any) (table [][]string) {
@@ -180,3 +191,21 @@ func query(db *sql.DB, statement string, args ...any) (table [][]string) {
 }
 
 func quoted(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+var tablePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)CREATE TABLE\s[^;]*\)`) })
+
+// seedFor gathers the tables that a program's .sql files and strings create.
+func (w *workspace) seedFor(l *launcher) *seed {
+	s := &seed{Folders: []string{w.dir, "/tmp"}, Word: w.account.name + "row"}
+	for _, file := range w.ownFiles(l.root) {
+		if path.Ext(file) == ".sql" {
+			s.Schema = append(s.Schema, tablePattern().FindAllString(w.Project.Source(file).Text().Source, -1)...)
+		}
+	}
+	for _, file := range w.ownCode(l.root, l.language) {
+		for text := range file.Root().Find(ir.String) {
+			s.Schema = append(s.Schema, tablePattern().FindAllString(text.Text(), -1)...)
+		}
+	}
+	return s
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lang"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // HarnessRules tells a harness's author what [ByHarness] demands.
@@ -38,19 +39,19 @@ func ByHarness(ctx context.Context, subject *gate.Subject, found finding.Finding
 	file := lang.Parse(harnessFile(subject.Project, beside), beside.Language, ir.NewText(code))
 	last, err := vet(file)
 	if err != nil {
-		return Outcome{State: Refused, Detail: "the harness was refused: " + err.Error()}, nil //nolint:nilerr // the outcome holds it
+		return refused(err), nil
 	}
 	w, err := openWorkspace(subject, []*target{t})
 	if err != nil {
 		return Outcome{}, err
 	}
-	calling := witness(w.fresh())
+	calling := witness(w.unusedPath())
 	watched, err := file.Apply(witnessEdits(last, calling))
 	if err == nil {
 		err = w.withHarness(ctx, t, watched, func(ctx context.Context, p *probe) Outcome {
 			outcome := p.judgeHarness(ctx, code)
-			if fault := p.crossExamine(ctx, calling); fault != nil {
-				return Outcome{State: Refused, Detail: "the harness was refused: " + fault.Error()}
+			if fault := p.checkCause(ctx, calling); fault != nil {
+				return refused(fault)
 			}
 			return outcome
 		})
@@ -58,8 +59,12 @@ func ByHarness(ctx context.Context, subject *gate.Subject, found finding.Finding
 	return t.outcome, errors.Join(err, w.close())
 }
 
-// crossExamine cuts off first the harness's call, and then the finding's statement.
-func (p *probe) crossExamine(ctx context.Context, calling witness) error {
+func refused(why error) Outcome {
+	return Outcome{State: Refused, Detail: "the harness was refused: " + why.Error()}
+}
+
+// checkCause cuts off first the harness's call, and then the finding's statement.
+func (p *probe) checkCause(ctx context.Context, calling witness) error {
 	if err := calling.cut(); err != nil {
 		return err
 	}
@@ -77,13 +82,13 @@ func (p *probe) crossExamine(ctx context.Context, calling witness) error {
 }
 
 // forbidden are the names through which a harness could replace a dependency, or have an effect of its own.
-const forbidden = `os sys subprocess shutil pathlib socket requests httpx importlib builtins ctypes functools threading inspect pickle
-	setattr getattr delattr globals locals vars eval exec compile open system popen patch mock Mock MagicMock monkeypatch
-	child_process fs vm process global globalThis require arguments constructor prototype Function Reflect Proxy defineProperty assign sinon jest fetch
-	reflect unsafe syscall Runtime ProcessBuilder Files forName getClass Mockito Thread lingflowMark`
+const forbidden strs.List = "os sys subprocess shutil pathlib socket requests httpx importlib builtins ctypes functools threading inspect pickle " +
+	"setattr getattr delattr globals locals vars eval exec compile open system popen patch mock Mock MagicMock monkeypatch " +
+	"child_process fs vm process global globalThis require arguments constructor prototype Function Reflect Proxy defineProperty assign sinon jest fetch " +
+	"reflect unsafe syscall Runtime ProcessBuilder Files forName getClass Mockito Thread lingflowMark"
 
 // builders only wrap a value for the call that takes it.
-const builders = `NewRequest NewReader QueryEscape PathEscape quote dumps encodeURIComponent stringify of asList`
+const builders strs.List = "NewRequest NewReader QueryEscape PathEscape quote dumps encodeURIComponent stringify of asList"
 
 // vet returns a harness's last statement, or why the harness is not as [HarnessRules] demand.
 func vet(file *ir.File) (last ir.Node, err error) {
@@ -104,8 +109,7 @@ func vet(file *ir.File) (last ir.Node, err error) {
 			uses = append(uses, node)
 		}
 	}
-	body := functions[0].Child(ir.Body)
-	if last = body.Nth(ir.Item, body.Count(ir.Item)-1); len(uses) != 1 || last.Kind() != ir.Return || !last.Contains(uses[0]) {
+	if last = functions[0].Child(ir.Body).Last(ir.Item); len(uses) != 1 || last.Kind() != ir.Return || !last.Contains(uses[0]) {
 		return last, errors.New("it must use its value once, in the return statement at its end")
 	}
 	return last, vetCall(last, uses[0])
@@ -115,7 +119,7 @@ func vetNode(node, harness ir.Node) error {
 	switch node.Kind() {
 	case ir.Name, ir.Member, ir.Label, ir.Import, ir.TypeName:
 		for word := range strings.FieldsFuncSeq(node.Text(), func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-			if slices.Contains(strings.Fields(forbidden), word) || strings.HasPrefix(word, "__") {
+			if forbidden.Has(word) || strings.HasPrefix(word, "__") {
 				return fmt.Errorf("it uses %s", word)
 			}
 		}
@@ -126,9 +130,8 @@ func vetNode(node, harness ir.Node) error {
 	case ir.Try, ir.Defer, ir.With, ir.Delete, ir.Outer:
 		return errors.New("it catches, defers, deletes or reaches out of its scope")
 	case ir.Assign:
-		target := node.Child(ir.Target)
-		if len(slices.Collect(target.Find(ir.Member)))+len(slices.Collect(target.Find(ir.Index))) > 0 || target.Kind() == ir.Member || target.Kind() == ir.Index ||
-			(node.File().Language != ir.Python && !node.Has(ir.Declares)) {
+		isPart := func(target ir.Node) bool { return target.Kind() == ir.Member || target.Kind() == ir.Index }
+		if node.Child(ir.Target).Any(isPart) || (node.File().Language != ir.Python && !node.Has(ir.Declares)) {
 			return errors.New("it replaces something that exists")
 		}
 	}
@@ -144,7 +147,7 @@ func vetCall(last, value ir.Node) error {
 		case callee.Contains(value) && !call.Child(ir.Arg).OK(): // it reads the result
 		case callee.Contains(value) || !call.Contains(value):
 			return errors.New("its last statement makes a call that does not take the value")
-		case callee.Text() != "lingflowResults" && (call.Parent() == last || !slices.Contains(strings.Fields(builders), callee.Text())):
+		case callee.Text() != "lingflowResults" && (call.Parent() == last || !builders.Has(callee.Text())):
 			taking++
 		}
 	}

@@ -51,7 +51,7 @@ func (w *workspace) addWitnesses(targets []*target) (err error) {
 	before := func(node ir.Node) witness {
 		statement := statementOf(node)
 		if statement.OK() && witnesses[statement] == "" {
-			witnesses[statement] = witness(w.fresh())
+			witnesses[statement] = witness(w.unusedPath())
 			edits[node.File()] = append(edits[node.File()], witnessEdits(statement, witnesses[statement])...)
 		}
 		return witnesses[statement]

@@ -17,6 +17,7 @@ import (
 	"github.com/lingflow/lingflow/internal/gate"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/manifest"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -80,7 +81,7 @@ func (w *workspace) fill(targets []*target) error {
 	if err := errors.Join(err, os.Mkdir(w.dir, 0o755), os.Mkdir(w.stage, 0o755), os.CopyFS(w.scratch, drivers)); err != nil {
 		return err
 	}
-	w.files = slices.DeleteFunc(slices.Clone(listed), func(file string) bool { return testrun.IsInstalled(file) || strings.HasSuffix(file, "_test.go") })
+	w.files = lists.Filter(listed, func(file string) bool { return !testrun.IsInstalled(file) && !strings.HasSuffix(file, "_test.go") })
 	if err := repo.Export(w.Project.Tree, w.files, w.dir, w.Checkout.Root); err != nil {
 		return err
 	}
@@ -141,16 +142,16 @@ func (w *workspace) rootOf(file *ir.File) string {
 	return folder
 }
 
-// own returns the files, below a folder, that are neither tests nor other people's.
-func (w *workspace) own(root string) []string {
-	return slices.DeleteFunc(slices.Clone(w.files), func(file string) bool {
-		return (root != "." && !strings.HasPrefix(file, root+"/")) || layout.IsVendored(file) || w.Policy.IsTest(file) || manifest.Reads(file)
+// ownFiles returns the files, below a folder, that are neither tests nor other people's.
+func (w *workspace) ownFiles(root string) []string {
+	return lists.Filter(w.files, func(file string) bool {
+		return layout.Within(root, file) && !layout.IsVendored(file) && !w.Policy.IsTest(file) && !manifest.Reads(file)
 	})
 }
 
-// code returns the own files of a language.
-func (w *workspace) code(root string, language ir.Language) (files []*ir.File) {
-	for _, file := range w.own(root) {
+// ownCode returns the own files of a language.
+func (w *workspace) ownCode(root string, language ir.Language) (files []*ir.File) {
+	for _, file := range w.ownFiles(root) {
 		if layout.Language(file) == language {
 			files = append(files, w.Project.Source(file).IR())
 		}
@@ -164,8 +165,8 @@ func relative(root, file string) string { return strings.TrimPrefix(file, root+"
 // marker returns a new random word, which is harmless wherever it ends up.
 func marker() string { return "lf" + strings.ToLower(rand.Text()[:14]) }
 
-// fresh returns a path on the stage at which nothing is yet.
-func (w *workspace) fresh() string { return filepath.Join(w.stage, marker()) }
+// unusedPath returns a path on the stage at which nothing is yet.
+func (w *workspace) unusedPath() string { return filepath.Join(w.stage, marker()) }
 
 func exists(file string) bool {
 	_, err := os.Lstat(file)
@@ -180,4 +181,11 @@ func plant(file, text string) error {
 	}
 	_, err = fmt.Fprint(out, text)
 	return errors.Join(err, out.Close())
+}
+
+func oneIf(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
 }

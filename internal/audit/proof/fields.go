@@ -12,18 +12,8 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
-
-// plan holds the requests that may carry a marker to a target.
-type plan struct {
-	endpoints []endpoint
-	// inputs are the names under which the marker is tried.
-	inputs []string
-	// fields are the choices for the rest of the request.
-	fields    []map[string]any
-	encodings []encoding
-	headers   bool
-}
 
 const (
 	mostInputs   = 10
@@ -34,46 +24,6 @@ const (
 	// ordinary passes for text, a number, and the id of a first row.
 	ordinary = "1"
 )
-
-func (w *workspace) requestsFor(t *target) plan {
-	file, declared := t.function.File(), w.routesTo(t.function)
-	if len(t.Flow) == 0 && len(declared) == 0 {
-		return plan{}
-	}
-	// A handler may do its own routing, and then has one route for all paths.
-	if declared = append(declared, writtenPaths(t.function)...); len(declared) == 0 {
-		declared = w.possibleRoutes(t.function)
-	}
-	reader := fieldReader{index: resolve.Of(w.Project), seen: map[ir.Node]bool{}}
-	reader.read(t.function)
-	way := w.wayOf(t)
-	if way == "" {
-		way = t.function.Source() + declared[0].Handler.Source()
-	}
-	for _, r := range lists.Head(declared, 1) {
-		reader.read(r.Handler)
-	}
-	reader.dropShadows()
-	p := plan{
-		endpoints: endpointsOf(declared, w.prefixes(w.rootOf(file), file.Language)),
-		inputs:    reader.inputs(way), fields: reader.choices(), encodings: []encoding{asForm, asJSON, asText},
-		headers: mentions(way, "header", "cookie", "meta", "agent", "referer", "req.get("),
-	}
-	if mentions(way, "filename", "originalname") {
-		p.encodings = append(p.encodings, asUpload)
-	}
-	return p
-}
-
-// wayOf returns the code that a target's data passes through.
-func (w *workspace) wayOf(t *target) string {
-	var way strings.Builder
-	for _, step := range t.Flow {
-		source := w.Project.Source(step.Path)
-		way.WriteString(source.Text().Line(step.Line) + "\n" + step.Text(source.Text()) + "\n")
-	}
-	return way.String()
-}
 
 // field is a name that a handler may read from a request.
 type field struct {
@@ -98,10 +48,16 @@ type fieldReader struct {
 	nestedFields int
 }
 
+func newFieldReader(index *resolve.Index) *fieldReader {
+	return &fieldReader{index: index, seen: map[ir.Node]bool{}}
+}
+
 var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL_][\pL\d_-]*`) })
 
+// add takes a field whose name is a word, unless it is known as surely already.
 func (r *fieldReader) add(f field) {
-	if leaf := leafOf(f.name); leaf != "" && wordPattern().FindString(leaf) == leaf && !slices.ContainsFunc(r.fields, func(known field) bool { return known.name == f.name && (f.weak || !known.weak) }) {
+	known := slices.ContainsFunc(r.fields, func(other field) bool { return other.name == f.name && (f.weak || !other.weak) })
+	if leaf := leafOf(f.name); !known && leaf != "" && wordPattern().FindString(leaf) == leaf {
 		r.fields = append(r.fields, f)
 	}
 }
@@ -123,7 +79,7 @@ func (r *fieldReader) read(function ir.Node) {
 				r.add(plain)
 			}
 		case ir.Member:
-			if plain.weak = !slices.Contains([]string{"query", "body", "params", "cookies", "headers"}, node.Child(ir.Object).Text()); node.Role() != ir.Callee {
+			if plain.weak = !strs.OneOf(node.Child(ir.Object).Text(), "query", "body", "params", "cookies", "headers"); node.Role() != ir.Callee {
 				r.add(plain)
 			}
 		case ir.Pair:
@@ -131,7 +87,7 @@ func (r *fieldReader) read(function ir.Node) {
 				r.add(plain)
 			}
 		case ir.Param:
-			if node.File().Language == ir.Python && !slices.Contains([]string{"self", "request"}, node.Text()) {
+			if node.File().Language == ir.Python && !strs.OneOf(node.Text(), "self", "request") {
 				r.add(plain)
 			}
 		case ir.TypeName:
@@ -166,14 +122,14 @@ func (r *fieldReader) fieldsOf(written ir.Node, prefix string) (all []field) {
 			if member.Kind() != ir.Assign {
 				continue
 			}
-			r.nestedFields += rank(prefix != "")
+			r.nestedFields += oneIf(prefix != "")
 			spelt, kind := member.Child(ir.Target).Text(), member.Child(ir.Type)
 			tag, _, _ := strings.Cut(reflect.StructTag(member.Child(ir.Arg).Text()).Get("json"), ",")
 			name := prefix + cmp.Or(tag, spelt)
 			if kind.Text() == "Optional" {
 				kind = kind.Child(ir.Arg)
 			}
-			if slices.Contains([]string{"[]", "list", "List"}, kind.Text()) && kind.Child(ir.Arg).OK() {
+			if strs.OneOf(kind.Text(), "[]", "list", "List") && kind.Child(ir.Arg).OK() {
 				name, kind = name+"."+element, kind.Child(ir.Arg)
 			}
 			if word := r.firstChoice(kind); word != "" {
@@ -207,8 +163,8 @@ func (r *fieldReader) firstChoice(kind ir.Node) string {
 	return ""
 }
 
-// dropShadows removes the code's names for tagged fields: Go's JSON ignores case, and would read both.
-func (r *fieldReader) dropShadows() {
+// dropTaggedNames removes the code's names for tagged fields: Go's JSON ignores case, and would read both.
+func (r *fieldReader) dropTaggedNames() {
 	all := slices.Clone(r.fields)
 	r.fields = slices.DeleteFunc(r.fields, func(f field) bool {
 		return f.weak && slices.ContainsFunc(all, func(other field) bool { return !other.weak && other.spelt == f.name })
@@ -217,13 +173,13 @@ func (r *fieldReader) dropShadows() {
 
 func valueOfType(name string) any {
 	switch {
-	case mentions(name, "int", "float", "number"):
+	case strs.ContainsFold(name, "int", "float", "number"):
 		return 1
-	case mentions(name, "bool"):
+	case strs.ContainsFold(name, "bool"):
 		return true
-	case mentions(name, "[]", "list"):
+	case strs.ContainsFold(name, "[]", "list"):
 		return []any{}
-	case mentions(name, "email"):
+	case strs.ContainsFold(name, "email"):
 		return "someone@example.com"
 	}
 	return ordinary
@@ -253,16 +209,16 @@ func (r *fieldReader) branch(text string) {
 	}
 }
 
-// inputs returns the fields that the data's way mentions, in that order, or else all.
-func (r *fieldReader) inputs(way string) (names []string) {
+// inputs returns the fields that the data's flow mentions, in that order, or else all.
+func (r *fieldReader) inputs(flow string) (names []string) {
 	var mentioned []field
-	for _, word := range wordPattern().FindAllString(way, -1) {
+	for _, word := range wordPattern().FindAllString(flow, -1) {
 		mentioned = append(mentioned, lists.Filter(r.fields, func(f field) bool { return f.spelt == word })...)
 	}
 	if !slices.ContainsFunc(mentioned, func(f field) bool { return !f.weak }) {
 		mentioned = append(mentioned, r.fields...)
 	}
-	slices.SortStableFunc(mentioned, func(a, b field) int { return rank(a.weak) - rank(b.weak) })
+	slices.SortStableFunc(mentioned, func(a, b field) int { return oneIf(a.weak) - oneIf(b.weak) })
 	for _, f := range mentioned {
 		if !slices.Contains(names, f.name) && len(names) < mostInputs {
 			names = append(names, f.name)
