@@ -1,7 +1,7 @@
 package flow
 
 import (
-	"strings"
+	"cmp"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
@@ -10,7 +10,7 @@ import (
 func (m *machine) bindArguments(f *frame, c *call) {
 	args := c.args
 	onClass := f.self != nil && len(f.self.objects) > 0 && f.self.objects[0].ref.Kind == resolve.Class
-	if takesSelf(f.function) && f.self != nil && (!onClass || decoratedWith(f.function, "classmethod")) {
+	if f.function.TakesSelf() && f.self != nil && (!onClass || f.function.DecoratorNamed("classmethod").OK()) {
 		args = append([]*value{f.self}, args...)
 	}
 	m.bindReceiver(f)
@@ -70,14 +70,14 @@ func (m *machine) byName(param ir.Node, c *call) *value {
 	if c.named != nil {
 		given := m.field(c.named.objects[0], param.Text(), c.named)
 		if c.named.objects[0].find(param.Text()) != nil {
-			return or(given, unknown)
+			return cmp.Or(given, unknown)
 		}
 		v = join(v, given)
 	}
 	if fallback := param.Child(ir.Value); fallback.OK() {
 		return join(v, m.eval(fallback))
 	}
-	return or(v, m.typed(unknown, param.Child(ir.Type)))
+	return cmp.Or(v, m.typed(unknown, param.Child(ir.Type)))
 }
 
 func (m *machine) restOfArguments(args []*value, more *value) *value {
@@ -102,18 +102,4 @@ func (m *machine) restOfNamed(named *value, taken []string) *value {
 		}
 	}
 	return objectValue(rest)
-}
-
-// takesSelf reports whether a Python function's first parameter is its receiver.
-func takesSelf(function ir.Node) bool {
-	return function.File().Language == ir.Python && function.Parent().Parent().Kind() == ir.Class && !decoratedWith(function, "staticmethod")
-}
-
-func decoratedWith(function ir.Node, name string) bool {
-	for decorator := range function.Each(ir.Decorator) {
-		if strings.HasSuffix(decorator.Text(), name) {
-			return true
-		}
-	}
-	return false
 }

@@ -1,13 +1,16 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // call is a call whose receiver and arguments have been evaluated.
@@ -35,13 +38,27 @@ func (c *call) all() []*value {
 }
 
 // inputs returns all of a call's arguments, and then the receiver that its target is bound to.
-func (c *call) inputs(self *value) []*value { return append(c.all(), or(self, unknown)) }
+func (c *call) inputs(self *value) []*value { return append(c.all(), cmp.Or(self, unknown)) }
 
 // onInstance reports whether the receiver is a value rather than a module or class.
 func (c *call) onInstance() bool { return c.receiver != nil && !c.receiver.static }
 
 func (c *call) receiverNode() ir.Node { return c.node.Child(ir.Callee).Child(ir.Object) }
 
+// writtenAt returns the expression of one of a slot's values, if it has one.
+func (c *call) writtenAt(slot model.Slot, index int) ir.Node {
+	switch position := slot.Position + index; {
+	case slot.Position == model.Receiver:
+		return c.receiverNode()
+	case slot.Position == model.ByKeyword:
+		return c.node.Argument(-1, slot.Keyword)
+	case position < len(c.argNodes):
+		return c.argNodes[position]
+	}
+	return ir.Node{}
+}
+
+// prepare evaluates a call's receiver and arguments.
 func (m *machine) prepare(node ir.Node) *call {
 	callee := node.Child(ir.Callee)
 	c := &call{node: node, name: callee.Text(), callee: unknown}
@@ -119,7 +136,7 @@ func (m *machine) callEach(targets []*object, c *call) *value {
 		m.leave(f)
 	}
 	m.merge(f)
-	return or(result, unknown)
+	return cmp.Or(result, unknown)
 }
 
 // callBack calls whatever functions a value may be.
@@ -136,8 +153,8 @@ func (m *machine) callBack(callee *value, node ir.Node, args ...*value) *value {
 }
 
 func runnable(v *value) []*object {
-	return slices.DeleteFunc(slices.Clone(v.objects), func(o *object) bool {
-		return !o.function().Child(ir.Body).OK() && o.ref.Kind != resolve.Class && o.shape != resolver && o.shape != tupleClass
+	return lists.Filter(v.objects, func(o *object) bool {
+		return o.function().Child(ir.Body).OK() || o.ref.Kind == resolve.Class || o.shape == resolver || o.shape == tupleClass
 	})
 }
 
@@ -155,8 +172,8 @@ func (m *machine) targets(c *call) []*object {
 			targets = runnable(m.property(c.callee, "__call__"))
 		}
 		return targets
-	case callee.Kind() == ir.This || isSuper(callee.Child(ir.Object)):
-		return m.methods(m.index.Callees(c.node), m.this(callee))
+	case callee.Kind() == ir.This || callee.Child(ir.Object).IsSuper():
+		return implementations(m.index.Callees(c.node).Nodes(resolve.Function), m.this(callee))
 	case m.language == ir.Java:
 		targets = m.javaMethods(c)
 	case len(c.receiver.objects) > 0:
@@ -172,7 +189,7 @@ func (m *machine) targets(c *call) []*object {
 		}
 	}
 	if m.mayBeOverridden(c, len(targets)) {
-		for _, target := range m.methods(m.index.Callees(c.node), c.receiver) {
+		for _, target := range implementations(m.index.Callees(c.node).Nodes(resolve.Function), c.receiver) {
 			if !slices.ContainsFunc(targets, func(known *object) bool { return known.ref.Node == target.ref.Node }) {
 				targets = append(targets, target)
 			}
@@ -185,10 +202,6 @@ func (m *machine) targets(c *call) []*object {
 		return targets[:maxTargets]
 	}
 	return targets
-}
-
-func isSuper(node ir.Node) bool {
-	return (node.Kind() == ir.This && node.Text() == "super") || (node.Kind() == ir.Call && node.Child(ir.Callee).Text() == "super")
 }
 
 // isAbstract reports whether a method only stands for its overriders.
@@ -217,11 +230,12 @@ func (m *machine) mayBeOverridden(c *call, found int) bool {
 	return len(r.names) == 0 || m.language == ir.Java || m.language == ir.Go
 }
 
-func (m *machine) methods(refs resolve.Refs, self *value) []*object {
+// implementations binds the methods that have a body to a receiver.
+func implementations(methods []ir.Node, self *value) []*object {
 	var targets []*object
-	for _, function := range refs.Nodes(resolve.Function) {
+	for _, function := range methods {
 		if !isAbstract(function) {
-			targets = append(targets, &object{ref: resolve.Ref{Kind: resolve.Function, Node: function}, self: self})
+			targets = append(targets, boundFunction(function, nil, self))
 		}
 	}
 	return targets
@@ -231,7 +245,7 @@ func (m *machine) methods(refs resolve.Refs, self *value) []*object {
 func (m *machine) javaMethods(c *call) []*object {
 	var targets []*object
 	for _, o := range c.receiver.objects {
-		if o.function().OK() && !slices.Contains([]string{"andThen", "compose", "equals", "toString"}, c.name) {
+		if o.function().OK() && !strs.OneOf(c.name, "andThen", "compose", "equals", "toString") {
 			targets = append(targets, o) // a lambda has one method
 		}
 		if o.ref.Kind != resolve.Instance && o.ref.Kind != resolve.Class {
@@ -240,7 +254,7 @@ func (m *machine) javaMethods(c *call) []*object {
 		if method := m.overload(o.ref, c); method.OK() && !isAbstract(method) {
 			self := c.receiver.clone()
 			self.objects = []*object{o}
-			targets = append(targets, &object{ref: resolve.Ref{Kind: resolve.Function, Node: method}, self: self, scope: o.scope})
+			targets = append(targets, boundFunction(method, o.scope, self))
 		}
 	}
 	return targets
@@ -261,10 +275,7 @@ func (m *machine) overload(class resolve.Ref, c *call) ir.Node {
 			}
 		}
 	}
-	if len(fitting) == 0 {
-		return ir.Node{}
-	}
-	return fitting[0]
+	return first(fitting)
 }
 
 func sameParameters(a, b ir.Node) bool {
@@ -287,11 +298,7 @@ func (m *machine) guessMethods(c *call) []*object {
 	if (len(found) > maxGuesses || m.models.Calls.Has(c.name) || m.models.Propagators.Has(c.name)) && !m.oneFamily(found) {
 		return nil
 	}
-	var refs resolve.Refs
-	for _, method := range found {
-		refs = append(refs, resolve.Ref{Kind: resolve.Function, Node: method})
-	}
-	return m.methods(refs, r)
+	return implementations(found, r)
 }
 
 // oneFamily reports whether several methods all implement one of the project's.
@@ -300,10 +307,10 @@ func (m *machine) oneFamily(methods []ir.Node) bool {
 		return false
 	}
 	root := func(method ir.Node) ir.Node {
-		classes := append([]ir.Node{m.index.Owner(method)}, m.index.Supertypes(m.index.Owner(method)).Nodes(resolve.Class)...)
+		classes := m.lineage(m.index.Owner(method))
 		return classes[len(classes)-1]
 	}
-	return !slices.ContainsFunc(methods, func(method ir.Node) bool { return !m.index.Owner(method).OK() || root(method) != root(methods[0]) })
+	return lists.Every(methods, func(method ir.Node) bool { return m.index.Owner(method).OK() && root(method) == root(methods[0]) })
 }
 
 // name works out what the models would call a callee.
@@ -375,4 +382,9 @@ func accessor(name, prefix string) (string, bool) {
 		return "", false
 	}
 	return strings.ToLower(rest[:1]) + rest[1:], true
+}
+
+// lineage returns a class and the project's classes that it extends, nearest first.
+func (m *machine) lineage(class ir.Node) []ir.Node {
+	return append([]ir.Node{class}, m.index.Supertypes(class).Nodes(resolve.Class)...)
 }

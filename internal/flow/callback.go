@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ func (m *machine) functionOp(op model.Op, o operation) *value {
 	case model.Promise:
 		settle := &object{shape: resolver, target: &cell{}}
 		m.later(subject, o, objectValue(settle), objectValue(settle))
-		return or(settle.target.value, unknown).loosened()
+		return cmp.Or(settle.target.value, unknown).loosened()
 	case model.Run:
 		return m.handOver(o, o.after(0), o.named)
 	case model.Locals:

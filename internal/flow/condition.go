@@ -1,16 +1,20 @@
 package flow
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/flow/regex"
+	"github.com/lingflow/lingflow/internal/flow/view"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 func (m *machine) applies(when, unless []model.Condition, c *call) bool {
-	return !slices.ContainsFunc(when, func(condition model.Condition) bool { return !m.holds(condition, c) }) && !m.anyHolds(unless, c)
+	return lists.Every(when, func(condition model.Condition) bool { return m.holds(condition, c) }) && !m.anyHolds(unless, c)
 }
 
 func (m *machine) anyHolds(conditions []model.Condition, c *call) bool {
@@ -35,7 +39,7 @@ func (m *machine) holds(condition model.Condition, c *call) bool {
 		case condition.Test == model.Requires:
 			return m.requires(c.node, wanted)
 		case condition.Test == model.Called:
-			return model.Glob(wanted, strings.ToLower(calleeOf(c.receiverNode()).Text()))
+			return model.Glob(wanted, strings.ToLower(c.receiverNode().Uncalled().Text()))
 		case condition.Test == model.Looks:
 			return m.looks(wanted, c)
 		}
@@ -59,14 +63,12 @@ func (m *machine) fileHolds(file *ir.File, text string) bool {
 
 // requires reports whether a line of the nearest requirements.txt starts with a text.
 func (m *machine) requires(from ir.Node, text string) bool {
-	for folder := path.Dir(from.File().Path); ; folder = path.Dir(folder) {
+	for folder := range view.FoldersAbove(from.File().Path) {
 		if list := m.index.Consult(from, path.Join(folder, "requirements.txt")); list != nil {
 			return strings.Contains("\n"+list.Text().Source, "\n"+text)
 		}
-		if folder == "." || folder == "/" {
-			return false
-		}
 	}
+	return false
 }
 
 // annotated reports whether the function or class around a node has a decorator whose text holds a word.
@@ -109,8 +111,8 @@ func (m *machine) looks(look string, c *call) bool {
 		return isRecord(first(c.all()))
 	}
 	if look == "slow-pattern" {
-		return slices.ContainsFunc(append(c.all(), or(c.receiver, unknown)), func(v *value) bool {
-			return (v.kind == regular || v.kind == textual) && strings.Contains(v.text, ")") && backtracks(parsePattern(v))
+		return slices.ContainsFunc(append(c.all(), cmp.Or(c.receiver, unknown)), func(v *value) bool {
+			return (v.kind == regular || v.kind == textual) && strings.Contains(v.text, ")") && regex.Backtracks(parsePattern(v))
 		})
 	}
 	given := c.args[:min(len(c.args), 2)]

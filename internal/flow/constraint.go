@@ -16,7 +16,7 @@ const maxSchemaDepth = 3
 // constrained returns a handler's input as its framework has validated it.
 func (m *machine) constrained(v *value, param ir.Node) *value {
 	s := m.declaredSchema(param, 0)
-	if m.language == ir.Java && s != nil && !decoratedWith(param, "Valid") && !decoratedWith(param, "Validated") {
+	if m.language == ir.Java && s != nil && !param.DecoratorNamed("Valid", "Validated").OK() {
 		s = &schema{safe: s.safe}
 	}
 	return m.conformed(v, s)
@@ -28,7 +28,7 @@ func (m *machine) declaredSchema(declaration ir.Node, depth int) *schema {
 	for decorator := range declaration.Each(ir.Decorator) {
 		s = s.with(m.callSchema(decorator))
 		for pipe := range decorator.Each(ir.Arg) {
-			s = s.with(m.namedSchema(calleeOf(pipe)))
+			s = s.with(m.namedSchema(pipe.Uncalled()))
 		}
 	}
 	return s
@@ -91,7 +91,7 @@ func (m *machine) classSchema(class ir.Node, depth int) *schema {
 		return nil
 	}
 	var s *schema
-	for _, declaring := range append([]ir.Node{class}, m.index.Supertypes(class).Nodes(resolve.Class)...) {
+	for _, declaring := range m.lineage(class) {
 		own := &schema{}
 		for member := range declaring.Child(ir.Body).Each(ir.Item) {
 			m.addConstraints(own, member, depth)
@@ -163,7 +163,7 @@ const modelType = "schema.Model"
 var inertRules = []string{"oneof", "alpha", "alphanum", "numeric", "number", "hexadecimal", "uuid", "uuid4", "ip", "ipv4", "boolean"}
 
 // tagSchema returns what the tags of a Go struct's fields admit.
-func (m *machine) tagSchema(v *value, key string) *schema {
+func tagSchema(v *value, key string) *schema {
 	s := &schema{}
 	for _, o := range v.objects {
 		for member := range o.ref.Node.Child(ir.Body).Each(ir.Item) {
@@ -179,15 +179,10 @@ func (m *machine) tagSchema(v *value, key string) *schema {
 
 // allowsExtra reports whether a pydantic model keeps the fields that it does not declare.
 func allowsExtra(class ir.Node) bool {
-	for setting := range class.Find(ir.Pair) {
-		if setting.Text() == "extra" && setting.Child(ir.Value).Text() == "allow" {
-			return true
+	return class.Any(func(value ir.Node) bool {
+		if value.Role() != ir.Value || value.Text() != "allow" {
+			return false
 		}
-	}
-	for setting := range class.Find(ir.Assign) {
-		if setting.Child(ir.Target).Text() == "extra" && setting.Child(ir.Value).Text() == "allow" {
-			return true
-		}
-	}
-	return false
+		return value.Parent().Text() == "extra" || value.Parent().Child(ir.Target).Text() == "extra"
+	})
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
@@ -128,7 +129,7 @@ func (m *machine) take(op model.Op, o operation) *value {
 
 func (m *machine) mutate(op model.Op, o operation) *value {
 	subject, given := o.at(0), o.after(0)
-	tainted := len(m.flatAll(append(slices.Clip(given), or(o.more, harmless))).labels) > 0
+	tainted := len(m.flatAll(append(slices.Clip(given), cmp.Or(o.more, harmless))).labels) > 0
 	if len(subject.objects) == 0 && !tainted && !slices.Contains(subject.names, viewModelType) {
 		m.runCallbacks(o.call)
 		return subject.loosened()
@@ -163,7 +164,7 @@ func (m *machine) change(op model.Op, target *object, o operation, sure bool) {
 	case model.Append, model.Prepend:
 		m.insert(op, target, o, sure)
 	case model.Extend, model.Merge:
-		for _, more := range append(slices.Clip(given), or(o.named, harmless)) {
+		for _, more := range append(slices.Clip(given), cmp.Or(o.named, harmless)) {
 			if target.shape == list && more != harmless {
 				m.extend(target, more, o.node)
 			} else {

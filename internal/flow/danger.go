@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 const (
@@ -95,7 +96,7 @@ func meantToRun(l label, class model.Class) bool {
 // safeByName returns the classes that a library's function, which no model names, rules out by what it is called.
 func safeByName(function string) model.Class {
 	lower := strings.ToLower(function)
-	cleans := slices.ContainsFunc([]string{"sanitiz", "sanitis", "secure", "safe", "escape"}, func(verb string) bool { return strings.HasPrefix(lower, verb) })
+	cleans := strs.HasPrefix(lower, "sanitiz", "sanitis", "secure", "safe", "escape")
 	switch {
 	case cleans && strings.HasSuffix(lower, "name"):
 		return model.Path
@@ -107,7 +108,7 @@ func safeByName(function string) model.Class {
 
 // namesUserInput reports whether a parameter's name says that it is not to be trusted.
 func namesUserInput(name string) bool {
-	return slices.Contains([]string{"user_input", "userInput", "user_supplied", "userSupplied"}, name) || strings.HasPrefix(name, "untrusted")
+	return strs.OneOf(name, "user_input", "userInput", "user_supplied", "userSupplied") || strings.HasPrefix(name, "untrusted")
 }
 
 // namesNoText reports whether a stored field's name is that of a key, a time or a number.
@@ -119,9 +120,8 @@ func namesNoText(name string) bool {
 // namesMarkup reports whether a name says that its value was made to be shown as HTML.
 func namesMarkup(name string) bool {
 	lower := strings.ToLower(name)
-	holds := func(word string) bool { return strings.Contains(lower, word) }
-	return slices.ContainsFunc([]string{"html", "markup", "svg", "sanitiz", "purif", "escape", "render", "json", "stringify"}, holds) ||
-		strings.HasPrefix(lower, "safe") || strings.HasPrefix(lower, "clean") ||
+	return strs.Contains(lower, "html", "markup", "svg", "sanitiz", "purif", "escape", "render", "json", "stringify") ||
+		strs.HasPrefix(lower, "safe", "clean") ||
 		endsIn(name, "css", "style", "script", "code", "icon", "schema", "template", "data", "t")
 }
 

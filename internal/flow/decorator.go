@@ -40,9 +40,9 @@ func (m *machine) runPreludes(function ir.Node) {
 	if !m.fileHolds(function.File(), "before_request") {
 		return
 	}
-	owner := func(f ir.Node) string { return calleeOf(f.Child(ir.Decorator)).Child(ir.Object).Text() }
+	owner := func(f ir.Node) string { return f.Child(ir.Decorator).Uncalled().Child(ir.Object).Text() }
 	for prelude := range function.Parent().Each(ir.Item) {
-		if decoratedWith(prelude, "before_request") && owner(prelude) == owner(function) && prelude != function {
+		if prelude.DecoratorNamed("before_request").OK() && owner(prelude) == owner(function) && prelude != function {
 			m.force(functionObject(prelude), &call{node: prelude})
 		}
 	}
@@ -54,7 +54,7 @@ func (m *machine) decorated(d *door) (wrapped *object) {
 	next := &object{ref: d.target.ref, scope: d.target.scope, door: d}
 	decorators := slices.Collect(d.target.function().Each(ir.Decorator))
 	for _, decorator := range slices.Backward(decorators) {
-		callee := calleeOf(decorator)
+		callee := decorator.Uncalled()
 		function := functionObject(first(m.index.Resolve(callee).Nodes(resolve.Function)))
 		if !function.function().OK() {
 			if m.models.Decorators.Has(callee.Text()) {
@@ -95,7 +95,7 @@ func (m *machine) force(target *object, c *call) *value {
 // frameworkCall returns how a framework calls a function: with the request by position, and the rest by name.
 func (m *machine) frameworkCall(function ir.Node, handler *model.Handler) *call {
 	c := &call{node: function, named: objectValue(&object{shape: dictionary})}
-	if takesSelf(function) && !function.Has(ir.Constructor) {
+	if function.TakesSelf() && !function.Has(ir.Constructor) {
 		c.args = []*value{unknown}
 	}
 	for _, param := range ownParameters(function) {
@@ -113,7 +113,7 @@ func (m *machine) passedOn(c *call, param ir.Node) *value {
 	if c == nil {
 		return nil
 	}
-	position := slices.Index(slices.Collect(param.Parent().Each(ir.Parameter)), param)
+	position := param.Ordinal()
 	given := first(m.slots(c, []model.Slot{{Position: model.ByKeyword, Keyword: param.Text()}}))
 	if given == nil && position < len(c.args) {
 		given = c.args[position]

@@ -8,6 +8,7 @@ import (
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // runEntry runs a function as a framework, or a caller outside the project, would.
@@ -36,7 +37,7 @@ func (m *machine) runEntry(target *object, handler *model.Handler, given *call) 
 		}
 		m.bindReceiver(f)
 		for param := range function.Each(ir.Parameter) {
-			if f.self != nil && takesSelf(function) && param == function.Child(ir.Parameter) {
+			if f.self != nil && function.TakesSelf() && param == function.Child(ir.Parameter) {
 				m.assign(param, f.self)
 			} else if v := m.passedOn(given, param); v != nil {
 				m.bindParameter(f, param, v)
@@ -179,18 +180,11 @@ func (m *machine) enterAt(source *model.Source, param ir.Node) []label {
 
 func (m *machine) annotatedSource(param ir.Node) *model.Source {
 	for decorator := range param.Each(ir.Decorator) {
-		if source, found := lookUp(m, &m.models.Annotations, calleeOf(decorator)); found {
+		if source, found := lookUp(m, &m.models.Annotations, decorator.Uncalled()); found {
 			return source
 		}
 	}
 	return nil
-}
-
-func calleeOf(decorator ir.Node) ir.Node {
-	if decorator.Kind() == ir.Call {
-		return decorator.Child(ir.Callee)
-	}
-	return decorator
 }
 
 // lookUp finds the entry for what a name or member resolves to.
@@ -243,30 +237,31 @@ func (m *machine) roleOf(param ir.Node, handler *model.Handler) string {
 
 // excepted reports whether a parameter is something that the framework supplies, by its name, type, default or annotation.
 func (m *machine) excepted(param ir.Node, patterns []string) bool {
-	found := false
-	matches := func(node ir.Node) bool {
-		_, last := model.Split(node.Text())
-		found = found || slices.ContainsFunc(patterns, func(pattern string) bool { return model.Glob(pattern, last) })
-		return !found
+	listed := func(node ir.Node) bool { return matchesAny(patterns, ir.LastPart(node.Text())) }
+	if param.Any(listed) {
+		return true
 	}
-	param.Walk(matches)
 	for decorator := range param.Each(ir.Decorator) { // one that is no constraint asks a resolver of the project's for the value
-		found = found || !slices.ContainsFunc(m.index.Resolve(calleeOf(decorator)).Names(), func(name string) bool {
-			return strings.Contains(name, ".validation.") || strings.Contains(name, "swagger") || strings.HasSuffix(name, "Nullable")
-		})
-	}
-	if written := param.Child(ir.Type); m.language == ir.Python && written.OK() { // an alias of an annotated type
-		for _, variable := range m.index.Definitions(written) {
-			resolve.Assigned(variable.Defs[0]).Walk(matches)
+		if !slices.ContainsFunc(m.index.Resolve(decorator.Uncalled()).Names(), isConstraint) {
+			return true
 		}
-		found = found || strings.Contains(written.Source(), "Depends(")
 	}
-	return found
+	written := param.Child(ir.Type)
+	if m.language != ir.Python || !written.OK() {
+		return false
+	}
+	return strings.Contains(written.Source(), "Depends(") || slices.ContainsFunc(m.index.Definitions(written), func(alias *resolve.Variable) bool {
+		return resolve.Assigned(alias.Defs[0]).Any(listed)
+	})
+}
+
+func isConstraint(annotation string) bool {
+	return strs.Contains(annotation, ".validation.", "swagger") || strings.HasSuffix(annotation, "Nullable")
 }
 
 func ownParameters(function ir.Node) []ir.Node {
 	params := slices.Collect(function.Each(ir.Parameter))
-	if takesSelf(function) && len(params) > 0 {
+	if function.TakesSelf() && len(params) > 0 {
 		return params[1:]
 	}
 	return params

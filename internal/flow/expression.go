@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,7 +85,7 @@ func (m *machine) evalCompound(node ir.Node) *value {
 		for item := range node.Each(ir.Item) {
 			last = m.eval(item)
 		}
-		return or(last, unknown).loosened()
+		return cmp.Or(last, unknown).loosened()
 	case ir.Param, ir.Case, ir.Catch:
 	default:
 		m.run(node)
@@ -110,7 +111,7 @@ func (m *machine) choose(test *value, then, otherwise ir.Node) *value {
 		}
 	}
 	m.branch(test, take(then), take(otherwise))
-	return or(result, unknown)
+	return cmp.Or(result, unknown)
 }
 
 func (m *machine) evalTemplate(node ir.Node) *value {

@@ -1,10 +1,12 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // checks are what a value's truth shows. They travel with the value, so a test
@@ -150,7 +152,7 @@ func negate(v *value) *value {
 // either returns the test "a or b". Each may be nil, for no test.
 func either(a, b *value) *value {
 	if a == nil || b == nil {
-		return or(a, b)
+		return cmp.Or(a, b)
 	}
 	result := &value{kind: boolean}
 	if a.truth == yes || b.truth == yes {
@@ -220,7 +222,7 @@ func startFacts(facts []fact) []fact {
 const searchedPath = quoted << 1
 
 func hostFacts(v *value) []fact {
-	return factsAbout(labelled(slices.DeleteFunc(slices.Clone(v.labels), func(l label) bool { return !l.datum.host })), destinations)
+	return factsAbout(labelled(lists.Filter(v.labels, func(l label) bool { return l.datum.host })), destinations)
 }
 
 // insideFacts are what it shows that a path with no ".." left lies in a trusted folder.

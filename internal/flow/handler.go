@@ -1,19 +1,21 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // handlerOf returns the kind of handler that a function is by its own looks, or nil.
 func (m *machine) handlerOf(function ir.Node) *model.Handler {
 	c := &call{node: function}
 	for decorator := range function.Each(ir.Decorator) {
-		callee := calleeOf(decorator)
+		callee := decorator.Uncalled()
 		if _, last := model.Split(callee.Text()); m.models.Decorators.Has(last) {
 			for handler := range m.models.Decorators.Find(m.staticOwners(callee, last), last) {
 				if m.applies(handler.When, handler.Unless, c) {
@@ -47,7 +49,7 @@ func inRoute(routes, name string) bool {
 	}
 	for _, opener := range []string{"<", "<path:", "<string:", "<str:"} {
 		if _, pattern, found := strings.Cut(routes, opener+name+">"); found {
-			return !strings.HasPrefix(pattern, `\d`) && !strings.HasPrefix(pattern, "[0-9]")
+			return !strs.HasPrefix(pattern, `\d`, "[0-9]")
 		}
 	}
 	return false
@@ -61,15 +63,16 @@ func isSegment(routes, name string) bool {
 	return captures("<", "<string:", "<str:") && !captures("<path:", "?P<")
 }
 
+func matchesAny(patterns []string, text string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return model.Glob(pattern, text) })
+}
+
 func (m *machine) followsConvention(function ir.Node, handler *model.Handler) bool {
-	matchesAny := func(patterns []string, text string) bool {
-		return slices.ContainsFunc(patterns, func(pattern string) bool { return model.Glob(pattern, text) })
-	}
 	if len(handler.Method) > 0 && !matchesAny(handler.Method, resolve.CalledAs(function)) {
 		return false
 	}
 	skipped := 0
-	if takesSelf(function) {
+	if function.TakesSelf() {
 		skipped = 1
 	}
 	for i, names := range handler.Signature {
@@ -104,13 +107,14 @@ func shifted(handler *model.Handler, function ir.Node) *model.Handler {
 	return &own
 }
 
-func (m *machine) reachFunctions(v *value, depth int, visit func(*object)) {
+// reachFunctions visits the functions that a value is, or holds in containers down to a depth.
+func reachFunctions(v *value, depth int, visit func(*object)) {
 	for _, o := range v.objects {
 		if o.function().Child(ir.Body).OK() {
 			visit(o)
-		} else if contents := o.contents(); o.container() && depth > 0 && contents != nil {
+		} else if o.container() && depth > 0 {
 			for _, f := range o.fields {
-				m.reachFunctions(or(f.cell.value, unknown), depth-1, visit)
+				reachFunctions(cmp.Or(f.cell.value, unknown), depth-1, visit)
 			}
 		}
 	}

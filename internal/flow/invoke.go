@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ func (m *machine) callObject(target *object, c *call) *value {
 		return m.construct(target, c)
 	case c.node.Has(ir.New) && m.language == ir.JavaScript: // a function as a constructor
 		self := objectValue(&object{ref: resolve.Ref{Kind: resolve.Instance, Node: target.ref.Node, Exact: true}})
-		m.follow(&object{ref: target.ref, scope: target.scope, self: self}, c)
+		m.follow(boundFunction(target.ref.Node, target.scope, self), c)
 		target.called = true
 		return self
 	}
@@ -49,7 +50,7 @@ func (m *machine) construct(class *object, c *call) *value {
 	}
 	self := &value{objects: []*object{o}, truth: yes}
 	if constructor := m.constructor(class.ref, c); constructor.OK() {
-		m.follow(&object{ref: resolve.Ref{Kind: resolve.Function, Node: constructor}, scope: o.scope, self: self}, c)
+		m.follow(boundFunction(constructor, o.scope, self), c)
 	} else {
 		m.fillFields(o, c)
 		if m.validatesItself(class.ref.Node) && m.carries(c) != noData {
@@ -69,7 +70,7 @@ func (m *machine) constructor(class resolve.Ref, c *call) ir.Node {
 	if m.language == ir.Java && c.node.Has(ir.New) {
 		return first(m.index.Callees(c.node).Nodes(resolve.Function))
 	}
-	for _, candidate := range append([]ir.Node{class.Node}, m.index.Supertypes(class.Node).Nodes(resolve.Class)...) {
+	for _, candidate := range m.lineage(class.Node) {
 		for member := range candidate.Child(ir.Body).Each(ir.Item) {
 			if member.Kind() == ir.Func && member.Has(ir.Constructor) && member.Child(ir.Body).OK() {
 				return member
@@ -136,7 +137,7 @@ func (m *machine) worthFollowing(target *object, c *call, key summaryKey) bool {
 
 // skip stands for a call that is not followed.
 func (m *machine) skip(target *object, c *call, key summaryKey) *value {
-	for _, o := range or(target.self, unknown).objects {
+	for _, o := range cmp.Or(target.self, unknown).objects {
 		o.open = o.open || key.function.Has(ir.Constructor) || c.node.Has(ir.New)
 	}
 	for _, v := range c.inputs(target.self) {
@@ -175,12 +176,12 @@ func (m *machine) invoke(f *frame, bind func()) *value {
 	m.finish(f)
 	f.finished, m.frame = true, f.caller
 	switch {
-	case f.yielded != nil && decoratedWith(f.function, "contextmanager"):
+	case f.yielded != nil && f.function.DecoratorNamed("contextmanager", "asynccontextmanager").OK():
 		return f.yielded
 	case f.yielded != nil:
 		return m.listOf(f.yielded)
 	}
-	return or(f.result, unknown)
+	return cmp.Or(f.result, unknown)
 }
 
 // finish runs what a function leaves behind: its deferred calls, and the functions
@@ -225,7 +226,7 @@ func (m *machine) runLeftover(o *object) {
 		}
 		m.served[function] = true
 		before := m.fork()
-		m.serve(&object{ref: resolve.Ref{Kind: resolve.Function, Node: function}, scope: o.scope}, m.handlerOf(function))
+		m.serve(boundFunction(function, o.scope, nil), m.handlerOf(function))
 		m.rewind(before)
 	}
 }

@@ -204,10 +204,6 @@ func relabel(labels []label, change func(*label)) []label {
 	return labels
 }
 
-func keepLabels(labels []label, keep func(label) bool) []label {
-	return slices.DeleteFunc(slices.Clone(labels), func(l label) bool { return !keep(l) })
-}
-
 func madeSafe(labels []label, classes model.Class) []label {
 	return relabel(labels, func(l *label) { l.safe |= classes })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
@@ -56,7 +57,7 @@ func (l *layout) part(name string) *layout {
 
 // laidOut returns a value that has some data in each place of a layout.
 func (m *machine) laidOut(l *layout, labels []label) *value {
-	labels = keepLabels(labels, func(held label) bool { return l.origins[held.datum.origin] })
+	labels = lists.Filter(labels, func(held label) bool { return l.origins[held.datum.origin] })
 	if l.whole || len(l.parts) == 0 || len(labels) == 0 {
 		return labelled(madeSafe(labels, model.All&^l.harms))
 	}

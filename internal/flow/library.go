@@ -119,7 +119,7 @@ func (m *machine) fromSource(c *call, result *value) *value {
 	for _, slot := range source.Into {
 		data := labelled(labels)
 		if m.language == ir.Go && strings.Contains(c.name, "Bind") {
-			data = m.conformed(data, m.tagSchema(deref(nth(c.args, 0)), "binding"))
+			data = m.conformed(data, tagSchema(deref(nth(c.args, 0)), "binding"))
 		}
 		m.fill(c, slot, data)
 	}
@@ -143,31 +143,23 @@ func callKey(c *call) string {
 	return c.name + "#" + strconv.Itoa(c.node.ID())
 }
 
-// fill writes data into the argument that a call is given to fill.
+// fill writes data into the arguments that a call is given to fill.
 func (m *machine) fill(c *call, slot model.Slot, data *value) {
-	for position := slot.Position; position < len(c.args); position++ {
-		target, place := c.receiver, c.receiverNode()
-		if position >= 0 {
-			target, place = c.args[position], c.argNodes[position]
-		}
-		if target == nil {
-			return
-		}
-		for _, o := range m.materialize(target, place).objects {
+	slot.Property = ""
+	for i, target := range m.slot(c, slot) {
+		for _, o := range m.materialize(target, c.writtenAt(slot, i)).objects {
 			if o.shape == pointer {
-				m.set(o.target, m.asDeclared(data, o.target.value))
+				m.set(o.target, asDeclared(data, o.target.value))
 			} else {
 				m.mergeInto(o, data)
 				m.set(&o.length, unknown)
 			}
 		}
-		if !slot.Onward {
-			return
-		}
 	}
 }
 
-func (m *machine) asDeclared(data, old *value) *value {
+// asDeclared returns data as it is once written over a Go variable, which makes a number of it if it held one.
+func asDeclared(data, old *value) *value {
 	if old != nil && old.kind == numeric {
 		return &value{kind: numeric, labels: asNumber(data.labels)}
 	}
@@ -398,7 +390,7 @@ func (m *machine) callbacksIn(arg *value) []*object {
 		case o.ref.Kind == resolve.Instance && m.language == ir.Java && o.ref.Exact:
 			for _, method := range outermost(class) {
 				if class.Text() == "" || method.Text() == "run" || method.Text() == "call" {
-					targets = append(targets, &object{ref: resolve.Ref{Kind: resolve.Function, Node: method}, scope: o.scope, self: objectValue(o)})
+					targets = append(targets, boundFunction(method, o.scope, objectValue(o)))
 				}
 			}
 		}

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -123,7 +124,7 @@ func (m *machine) bindLoop(node ir.Node, over *value) *value {
 		element = m.typed(m.iterate(over, node), node.Child(ir.Type))
 		m.assign(target, element)
 	}
-	return or(join(keys, element), unknown)
+	return cmp.Or(join(keys, element), unknown)
 }
 
 // indexed reports whether ranging over a Go value yields keys rather than elements.

@@ -2,12 +2,12 @@ package flow
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // checkMapper reports the data that a MyBatis mapper pastes into its SQL with ${...},
@@ -19,7 +19,7 @@ func (m *machine) checkMapper(c *call) {
 	for _, method := range m.index.Targets(c.node).Nodes(resolve.Function) {
 		file, arguments := method.File(), m.mapperArguments(method, c)
 		for decorator := range method.Each(ir.Decorator) {
-			if slices.Contains([]string{"Select", "Insert", "Update", "Delete"}, calleeOf(decorator).Text()) {
+			if strs.OneOf(decorator.SimpleName(), "Select", "Insert", "Update", "Delete") {
 				m.checkPasted(site{path: file.Path, text: file.Text, span: decorator.Span(), node: method}, arguments, c)
 			}
 		}

@@ -1,12 +1,14 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
@@ -36,16 +38,16 @@ func (m *machine) member(owner *value, name string, node ir.Node) *value {
 		return owner
 	}
 	v := m.property(owner, name)
-	if getters := slices.DeleteFunc(slices.Clone(v.objects), func(o *object) bool { return !isGetter(o.function()) }); len(getters) > 0 {
+	if getters := lists.Filter(v.objects, func(o *object) bool { return isGetter(o.function()) }); len(getters) > 0 {
 		return m.callBack(&value{objects: getters}, node)
 	}
 	if len(v.labels) > 0 && m.models.Propagators.Has(name) {
 		if rule, found := m.models.Propagators.First(owner.names, name); found {
-			v = restored(m.readAs(rule.Op, v), rule.Restores)
+			v = restored(readAs(rule.Op, v), rule.Restores)
 		}
 	}
 	if classes, found := m.models.Sanitizers.First(owner.names, name); found && node.Role() != ir.Callee {
-		v = v.withLabels(madeSafe(v.labels, classes))
+		v = v.safeFor(classes)
 	}
 	if len(owner.labels) > 0 {
 		return v
@@ -77,7 +79,7 @@ func (m *machine) inheritedSource(o *object, name string, v *value, node ir.Node
 }
 
 // readAs applies the operations that some libraries offer as properties.
-func (m *machine) readAs(op model.Op, v *value) *value {
+func readAs(op model.Op, v *value) *value {
 	switch op {
 	case model.Host:
 		for _, l := range v.labels {
@@ -113,7 +115,7 @@ func (m *machine) property(owner *value, name string) *value {
 		if v == nil && !owner.fixed {
 			return unknown
 		}
-		return or(v, harmless)
+		return cmp.Or(v, harmless)
 	}
 	if v != nil && len(owner.labels) == 0 && len(v.names) > 0 {
 		return v
@@ -132,7 +134,7 @@ func (m *machine) field(o *object, name string, owner *value) *value {
 		return c.value
 	}
 	if o.shape == list && name == "length" {
-		return or(o.length.value, unknown)
+		return cmp.Or(o.length.value, unknown)
 	}
 	var v *value
 	if c != nil {
@@ -142,10 +144,10 @@ func (m *machine) field(o *object, name string, owner *value) *value {
 		v = join(v, rest.withLabels(partOf(rest.labels, name)).loosened())
 	}
 	if o.class != nil && o.class.find(name) != nil && o.class.find(name).value != nil {
-		return join(v, m.bind(o.class.find(name).value, o, owner))
+		return join(v, bind(o.class.find(name).value, o, owner))
 	}
 	if o.ref.Kind != resolve.Unknown {
-		v = join(v, m.bind(m.declaredField(o, name), o, owner))
+		v = join(v, bind(m.declaredField(o, name), o, owner))
 	}
 	return v
 }
@@ -164,7 +166,7 @@ func (m *machine) declaredField(o *object, name string) *value {
 		}
 		defs := variable.Defs
 		if !o.open {
-			defs = slices.DeleteFunc(slices.Clone(defs), func(def ir.Node) bool { return setByMethod(def, variable) })
+			defs = lists.Filter(defs, func(def ir.Node) bool { return !setByMethod(def, variable) })
 		}
 		if len(defs) > 0 {
 			v = join(v, m.initialField(o, variable, defs))
@@ -208,7 +210,7 @@ func setByMethod(def ir.Node, variable *resolve.Variable) bool {
 }
 
 // bind ties the methods in a value to the object that they were read from.
-func (m *machine) bind(v *value, o *object, owner *value) *value {
+func bind(v *value, o *object, owner *value) *value {
 	if v == nil || o.ref.Kind == resolve.Module || !callable(v) {
 		return v
 	}
@@ -221,7 +223,7 @@ func (m *machine) bind(v *value, o *object, owner *value) *value {
 	v.objects = slices.Clone(v.objects)
 	for i, method := range v.objects {
 		if method.function().OK() && method.self == nil {
-			v.objects[i] = &object{ref: method.ref, scope: method.scope, self: self}
+			v.objects[i] = boundFunction(method.function(), method.scope, self)
 		}
 	}
 	return v
@@ -312,7 +314,7 @@ func elementAs(owner *value, key string) *value {
 	if len(owner.labels)+len(owner.names) > 0 || len(owner.objects) == 0 || (v == nil && !owner.fixed) {
 		v = join(v, &value{labels: partOf(owner.labels, key), names: owner.names, fixed: owner.fixed})
 	}
-	return or(v, harmless).loosened()
+	return cmp.Or(v, harmless).loosened()
 }
 
 // iterate returns what a loop over a value is given.
@@ -341,6 +343,6 @@ func (m *machine) keysOf(owner *value) *value {
 	for _, o := range owner.objects {
 		keys = join(keys, o.keys.value)
 	}
-	keys = keys.withLabels(madeSafe(keys.labels, model.NoSQL))
+	keys = keys.safeFor(model.NoSQL)
 	return keys.loosened()
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
@@ -17,7 +18,7 @@ type memory struct {
 func (m *machine) remember() {
 	for _, variable := range m.lasting {
 		c := m.statics[variable]
-		held := or(or(c.value, c.initial), unknown)
+		held := cmp.Or(c.value, c.initial, unknown)
 		if !isList(held) && !isDictionary(held) {
 			continue
 		}

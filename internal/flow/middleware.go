@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ type passage struct {
 func (m *machine) register(c *call, handler *model.Handler) {
 	router := m.index.Variable(c.receiverNode())
 	passed := m.mounted[router]
-	passed.schema = or(c.receiver, unknown).schema
+	passed.schema = cmp.Or(c.receiver, unknown).schema
 	mounts := c.name == "use" && router != nil && len(c.args) > 0 && c.args[0].kind != textual
 	for i, arg := range c.all() {
 		if i < len(c.argNodes) {
@@ -29,7 +30,7 @@ func (m *machine) register(c *call, handler *model.Handler) {
 				m.routeTo(function, passed)
 			}
 		}
-		m.reachFunctions(arg, 2, func(target *object) {
+		reachFunctions(arg, 2, func(target *object) {
 			m.routeTo(target.function(), passed)
 			m.routeToWrapped(target, passed)
 			m.runRouted(target, handler, c.node)
@@ -126,7 +127,7 @@ func (m *machine) passThrough(middleware *value, route ir.Node, passed *passage)
 	request := m.external("web.Request", false)
 	if part, key, found := strings.Cut(middleware.text, "."); found && middleware.schema != nil {
 		for _, name := range requestParts(part) {
-			passed.claimed = append(slices.Clip(passed.claimed), m.shownBy(middleware.schema, m.property(m.member(request, name, route), key))...)
+			passed.claimed = append(slices.Clip(passed.claimed), shownBy(middleware.schema, m.property(m.member(request, name, route), key))...)
 		}
 	}
 	passed.shown = union(passed.shown, m.declaredFor(middleware, request, route), 4*maxFacts)
@@ -148,7 +149,7 @@ func (m *machine) passThrough(middleware *value, route ir.Node, passed *passage)
 // validate({body, query}) is. Such a validator picks the parts by computed keys, which running it would not tell apart.
 func (m *machine) declaredFor(validator, request *value, route ir.Node) (facts []fact) {
 	if made := onlyFunction(validator); made != nil && made.scope != nil && made.scope.call != nil {
-		if !callsAny(made.function(), map[string]bool{"validate": true, "validateAsync": true, "parse": true, "parseAsync": true, "safeParse": true}) {
+		if !callsAny(made.function(), "validate", "validateAsync", "parse", "parseAsync", "safeParse") {
 			return nil
 		}
 		validator = nth(made.scope.call.args, 0)
@@ -161,7 +162,7 @@ func (m *machine) declaredFor(validator, request *value, route ir.Node) (facts [
 		if isDictionary(declared) {
 			declared = &value{schema: admitted(model.AdmitFields, declared)}
 		}
-		facts = append(facts, m.shownBy(declared.schema, m.member(request, part, route))...)
+		facts = append(facts, shownBy(declared.schema, m.member(request, part, route))...)
 	}
 	return facts
 }

@@ -1,12 +1,14 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 func (m *machine) evalName(node ir.Node) *value {
@@ -104,7 +106,7 @@ func (m *machine) initialValue(variable *resolve.Variable, defs []ir.Node) *valu
 			all = join(all, m.definedAs(def))
 			m.dead = false
 		}
-		all = or(all, unknown)
+		all = cmp.Or(all, unknown)
 		if len(defs) > 1 || !staysPut(variable, all) {
 			return m.blurred(all)
 		}
@@ -181,7 +183,7 @@ func (m *machine) static(refs resolve.Refs) *value {
 			all = join(all, m.definition(ref))
 		}
 	}
-	return or(all, unknown)
+	return cmp.Or(all, unknown)
 }
 
 // The names that models give to the types with a meaning of their own.
@@ -192,6 +194,7 @@ const (
 	globalsType = "web.Globals" // what one request's code shares
 )
 
+// external returns a library's definition, or an instance of it.
 func (m *machine) external(name string, static bool) *value {
 	v := &value{names: []string{name}, static: static}
 	if (name == numberType || name == booleanType) && !static {
@@ -227,7 +230,7 @@ func (m *machine) memberName(owner, member string) string {
 	if common, found := m.models.Types.First([]string{owner}, member); found {
 		return common
 	}
-	if owner == "" || (m.language == ir.JavaScript && slices.Contains([]string{"window", "globalThis", "global"}, owner)) {
+	if owner == "" || (m.language == ir.JavaScript && strs.OneOf(owner, "window", "globalThis", "global")) {
 		return member
 	}
 	if len(owner) > maxName {
@@ -271,7 +274,7 @@ func (m *machine) withType(v *value, refs resolve.Refs) *value {
 // holdsNumbers reports whether a written type is a list of numbers. One of bytes is a text.
 func (m *machine) holdsNumbers(written ir.Node) bool {
 	element := written.Child(ir.Arg)
-	return element.OK() && !element.Next().OK() && !slices.Contains([]string{"byte", "Byte", "uint8"}, element.Text()) &&
+	return element.OK() && !element.Next().OK() && !strs.OneOf(element.Text(), "byte", "Byte", "uint8") &&
 		m.static(m.index.Resolve(element)).kind == numeric
 }
 
@@ -281,7 +284,7 @@ func isEnumeration(ref resolve.Ref) bool {
 		return false
 	}
 	head := class.File().Slice(ir.Span{Start: class.Span().Start, End: max(class.Span().Start, class.Child(ir.Body).Span().Start)})
-	return strings.Contains(head, "enum "+class.Text()) || strings.HasSuffix(class.Nth(ir.Base, class.Count(ir.Base)-1).Text(), "Enum")
+	return strings.Contains(head, "enum "+class.Text()) || strings.HasSuffix(class.Last(ir.Base).Text(), "Enum")
 }
 
 // declaredAs reports whether an expression is a variable with the written type.
@@ -326,7 +329,7 @@ func (m *machine) this(node ir.Node) *value {
 	if self == nil && node.Kind() == ir.This {
 		return m.static(m.index.Resolve(node))
 	}
-	return or(self, unknown)
+	return cmp.Or(self, unknown)
 }
 
 // holderOf returns the nearest enclosing instance that has a field.

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strconv"
@@ -57,8 +58,11 @@ const (
 	maxElements = 64 // of a list
 )
 
-func functionObject(function ir.Node) *object {
-	return &object{ref: resolve.Ref{Kind: resolve.Function, Node: function}}
+func functionObject(function ir.Node) *object { return boundFunction(function, nil, nil) }
+
+// boundFunction returns a function with the call that it is written in, and its receiver. Either may be nil.
+func boundFunction(function ir.Node, scope *frame, self *value) *object {
+	return &object{ref: resolve.Ref{Kind: resolve.Function, Node: function}, scope: scope, self: self}
 }
 
 func (o *object) function() ir.Node {
@@ -80,7 +84,7 @@ func (o *object) definition() ir.Node {
 func (o *object) parts() iter.Seq2[string, *value] {
 	return func(yield func(string, *value) bool) {
 		for _, f := range o.fields {
-			if held := or(f.cell.value, f.cell.initial); held != nil && !yield(f.name, held) {
+			if held := cmp.Or(f.cell.value, f.cell.initial); held != nil && !yield(f.name, held) {
 				return
 			}
 		}
@@ -124,7 +128,7 @@ func (o *object) cell(name string) *cell {
 	return c
 }
 
-func (o *object) size() (int, bool) { return or(o.length.value, unknown).integer() }
+func (o *object) size() (int, bool) { return cmp.Or(o.length.value, unknown).integer() }
 
 // contents returns the join of an object's values, or nil if it has none.
 func (o *object) contents() *value {
@@ -153,7 +157,7 @@ func items(v *value) ([]*value, bool) {
 		if c := v.objects[0].find(strconv.Itoa(i)); c != nil && c.value != nil {
 			all[i] = c.value
 		}
-		all[i] = or(all[i], harmless)
+		all[i] = cmp.Or(all[i], harmless)
 	}
 	return all, true
 }

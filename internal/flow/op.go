@@ -1,11 +1,13 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // operation is a library call, with its operands in the order that its op takes them.
@@ -19,7 +21,7 @@ func (o operation) at(position int) *value {
 	if position < len(o.operands) {
 		return o.operands[position]
 	}
-	return or(o.more, harmless)
+	return cmp.Or(o.more, harmless)
 }
 
 func (o operation) after(position int) []*value { return o.operands[min(position+1, len(o.operands)):] }
@@ -28,12 +30,7 @@ func (m *machine) operation(rule *model.Propagator, c *call) operation {
 	o := operation{call: c, operands: c.args, place: first(c.argNodes)}
 	switch {
 	case rule.From != nil:
-		o.operands = m.slots(c, rule.From)
-		if position := rule.From[0].Position; position == model.Receiver {
-			o.place = c.receiverNode()
-		} else if position >= 0 && position < len(c.argNodes) {
-			o.place = c.argNodes[position]
-		}
+		o.operands, o.place = m.slots(c, rule.From), c.writtenAt(rule.From[0], 0)
 	case c.onInstance():
 		o.operands, o.place = append([]*value{c.receiver}, c.args...), c.receiverNode()
 	}
@@ -60,8 +57,8 @@ func (m *machine) apply(rule *model.Propagator, c *call) *value {
 		return nil
 	}
 	result = restored(result, rule.Restores)
-	for _, slot := range rule.To {
-		m.fill(c, slot, result)
+	if len(rule.To) > 0 {
+		m.fill(c, rule.To[0], result)
 		return unknown
 	}
 	return result
@@ -88,7 +85,7 @@ func (m *machine) textOp(op model.Op, o operation) *value {
 	switch op {
 	case model.Copy:
 		m.runCallbacks(o.call)
-		return m.flatAll(append(slices.Clip(o.operands), or(o.more, harmless)))
+		return m.flatAll(append(slices.Clip(o.operands), cmp.Or(o.more, harmless)))
 	case model.Clean:
 		m.runCallbacks(o.call)
 		return unknown
@@ -128,7 +125,7 @@ func (m *machine) textOp(op model.Op, o operation) *value {
 	case model.CharAt:
 		return m.lookUp(subject, o.at(1), o.node)
 	}
-	return m.readAs(op, labelled(partOf(m.flat(subject).labels, "host")))
+	return readAs(op, labelled(partOf(m.flat(subject).labels, "host")))
 }
 
 // lastPart is a split at a slash or a dot of which only the last part is taken, as a file's
@@ -162,7 +159,7 @@ func (m *machine) formatOp(o operation) *value {
 	if o.more != nil {
 		args = append(slices.Clip(args), o.more)
 	}
-	return m.format(format, args, or(o.named, harmless), m.language != ir.Python && !strings.Contains(format.text, "{0}"))
+	return m.format(format, args, cmp.Or(o.named, harmless), m.language != ir.Python && !strings.Contains(format.text, "{0}"))
 }
 
 // joined puts a list's elements together. The separator is whichever operand is not the list.
@@ -191,7 +188,7 @@ func (m *machine) joined(o operation) *value {
 
 func (m *machine) path(o operation, normalizes bool) *value {
 	var parts []*value
-	for i, part := range append(slices.Clip(o.operands), or(o.more, textValue(""))) {
+	for i, part := range append(slices.Clip(o.operands), cmp.Or(o.more, textValue(""))) {
 		if i > 0 && i < len(o.operands) {
 			parts = append(parts, textValue("/"))
 		}
@@ -203,10 +200,8 @@ func (m *machine) path(o operation, normalizes bool) *value {
 		path.names = o.receiver.names
 	}
 	if normalizes {
-		if strings.HasPrefix(path.text, "/"+hole) || strings.HasPrefix(path.text, "//"+hole) {
-			if m.language == ir.Go { // Clean("/" + name) cannot climb above its root
-				path.labels = madeSafe(path.labels, model.Path)
-			}
+		if m.language == ir.Go && strs.HasPrefix(path.text, "/"+hole, "//"+hole) { // Clean("/" + name) cannot climb above its root
+			path.labels = madeSafe(path.labels, model.Path)
 		}
 		path.labels = relabel(path.labels, func(l *label) { l.flags = l.flags&^confined | normalized })
 	}

@@ -115,7 +115,7 @@ func (m *machine) pythonOperator(operator string, left, right *value) *value {
 		}
 		text := m.format(left, args, right, true)
 		if classes, found := m.models.Sanitizers.First(left.names, "__mod__"); found {
-			text = text.withLabels(madeSafe(text.labels, classes))
+			text = text.safeFor(classes)
 		}
 		return text
 	case operator == "/" && left.kind != numeric && right.kind != numeric:

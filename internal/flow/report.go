@@ -8,6 +8,7 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // report gathers a file's result, with each sink once and each way to it once.
@@ -166,7 +167,7 @@ func stepsOf(trace *step) (steps []finding.Step, source string) {
 	moves = slices.CompactFunc(moves, func(a, b *step) bool { return a.node.File() == b.node.File() && a.node.Line() == b.node.Line() })
 	if len(moves) > maxSteps {
 		middle := moves[maxSteps/2 : len(moves)-maxSteps/2]
-		kept := slices.DeleteFunc(slices.Clone(middle), func(move *step) bool { return move != query })
+		kept := lists.Filter(middle, func(move *step) bool { return move == query })
 		moves = slices.Replace(moves, maxSteps/2, len(moves)-maxSteps/2, kept...)
 	}
 	for _, move := range moves {

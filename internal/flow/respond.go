@@ -5,6 +5,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // respond reports the data in what a handler returns, which the framework sends.
@@ -29,7 +30,7 @@ func (m *machine) respond(node ir.Node, handler *model.Handler, result *value) *
 	default:
 		m.sendBody(node, handler.Returns, result)
 	}
-	return result.withLabels(madeSafe(result.labels, handler.Returns))
+	return result.safeFor(handler.Returns)
 }
 
 // respondInJava judges a result that is a body, or else the name of a view.
@@ -53,10 +54,10 @@ func (m *machine) respondInJava(node ir.Node, class model.Class, result *value) 
 }
 
 func (m *machine) sendBody(node ir.Node, class model.Class, body *value) {
-	text := withoutMappings(m.textOf(body), body)
+	text := withoutMappings(textOf(body), body)
 	if m.language == ir.Python && (isList(body) || isDictionary(body)) && !looksLikeHTML(body.text) {
 		// What may be a list or dictionary is sent as JSON, unless it may be a request's own text instead.
-		text = text.withLabels(keepLabels(text.labels, func(l label) bool { return l.safe&model.NoSQL != 0 && l.flags&built == 0 }))
+		text = text.keeping(func(l label) bool { return l.safe&model.NoSQL != 0 && l.flags&built == 0 })
 	}
 	if (body.kind == textual || len(text.labels) > 0) && !m.holds(plainResponse, nil) {
 		m.arrive(node, class, settled(text))
@@ -67,7 +68,7 @@ var plainResponse = model.Condition{Test: model.Marked, Values: []string{"not-ht
 
 func (m *machine) declaresPlainText(response *value) (found bool) {
 	m.reach(response, func(part *value) {
-		found = found || strings.HasPrefix(part.text, "text/plain") || strings.HasPrefix(part.text, "application/json")
+		found = found || strs.HasPrefix(part.text, "text/plain", "application/json")
 	})
 	return found
 }

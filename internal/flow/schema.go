@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
@@ -62,7 +63,7 @@ func (s *schema) facts(d *datum) []fact {
 
 // shownBy returns what it shows about a value that a schema admitted it. Only what
 // the schema returns is rid of unknown keys.
-func (m *machine) shownBy(s *schema, v *value) []fact {
+func shownBy(s *schema, v *value) []fact {
 	if s == nil || v == nil {
 		return nil
 	}
@@ -71,9 +72,9 @@ func (m *machine) shownBy(s *schema, v *value) []fact {
 		facts = append(facts, (&schema{s.safe &^ keyed, s.fields}).facts(l.datum)...)
 	}
 	for _, o := range v.objects {
-		facts = append(facts, m.shownBy(s, labelled(or(o.rest.value, unknown).labels))...)
+		facts = append(facts, shownBy(s, labelled(cmp.Or(o.rest.value, unknown).labels))...)
 		for _, f := range o.fields {
-			facts = append(facts, m.shownBy(s.field(f.name), f.cell.value)...)
+			facts = append(facts, shownBy(s.field(f.name), f.cell.value)...)
 		}
 	}
 	return facts
@@ -118,12 +119,12 @@ func (m *machine) conform(o *object, s *schema) {
 }
 
 func (m *machine) schemaOp(op model.Op, o operation) *value {
-	own := or(o.receiver, unknown).schema
+	own := cmp.Or(o.receiver, unknown).schema
 	switch op {
 	case model.Parse, model.TryParse:
 		return m.parseOp(op, o)
 	case model.CheckTags:
-		return &value{checks: &checks{ifFalse: m.shownBy(m.tagSchema(deref(o.at(0)), "validate"), deref(o.at(0)))}}
+		return &value{checks: &checks{ifFalse: shownBy(tagSchema(deref(o.at(0)), "validate"), deref(o.at(0)))}}
 	case model.Outcome:
 		return &value{kind: boolean, checks: &checks{ifTrue: m.claimed}}
 	case model.AdmitAny:
@@ -137,7 +138,7 @@ func (m *machine) schemaOp(op model.Op, o operation) *value {
 		key, _ := o.at(0).constantText()
 		return &value{truth: yes, schema: &schema{}, text: o.name + "." + key}
 	}
-	return &value{truth: yes, schema: own.with(admitted(op, o.at(0))), text: or(o.receiver, unknown).text}
+	return &value{truth: yes, schema: own.with(admitted(op, o.at(0))), text: cmp.Or(o.receiver, unknown).text}
 }
 
 // admitted returns the schema that one call of a validation library describes.
@@ -158,7 +159,7 @@ func admitted(op model.Op, operand *value) *schema {
 	fields := &schema{safe: keyed}
 	for _, o := range operand.objects {
 		for _, f := range o.fields {
-			fields.fields = append(fields.fields, schemaField{f.name, (&schema{}).with(or(f.cell.value, unknown).schema)})
+			fields.fields = append(fields.fields, schemaField{f.name, (&schema{}).with(cmp.Or(f.cell.value, unknown).schema)})
 		}
 	}
 	return fields.with(operand.schema)
@@ -166,12 +167,12 @@ func admitted(op model.Op, operand *value) *schema {
 
 // parseOp gives data to a schema, which throws or else reports whether the data fits.
 func (m *machine) parseOp(op model.Op, o operation) *value {
-	receiver := or(o.receiver, unknown)
+	receiver := cmp.Or(o.receiver, unknown)
 	s, data := receiver.schema, o.at(0)
 	for _, class := range receiver.objects {
 		s = m.classSchema(class.ref.Node, 0)
 	}
-	facts, parsed := m.shownBy(s, data), m.conformed(data, s).loosened().clone()
+	facts, parsed := shownBy(s, data), m.conformed(data, s).loosened().clone()
 	parsed.names = nil // it is no longer the source itself
 	if op == model.Parse {
 		m.perhaps(func() { m.throw(unknown) })

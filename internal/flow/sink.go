@@ -1,13 +1,16 @@
 package flow
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // checkCall reports the data that a call's sinks are given. It returns the classes
@@ -71,17 +74,17 @@ func (m *machine) seenBy(sink *model.Sink, args []*value, written ir.Node) *valu
 			}
 			arg = m.programOf(arg)
 		case model.FormText, model.FormProbe:
-			if arg = m.textOf(arg); sink.Class == model.XSS {
+			if arg = textOf(arg); sink.Class == model.XSS {
 				arg = withoutMappings(arg, args[i])
 			}
 		case model.FormMarkup, model.FormRaw:
 			arg = m.asMarkup(m.flat(arg), written, sink.Form == model.FormRaw)
 		case model.FormLink:
-			arg = schemeOf(m.textOf(arg))
+			arg = schemeOf(textOf(arg))
 		case model.FormRequest:
-			arg = fromRequest(m.textOf(arg))
+			arg = fromRequest(textOf(arg))
 		case model.FormKeys:
-			arg = m.keysChosenIn(arg)
+			arg = keysChosenIn(arg)
 		default:
 			if arg = m.flat(arg); i > 0 && looksLikeHTML(args[0].text) { // a format's values
 				arg = arg.withLabels(flagged(arg.labels, built))
@@ -104,12 +107,11 @@ func (m *machine) programOf(command *value) *value {
 		}
 	}
 	if isList(command) {
-		command = join(or(program, harmless), &value{labels: command.labels, fixed: command.fixed})
+		command = join(cmp.Or(program, harmless), &value{labels: command.labels, fixed: command.fixed})
 	}
-	command = m.flat(command)
-	return command.withLabels(slices.DeleteFunc(slices.Clone(command.labels), func(l label) bool {
-		return l.flags&trailing != 0 || l.datum.origin != model.Request && (m.language != ir.Java || l.flags&built == 0)
-	}))
+	return m.flat(command).keeping(func(l label) bool {
+		return l.flags&trailing == 0 && (l.datum.origin == model.Request || (m.language == ir.Java && l.flags&built != 0))
+	})
 }
 
 // withoutMappings drops from a response's text the request's whole forms and bodies, which go out as JSON.
@@ -117,7 +119,7 @@ func withoutMappings(text, body *value) *value {
 	if body.kind == textual {
 		return text
 	}
-	return text.withLabels(slices.DeleteFunc(slices.Clone(text.labels), func(l label) bool { return l.datum.mapping }))
+	return text.keeping(func(l label) bool { return !l.datum.mapping })
 }
 
 // asMarkup returns a value that is taken as HTML. What its name does not call markup is a text that somebody typed.
@@ -137,13 +139,11 @@ func (m *machine) asMarkup(v *value, written ir.Node, raw bool) *value {
 
 // schemeOf returns the request data that may make a link a "javascript:" one.
 func schemeOf(link *value) *value {
-	return link.withLabels(slices.DeleteFunc(slices.Clone(fromRequest(link).labels), func(l label) bool {
-		return l.flags&leading == 0 || l.safe&model.Redirect != 0
-	}))
+	return fromRequest(link).keeping(func(l label) bool { return l.flags&leading != 0 && l.safe&model.Redirect == 0 })
 }
 
 // textOf returns a value without what it holds as a container or record.
-func (m *machine) textOf(v *value) *value {
+func textOf(v *value) *value {
 	text := &value{labels: v.labels, fixed: v.fixed}
 	for _, o := range v.objects {
 		if o.ref.Kind == resolve.Instance {
@@ -154,7 +154,8 @@ func (m *machine) textOf(v *value) *value {
 	return text
 }
 
-func (m *machine) keysChosenIn(v *value) *value {
+// keysChosenIn returns the data that chooses a value's keys.
+func keysChosenIn(v *value) *value {
 	keys := &value{labels: v.labels, fixed: v.fixed}
 	for _, o := range v.objects {
 		keys = join(keys, o.keys.value)
@@ -177,13 +178,13 @@ func (m *machine) checkShellScript(node ir.Node, args []*value) {
 			words = append(words, arg)
 		} else {
 			for _, f := range arg.objects[0].fields {
-				words = append(words, or(f.cell.value, harmless))
+				words = append(words, cmp.Or(f.cell.value, harmless))
 			}
-			words = append(words, or(arg.objects[0].rest.value, harmless))
+			words = append(words, cmp.Or(arg.objects[0].rest.value, harmless))
 		}
 	}
 	for at, word := range words {
-		isFlag := slices.Contains([]string{"-c", "-lc", "-ec", "/c", "/k", "-command"}, strings.ToLower(word.text))
+		isFlag := strs.OneOf(strings.ToLower(word.text), "-c", "-lc", "-ec", "/c", "/k", "-command")
 		isShell := at > 0 && (slices.Contains(shells, path.Base(words[at-1].text)) || !words[at-1].exact)
 		evaluates := at > 0 && at+1 < len(words) && slices.Contains(evaluators, path.Base(words[at-1].text)+" "+word.text)
 		if (isFlag && isShell) || evaluates {
@@ -212,7 +213,7 @@ func (m *machine) checkStore(target ir.Node, owner, key, v *value) {
 		}
 	}
 	if m.language == ir.JavaScript && target.Kind() == ir.Index && len(chosenBy(key)) > 0 {
-		picked := slices.DeleteFunc(slices.Clone(settled(owner).labels), func(l label) bool { return l.flags&selected == 0 })
+		picked := lists.Filter(settled(owner).labels, func(l label) bool { return l.flags&selected != 0 })
 		if len(picked) > 0 {
 			m.arrive(target.Parent(), model.Prototype, labelled(picked))
 		}

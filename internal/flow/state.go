@@ -1,6 +1,9 @@
 package flow
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // cell is a place that holds a value: a variable, a field or an element.
 type cell struct {
@@ -100,7 +103,7 @@ func (c *cell) growthTo(v *value) growth {
 	if c.datum != nil || covers(c.value, v) {
 		return unchanged
 	}
-	switch old := or(c.value, unknown); {
+	switch old := cmp.Or(c.value, unknown); {
 	case old.exact == v.exact && old.truth == v.truth && harms(v.labels)&^harms(old.labels) == 0:
 		return grown
 	case c.frame != nil && !c.frame.finished:
@@ -149,7 +152,7 @@ func (c *cell) meet(a, b *value) *value {
 	case c.datum != nil:
 		return numberValue(float64(classesIn(a) & classesIn(b)))
 	case a == nil || b == nil:
-		partial := or(a, b)
+		partial := cmp.Or(a, b)
 		if !partial.unset || partial.exact || partial.truth != maybe {
 			partial = partial.clone()
 			partial.unset, partial.exact, partial.truth = true, false, maybe

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -175,7 +176,7 @@ func (m *machine) runTry(node ir.Node) {
 	for handler := range node.Each(ir.Handler) {
 		m.leave(after)
 		m.merge(&fork{mark: after.mark, ends: interrupted})
-		m.assign(handler.Child(ir.Target), or(c.thrown, unknown).loosened())
+		m.assign(handler.Child(ir.Target), cmp.Or(c.thrown, unknown).loosened())
 		m.run(handler.Child(ir.Body))
 	}
 	if finally.OK() { // also on the ways out that do not come here
@@ -236,7 +237,7 @@ func (m *machine) namedResults() *value {
 	var results []*value
 	for result := range m.frame.function.Each(ir.Result) {
 		if variable := m.index.Variable(result); variable != nil {
-			results = append(results, m.leaving(or(m.cellOf(variable).value, harmless), result))
+			results = append(results, m.leaving(cmp.Or(m.cellOf(variable).value, harmless), result))
 		}
 	}
 	switch len(results) {

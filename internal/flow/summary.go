@@ -5,6 +5,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // summary is what a function has been seen to do with one kind of input. After a
@@ -136,7 +137,7 @@ func (s *summary) learn(result, given []label) {
 func (m *machine) summarised(s *summary, inputs []*value) *value {
 	labels := s.own
 	if slices.Contains(s.passes[:], true) {
-		labels = joinLabels(labels, keepLabels(m.dataIn(inputs...), func(l label) bool { return s.passes[l.datum.origin] }))
+		labels = joinLabels(labels, lists.Filter(m.dataIn(inputs...), func(l label) bool { return s.passes[l.datum.origin] }))
 	}
 	return m.laidOut(&s.layout, labels)
 }

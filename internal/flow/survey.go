@@ -103,7 +103,7 @@ func (m *machine) spreadLibrary(functions []ir.Node) {
 		for _, function := range functions {
 			s := m.survey(function)
 			if !s.library && before > 0 {
-				s.library = callsAny(function, reaching)
+				s.library = function.Any(func(node ir.Node) bool { return node.Role() == ir.Callee && reaching[node.Text()] })
 			}
 			if s.library {
 				reaching[resolve.CalledAs(function)] = true
@@ -115,13 +115,8 @@ func (m *machine) spreadLibrary(functions []ir.Node) {
 	}
 }
 
-func callsAny(node ir.Node, names map[string]bool) bool {
-	for call := range node.Find(ir.Call) {
-		if names[call.Child(ir.Callee).Text()] {
-			return true
-		}
-	}
-	return false
+func callsAny(function ir.Node, names ...string) bool {
+	return function.Any(func(node ir.Node) bool { return node.Role() == ir.Callee && slices.Contains(names, node.Text()) })
 }
 
 func (m *machine) calledInFile(name string) bool {
@@ -269,7 +264,7 @@ func (m *machine) nameStatically(c *call, targets resolve.Refs) {
 // mayRegister rules out the many calls such as map.get(key) that share a name with a route's.
 func mayRegister(call ir.Node) bool {
 	args := call.Count(ir.Arg)
-	last := call.Nth(ir.Arg, args-1).Kind()
+	last := call.Last(ir.Arg).Kind()
 	return last == ir.Func || last == ir.Map || (args > 1 && last != ir.String && last != ir.Number && call.Child(ir.Arg).Kind() == ir.String) ||
 		call.Child(ir.Callee).Text() == "createServer" || call.File().Language == ir.Python
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -25,7 +26,7 @@ func (m *machine) evalSwitch(node ir.Node) *value {
 	target := &jumpTarget{breaks: m.fork()}
 	m.within(target, func() { m.runCases(node, cases, tests, subject, target.breaks) })
 	m.merge(target.breaks)
-	return or(target.result, unknown)
+	return cmp.Or(target.result, unknown)
 }
 
 func (m *machine) runCases(node ir.Node, cases []ir.Node, tests []*value, subject *value, out *fork) {
@@ -40,10 +41,10 @@ func (m *machine) runCases(node ir.Node, cases []ir.Node, tests []*value, subjec
 		m.rewind(out)
 		guard := clause.Child(ir.Test)
 		if tests[i] == nil {
-			m.assume(or(all, falseValue), false)
+			m.assume(cmp.Or(all, falseValue), false)
 			exhaustive = exhaustive || !guard.OK()
 		} else {
-			m.assume(or(earlier, falseValue), false)
+			m.assume(cmp.Or(earlier, falseValue), false)
 			m.assume(tests[i], true)
 		}
 		m.assign(node.Child(ir.Target), subject)
@@ -65,7 +66,7 @@ func (m *machine) runCases(node ir.Node, cases []ir.Node, tests []*value, subjec
 	}
 	if !exhaustive {
 		m.rewind(out)
-		m.assume(or(all, falseValue), false)
+		m.assume(cmp.Or(all, falseValue), false)
 	}
 }
 

@@ -2,10 +2,8 @@ package flow
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/lingflow/lingflow/internal/flow/view"
 	"github.com/lingflow/lingflow/internal/ir"
@@ -47,7 +45,7 @@ func (m *machine) template(c *call, name string) *template {
 }
 
 func (m *machine) addTemplate(t *template, from ir.Node, name string, folders ...string) {
-	for _, file := range templatePaths(from.File().Path, name, folders, m.language) {
+	for _, file := range view.Paths(from.File().Path, name, folders, m.language) {
 		source := m.index.Consult(from, file)
 		if source == nil {
 			continue
@@ -67,68 +65,21 @@ func (m *machine) addTemplate(t *template, from ir.Node, name string, folders ..
 	}
 }
 
-// templatePaths returns where frameworks look for a template: in some folders, then from the code's folder upwards.
-func templatePaths(from, name string, folders []string, language ir.Language) []string {
-	names, homes := []string{name}, []string{"templates"}
-	switch language {
-	case ir.JavaScript:
-		homes = []string{"views", "app/views", "src/views", "templates", "."}
-		if path.Ext(name) == "" {
-			names = []string{name + ".ejs", name + ".hbs", name + ".handlebars", name + ".pug", name + ".njk", name + ".html"}
-		}
-	case ir.Python:
-		if homes = append(homes, "views"); path.Ext(name) == "" {
-			names = append(names, name+".tpl", name+".html")
-		}
-	case ir.Go:
-		homes = append(homes, "views", "web/templates", ".")
-	case ir.Java:
-		if homes = []string{"webapp"}; path.Ext(name) == "" {
-			homes = []string{"resources/templates", "webapp/WEB-INF/views", "webapp/WEB-INF/jsp", "webapp/WEB-INF/pages"}
-			names = []string{name + ".html", name + ".jsp"}
-		}
-	}
-	folders = slices.Clip(folders)
-	for folder := path.Dir(from); ; folder = path.Dir(folder) {
-		for _, home := range homes {
-			folders = append(folders, path.Join(folder, home))
-		}
-		if folder == "." {
-			break
-		}
-	}
-	if app, _, nested := strings.Cut(name, "/"); nested && language == ir.Python {
-		folders = append(folders, path.Join(path.Dir(path.Dir(from)), app, "templates"))
-	}
-	var paths []string
-	for _, folder := range folders {
-		for _, name := range names {
-			paths = append(paths, path.Join(folder, name))
-		}
-	}
-	return slices.Compact(paths)
-}
-
-// folderSetting matches the option by which Flask, FastAPI and Express are told where templates are.
-var folderSetting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:template_folder\s*=|Templates\(\s*(?:directory\s*=)?|\.set\(\s*["']views["']\s*,)[^"'\n]*["']([^"'\n]+)["']`)
-})
-
 // configuredFolders returns the folders of templates that the file at from names, or the main file of a folder above it.
 func (m *machine) configuredFolders(from ir.Node) (folders []string) {
+	if m.language == ir.Java {
+		return nil
+	}
 	own := from.File().Path
-	for folder := path.Dir(own); m.language != ir.Java; folder = path.Dir(folder) {
+	for folder := range view.FoldersAbove(own) {
 		for _, stem := range []string{strings.TrimSuffix(path.Base(own), path.Ext(own)), "__init__", "app", "main", "server", "index"} {
 			source := m.index.Consult(from, path.Join(folder, stem+path.Ext(own)))
 			if source == nil {
 				continue
 			}
 			for _, setting := range m.views.folderSettings(source) {
-				folders = append(folders, path.Join(folder, setting[1]), path.Join(".", setting[1]))
+				folders = append(folders, path.Join(folder, setting), path.Join(".", setting))
 			}
-		}
-		if folder == "." {
-			break
 		}
 	}
 	return folders

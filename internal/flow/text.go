@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // hole stands in a text's outline for a part that is not constant.
@@ -59,13 +60,13 @@ func (m *machine) concat(parts ...*value) *value {
 }
 
 func opensSQLValue(before string) bool {
-	return (strings.HasSuffix(before, "'") || strings.HasSuffix(before, "'%")) && strings.Count(before, "'")%2 == 1 && looksLikeSQL(before)
+	return strs.HasSuffix(before, "'", "'%") && strings.Count(before, "'")%2 == 1 && looksLikeSQL(before)
 }
 
 // opensFileName reports whether a text ends within a name, as "report-" does. Unless the
 // path is normalised, a ".." after it needs a folder of that name.
 func opensFileName(before string) bool {
-	return strings.HasSuffix(before, "-") || strings.HasSuffix(before, "_")
+	return strs.HasSuffix(before, "-", "_")
 }
 
 // provenance returns a value's labels, and counts one that has none as stored data,

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -27,7 +28,7 @@ func tupleType(names *value) *value {
 func (m *machine) newTuple(class *object, c *call) *value {
 	tuple := &object{shape: list, class: class}
 	for position, f := range class.fields {
-		v := or(c.more, unknown)
+		v := cmp.Or(c.more, unknown)
 		if position < len(c.args) {
 			v = c.args[position]
 		} else if c.named != nil {

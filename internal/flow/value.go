@@ -1,8 +1,12 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // value is all that an expression may be. It is never changed once shared.
@@ -127,6 +131,14 @@ func (v *value) withLabels(labels []label) *value {
 	return v
 }
 
+// keeping returns the value with only some of its labels.
+func (v *value) keeping(keep func(label) bool) *value {
+	return v.withLabels(lists.Filter(v.labels, keep))
+}
+
+// safeFor returns the value with its data made safe for some classes.
+func (v *value) safeFor(classes model.Class) *value { return v.withLabels(madeSafe(v.labels, classes)) }
+
 // join returns a value that covers both. Either may be nil, which covers nothing.
 func join(a, b *value) *value {
 	if a == nil {
@@ -181,14 +193,7 @@ func joinAll(values []*value) *value {
 	for _, v := range values {
 		all = join(all, v)
 	}
-	return or(all, harmless)
-}
-
-func or(v, fallback *value) *value {
-	if v == nil {
-		return fallback
-	}
-	return v
+	return cmp.Or(all, harmless)
 }
 
 func union[T comparable](a, b []T, limit int) []T {
@@ -249,7 +254,7 @@ func (o *object) addsTo(others []*object, depth int) bool {
 	}
 	known = known[:0]
 	for _, other := range others {
-		known = append(known, or(other.rest.value, harmless), or(other.text.value, harmless))
+		known = append(known, cmp.Or(other.rest.value, harmless), cmp.Or(other.text.value, harmless))
 	}
 	return o.rest.value.addsTo(known, depth-1) || o.text.value.addsTo(known, depth-1)
 }

@@ -47,9 +47,9 @@ func (m *machine) viewNames(c *call, name *value) []string {
 func (m *machine) written(v *value, place view.Place, name string, at ir.Node) *value {
 	switch place {
 	case view.Link:
-		return schemeOf(m.textOf(v))
+		return schemeOf(textOf(v))
 	case view.Script:
-		return fromRequest(m.textOf(v))
+		return fromRequest(textOf(v))
 	}
 	if v = m.flat(v); len(v.labels) == 0 && namesNoText(name) {
 		return v
@@ -58,7 +58,7 @@ func (m *machine) written(v *value, place view.Place, name string, at ir.Node) *
 }
 
 func fromRequest(v *value) *value {
-	return v.withLabels(slices.DeleteFunc(slices.Clone(settled(v).labels), func(l label) bool { return l.datum.origin != model.Request }))
+	return settled(v).keeping(func(l label) bool { return l.datum.origin == model.Request })
 }
 
 // rendersItself reports whether a name is that of a form, whose fields escape their own values.

@@ -21,8 +21,8 @@ func (v *views) read(source *project.Source, language ir.Language, unescaped boo
 	return loadOnce(&v.templates, key, func() view.Template { return view.Read(source.Path, source.Text().Source, language, unescaped) })
 }
 
-func (v *views) folderSettings(source *project.Source) [][]string {
-	return loadOnce(&v.settings, source, func() [][]string { return folderSetting().FindAllStringSubmatch(source.Text().Source, -1) })
+func (v *views) folderSettings(source *project.Source) []string {
+	return loadOnce(&v.settings, source, func() []string { return view.FolderSettings(source.Text().Source) })
 }
 
 func loadOnce[T any](table *sync.Map, key any, compute func() T) T {
