@@ -11,7 +11,7 @@ import (
 func (m *machine) evalAssign(node ir.Node) *value {
 	written, target := node.Child(ir.Type), node.Child(ir.Target)
 	if !node.Child(ir.Value).OK() {
-		v := m.declared(written)
+		v := m.declaredValue(written)
 		if m.language == ir.JavaScript && node.Has(ir.Exported) { // a Svelte component's property
 			v = unknown
 		}
@@ -23,14 +23,14 @@ func (m *machine) evalAssign(node ir.Node) *value {
 	v := m.typed(m.eval(node.Child(ir.Value)), written)
 	switch operator := strings.TrimSuffix(node.Text(), "="); {
 	case operator == "<-":
-		for _, o := range m.materialize(m.eval(target), target).objects {
+		for _, o := range m.writable(m.eval(target), target).objects {
 			m.push(o, v, false)
 		}
 		return v
 	case operator != "" && operator != ":":
 		v = m.operate(operator, m.eval(target), v, node)
 	case m.language == ir.Go && target.Kind() == ir.List && node.Child(ir.Value).Kind() != ir.List:
-		v = m.results(v, target.Count(ir.Item))
+		v = m.spreadResults(v, target.Count(ir.Item))
 	}
 	for target := range node.Each(ir.Target) {
 		m.assign(target, v)
@@ -38,18 +38,18 @@ func (m *machine) evalAssign(node ir.Node) *value {
 	return v
 }
 
-// declared returns the value of a variable that is declared without one.
-func (m *machine) declared(written ir.Node) *value {
+// declaredValue returns the value of a variable that is declared without one.
+func (m *machine) declaredValue(written ir.Node) *value {
 	if m.language == ir.Go {
 		return m.zero(written)
 	}
-	return m.typed(harmless, written)
+	return m.typed(someConstant, written)
 }
 
-// results returns what Go assigns to several names from one expression. A library's
+// spreadResults returns what Go assigns to several names from one expression. A library's
 // call, a lookup and an assertion give their data first, and their verdict last.
-func (m *machine) results(v *value, count int) *value {
-	if slices.ContainsFunc(v.objects, func(o *object) bool { return o.several }) {
+func (m *machine) spreadResults(v *value, count int) *value {
+	if slices.ContainsFunc(v.objects, func(o *object) bool { return o.multipleResults }) {
 		return v
 	}
 	all := make([]*value, count)
@@ -78,7 +78,7 @@ func (m *machine) assign(target ir.Node, v *value) {
 	case ir.List, ir.Map:
 		m.unpack(target, v, m.assign)
 	case ir.Assign:
-		m.assign(target.Child(ir.Target), join(v, m.eval(target.Child(ir.Value))).loosened())
+		m.assign(target.Child(ir.Target), join(v, m.eval(target.Child(ir.Value))).widened())
 	case ir.Unary:
 		for _, o := range m.eval(target.Child(ir.Value)).objects {
 			if o.shape == pointer {
@@ -89,7 +89,7 @@ func (m *machine) assign(target ir.Node, v *value) {
 		}
 	case ir.Slice:
 		for _, o := range m.eval(target.Child(ir.Object)).objects {
-			m.shuffle(o)
+			m.forgetOrder(o)
 			m.push(o, m.element(v, target), false)
 		}
 	case ir.Cast, ir.Spread:
@@ -102,11 +102,12 @@ func (m *machine) assignName(target ir.Node, v *value) {
 	if variable == nil {
 		return
 	}
-	if m.models.Assignments.Has(variable.Name) && target.Parent().Kind() == ir.Assign && !variable.Defs[0].Parent().Has(ir.Declares) && !variable.Local() && m.language == ir.JavaScript {
+	undeclared := m.language == ir.JavaScript && !variable.Local() && !variable.Defs[0].Parent().Has(ir.Declares) // as a browser's location is
+	if undeclared && target.Parent().Kind() == ir.Assign && m.models.Assignments.Has(variable.Name) {
 		m.checkAssignment(target, []string{""}, variable.Name, v)
 	}
 	if len(v.labels) > 0 && target.Kind() == ir.Name {
-		v = moved(v, target, assignedTo)
+		v = withStep(v, target, assignedTo)
 		if len(v.labels) > 1 { // it may be any one of them, so a test of it must not vouch for them all
 			v.labels = derived(v.labels, "="+variable.Name)
 		}
@@ -127,10 +128,10 @@ func (m *machine) assignMember(target ir.Node, key, v *value) {
 	name, constant := key.key()
 	m.checkStore(target, owner, key, v)
 	if constant && len(owner.labels) > 0 { // the untrusted part is overwritten
-		m.vouch(factsAbout(labelled(partOf(owner.labels, name)), safeForAll(m.flat(v).labels)))
+		m.applyFacts(factsAbout(labelled(partOf(owner.labels, name)), safeForAll(m.flat(v).labels)))
 	}
 	if len(v.labels)+len(key.labels)+len(v.objects) > 0 {
-		owner = m.materialize(owner, place)
+		owner = m.writable(owner, place)
 	}
 	for _, o := range owner.objects {
 		if holders := m.sharedHolders(o, name); constant && len(holders) > 0 {
@@ -149,34 +150,13 @@ func (m *machine) sharedHolders(o *object, name string) []*resolve.Variable {
 	return m.index.Holders(m.file.Root(), o.ref, name)
 }
 
-// put stores a value in a container.
-func (m *machine) put(o *object, key, v *value, sure bool) {
-	name, constant := key.key()
-	if at, isIndex := key.integer(); isIndex && o.shape == list {
-		size, known := o.size()
-		if constant = at >= 0; known && at >= size {
-			m.set(&o.length, numberValue(float64(at+1)))
-		}
-	}
-	if constant {
-		m.store(o, name, v, sure)
-		return
-	}
-	m.scatter(o, v)
-	if o.shape == list {
-		m.set(&o.length, unknown)
-	} else if len(key.labels) > 0 || !key.fixed {
-		m.set(&o.keys, join(o.keys.value, m.flat(key).loosened()))
-	}
-}
-
-// materialize returns a value with an object to write into. A library's value
+// writable returns a value with an object to write into. A library's value
 // gets one on the first write, which is put back where the value came from.
-func (m *machine) materialize(v *value, place ir.Node) *value {
+func (m *machine) writable(v *value, place ir.Node) *value {
 	if len(v.objects) > 0 {
 		return v
 	}
-	v = v.loosened().clone()
+	v = v.widened().clone()
 	v.objects = []*object{{shape: opaque}}
 	switch place.Kind() {
 	case ir.Name:
@@ -185,7 +165,7 @@ func (m *machine) materialize(v *value, place ir.Node) *value {
 		}
 	case ir.Member:
 		if holder := place.Child(ir.Object); holder.Kind() != ir.Call {
-			for _, o := range m.materialize(m.eval(holder), holder).objects {
+			for _, o := range m.writable(m.eval(holder), holder).objects {
 				m.store(o, place.Text(), v, true)
 			}
 		}
@@ -203,7 +183,7 @@ func (m *machine) unpack(pattern ir.Node, v *value, give func(ir.Node, *value)) 
 			give(item.Child(ir.Value), m.remainder(pattern, v, position, taken))
 			afterRest = true
 		case item.Kind() == ir.Pair && item.Text() != "":
-			give(item.Child(ir.Value), settled(m.member(v, item.Text(), item)))
+			give(item.Child(ir.Value), withGuards(m.member(v, item.Text(), item)))
 			taken = append(taken, item.Text())
 		case item.Kind() == ir.Pair:
 			give(item.Child(ir.Value), m.element(v, item))
@@ -221,7 +201,7 @@ func (m *machine) remainder(pattern ir.Node, v *value, position int, taken []str
 		rest := &object{shape: dictionary}
 		m.mergeInto(rest, v)
 		for _, name := range taken {
-			m.store(rest, name, harmless, true)
+			m.store(rest, name, someConstant, true)
 		}
 		return objectValue(rest)
 	}
@@ -235,43 +215,10 @@ func (m *machine) remainder(pattern ir.Node, v *value, position int, taken []str
 func (m *machine) delete(target ir.Node) {
 	switch target.Kind() {
 	case ir.Name:
-		m.assign(target, harmless)
+		m.assign(target, someConstant)
 	case ir.Member:
 		m.removeKey(m.eval(target.Child(ir.Object)), textValue(target.Text()))
 	case ir.Index:
 		m.removeKey(m.eval(target.Child(ir.Object)), m.eval(target.Child(ir.Key)))
 	}
-}
-
-// removeKey takes an entry out of a container, by its key, its position or its value.
-func (m *machine) removeKey(owner, key *value) {
-	if len(owner.objects) != 1 {
-		return
-	}
-	o := owner.objects[0]
-	if o.shape != list {
-		if name, constant := key.key(); constant {
-			m.store(o, name, harmless, true)
-		}
-		return
-	}
-	all, known := items(owner)
-	at, byPosition := key.integer()
-	if !byPosition {
-		at = slices.IndexFunc(all, func(element *value) bool { return sameData(element, key) })
-	} else if at < 0 {
-		at += len(all)
-	}
-	if known && at >= 0 && at < len(all) {
-		m.refill(o, slices.Delete(all, at, at+1))
-	} else {
-		m.shuffle(o)
-	}
-}
-
-func sameData(a, b *value) bool {
-	if a.exact || b.exact {
-		return a.sameConstant(b)
-	}
-	return len(a.labels) == 1 && len(b.labels) == 1 && a.labels[0].datum == b.labels[0].datum && a.text == b.text
 }

@@ -1,11 +1,31 @@
 // Package flow follows untrusted data to the places where it is dangerous, in every
 // subject language.
 //
-// It runs the functions that mention a source or a sink on abstract values: labels
-// of untrusted data, constants, and objects with fields. A call into the project is
-// followed with the values that it is given, until the function's summary can answer
-// for it; a call into a library does what package model says. A branch that constants
-// rule out is not taken, and a test that vouches for data holds on its branch.
+// It is an abstract interpreter. One machine runs each function of a file that mentions a
+// source or a sink, on values that stand for all that an expression may be. A call into the
+// project is followed with the values that it is given, until the function's summary can
+// answer for it; a call into a library does what package model says. A branch that constants
+// rule out is not taken, and what a test shows about data holds on its branch.
+//
+// A bound on the work keeps what can reach a sink, or else sets [Result.CutShort].
+// docs/models.md lists the exceptions.
+//
+// The files, in an order for reading:
+//
+//	value, join            what an expression may be: labels, constants, objects and library names
+//	datum, label, trace    a piece of untrusted data, its condition in a value, and its way there
+//	object*, reach         things with fields, and looking through them
+//	state, machine         the cells on the current path, with forks and merges; all else about a run
+//	entry*                 which functions are run, and what a framework gives them
+//	statement, expression  the interpreter, with loop, switch, assign, operator, literal, text*,
+//	                       variable, member, index and types
+//	call*, closure         calls of the project's own functions
+//	summary*               what answers for a function that has been run often enough
+//	library*, source, op*  calls that the models describe
+//	guard*, schema*        tests and validators that make data safe
+//	sink*, template        what each kind of sink interprets, and when that is a flaw; naming
+//	                       holds the guesses from names
+//	report                 the result
 package flow
 
 import (
@@ -19,9 +39,9 @@ import (
 
 // Engine analyses the files of one project. It is safe for concurrent use.
 type Engine struct {
-	index  *resolve.Index
-	models *model.Library
-	views  views
+	index     *resolve.Index
+	models    *model.Library
+	templates templateCache
 }
 
 // New returns an engine with the built-in models and those of the policy.
@@ -33,8 +53,7 @@ func New(p *project.Project, rules *policy.Policy) (*Engine, error) {
 // Analyse returns the flows that start in a file, wherever they end. The result
 // depends only on the file and on what package resolve records for it.
 func (e *Engine) Analyse(file *ir.File) Result {
-	m := newMachine(file, e.index, e.models.For(file.Language))
-	m.views = &e.views
+	m := newMachine(e, file)
 	m.runFile()
 	m.result.Flows, m.result.CutShort = withoutProbes(m.result.Flows), m.cutShort
 	return m.result

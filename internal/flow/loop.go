@@ -34,7 +34,7 @@ func (m *machine) runLoop(node ir.Node) {
 	passes := max(1, 3-len(m.frame.jumps)/2-m.frame.depth/4)
 	m.within(l.target, func() { m.runPasses(l, passes) })
 	m.merge(l.done)
-	m.vouch(l.shown)
+	m.applyFacts(l.shown)
 	m.run(node.Child(ir.Else))
 	m.merge(l.target.breaks)
 }
@@ -49,7 +49,7 @@ func (m *machine) runPasses(l *loop, passes int) {
 			return
 		}
 		added := m.merge(again)
-		spreads := m.exposed && (added == spreadToVariable || (added == spreadToField && pass < fieldPasses))
+		spreads := m.metRequest && (added == spreadToVariable || (added == spreadToField && pass < fieldPasses))
 		if !spreads && (added == unchanged || pass >= passes) {
 			break
 		}
@@ -59,7 +59,7 @@ func (m *machine) runPasses(l *loop, passes int) {
 	case isForever(test):
 		m.dead = len(l.target.breaks.ends) > 0
 	default:
-		m.assume(m.eval(test).loosened(), false)
+		m.assume(m.eval(test).widened(), false)
 	}
 }
 
@@ -80,7 +80,7 @@ func (m *machine) runPass(l *loop, first bool) {
 		l.shown = l.shown[:0]
 		m.reach(element, func(part *value) {
 			for _, held := range part.labels {
-				if safe := classesIn(held.datum.vouched.value); safe != 0 {
+				if safe := classesIn(held.datum.guarded.value); safe != 0 {
 					l.shown = append(l.shown, fact{held.datum, safe})
 				}
 			}
@@ -130,4 +130,29 @@ func (m *machine) bindLoop(node ir.Node, over *value) *value {
 // indexed reports whether ranging over a Go value yields keys rather than elements.
 func (m *machine) indexed(node ir.Node, over *value) bool {
 	return !m.declaredAs(node, "chan") && !slices.ContainsFunc(over.objects, func(o *object) bool { return o.shape == opaque })
+}
+
+// growth is how much a merge has added to the state at its fork.
+type growth uint8
+
+// A place has spread if it has got request data, or has lost a constant that ruled
+// a branch out. A further pass of a loop may then reach a sink.
+const (
+	unchanged growth = iota
+	grown
+	spreadToField
+	spreadToVariable
+)
+
+func (c *cell) growthTo(v *value) growth {
+	if c.datum != nil || covers(c.value, v) {
+		return unchanged
+	}
+	switch old := cmp.Or(c.value, unknown); {
+	case old.exact == v.exact && old.truth == v.truth && harms(v.labels)&^harms(old.labels) == 0:
+		return grown
+	case c.frame != nil && !c.frame.finished:
+		return spreadToVariable
+	}
+	return spreadToField
 }

@@ -3,7 +3,6 @@ package flow
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
@@ -22,9 +21,9 @@ func (m *machine) evalMember(node ir.Node) *value {
 	case len(v.labels) > 0 && m.language != ir.Python:
 		v = m.withType(v, m.index.Resolve(node))
 	case len(v.labels)+len(v.objects) == 0 && !v.fixed && v.schema == nil && m.namesSomething(node):
-		v = m.sourced(join(v, m.static(m.index.Resolve(node))), node)
+		v = m.labelIfSource(join(v, m.static(m.index.Resolve(node))), node)
 	}
-	return settled(v)
+	return withGuards(v)
 }
 
 // namesSomething reports whether a member is worth resolving when its owner's value does not tell what it is.
@@ -43,7 +42,7 @@ func (m *machine) member(owner *value, name string, node ir.Node) *value {
 	}
 	if len(v.labels) > 0 && m.models.Propagators.Has(name) {
 		if rule, found := m.models.Propagators.First(owner.names, name); found {
-			v = restored(readAs(rule.Op, v), rule.Restores)
+			v = decoded(readAs(rule.Op, v), rule.Restores)
 		}
 	}
 	if classes, found := m.models.Sanitizers.First(owner.names, name); found && node.Role() != ir.Callee {
@@ -55,27 +54,10 @@ func (m *machine) member(owner *value, name string, node ir.Node) *value {
 	if m.models.Sources.Has(name) && len(v.labels) == 0 && len(owner.objects) == 1 && owner.objects[0].ref.Kind == resolve.Instance {
 		return m.inheritedSource(owner.objects[0], name, v, node)
 	}
-	if v = m.sourced(v, node); len(v.labels) > 0 { // a form's field holds what its validators admit
+	if v = m.labelIfSource(v, node); len(v.labels) > 0 { // a form's field holds what its validators admit
 		return m.conformed(v, owner.schema)
 	}
 	return v
-}
-
-// inheritedSource labels a member that a library's base class fills from the request,
-// as a form does its cleaned data, even if some other method assigns it too.
-func (m *machine) inheritedSource(o *object, name string, v *value, node ir.Node) *value {
-	if c := o.find(name); o.open && m.language == ir.Python && (c == nil || c.value == nil) {
-		for _, base := range m.index.Supertypes(o.ref.Node).Names() {
-			inherited := m.memberName(m.spell(base), name)
-			if _, found := m.models.Sources.Named(inherited); found {
-				v = join(v, m.external(inherited, false))
-			}
-		}
-	}
-	if v = m.sourced(v, node); len(v.labels) == 0 || m.language != ir.Python {
-		return v
-	}
-	return m.conformed(v, m.classSchema(o.ref.Node, 0))
 }
 
 // readAs applies the operations that some libraries offer as properties.
@@ -89,7 +71,7 @@ func readAs(op model.Op, v *value) *value {
 		v.checks = &checks{ifFalse: hostFacts(v)}
 	case model.Screen:
 		for _, l := range v.labels {
-			l.datum.screen()
+			l.datum.markAddressChecked()
 		}
 		v = &value{kind: boolean}
 	case model.Length:
@@ -115,7 +97,7 @@ func (m *machine) property(owner *value, name string) *value {
 		if v == nil && !owner.fixed {
 			return unknown
 		}
-		return cmp.Or(v, harmless)
+		return cmp.Or(v, someConstant)
 	}
 	if v != nil && len(owner.labels) == 0 && len(v.names) > 0 {
 		return v
@@ -141,7 +123,7 @@ func (m *machine) field(o *object, name string, owner *value) *value {
 		v = c.value
 	}
 	if rest := o.rest.value; rest != nil {
-		v = join(v, rest.withLabels(partOf(rest.labels, name)).loosened())
+		v = join(v, rest.withLabels(partOf(rest.labels, name)).widened())
 	}
 	if o.class != nil && o.class.find(name) != nil && o.class.find(name).value != nil {
 		return join(v, bind(o.class.find(name).value, o, owner))
@@ -185,12 +167,13 @@ func (m *machine) declaredField(o *object, name string) *value {
 	return v
 }
 
+// initialField returns what a field holds that the current path has not set.
 func (m *machine) initialField(o *object, variable *resolve.Variable, defs []ir.Node) *value {
 	def := defs[0]
 	switch assigned := resolve.Assigned(def); {
 	case def.Kind() == ir.Func && o.scope != nil:
 		return m.closure(def, o.scope)
-	case o.open && m.owner(variable) == nil:
+	case o.open && m.frameOf(variable) == nil:
 		return m.read(variable)
 	case o.open || len(defs) > 1 || def.Kind() == ir.Func || def.Kind() == ir.Class:
 	case assigned.OK(): // a new object's own copy
@@ -199,7 +182,7 @@ func (m *machine) initialField(o *object, variable *resolve.Variable, defs []ir.
 			return m.typed(m.eval(assigned), def.Parent().Child(ir.Type))
 		})
 	case m.language == ir.Go && def.Parent().Child(ir.Type).OK():
-		return m.detach(func() *value { return m.blurred(m.zero(def.Parent().Child(ir.Type))) })
+		return m.detach(func() *value { return m.withConstantsForgotten(m.zero(def.Parent().Child(ir.Type))) })
 	}
 	return m.initialValue(variable, defs)
 }
@@ -227,122 +210,4 @@ func bind(v *value, o *object, owner *value) *value {
 		}
 	}
 	return v
-}
-
-func (m *machine) evalIndex(node ir.Node) *value {
-	owner, key := deref(m.eval(node.Child(ir.Object))), m.eval(node.Child(ir.Key))
-	if len(owner.objects) == 1 && owner.objects[0].ref.Kind == resolve.Module { // its members by name
-		return m.attribute(owner, key, node)
-	}
-	return settled(m.lookUp(owner, key, node))
-}
-
-// lookUp returns what a container holds under a key.
-func (m *machine) lookUp(owner, key *value, node ir.Node) *value {
-	if callable(owner) && m.language == ir.Go { // type arguments
-		return owner
-	}
-	if at, known := key.integer(); known {
-		if text, constant := owner.constantText(); constant && at >= 0 && at < len(text) && isASCII(text) {
-			return textValue(text[at : at+1])
-		}
-		if elements, known := items(owner); known && at < 0 && -at <= len(elements) {
-			return elements[len(elements)+at]
-		} else if at < 0 {
-			return m.element(owner, node)
-		}
-	}
-	if name, known := key.key(); known {
-		if m.language == ir.JavaScript && key.kind == textual {
-			return m.member(owner, name, node)
-		}
-		v := m.property(owner, name)
-		if len(v.names) > 0 && len(owner.names) > 0 {
-			v = v.clone()
-			v.names = owner.names
-		}
-		return v
-	}
-	v := m.element(owner, node).clone()
-	if len(key.labels) > 0 && len(m.dataIn(owner)) == 0 {
-		v.checks = &checks{ifTrue: factsAbout(key, model.All&^model.Prototype)}
-	}
-	if m.language == ir.JavaScript && key.kind != numeric {
-		v.labels = joinLabels(v.labels, chosenBy(key))
-	}
-	return v
-}
-
-// chosenBy returns the labels of a value that untrusted data picked by its key,
-// which may have picked the prototype.
-func chosenBy(key *value) []label {
-	var labels []label
-	for _, l := range key.labels {
-		if l.safe&model.Prototype == 0 && l.flags&selected == 0 && l.datum.origin == model.Request {
-			l.datum, l.safe, l.flags = l.datum.part(selection), model.All&^model.Prototype, selected
-			labels = append(labels, l)
-		}
-	}
-	return labels
-}
-
-// selection names what a datum picked, as a part of it.
-const selection = "[picked]"
-
-func isASCII(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r > 127 })
-}
-
-// element returns any one of the things in a value, as taken out at node.
-func (m *machine) element(owner *value, node ir.Node) *value {
-	key := "[" + strconv.Itoa(node.ID()) + "]"
-	if index := node.Child(ir.Key); node.Kind() == ir.Index && index.Kind() == ir.Name {
-		key = "[" + index.Text() + "]"
-	}
-	return elementAs(owner, key)
-}
-
-// each names, as a part of a datum, whatever a loop over it is given. What is
-// shown about it on every pass of one loop holds in the next loop too.
-const each = "[each]"
-
-func elementAs(owner *value, key string) *value {
-	var v *value
-	for _, o := range owner.objects {
-		v = join(join(v, o.contents()), o.text.value)
-	}
-	if len(owner.labels)+len(owner.names) > 0 || len(owner.objects) == 0 || (v == nil && !owner.fixed) {
-		v = join(v, &value{labels: partOf(owner.labels, key), names: owner.names, fixed: owner.fixed})
-	}
-	return cmp.Or(v, harmless).loosened()
-}
-
-// iterate returns what a loop over a value is given.
-func (m *machine) iterate(over *value, node ir.Node) *value {
-	if isModel := m.language == ir.Python && len(over.labels) > 0 && isInstance(over); !isDictionary(over) && !isModel {
-		return elementAs(over, each)
-	}
-	switch m.language {
-	case ir.Python:
-		return m.keysOf(over)
-	case ir.JavaScript:
-		return m.newList(m.keysOf(over), m.element(over, node))
-	}
-	return m.element(over, node)
-}
-
-func (m *machine) keysOf(owner *value) *value {
-	part := "[key]"
-	if m.language == ir.Python {
-		part = each
-	}
-	chosen := slices.DeleteFunc(slices.Clone(owner.labels), func(l label) bool { // a class or a schema has fixed the keys
-		return l.safe&keyed != 0 && (isInstance(owner) || l.datum.parent == nil || l.datum.declared&keyed != 0)
-	})
-	keys := &value{labels: partOf(chosen, part), fixed: owner.fixed}
-	for _, o := range owner.objects {
-		keys = join(keys, o.keys.value)
-	}
-	keys = keys.safeFor(model.NoSQL)
-	return keys.loosened()
 }

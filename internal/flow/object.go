@@ -23,16 +23,16 @@ type object struct {
 	length cell             // of a list
 	text   cell             // what was written to a builder
 
-	target  *cell    // of a pointer
-	scope   *frame   // around a function or class
-	self    *value   // the receiver that a function is bound to
-	bound   []*value // and its leading arguments
-	class   *object  // of an instance that we saw made
-	onward  *onward  // of a middleware's "next"
-	door    *door    // of a handler, as its decorators are given it
-	called  bool
-	several bool // a list that is the results of a Go function
-	stamp   int
+	target          *cell           // of a pointer
+	scope           *frame          // around a function or class
+	self            *value          // the receiver that a function is bound to
+	bound           []*value        // and its leading arguments
+	class           *object         // of an instance that we saw made
+	next            *nextCalls      // of a middleware's "next"
+	wrapped         *wrappedHandler // of a handler, as its decorators are given it
+	called          bool            // of a function, in our sight
+	multipleResults bool            // a list that is the results of a Go function
+	stamp           int             // of the last walk that passed it
 }
 
 type shape uint8
@@ -157,116 +157,23 @@ func items(v *value) ([]*value, bool) {
 		if c := v.objects[0].find(strconv.Itoa(i)); c != nil && c.value != nil {
 			all[i] = c.value
 		}
-		all[i] = cmp.Or(all[i], harmless)
+		all[i] = cmp.Or(all[i], someConstant)
 	}
 	return all, true
 }
 
-func (m *machine) newList(elements ...*value) *value {
-	o := &object{shape: list}
-	m.refill(o, elements)
-	return objectValue(o)
-}
-
-func (m *machine) newResults(results []*value) *value {
-	v := m.newList(results...)
-	v.objects[0].several = true
-	return v
-}
-
-// listOf returns a list of unknown length.
-func (m *machine) listOf(element *value) *value {
-	o := &object{shape: list}
-	m.set(&o.rest, element)
-	return objectValue(o)
-}
-
-// refill gives a list exactly the elements.
-func (m *machine) refill(o *object, elements []*value) {
-	m.empty(o)
-	for i, element := range elements {
-		m.store(o, strconv.Itoa(i), element, true)
-	}
-	m.set(&o.length, numberValue(float64(len(elements))))
-}
-
-func (m *machine) empty(o *object) {
-	for _, f := range o.fields {
-		m.set(f.cell, nil)
-	}
-	for _, c := range []*cell{&o.rest, &o.keys, &o.text} {
-		m.set(c, nil)
-	}
-	if o.shape == list {
-		m.set(&o.length, numberValue(0))
-	}
-}
-
-// store writes a field. Unless the write is sure to hit this object, the old value stays possible.
-func (m *machine) store(o *object, name string, v *value, sure bool) {
-	switch c := o.cell(name); {
-	case c == nil:
-		m.set(&o.rest, join(o.rest.value, v))
-	case sure:
-		m.set(c, v)
-	default:
-		m.set(c, c.meet(c.value, v))
-	}
-}
-
-// scatter writes under a key that is not known.
-func (m *machine) scatter(o *object, v *value) {
-	m.set(&o.rest, join(o.rest.value, v.loosened()))
-	for _, f := range o.fields {
-		if f.cell.value != nil {
-			m.set(f.cell, join(f.cell.value, v))
-		}
-	}
-}
-
-func (m *machine) push(o *object, v *value, sure bool) {
-	if size, known := o.size(); known && sure {
-		m.store(o, strconv.Itoa(size), v, true)
-		m.set(&o.length, numberValue(float64(size+1)))
-		return
-	}
-	m.set(&o.rest, join(o.rest.value, v.loosened()))
-	m.set(&o.length, unknown)
-}
-
-// shuffle forgets where a list's elements are.
-func (m *machine) shuffle(o *object) {
-	all := o.contents()
-	for _, f := range o.fields {
-		m.set(f.cell, nil)
-	}
-	m.set(&o.rest, all)
-	m.set(&o.length, unknown)
-}
-
-// blur forgets the constants in a value that is handed to code which we do not follow.
-func (m *machine) blur(v *value) {
-	for _, o := range v.objects {
-		for _, f := range o.fields {
-			if old := f.cell.value; old != nil && (old.kind != textual || old.text == "") {
-				m.set(f.cell, old.loosened())
-			}
-		}
-		if o.target != nil && o.target.value != nil {
-			m.set(o.target, join(o.target.value, &value{kind: o.target.value.kind}))
-		}
-		if o.length.value != nil {
-			m.set(&o.length, unknown)
-		}
-	}
-}
-
-// blurred returns a value that other code may have changed.
-func (m *machine) blurred(v *value) *value {
-	m.blur(v)
-	return v.loosened()
-}
-
 func callable(v *value) bool {
 	return slices.ContainsFunc(v.objects, func(o *object) bool { return o.function().OK() || o.shape == resolver })
+}
+
+func isList(v *value) bool {
+	return slices.ContainsFunc(v.objects, func(o *object) bool { return o.shape == list })
+}
+
+func isInstance(v *value) bool {
+	return slices.ContainsFunc(v.objects, func(o *object) bool { return o.ref.Kind == resolve.Instance })
+}
+
+func isDictionary(v *value) bool {
+	return slices.ContainsFunc(v.objects, func(o *object) bool { return o.shape == dictionary })
 }

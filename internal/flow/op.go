@@ -2,12 +2,9 @@ package flow
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // operation is a library call, with its operands in the order that its op takes them.
@@ -17,15 +14,17 @@ type operation struct {
 	place    ir.Node // where the first operand is written
 }
 
+// at returns an operand, or a constant if the call has none there.
 func (o operation) at(position int) *value {
 	if position < len(o.operands) {
 		return o.operands[position]
 	}
-	return cmp.Or(o.more, harmless)
+	return cmp.Or(o.more, someConstant)
 }
 
 func (o operation) after(position int) []*value { return o.operands[min(position+1, len(o.operands)):] }
 
+// operation orders a call's operands as a propagator says.
 func (m *machine) operation(rule *model.Propagator, c *call) operation {
 	o := operation{call: c, operands: c.args, place: first(c.argNodes)}
 	switch {
@@ -41,31 +40,31 @@ func (m *machine) operation(rule *model.Propagator, c *call) operation {
 func (m *machine) apply(rule *model.Propagator, c *call) *value {
 	o := m.operation(rule, c)
 	var result *value
-	switch op := rule.Op; {
-	case op <= model.Host:
+	switch op := rule.Op; op.Group() {
+	case model.OnText:
 		result = m.textOp(op, o)
-	case op <= model.Compile:
+	case model.OnTest:
 		result = m.testOp(op, o)
-	case op.OnContainer():
+	case model.OnContainer:
 		result = m.containerOp(op, o)
-	case op >= model.AdmitAny:
+	case model.OnSchema:
 		result = m.schemaOp(op, o)
-	default:
+	case model.OnFunction:
 		result = m.functionOp(op, o)
 	}
 	if result == nil {
 		return nil
 	}
-	result = restored(result, rule.Restores)
+	result = decoded(result, rule.Restores)
 	if len(rule.To) > 0 {
-		m.fill(c, rule.To[0], result)
+		m.fillArguments(c, rule.To[0], result)
 		return unknown
 	}
 	return result
 }
 
-// restored returns a value that a decoder has made dangerous again for some classes.
-func restored(v *value, classes model.Class) *value {
+// decoded returns a value that a decoder has made dangerous again for some classes.
+func decoded(v *value, classes model.Class) *value {
 	if classes == 0 {
 		return v
 	}
@@ -78,200 +77,4 @@ func restored(v *value, classes model.Class) *value {
 			l.datum = newDatum(l.datum.origin, l.datum.name, nil)
 		}
 	}))
-}
-
-func (m *machine) textOp(op model.Op, o operation) *value {
-	subject := o.at(0)
-	switch op {
-	case model.Copy:
-		m.runCallbacks(o.call)
-		return m.flatAll(append(slices.Clip(o.operands), cmp.Or(o.more, harmless)))
-	case model.Clean:
-		m.runCallbacks(o.call)
-		return unknown
-	case model.Error:
-		return &value{truth: yes, labels: m.flatAll(o.operands).labels}
-	case model.Stop:
-		m.throw(m.flatAll(o.operands))
-		return unknown
-	case model.Same:
-		if len(subject.objects) > 0 {
-			return subject
-		}
-		return subject.loosened()
-	case model.Text:
-		return m.concat(subject)
-	case model.Edit:
-		return m.concat(subject).loosened()
-	case model.Number:
-		return &value{kind: numeric, fixed: subject.fixed, labels: asNumber(m.flatAll(o.operands).labels)}
-	case model.Length:
-		return lengthOf(subject)
-	case model.Format:
-		return m.formatOp(o)
-	case model.Join:
-		return m.joined(o)
-	case model.JoinPath, model.Normalize:
-		return m.path(o, op == model.Normalize)
-	case model.Concat:
-		return m.concatOp(o)
-	case model.Replace, model.ReplaceFirst, model.ReplacePattern:
-		return m.replaceOp(op, o)
-	case model.SplitText:
-		if labels := m.flat(subject).labels; o.name == "splitext" && len(labels) > 0 {
-			return m.newList(labelled(derived(labels, "stem")), labelled(madeSafe(partOf(labels, callKey(o.call)), model.Path)))
-		}
-		return lastPart(o)
-	case model.CharAt:
-		return m.lookUp(subject, o.at(1), o.node)
-	}
-	return readAs(op, labelled(partOf(m.flat(subject).labels, "host")))
-}
-
-// lastPart is a split at a slash or a dot of which only the last part is taken, as a file's
-// name or extension is. It is nil for any other split.
-func lastPart(o operation) *value {
-	use, separator := o.node.Parent(), o.at(1)
-	taken := use.Child(ir.Key).Source()
-	fromRight := o.name == "rsplit" && o.at(2).number == 1
-	isLast := (taken == "1" && fromRight) || ((taken == "-1" || use.Text() == "pop") && (fromRight || len(o.operands) == 2))
-	if !isLast || len(o.at(0).labels) == 0 || (len(o.operands) > 1 && separator.text != "/" && separator.text != ".") {
-		return nil
-	}
-	return labelled(madeSafe(partOf(o.at(0).labels, callKey(o.call)), model.Path))
-}
-
-func lengthOf(v *value) *value {
-	if text, constant := v.constantText(); constant && isASCII(text) {
-		return numberValue(float64(len(text)))
-	}
-	if all, known := items(v); known {
-		return numberValue(float64(len(all)))
-	}
-	return &value{kind: numeric, fixed: v.fixed, labels: asNumber(v.labels)}
-}
-
-func (m *machine) formatOp(o operation) *value {
-	if len(o.operands) > 1 && slices.ContainsFunc(o.at(0).names, func(name string) bool { return strings.Contains(name, "Locale") }) {
-		o.operands = o.after(0)
-	}
-	format, args := m.flat(o.at(0)), o.after(0)
-	if o.more != nil {
-		args = append(slices.Clip(args), o.more)
-	}
-	return m.format(format, args, cmp.Or(o.named, harmless), m.language != ir.Python && !strings.Contains(format.text, "{0}"))
-}
-
-// joined puts a list's elements together. The separator is whichever operand is not the list.
-func (m *machine) joined(o operation) *value {
-	elements, separator := o.at(0), o.at(1)
-	if m.language == ir.Python || m.language == ir.Java {
-		elements, separator = separator, elements
-	}
-	all, known := items(elements)
-	if len(o.operands) > 2 {
-		all, known = o.after(0), true
-	}
-	if !known {
-		element := m.flat(m.iterate(elements, o.node))
-		all = []*value{element, element}
-	}
-	var parts []*value
-	for i, element := range all {
-		if i > 0 {
-			parts = append(parts, separator)
-		}
-		parts = append(parts, element)
-	}
-	return m.concat(parts...).loosened()
-}
-
-func (m *machine) path(o operation, normalizes bool) *value {
-	var parts []*value
-	for i, part := range append(slices.Clip(o.operands), cmp.Or(o.more, textValue(""))) {
-		if i > 0 && i < len(o.operands) {
-			parts = append(parts, textValue("/"))
-		}
-		parts = append(parts, part)
-	}
-	path := m.concat(parts...).loosened().clone()
-	path.kind = anything
-	if o.onInstance() { // a path's method gives a path
-		path.names = o.receiver.names
-	}
-	if normalizes {
-		if m.language == ir.Go && strs.HasPrefix(path.text, "/"+hole, "//"+hole) { // Clean("/" + name) cannot climb above its root
-			path.labels = madeSafe(path.labels, model.Path)
-		}
-		path.labels = relabel(path.labels, func(l *label) { l.flags = l.flags&^confined | normalized })
-	}
-	return path
-}
-
-func (m *machine) concatOp(o operation) *value {
-	if !isList(o.at(0)) {
-		return m.concat(o.operands...)
-	}
-	all := m.newList()
-	for _, part := range o.operands {
-		if isList(part) {
-			m.extend(all.objects[0], part, o.node)
-		} else {
-			m.push(all.objects[0], part, true)
-		}
-	}
-	return all
-}
-
-func (m *machine) replaceOp(op model.Op, o operation) *value {
-	text, old, replacement := o.at(0), o.at(1), o.at(2)
-	if isDictionary(text) {
-		return m.containerOp(model.Put, o)
-	}
-	if len(o.operands) > 3 && text.objects != nil { // a builder's range
-		return m.containerOp(model.Write, operation{o.call, []*value{text, o.at(3)}, o.place})
-	}
-	if callable(replacement) {
-		replacement = m.callBack(replacement, o.node, unknown)
-	}
-	if op == model.ReplaceFirst && old.number == 0 { // no g flag
-		old = unknown
-	}
-	return m.replaced(text, old, replacement, op == model.ReplacePattern, o.node)
-}
-
-func (m *machine) testOp(op model.Op, o operation) *value {
-	subject, other := o.at(0), o.at(1)
-	switch op {
-	case model.Equals:
-		return m.equal(subject, other)
-	case model.Resembles:
-		return m.equal(subject.loosened(), other)
-	case model.IsType:
-		return typeTest(subject, first(other.names), true)
-	case model.Contains:
-		return m.contains(subject, m.flat(other))
-	case model.Position:
-		return m.position(subject, other)
-	case model.StartsWith:
-		return startsWith(subject, m.flat(other))
-	case model.EndsWith:
-		return endsWith(subject, other)
-	case model.Within, model.RequireWithin:
-		paths := m.flatAll(o.operands)
-		if paths.checks = (&checks{ifTrue: insideFacts(paths)}); op == model.RequireWithin {
-			m.assume(paths, true)
-		}
-		return settled(paths)
-	case model.Matcher: // a pattern that holds its text
-		matcher := subject.withLabels(m.flat(other).labels).clone()
-		matcher.names, matcher.truth = []string{"java.util.regex.Matcher"}, maybe
-		return matcher
-	case model.Compile:
-		return &value{kind: regular, text: subject.text, exact: subject.exact, fixed: subject.fixed, truth: yes, number: float64(len(o.after(0)))}
-	}
-	if len(o.operands) == 1 {
-		subject, other = &value{kind: textual, labels: subject.labels}, subject
-	}
-	return matchTest(m.flat(subject), other, op != model.Match, op == model.MatchFull)
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/resolve"
 )
 
 func (m *machine) evalBinary(node ir.Node) *value {
@@ -27,7 +26,7 @@ func (m *machine) evalBinary(node ir.Node) *value {
 		return join(left, m.eval(right))
 	case "instanceof":
 		m.assign(node.Child(ir.Target), m.typed(left, right))
-		return verdict(left, harmless)
+		return unknownBool(left, someConstant)
 	}
 	result := m.operate(operator, left, m.eval(right), node)
 	if subject := node.Child(ir.Left); subject.Kind() == ir.Unary && subject.Text() == "typeof" {
@@ -52,7 +51,7 @@ func (m *machine) evalSum(node ir.Node) *value {
 
 func (m *machine) logical(and bool, left *value, right ir.Node) *value {
 	second := unknown
-	evaluate, skip := func() { second = settled(m.eval(right)) }, func() {}
+	evaluate, skip := func() { second = withGuards(m.eval(right)) }, func() {}
 	if and {
 		m.branch(left, evaluate, skip)
 	} else {
@@ -64,9 +63,9 @@ func (m *machine) logical(and bool, left *value, right ir.Node) *value {
 	if left.truth == truthOf(and) {
 		return second
 	}
-	test := either(left, second)
+	test := orTest(left, second)
 	if and {
-		test = negate(either(negate(left), negate(second)))
+		test = negate(orTest(negate(left), negate(second)))
 	}
 	result := join(left, second).clone()
 	if and && left.kind != boolean {
@@ -124,11 +123,11 @@ func (m *machine) pythonOperator(operator string, left, right *value) *value {
 		path.labels = relabel(path.labels, func(l *label) { l.flags &^= normalized })
 		return path
 	case operator == "-" && left.kind != numeric && len(m.flat(right).labels) == 0 && len(left.objects) > 0:
-		outside := left.loosened().clone()
+		outside := left.widened().clone()
 		outside.checks = &checks{ifFalse: factsAbout(m.flat(left), model.All)}
 		return outside
 	case len(left.objects) > 0:
-		return join(left, right).loosened()
+		return join(left, right).widened()
 	}
 	result := m.flatAll([]*value{left, right})
 	if operator == "*" && left.kind == textual {
@@ -150,18 +149,6 @@ func (m *machine) add(left, right *value, node ir.Node) *value {
 		return sum
 	}
 	return m.concat(left, right)
-}
-
-func isList(v *value) bool {
-	return slices.ContainsFunc(v.objects, func(o *object) bool { return o.shape == list })
-}
-
-func isInstance(v *value) bool {
-	return slices.ContainsFunc(v.objects, func(o *object) bool { return o.ref.Kind == resolve.Instance })
-}
-
-func isDictionary(v *value) bool {
-	return slices.ContainsFunc(v.objects, func(o *object) bool { return o.shape == dictionary })
 }
 
 func (m *machine) fold(operator string, a, b float64) *value {
@@ -190,7 +177,7 @@ func (m *machine) fold(operator string, a, b float64) *value {
 
 func compare(operator string, left, right *value) *value {
 	if !left.exact || !right.exact || left.kind != numeric || right.kind != numeric {
-		result := verdict(left, right)
+		result := unknownBool(left, right)
 		if found, known := right.integer(); known && left.kind == numeric && left.checks != nil { // a search's position
 			if (operator == ">=" && found == 0) || (operator == ">" && found == -1) {
 				result.checks = left.checks
@@ -204,8 +191,8 @@ func compare(operator string, left, right *value) *value {
 	return boolValue((order == 0 && strings.HasSuffix(operator, "=")) || (order < 0 && operator[0] == '<') || (order > 0 && operator[0] == '>'))
 }
 
-// verdict returns a boolean that depends on two values.
-func verdict(left, right *value) *value {
+// unknownBool returns a boolean that depends on two values.
+func unknownBool(left, right *value) *value {
 	return &value{kind: boolean, fixed: left.fixed && right.fixed}
 }
 
@@ -223,7 +210,7 @@ func (m *machine) evalUnary(node ir.Node) *value {
 	case "<-":
 		return m.element(v, node)
 	case "typeof", "void":
-		return harmless
+		return someConstant
 	case "-":
 		if v.exact && v.kind == numeric {
 			return numberValue(-v.number)
@@ -255,23 +242,4 @@ func deref(v *value) *value {
 		}
 	}
 	return result
-}
-
-// typeTest is a comparison of a value's type with the named one.
-func typeTest(subject *value, name string, equal bool) *value {
-	var safe model.Class
-	switch name {
-	case "string", textType:
-		safe = textOnly
-	case numberType, booleanType:
-		safe = model.All
-	}
-	test := &value{kind: boolean, checks: &checks{ifTrue: factsAbout(subject, safe)}}
-	if name == "object" {
-		test.checks.ifFalse = factsAbout(subject, textOnly)
-	}
-	if !equal {
-		return negate(test)
-	}
-	return test
 }

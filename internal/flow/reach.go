@@ -1,6 +1,10 @@
 package flow
 
-import "github.com/lingflow/lingflow/internal/resolve"
+import (
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/resolve"
+)
 
 // walk goes through all that a value holds, each object once.
 type walk struct {
@@ -54,7 +58,7 @@ func (s *state) sample(v *value, visit func(*value)) (ended bool) {
 func (s *state) dataIn(values ...*value) (labels []label) {
 	ended := false
 	for _, v := range values {
-		ended = s.sample(v, func(part *value) { labels = joinLabels(labels, settled(part).labels) }) || ended
+		ended = s.sample(v, func(part *value) { labels = joinLabels(labels, withGuards(part).labels) }) || ended
 	}
 	if ended {
 		return relabel(labels, func(l *label) { l.safe = 0 })
@@ -66,10 +70,10 @@ func (s *state) dataIn(values ...*value) (labels []label) {
 // that it holds, and no objects.
 func (m *machine) flat(v *value) *value {
 	if len(v.objects) == 0 {
-		return settled(v)
+		return withGuards(v)
 	}
 	if o := v.objects[0]; len(v.objects) == 1 && len(v.labels) == 0 && o.text.value != nil {
-		return settled(o.text.value)
+		return withGuards(o.text.value)
 	}
 	flat := &value{fixed: true}
 	m.reach(v, func(part *value) {
@@ -78,7 +82,7 @@ func (m *machine) flat(v *value) *value {
 			flat.text = part.text
 		}
 	})
-	return settled(flat)
+	return withGuards(flat)
 }
 
 // flatAll returns something made from all the values, in an unknown way.
@@ -92,4 +96,19 @@ func (m *machine) flatAll(values []*value) *value {
 		}
 	}
 	return all
+}
+
+// holdsRequestData looks for request data that can do harm, down to a depth of fields.
+func (v *value) holdsRequestData(depth int) bool {
+	if v == nil {
+		return false
+	}
+	return harms(v.labels) != 0 || depth > 0 && slices.ContainsFunc(v.objects, func(o *object) bool {
+		for _, held := range o.parts() {
+			if held.holdsRequestData(depth - 1) {
+				return true
+			}
+		}
+		return false
+	})
 }

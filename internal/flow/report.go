@@ -3,23 +3,21 @@ package flow
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // report gathers a file's result, with each sink once and each way to it once.
 type report struct {
 	result Result
 	sinkAt map[sinkKey]int
-	flowAt map[way]int
+	flowAt map[flowKey]int
 }
 
-// way tells the flows into one sink apart, so that a change which adds one is seen to.
-type way struct {
+// flowKey tells the flows into one sink apart, so that a change which adds one is seen to.
+type flowKey struct {
 	sink        sinkKey
 	entry, call ir.Node // the entry point, and its call that leads to the sink
 	query       ir.Node // where the data was built into SQL
@@ -41,23 +39,24 @@ type site struct {
 	node  ir.Node // absent in a template
 }
 
-// arrive records that a value reaches a sink.
-func (m *machine) arrive(node ir.Node, classes model.Class, v *value) {
-	m.arriveAt(siteOf(node), classes, v)
+// reachSink records that a value reaches a sink.
+func (m *machine) reachSink(node ir.Node, classes model.Class, v *value) {
+	m.reachSite(siteOf(node), classes, v)
 }
 
 func siteOf(node ir.Node) site {
 	return site{path: node.File().Path, text: node.File().Text, span: node.Span(), node: node}
 }
 
-func (m *machine) arriveAt(at site, classes model.Class, v *value) {
+func (m *machine) reachSite(at site, classes model.Class, v *value) {
 	for class := range classes.Each() {
-		m.record(at, class, v)
+		m.recordSink(at, class, v)
 	}
 }
 
-func (m *machine) record(at site, class model.Class, v *value) {
-	if m.dead || m.detached > 0 || m.scouting {
+// recordSink notes the state of one class of sink, and the worst flow into it.
+func (m *machine) recordSink(at site, class model.Class, v *value) {
+	if m.dead || m.detached > 0 || m.findingRoutes {
 		return
 	}
 	state := Unknown
@@ -68,7 +67,7 @@ func (m *machine) record(at site, class model.Class, v *value) {
 	for i, l := range v.labels {
 		switch {
 		case dangerous(l, class):
-			if state = Tainted; worst == nil || rank(l.datum.origin, hardToUse(l, class)) < rank(worst.datum.origin, hardToUse(*worst, class)) {
+			if state = Tainted; worst == nil || rank(l.datum.origin, isLimited(l, class)) < rank(worst.datum.origin, isLimited(*worst, class)) {
 				worst = &v.labels[i]
 			}
 		case l.safe&class != 0 && state != Tainted:
@@ -77,10 +76,10 @@ func (m *machine) record(at site, class model.Class, v *value) {
 	}
 	key := sinkKey{at.path, at.span, class}
 	if at.path == m.file.Path || len(v.labels) > 0 {
-		m.list(key, at, state)
+		m.addSink(key, at, state)
 	}
 	if worst != nil {
-		m.addFlow(m.wayTo(key, *worst), at, *worst)
+		m.addFlow(m.flowKeyOf(key, *worst), at, *worst)
 	}
 }
 
@@ -92,8 +91,8 @@ func rank(origin model.Origin, limited bool) int {
 	return 2 * int(origin)
 }
 
-func (m *machine) wayTo(sink sinkKey, l label) way {
-	w, f := way{sink: sink}, m.frame
+func (m *machine) flowKeyOf(sink sinkKey, l label) flowKey {
+	w, f := flowKey{sink: sink}, m.frame
 	for ; !f.entry && f.caller != nil; f = f.caller {
 		if f.call != nil {
 			w.call = f.call.node
@@ -106,13 +105,13 @@ func (m *machine) wayTo(sink sinkKey, l label) way {
 	return w
 }
 
-// forget drops the flows that were found after the first few.
-func (r *report) forget(keep int) {
+// truncate drops the flows that were found after the first few.
+func (r *report) truncate(keep int) {
 	r.result.Flows = r.result.Flows[:keep]
-	maps.DeleteFunc(r.flowAt, func(_ way, index int) bool { return index >= keep })
+	maps.DeleteFunc(r.flowAt, func(_ flowKey, index int) bool { return index >= keep })
 }
 
-func (r *report) list(key sinkKey, at site, state State) {
+func (r *report) addSink(key sinkKey, at site, state State) {
 	index, seen := r.sinkAt[key]
 	if !seen {
 		index, r.sinkAt[key] = len(r.result.Sinks), len(r.result.Sinks)
@@ -121,9 +120,9 @@ func (r *report) list(key sinkKey, at site, state State) {
 	r.result.Sinks[index].State = max(r.result.Sinks[index].State, state)
 }
 
-func (r *report) addFlow(key way, at site, l label) {
+func (r *report) addFlow(key flowKey, at site, l label) {
 	index, seen := r.flowAt[key]
-	limited := hardToUse(l, key.sink.class)
+	limited := isLimited(l, key.sink.class)
 	if seen && rank(r.result.Flows[index].Origin, r.result.Flows[index].Limited) <= rank(l.datum.origin, limited) {
 		return
 	}
@@ -154,64 +153,9 @@ func withoutProbes(flows []Flow) []Flow {
 	return slices.DeleteFunc(flows, func(f Flow) bool { return f.Probe && used[function{f.Path, f.Scope}] })
 }
 
-// maxSteps bounds a shown path, which keeps its two ends.
-const maxSteps = 16
-
-func stepsOf(trace *step) (steps []finding.Step, source string) {
-	var moves []*step
-	query := trace.firstQuery()
-	for ; trace != nil; trace = trace.previous {
-		moves = append(moves, trace)
-	}
-	slices.Reverse(moves)
-	moves = slices.CompactFunc(moves, func(a, b *step) bool { return a.node.File() == b.node.File() && a.node.Line() == b.node.Line() })
-	if len(moves) > maxSteps {
-		middle := moves[maxSteps/2 : len(moves)-maxSteps/2]
-		kept := lists.Filter(middle, func(move *step) bool { return move == query })
-		moves = slices.Replace(moves, maxSteps/2, len(moves)-maxSteps/2, kept...)
-	}
-	for _, move := range moves {
-		name := nameOf(move.node)
-		note := [...]string{"enters as " + name, "is held in " + name, "is passed to " + name, "is returned"}[move.kind]
-		steps = append(steps, finding.Step{Place: finding.At(move.node), Note: note})
-	}
-	return steps, nameOf(moves[0].node)
-}
-
 func (s site) shownName() string {
 	if s.name != "" {
 		return s.name
 	}
 	return nameOf(s.node)
-}
-
-// nameOf spells a node by its names alone, so that no literal, which may be a secret, is shown.
-func nameOf(node ir.Node) string {
-	const maxParts = 3
-	var parts []string
-	for node.OK() && len(parts) < maxParts {
-		switch node.Kind() {
-		case ir.Return:
-			return "the response"
-		case ir.Call, ir.Element:
-			node = node.Child(ir.Callee)
-		case ir.Assign:
-			node = node.Child(ir.Target)
-		case ir.Index:
-			node = node.Child(ir.Object)
-		case ir.Member:
-			parts, node = append(parts, node.Text()), node.Child(ir.Object)
-		case ir.Name, ir.Param, ir.This, ir.Pair, ir.TypeName, ir.Func:
-			parts, node = append(parts, node.Text()), ir.Node{}
-		default:
-			node = ir.Node{}
-		}
-	}
-	slices.Reverse(parts)
-	if name := strings.Join(parts, "."); name == "_html" { // as package lang writes it
-		return "a binding of raw HTML"
-	} else if name != "" {
-		return name
-	}
-	return "a value"
 }

@@ -61,9 +61,9 @@ func (s *schema) facts(d *datum) []fact {
 	return facts
 }
 
-// shownBy returns what it shows about a value that a schema admitted it. Only what
+// schemaFacts returns what it shows about a value that a schema admitted it. Only what
 // the schema returns is rid of unknown keys.
-func shownBy(s *schema, v *value) []fact {
+func schemaFacts(s *schema, v *value) []fact {
 	if s == nil || v == nil {
 		return nil
 	}
@@ -72,9 +72,9 @@ func shownBy(s *schema, v *value) []fact {
 		facts = append(facts, (&schema{s.safe &^ keyed, s.fields}).facts(l.datum)...)
 	}
 	for _, o := range v.objects {
-		facts = append(facts, shownBy(s, labelled(cmp.Or(o.rest.value, unknown).labels))...)
+		facts = append(facts, schemaFacts(s, labelled(cmp.Or(o.rest.value, unknown).labels))...)
 		for _, f := range o.fields {
-			facts = append(facts, shownBy(s.field(f.name), f.cell.value)...)
+			facts = append(facts, schemaFacts(s.field(f.name), f.cell.value)...)
 		}
 	}
 	return facts
@@ -101,7 +101,7 @@ func (m *machine) conformed(v *value, s *schema) *value {
 		made = made.clone()
 		made.objects = []*object{o}
 	}
-	return settled(made)
+	return withGuards(made)
 }
 
 // conform makes an object's fields what a schema makes of them.
@@ -116,73 +116,4 @@ func (m *machine) conform(o *object, s *schema) {
 			m.set(f.cell, m.conformed(f.cell.value, s.field(f.name)))
 		}
 	}
-}
-
-func (m *machine) schemaOp(op model.Op, o operation) *value {
-	own := cmp.Or(o.receiver, unknown).schema
-	switch op {
-	case model.Parse, model.TryParse:
-		return m.parseOp(op, o)
-	case model.CheckTags:
-		return &value{checks: &checks{ifFalse: shownBy(tagSchema(deref(o.at(0)), "validate"), deref(o.at(0)))}}
-	case model.Outcome:
-		return &value{kind: boolean, checks: &checks{ifTrue: m.claimed}}
-	case model.AdmitAny:
-		return &value{truth: yes}
-	case model.AdmitAll:
-		for _, operand := range o.operands {
-			m.reach(operand, func(part *value) { own = own.with(part.schema) })
-		}
-		return &value{truth: yes, schema: own}
-	case model.AdmitPart:
-		key, _ := o.at(0).constantText()
-		return &value{truth: yes, schema: &schema{}, text: o.name + "." + key}
-	}
-	return &value{truth: yes, schema: own.with(admitted(op, o.at(0))), text: cmp.Or(o.receiver, unknown).text}
-}
-
-// admitted returns the schema that one call of a validation library describes.
-func admitted(op model.Op, operand *value) *schema {
-	switch op {
-	case model.AdmitInert:
-		return &schema{safe: model.All}
-	case model.AdmitHost:
-		return &schema{safe: model.All &^ destinations}
-	case model.AdmitText:
-		return &schema{safe: textOnly}
-	case model.AdmitEach:
-		return &schema{fields: []schemaField{{each, operand.schema}}}
-	case model.AdmitMatch, model.AdmitMatchFull:
-		probe, whole := labelled([]label{{datum: newDatum(model.Request, "", nil)}}), op == model.AdmitMatchFull
-		return &schema{safe: first(matchTest(probe, operand, whole, whole).shows(true)).safe}
-	}
-	fields := &schema{safe: keyed}
-	for _, o := range operand.objects {
-		for _, f := range o.fields {
-			fields.fields = append(fields.fields, schemaField{f.name, (&schema{}).with(cmp.Or(f.cell.value, unknown).schema)})
-		}
-	}
-	return fields.with(operand.schema)
-}
-
-// parseOp gives data to a schema, which throws or else reports whether the data fits.
-func (m *machine) parseOp(op model.Op, o operation) *value {
-	receiver := cmp.Or(o.receiver, unknown)
-	s, data := receiver.schema, o.at(0)
-	for _, class := range receiver.objects {
-		s = m.classSchema(class.ref.Node, 0)
-	}
-	facts, parsed := shownBy(s, data), m.conformed(data, s).loosened().clone()
-	parsed.names = nil // it is no longer the source itself
-	if op == model.Parse {
-		m.perhaps(func() { m.throw(unknown) })
-		m.vouch(facts)
-		return parsed
-	}
-	outcome := &object{shape: dictionary}
-	m.store(outcome, "data", parsed, true)
-	m.store(outcome, "value", parsed, true)
-	m.store(outcome, "success", &value{kind: boolean, checks: &checks{ifTrue: facts}}, true)
-	m.store(outcome, "error", &value{checks: &checks{ifFalse: facts}}, true)
-	return objectValue(outcome)
 }

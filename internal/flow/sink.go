@@ -1,16 +1,12 @@
 package flow
 
 import (
-	"cmp"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
-	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // checkCall reports the data that a call's sinks are given. It returns the classes
@@ -33,7 +29,7 @@ func (m *machine) checkCall(c *call) (sunk model.Class) {
 		}
 		at := siteOf(c.node)
 		at.probe = sink.Form == model.FormProbe
-		m.arriveAt(at, sink.Class, m.seenBy(sink, args, first(c.argNodes)))
+		m.reachSite(at, sink.Class, m.interpretedBy(sink, args, first(c.argNodes)))
 		if sink.Class == model.Command && sink.Form == model.FormArgv {
 			m.checkShellScript(c.node, args)
 		}
@@ -46,7 +42,7 @@ func (m *machine) checkOtherCallees(c *call) {
 	if c.receiver != nil || !c.callee.static {
 		return
 	}
-	if len(c.callee.names) >= maxStaticNames && m.carries(c) == model.Request {
+	if len(c.callee.names) >= maxStaticNames && m.dataOrigin(c) == model.Request {
 		m.cutShort = "a call may be of more library functions than the limit allows"
 	}
 	for _, name := range c.callee.names {
@@ -63,8 +59,8 @@ func callsResult(c *call) bool {
 	return c.receiver == nil && len(c.callee.names) > 0 && !c.callee.static && !c.node.Has(ir.New)
 }
 
-// seenBy returns the part of its arguments that a sink interprets.
-func (m *machine) seenBy(sink *model.Sink, args []*value, written ir.Node) *value {
+// interpretedBy returns the part of its arguments that a sink interprets.
+func (m *machine) interpretedBy(sink *model.Sink, args []*value, written ir.Node) *value {
 	seen := &value{fixed: true}
 	for i, arg := range args {
 		switch sink.Form {
@@ -90,28 +86,9 @@ func (m *machine) seenBy(sink *model.Sink, args []*value, written ir.Node) *valu
 				arg = arg.withLabels(flagged(arg.labels, built))
 			}
 		}
-		seen.labels, seen.fixed = joinLabels(seen.labels, settled(arg).labels), seen.fixed && arg.fixed
+		seen.labels, seen.fixed = joinLabels(seen.labels, withGuards(arg).labels), seen.fixed && arg.fixed
 	}
 	return seen
-}
-
-// programOf returns the data that chooses the program of a command without a shell.
-// A caller may well name it; only request data may not.
-func (m *machine) programOf(command *value) *value {
-	var program *value
-	for _, words := range command.objects {
-		if first := words.find("0"); words.shape == list && first != nil && first.value != nil {
-			program = join(program, first.value)
-		} else if words.shape == list {
-			program = join(program, words.rest.value)
-		}
-	}
-	if isList(command) {
-		command = join(cmp.Or(program, harmless), &value{labels: command.labels, fixed: command.fixed})
-	}
-	return m.flat(command).keeping(func(l label) bool {
-		return l.flags&trailing == 0 && (l.datum.origin == model.Request || (m.language == ir.Java && l.flags&built != 0))
-	})
 }
 
 // withoutMappings drops from a response's text the request's whole forms and bodies, which go out as JSON.
@@ -126,7 +103,7 @@ func withoutMappings(text, body *value) *value {
 func (m *machine) asMarkup(v *value, written ir.Node, raw bool) *value {
 	owner, name := model.Split(nameOf(written))
 	if raw && len(v.labels) == 0 && !v.fixed && ((owner != "" && name != "value") || namesWriting(name)) {
-		v = labelled(m.provenance(&value{kind: v.kind}, written))
+		v = labelled(m.labelsOrStored(&value{kind: v.kind}, written))
 		v.labels = partOf(v.labels, name)
 	}
 	return v.withLabels(relabel(v.labels, func(l *label) {
@@ -163,41 +140,6 @@ func keysChosenIn(v *value) *value {
 	return keys
 }
 
-var shells = []string{"sh", "bash", "zsh", "dash", "ksh", "ash", "cmd", "cmd.exe", "powershell", "powershell.exe", "pwsh"}
-
-// evaluators are programs with the flag after which they take code.
-var evaluators = []string{"python -c", "python3 -c", "node -e", "node -p", "node --eval", "perl -e", "ruby -e", "php -r"}
-
-// checkShellScript reports the data that a program's arguments give to a shell as its script.
-func (m *machine) checkShellScript(node ir.Node, args []*value) {
-	var words []*value
-	for _, arg := range args {
-		if all, known := items(arg); known {
-			words = append(words, all...)
-		} else if !isList(arg) {
-			words = append(words, arg)
-		} else {
-			for _, f := range arg.objects[0].fields {
-				words = append(words, cmp.Or(f.cell.value, harmless))
-			}
-			words = append(words, cmp.Or(arg.objects[0].rest.value, harmless))
-		}
-	}
-	for at, word := range words {
-		isFlag := strs.OneOf(strings.ToLower(word.text), "-c", "-lc", "-ec", "/c", "/k", "-command")
-		isShell := at > 0 && (slices.Contains(shells, path.Base(words[at-1].text)) || !words[at-1].exact)
-		evaluates := at > 0 && at+1 < len(words) && slices.Contains(evaluators, path.Base(words[at-1].text)+" "+word.text)
-		if (isFlag && isShell) || evaluates {
-			script := words[at+1:]
-			if evaluates || (word.exact && word.text == "-c" && len(script) > 1 && script[0].exact) { // the rest are the script's $0 and $1
-				script = script[:1]
-			}
-			m.arrive(node, model.Command, m.flatAll(script))
-			return
-		}
-	}
-}
-
 // checkStore reports the data that an assignment to a member or an index gives to a sink.
 func (m *machine) checkStore(target ir.Node, owner, key, v *value) {
 	if target.Kind() == ir.Member {
@@ -209,13 +151,13 @@ func (m *machine) checkStore(target ir.Node, owner, key, v *value) {
 	}
 	for _, name := range owner.names { // anything stored in it
 		if sink, found := m.models.Assignments.Named(name + "." + anyKey); found && m.applies(sink.When, sink.Unless, &call{node: target, args: []*value{key, v}}) {
-			m.arrive(target.Parent(), sink.Class, m.flatAll([]*value{key, v}))
+			m.reachSink(target.Parent(), sink.Class, m.flatAll([]*value{key, v}))
 		}
 	}
 	if m.language == ir.JavaScript && target.Kind() == ir.Index && len(chosenBy(key)) > 0 {
-		picked := lists.Filter(settled(owner).labels, func(l label) bool { return l.flags&selected != 0 })
+		picked := lists.Filter(withGuards(owner).labels, func(l label) bool { return l.flags&chosenByKey != 0 })
 		if len(picked) > 0 {
-			m.arrive(target.Parent(), model.Prototype, labelled(picked))
+			m.reachSink(target.Parent(), model.Prototype, labelled(picked))
 		}
 	}
 }
@@ -225,7 +167,7 @@ const anyKey = "[]"
 
 func (m *machine) checkAssignment(target ir.Node, owners []string, name string, v *value) {
 	if sink, found := m.models.Assignments.First(owners, name); found && m.applies(sink.When, sink.Unless, &call{node: target, args: []*value{v}}) {
-		m.arrive(target.Parent(), sink.Class, m.seenBy(sink, []*value{v}, target.Parent().Child(ir.Value)))
+		m.reachSink(target.Parent(), sink.Class, m.interpretedBy(sink, []*value{v}, target.Parent().Child(ir.Value)))
 	}
 }
 
@@ -237,7 +179,7 @@ func (m *machine) checkKey(entry ir.Node, key, v *value) {
 	_, attribute, _ := strings.Cut(key.text, "@")
 	for _, name := range []string{key.text, attribute} {
 		if sink := m.models.Keys[name]; sink != nil {
-			m.arrive(entry, sink.Class, m.seenBy(sink, []*value{v}, entry.Child(ir.Value)))
+			m.reachSink(entry, sink.Class, m.interpretedBy(sink, []*value{v}, entry.Child(ir.Value)))
 		}
 	}
 }
@@ -249,4 +191,8 @@ func (m *machine) checkConstruction(class ir.Node, c *call) {
 		m.nameAfter(&inherited, []string{m.spell(base)})
 		m.checkCall(&inherited)
 	}
+}
+
+func fromRequest(v *value) *value {
+	return withGuards(v).keeping(func(l label) bool { return l.datum.origin == model.Request })
 }

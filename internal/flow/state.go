@@ -14,11 +14,13 @@ type cell struct {
 	name    string // of that variable
 	datum   *datum // set where the value is the classes that a guard has ruled out
 
+	// Scratch space of changes and merge.
 	stamp   int
 	pending *value
 	ends    int
 }
 
+// change is a cell with one of its values.
 type change struct {
 	cell  *cell
 	value *value
@@ -27,10 +29,10 @@ type change struct {
 // state is the cells' values on the path being followed. Writes are logged, so
 // that a branch can be undone at the cost of what it changed.
 type state struct {
-	trail []change // the values that were overwritten
+	undo  []change // the values that were overwritten
 	dead  bool     // no path reaches this point
-	stamp int
-	work  int
+	stamp int      // tells one pass over cells or objects from the next
+	work  int      // the steps taken
 
 	scratch []change // reused by changes
 	touched []*cell  // reused by merge
@@ -45,12 +47,12 @@ type fork struct {
 
 func (s *state) set(c *cell, v *value) {
 	if c.value != v {
-		s.trail = append(s.trail, change{c, c.value})
+		s.undo = append(s.undo, change{c, c.value})
 		c.value = v
 	}
 }
 
-func (s *state) fork() *fork { return &fork{mark: len(s.trail)} }
+func (s *state) fork() *fork { return &fork{mark: len(s.undo)} }
 
 // keep records the current path as one that reaches the fork's meeting point.
 func (s *state) keep(f *fork) {
@@ -65,11 +67,12 @@ func (s *state) leave(f *fork) {
 	s.dead = true
 }
 
+// changes returns the current value of each cell that was written since a fork.
 func (s *state) changes(f *fork) []change {
 	s.stamp++
-	s.work += (len(s.trail) - f.mark) / 16
+	s.work += (len(s.undo) - f.mark) / 16
 	changes := s.scratch[:0]
-	for _, old := range s.trail[f.mark:] {
+	for _, old := range s.undo[f.mark:] {
 		if c := old.cell; c.stamp != s.stamp && !c.frame.gone() {
 			c.stamp = s.stamp
 			changes = append(changes, change{c, c.value})
@@ -81,35 +84,10 @@ func (s *state) changes(f *fork) []change {
 
 // rewind returns to the point at which the fork was made.
 func (s *state) rewind(f *fork) {
-	for i := len(s.trail) - 1; i >= f.mark; i-- {
-		s.trail[i].cell.value = s.trail[i].value
+	for i := len(s.undo) - 1; i >= f.mark; i-- {
+		s.undo[i].cell.value = s.undo[i].value
 	}
-	s.trail, s.dead = s.trail[:f.mark], false
-}
-
-// growth is how much a merge has added to the state at its fork.
-type growth uint8
-
-// A place has spread if it has got request data, or has lost a constant that ruled
-// a branch out. A further pass of a loop may then reach a sink.
-const (
-	unchanged growth = iota
-	grown
-	spreadToField
-	spreadToVariable
-)
-
-func (c *cell) growthTo(v *value) growth {
-	if c.datum != nil || covers(c.value, v) {
-		return unchanged
-	}
-	switch old := cmp.Or(c.value, unknown); {
-	case old.exact == v.exact && old.truth == v.truth && harms(v.labels)&^harms(old.labels) == 0:
-		return grown
-	case c.frame != nil && !c.frame.finished:
-		return spreadToVariable
-	}
-	return spreadToField
+	s.undo, s.dead = s.undo[:f.mark], false
 }
 
 // merge joins the current path with those kept.
@@ -162,14 +140,14 @@ func (c *cell) meet(a, b *value) *value {
 	return join(a, b)
 }
 
-// everHeld returns a path on which each cell holds any value that it has had since
+// allValuesSince returns a path on which each cell holds any value that it has had since
 // the fork, which is where an exception may leave it.
-func (s *state) everHeld(f *fork) []change {
+func (s *state) allValuesSince(f *fork) []change {
 	changes := s.changes(f)
 	for _, change := range changes {
 		change.cell.pending = change.value
 	}
-	for _, old := range s.trail[f.mark:] {
+	for _, old := range s.undo[f.mark:] {
 		if c := old.cell; c.stamp == s.stamp {
 			c.pending = c.meet(c.pending, old.value)
 		}
@@ -180,8 +158,8 @@ func (s *state) everHeld(f *fork) []change {
 	return changes
 }
 
-// perhaps runs code that may or may not run.
-func (s *state) perhaps(run func()) {
+// maybeRun runs code that may or may not run.
+func (s *state) maybeRun(run func()) {
 	if s.dead {
 		return
 	}

@@ -23,6 +23,7 @@ type catch struct {
 	thrown *value
 }
 
+// run executes a statement on the current path.
 func (m *machine) run(node ir.Node) {
 	if m.dead || !node.OK() || !m.spend() {
 		return
@@ -70,7 +71,7 @@ func (m *machine) runSimple(node ir.Node) {
 		c := m.prepare(node.Child(ir.Value))
 		m.frame.deferred = append(m.frame.deferred, c)
 		if node.Text() == "go" { // it may run at once, or after all that follows
-			m.perhaps(func() { m.dispatch(c) })
+			m.maybeRun(func() { m.dispatch(c) })
 		}
 	case ir.Func, ir.Class:
 		if variable := m.index.Variable(node); variable != nil && variable.Local() {
@@ -135,6 +136,7 @@ func (m *machine) runLabeled(node ir.Node) {
 	m.merge(target.breaks)
 }
 
+// within runs the code that a break or continue may leave for a target.
 func (m *machine) within(target *jumpTarget, run func()) {
 	f := m.frame
 	f.jumps = append(f.jumps, target)
@@ -159,6 +161,7 @@ func (m *machine) runJump(node ir.Node) {
 	}
 }
 
+// runTry starts each handler from every state that the body may have been interrupted in.
 func (m *machine) runTry(node ir.Node) {
 	finally := node.Child(ir.Finally)
 	after := m.fork()
@@ -171,12 +174,12 @@ func (m *machine) runTry(node ir.Node) {
 	if handled {
 		m.catches = m.catches[:len(m.catches)-1]
 	}
-	interrupted := slices.Concat(c.throws.ends, [][]change{m.everHeld(after)})
+	interrupted := slices.Concat(c.throws.ends, [][]change{m.allValuesSince(after)})
 	m.run(node.Child(ir.Else))
 	for handler := range node.Each(ir.Handler) {
 		m.leave(after)
 		m.merge(&fork{mark: after.mark, ends: interrupted})
-		m.assign(handler.Child(ir.Target), cmp.Or(c.thrown, unknown).loosened())
+		m.assign(handler.Child(ir.Target), cmp.Or(c.thrown, unknown).widened())
 		m.run(handler.Child(ir.Body))
 	}
 	if finally.OK() { // also on the ways out that do not come here
@@ -210,7 +213,7 @@ func (m *machine) runReturn(node ir.Node) {
 	case expression.Has(ir.Tuple) && expression.Kind() == ir.List && m.language == ir.Go:
 		var results []*value
 		for item := range expression.Each(ir.Item) {
-			results = append(results, m.leaving(m.eval(item), node))
+			results = append(results, m.returning(m.eval(item), node))
 		}
 		result = m.newResults(results)
 	default:
@@ -224,25 +227,25 @@ func (m *machine) runReturn(node ir.Node) {
 	} else if m.language == ir.Java && result.exact && f.caller != nil && f.caller.handler != nil { // a handler's helper may choose the view
 		m.checkReturnedView(node, result)
 	}
-	f.result = join(f.result, m.leaving(result, node))
+	f.result = join(f.result, m.returning(result, node))
 	m.leave(f.exits)
 }
 
-// leaving returns a function's result, which vouches for what was shown on the way to it.
-func (m *machine) leaving(result *value, node ir.Node) *value {
-	return m.withShown(moved(settled(result), node, returned), m.frame.exits)
+// returning returns a function's result, which vouches for what was shown on the way to it.
+func (m *machine) returning(result *value, node ir.Node) *value {
+	return m.withFactsSince(withStep(withGuards(result), node, returned), m.frame.exits)
 }
 
 func (m *machine) namedResults() *value {
 	var results []*value
 	for result := range m.frame.function.Each(ir.Result) {
 		if variable := m.index.Variable(result); variable != nil {
-			results = append(results, m.leaving(cmp.Or(m.cellOf(variable).value, harmless), result))
+			results = append(results, m.returning(cmp.Or(m.cellOf(variable).value, someConstant), result))
 		}
 	}
 	switch len(results) {
 	case 0:
-		return nothing
+		return nullValue
 	case 1:
 		return results[0]
 	}

@@ -12,10 +12,10 @@ import (
 // few calls it answers for the function, which keeps the work linear in the code.
 type summary struct {
 	runs   int
-	active int
+	active int          // runs that have not returned
 	passes [noData]bool // data of an origin that is passed in comes out in the result
 	own    []label      // the data that the function's own sources put in its result
-	layout layout
+	layout dataLayout
 	late   *lateCalls
 }
 
@@ -32,14 +32,14 @@ type summaryKey struct {
 // noData is the origin of a call's data when it has none.
 const noData = model.Stored + 1
 
-// carries returns the most exposed origin of the data that a call is given.
-func (m *machine) carries(c *call) model.Origin { return m.keyOf(ir.Node{}, c.receiver, c).origin }
+// dataOrigin returns the most exposed origin of the data that a call is given.
+func (m *machine) dataOrigin(c *call) model.Origin { return m.keyOf(ir.Node{}, c.receiver, c).origin }
 
 func (m *machine) keyOf(function ir.Node, self *value, c *call) summaryKey {
 	key := summaryKey{function: function, safe: model.All, origin: noData}
 	for i, v := range c.inputs(self) {
 		bit := uint32(1) << (i % 32)
-		if m.isCarrier(v) {
+		if m.isRequest(v) {
 			key.tainted, key.harmful, key.origin = key.tainted|bit, key.harmful|bit, model.Request
 		}
 		ended := m.sample(v, func(part *value) {
@@ -57,34 +57,6 @@ func (m *machine) keyOf(function ir.Node, self *value, c *call) summaryKey {
 	return key
 }
 
-// follow calls one of the project's functions, or answers from its summary.
-func (m *machine) follow(target *object, c *call) *value {
-	function := target.function()
-	if len(target.bound) > 0 {
-		extended := *c
-		extended.args = slices.Concat(target.bound, c.args)
-		c = &extended
-	}
-	key := m.keyOf(function, target.self, c)
-	if !m.worthFollowing(target, c, key) {
-		return m.skip(target, c, key)
-	}
-	target.called = true
-	s := m.summaries[key]
-	if s == nil {
-		s = &summary{}
-		m.summaries[key] = s
-	}
-	switch {
-	case s.active > 1:
-	case s.runs < m.allowedRuns(function), key.origin == model.Request && function.Has(ir.Constructor) && !m.thrifty():
-		return m.runFor(s, target, c, key)
-	case key.origin == model.Request && key.harmful != 0, harms(s.own) != 0, m.capturesRequestData(target):
-		return m.followLate(s, target, c, key)
-	}
-	return m.summarised(s, c.inputs(target.self))
-}
-
 // Bounds on how often a function is run before its summary answers.
 const (
 	smallFunction = 160 // nodes
@@ -94,7 +66,7 @@ const (
 
 func (m *machine) allowedRuns(function ir.Node) int {
 	switch {
-	case m.thrifty():
+	case m.pastSoftLimit():
 		return 1
 	case function.Size() <= smallFunction:
 		return maxRuns
@@ -123,6 +95,7 @@ func (m *machine) runFor(s *summary, target *object, c *call, key summaryKey) *v
 	return result
 }
 
+// learn sorts a result's data into what was given and what is the function's own.
 func (s *summary) learn(result, given []label) {
 	for _, l := range result {
 		if slices.ContainsFunc(given, func(g label) bool { return g.datum.root() == l.datum.root() }) {
@@ -139,5 +112,5 @@ func (m *machine) summarised(s *summary, inputs []*value) *value {
 	if slices.Contains(s.passes[:], true) {
 		labels = joinLabels(labels, lists.Filter(m.dataIn(inputs...), func(l label) bool { return s.passes[l.datum.origin] }))
 	}
-	return m.laidOut(&s.layout, labels)
+	return m.fromLayout(&s.layout, labels)
 }

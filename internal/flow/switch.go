@@ -17,7 +17,7 @@ func (m *machine) evalSwitch(node ir.Node) *value {
 	tests := make([]*value, len(cases)) // nil for the default
 	for i, clause := range cases {
 		for pattern := range clause.Each(ir.Pattern) {
-			tests[i] = either(tests[i], m.matches(pattern, subject, node))
+			tests[i] = orTest(tests[i], m.matches(pattern, subject, node))
 		}
 	}
 	if m.dead {
@@ -33,7 +33,7 @@ func (m *machine) runCases(node ir.Node, cases []ir.Node, tests []*value, subjec
 	var all, earlier *value
 	for i, test := range tests {
 		if !cases[i].Child(ir.Test).OK() {
-			all = either(all, test)
+			all = orTest(all, test)
 		}
 	}
 	entry, exhaustive := &fork{mark: out.mark}, false
@@ -54,7 +54,7 @@ func (m *machine) runCases(node ir.Node, cases []ir.Node, tests []*value, subjec
 		if guard.OK() {
 			m.assume(m.eval(guard), true)
 		} else {
-			earlier = either(earlier, tests[i])
+			earlier = orTest(earlier, tests[i])
 		}
 		m.merge(entry)
 		m.run(clause.Child(ir.Body))
@@ -86,7 +86,7 @@ func (m *machine) matches(pattern ir.Node, subject *value, node ir.Node) *value 
 		return m.equal(subject, m.eval(pattern))
 	case ir.Binary:
 		if pattern.Text() == "|" && m.language == ir.Python {
-			return either(m.matches(pattern.Child(ir.Left), subject, node), m.matches(pattern.Child(ir.Right), subject, node))
+			return orTest(m.matches(pattern.Child(ir.Left), subject, node), m.matches(pattern.Child(ir.Right), subject, node))
 		}
 		return m.equal(subject, m.eval(pattern))
 	}

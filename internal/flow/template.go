@@ -4,9 +4,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lingflow/lingflow/internal/flow/view"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // template is a file of a template language, with the files that it includes.
@@ -33,17 +36,18 @@ func (m *machine) template(c *call, name string) *template {
 		return t
 	}
 	key := path.Dir(c.node.File().Path) + " " + c.name + " " + name
-	if m.templates[key] == nil {
+	return memoised(&m.templates, key, func(string) *template {
 		// Flask escapes by the file's extension.
-		m.templates[key] = &template{unescaped: c.name == "render_template" && slices.Contains([]string{".j2", ".jinja", ".jinja2", ".tpl"}, path.Ext(name)) &&
-			slices.Contains(c.owners, "flask")}
-		if m.addTemplate(m.templates[key], c.node, name); len(m.templates[key].files) == 0 {
-			m.addTemplate(m.templates[key], c.node, name, kept(&m.folders, c.node.File().Root(), m.configuredFolders)...)
+		inFlask := c.name == "render_template" && slices.Contains(c.owners, "flask")
+		t := &template{unescaped: inFlask && strs.HasSuffix(name, ".j2", ".jinja", ".jinja2", ".tpl")}
+		if m.addTemplate(t, c.node, name); len(t.files) == 0 {
+			m.addTemplate(t, c.node, name, memoised(&m.templateFolders, c.node.File().Root(), m.configuredFolders)...)
 		}
-	}
-	return m.templates[key]
+		return t
+	})
 }
 
+// addTemplate adds the first file that a name may stand for, and those that it includes.
 func (m *machine) addTemplate(t *template, from ir.Node, name string, folders ...string) {
 	for _, file := range view.Paths(from.File().Path, name, folders, m.language) {
 		source := m.index.Consult(from, file)
@@ -54,7 +58,7 @@ func (m *machine) addTemplate(t *template, from ir.Node, name string, folders ..
 			return
 		}
 		t.files = append(t.files, file)
-		parsed := m.views.read(source, m.language, t.unescaped && looksLikeHTML(source.Text().Source))
+		parsed := m.templateCache.read(source, m.language, t.unescaped && looksLikeHTML(source.Text().Source))
 		for _, output := range parsed.Outputs {
 			t.outputs = append(t.outputs, rawOutput{site{path: file, text: source.Text(), span: output.Span, name: outputNames[output.Place]}, output})
 		}
@@ -77,10 +81,35 @@ func (m *machine) configuredFolders(from ir.Node) (folders []string) {
 			if source == nil {
 				continue
 			}
-			for _, setting := range m.views.folderSettings(source) {
+			for _, setting := range m.templateCache.folderSettings(source) {
 				folders = append(folders, path.Join(folder, setting), path.Join(".", setting))
 			}
 		}
 	}
 	return folders
+}
+
+// templateCache holds what has been read of templates and their settings. It depends on one
+// file's text alone, so the machines of a project share it.
+type templateCache struct{ templates, settings sync.Map }
+
+func (v *templateCache) read(source *project.Source, language ir.Language, unescaped bool) view.Template {
+	key := struct {
+		*project.Source
+		language  ir.Language
+		unescaped bool
+	}{source, language, unescaped}
+	return loadOnce(&v.templates, key, func() view.Template { return view.Read(source.Path, source.Text().Source, language, unescaped) })
+}
+
+func (v *templateCache) folderSettings(source *project.Source) []string {
+	return loadOnce(&v.settings, source, func() []string { return view.FolderSettings(source.Text().Source) })
+}
+
+func loadOnce[T any](table *sync.Map, key any, compute func() T) T {
+	known, found := table.Load(key)
+	if !found {
+		known, _ = table.LoadOrStore(key, compute())
+	}
+	return known.(T)
 }

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -42,7 +41,7 @@ func (m *machine) concat(parts ...*value) *value {
 		}
 		if len(labels) > 0 {
 			own, _, _ := strings.Cut(shown, hole)
-			result.labels = joinLabels(result.labels, placed(labels, text.String()+own, i > 0, len(parts) > 1))
+			result.labels = joinLabels(result.labels, inText(labels, text.String()+own, i > 0, len(parts) > 1))
 		}
 		result.exact, result.fixed = result.exact && part.exact, result.fixed && part.fixed
 		if part.truth == yes && part.kind == textual {
@@ -69,17 +68,8 @@ func opensFileName(before string) bool {
 	return strs.HasSuffix(before, "-", "_")
 }
 
-// provenance returns a value's labels, and counts one that has none as stored data,
-// which somebody once typed, unless it is a constant or a number.
-func (m *machine) provenance(v *value, at ir.Node) []label {
-	if len(v.labels) > 0 || v.fixed || v.kind == numeric || v.kind == boolean || v.static {
-		return v.labels
-	}
-	return flagged(m.enter(&model.Source{Origin: model.Stored}, "stored "+strconv.Itoa(at.ID()), at), guessed)
-}
-
-// placed returns labels as they are once their data stands in a text, after before.
-func placed(labels []label, before string, preceded, combined bool) []label {
+// inText returns labels as they are once their data stands in a text, after before.
+func inText(labels []label, before string, preceded, combined bool) []label {
 	safe := textOnly
 	if fixesHost(before) {
 		safe |= destinations
@@ -110,86 +100,6 @@ func fixesHost(start string) bool {
 
 // redirectPrefix makes a view's name a redirect, in Java's web frameworks.
 const redirectPrefix = "redirect:"
-
-// format fills a format's placeholders: those of printf, or else those in braces.
-func (m *machine) format(format *value, args []*value, named *value, printf bool) *value {
-	if format.text == "" {
-		return m.concat(format, m.flatAll(append(slices.Clone(args), named)))
-	}
-	parts, next := []*value{}, 0
-	if !format.exact {
-		parts = append(parts, &value{labels: format.labels, fixed: format.fixed, kind: textual, exact: len(format.labels) == 0 && format.fixed})
-	}
-	for rest := format.text; ; {
-		before, placeholder, after := cutPlaceholder(rest, printf)
-		parts = append(parts, textValue(before))
-		if placeholder == "" {
-			break
-		}
-		name := strings.TrimLeft(placeholder, "{%([")
-		name = name[:max(0, strings.IndexAny(name, "})]:!.[$"))]
-		var arg *value
-		switch position, err := strconv.Atoi(name); {
-		case printf && err == nil && strings.ContainsAny(placeholder, "[$"):
-			arg = nth(args, position-1)
-		case !printf && err == nil:
-			arg = nth(args, position)
-		case isIdentifier(name):
-			arg = m.property(named, name)
-		default:
-			arg, next = nth(args, next), next+1
-		}
-		if printf && strings.ContainsAny(placeholder[len(placeholder)-1:], "dfxXeg") {
-			arg = &value{labels: asNumber(m.flat(arg).labels), fixed: arg.fixed}
-		}
-		parts, rest = append(parts, arg.loosened()), after
-	}
-	if len(format.text) >= maxText || !format.exact {
-		parts = append(parts, m.flatAll(args[min(next, len(args)):]))
-	}
-	if len(format.text) >= maxText && !format.exact { // its later placeholders were cut off
-		parts = append(parts, m.flat(named))
-	}
-	return m.concat(parts...).loosened()
-}
-
-func nth(args []*value, position int) *value {
-	switch {
-	case position >= 0 && position < len(args):
-		return args[position]
-	case len(args) > 0:
-		return args[len(args)-1] // it may be a list that is spread
-	}
-	return harmless
-}
-
-func cutPlaceholder(text string, printf bool) (before, placeholder, after string) {
-	for at := 0; at+1 < len(text); at++ {
-		opener := text[at]
-		if (printf && opener != '%') || (!printf && opener != '{') {
-			continue
-		}
-		if text[at+1] == opener || (printf && text[at+1] == 'n') {
-			at++
-			continue
-		}
-		end := strings.IndexByte(text[at:], '}')
-		if printf {
-			end = 0
-			if text[at+1] == '(' {
-				end = max(0, strings.IndexByte(text[at:], ')'))
-			}
-			verb := strings.IndexFunc(text[at+end:], unicode.IsLetter)
-			if end += verb; verb < 0 {
-				break
-			}
-		}
-		if end > 0 {
-			return text[:at], text[at : at+end+1], text[at+end+1:]
-		}
-	}
-	return text, "", ""
-}
 
 func isIdentifier(text string) bool {
 	return text != "" && !unicode.IsDigit(rune(text[0])) &&

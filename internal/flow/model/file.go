@@ -1,10 +1,13 @@
 // Package model holds what the taint engine knows about libraries: where data
 // enters, where it is dangerous, and what makes it safe. The built-in models and
 // a project's own have one format, which docs/models.md describes.
+//
+// A [File] is that format (file.go). Its entries are compiled (compile.go) into the [Set]
+// of a language (set.go), in which an [Index] finds them by name (index.go). load.go
+// reads the files, and the rest are the vocabulary: classes, ops, slots and conditions.
 package model
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -169,20 +172,6 @@ func (e *PropagatorEntry) Validate() error { return e.addTo(newSet()) }
 
 // Validate implements [strictyaml.Validator].
 func (e *MarkEntry) Validate() error { return e.addTo(newSet()) }
-
-func (f *File) addTo(s *Set) error {
-	return errors.Join(addAll(s, f.Types), addAll(s, f.Sources), addAll(s, f.Handlers), addAll(s, f.Sinks),
-		addAll(s, f.Sanitizers), addAll(s, f.Guards), addAll(s, f.Propagators), addAll(s, f.Marks))
-}
-
-func addAll[E interface{ addTo(*Set) error }](s *Set, entries []E) error {
-	for _, entry := range entries {
-		if err := entry.addTo(s); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 func unknownChoice(value, what string, choices []string) error {
 	return fmt.Errorf("%q is not a known %s; choose from %s", value, what, strings.Join(choices, ", "))

@@ -6,8 +6,7 @@ import "slices"
 // docs/models.md describes each.
 type Op uint8
 
-// The operations, in the order of opNames. The engine relies on their groups: results,
-// text, tests, containers, functions, and schemas.
+// The operations, in the order of their groups.
 const (
 	Copy Op = iota
 	Clean
@@ -112,18 +111,25 @@ const (
 )
 
 var opNames = []string{
-	"copy", "clean", "error", "stop", "same",
-	"text", "edit", "number", "length", "format", "join", "join-path", "concat", "replace", "replace-first",
-	"replace-pattern", "char-at", "split", "normalize", "screen", "host",
-	"equals", "resembles", "is-type", "contains", "position", "starts-with", "ends-with", "within", "require-within",
-	"match", "match-start", "match-full", "matcher", "compile",
-	"builder", "write", "write-format", "list", "collect", "dict", "append", "prepend", "extend", "get", "put",
-	"put-absent", "pop", "shift", "remove", "clear", "shuffle", "keys", "values", "entries", "enumerate", "zip",
-	"element", "next", "merge",
-	"map", "reduce", "filter", "every", "some", "then", "catch", "promise", "run", "call", "apply", "bind",
-	"attribute", "set-attribute", "import", "locals", "globals", "super", "tuple-type", "with-fields", "new",
-	"admit-any", "admit-inert", "admit-host", "admit-text", "admit-match", "admit-match-full", "admit-fields", "admit-each",
-	"admit-all", "admit-part", "parse", "try-parse", "check-tags", "outcome",
+	Copy: "copy", Clean: "clean", Error: "error", Stop: "stop", Same: "same",
+	Text: "text", Edit: "edit", Number: "number", Length: "length", Format: "format", Join: "join", JoinPath: "join-path",
+	Concat: "concat", Replace: "replace", ReplaceFirst: "replace-first", ReplacePattern: "replace-pattern",
+	CharAt: "char-at", SplitText: "split", Normalize: "normalize", Screen: "screen", Host: "host",
+	Equals: "equals", Resembles: "resembles", IsType: "is-type", Contains: "contains", Position: "position",
+	StartsWith: "starts-with", EndsWith: "ends-with", Within: "within", RequireWithin: "require-within", Match: "match",
+	MatchStart: "match-start", MatchFull: "match-full", Matcher: "matcher", Compile: "compile",
+	Builder: "builder", Write: "write", WriteFormat: "write-format", List: "list", Collect: "collect", Dict: "dict",
+	Append: "append", Prepend: "prepend", Extend: "extend", Get: "get", Put: "put", PutAbsent: "put-absent", Pop: "pop",
+	Shift: "shift", Remove: "remove", Clear: "clear", Shuffle: "shuffle", Keys: "keys", Values: "values",
+	Entries: "entries", Enumerate: "enumerate", Zip: "zip", Element: "element", Next: "next", Merge: "merge",
+	Map: "map", Reduce: "reduce", Filter: "filter", Every: "every", Some: "some", Then: "then", Catch: "catch",
+	Promise: "promise", Run: "run", Call: "call", Apply: "apply", Bind: "bind", Attribute: "attribute",
+	SetAttribute: "set-attribute", Import: "import", Locals: "locals", Globals: "globals", Super: "super",
+	TupleType: "tuple-type", WithFields: "with-fields", New: "new",
+	AdmitAny: "admit-any", AdmitInert: "admit-inert", AdmitHost: "admit-host", AdmitText: "admit-text",
+	AdmitMatch: "admit-match", AdmitMatchFull: "admit-match-full", AdmitFields: "admit-fields", AdmitEach: "admit-each",
+	AdmitAll: "admit-all", AdmitPart: "admit-part", Parse: "parse", TryParse: "try-parse", CheckTags: "check-tags",
+	Outcome: "outcome",
 }
 
 func parseOp(name string) (Op, error) {
@@ -137,5 +143,29 @@ func parseOp(name string) (Op, error) {
 	return Op(index), nil
 }
 
-// OnContainer reports whether the operation makes, reads or changes a container.
-func (op Op) OnContainer() bool { return op >= Builder && op <= Merge }
+// Group is a family of operations.
+type Group uint8
+
+// The groups.
+const (
+	OnText Group = iota // or on any result
+	OnTest
+	OnContainer
+	OnFunction
+	OnSchema
+)
+
+// Group returns the operation's family.
+func (op Op) Group() Group {
+	switch {
+	case op < Equals:
+		return OnText
+	case op < Builder:
+		return OnTest
+	case op < Map:
+		return OnContainer
+	case op < AdmitAny:
+		return OnFunction
+	}
+	return OnSchema
+}

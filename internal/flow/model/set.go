@@ -1,11 +1,5 @@
 package model
 
-import (
-	"errors"
-	"slices"
-	"strings"
-)
-
 // Set is the compiled models of one language.
 type Set struct {
 	Types Index[string]
@@ -29,9 +23,9 @@ type Set struct {
 	Propagators Index[*Propagator]
 	Marks       Index[*Mark]
 
-	// Carriers are the types that have sources among their members, and
-	// CarrierNames their last parts.
-	Carriers, CarrierNames map[string]bool
+	// RequestTypes are those that have request data among their members, and
+	// RequestTypeNames their last parts.
+	RequestTypes, RequestTypeNames map[string]bool
 }
 
 // Origin says who controls a source.
@@ -142,103 +136,8 @@ type Mark struct {
 func newSet() *Set {
 	return &Set{
 		Parameters: map[string]*Source{}, Variables: map[string]*Source{}, Keys: map[string]*Sink{},
-		Carriers: map[string]bool{}, CarrierNames: map[string]bool{},
+		RequestTypes: map[string]bool{}, RequestTypeNames: map[string]bool{},
 	}
-}
-
-func (e TypeEntry) addTo(s *Set) error { return s.Types.add(e.Name, e.Is) }
-
-func (e SourceEntry) addTo(s *Set) error {
-	if len(e.Name)+len(e.Parameter)+len(e.Variable)+len(e.Annotation) == 0 {
-		return errors.New("a source needs one of name, parameter, variable and annotation")
-	}
-	safe, badClass := parseClasses(e.Safe.fields())
-	into, badSlot := parseSlots(e.Into)
-	unless, badCondition := parseConditions(e.Unless)
-	source := &Source{Safe: safe, Unless: unless, Into: into, Fields: e.Holds == "fields", Captures: e.Holds == "captures",
-		Origin: Origin(max(0, slices.Index(originNames, e.Origin)))}
-	names, _ := e.Name.expanded() // add reports the error
-	for _, name := range names {
-		if owner, _ := Split(name); owner != "" && source.Origin == Request {
-			_, last := Split(owner)
-			s.Carriers[owner], s.CarrierNames[last] = true, true
-		}
-	}
-	return errors.Join(badClass, badSlot, badCondition, s.Sources.add(names, source), s.Annotations.add(e.Annotation, source),
-		addNames(s.Parameters, e.Parameter, source), addNames(s.Variables, e.Variable, source))
-}
-
-func addNames[T any](table map[string]T, words Words, entry T) error {
-	names, err := words.expanded()
-	for _, name := range names {
-		table[name] = entry
-	}
-	return err
-}
-
-func (e HandlerEntry) addTo(s *Set) error {
-	if len(e.Decorator)+len(e.Call)+len(e.Signature)+len(e.Base)+len(e.Method) == 0 {
-		return errors.New("a handler needs one of decorator, call, signature, base and method")
-	}
-	handler := &Handler{Parameters: e.Parameters.fields(), Keys: e.Keys.fields(), Fields: e.Fields == Input}
-	var errs [6]error
-	handler.Base, errs[0] = e.Base.expanded()
-	handler.Method, errs[1] = e.Method.expanded()
-	handler.Except, errs[2] = e.Except.expanded()
-	handler.Returns, errs[3] = parseClasses(e.Returns.fields())
-	handler.When, errs[4] = parseConditions(e.When)
-	handler.Unless, errs[5] = parseConditions(e.Unless)
-	for _, names := range e.Signature.fields() {
-		handler.Signature = append(handler.Signature, strings.Split(strings.Trim(names, "()"), "|"))
-	}
-	if len(e.Decorator)+len(e.Call) == 0 {
-		s.Conventions = append(s.Conventions, handler)
-	}
-	return errors.Join(errors.Join(errs[:]...), s.Decorators.add(e.Decorator, handler), s.Registrations.add(e.Call, handler))
-}
-
-func (e SinkEntry) addTo(s *Set) error {
-	if len(e.Call)+len(e.Set)+len(e.Key) == 0 {
-		return errors.New("a sink needs one of call, set and key")
-	}
-	sink := &Sink{Form: e.Form}
-	var errs [4]error
-	sink.Class, errs[0] = parseClasses(e.Class.fields())
-	sink.Args, errs[1] = parseSlots(e.Args, Slot{})
-	sink.When, errs[2] = parseConditions(e.When)
-	sink.Unless, errs[3] = parseConditions(e.Unless)
-	return errors.Join(errors.Join(errs[:]...), s.Calls.add(e.Call, sink), s.Assignments.add(e.Set, sink), addNames(s.Keys, e.Key, sink))
-}
-
-func (e SanitizerEntry) addTo(s *Set) error {
-	class, err := parseClasses(e.Class.fields())
-	return errors.Join(err, s.Sanitizers.add(e.Call, class))
-}
-
-func (e GuardEntry) addTo(s *Set) error {
-	class, badClass := parseClasses(e.Class.fields())
-	args, badSlot := parseSlots(e.Args, Slot{})
-	return errors.Join(badClass, badSlot, s.Guards.add(e.Call, &Guard{Class: class, Args: args, Passes: e.Passes}))
-}
-
-func (e PropagatorEntry) addTo(s *Set) error {
-	propagator := &Propagator{}
-	var errs [6]error
-	propagator.When, errs[4] = parseConditions(e.When)
-	propagator.Unless, errs[5] = parseConditions(e.Unless)
-	propagator.Op, errs[0] = parseOp(e.Op)
-	propagator.From, errs[1] = parseSlots(e.From)
-	propagator.Restores, errs[2] = parseClasses(e.Restores.fields())
-	if e.To != "result" {
-		propagator.To, errs[3] = parseSlots(Words{e.To})
-	}
-	return errors.Join(errors.Join(errs[:]...), s.Propagators.add(e.Call, propagator))
-}
-
-func (e MarkEntry) addTo(s *Set) error {
-	when, badWhen := parseConditions(e.When)
-	unless, badUnless := parseConditions(e.Unless)
-	return errors.Join(badWhen, badUnless, s.Marks.add(e.Call, &Mark{Name: e.Mark, When: when, Unless: unless}))
 }
 
 // Mentions reports whether any entry about calls ends in the name.

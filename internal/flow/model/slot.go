@@ -2,7 +2,6 @@ package model
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -56,58 +55,4 @@ func parseSlot(text string) (Slot, error) {
 		slot.Position = position
 	}
 	return slot, nil
-}
-
-// Condition is a test on a call: "SLOT=a|b", "mark=NAME", "file=TEXT",
-// "annotated=NAME", "receiver=NAME" or "looks=sql".
-type Condition struct {
-	Test   Test
-	Slot   Slot
-	Values []string // any will do
-}
-
-// Test is what a Condition looks at.
-type Test uint8
-
-// The tests.
-const (
-	Argument Test = iota
-	Marked
-	InFile
-	Annotated
-	Looks
-	Called
-	Later
-	Requires
-	Chained
-)
-
-var (
-	testNames = []string{"", "mark", "file", "annotated", "looks", "receiver", "later", "requires", "then"}
-	looks     = []string{"sql", "html", "built", "slow-pattern", "record"}
-)
-
-func parseConditions(words Words) ([]Condition, error) {
-	var conditions []Condition
-	for _, word := range words.fields() {
-		subject, values, _ := strings.Cut(word, "=")
-		if subject == "" || values == "" {
-			return nil, fmt.Errorf("%q is not a condition; write one such as shell=true, without spaces", word)
-		}
-		condition := Condition{Values: strings.Split(values, "|")}
-		if test := slices.Index(testNames, subject); test > 0 {
-			condition.Test = Test(test)
-		} else if slot, err := parseSlot(subject); err != nil {
-			return nil, err
-		} else {
-			condition.Slot = slot
-		}
-		for _, value := range condition.Values {
-			if condition.Test == Looks && !slices.Contains(looks, value) {
-				return nil, unknownChoice(value, "look", looks)
-			}
-		}
-		conditions = append(conditions, condition)
-	}
-	return conditions, nil
 }

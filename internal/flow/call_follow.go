@@ -1,0 +1,113 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+// callObject calls one of the project's functions or classes, or a stand-in of the engine's.
+func (m *machine) callObject(target *object, c *call) *value {
+	switch {
+	case target.next != nil:
+		m.callNext(target.next, c)
+		return unknown
+	case target.wrapped != nil:
+		target.wrapped.entered = true
+		m.runEntry(target.wrapped.target, target.wrapped.handler, c)
+		return unknown
+	case target.shape == resolver:
+		m.set(target.target, join(target.target.value, joinAll(c.args)))
+		return unknown
+	case target.shape == tupleClass:
+		return m.newTuple(target, c)
+	case target.ref.Kind == resolve.Class:
+		return m.construct(target, c)
+	case c.node.Has(ir.New) && m.language == ir.JavaScript: // a function as a constructor
+		self := objectValue(&object{ref: resolve.Ref{Kind: resolve.Instance, Node: target.ref.Node, Exact: true}})
+		m.follow(boundFunction(target.ref.Node, target.scope, self), c)
+		target.called = true
+		return self
+	}
+	return m.follow(target, c)
+}
+
+// follow calls one of the project's functions, or answers from its summary.
+func (m *machine) follow(target *object, c *call) *value {
+	function := target.function()
+	if len(target.bound) > 0 {
+		extended := *c
+		extended.args = slices.Concat(target.bound, c.args)
+		c = &extended
+	}
+	key := m.keyOf(function, target.self, c)
+	if !m.worthFollowing(target, c, key) {
+		return m.skip(target, c, key)
+	}
+	target.called = true
+	s := m.summaries[key]
+	if s == nil {
+		s = &summary{}
+		m.summaries[key] = s
+	}
+	switch {
+	case s.active > 1: // recursion
+	case s.runs < m.allowedRuns(function), key.origin == model.Request && function.Has(ir.Constructor) && !m.pastSoftLimit():
+		return m.runFor(s, target, c, key)
+	case key.origin == model.Request && key.harmful != 0, harms(s.own) != 0, m.capturesRequestData(target):
+		return m.followLate(s, target, c, key)
+	}
+	return m.summarised(s, c.inputs(target.self))
+}
+
+// Bounds on the calls that are followed although they are given no request data.
+const (
+	maxIdle      = 3 // calls in a row without any data
+	nearDepth    = 2 // calls that any data is followed through, into small functions
+	libraryDepth = 4 // calls that a library's parameter is followed through
+)
+
+// followedClasses are the classes for which a parameter is followed into other functions.
+const followedClasses = model.SQL | model.Command | model.Code
+
+// worthFollowing reports whether a call may matter. One with request data always does;
+// the others only if they may bring such data back, or are near their entry point.
+func (m *machine) worthFollowing(target *object, c *call, key summaryKey) bool {
+	function, depth := target.function(), m.frame.depth
+	small := function.Size() <= smallFunction
+	switch {
+	case depth >= maxDepth:
+		if key.origin == model.Request && key.safe != model.All {
+			m.cutShort = "request data passes through more nested calls than the limit allows"
+		}
+		return false
+	case key.origin < model.Local:
+		return true
+	case m.pastSoftLimit():
+		return m.survey(function).source || m.capturesRequestData(target)
+	case target.scope != nil || function.Role() == ir.Arg || (m.metRequest && slices.ContainsFunc(c.args, callable)): // it may capture data
+		return depth < 2*libraryDepth || m.frame.idle == 0
+	case key.origin == model.Stored && !m.metRequest:
+		return depth <= nearDepth && (small || m.survey(function).sink)
+	case key.origin < model.Stored && key.safe&followedClasses != followedClasses:
+		return depth <= libraryDepth && (m.survey(function).library || (small && depth <= nearDepth))
+	}
+	return m.frame.idle < maxIdle && ((m.metRequest && small) || m.survey(function).source)
+}
+
+// skip stands for a call that is not followed.
+func (m *machine) skip(target *object, c *call, key summaryKey) *value {
+	for _, o := range cmp.Or(target.self, unknown).objects {
+		o.open = o.open || key.function.Has(ir.Constructor) || c.node.Has(ir.New)
+	}
+	for _, v := range c.inputs(target.self) {
+		m.forgetConstants(v)
+	}
+	if key.origin == model.Request {
+		return m.flatAll(c.all())
+	}
+	return unknown
+}

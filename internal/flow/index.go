@@ -1,0 +1,157 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
+)
+
+func (m *machine) evalIndex(node ir.Node) *value {
+	owner, key := deref(m.eval(node.Child(ir.Object))), m.eval(node.Child(ir.Key))
+	if len(owner.objects) == 1 && owner.objects[0].ref.Kind == resolve.Module { // its members by name
+		return m.attribute(owner, key, node)
+	}
+	return withGuards(m.lookUp(owner, key, node))
+}
+
+// lookUp returns what a container holds under a key.
+func (m *machine) lookUp(owner, key *value, node ir.Node) *value {
+	if callable(owner) && m.language == ir.Go { // type arguments
+		return owner
+	}
+	if at, known := key.integer(); known {
+		if text, constant := owner.constantText(); constant && at >= 0 && at < len(text) && isASCII(text) {
+			return textValue(text[at : at+1])
+		}
+		if elements, known := items(owner); known && at < 0 && -at <= len(elements) {
+			return elements[len(elements)+at]
+		} else if at < 0 {
+			return m.element(owner, node)
+		}
+	}
+	if name, known := key.key(); known {
+		if m.language == ir.JavaScript && key.kind == textual {
+			return m.member(owner, name, node)
+		}
+		v := m.property(owner, name)
+		if len(v.names) > 0 && len(owner.names) > 0 {
+			v = v.clone()
+			v.names = owner.names
+		}
+		return v
+	}
+	v := m.element(owner, node).clone()
+	if len(key.labels) > 0 && len(m.dataIn(owner)) == 0 {
+		v.checks = &checks{ifTrue: factsAbout(key, model.All&^model.Prototype)}
+	}
+	if m.language == ir.JavaScript && key.kind != numeric {
+		v.labels = joinLabels(v.labels, chosenBy(key))
+	}
+	return v
+}
+
+// chosenBy returns the labels of a value that untrusted data picked by its key,
+// which may have picked the prototype.
+func chosenBy(key *value) []label {
+	var labels []label
+	for _, l := range key.labels {
+		if l.safe&model.Prototype == 0 && l.flags&chosenByKey == 0 && l.datum.origin == model.Request {
+			l.datum, l.safe, l.flags = l.datum.part(selection), model.All&^model.Prototype, chosenByKey
+			labels = append(labels, l)
+		}
+	}
+	return labels
+}
+
+// selection names what a datum picked, as a part of it.
+const selection = "[picked]"
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > 127 })
+}
+
+// element returns any one of the things in a value, as taken out at node.
+func (m *machine) element(owner *value, node ir.Node) *value {
+	key := "[" + strconv.Itoa(node.ID()) + "]"
+	if index := node.Child(ir.Key); node.Kind() == ir.Index && index.Kind() == ir.Name {
+		key = "[" + index.Text() + "]"
+	}
+	return elementAs(owner, key)
+}
+
+// each names, as a part of a datum, whatever a loop over it is given. What is
+// shown about it on every pass of one loop holds in the next loop too.
+const each = "[each]"
+
+func elementAs(owner *value, key string) *value {
+	var v *value
+	for _, o := range owner.objects {
+		v = join(join(v, o.contents()), o.text.value)
+	}
+	if len(owner.labels)+len(owner.names) > 0 || len(owner.objects) == 0 || (v == nil && !owner.fixed) {
+		v = join(v, &value{labels: partOf(owner.labels, key), names: owner.names, fixed: owner.fixed})
+	}
+	return cmp.Or(v, someConstant).widened()
+}
+
+// iterate returns what a loop over a value is given.
+func (m *machine) iterate(over *value, node ir.Node) *value {
+	if isModel := m.language == ir.Python && len(over.labels) > 0 && isInstance(over); !isDictionary(over) && !isModel {
+		return elementAs(over, each)
+	}
+	switch m.language {
+	case ir.Python:
+		return m.keysOf(over)
+	case ir.JavaScript:
+		return m.newList(m.keysOf(over), m.element(over, node))
+	}
+	return m.element(over, node)
+}
+
+func (m *machine) keysOf(owner *value) *value {
+	part := "[key]"
+	if m.language == ir.Python {
+		part = each
+	}
+	chosen := slices.DeleteFunc(slices.Clone(owner.labels), func(l label) bool { // a class or a schema has fixed the keys
+		return l.safe&keyed != 0 && (isInstance(owner) || l.datum.parent == nil || l.datum.declared&keyed != 0)
+	})
+	keys := &value{labels: partOf(chosen, part), fixed: owner.fixed}
+	for _, o := range owner.objects {
+		keys = join(keys, o.keys.value)
+	}
+	keys = keys.safeFor(model.NoSQL)
+	return keys.widened()
+}
+
+func (m *machine) evalSlice(node ir.Node) *value {
+	whole := m.eval(node.Child(ir.Object))
+	bound := func(role ir.Role, fallback, size int) (int, bool) {
+		if !node.Child(role).OK() {
+			return fallback, true
+		}
+		at, known := m.eval(node.Child(role)).integer()
+		if at < 0 {
+			at += size
+		}
+		return min(max(at, 0), size), known
+	}
+	elements, known := items(whole)
+	from, knownFrom := bound(ir.Left, 0, len(elements))
+	to, knownTo := bound(ir.Right, len(elements), len(elements))
+	switch {
+	case known && knownFrom && knownTo && !node.Child(ir.Post).OK():
+		return m.newList(elements[min(from, to):to]...)
+	case len(whole.objects) > 0:
+		return m.listOf(m.element(whole, node))
+	}
+	return &value{labels: partOf(whole.labels, sliceKey), fixed: whole.fixed, kind: whole.kind, text: whole.text}
+}
+
+// sliceKey names any stretch of a text, as a part of its datum.
+const sliceKey = "[:]"

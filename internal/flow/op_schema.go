@@ -1,0 +1,76 @@
+package flow
+
+import (
+	"cmp"
+
+	"github.com/lingflow/lingflow/internal/flow/model"
+)
+
+func (m *machine) schemaOp(op model.Op, o operation) *value {
+	own := cmp.Or(o.receiver, unknown).schema
+	switch op {
+	case model.Parse, model.TryParse:
+		return m.parseOp(op, o)
+	case model.CheckTags:
+		return &value{checks: &checks{ifFalse: schemaFacts(tagSchema(deref(o.at(0)), "validate"), deref(o.at(0)))}}
+	case model.Outcome:
+		return &value{kind: boolean, checks: &checks{ifTrue: m.claimed}}
+	case model.AdmitAny:
+		return &value{truth: yes}
+	case model.AdmitAll:
+		for _, operand := range o.operands {
+			m.reach(operand, func(part *value) { own = own.with(part.schema) })
+		}
+		return &value{truth: yes, schema: own}
+	case model.AdmitPart:
+		key, _ := o.at(0).constantText()
+		return &value{truth: yes, schema: &schema{}, text: o.name + "." + key}
+	}
+	return &value{truth: yes, schema: own.with(admitted(op, o.at(0))), text: cmp.Or(o.receiver, unknown).text}
+}
+
+// admitted returns the schema that one call of a validation library describes.
+func admitted(op model.Op, operand *value) *schema {
+	switch op {
+	case model.AdmitInert:
+		return &schema{safe: model.All}
+	case model.AdmitHost:
+		return &schema{safe: model.All &^ destinations}
+	case model.AdmitText:
+		return &schema{safe: textOnly}
+	case model.AdmitEach:
+		return &schema{fields: []schemaField{{each, operand.schema}}}
+	case model.AdmitMatch, model.AdmitMatchFull:
+		probe, whole := labelled([]label{{datum: newDatum(model.Request, "", nil)}}), op == model.AdmitMatchFull
+		return &schema{safe: first(matchTest(probe, operand, whole, whole).factsIf(true)).safe}
+	}
+	fields := &schema{safe: keyed}
+	for _, o := range operand.objects {
+		for _, f := range o.fields {
+			fields.fields = append(fields.fields, schemaField{f.name, (&schema{}).with(cmp.Or(f.cell.value, unknown).schema)})
+		}
+	}
+	return fields.with(operand.schema)
+}
+
+// parseOp gives data to a schema, which throws or else reports whether the data fits.
+func (m *machine) parseOp(op model.Op, o operation) *value {
+	receiver := cmp.Or(o.receiver, unknown)
+	s, data := receiver.schema, o.at(0)
+	for _, class := range receiver.objects {
+		s = m.classSchema(class.ref.Node, 0)
+	}
+	facts, parsed := schemaFacts(s, data), m.conformed(data, s).widened().clone()
+	parsed.names = nil // it is no longer the source itself
+	if op == model.Parse {
+		m.maybeRun(func() { m.throw(unknown) })
+		m.applyFacts(facts)
+		return parsed
+	}
+	outcome := &object{shape: dictionary}
+	m.store(outcome, "data", parsed, true)
+	m.store(outcome, "value", parsed, true)
+	m.store(outcome, "success", &value{kind: boolean, checks: &checks{ifTrue: facts}}, true)
+	m.store(outcome, "error", &value{checks: &checks{ifFalse: facts}}, true)
+	return objectValue(outcome)
+}
