@@ -7,6 +7,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // mounters are the methods that put one router within another.
@@ -26,8 +27,8 @@ type mount struct {
 	guards []ir.Node
 }
 
-// within gives a route the prefixes and middleware of its router, and of those around that.
-func (f *finder) within(router ir.Node, route Route, written string) Route {
+// underRouters gives a route the prefixes and middleware of its router, and of those around that.
+func (f *finder) underRouters(router ir.Node, route Route, written string) Route {
 	route.Path = join("", written)
 	at := route.Node
 	for depth := 0; router.OK() && depth < maxNesting; depth++ {
@@ -35,14 +36,14 @@ func (f *finder) within(router ir.Node, route Route, written string) Route {
 		if variable != nil && !route.Router.OK() {
 			route.Router = variable.Defs[0]
 		}
-		router, at = f.leave(router, at, &route)
+		router, at = f.applyRouter(router, at, &route)
 	}
 	return route
 }
 
-// leave adds what one router does for a route that it is given at a place. It returns
+// applyRouter adds what one router does for a route that it is given at a place. It returns
 // the router around that one, and the place where the two are joined.
-func (f *finder) leave(router, at ir.Node, route *Route) (outer, joined ir.Node) {
+func (f *finder) applyRouter(router, at ir.Node, route *Route) (outer, joined ir.Node) {
 	made := f.Origin(router)
 	route.Inherited = append(route.Inherited, f.middlewareOf(router, at, route.Path)...)
 	if variable := f.Variable(made); variable != nil && variable.Defs[0].Kind() == ir.Param {
@@ -52,16 +53,16 @@ func (f *finder) leave(router, at ir.Node, route *Route) (outer, joined ir.Node)
 		}
 	}
 	if isGroup(made) {
-		prefix, _ := f.text(made.Child(ir.Arg))
+		prefix, _ := f.constantText(made.Child(ir.Arg))
 		if route.Path = prefixed(prefix, route.Path); route.Router.OK() {
-			route.Inherited = append(route.Inherited, middleware(made)...)
+			route.Inherited = append(route.Inherited, middlewareArguments(made)...)
 		} else {
-			route.Guards = append(route.Guards, middleware(made)...)
+			route.Guards = append(route.Guards, middlewareArguments(made)...)
 		}
 		return made.Child(ir.Callee).Child(ir.Object), made
 	}
 	route.Inherited = append(route.Inherited, items(option(made, "dependencies"))...)
-	own, _ := f.text(option(made, "url_prefix", "prefix"))
+	own, _ := f.constantText(option(made, "url_prefix", "prefix"))
 	found := f.mountOf(made)
 	if option(found.call, "url_prefix").OK() { // Flask's takes the place of the blueprint's own
 		own = ""
@@ -72,7 +73,7 @@ func (f *finder) leave(router, at ir.Node, route *Route) (outer, joined ir.Node)
 }
 
 func isGroup(call ir.Node) bool {
-	return call.Kind() == ir.Call && slices.Contains([]string{"Group", "Route", "With", "Subrouter", "PathPrefix"}, nameOf(call))
+	return call.Kind() == ir.Call && strs.OneOf(call.SimpleName(), "Group", "Route", "With", "Subrouter", "PathPrefix")
 }
 
 // passedAs returns the router that a function which registers routes is called with.
@@ -81,19 +82,18 @@ func (f *finder) passedAs(param ir.Node) (router, call ir.Node) {
 	if resolve.CalledAs(function) == "" {
 		return router, call
 	}
-	position := slices.Index(slices.Collect(function.Each(ir.Parameter)), param)
 	for _, call := range f.Callers(function) {
 		if !layout.IsTest(call.File().Path) {
-			return call.Argument(position, param.Text()), call
+			return call.ArgumentFor(param), call
 		}
 	}
 	return router, call
 }
 
 func (f *finder) prefixOf(use ir.Node) string {
-	prefix, ok := f.text(use.Child(ir.Arg))
+	prefix, ok := f.constantText(use.Child(ir.Arg))
 	if !ok {
-		prefix, _ = f.text(option(use, "url_prefix", "prefix"))
+		prefix, _ = f.constantText(option(use, "url_prefix", "prefix"))
 	}
 	return prefix
 }
@@ -116,7 +116,7 @@ func (f *finder) mountOf(made ir.Node) mount {
 			if found.call.OK() || (call.File() != f.file && layout.IsTest(call.File().Path)) {
 				continue
 			}
-			given := middleware(call)
+			given := middlewareArguments(call)
 			if at := slices.IndexFunc(given, func(arg ir.Node) bool { return f.isRouter(arg, made) }); at >= 0 {
 				found = mount{call, append(given[:at], items(option(call, "dependencies"))...)}
 			}
@@ -128,7 +128,7 @@ func (f *finder) mountOf(made ir.Node) mount {
 
 // isRouter reports whether an expression is the router that a call makes.
 func (f *finder) isRouter(expr, made ir.Node) bool {
-	if expr.Kind() == ir.Call && nameOf(expr) == "routes" { // Koa
+	if expr.Kind() == ir.Call && expr.SimpleName() == "routes" { // Koa
 		expr = expr.Child(ir.Callee).Child(ir.Object)
 	}
 	origin := f.Origin(expr)
@@ -141,12 +141,12 @@ func (f *finder) isRouter(expr, made ir.Node) bool {
 			return false
 		}
 		required := resolve.Assigned(variable.Defs[0])
-		return required.Kind() == ir.Call && nameOf(required) == "require" && f.isRouter(required, made)
-	case nameOf(origin) == "require":
+		return required.Kind() == ir.Call && required.SimpleName() == "require" && f.isRouter(required, made)
+	case origin.SimpleName() == "require":
 		return slices.Contains(f.ImportedBy(origin), made.File())
 	}
 	factory := made.Enclosing(ir.Func)
-	return factory.OK() && nameOf(origin) == resolve.CalledAs(factory) && slices.Contains(f.Targets(origin).Nodes(resolve.Function), factory)
+	return factory.OK() && origin.SimpleName() == resolve.CalledAs(factory) && slices.Contains(f.Targets(origin).Nodes(resolve.Function), factory)
 }
 
 // middlewareOf returns what a router runs before a route that it is given at a place.
@@ -154,11 +154,7 @@ func (f *finder) middlewareOf(router, at ir.Node, path string) (guards []ir.Node
 	made, variable := f.Origin(router), f.Variable(router)
 	for _, file := range slices.Compact([]*ir.File{at.File(), made.File()}) {
 		for _, setup := range f.setupsIn(file) {
-			callee := setup
-			if setup.Kind() == ir.Call {
-				callee = setup.Child(ir.Callee)
-			}
-			if on := callee.Child(ir.Object); (variable == nil || f.Variable(on) != variable) && f.Origin(on) != made {
+			if on := setup.Uncalled().Child(ir.Object); (variable == nil || f.Variable(on) != variable) && f.Origin(on) != made {
 				continue
 			}
 			switch inOrder := file.Language == ir.Python || file != at.File() || setup.ID() < at.ID(); {
@@ -178,8 +174,8 @@ func (f *finder) isNoMiddleware(arg ir.Node) bool {
 		return true
 	}
 	origin := f.Origin(arg)
-	name := strings.ToLower(nameOf(origin) + " " + nameOf(arg))
-	if nameOf(origin) == "require" {
+	name := strings.ToLower(origin.SimpleName() + " " + arg.SimpleName())
+	if origin.SimpleName() == "require" {
 		name += origin.Child(ir.Arg).Text()
 	}
 	return strings.Contains(name, "route")
@@ -205,21 +201,8 @@ func (f *finder) setupsIn(file *ir.File) []ir.Node {
 	return setups
 }
 
-func middleware(call ir.Node) []ir.Node {
+func middlewareArguments(call ir.Node) []ir.Node {
 	return slices.DeleteFunc(slices.Collect(call.Each(ir.Arg)), func(arg ir.Node) bool {
 		return arg.Kind() == ir.String || arg.Kind() == ir.Func || arg.Kind() == ir.Pair
 	})
-}
-
-// includedAt returns the prefix under which Django's path(prefix, include("app.urls")) puts a file.
-func (f *finder) includedAt(file *ir.File, depth int) string {
-	module := "." + strings.ReplaceAll(strings.TrimSuffix(file.Path, ".py"), "/", ".")
-	for _, include := range f.CallsNamed(f.file.Root(), "include") {
-		name, named := f.text(include.Child(ir.Arg))
-		prefix, ok := f.text(include.Parent().Child(ir.Arg))
-		if named && ok && depth > 0 && include.File() != file && strings.HasSuffix(module, "."+name) && !layout.IsTest(include.File().Path) {
-			return join(f.includedAt(include.File(), depth-1), strings.Trim(prefix, "^$"))
-		}
-	}
-	return ""
 }

@@ -1,5 +1,9 @@
 // Package routes finds the entry points of web applications: their methods, paths,
 // handlers and the middleware in front of them.
+//
+// [In] walks one file. A [Route] is declared by a decorator (decorated.go), by a call on a
+// router (registered.go), by a view or its class (views.go), or by a file's path (next.go).
+// mounts.go adds the prefixes and middleware of the routers around it.
 package routes
 
 import (
@@ -9,6 +13,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // Any is the method of a route that takes all, or whose methods are not known.
@@ -32,7 +37,7 @@ type Route struct {
 }
 
 // Reads reports whether the route's method is one that changes nothing.
-func (r Route) Reads() bool { return slices.Contains([]string{"GET", "HEAD", "QUERY"}, r.Method) }
+func (r Route) Reads() bool { return strs.OneOf(r.Method, "GET", "HEAD", "QUERY") }
 
 // In returns the routes that a file declares, in source order.
 func In(index *resolve.Index, file *ir.File) []Route {
@@ -98,8 +103,8 @@ func verbs(list ir.Node) []string {
 	return methods
 }
 
-// text returns a constant string, or the first of a list of them.
-func (f *finder) text(expr ir.Node) (string, bool) {
+// constantText returns a constant string, or the first of a list of them.
+func (f *finder) constantText(expr ir.Node) (string, bool) {
 	if expr.Kind() == ir.List {
 		expr = expr.Child(ir.Item)
 	}
@@ -126,14 +131,6 @@ func join(prefix, path string) string {
 	return "/" + prefix + strings.TrimPrefix(path, "/")
 }
 
-// nameOf returns the last name of a decorator or of what a call calls.
-func nameOf(node ir.Node) string {
-	if node.Kind() == ir.Call {
-		node = node.Child(ir.Callee)
-	}
-	return node.Text()[strings.LastIndexByte(node.Text(), '.')+1:]
-}
-
 // option returns a call's keyword argument, or the entry of one of its object literals.
 func option(call ir.Node, keys ...string) ir.Node {
 	for arg := range call.Each(ir.Arg) {
@@ -155,4 +152,9 @@ func items(expr ir.Node) []ir.Node {
 		return []ir.Node{expr}
 	}
 	return nil
+}
+
+// mentions reports whether one of the libraries' names among refs holds a fragment.
+func mentions(refs resolve.Refs, fragments ...string) bool {
+	return slices.ContainsFunc(refs.Names(), func(name string) bool { return strs.Contains(name, fragments...) })
 }
