@@ -5,6 +5,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // flowClass is the rule for one class of sink.
@@ -21,15 +22,7 @@ func flowClassOf(class model.Class) flowClass {
 	return flowClasses[slices.IndexFunc(flowClasses, func(c flowClass) bool { return c.class == class })]
 }
 
-var flowRules = rulesOf(flowClasses)
-
-func rulesOf(classes []flowClass) []*finding.Rule {
-	rules := make([]*finding.Rule, len(classes))
-	for i, class := range classes {
-		rules[i] = class.rule
-	}
-	return rules
-}
+var flowRules = lists.Map(flowClasses, func(c flowClass) *finding.Rule { return c.rule })
 
 var flowClasses = []flowClass{
 	{model.SQL, "is built into the SQL that %s runs", &finding.Rule{

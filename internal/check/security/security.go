@@ -1,18 +1,22 @@
 // Package security finds weaknesses in code: by following data, and by the
 // constructs that are unsafe whatever reaches them.
+//
+// Package flow follows the data; flow_rules.go has a rule for each class of sink, and flows.go
+// words the findings. pages.go takes the code out of pages. Package construct has the other rules.
 package security
 
 import (
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/check"
+	"github.com/lingflow/lingflow/internal/check/security/construct"
 	"github.com/lingflow/lingflow/internal/project"
 )
 
 // Check is the security check.
 var Check = check.Check{
-	Name: "security", Rules: slices.Concat(flowRules, constructRules), Tree: judgeTree, Follows: true,
-	File: atLevel("policy", startConstructs), Also: atLevel("semantics", startFlows),
+	Name: "security", Rules: slices.Concat(flowRules, construct.Rules), Tree: construct.Tree, Follows: true,
+	File: atLevel("policy", construct.Start), Also: atLevel("semantics", startFlows),
 }
 
 type judge = func(*project.Source) check.Result
