@@ -3,6 +3,8 @@ package layout
 import (
 	"path"
 	"strings"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // IsManifest reports whether a file declares dependencies.
@@ -14,7 +16,7 @@ func IsManifest(file string) bool {
 		"build.gradle.kts", "settings.gradle", "settings.gradle.kts", "libs.versions.toml":
 		return true
 	}
-	return hasSuffix(base, ".txt", ".in") &&
+	return strs.HasSuffix(base, ".txt", ".in") &&
 		(strings.Contains(base, "requirements") || strings.HasPrefix(base, "constraints") || inFolder(file, "requirements"))
 }
 
@@ -25,19 +27,28 @@ func IsLock(file string) bool {
 	case "go.sum", "go.work.sum", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "bun.lockb":
 		return true
 	}
-	return hasSuffix(base, ".lock", ".lockfile")
+	return strs.HasSuffix(base, ".lock", ".lockfile")
 }
+
+// IsDependencyFile reports whether a file declares dependencies, or pins their versions.
+func IsDependencyFile(file string) bool { return IsManifest(file) || IsLock(file) }
 
 // IsCI reports whether a file tells a CI service or a git hook what to run.
 func IsCI(file string) bool {
-	switch path.Base(file) {
-	case ".gitlab-ci.yml", ".travis.yml", "Jenkinsfile", "azure-pipelines.yml", "bitbucket-pipelines.yml",
-		".drone.yml", "appveyor.yml", ".appveyor.yml", ".cirrus.yml", "cloudbuild.yaml", "buildspec.yml",
-		"action.yml", "action.yaml", ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml", "CODEOWNERS":
+	switch base := path.Base(file); {
+	case base == "CODEOWNERS", strs.HasPrefix(base, "Jenkinsfile") && !IsProse(file):
+		return true
+	case strs.HasSuffix(base, ".yml", ".yaml") && isCIName(stemOf(file)):
 		return true
 	}
-	return hasPrefix(file, ".github/workflows/", ".github/actions/", ".gitlab/ci/", ".circleci/", ".buildkite/",
-		".woodpecker", ".ci/", ".husky/", ".githooks/")
+	return inFolder(file, ".husky", ".githooks") || strs.HasPrefix(file, ".github/workflows/", ".github/actions/", ".gitlab/ci/",
+		".gitea/workflows/", ".forgejo/workflows/", ".circleci/", ".buildkite/", ".azure-pipelines/", ".semaphore/", ".woodpecker", ".ci/")
+}
+
+// isCIName knows a YAML file without its extension. Some services also read variants, such as cloudbuild.prod.
+func isCIName(stem string) bool {
+	return strs.OneOf(stem, ".travis", "bitbucket-pipelines", ".drone", "appveyor", ".appveyor", ".cirrus", "action", ".pre-commit-config") ||
+		strs.HasPrefix(stem, "azure-pipelines", "cloudbuild", "buildspec", "lefthook", ".lefthook") || strings.Contains(stem, ".gitlab-ci")
 }
 
 // IsRunnerConfig reports whether a file decides which tests run, or how they
@@ -51,13 +62,15 @@ func IsRunnerConfig(file string) bool {
 		return true
 	}
 	return strings.HasSuffix(base, ".pth") || inFolder(file, ".mvn") ||
-		hasPrefix(base, "jest.config.", "jest.setup.", "vitest.config.", "vitest.workspace.", "vitest.setup.",
+		strs.HasPrefix(base, "jest.config.", "jest.setup.", "vitest.config.", "vitest.workspace.", "vitest.setup.",
 			"vite.config.", ".mocharc", ".nycrc", "nyc.config.", ".c8rc", "karma.conf.", "stryker.conf", "ava.config.")
 }
 
 // IsAgentConfig reports whether a file sets a coding agent's hooks, tools or permissions.
 func IsAgentConfig(file string) bool {
-	return path.Base(file) == ".mcp.json" || (inFolder(file, ".claude", ".codex", ".gemini") && !IsProse(file))
+	return strs.OneOf(path.Base(file), ".mcp.json", "opencode.json", "opencode.jsonc") ||
+		(inFolder(file, ".claude", ".codex", ".gemini") && !IsProse(file)) ||
+		strs.HasSuffix("/"+file, "/.cursor/hooks.json", "/.cursor/mcp.json", "/.cursor/cli.json", "/.vscode/mcp.json")
 }
 
 // IsProse reports whether a file is written for people to read.
@@ -68,60 +81,8 @@ func IsProse(file string) bool {
 	case ".txt":
 		return !IsManifest(file) && path.Base(file) != "CMakeLists.txt"
 	case "":
-		return hasPrefix(strings.ToUpper(path.Base(file)), "README", "LICENSE", "LICENCE", "COPYING", "NOTICE",
+		return strs.HasPrefix(strings.ToUpper(path.Base(file)), "README", "LICENSE", "LICENCE", "COPYING", "NOTICE",
 			"AUTHORS", "CHANGELOG", "CHANGES", "CONTRIBUT", "HISTORY", "NEWS")
 	}
 	return false
-}
-
-const (
-	shellScript   = "a shell script"
-	otherLanguage = "code in a language that lingflow does not read"
-)
-
-// IsCode reports whether a file is program text, in any language.
-func IsCode(file string) bool {
-	what := Unanalysed(file)
-	return Language(file) != "" || what == shellScript || what == otherLanguage
-}
-
-// Unanalysed returns what a file is, in a word or two, if it can run but
-// lingflow does not read it, and "" otherwise. It knows a file by name only.
-func Unanalysed(file string) string {
-	base := strings.ToLower(path.Base(file))
-	switch {
-	case IsCI(file):
-		return "CI configuration"
-	case IsAgentConfig(file):
-		return "coding-agent configuration"
-	case Language(file) != "", IsProse(file):
-		return ""
-	case hasPrefix(base, "dockerfile", "containerfile", "docker-compose.", "compose.y"), strings.HasSuffix(base, ".dockerfile"):
-		return "a container file"
-	}
-	switch base {
-	case "makefile", "gnumakefile", "justfile", "taskfile.yml", "cmakelists.txt", "rakefile", "procfile", "vagrantfile", ".envrc":
-		return "a build script"
-	}
-	switch path.Ext(base) {
-	case ".sh", ".bash", ".zsh", ".fish", ".ksh", ".ps1", ".psm1", ".bat", ".cmd":
-		return shellScript
-	case ".sql", ".psql", ".ddl":
-		return "SQL"
-	case ".mk", ".cmake", ".gradle", ".kts", ".bzl", ".bazel", ".nix", ".pth":
-		return "a build script"
-	case ".tf", ".hcl", ".bicep":
-		return "infrastructure code"
-	case ".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".rar", ".jar", ".war", ".ear", ".aar",
-		".whl", ".egg", ".deb", ".rpm", ".apk":
-		return "an archive"
-	case ".exe", ".dll", ".so", ".dylib", ".a", ".o", ".syso", ".wasm", ".class", ".pyc", ".pyd", ".node", ".pkl", ".pickle":
-		return "an executable"
-	case ".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".m", ".mm", ".s", ".asm", ".rs", ".rb", ".erb", ".php", ".phtml",
-		".pl", ".pm", ".lua", ".cs", ".fs", ".vb", ".vbs", ".kt", ".scala", ".groovy", ".clj", ".swift", ".dart", ".ex",
-		".exs", ".erl", ".hs", ".ml", ".r", ".jl", ".zig", ".nim", ".sol", ".tcl", ".awk", ".pyx", ".ipynb", ".vue",
-		".svelte", ".astro", ".coffee", ".jsp", ".jspx", ".aspx", ".cshtml", ".cu":
-		return otherLanguage
-	}
-	return ""
 }

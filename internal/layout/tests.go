@@ -1,0 +1,46 @@
+package layout
+
+import (
+	"path"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
+)
+
+// IsTest reports whether a file holds tests, or their helpers or data.
+func IsTest(file string) bool {
+	if HoldsTests(file) || inFolder(file, "testdata") {
+		return true
+	}
+	switch language := Language(file); {
+	case language == ir.Go:
+		return false // any other Go file can be built into the product
+	case language == ir.Java && under(file, "src/main/"):
+		return false
+	}
+	return path.Base(file) == "conftest.py" || (inTestFolder(file) && !isServed(file))
+}
+
+// HoldsTests reports whether a runner would look for tests in a file by default.
+func HoldsTests(file string) bool {
+	switch stem := stemOf(file); Language(file) {
+	case ir.Python:
+		return strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test") || stem == "tests"
+	case ir.Go:
+		return strings.HasSuffix(stem, "_test")
+	case ir.JavaScript:
+		return strs.HasSuffix(stem, ".test", ".spec", ".test-d", ".cy") || inFolder(file, "__tests__") ||
+			(strings.HasSuffix(stem, "Spec") && strings.HasPrefix(file, "spec/")) ||
+			((stem == "test" || strs.HasSuffix(stem, "-test", "_test", "-spec")) && !isServed(file))
+	case ir.Java:
+		return (strings.HasPrefix(stem, "Test") || strs.HasSuffix(stem, "Test", "Tests", "TestCase", "IT")) &&
+			!under(file, "src/main/") && (inFolder(file, "test", "tests", "integrationTest") || under(file, "src/it/java/"))
+	}
+	return false
+}
+
+func inTestFolder(file string) bool {
+	return inFolder(file, "test", "tests", "__tests__", "__mocks__", "__fixtures__", "__snapshots__", "e2e", "cypress",
+		"testFixtures", "androidTest", "integrationTest") || under(file, "src/it/java/")
+}
