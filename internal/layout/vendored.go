@@ -19,6 +19,9 @@ func IsVendored(file string) bool {
 // isAboutVendors reports whether a folder named vendor is a part of the product, as
 // in a shop, going by the path above and below it.
 func isAboutVendors(above, below string) bool {
+	if below == "" {
+		return true // the folder itself, which a walk must enter to tell
+	}
 	if under(above, "src/main/java/") || under(above, "src/test/java/") || strs.HasSuffix("/"+above, "/routes/", "/controllers/", "/pages/") {
 		return true
 	}
