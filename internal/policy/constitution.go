@@ -1,9 +1,11 @@
 package policy
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/strictyaml"
 )
@@ -50,6 +52,11 @@ func (p *Principle) Title() string {
 	return p.ID + " (" + p.Name + ")"
 }
 
+// Covers reports whether any of some weaknesses is one of the principle's, or a case of one.
+func (p *Principle) Covers(weaknesses ...int) bool {
+	return slices.ContainsFunc(p.CWE, func(own CWE) bool { return slices.ContainsFunc(weaknesses, own.Includes) })
+}
+
 // Ban forbids calls or imports, by the names that they resolve to.
 type Ban struct {
 	Calls   []string `yaml:"call"`
@@ -62,6 +69,11 @@ type Ban struct {
 func (b *Ban) Validate() error {
 	if len(b.Calls)+len(b.Imports) == 0 {
 		return errors.New("forbid names nothing; give it call or import")
+	}
+	for _, name := range slices.Concat(b.Calls, b.Imports) {
+		if name == "" || strings.ContainsAny(name, ", \t，、") {
+			return fmt.Errorf("%q is not one name such as os.system; write several as [a, b]", name)
+		}
 	}
 	return nil
 }
@@ -78,22 +90,15 @@ func (c *Constitution) complete(file string) error {
 			return &strictyaml.Error{File: file, Line: int(principle.Line),
 				Message: fmt.Sprintf("the id %q is already used at line %d", principle.ID, c.Principles[first].Line)}
 		}
-		if principle.Level == "" {
-			principle.Level = Must
-		}
-		if principle.Name == "" {
-			principle.Name = principle.ID
-		}
+		principle.Level, principle.Name = cmp.Or(principle.Level, Must), cmp.Or(principle.Name, principle.ID)
 	}
-	own := len(c.Principles)
+	written := slices.Clone(c.Principles)
 	for _, standard := range builtIn {
 		replaced := false
-		for index := range own {
-			if principle := &c.Principles[index]; principle.replaces(standard.Principle) {
+		for index, own := range written {
+			if own.ID == standard.ID || slices.Contains(own.CWE, standard.CWE[0]) {
 				replaced = true
-				if principle.Topics == nil {
-					principle.Topics = standard.Topics
-				}
+				c.Principles[index].inherit(standard.Principle, own.Topics == nil, written)
 			}
 		}
 		if !replaced && slices.ContainsFunc(standard.frameworks, func(name string) bool { return slices.Contains(c.Frameworks, name) }) {
@@ -104,6 +109,15 @@ func (c *Constitution) complete(file string) error {
 	return nil
 }
 
-func (p *Principle) replaces(standard Principle) bool {
-	return p.ID == standard.ID || (len(standard.CWE) > 0 && slices.Contains(p.CWE, standard.CWE[0]))
+// inherit gives a team's principle what the built-in one that it replaces stood for:
+// its topics if asked, and the weaknesses that none of the written principles covers.
+func (p *Principle) inherit(standard Principle, topics bool, written []Principle) {
+	if topics {
+		p.Topics = append(p.Topics, standard.Topics...)
+	}
+	for _, weakness := range standard.CWE {
+		if !slices.ContainsFunc(written, func(own Principle) bool { return own.Covers(int(weakness)) }) {
+			p.CWE = append(p.CWE, weakness)
+		}
+	}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/lingflow/lingflow/internal/layout"
 )
 
 // Glob is a pattern of paths from the project's root. "*" stays within a name,
@@ -17,8 +19,13 @@ type Glob string
 // leading "./" or "/", or a trailing "/".
 func (g *Glob) UnmarshalText(text []byte) error {
 	pattern := strings.TrimPrefix(path.Clean(strings.ReplaceAll(string(text), `\`, "/")), "/")
-	if len(text) == 0 || !doublestar.ValidatePattern(pattern) {
+	switch {
+	case len(text) == 0 || !doublestar.ValidatePattern(pattern):
 		return fmt.Errorf("%q is not a path pattern such as src/** or **/*.py", text)
+	case text[0] == '!':
+		return fmt.Errorf("%q would match nothing, since no pattern takes back another; for a name that starts with !, write ?", text)
+	case strings.Contains(pattern, ", "):
+		return fmt.Errorf("%q would be one pattern; write several as [a, b] or {a,b}, and a comma in a name as ?", text)
 	}
 	*g = Glob(pattern)
 	return nil
@@ -34,5 +41,5 @@ func (g Globs) Match(file string) bool {
 
 // Match reports whether a [Glob] covers a file.
 func Match(pattern, file string) bool {
-	return pattern == "." || pattern == file || strings.HasPrefix(file, pattern+"/") || doublestar.MatchUnvalidated(pattern+"/**", file)
+	return layout.Within(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file)
 }

@@ -1,5 +1,9 @@
 // Package policy reads a project's .lingflow folder: its principles, its
 // thresholds, and the files that other packages interpret.
+//
+// A [Policy] is read by load.go, and holds a [Constitution] and the [Security]
+// settings. builtin.go lists the standard principles, and applicable.go picks those
+// that bear on a task. [Glob] and [CWE] are values that users write in many files.
 package policy
 
 import (
@@ -7,14 +11,12 @@ import (
 	"encoding/hex"
 	"fmt"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/layout"
-	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/strictyaml"
 )
 
@@ -35,67 +37,6 @@ type Policy struct {
 	folder string // as errors name it
 }
 
-// Load reads the policy folder of a tree. Without one, the defaults apply.
-func Load(tree repo.Tree) (*Policy, error) {
-	if tree.Has(layout.PolicyDir) {
-		return nil, fmt.Errorf("%s must be a folder, not a file or a link; name a policy elsewhere with --config", layout.PolicyDir)
-	}
-	return load(tree, layout.PolicyDir, layout.PolicyDir)
-}
-
-// Find reads the policy in configDir or, if that is "", that of the project around dir.
-func Find(dir, configDir string) (*Policy, error) {
-	if configDir != "" {
-		return LoadDir(configDir)
-	}
-	checkout, err := repo.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	return Load(checkout)
-}
-
-// LoadDir reads a policy folder on disk, or the one in a project's folder.
-func LoadDir(dir string) (*Policy, error) {
-	info, err := os.Stat(dir)
-	if err != nil {
-		return nil, err
-	}
-	if !info.IsDir() {
-		return nil, fmt.Errorf("%s is a file; name the folder that holds %s", dir, ConstitutionFile)
-	}
-	if inner, err := os.Stat(filepath.Join(dir, layout.PolicyDir)); err == nil && inner.IsDir() {
-		dir = filepath.Join(dir, layout.PolicyDir)
-	}
-	return load(repo.NewCheckout(dir, nil), ".", filepath.ToSlash(dir))
-}
-
-func load(tree repo.Tree, root, shownAs string) (*Policy, error) {
-	files := map[string]string{}
-	for pending := []string{root}; len(pending) > 0; pending = pending[1:] {
-		paths, folders := tree.Dir(pending[0])
-		pending = append(pending, folders...)
-		for _, file := range paths {
-			name := strings.TrimPrefix(file, root+"/")
-			if stem, short := strings.CutSuffix(name, ".yml"); short {
-				name = stem + ".yaml"
-			}
-			if path.Ext(name) != ".yaml" {
-				continue
-			}
-			if _, repeated := files[name]; repeated {
-				return nil, fmt.Errorf("%s exists as both .yaml and .yml; keep one", path.Join(shownAs, name))
-			}
-			raw, err := tree.Read(file)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", path.Join(shownAs, name), err)
-			}
-			files[name] = strings.ReplaceAll(repo.Decode(raw), "\r\n", "\n")
-		}
-	}
-	return parse(files, shownAs)
-}
-
 // New returns the policy that [Policy.Files] describes.
 func New(files map[string]string) (*Policy, error) { return parse(files, layout.PolicyDir) }
 
@@ -103,13 +44,13 @@ func parse(files map[string]string, folder string) (*Policy, error) {
 	p := &Policy{Constitution: defaultConstitution(), Security: defaultSecurity(), Files: files, folder: folder}
 	for _, name := range p.FilesIn(".") {
 		if !slices.ContainsFunc(knownFiles, func(pattern string) bool { return Match(pattern, name) }) {
-			return nil, fmt.Errorf("%s:1: lingflow reads no such file; choose from %s", path.Join(folder, name), strings.Join(knownFiles, ", "))
+			return nil, fmt.Errorf("%s:1: lingflow reads no such file; choose from %s", p.Shown(name), strings.Join(knownFiles, ", "))
 		}
 	}
 	if err := p.Decode(ConstitutionFile, &p.Constitution); err != nil {
 		return nil, err
 	}
-	if err := p.Constitution.complete(path.Join(folder, ConstitutionFile)); err != nil {
+	if err := p.Constitution.complete(p.Shown(ConstitutionFile)); err != nil {
 		return nil, err
 	}
 	return p, p.Decode(SecurityFile, &p.Security)
@@ -135,9 +76,12 @@ func (p *Policy) Shown(name string) string { return path.Join(p.folder, name) }
 
 // FilesIn returns the sorted names of the files below one of the folder's own.
 func (p *Policy) FilesIn(folder string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.Files)), func(name string) bool {
-		return folder != "." && !strings.HasPrefix(name, folder+"/")
-	})
+	return lists.Filter(slices.Sorted(maps.Keys(p.Files)), func(name string) bool { return layout.Within(folder, name) })
+}
+
+// IsTest reports whether a file is test code, by convention or by the policy.
+func (p *Policy) IsTest(file string) bool {
+	return layout.IsTest(file) || p.Security.Paths.Tests.Match(file)
 }
 
 // Digest identifies the policy's content.

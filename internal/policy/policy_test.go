@@ -1,11 +1,18 @@
 package policy
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/testenv"
 )
 
 func TestTheDocumentedFilesLoad(t *testing.T) {
@@ -41,6 +48,10 @@ func TestBadValuesAreErrors(t *testing.T) {
 		{ConstitutionFile, "principles:\n- id: A\n- id: A", `constitution.yaml:3: the id "A" is already used at line 2`},
 		{ConstitutionFile, "principles:\n- {id: A, cwe: SQL}", "not a CWE"},
 		{ConstitutionFile, "principles:\n- {id: A, forbid: {paths: src}}", "forbid names nothing"},
+		{SecurityFile, "deployment_gates:\n- must_principles_compliance: 1.0", "write 100% or 1.0%"},
+		{SecurityFile, "paths: {exclude: [legacy, '!legacy/auth']}", "no pattern takes back another"},
+		{SecurityFile, "paths:\n  unanalysed: auth/**, billing/**", "would be one pattern"},
+		{ConstitutionFile, "principles:\n- id: A\n  forbid:\n    call: eval, exec", "not one name"},
 		{"constitutoin.yaml", "", "reads no such file"},
 	} {
 		if _, err := New(map[string]string{test.file: test.text}); err == nil || !strings.Contains(err.Error(), test.want) {
@@ -58,11 +69,42 @@ func TestDigestFollowsContentAndNotHowItIsSaved(t *testing.T) {
 		return p.Digest()
 	}
 	clean := digest("constitution.yaml", "domain: a\n")
-	if digest("constitution.yml", "\uFEFFdomain: a\r\n") != clean {
+	if digest("constitution.YML", "\uFEFFdomain: a\r\n") != clean {
 		t.Error("a byte-order mark, CRLF or .yml changed the digest")
 	}
 	if digest("constitution.yaml", "domain: b\n") == clean {
 		t.Error("another policy has the same digest")
+	}
+}
+
+func TestAReplacementKeepsTheWeaknessesAndTopicsOfTheBuiltIn(t *testing.T) {
+	p, err := New(map[string]string{ConstitutionFile: "principles:\n- {id: FILES, cwe: [22, 915]}\n- {id: CWE-89}\n- {id: PROTOTYPES, cwe: 1321}"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	own := p.Constitution.Principles[:3]
+	if diff := cmp.Diff([][]CWE{{22, 915, 73}, {89}, {1321}}, lists.Map(own, func(p Principle) []CWE { return p.CWE })); diff != "" {
+		t.Error(diff)
+	}
+	if !slices.Contains(own[0].Topics, "upload") || !slices.Contains(own[0].Topics, "merge") {
+		t.Errorf("topics = %q", own[0].Topics)
+	}
+}
+
+func TestPolicyThatWouldNotBeReadIsRefused(t *testing.T) {
+	for name, refused := range map[string]bool{
+		"constitution.json": true, "policies/security.yaml.txt": true, "README.md": false, "constitution.schema.json": false, "run.yaml.bak": false,
+	} {
+		if _, err := Load(repo.Memory(map[string]string{".lingflow/" + name: ""})); (err != nil) != refused {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	dir := testenv.Folder(t, map[string]string{".lingflow/run.yaml": "", "shared/security.yaml": "gates: cleanup"})
+	if err := os.Symlink("../shared", filepath.Join(dir, ".lingflow", "policies")); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := LoadDir(dir); !errors.Is(err, repo.ErrLink) {
+		t.Errorf("a linked folder gives %v", err)
 	}
 }
 

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/lingflow/lingflow/internal/layout"
 )
 
 // Security is policies/security.yaml.
@@ -96,7 +94,7 @@ func (p *Percent) UnmarshalText(text []byte) error {
 	if err != nil || !(value >= 0 && value <= 100) {
 		return fmt.Errorf("%q is not a percentage from 0 to 100", text)
 	}
-	if !marked && value > 0 && value < 1 {
+	if !marked && value > 0 && value <= 1 {
 		return fmt.Errorf("%s could be a fraction; write %.4g%% or %s%%", text, value*100, text)
 	}
 	*p = Percent(value)
@@ -105,17 +103,12 @@ func (p *Percent) UnmarshalText(text []byte) error {
 
 // Paths adds a project's own patterns to the built-in classes of files.
 type Paths struct {
-	Vendored   Globs `yaml:"vendored"`   // skipped, unless the change adds to them
-	Generated  Globs `yaml:"generated"`  // likewise
+	Vendored   Globs `yaml:"vendored"`   // skipped; a change to them needs a review
+	Generated  Globs `yaml:"generated"`  // skipped until they change
 	Tests      Globs `yaml:"tests"`      // test code
 	Exclude    Globs `yaml:"exclude"`    // never judged, and counted
 	Inert      Globs `yaml:"inert"`      // cannot run, whatever their names say
 	Unanalysed Globs `yaml:"unanalysed"` // a change to them needs a review
-}
-
-// IsTest reports whether a file is test code, by convention or by the policy.
-func (p *Policy) IsTest(file string) bool {
-	return layout.IsTest(file) || p.Security.Paths.Tests.Match(file)
 }
 
 func defaultSecurity() Security {
