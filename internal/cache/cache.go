@@ -1,5 +1,8 @@
 // Package cache keeps what is costly to work out, outside any repository. An
 // entry that is missing, damaged or written by another build is simply a miss.
+//
+// An [Entry] is one file, read whole or, as a [Pack], one value at a time. Both hold
+// what a [Writer] encoded.
 package cache
 
 import (
@@ -7,7 +10,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -17,6 +19,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/userconfig"
 )
 
@@ -31,19 +34,27 @@ const (
 // Entry is one cached value.
 type Entry struct{ file, build string }
 
+// thisBuild tells the running program from any other, or is "". It is taken at the start,
+// because a server outlives an upgrade, and must not then write in the new build's name.
+var thisBuild = identifyBuild()
+
+func identifyBuild() string {
+	program, _ := os.Executable() // "" cannot be found
+	info, err := os.Stat(program)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+}
+
 // Open returns the entry for a key, within a topic.
 func Open(topic string, key ...string) Entry {
 	dir, err := userconfig.CacheDir()
-	program, programErr := os.Executable()
-	if err != nil || programErr != nil {
-		return Entry{}
-	}
-	info, err := os.Stat(program)
-	if err != nil {
+	if err != nil || thisBuild == "" {
 		return Entry{}
 	}
 	name := sha256.Sum256(fmt.Appendf(nil, "%q", key))
-	return Entry{filepath.Join(dir, topic, hex.EncodeToString(name[:16])), fmt.Sprint(info.Size(), info.ModTime().UnixNano())}
+	return Entry{filepath.Join(dir, topic, hex.EncodeToString(name[:16])), thisBuild}
 }
 
 // Read returns a reader of the stored value, or nil.
@@ -73,20 +84,10 @@ func (e Entry) Write(fill func(*Writer)) {
 
 // replace writes the entry's file as a whole, or not at all.
 func (e Entry) replace(fill func(*bufio.Writer)) {
-	dir := filepath.Dir(e.file)
-	if e.file == "" || os.MkdirAll(dir, 0o700) != nil {
-		return
+	if e.file != "" {
+		_ = persist.WriteStream(e.file, fill)
+		trim(filepath.Dir(e.file), maxTopicSize)
 	}
-	draft, err := os.CreateTemp(dir, ".draft-")
-	if err != nil {
-		return
-	}
-	out := bufio.NewWriterSize(draft, 64<<10)
-	fill(out)
-	if errors.Join(out.Flush(), draft.Close()) != nil || os.Rename(draft.Name(), e.file) != nil {
-		_ = os.Remove(draft.Name())
-	}
-	trim(dir, maxTopicSize)
 }
 
 // trim removes a topic's old entries, and then the oldest until the rest fit in

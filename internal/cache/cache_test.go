@@ -4,8 +4,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
+
+	"github.com/lingflow/lingflow/internal/testenv"
 )
 
 func TestTrimKeepsTheNewestThatFit(t *testing.T) {
@@ -44,5 +47,36 @@ func TestAPackOfAnotherBuildIsEmpty(t *testing.T) {
 			t.Errorf("build %s: got %q, want %q", build, got, want)
 		}
 		pack.Close()
+	}
+}
+
+func TestAnEntryIsReadBackUnlessItIsDamaged(t *testing.T) {
+	testenv.Isolate(t)
+	entry, long := Open("topic", "a", "b"), strings.Repeat("密", 1<<16)
+	entry.Write(func(w *Writer) {
+		w.Raw([]byte(long))
+		WriteList(w, []int{-1, 1 << 40}, (*Writer).Int)
+		w.Bool(true)
+	})
+	if r := entry.Read(); r == nil || r.String() != long || !slices.Equal(ReadList(r, (*Reader).Int), []int{-1, 1 << 40}) || !r.Bool() || r.More() {
+		t.Error("it does not hold what was written")
+	}
+	if Open("topic", "ab").Read() != nil || (Entry{entry.file, "another build"}).Read() != nil {
+		t.Error("another key or build reads it")
+	}
+	if err := os.Truncate(entry.file, 1000); err != nil || entry.Read() != nil {
+		t.Errorf("a part of it is read (%v)", err)
+	}
+}
+
+func TestAnUpgradeLeavesARunningProgramItsOwnBuild(t *testing.T) {
+	testenv.Isolate(t)
+	before := Open("topic").build
+	program, _ := os.Executable()
+	if err := os.Chtimes(program, time.Time{}, time.Now().Add(time.Second)); err != nil {
+		t.Fatal(err)
+	}
+	if after := Open("topic").build; after != before || after == identifyBuild() {
+		t.Errorf("it was %s, and is %s", before, after)
 	}
 }

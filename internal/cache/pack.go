@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"iter"
 	"os"
 	"slices"
 	"sort"
@@ -83,7 +84,7 @@ func (p *Pack) checksum(key Key, value []byte) uint32 {
 
 // Replace stores the values that all yields, in place of the present ones, which
 // Get still gives. A failure costs only time, and is not reported.
-func (p *Pack) Replace(all func(yield func(Key, []byte) bool)) {
+func (p *Pack) Replace(all iter.Seq2[Key, []byte]) {
 	p.entry.replace(func(out *bufio.Writer) {
 		var rows [][]byte
 		var offset uint64

@@ -34,3 +34,13 @@ func Lock(ctx context.Context, file string, patience time.Duration) (*os.File, e
 		}
 	}
 }
+
+// Locked reports whether a live process holds a [Lock]. It makes no file, and two that ask do not see each other.
+func Locked(file string) bool {
+	lock, err := os.Open(file)
+	if err != nil {
+		return false
+	}
+	defer lock.Close()
+	return syscall.Flock(int(lock.Fd()), syscall.LOCK_SH|syscall.LOCK_NB) != nil
+}
