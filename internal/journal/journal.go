@@ -1,5 +1,7 @@
 // Package journal is an append-only record in which each entry holds the hash of
 // the one before, so that an edit, a removal or a change of order shows.
+//
+// [Extend] and [Verify] work on entries, wherever they are stored. A [File] keeps them on disk.
 package journal
 
 import (
@@ -7,6 +9,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -51,6 +54,7 @@ func Extend(entries []Entry, more ...Entry) []Entry {
 		known[entry.Key] = true
 	}
 	for _, entry := range more {
+		entry.mendText()
 		if known[entry.Key] {
 			continue
 		}
@@ -61,6 +65,13 @@ func Extend(entries []Entry, more ...Entry) []Entry {
 		entries = append(entries, entry)
 	}
 	return entries
+}
+
+// mendText replaces bytes that are not UTF-8. JSON cannot keep them, so the entry would be read back with another hash.
+func (e *Entry) mendText() {
+	for _, text := range []*string{&e.Key, &e.Kind, &e.Actor, &e.Summary} {
+		*text = strings.ToValidUTF8(*text, "\uFFFD")
+	}
 }
 
 func (e Entry) digest() string {

@@ -39,6 +39,19 @@ func TestAppendIsIdempotentAndSurvivesATornLine(t *testing.T) {
 	}
 }
 
+func TestTextThatIsNotUTF8LeavesTheChainWhole(t *testing.T) {
+	file := journal.File(filepath.Join(t.TempDir(), "journal.jsonl"))
+	const gbk = "\xc5\xfa\xd7\xbc"
+	entry := journal.Entry{Key: gbk, Actor: gbk, Summary: gbk}
+	head, err := file.Append(journal.Head{}, entry)
+	if err == nil {
+		head, err = file.Append(head, entry, journal.Entry{Key: "next"})
+	}
+	if err != nil || head.Sequence != 2 {
+		t.Errorf("got %v, %v", head, err)
+	}
+}
+
 func TestVerifyFindsEachKindOfChange(t *testing.T) {
 	written := journal.Extend(nil, entries("a", "b", "c")...)
 	edited := slices.Clone(written)
