@@ -10,37 +10,46 @@ import (
 
 type entry struct{ key, value *yaml.Node }
 
-// entries returns a mapping's pairs, those merged in with "<<" first.
-func (d *decoder) entries(node *yaml.Node, name string, depth int) ([]entry, error) {
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
+// entries returns a mapping's own pairs, and then those merged in with "<<" whose keys are new.
+func (d *decoder) entries(node *yaml.Node, name string) ([]entry, error) {
+	if err := d.enter(node); err != nil {
+		return nil, err
 	}
-	if node.Kind != yaml.MappingNode || depth > 16 {
+	defer d.leave()
+	if node = followed(node); node.Kind != yaml.MappingNode {
 		return nil, d.fail(node, "%s must be keys with values (\"key: value\"), not %s", name, shown(node))
 	}
-	var merged, own []entry
-	firstLine := map[string]int{}
+	var entries []entry
+	var merged []*yaml.Node
+	lineOf := map[string]int{}
 	for pair := range slices.Chunk(node.Content, 2) {
 		key, value := pair[0], pair[1]
-		if line, repeated := firstLine[key.Value]; repeated {
+		if line, repeated := lineOf[key.Value]; repeated {
 			return nil, d.fail(key, "the key %q is already given at line %d", key.Value, line)
 		}
-		firstLine[key.Value] = key.Line
-		if key.ShortTag() != "!!merge" {
-			own = append(own, entry{key, value})
-			continue
+		if lineOf[key.Value] = key.Line; key.ShortTag() == "!!merge" {
+			merged = itemsOf(value)
+		} else {
+			entries = append(entries, entry{key, value})
 		}
-		inherited, err := d.entries(value, "what << merges", depth+1)
+	}
+	for _, source := range merged {
+		inherited, err := d.entries(source, "what << merges")
 		if err != nil {
 			return nil, err
 		}
-		merged = inherited
+		d.values += len(inherited)
+		for _, e := range inherited {
+			if _, given := lineOf[e.key.Value]; !given {
+				lineOf[e.key.Value], entries = e.key.Line, append(entries, e)
+			}
+		}
 	}
-	return append(merged, own...), nil
+	return entries, nil
 }
 
 func (d *decoder) mapping(node *yaml.Node, out reflect.Value, name, choices string) error {
-	entries, err := d.entries(node, name, 0)
+	entries, err := d.entries(node, name)
 	if err != nil {
 		return err
 	}
@@ -61,7 +70,7 @@ func (d *decoder) mapping(node *yaml.Node, out reflect.Value, name, choices stri
 }
 
 func (d *decoder) structure(node *yaml.Node, out reflect.Value, name string) error {
-	entries, err := d.entries(node, name, 0)
+	entries, err := d.entries(node, name)
 	if err != nil {
 		return err
 	}

@@ -1,5 +1,8 @@
 // Package strictyaml reads the YAML files that users write. Every error names
 // the file, the line and the valid choices.
+//
+// [Decode] fills a value by reflection. mapping.go reads keys, and syntax.go explains
+// what the parser refuses.
 package strictyaml
 
 import (
@@ -13,6 +16,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 )
 
@@ -66,30 +70,62 @@ func DecodeNode(file string, node *yaml.Node, out any) error {
 	return d.value(node, reflect.ValueOf(out).Elem(), "the file", "")
 }
 
-// maxValues stops a small file whose aliases unfold without end.
-const maxValues = 2_000_000
+// Limits that stop a small file whose aliases unfold without end.
+const (
+	maxValues = 2_000_000
+	maxDepth  = 100
+)
 
 type decoder struct {
-	file   string
-	values int
+	file          string
+	values, depth int
 }
+
+// enter counts a step into a node. Unless it fails, call leave afterwards.
+func (d *decoder) enter(node *yaml.Node) error {
+	d.values, d.depth = d.values+1, d.depth+1
+	switch {
+	case d.values > maxValues:
+		return d.fail(node, "the file holds more than %d values", maxValues)
+	case d.depth > maxDepth:
+		return d.fail(node, "this is more than %d levels deep; does an alias stand inside its own anchor?", maxDepth)
+	}
+	return nil
+}
+
+func (d *decoder) leave() { d.depth-- }
 
 func (d *decoder) fail(node *yaml.Node, format string, args ...any) error {
 	return &Error{d.file, node.Line, fmt.Sprintf(format, args...)}
 }
 
+// followed returns what an alias stands for, or else the node itself.
+func followed(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
 func isNull(node *yaml.Node) bool {
+	node = followed(node)
 	return node.Kind == 0 || (node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null")
 }
 
+// itemsOf returns a list's items. One value stands for a list of one.
+func itemsOf(node *yaml.Node) []*yaml.Node {
+	if node = followed(node); node.Kind == yaml.SequenceNode {
+		return lists.Filter(node.Content, func(item *yaml.Node) bool { return !isNull(item) })
+	}
+	return []*yaml.Node{node}
+}
+
 func (d *decoder) value(node *yaml.Node, out reflect.Value, name, choices string) error {
-	if d.values++; d.values > maxValues {
-		return d.fail(node, "the file holds more than %d values", maxValues)
+	if err := d.enter(node); err != nil {
+		return err
 	}
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
-	}
-	if isNull(node) {
+	defer d.leave()
+	if node = followed(node); isNull(node) {
 		return nil
 	}
 	if out.Kind() == reflect.Pointer {
@@ -158,11 +194,7 @@ func (d *decoder) text(node *yaml.Node, out reflect.Value, name, choices string)
 }
 
 func (d *decoder) list(node *yaml.Node, out reflect.Value, name, choices string) error {
-	items := node.Content
-	if node.Kind != yaml.SequenceNode {
-		items = []*yaml.Node{node}
-	}
-	items = slices.DeleteFunc(slices.Clone(items), isNull)
+	items := itemsOf(node)
 	out.Set(reflect.MakeSlice(out.Type(), len(items), len(items)))
 	for index, item := range items {
 		if err := d.value(item, out.Index(index), "an item of "+name, choices); err != nil {

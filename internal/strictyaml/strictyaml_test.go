@@ -1,6 +1,7 @@
 package strictyaml
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -39,6 +40,25 @@ func TestDecodeMergesAnchors(t *testing.T) {
 	err := Decode("f.yaml", []byte("steps:\n- &a {name: a, level: MAY}\n- {<<: *a, name: b}\n"), &got)
 	if diff := cmp.Diff([]step{{2, "a", "MAY"}, {3, "b", "MAY"}}, got.Steps); err != nil || diff != "" {
 		t.Error(err, diff)
+	}
+}
+
+func TestAMergedKeyIsReplacedWhole(t *testing.T) {
+	var got []sample
+	err := Decode("f.yaml", []byte("- &a {env: {A: a}, count: 1, version: a}\n- &b {count: 2, wait: 1s}\n- {<<: [*a, *b], env: {B: b}, version: null}"), &got)
+	if want := (sample{Count: 1, Wait: time.Second, Env: map[string]string{"B": "b"}}); err != nil || !cmp.Equal(got[2], want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestAnAliasInsideItselfIsAnError(t *testing.T) {
+	type tree struct {
+		Parts []tree `yaml:"parts"`
+	}
+	for _, text := range []string{"&a {parts: *a}", "&a {<<: [*a, *a, *a, *a, *a, *a, *a, *a]}"} {
+		if err := Decode("f.yaml", []byte(text), new(tree)); err == nil || !strings.Contains(err.Error(), "levels deep") {
+			t.Errorf("%s: got %v", text, err)
+		}
 	}
 }
 
