@@ -1,56 +1,19 @@
 package factor
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/parallel"
 )
-
-// SettingsFile is where a project's policy keeps its [Settings].
-const SettingsFile = "factor.yaml"
-
-// Settings are the vetoes' thresholds.
-type Settings struct {
-	MinDays        int     `yaml:"min_days"`
-	MaxTurnover    float64 `yaml:"max_turnover"` // a year; 2 is 200%
-	MaxInstability float64 `yaml:"max_ic_instability"`
-	MaxCorrelation float64 `yaml:"max_correlation"`
-	MaxDecay       float64 `yaml:"max_decay"`
-	RegimeWindow   int     `yaml:"regime_window"`
-	// PeriodsPerYear is 0 to take it from the dates.
-	PeriodsPerYear float64 `yaml:"periods_per_year"`
-	// Start is the backtest's first date; by default the file's.
-	Start string `yaml:"backtest_start"`
-	// Waive names the vetoes that may go without their data.
-	Waive []string `yaml:"waive" choices:"regime-flip,sample-size,monotonicity,turnover,ic-stability,look-ahead,redundancy,decay"`
-}
-
-// Defaults returns the default thresholds.
-func Defaults() Settings {
-	return Settings{MinDays: 250, MaxTurnover: 2, MaxInstability: 2, MaxCorrelation: 0.8, MaxDecay: 0.5, RegimeWindow: 120}
-}
-
-// Validate implements [strictyaml.Validator].
-func (s *Settings) Validate() error {
-	if _, err := time.Parse(time.DateOnly, s.Start); s.Start != "" && err != nil {
-		return fmt.Errorf("the backtest's start is %q, which is not a date such as 2024-01-31", s.Start)
-	}
-	if !(min(s.MaxTurnover, s.MaxInstability, s.MaxCorrelation, s.MaxDecay, s.PeriodsPerYear, float64(s.MinDays), float64(s.RegimeWindow-1)) >= 0) {
-		return errors.New("no threshold may be negative, and regime_window must be at least 1")
-	}
-	if s.MaxCorrelation > 1 {
-		return errors.New("max_correlation must be at most 1")
-	}
-	return nil
-}
 
 // Number is a figure that is null in JSON where there is none.
 type Number float64
@@ -101,13 +64,11 @@ func (e *Evaluation) Periods(count int) []Dated {
 
 // Evaluate measures a panel and applies the vetoes.
 func Evaluate(ctx context.Context, p *Panel, settings Settings) (*Evaluation, error) {
-	for _, name := range settings.Waive {
-		if !slices.Contains(vetoNames(), name) {
-			return nil, fmt.Errorf("there is no veto %q; choose from %s", name, strings.Join(vetoNames(), ", "))
-		}
+	if err := settings.Validate(); err != nil {
+		return nil, err
 	}
-	days, err := p.measure(ctx)
-	if err := cmp.Or(err, settings.Validate()); err != nil {
+	days, err := parallel.Map(ctx, p.days, p.measureDay)
+	if err != nil {
 		return nil, err
 	}
 	start, _ := time.Parse(time.DateOnly, settings.Start) // validated; none is the zero time
@@ -162,9 +123,9 @@ func (j *judge) summarise() error {
 	e.Days += len(j.ic)
 	e.Assets, e.Turnover = j.Assets, Number(turnover(j.days))
 	e.MeanIC, e.StdIC, e.IR = Number(average), Number(deviation), Number(average/deviation)
-	sorted := slices.DeleteFunc(slices.Clone(j.days), func(d day) bool { return d.returns == nil })
+	sorted := lists.Filter(j.days, func(d day) bool { return d.returns != nil })
 	for quintile := range quintiles {
-		e.Quintiles = append(e.Quintiles, Number(mean(series(sorted, func(d day) float64 { return d.returns[quintile] }))))
+		e.Quintiles = append(e.Quintiles, Number(mean(lists.Map(sorted, func(d day) float64 { return d.returns[quintile] }))))
 	}
 	return nil
 }

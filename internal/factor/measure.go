@@ -2,38 +2,31 @@ package factor
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
-
-	"github.com/lingflow/lingflow/internal/parallel"
 )
 
 const quintiles = 5
 
 // day is what one date's cross-section shows. What it cannot show is NaN or nil.
 type day struct {
-	ic        float64
-	market    float64 // the equal-weighted return
-	returns   []float64
-	top       []int32 // the top quintile's assets, sorted
-	redundant []float64
-	hasFactor bool
+	ic           float64
+	market       float64   // the equal-weighted return
+	returns      []float64 // by quintile
+	top          []int32   // the top quintile's assets, sorted
+	correlations []float64 // with each existing factor
+	hasFactor    bool
 	// unpriced counts the factor values that have no return.
 	unpriced int
-}
-
-func (p *Panel) measure(ctx context.Context) ([]day, error) {
-	return parallel.Map(ctx, p.days, p.measureDay)
 }
 
 func (p *Panel) measureDay(rows []int32) day {
 	d := day{market: mean(pick(p.forward, rows))}
 	rows = sortedBy(p.factor, rows)
 	for _, other := range p.existing {
-		d.redundant = append(d.redundant, spearman(p.factor, other.values, present(other.values, rows)))
+		d.correlations = append(d.correlations, spearman(p.factor, other.values, present(other.values, rows)))
 	}
 	priced := present(p.forward, rows)
 	d.hasFactor, d.unpriced, d.ic = len(rows) > 0, len(rows)-len(priced), spearman(p.factor, p.forward, priced)
@@ -113,14 +106,6 @@ func known(values []float64) []float64 { return slices.DeleteFunc(slices.Clone(v
 
 // mean leaves out NaN, and is NaN for no values.
 func mean(values []float64) float64 { return stat.Mean(known(values), nil) }
-
-func series(days []day, of func(day) float64) []float64 {
-	values := make([]float64, len(days))
-	for index, d := range days {
-		values[index] = of(d)
-	}
-	return values
-}
 
 // turnover is the mean share of the top quintile that is new on a date.
 func turnover(days []day) float64 {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // The results of a veto.
@@ -137,7 +139,7 @@ func (j *judge) lookAhead() Veto {
 func (j *judge) redundancy() Veto {
 	closest, highest, unknown := "", 0.0, len(j.existing) == 0
 	for index, other := range j.existing {
-		correlation := mean(series(j.days, func(d day) float64 { return d.redundant[index] }))
+		correlation := mean(lists.Map(j.days, func(d day) float64 { return d.correlations[index] }))
 		if unknown = unknown || math.IsNaN(correlation); math.Abs(correlation) >= math.Abs(highest) {
 			closest, highest = other.name, correlation
 		}

@@ -17,7 +17,8 @@ type problem struct {
 }
 
 type kind struct {
-	able  []int // workers
+	able []int // workers
+	// crew names the able workers as an obstacle. No claim's name starts as it does.
 	crew  string
 	files []claim
 }
@@ -62,12 +63,12 @@ type dispatcher struct {
 	priority []float64
 
 	now     float64
-	waiting []int // how many unfinished tasks each still needs
-	running []int // by worker; -1 when idle
-	ready   []queue[int]
-	// lines hold kinds with ready tasks, by what last held them up: a claim, a
-	// busy crew, or nothing. A line is not looked at while that still holds.
-	lines map[string]*queue[candidate]
+	waiting []int        // how many unfinished tasks each still needs
+	running []int        // by worker; -1 when idle
+	ready   []queue[int] // by kind
+	// waitlists hold kinds with ready tasks, by the obstacle that they last met: a claim,
+	// a busy crew, or "". A list is not looked at while its obstacle stands.
+	waitlists map[string]*queue[candidate]
 }
 
 type candidate struct{ kind, task int }
@@ -78,7 +79,7 @@ func (p *problem) dispatch(g *graph, priority []float64) timetable {
 		problem: p, graph: g, priority: priority,
 		timetable: timetable{start: make([]float64, count), end: make([]float64, count), worker: slices.Repeat([]int{-1}, count)},
 		waiting:   make([]int, count), running: slices.Repeat([]int{-1}, p.workers),
-		ready: make([]queue[int], len(p.kinds)), lines: map[string]*queue[candidate]{},
+		ready: make([]queue[int], len(p.kinds)), waitlists: map[string]*queue[candidate]{},
 	}
 	for task := range count {
 		if d.waiting[task] = len(g.needs[task]); d.waiting[task] == 0 {
@@ -99,15 +100,15 @@ func (d *dispatcher) makeReady(task int) {
 	ready := &d.ready[d.kindOf[task]]
 	ready.less = d.precedes
 	if heap.Push(ready, task); ready.items[0] == task {
-		d.join("", candidate{d.kindOf[task], task})
+		d.enlist("", candidate{d.kindOf[task], task})
 	}
 }
 
-func (d *dispatcher) join(line string, c candidate) {
-	if d.lines[line] == nil {
-		d.lines[line] = &queue[candidate]{less: func(a, b candidate) bool { return d.precedes(a.task, b.task) }}
+func (d *dispatcher) enlist(obstacle string, c candidate) {
+	if d.waitlists[obstacle] == nil {
+		d.waitlists[obstacle] = &queue[candidate]{less: func(a, b candidate) bool { return d.precedes(a.task, b.task) }}
 	}
-	heap.Push(d.lines[line], c)
+	heap.Push(d.waitlists[obstacle], c)
 }
 
 // fill starts tasks until no worker is free or nothing can start.
@@ -121,44 +122,44 @@ func (d *dispatcher) fill() {
 		if ready.Len() == 0 || ready.items[0] != c.task {
 			continue // a later entry speaks for this kind
 		}
-		if obstacle := d.obstacle(d.kinds[c.kind]); obstacle != "" {
-			d.join(obstacle, c)
+		if obstacle := d.obstacleTo(d.kinds[c.kind]); obstacle != "" {
+			d.enlist(obstacle, c)
 			continue
 		}
-		worker := d.idle(d.kinds[c.kind])
+		worker := d.idleWorker(d.kinds[c.kind])
 		d.running[worker], d.worker[c.task], d.start[c.task], d.end[c.task] = c.task, worker, d.now, d.now+d.minutes[c.task]
 		if heap.Pop(ready); ready.Len() > 0 {
-			d.join("", candidate{c.kind, ready.items[0]})
+			d.enlist("", candidate{c.kind, ready.items[0]})
 		}
 	}
 }
 
 func (d *dispatcher) takeBest() (best candidate, found bool) {
 	from := ""
-	for name, line := range d.lines {
-		if first := line.items[0]; (!found || d.precedes(first.task, best.task)) && !d.holds(name, d.kinds[first.kind]) {
+	for name, waitlist := range d.waitlists {
+		if first := waitlist.items[0]; (!found || d.precedes(first.task, best.task)) && !d.stands(name, d.kinds[first.kind]) {
 			best, found, from = first, true, name
 		}
 	}
 	if found {
-		if heap.Pop(d.lines[from]); d.lines[from].Len() == 0 {
-			delete(d.lines, from)
+		if heap.Pop(d.waitlists[from]); d.waitlists[from].Len() == 0 {
+			delete(d.waitlists, from)
 		}
 	}
 	return best, found
 }
 
-// holds reports whether what a line waits for is still taken. k is any kind in it.
-func (d *dispatcher) holds(line string, k *kind) bool {
-	if line == k.crew {
-		return d.idle(k) < 0
+// stands reports whether an obstacle is still there. k is any kind that waits for it.
+func (d *dispatcher) stands(obstacle string, k *kind) bool {
+	if obstacle == k.crew {
+		return d.idleWorker(k) < 0
 	}
-	return line != "" && slices.ContainsFunc(d.running, func(task int) bool {
-		return task >= 0 && slices.ContainsFunc(d.kinds[d.kindOf[task]].files, func(held claim) bool { return held.name == line })
+	return obstacle != "" && slices.ContainsFunc(d.running, func(task int) bool {
+		return task >= 0 && slices.ContainsFunc(d.kinds[d.kindOf[task]].files, func(held claim) bool { return held.name == obstacle })
 	})
 }
 
-func (d *dispatcher) idle(k *kind) int {
+func (d *dispatcher) idleWorker(k *kind) int {
 	for _, worker := range k.able {
 		if d.running[worker] < 0 {
 			return worker
@@ -167,9 +168,9 @@ func (d *dispatcher) idle(k *kind) int {
 	return -1
 }
 
-// obstacle names what keeps a kind from starting now.
-func (d *dispatcher) obstacle(k *kind) string {
-	if d.idle(k) < 0 {
+// obstacleTo names what keeps a kind from starting now.
+func (d *dispatcher) obstacleTo(k *kind) string {
+	if d.idleWorker(k) < 0 {
 		return k.crew
 	}
 	for _, task := range d.running {
@@ -209,21 +210,4 @@ func (d *dispatcher) advance() bool {
 		}
 	}
 	return true
-}
-
-// queue is a priority queue for container/heap.
-type queue[T any] struct {
-	items []T
-	less  func(a, b T) bool
-}
-
-func (q *queue[T]) Len() int           { return len(q.items) }
-func (q *queue[T]) Less(i, j int) bool { return q.less(q.items[i], q.items[j]) }
-func (q *queue[T]) Swap(i, j int)      { q.items[i], q.items[j] = q.items[j], q.items[i] }
-func (q *queue[T]) Push(item any)      { q.items = append(q.items, item.(T)) }
-
-func (q *queue[T]) Pop() any {
-	last := q.items[len(q.items)-1]
-	q.items = q.items[:len(q.items)-1]
-	return last
 }

@@ -30,6 +30,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"tasks:\n- {id: a, needs: z}":                                     `t.yaml:2: a needs "z", which is no task's id`,
 		"tasks:\n- id: a\n- id: a":                                        `t.yaml:3: the id "a" is already used at line 2`,
 		"tasks:\n- {id: a, estimate: -1}":                                 "t.yaml:2: the estimate of a must be 0 or more",
+		"tasks:\n- {id: a, estimate: 1e308}":                              "t.yaml:2: the estimate of a must be 0 or more minutes, up to",
 		"tasks:\n- {id: a, estimate: .nan}":                               "t.yaml:2: the estimate of a must be 0 or more",
 		"workers: [{name: w, skills: go}]\ntasks: [{id: a, skills: sql}]": "t.yaml:2: no worker has all the skills that a needs: sql",
 		"": "t.yaml:1: the file has 0 tasks",

@@ -1,14 +1,18 @@
 // Package schedule plans tasks onto workers: by dependencies, skills, and the
 // rule that two tasks which may touch one file never run at once.
+//
+// [Load] reads a tasks [File], and [New] makes its [Plan]. graph.go orders the tasks,
+// overlap.go compares their files, dispatch.go makes one timetable, search.go looks for
+// a shorter one, and explain.go words the reasons.
 package schedule
 
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/strictyaml"
 )
@@ -17,6 +21,7 @@ import (
 const (
 	MaxTasks   = 100_000
 	MaxWorkers = 1_000
+	maxMinutes = 1_000_000_000 // of one task, so that no sum overflows
 )
 
 // DefaultWorkers is how many there are where neither the file nor the caller says.
@@ -55,8 +60,8 @@ func (t *Task) Validate() error {
 	if strings.TrimSpace(t.ID) == "" {
 		return errors.New("a task's id is empty")
 	}
-	if t.Estimate != nil && (!(*t.Estimate >= 0) || math.IsInf(*t.Estimate, 0)) {
-		return fmt.Errorf("the estimate of %s must be 0 or more minutes, not %v", t.ID, *t.Estimate)
+	if t.Estimate != nil && !(*t.Estimate >= 0 && *t.Estimate <= maxMinutes) {
+		return fmt.Errorf("the estimate of %s must be 0 or more minutes, up to %d, not %v", t.ID, maxMinutes, *t.Estimate)
 	}
 	return nil
 }
@@ -82,8 +87,9 @@ func (f *File) check() (strictyaml.Line, error) {
 			return worker.Line, fmt.Errorf("there are two workers named %q", worker.Name)
 		}
 	}
+	skillsMatter := !areAlike(f.Workers)
 	for _, task := range f.Tasks {
-		if len(f.Workers) > 0 && len(ableWorkers(f.Workers, task.Skills)) == 0 {
+		if skillsMatter && !slices.ContainsFunc(f.Workers, func(worker Worker) bool { return worker.hasAll(task.Skills) }) {
 			return task.Line, fmt.Errorf("no worker has all the skills that %s needs: %s", task.ID, strings.Join(task.Skills, ", "))
 		}
 	}
@@ -110,12 +116,11 @@ func (f *File) Crew(count int) ([]Worker, error) {
 }
 
 // ableWorkers returns those that have all the skills, the least versatile first.
-// Where no worker names a skill, all can do anything.
 func ableWorkers(workers []Worker, skills []string) []int {
-	alike := !slices.ContainsFunc(workers, func(worker Worker) bool { return len(worker.Skills) > 0 })
+	alike := areAlike(workers)
 	var able []int
 	for index, worker := range workers {
-		if alike || !slices.ContainsFunc(skills, func(skill string) bool { return !worker.has(skill) }) {
+		if alike || worker.hasAll(skills) {
 			able = append(able, index)
 		}
 	}
@@ -125,13 +130,16 @@ func ableWorkers(workers []Worker, skills []string) []int {
 
 // Able returns the workers that can do a task, the least versatile first.
 func (t *Task) Able(workers []Worker) []Worker {
-	var able []Worker
-	for _, index := range ableWorkers(workers, t.Skills) {
-		able = append(able, workers[index])
-	}
-	return able
+	return lists.Map(ableWorkers(workers, t.Skills), func(index int) Worker { return workers[index] })
 }
 
-func (w Worker) has(skill string) bool {
-	return slices.ContainsFunc(w.Skills, func(own string) bool { return strings.EqualFold(own, skill) })
+// areAlike reports whether no worker names a skill, so that all can do anything.
+func areAlike(workers []Worker) bool {
+	return lists.Every(workers, func(worker Worker) bool { return len(worker.Skills) == 0 })
+}
+
+func (w Worker) hasAll(skills []string) bool {
+	return lists.Every(skills, func(skill string) bool {
+		return slices.ContainsFunc(w.Skills, func(own string) bool { return strings.EqualFold(own, skill) })
+	})
 }
