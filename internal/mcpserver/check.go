@@ -57,7 +57,7 @@ func (s *Server) judge(ctx context.Context, in checkInput) (*gate.Verdict, error
 	if err != nil {
 		return nil, err
 	}
-	path, err := within(ctx, checkout, in.Path)
+	path, err := projectPath(ctx, checkout, in.Path)
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ type conversation struct {
 	File     string           `json:"file,omitempty" jsonschema:"a file in the project that holds such text"`
 }
 
-func (s *Server) read(ctx context.Context, in conversation) (*chat.Document, error) {
+func (s *Server) parse(ctx context.Context, in conversation) (*chat.Document, error) {
 	var raw []byte
 	var err error
 	switch {
@@ -49,7 +49,7 @@ type compressResult struct {
 }
 
 func (s *Server) compressContext(ctx context.Context, in compressInput) (any, error) {
-	document, err := s.read(ctx, in.conversation)
+	document, err := s.parse(ctx, in.conversation)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func (s *Server) compressContext(ctx context.Context, in compressInput) (any, er
 }
 
 func (s *Server) scoreMessages(ctx context.Context, in conversation) (any, error) {
-	document, err := s.read(ctx, in)
+	document, err := s.parse(ctx, in)
 	if err != nil {
 		return nil, err
 	}

@@ -55,8 +55,10 @@ func storedToken() (token, file string, err error) {
 	file = filepath.Join(state, "mcp-token")
 	raw, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		raw = []byte(rand.Text())
-		err = persist.WriteFile(file, raw)
+		// Of servers that start together, all must take the one token that is stored.
+		if err = persist.CreateSynced(file, []byte(rand.Text())); err == nil || errors.Is(err, fs.ErrExist) {
+			raw, err = os.ReadFile(file)
+		}
 	}
 	return strings.TrimSpace(string(raw)), file, err
 }

@@ -1,13 +1,13 @@
 // Package mcpserver offers lingflow's engines as MCP tools. No tool approves
 // anything, runs the project's code, or reads a file outside the project.
+//
+// [New] lists the tools, and each is in a file named for its subject. files.go guards the
+// paths that they are given, and http.go is the transport beside stdio.
 package mcpserver
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"path/filepath"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -67,35 +67,3 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 type unclosed struct{ io.Writer }
 
 func (unclosed) Close() error { return nil }
-
-// open returns the project as it is now: a checkout remembers what it has listed.
-func (s *Server) open() (*repo.Checkout, error) { return repo.Open(s.root) }
-
-// within returns a path within the project. It refuses one that leads out of it,
-// by a link too, and what git would not commit, such as .env.
-func within(ctx context.Context, checkout *repo.Checkout, given string) (string, error) {
-	file := given
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(checkout.Root, file)
-	}
-	path, inside := checkout.Rel(file)
-	if !inside {
-		return "", fmt.Errorf("%s lies outside the project", given)
-	}
-	if strings.Contains("/"+strings.ToLower(path)+"/", "/.git/") || checkout.Ignores(ctx, path) {
-		return "", fmt.Errorf("%s is git's own or ignored by it, so it is no part of the project", given)
-	}
-	return path, nil
-}
-
-func (s *Server) readFile(ctx context.Context, given string) ([]byte, error) {
-	checkout, err := s.open()
-	if err != nil {
-		return nil, err
-	}
-	path, err := within(ctx, checkout, given)
-	if err != nil {
-		return nil, err
-	}
-	return checkout.Read(path)
-}

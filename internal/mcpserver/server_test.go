@@ -8,12 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
 	"github.com/lingflow/lingflow/internal/compress/store"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/testenv"
 	"github.com/lingflow/lingflow/internal/tokens"
 	"github.com/lingflow/lingflow/internal/workflow/executor"
@@ -168,5 +170,18 @@ func TestHTTPNeedsTheTokenAndALocalCaller(t *testing.T) {
 	}
 	if _, err := Listen("example.com:0"); err == nil || !strings.Contains(err.Error(), "not a loopback") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestServersThatStartTogetherShareAToken(t *testing.T) {
+	testenv.Isolate(t)
+	t.Setenv(TokenVariable, "")
+	taken := make([]string, 8)
+	var starting sync.WaitGroup
+	for index := range taken {
+		starting.Go(func() { taken[index], _, _ = Token() }) // a failure gives ""
+	}
+	if starting.Wait(); taken[0] == "" || len(lists.Union(taken)) != 1 {
+		t.Errorf("got %q", taken)
 	}
 }
