@@ -28,7 +28,6 @@ import (
 type userConfig struct {
 	Agents   agent.Settings    `yaml:"agents"`
 	Sandbox  sandbox.Settings  `yaml:"sandbox"`
-	Context  yaml.Node         `yaml:"context"`
 	Database database.Settings `yaml:"database"`
 }
 

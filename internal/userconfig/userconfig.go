@@ -51,14 +51,11 @@ func Section(key string, out any) error {
 	var document struct {
 		Agents   yaml.Node `yaml:"agents"`
 		Sandbox  yaml.Node `yaml:"sandbox"`
-		Context  yaml.Node `yaml:"context"`
 		Database yaml.Node `yaml:"database"`
 	}
 	if err := strictyaml.Decode(file, raw, &document); err != nil {
 		return err
 	}
-	sections := map[string]*yaml.Node{
-		"agents": &document.Agents, "sandbox": &document.Sandbox, "context": &document.Context, "database": &document.Database,
-	}
+	sections := map[string]*yaml.Node{"agents": &document.Agents, "sandbox": &document.Sandbox, "database": &document.Database}
 	return strictyaml.DecodeNode(file, sections[key], out)
 }
