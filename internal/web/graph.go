@@ -14,9 +14,33 @@ type stage struct {
 	Attempts int
 }
 
-// wavesOf lays a graph out in columns: each step stands right of all that it needs.
-func wavesOf(view *workflow.View) [][]stage {
-	var depthOf func(name string) int
+// columnsOf lays a graph out in columns: each step stands right of all that it needs.
+func columnsOf(view *workflow.View) [][]stage {
+	depthOf := depthsIn(view)
+	latest := map[string]workflow.Record{}
+	for _, record := range view.Current() {
+		latest[record.Name] = record
+	}
+	var columns [][]stage
+	for _, node := range view.Graph.Nodes {
+		record, ran := latest[node.Name]
+		s := stage{Name: node.Name, State: "pending", Attempts: record.Attempt}
+		if slices.Contains(view.Active, node.Name) {
+			s.State = "running"
+		} else if ran && (view.Done[node.Name] || record.Outcome != workflow.Passed) {
+			s.State = string(record.Outcome)
+		}
+		depth := depthOf(node.Name)
+		for len(columns) <= depth {
+			columns = append(columns, nil)
+		}
+		columns[depth] = append(columns[depth], s)
+	}
+	return columns
+}
+
+// depthsIn returns a function that counts the steps on the longest way to a step.
+func depthsIn(view *workflow.View) (depthOf func(name string) int) {
 	depths := map[string]int{}
 	depthOf = func(name string) int {
 		depth, known := depths[name]
@@ -28,23 +52,5 @@ func wavesOf(view *workflow.View) [][]stage {
 		}
 		return depth
 	}
-	latest := map[string]workflow.Record{}
-	for _, record := range view.Current() {
-		latest[record.Name] = record
-	}
-	var waves [][]stage
-	for _, node := range view.Graph.Nodes {
-		record, ran := latest[node.Name]
-		s := stage{Name: node.Name, State: "pending", Attempts: record.Attempt}
-		if slices.Contains(view.Active, node.Name) {
-			s.State = "running"
-		} else if ran && (view.Done[node.Name] || record.Outcome != workflow.Passed) {
-			s.State = string(record.Outcome)
-		}
-		for len(waves) <= depthOf(node.Name) {
-			waves = append(waves, nil)
-		}
-		waves[depths[node.Name]] = append(waves[depths[node.Name]], s)
-	}
-	return waves
+	return depthOf
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"slices"
 
@@ -14,22 +15,22 @@ type runPage struct {
 	// Activity is what this process is doing for the run, and Halted why nothing is.
 	Activity, Halted string
 	// Asks is set while the run waits and no decision is on its way.
-	Asks   bool
-	Waves  [][]stage
-	Change *change
+	Asks    bool
+	Columns [][]stage
+	Change  *change
 	// Outdated is set if the work has changed since the gate judged it.
 	Outdated bool
 	// Met counts the criteria that tests vouch for.
 	Met int
-	// Fate says what its team has done with an approved run.
-	Fate string
+	// TaskState says what its team has done with an approved run.
+	TaskState string
 	// JournalFault says how the journal differs from what was written.
 	JournalFault string
 }
 
 func (s *Server) run(r *http.Request) (*page, error) {
 	ctx := r.Context()
-	own := s.efforts.of(idIn(r, "run")) // before the run, which is stored before this ends
+	own := s.jobs.of(idIn(r, "run")) // before the run, which is stored before this ends
 	run, err := s.Engine.Load(ctx, idIn(r, "run"))
 	if err != nil {
 		return nil, err
@@ -37,9 +38,9 @@ func (s *Server) run(r *http.Request) (*page, error) {
 	data, status := &runPage{}, s.Engine.StatusOf(ctx, run)
 	data.describe(status, own)
 	if run.Team() != "" && run.State == workflow.Approved {
-		data.Fate = s.fateOf(ctx, run)
+		data.TaskState = s.taskStateOf(ctx, run)
 	}
-	built := &page{Template: "run", Title: run.Title(), Version: versionOf(marksOf(status), data.Activity, data.Halted, data.Fate), Pinned: data.Asks}
+	built := &page{Template: "run", Title: run.Title(), Version: versionOf(marksOf(status), data.Activity, data.Halted, data.TaskState), Pinned: data.Asks}
 	if r.Method == http.MethodGet && unchanged(r, built.Version) {
 		return built, nil
 	}
@@ -50,7 +51,14 @@ func (s *Server) run(r *http.Request) (*page, error) {
 		return s.run(r)
 	}
 	data.Stalled = data.Stalled && own.Busy == 0
-	data.Waves, data.Outdated = wavesOf(data.View), data.Verdict != nil && !isJudged(run)
+	s.addEvidence(ctx, data, run)
+	built.Data = data
+	return built, nil
+}
+
+// addEvidence adds what a decision rests on. What cannot be read is shown as a fault.
+func (s *Server) addEvidence(ctx context.Context, data *runPage, run *workflow.Run) {
+	data.Columns, data.Outdated = columnsOf(data.View), data.Verdict != nil && !isJudged(run)
 	for _, criterion := range data.Criteria {
 		if criterion.Met() {
 			data.Met++
@@ -63,12 +71,10 @@ func (s *Server) run(r *http.Request) (*page, error) {
 	if data.Change = changeOf(patch, data.Verdict, data.Outdated); err != nil {
 		data.Change.Fault = err.Error()
 	}
-	built.Data = data
-	return built, nil
 }
 
 // describe says whether the run asks, works or stands still.
-func (p *runPage) describe(status workflow.Status, own effort) {
+func (p *runPage) describe(status workflow.Status, own job) {
 	switch {
 	case status.State.Finished():
 	case status.State == workflow.Waiting && !status.Stalled && own.Busy == 0:

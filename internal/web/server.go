@@ -1,4 +1,8 @@
 // Package web is the page on which a person follows runs and decides on them.
+//
+// server.go routes and guards requests, and render.go fills the templates in assets.
+// inbox.go, run.go and teams.go each build a page; graph.go and change.go are parts of a
+// run's. decide.go takes a decision, and background.go does the work that follows from it.
 package web
 
 import (
@@ -30,23 +34,23 @@ type Server struct {
 
 	// The token is in every address and not in a cookie, which a browser would
 	// also send to whatever else listens on localhost, an agent's code included.
-	token    string
-	lifetime context.Context
-	carrying sync.WaitGroup
-	efforts  efforts
+	token      string
+	lifetime   context.Context
+	background sync.WaitGroup
+	jobs       jobs
 }
 
 // Serve answers on listener until ctx ends. It calls ready with the page's address.
 func (s *Server) Serve(ctx context.Context, listener net.Listener, ready func(url string)) error {
-	s.token, s.lifetime, s.efforts.byID = rand.Text(), ctx, map[string]effort{}
+	s.token, s.lifetime, s.jobs.byID = rand.Text(), ctx, map[string]job{}
 	s.Engine.Activity = func(run, step, text string) {
-		s.efforts.update(run, func(e *effort) { e.Activity = step + ": " + text })
+		s.jobs.update(run, func(j *job) { j.Activity = step + ": " + text })
 	}
 	server := &http.Server{Handler: s.guard(s.routes()), ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	ready("http://" + listener.Addr().String() + s.root())
 	err := server.Serve(listener)
-	s.carrying.Wait()
+	s.background.Wait()
 	if errors.Is(err, http.ErrServerClosed) {
 		return nil
 	}
@@ -60,7 +64,7 @@ func (s *Server) routes() http.Handler {
 	routes.Handle("GET /{$}", s.page(s.inbox))
 	routes.Handle("GET /runs/{run}", s.page(s.run))
 	routes.Handle("GET /teams/{team}", s.page(s.team))
-	routes.HandleFunc("POST /teams/{team}", s.goOnWithTeam)
+	routes.HandleFunc("POST /teams/{team}", s.postTeam)
 	routes.Handle("GET /trace", s.page(s.trace))
 	routes.HandleFunc("POST /runs/{run}", s.decide)
 	routes.HandleFunc("GET /style.css", serveStyle)
@@ -68,7 +72,8 @@ func (s *Server) routes() http.Handler {
 	return routes
 }
 
-const maxForm = 64 << 10
+// maxForm leaves room for a log that is pasted into a comment.
+const maxForm = 4 << 20
 
 // guard lets through only requests that carry the token, name this machine, and come from this page.
 func (s *Server) guard(next http.Handler) http.Handler {

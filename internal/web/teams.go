@@ -18,7 +18,7 @@ type teamView struct {
 }
 
 func (s *Server) teamView(ctx context.Context, id string) (*teamView, error) {
-	own := s.efforts.of(id) // before the team, which is stored before this ends
+	own := s.jobs.of(id) // before the team, which is stored before this ends
 	status, err := team.Show(ctx, s.Engine, id)
 	if err != nil {
 		return nil, err
@@ -51,8 +51,8 @@ func (s *Server) teamsOf(ctx context.Context, runs []workflow.Status) (teams []*
 	return teams
 }
 
-// fateOf returns "" if the run's team is on another machine.
-func (s *Server) fateOf(ctx context.Context, run *workflow.Run) string {
+// taskStateOf says what has become of a run's task, or "" if the run's team is on another machine.
+func (s *Server) taskStateOf(ctx context.Context, run *workflow.Run) string {
 	status, err := team.Show(ctx, s.Engine, run.Team())
 	if err != nil {
 		return ""
@@ -69,7 +69,8 @@ func (s *Server) team(r *http.Request) (*page, error) {
 	return &page{Template: "team", Title: idIn(r, "team"), Version: versionOf(view), Data: view}, err
 }
 
-func (s *Server) goOnWithTeam(w http.ResponseWriter, r *http.Request) {
-	s.carry(idIn(r, "team"), s.resumeTeam)
+// postTeam answers the button that resumes a team.
+func (s *Server) postTeam(w http.ResponseWriter, r *http.Request) {
+	s.inBackground(idIn(r, "team"), s.resumeTeam)
 	http.Redirect(w, r, s.root()+"teams/"+idIn(r, "team"), http.StatusSeeOther)
 }

@@ -11,13 +11,11 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/lingflow/lingflow/internal/report"
-	"github.com/lingflow/lingflow/internal/trace"
 	"github.com/lingflow/lingflow/internal/workflow"
 	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
@@ -109,54 +107,4 @@ func marksOf(statuses ...workflow.Status) (marks []any) {
 		marks = append(marks, status.Run, status.State, status.Stalled, status.Active, status.Updated, len(status.Steps))
 	}
 	return marks
-}
-
-type group struct {
-	Title string
-	Teams []*teamView
-	Runs  []workflow.Status
-}
-
-// Size counts its cards.
-func (g group) Size() int { return len(g.Teams) + len(g.Runs) }
-
-// maxFinished keeps the inbox short; `lingflow status` lists them all.
-const maxFinished = 50
-
-func (s *Server) inbox(r *http.Request) (*page, error) {
-	project := s.Project
-	if s.All {
-		project = ""
-	}
-	statuses, err := s.Engine.List(r.Context(), project)
-	groups := []group{{Title: "Waiting for you"}, {Title: "Under way"}, {Title: "Finished"}}
-	for _, status := range statuses {
-		switch {
-		case status.State.Finished() && len(groups[2].Runs) < maxFinished:
-			groups[2].Runs = append(groups[2].Runs, status)
-		case status.State == workflow.Running && !status.Stalled:
-			groups[1].Runs = append(groups[1].Runs, status)
-		case !status.State.Finished():
-			groups[0].Runs = append(groups[0].Runs, status)
-		}
-	}
-	teams := s.teamsOf(r.Context(), slices.Concat(groups[0].Runs, groups[1].Runs, groups[2].Runs))
-	for _, view := range teams {
-		at := 1
-		if view.Halted != "" {
-			at = 0
-		} else if view.State.Finished() {
-			at = 2
-		}
-		groups[at].Teams = append(groups[at].Teams, view)
-	}
-	return &page{Template: "inbox", Title: fmt.Sprintf("Inbox (%d)", groups[0].Size()), Version: versionOf(marksOf(statuses...), teams), Data: groups}, err
-}
-
-func (s *Server) trace(r *http.Request) (*page, error) {
-	if s.Project == "" {
-		return nil, errors.New("start `lingflow serve` in a repository to see its requirements")
-	}
-	matrix, err := trace.Build(r.Context(), trace.Options{Dir: s.Project})
-	return &page{Template: "trace", Title: "Requirements", Data: matrix}, err
 }

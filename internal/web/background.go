@@ -9,42 +9,42 @@ import (
 	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
 
-// effort is what this process is doing for a run or a team.
-type effort struct {
+// job is what this process is doing for a run or a team.
+type job struct {
 	// Busy counts the goroutines that carry it on.
 	Busy int
 	// Activity is what its step last did, and Fault why the last attempt gave up.
 	Activity, Fault string
 }
 
-// efforts holds them by id.
-type efforts struct {
+// jobs holds them by id.
+type jobs struct {
 	mutex sync.Mutex
-	byID  map[string]effort
+	byID  map[string]job
 }
 
-func (e *efforts) of(id string) effort {
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	return e.byID[id]
+func (j *jobs) of(id string) job {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	return j.byID[id]
 }
 
-func (e *efforts) update(id string, change func(*effort)) {
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	own := e.byID[id]
+func (j *jobs) update(id string, change func(*job)) {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	own := j.byID[id]
 	change(&own)
-	e.byID[id] = own
+	j.byID[id] = own
 }
 
-// carry does some work for a run or a team, beyond the request that asked for it.
-func (s *Server) carry(id string, work func(id string) error) {
-	s.efforts.update(id, func(e *effort) { *e = effort{Busy: e.Busy + 1} })
-	s.carrying.Go(func() {
+// inBackground does some work for a run or a team, beyond the request that asked for it.
+func (s *Server) inBackground(id string, work func(id string) error) {
+	s.jobs.update(id, func(j *job) { *j = job{Busy: j.Busy + 1} })
+	s.background.Go(func() {
 		err := work(id)
-		s.efforts.update(id, func(e *effort) {
-			if e.Busy--; err != nil {
-				e.Fault = err.Error()
+		s.jobs.update(id, func(j *job) {
+			if j.Busy--; err != nil {
+				j.Fault = err.Error()
 			}
 		})
 	})
@@ -54,7 +54,7 @@ func (s *Server) carry(id string, work func(id string) error) {
 func (s *Server) resumeRun(id string) error {
 	run, err := s.Engine.ResumePatiently(s.lifetime, id)
 	if err == nil && run.State == workflow.Approved && run.Team() != "" && team.IsHere(s.Engine, run.Team()) {
-		s.carry(run.Team(), s.resumeTeam)
+		s.inBackground(run.Team(), s.resumeTeam)
 	}
 	return err
 }
