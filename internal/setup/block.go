@@ -14,14 +14,17 @@ const (
 )
 
 // fixedLines are all that a block holds beside the lines that name lingflow.
-const fixedLines = `args = ["mcp"]|pre-commit:|commands:|repos:|- repo: local|hooks:|language: system|pass_filenames: false|always_run: true|stages: [pre-commit]|`
+var fixedLines = []string{
+	"", `args = ["mcp"]`, "pre-commit:", "commands:",
+	"repos:", "- repo: local", "hooks:", "language: system", "pass_filenames: false", "always_run: true", "stages: [pre-commit]",
+}
 
 // foreignLine returns a line that someone has put in the block, or "". A program that
 // adds a table to a TOML file puts it there, ahead of the file's last comment.
 func foreignLine(text string) string {
 	if start, end, found := findBlock(text); found {
 		for line := range strings.Lines(text[start:end]) {
-			if line = strings.TrimSpace(line); !strings.Contains(line, onPath) && !slices.Contains(strings.Split(fixedLines, "|"), line) {
+			if line = strings.TrimSpace(line); !strings.Contains(line, onPath) && !slices.Contains(fixedLines, line) {
 				return line
 			}
 		}

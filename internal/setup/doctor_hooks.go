@@ -14,6 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/sandbox"
 )
@@ -28,19 +29,29 @@ func checkHooks(ctx context.Context, checkout *repo.Checkout) []Diagnosis {
 	if len(diagnoses) == 0 {
 		diagnoses = append(diagnoses, Diagnosis{"hooks", Absent, "no coding agent runs lingflow here; run: lingflow init"})
 	}
-	if checkout.Git == nil {
-		return diagnoses
-	}
-	parts, _ := gitParts(ctx, checkout, onPath) // checkGit reports a git that fails
-	for _, p := range parts {
-		if text := readText(p.file); strings.Contains(text, blockStart) {
-			if info, err := os.Stat(parts[len(parts)-1].file); err != nil || info.Mode()&0o100 == 0 {
-				return append(diagnoses, Diagnosis{"git hook", Broken, p.file + " names lingflow, but git has no executable pre-commit hook; install your hook manager"})
-			}
-			return append(diagnoses, Diagnosis{"git hook", Healthy, "in " + p.file})
-		}
+	if diagnosis, installed := checkGitHook(ctx, checkout); installed {
+		diagnoses = append(diagnoses, diagnosis)
 	}
 	return diagnoses
+}
+
+func checkGitHook(ctx context.Context, checkout *repo.Checkout) (d Diagnosis, installed bool) {
+	if checkout.Git == nil {
+		return d, false
+	}
+	parts, _ := gitParts(ctx, checkout, onPath) // checkGit reports a git that fails
+	at := slices.IndexFunc(parts, func(p part) bool { return strings.Contains(readText(p.file), blockStart) })
+	if at < 0 {
+		return d, false
+	}
+	file, gits := parts[at].file, parts[len(parts)-1].file
+	if info, err := os.Stat(gits); err != nil || !isExecutable(info) {
+		return Diagnosis{"git hook", Broken, file + " names lingflow, but git has no executable pre-commit hook; install your hook manager"}, true
+	}
+	if _, err := sandbox.LookPath(onPath); err != nil && strings.Contains(readText(file), onPath+" check") {
+		return Diagnosis{"git hook", Broken, "lingflow is not on PATH, so " + file + " lets every commit through"}, true
+	}
+	return Diagnosis{"git hook", Healthy, "in " + file}, true
 }
 
 func readText(file string) string {
@@ -83,7 +94,7 @@ func configuredProgram(text, host string) (program, problem string) {
 	}
 	self, _ := os.Executable() // "" matches nothing
 	for _, program := range []string{onPath, self} {
-		if !slices.ContainsFunc(hookGroups(host, quote(program)+" hook"), func(g hookGroup) bool { return !g.isIn(d) }) {
+		if lists.Every(hookGroups(host, quote(program)+" hook"), d.hasHooks) {
 			return program, ""
 		}
 	}

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,13 +11,12 @@ import (
 
 	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/repo"
-	"github.com/lingflow/lingflow/internal/userconfig"
 )
 
-// read starts a change. A repository's links are followed only within it.
-func read(checkout *repo.Checkout, p part) (Change, error) {
+// newChange reads a part's file. A repository's links are followed only within it.
+func newChange(checkout *repo.Checkout, p part) (Change, error) {
 	path, inside := checkout.Rel(p.file)
-	change := Change{Path: path, Action: create, Commit: !p.local && checkout.Git != nil, file: filepath.Join(checkout.Root, path), mode: 0o644}
+	change := Change{Path: path, Action: actionCreate, Commit: !p.local && checkout.Git != nil, file: filepath.Join(checkout.Root, path), mode: 0o644}
 	switch {
 	case !inside && !p.local:
 		return change, fmt.Errorf("%s is a link that leads out of the project, so lingflow will not edit it", p.file)
@@ -41,7 +39,7 @@ func read(checkout *repo.Checkout, p part) (Change, error) {
 	if err == nil && !utf8.Valid(raw) {
 		err = fmt.Errorf("%s is not UTF-8 text; save it as that", change.Path)
 	}
-	change.Action, change.Before, change.mode = edit, string(raw), info.Mode().Perm()
+	change.Action, change.Before, change.mode = actionEdit, string(raw), info.Mode().Perm()
 	return change, err
 }
 
@@ -64,7 +62,7 @@ func (p *Plan) Apply() error {
 }
 
 func (c Change) apply(root string) error {
-	if c.Action == remove {
+	if c.Action == actionDelete {
 		defer removeEmpty(root, filepath.Dir(c.file))
 		return os.Remove(c.file)
 	}
@@ -84,55 +82,21 @@ func removeEmpty(root, folder string) {
 	}
 }
 
-// receipts let uninstall restore a file byte for byte, if it is still as init left it.
-type receipts struct {
-	Format int                `json:"format"`
-	Files  map[string]receipt `json:"files"`
-
-	file string
-}
-
-type receipt struct {
-	Before  string `json:"before"`
-	After   string `json:"after"`
-	Created bool   `json:"created,omitempty"`
-}
-
-const receiptsFormat = 1
-
-func loadReceipts(root string) (receipts, error) {
-	state, err := userconfig.StateDir()
-	sum := sha256.Sum256([]byte(root))
-	r := receipts{receiptsFormat, map[string]receipt{}, filepath.Join(state, "setup", fmt.Sprintf("%x.json", sum[:12]))}
-	if err != nil {
-		return r, err
+// editText makes a change, and hides a byte-order mark and CRLF line ends from it.
+func editText(text string, change func(string) (string, error)) (string, error) {
+	body := strings.TrimPrefix(text, "\ufeff")
+	mark := text[:len(text)-len(body)]
+	lines := strings.Count(body, "\n")
+	crlf := lines > 0 && strings.Count(body, "\r\n") == lines
+	if crlf {
+		body = strings.ReplaceAll(body, "\r\n", "\n")
 	}
-	if err := persist.Read(r.file, receiptsFormat, &r); errors.Is(err, persist.ErrNewer) {
-		return r, err
+	body, err := change(body)
+	if err != nil || body == "" {
+		return "", err
 	}
-	return r, nil // without receipts, lingflow's entries are found by their text
-}
-
-func (r receipts) note(change Change) {
-	old, untouched := r.take(change)
-	if !untouched {
-		old = receipt{Before: change.Before, Created: change.Action == create}
+	if crlf {
+		body = strings.ReplaceAll(body, "\n", "\r\n")
 	}
-	if untouched || !strings.Contains(change.Before, onPath) { // or else what came before holds an earlier init
-		old.After = change.After
-		r.Files[change.Path] = old
-	}
-}
-
-func (r receipts) take(change Change) (old receipt, untouched bool) {
-	old, known := r.Files[change.Path]
-	delete(r.Files, change.Path)
-	return old, known && old.After == change.Before
-}
-
-func (r receipts) save() error {
-	if len(r.Files) == 0 {
-		return os.RemoveAll(r.file)
-	}
-	return persist.Write(r.file, r)
+	return mark + body, nil
 }

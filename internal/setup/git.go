@@ -4,15 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
-
 	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 const shebang = "#!/bin/sh\n"
@@ -33,7 +33,7 @@ func (p *Plan) gitPart(ctx context.Context, checkout *repo.Checkout, program str
 	if len(parts) > 1 {
 		return parts[:1], nil
 	}
-	if info, err := os.Stat(own.file); err == nil && info.Mode()&0o100 == 0 {
+	if info, err := os.Stat(own.file); err == nil && !isExecutable(info) {
 		return nil, fmt.Errorf("%s is not executable, so git ignores it; remove it, or run chmod +x on it", own.file)
 	}
 	if _, inside := checkout.Rel(own.file); !inside {
@@ -41,6 +41,8 @@ func (p *Plan) gitPart(ctx context.Context, checkout *repo.Checkout, program str
 	}
 	return parts, nil
 }
+
+func isExecutable(info fs.FileInfo) bool { return info.Mode()&0o100 != 0 }
 
 // gitParts returns a part for each hook manager that the project has, and last one for git's own hook.
 func gitParts(ctx context.Context, checkout *repo.Checkout, program string) ([]part, error) {
@@ -99,7 +101,7 @@ func addToScript(line string) func(string) (string, error) {
 		at := 0
 		if first, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(first, "#!") {
 			if !slices.ContainsFunc(strings.Fields(first[len("#!"):]), func(word string) bool {
-				return slices.Contains([]string{"sh", "bash", "zsh", "dash", "ksh"}, filepath.Base(word))
+				return strs.OneOf(filepath.Base(word), "sh", "bash", "zsh", "dash", "ksh")
 			}) {
 				return "", errors.New("this is not a shell script. Have it run `lingflow check --staged --fail-on reject`, and fail on exit status 1")
 			}
@@ -115,68 +117,4 @@ func removeFromScript(text string) (string, error) {
 		return "", err
 	}
 	return rest, err
-}
-
-// addToYAML puts lines first under a path of keys, and makes the keys that are missing.
-func addToYAML(path []string, lines ...string) func(string) (string, error) {
-	return func(text string) (string, error) {
-		if foreignLine(text) != "" {
-			return text, nil
-		}
-		text, err := removeBlock(text)
-		if err != nil {
-			return "", err
-		}
-		var root yaml.Node
-		if err := yaml.Unmarshal([]byte(text), &root); err != nil {
-			return "", fmt.Errorf("this is not valid YAML: %w", err)
-		}
-		at, indent, missing := len(text), 0, path
-		for node := firstChild(&root); len(missing) > 0; missing = missing[1:] {
-			key, value := entryOf(node, missing[0])
-			if key == nil {
-				break
-			}
-			node, at, indent = value, endOfLine(text, key.Line), key.Column+1
-			if len(value.Content) > 0 {
-				indent = value.Column - 1
-			}
-		}
-		block := lines
-		for _, key := range slices.Backward(missing) {
-			block = strings.Split(key+":\n  "+strings.Join(block, "\n  "), "\n")
-		}
-		text = putBlock(text, at, strings.Repeat(" ", indent), block...)
-		if yaml.Unmarshal([]byte(text), new(any)) != nil {
-			return "", fmt.Errorf("write %s as an indented block, or add this to it yourself:\n%s", strings.Join(path, "."), strings.Join(lines, "\n"))
-		}
-		return text, nil
-	}
-}
-
-func firstChild(node *yaml.Node) *yaml.Node {
-	if len(node.Content) == 0 {
-		return node
-	}
-	return node.Content[0]
-}
-
-func entryOf(node *yaml.Node, name string) (key, value *yaml.Node) {
-	if node.Kind == yaml.MappingNode {
-		for pair := range slices.Chunk(node.Content, 2) {
-			if pair[0].Value == name {
-				return pair[0], pair[1]
-			}
-		}
-	}
-	return nil, nil
-}
-
-func endOfLine(text string, number int) (offset int) {
-	for line := range strings.Lines(text) {
-		if offset, number = offset+len(line), number-1; number == 0 {
-			break
-		}
-	}
-	return offset
 }

@@ -1,5 +1,9 @@
 // Package setup puts lingflow into a project's coding agents and git hooks, takes
 // it out again, and checks that it works.
+//
+// [Init] and [Uninstall] make a [Plan] from parts, one for each file. agents.go, hooks.go and
+// servers.go give an agent's parts, and git.go those of git. json.go, yaml.go and block.go
+// edit text in place, files.go and receipts.go write it, and [Doctor] tries the result.
 package setup
 
 import (
@@ -13,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/agent"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/sandbox"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -57,9 +62,9 @@ type Change struct {
 
 // The actions of a change.
 const (
-	create = "create"
-	edit   = "edit"
-	remove = "delete"
+	actionCreate = "create"
+	actionEdit   = "edit"
+	actionDelete = "delete"
 )
 
 // part is lingflow's share of one file. A missing file has the text "", and one
@@ -135,12 +140,12 @@ func newPlan(dir string, hosts []string) (*Plan, *repo.Checkout, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	plan := &Plan{Root: checkout.Root, Hosts: slices.Compact(slices.Sorted(slices.Values(hosts))), Changes: []Change{}, Notes: []string{}}
+	plan := &Plan{Root: checkout.Root, Hosts: lists.Union(hosts), Changes: []Change{}, Notes: []string{}}
 	plan.receipts, err = loadReceipts(checkout.Root)
 	return plan, checkout, err
 }
 
-// agentsInUse goes by the project's files, then by what is installed.
+// agentsInUse returns the agents that are installed or have files in the project, or else Claude Code.
 func agentsInUse(checkout *repo.Checkout) []string {
 	has := func(name string) bool { _, err := checkout.Stat(name); return err == nil }
 	hosts := agent.Installed()
@@ -153,7 +158,7 @@ func agentsInUse(checkout *repo.Checkout) []string {
 	if len(hosts) == 0 {
 		return []string{Claude}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(hosts)))
+	return lists.Union(hosts)
 }
 
 // onPath is how settings name the program, so that they suit the whole team.
@@ -184,11 +189,11 @@ func (p *Plan) partsToAdd(ctx context.Context, checkout *repo.Checkout, host, pr
 }
 
 func (p *Plan) add(ctx context.Context, checkout *repo.Checkout, part part) error {
-	change, err := read(checkout, part)
+	change, err := newChange(checkout, part)
 	if err != nil {
 		return err
 	}
-	if change.After, err = keepingStyle(change.Before, part.add); err != nil {
+	if change.After, err = editText(change.Before, part.add); err != nil {
 		return fmt.Errorf("%s: %w\nNothing was changed", change.Path, err)
 	}
 	if change.After != change.Before {
@@ -202,18 +207,18 @@ func (p *Plan) remove(ctx context.Context, checkout *repo.Checkout, part part) e
 	if raw, _ := repo.ReadFile(part.file); !strings.Contains(string(raw), onPath) { // whatever else is wrong with it is not ours
 		return nil
 	}
-	change, err := read(checkout, part)
+	change, err := newChange(checkout, part)
 	if err != nil {
 		return err
 	}
 	old, untouched := p.receipts.take(change)
 	if change.After = old.Before; !untouched {
-		if change.After, err = keepingStyle(change.Before, part.remove); err != nil {
+		if change.After, err = editText(change.Before, part.remove); err != nil {
 			return fmt.Errorf("%s: %w\nNothing was changed", change.Path, err)
 		}
 	}
 	if change.After == "" && (!untouched || old.Created) {
-		change.Action = remove
+		change.Action = actionDelete
 	}
 	if change.After != change.Before {
 		p.record(ctx, checkout, change)
@@ -224,23 +229,4 @@ func (p *Plan) remove(ctx context.Context, checkout *repo.Checkout, part part) e
 func (p *Plan) record(ctx context.Context, checkout *repo.Checkout, change Change) {
 	change.Commit = change.Commit && !checkout.Ignores(ctx, change.Path)
 	p.Changes = append(p.Changes, change)
-}
-
-// keepingStyle hides a byte-order mark and CRLF line ends from an edit.
-func keepingStyle(text string, change func(string) (string, error)) (string, error) {
-	body := strings.TrimPrefix(text, "\ufeff")
-	mark := text[:len(text)-len(body)]
-	lines := strings.Count(body, "\n")
-	crlf := lines > 0 && strings.Count(body, "\r\n") == lines
-	if crlf {
-		body = strings.ReplaceAll(body, "\r\n", "\n")
-	}
-	body, err := change(body)
-	if err != nil || body == "" {
-		return "", err
-	}
-	if crlf {
-		body = strings.ReplaceAll(body, "\n", "\r\n")
-	}
-	return mark + body, nil
 }

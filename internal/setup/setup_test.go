@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v4"
 
+	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/testenv"
 	"github.com/lingflow/lingflow/internal/userconfig"
 )
@@ -196,5 +197,33 @@ func TestLinesAddedAmongOursAreNotLost(t *testing.T) {
 		if _, err := Uninstall(t.Context(), dir, nil); err == nil || !strings.Contains(err.Error(), "move what is yours") {
 			t.Errorf("uninstall of %s: %v", file, err)
 		}
+	}
+}
+
+func TestUninstallLeavesNoServerWithoutACommand(t *testing.T) {
+	dir := project(t, nil)
+	install(t, dir, Codex)
+	const file = ".codex/config.toml"
+	testenv.Write(t, dir, files{file: contents(dir)[file] + "[mcp_servers.lingflow.env]\nA = \"b\"\n"})
+	if _, err := Uninstall(t.Context(), dir, nil); err == nil || !strings.Contains(err.Error(), "no command") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAGitHookThatCannotStartLingflowIsBroken(t *testing.T) {
+	dir := project(t, nil)
+	install(t, dir, Git)
+	checkout, err := repo.Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	before, _ := checkGitHook(t.Context(), checkout)
+	bin := t.TempDir()
+	if err := os.Symlink(testenv.Program(t, "git"), filepath.Join(bin, "git")); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", bin)
+	if after, _ := checkGitHook(t.Context(), checkout); before.Health != Healthy || after.Health != Broken {
+		t.Errorf("got %+v, and then %+v", before, after)
 	}
 }
