@@ -4,6 +4,23 @@ set -euo pipefail
 out=$RUNNER_TEMP/lingflow
 mkdir -p "$out"
 
+refuse() {
+  echo "::error::$1"
+  exit 2
+}
+
+# Under pull_request_target the default checkout is the base, which would pass as an empty change.
+if [[ -n $PULL_REQUEST_HEAD ]] && ! git merge-base --is-ancestor "$PULL_REQUEST_HEAD" HEAD; then
+  refuse "The checkout does not hold the pull request's last commit. Check out its head or its merge, with fetch-depth: 0."
+fi
+for switch in "$INPUT_TESTS" "$INPUT_MUTATE"; do
+  [[ $switch =~ ^(true|false|)$ ]] || refuse "The inputs tests and mutate must be true or false."
+done
+# A merge queue names its pull request only in its branch.
+if [[ $MERGE_GROUP_REF =~ /pr-([0-9]+)-[0-9a-f]+$ ]]; then
+  export PULL_REQUEST=${BASH_REMATCH[1]}
+fi
+
 flags=(--fail-on "$INPUT_FAIL_ON")
 [[ -z $INPUT_BASE ]] || flags+=(--base "$INPUT_BASE")
 [[ $INPUT_TESTS != true ]] || flags+=(--tests)

@@ -35,12 +35,14 @@ func TestOnlyAnotherMaintainerAcceptsAReviewInTheAction(t *testing.T) {
 	testenv.Write(t, dir, map[string]string{"deploy.sh": "true\n"})
 	script, _ := filepath.Abs("../action/check.sh")
 	summary := filepath.Join(scratch, "summary.md")
-	run := func(review string) (int, string) {
+	run := func(review string, variables ...string) (int, string) {
 		reviews.Store(review)
 		step := exec.Command("bash", script)
 		step.Dir, step.Env = dir, append(testenv.Environment(t.TempDir()), "PATH="+bin+":"+os.Getenv("PATH"),
 			"RUNNER_TEMP="+scratch, "GITHUB_STEP_SUMMARY="+summary, "GITHUB_GRAPHQL_URL="+api.URL, "GITHUB_REPOSITORY=team/shop",
-			"PULL_REQUEST=7", "INPUT_TOKEN=dummy", "INPUT_BASE=main", "INPUT_TESTS=false", "INPUT_MUTATE=false", "INPUT_FAIL_ON=review")
+			"PULL_REQUEST=7", "INPUT_TOKEN=dummy", "INPUT_BASE=main", "INPUT_TESTS=false", "INPUT_MUTATE=false", "INPUT_FAIL_ON=review",
+			"PULL_REQUEST_HEAD=main", "MERGE_GROUP_REF=")
+		step.Env = append(step.Env, variables...)
 		output, _ := step.CombinedOutput()
 		return step.ProcessState.ExitCode(), string(output)
 	}
@@ -51,14 +53,27 @@ func TestOnlyAnotherMaintainerAcceptsAReviewInTheAction(t *testing.T) {
 	if status != 3 || id == nil || !strings.Contains(log, "\n::warning file=deploy.sh,line=1,") {
 		t.Fatalf("exit status %d\n%s\n%s", status, log, written)
 	}
+	const approval = `"state":"APPROVED","author":{"login":"lead","__typename":"User"}`
 	for review, want := range map[string]int{
-		`"state":"APPROVED","author":{"login":"lead"},"editor":null`:               0,
-		`"state":"APPROVED","author":{"login":"author"}`:                           3,
-		`"state":"APPROVED","author":{"login":"lead"},"editor":{"login":"author"}`: 3,
-		`"state":"CHANGES_REQUESTED","author":{"login":"lead"}`:                    3,
+		approval + `,"editor":null`:                                   0,
+		approval + `,"editor":{"login":"lead"}`:                       0,
+		approval + `,"editor":{"login":"author"}`:                     3,
+		strings.Replace(approval, "lead", "author", 1):                3,
+		strings.Replace(approval, "User", "Bot", 1):                   3,
+		strings.Replace(approval, "APPROVED", "CHANGES_REQUESTED", 1): 3,
 	} {
 		if status, log := run(fmt.Sprintf(`{%s,"body":"Fine: %s"}`, review, id)); status != want {
 			t.Errorf("%s: exit status %d, want %d\n%s", review, status, want, log)
+		}
+	}
+	unmerged := strings.TrimSpace(testenv.Git(t, dir, "commit-tree", "-p", "main", "-m", "Work", "main^{tree}"))
+	for variables, want := range map[string]int{
+		"PULL_REQUEST= PULL_REQUEST_HEAD= MERGE_GROUP_REF=refs/heads/gh-readonly-queue/main/pr-7-" + unmerged: 0,
+		"PULL_REQUEST_HEAD=" + unmerged: 2,
+		"INPUT_TESTS=yes":               2,
+	} {
+		if status, log := run(fmt.Sprintf(`{%s,"body":"%s"}`, approval, id), strings.Fields(variables)...); status != want {
+			t.Errorf("%s: exit status %d, want %d\n%s", variables, status, want, log)
 		}
 	}
 }

@@ -27,33 +27,44 @@ func main() {
 const query = `query($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) { pullRequest(number: $number) {
     author { login }
-    latestOpinionatedReviews(last: 100, writersOnly: true) { nodes { state body author { login } editor { login } } }
+    latestOpinionatedReviews(last: 100, writersOnly: true) { nodes {
+      state body author { login __typename } editor { login }
+    } }
   } }
 }`
 
-type account struct{ Login string }
+type account struct {
+	Login string
+	Kind  string `json:"__typename"`
+}
+
+type review struct {
+	State, Body string
+	Author      account
+	Editor      *account
+}
 
 type pullRequest struct {
 	Author                   account
-	LatestOpinionatedReviews struct {
-		Nodes []struct {
-			State, Body string
-			Author      account
-			Editor      *account
-		}
-	}
+	LatestOpinionatedReviews struct{ Nodes []review }
 }
 
-// accepted returns the ids in standing approvals by people who can push. Anyone
-// who can push can also edit another's review, so an edit by someone else voids it.
+// accepted returns the ids in standing approvals by people who can push.
 func (p pullRequest) accepted() []string {
 	var ids []string
-	for _, review := range p.LatestOpinionatedReviews.Nodes {
-		if review.State == "APPROVED" && review.Author != p.Author && (review.Editor == nil || *review.Editor == review.Author) {
-			ids = append(ids, regexp.MustCompile(`\br-[0-9a-f]{32}\b`).FindAllString(review.Body, -1)...)
+	id := regexp.MustCompile(`\br-[0-9a-f]{32}\b`)
+	for _, r := range p.LatestOpinionatedReviews.Nodes {
+		if r.State == "APPROVED" && r.Author.Login != p.Author.Login && r.isAPersonsOwn() {
+			ids = append(ids, id.FindAllString(r.Body, -1)...)
 		}
 	}
 	return ids
+}
+
+// isAPersonsOwn rules out two ways in which an author can choose a review's words: an app
+// or a workflow writes what it is told, and anyone who can push can edit another's review.
+func (r review) isAPersonsOwn() bool {
+	return r.Author.Kind == "User" && (r.Editor == nil || r.Editor.Login == r.Author.Login)
 }
 
 func fetch(variable func(string) string) (pullRequest, error) {
