@@ -68,58 +68,56 @@ type RunOptions struct {
 // Run starts a run, and returns at its first stop or its end. The command line sees
 // the same runs. With an error, the status is not nil if there is a run to [Resume].
 func Run(ctx context.Context, options RunOptions) (*Status, error) {
-	engine, err := executor.Open(backends.Choose)
-	if err != nil {
-		return nil, err
-	}
-	defer engine.Close()
-	engine.Agent, engine.Sandbox = options.Agent, sandbox.Options{AllowNetwork: options.AllowNetwork, Disabled: options.NoSandbox}
-	id, err := engine.Create(ctx, executor.Options{
-		Dir: options.Dir, Task: options.Task, Require: options.Require, Workflow: options.Workflow, Spec: options.Spec, From: options.From,
-		IncludeUncommitted: options.IncludeUncommitted, Unattended: options.Unattended, Budget: options.Budget,
+	return withEngine(func(engine *executor.Engine) (*Status, error) {
+		engine.Agent, engine.Sandbox = options.Agent, sandbox.Options{AllowNetwork: options.AllowNetwork, Disabled: options.NoSandbox}
+		id, err := engine.Create(ctx, executor.Options{
+			Dir: options.Dir, Task: options.Task, Require: options.Require, Workflow: options.Workflow, Spec: options.Spec, From: options.From,
+			IncludeUncommitted: options.IncludeUncommitted, Unattended: options.Unattended, Budget: options.Budget,
+		})
+		if err != nil {
+			return nil, err
+		}
+		return resume(ctx, engine, id)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return Resume(ctx, id)
 }
 
 // Resume carries on a run that failed or was cut off. No finished step is repeated.
 func Resume(ctx context.Context, id string) (*Status, error) {
+	return withEngine(func(engine *executor.Engine) (*Status, error) { return resume(ctx, engine, id) })
+}
+
+// Decide records a person's answer at a run's stop, and carries the run on to the next.
+func Decide(ctx context.Context, id string, answer Answer) (*Status, error) {
+	return withEngine(func(engine *executor.Engine) (*Status, error) {
+		if err := engine.Decide(ctx, id, answer); err != nil {
+			return nil, err
+		}
+		return resume(ctx, engine, id)
+	})
+}
+
+// Inspect returns all that is known of a run. It only reads.
+func Inspect(ctx context.Context, id string) (*View, error) {
+	return withEngine(func(engine *executor.Engine) (*View, error) { return engine.View(ctx, id) })
+}
+
+// Main is the lingflow command, with all that was registered. It does not return.
+func Main() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+
+// withEngine opens the user's runs for the length of one call.
+func withEngine[T any](use func(*executor.Engine) (*T, error)) (*T, error) {
 	engine, err := executor.Open(backends.Choose)
 	if err != nil {
 		return nil, err
 	}
 	defer engine.Close()
+	return use(engine)
+}
+
+func resume(ctx context.Context, engine *executor.Engine, id string) (*Status, error) {
 	run, err := engine.Resume(ctx, id)
 	if run == nil {
 		return nil, err
 	}
 	return new(engine.StatusOf(ctx, run)), err
 }
-
-// Decide records a person's answer at a run's stop, and carries the run on to the next.
-func Decide(ctx context.Context, id string, answer Answer) (*Status, error) {
-	engine, err := executor.Open(backends.Choose)
-	if err != nil {
-		return nil, err
-	}
-	defer engine.Close()
-	if err := engine.Decide(ctx, id, answer); err != nil {
-		return nil, err
-	}
-	return Resume(ctx, id)
-}
-
-// Inspect returns all that is known of a run. It only reads.
-func Inspect(ctx context.Context, id string) (*View, error) {
-	engine, err := executor.Open(backends.Choose)
-	if err != nil {
-		return nil, err
-	}
-	defer engine.Close()
-	return engine.View(ctx, id)
-}
-
-// Main is the lingflow command, with all that was registered. It does not return.
-func Main() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
