@@ -26,3 +26,13 @@ func TestChanged(t *testing.T) {
 		t.Errorf("got:\n%swant:\n%s", got, want)
 	}
 }
+
+func TestTextCannotCloseItsFence(t *testing.T) {
+	for _, size := range []int{0, 3, 4, 300_000} {
+		text := "a` " + strings.Repeat("`", size)
+		fence := strings.Repeat("`", max(3, size+1))
+		if got := Fence("t", text); got != fence+" \"t\"\n"+text+"\n"+fence+"\n" {
+			t.Errorf("for %d backticks: %.40q", size, got)
+		}
+	}
+}

@@ -73,14 +73,32 @@ func (d *Dossier) Verify(cited *Citation) error {
 	if index < 0 {
 		return fmt.Errorf("%q is not the path of any evidence", cited.Path)
 	}
-	for _, text := range []*ir.Text{d.exhibits[index].after, d.exhibits[index].before} {
-		if text == nil {
+	line, found := d.exhibits[index].locate(*cited)
+	if !found {
+		return fmt.Errorf("%q does not stand at %s:%d", cited.Quote, cited.Path, cited.Line)
+	}
+	cited.Line = line
+	return nil
+}
+
+// locate looks in the text as it is, and then as it was. Removed lines are shown without
+// numbers, so one may be cited by its old number, or by the place where it is missing.
+func (e exhibit) locate(cited Citation) (line int, found bool) {
+	if line, found = cited.Locate(e.after); found || e.before == nil {
+		return line, found
+	}
+	if line, found = cited.Locate(e.before); found {
+		return line, true
+	}
+	for _, hunk := range repo.Hunks(e.before.Source, e.after.Source) {
+		if cited.Line < hunk.NewStart-Slack || cited.Line > hunk.NewEnd+Slack {
 			continue
 		}
-		if line, found := cited.Locate(text); found {
-			cited.Line = line
-			return nil
+		for old := hunk.OldStart; old < hunk.OldEnd; old++ {
+			if cited.startsOn(e.before, old) {
+				return max(1, min(hunk.NewStart, e.after.LineCount())), true
+			}
 		}
 	}
-	return fmt.Errorf("%q does not stand at %s:%d", cited.Quote, cited.Path, cited.Line)
+	return 0, false
 }
