@@ -243,3 +243,14 @@ func TestNewestTurnIsCutLast(t *testing.T) {
 		t.Errorf("the newest turn lacks its share, or has erased the user's rule:\n%s", text)
 	}
 }
+
+func TestACallWithoutAResultJoinsNoLaterTurns(t *testing.T) {
+	given := append(conversation(nil, 0), run("interrupted", "ls", "")[0])
+	for turn := range 60 {
+		given = append(given, run(fmt.Sprint(turn), "make", numbered(fmt.Sprint("step ", turn, ", line %d"), 20))...)
+	}
+	result, _ := ToBudget(given, 500)
+	if newest := given[len(given)-1].Parts[0].Text; !strings.Contains(allText(result.Messages), newest) {
+		t.Errorf("the newest output was cut:\n%s", allText(result.Messages))
+	}
+}

@@ -54,6 +54,9 @@ func isFailure(line string) bool {
 // whatever the test's name says about errors.
 func isPassing(line string) bool {
 	line = strings.TrimSpace(line)
+	if hasPrefix(line, "E  ", ">  ", "FAILED ", "ERROR ") { // pytest quotes the code, which may say PASSED
+		return false
+	}
 	return hasPrefix(line, "--- PASS", "=== RUN", "=== CONT", "=== PAUSE", "PASS ", "ok ", "✓", "✔") ||
 		strings.Contains(line, " PASSED") || strings.HasSuffix(line, "... ok")
 }

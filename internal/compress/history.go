@@ -67,9 +67,9 @@ func takeApart(messages []Message) *history {
 		}
 	}
 	h.lines, h.vocabulary = make([]line, 0, lines), newVocabulary(lines)
-	pinned := pinnedCount(messages)
+	pinned, answers := pinnedCount(messages), lastOutputs(messages)
 	for first := 0; first < len(messages); {
-		end := turnEnd(messages, first)
+		end := turnEnd(messages, first, answers)
 		h.addTurn(extent{first, end}, first < pinned || messages[first].Role == System)
 		first = end
 	}
@@ -86,14 +86,28 @@ func pinnedCount(messages []Message) int {
 	return len(messages)
 }
 
-func turnEnd(messages []Message, first int) int {
+// lastOutputs returns, by a call's ID, the last message that answers it.
+func lastOutputs(messages []Message) map[string]int {
+	last := map[string]int{}
+	for index, message := range messages {
+		for _, part := range message.Parts {
+			if part.Kind == Output {
+				last[part.ID] = index
+			}
+		}
+	}
+	return last
+}
+
+// turnEnd returns the end of the turn that starts at first. It does not wait for a call that is never answered.
+func turnEnd(messages []Message, first int, answers map[string]int) int {
 	waiting := map[string]bool{}
 	for index := first; ; index++ {
 		for _, part := range messages[index].Parts {
-			switch part.Kind {
-			case Call:
+			switch {
+			case part.Kind == Call && answers[part.ID] > index:
 				waiting[part.ID] = true
-			case Output:
+			case part.Kind == Output:
 				delete(waiting, part.ID)
 			}
 		}

@@ -3,6 +3,8 @@ package compress
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // The most and the fewest bytes into which a line is broken.
@@ -63,6 +65,9 @@ func sentenceSize(text string) int {
 // fencedSize returns the length of the fenced code block that opens text, or 0.
 // Half a block would turn the rest of a Markdown file into code.
 func fencedSize(text string) int {
+	if !strs.HasPrefix(strings.TrimLeft(text[:min(len(text), longestLine)], " \t"), "```", "~~~") { // without finding the end of what may be one huge line
+		return 0
+	}
 	size, fence := 0, ""
 	for line := range strings.Lines(text) {
 		size += len(line)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/tokens"
 )
 
@@ -143,10 +144,15 @@ func joinOutput(lines []outputLine) string {
 	return text.String()
 }
 
+const (
+	fileReaders strs.List = "cat bat less more head tail nl sed awk cut sort tac grep egrep rg ag jq yq diff xxd od strings zcat type get-content"
+	// beforePrograms are the words that may stand before a command's program.
+	beforePrograms strs.List = "do then else { {} sudo time timeout env command"
+)
+
 // readsFiles reports whether any command of a shell line prints files. A reader
 // further down a pipe only filters, and one with a redirection writes.
 func readsFiles(command string) bool {
-	readers := strings.Fields("cat bat less more head tail nl sed awk cut sort tac grep egrep rg ag jq yq diff xxd od strings zcat type get-content")
 	if contains(command, "open(", "readFile", "read_text") {
 		return true
 	}
@@ -154,13 +160,13 @@ func readsFiles(command string) bool {
 	for pipeline := range strings.SplitSeq(command, ";") {
 		first, _, _ := strings.Cut(pipeline, "|")
 		words := slices.DeleteFunc(strings.Fields(first), func(word string) bool {
-			return slices.Contains([]string{"do", "then", "else", "{", "sudo", "time", "env", "command"}, word) || word[0] == '-' || strings.Contains(word, "=")
+			return beforePrograms.Has(word) || word[0] == '-' || skipDigits(word) == "" || strings.Contains(word, "=")
 		})
-		if len(words) == 0 || contains(first, "<<", " > ", " >> ") {
+		if len(words) == 0 || strings.Contains(first, "<<") || len(words) > 2 && strs.OneOf(words[len(words)-2], ">", ">>") {
 			continue
 		}
 		program := strings.ToLower(path.Base(strings.Trim(words[0], `"'`)))
-		if slices.Contains(readers, program) || program == "git" && contains(first, " diff", " show", " blame", " grep", " cat-file", " -p") {
+		if fileReaders.Has(program) || program == "git" && contains(first, " diff", " show", " blame", " grep", " cat-file", " -p") {
 			return true
 		}
 	}

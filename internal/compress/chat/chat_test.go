@@ -55,6 +55,13 @@ func TestOpenAI(t *testing.T) {
 	})
 }
 
+func TestOpenAIsOlderCalls(t *testing.T) {
+	arguments := jsontext.Quote(expand(`{"path":"a.py","text":LOG}`))
+	out := compressed(t, `[{"role":"user","content":"Fix tax."},{"role":"assistant","function_call":{"name":"write","arguments":`+arguments+`}},
+{"role":"function","name":"write","content":"done"}]`, 90)
+	want(t, out, map[string]string{"1.function_call.name": "write", "1.function_call.arguments": compress.Marker, "2.content": "done"})
+}
+
 const anthropic = `{"model":"m","system":[{"type":"text","text":"Be brief."}],"messages":[{"role":"user","content":"Fix tax."},
 {"role":"assistant","content":[{"type":"thinking","thinking":"Hmm","signature":"s"},{"type":"tool_use","id":"a","name":"Write","input":{"file_path":"a.py","content":LOG}}]},
 {"role":"user","content":[{"type":"tool_result","tool_use_id":"a","is_error":true,"cache_control":{"type":"ephemeral"},"content":[{"type":"text","text":LOG},{"type":"image","source":{}}]}]}]}`
@@ -117,12 +124,13 @@ func TestPrune(t *testing.T) {
 
 func TestBadInputIsNamed(t *testing.T) {
 	for text, message := range map[string]string{
-		"[{\"role\":\"user\"},\n{\"role\":]":    "line 2: not valid JSON",
-		`[{"role":"robot"}]`:                    `message 1: unknown role "robot"`,
-		`[1]`:                                   `no "role"`,
-		`[{"role":"user","content":7}]`:         `"content" must be`,
-		`{"a":1}`:                               "not a conversation",
-		"{\"type\":\"user\",\"message\":{}}\nx": "line 1",
+		"[{\"role\":\"user\"},\n{\"role\":]":        "line 2: not valid JSON",
+		`[{"role":"robot"}]`:                        `message 1: unknown role "robot"`,
+		`[1]`:                                       `no "role"`,
+		`[{"role":"user","content":7}]`:             `"content" must be`,
+		`{"type":"item","payload":{"role":"user"}}`: "not a Claude Code transcript",
+		`{"a":1}`:                                   "not a conversation",
+		"{\"type\":\"user\",\"message\":{}}\nx":     "line 1",
 	} {
 		if _, err := Parse(text); err == nil || !strings.Contains(err.Error(), message) {
 			t.Errorf("%s: %v", text, err)

@@ -36,7 +36,8 @@ const (
 	wholeContent place = iota
 	contentBlock
 	toolCall
-	reasoning // OpenAI-compatible servers' reasoning_content
+	functionCall // OpenAI's older form, which has no ID
+	reasoning    // OpenAI-compatible servers' reasoning_content
 )
 
 func parseArray(array gjson.Result) (*Document, error) {
@@ -115,8 +116,10 @@ func readMessage(value gjson.Result) (stored, error) {
 		m.add(compress.Part{Text: content.Str}, content, wholeContent)
 	}
 	for _, call := range fields["tool_calls"].Array() {
-		function := call.Get("function")
-		m.add(compress.Part{Kind: compress.Call, ID: call.Get("id").Str, Name: function.Get("name").Str, Text: function.Get("arguments").String()}, call, toolCall)
+		m.add(readCall(call.Get("id").Str, call.Get("function")), call, toolCall)
+	}
+	if function := fields["function_call"]; function.IsObject() {
+		m.add(readCall("", function), function, functionCall)
 	}
 	if thought := fields["reasoning_content"]; thought.Str != "" {
 		m.add(compress.Part{Kind: compress.Thinking, Text: thought.Str}, thought, reasoning)
@@ -127,6 +130,10 @@ func readMessage(value gjson.Result) (stored, error) {
 func (m *stored) add(part compress.Part, from gjson.Result, at place) {
 	part.Origin = len(m.Parts)
 	m.Parts, m.sources = append(m.Parts, part), append(m.sources, source{from.Raw, at})
+}
+
+func readCall(id string, function gjson.Result) compress.Part {
+	return compress.Part{Kind: compress.Call, ID: id, Name: function.Get("name").Str, Text: function.Get("arguments").String()}
 }
 
 func readBlock(block gjson.Result) compress.Part {
@@ -192,7 +199,7 @@ func write(all []stored, message compress.Message) string {
 		return m.raw
 	}
 	hasBlocks := slices.ContainsFunc(m.sources, func(s source) bool { return s.place == contentBlock })
-	edits := map[string]string{"reasoning_content": "", "tool_calls": ""}
+	edits := map[string]string{"reasoning_content": "", "tool_calls": "", "function_call": ""}
 	var blocks, calls []string
 	for _, part := range message.Parts {
 		switch {
@@ -204,6 +211,8 @@ func write(all []stored, message compress.Message) string {
 			blocks = append(blocks, m.rewrite(part))
 		case m.sources[part.Origin].place == toolCall:
 			calls = append(calls, m.rewrite(part))
+		case m.sources[part.Origin].place == functionCall:
+			edits["function_call"] = m.rewrite(part)
 		default:
 			edits["content"] = m.rewrite(part)
 		}
@@ -223,12 +232,12 @@ func (m *stored) rewrite(part compress.Part) string {
 	switch old := m.Parts[part.Origin]; {
 	case part == old:
 		return from.raw
-	case from.place == wholeContent && strings.HasPrefix(from.raw, `"`):
-		return jsontext.Quote(part.Text)
 	case from.place == wholeContent:
 		return unflatten(gjson.Parse(from.raw), part)
 	case from.place == toolCall:
 		return jsontext.Set(from.raw, "function", jsontext.Set(gjson.Get(from.raw, "function").Raw, "arguments", jsontext.Quote(part.Text)))
+	case from.place == functionCall:
+		return jsontext.Set(from.raw, "arguments", jsontext.Quote(part.Text))
 	case part.Kind == compress.Call:
 		return jsontext.Set(from.raw, "input", part.Text)
 	case part.Kind == compress.Output:

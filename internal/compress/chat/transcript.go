@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -21,7 +22,7 @@ type transcript struct {
 func parseTranscript(text string) (*Document, error) {
 	var t transcript
 	document := &Document{Format: "transcript", render: t.render}
-	mainSeen := false
+	mainSeen, hasRoles := false, false
 	for line := range strings.Lines(text) {
 		t.lines = append(t.lines, line)
 		if !gjson.Valid(line) {
@@ -31,6 +32,7 @@ func parseTranscript(text string) (*Document, error) {
 			}
 			return nil, fmt.Errorf("line %d: not valid JSON", len(t.lines))
 		}
+		hasRoles = hasRoles || strings.Contains(line, `"role"`)
 		fields := gjson.Parse(line).Map()
 		kind, onSide := fields["type"].Str, fields["isSidechain"].Bool()
 		switch {
@@ -48,6 +50,9 @@ func parseTranscript(text string) (*Document, error) {
 			document.Messages = append(document.Messages, message.Message)
 			t.messages, t.lineOf = append(t.messages, message), append(t.lineOf, len(t.lines)-1)
 		}
+	}
+	if hasRoles && len(document.Earlier)+len(document.Messages) == 0 {
+		return nil, errors.New("these JSON lines are not a Claude Code transcript: give the messages as one JSON array")
 	}
 	return document, nil
 }
