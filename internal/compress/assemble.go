@@ -42,8 +42,8 @@ func (s *selection) assemble() []Message {
 // gap is what stands for a run of dropped turns.
 type gap struct {
 	text     []byte
-	hasWords bool
-	origin   int // the message of its last words
+	hasWords bool // more than markers
+	origin   int  // the message of its last words
 }
 
 // add appends text on a line of its own. One marker serves for neighbouring cuts.
@@ -56,6 +56,7 @@ func (g *gap) add(text string) {
 	g.text = append(g.text, text...)
 }
 
+// alone returns the gap as a message of its own.
 func (g *gap) alone() Message {
 	return Message{Role: Assistant, Origin: g.origin, Parts: []Part{{Text: string(g.text), Origin: Added}}}
 }

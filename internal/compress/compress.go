@@ -1,7 +1,6 @@
 package compress
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 )
@@ -24,9 +23,6 @@ func (e *PinnedError) Error() string {
 	return fmt.Sprintf("the system messages and the task are never cut, and need %d tokens: that is over the budget of %d", e.Pinned, e.Budget)
 }
 
-// TargetSaving is the share of tokens that [ByTiers] saves, unless what it must keep is more.
-const TargetSaving = 0.4
-
 // Compress is [ToBudget], or [ByTiers] for a budget of 0.
 func Compress(messages []Message, budget int) (Result, error) {
 	if budget == 0 {
@@ -37,7 +33,7 @@ func Compress(messages []Message, budget int) (Result, error) {
 
 // ToBudget lets lines compete across messages for a number of tokens.
 func ToBudget(messages []Message, budget int) (Result, error) {
-	result := takeApart(messages).toBudget(budget)
+	result := newHistory(messages).toBudget(budget)
 	if result.After > budget {
 		return Result{}, &PinnedError{Pinned: result.After, Budget: budget}
 	}
@@ -45,7 +41,7 @@ func ToBudget(messages []Message, budget int) (Result, error) {
 }
 
 func (h *history) toBudget(budget int) Result {
-	if before := h.size(extent{0, len(h.messages)}); before <= budget {
+	if before := h.total(); before <= budget {
 		return unchanged(h.messages, before)
 	}
 	s := newSelection(h, budget)
@@ -55,46 +51,7 @@ func (h *history) toBudget(budget int) Result {
 	s.spend()
 	s.listNames(reserved)
 	s.spend()
-	return s.within(budget)
-}
-
-// ByTiers cuts each message by its score, and further if that saves too little.
-func ByTiers(messages []Message) Result {
-	const leastQuota = 30 // a message this short cannot be halved and still say something
-	h := takeApart(messages)
-	before := h.size(extent{0, len(messages)})
-	budget := int(float64(before) * (1 - TargetSaving))
-	s := newSelection(h, budget)
-	for index, score := range s.scores {
-		switch {
-		case score.Value > keepAbove:
-			s.keepMessage(index)
-		case score.Value > halveAbove:
-			s.quota[index] = max(score.Tokens/2, leastQuota)
-		case score.Value >= dropBelow:
-			s.quota[index] = max(score.Tokens/5, leastQuota)
-		default:
-			s.quota[index] = 0
-		}
-	}
-	s.steps = nil // what is kept so far outranks the target
-	if rest := before - (budget - s.room); rest <= leastQuota {
-		return unchanged(messages, before)
-	} else if s.room <= 0 { // the target is out of reach, and dropping all the rest would not reach it
-		budget, s.room = before, rest
-	}
-	s.keepNewest()
-	for _, index := range s.turnsByScore() {
-		if !s.open[index] && s.bestScore(index) >= dropBelow && s.affords(choice{int32(index), true}) {
-			s.openTurn(index)
-		}
-	}
-	s.offerAll(false)
-	s.spend()
-	if result := s.within(budget); result.After < before {
-		return result
-	}
-	return unchanged(messages, before)
+	return s.finish(budget)
 }
 
 func unchanged(messages []Message, size int) Result {
@@ -107,14 +64,6 @@ func unchanged(messages []Message, size int) Result {
 		}
 	}
 	return Result{Messages: messages, Before: size, After: size}
-}
-
-func (h *history) size(messages extent) int {
-	size := 0
-	for _, tokens := range h.sizes[messages.first:messages.end] {
-		size += tokens
-	}
-	return size
 }
 
 // keepNewest keeps the newest turn whole if it fits. If not, its best lines take most
@@ -142,35 +91,9 @@ func (s *selection) keepNewest() {
 	s.room += held
 }
 
-func (s *selection) keepMessage(message int) {
-	index, _ := slices.BinarySearchFunc(s.turns, message, func(t turn, message int) int { return cmp.Compare(t.messages.end-1, message) })
-	if !s.open[index] {
-		s.openTurn(index)
-	}
-	for _, p := range s.passages[s.turns[index].passages.first:s.turns[index].passages.end] {
-		if p.message == message {
-			s.keepAll(p.lines)
-		}
-	}
-}
-
-func (s *selection) bestScore(turn int) int {
-	messages := s.turns[turn].messages
-	return slices.MaxFunc(s.scores[messages.first:messages.end], func(a, b Score) int { return cmp.Compare(a.Value, b.Value) }).Value
-}
-
-func (s *selection) turnsByScore() []int {
-	order := make([]int, len(s.turns))
-	for index := range order {
-		order[index] = index
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(s.bestScore(b), s.bestScore(a)), cmp.Compare(b, a)) })
-	return order
-}
-
-// within counts the real result, since tokens can join across lines, and takes
+// finish counts the real result, since tokens can join across lines, and takes
 // back the last choices until it fits.
-func (s *selection) within(budget int) Result {
+func (s *selection) finish(budget int) Result {
 	counts := map[string]int{} // most texts are the same in the next round
 	count := func(text string) int {
 		if _, known := counts[text]; !known {
@@ -188,7 +111,7 @@ func (s *selection) within(budget int) Result {
 			after = Tokens(messages)
 		}
 		if after <= budget || len(s.steps) == 0 {
-			return Result{Messages: messages, Before: s.size(extent{0, len(s.messages)}), After: after}
+			return Result{Messages: messages, Before: s.total(), After: after}
 		}
 		s.undo(after - budget)
 	}

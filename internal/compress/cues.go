@@ -3,6 +3,8 @@ package compress
 import (
 	"strings"
 	"sync"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // cues finds any of many phrases in one pass, by their first two bytes.
@@ -39,14 +41,14 @@ var (
 	failureCues = newCues("rror:", "rror[", "rror TS", "ERROR", "Exception:", "Exception in", "FAIL", "Traceback (", "panic:", "panicked",
 		"fatal", "FATAL", "CRITICAL", "AssertionError", "Segmentation fault", "DATA RACE", "not found", "No such file",
 		"denied", "timed out", "failed", "Failed", "Caused by", "Killed", "npm ERR", "undefined:", "错误", "失败", "异常")
-	rulingCues = newCues("must", "never", "always", "do not", "don't", "required", "important", "decided", "decision", "root cause",
+	ruleCues = newCues("must", "never", "always", "do not", "don't", "required", "important", "decided", "decision", "root cause",
 		"the fix", "todo", "必须", "不要", "不得", "禁止", "务必", "决定", "根本原因", "注意")
 )
 
 // isFailure reports whether a line of output tells of something that went wrong.
 func isFailure(line string) bool {
 	line = strings.TrimSpace(line)
-	return hasPrefix(line, "E  ", "not ok", "●", "✗", "✕", "✖", "×") || failureCues().in(line) || strings.Contains(line, " error ") ||
+	return strs.HasPrefix(line, "E  ", "not ok", "●", "✗", "✕", "✖", "×") || failureCues().in(line) || strings.Contains(line, " error ") ||
 		strings.HasSuffix(line, "Error") && !strings.Contains(line, " ")
 }
 
@@ -54,18 +56,18 @@ func isFailure(line string) bool {
 // whatever the test's name says about errors.
 func isPassing(line string) bool {
 	line = strings.TrimSpace(line)
-	if hasPrefix(line, "E  ", ">  ", "FAILED ", "ERROR ") { // pytest quotes the code, which may say PASSED
+	if strs.HasPrefix(line, "E  ", ">  ", "FAILED ", "ERROR ") { // pytest quotes the code, which may say PASSED
 		return false
 	}
-	return hasPrefix(line, "--- PASS", "=== RUN", "=== CONT", "=== PAUSE", "PASS ", "ok ", "✓", "✔") ||
+	return strs.HasPrefix(line, "--- PASS", "=== RUN", "=== CONT", "=== PAUSE", "PASS ", "ok ", "✓", "✔") ||
 		strings.Contains(line, " PASSED") || strings.HasSuffix(line, "... ok")
 }
 
 // isSummary reports whether a line gives a run's totals.
 func isSummary(line string) bool {
 	return strings.ContainsAny(line, "0123456789") &&
-		contains(line, " passed", " passing", " failed", " failing", "Tests run", "Ran ", "# pass", "# fail", " problems", "TOTAL", "coverage") ||
-		contains(line, "BUILD ")
+		strs.Contains(line, " passed", " passing", " failed", " failing", "Tests run", "Ran ", "# pass", "# fail", " problems", "TOTAL", "coverage") ||
+		strs.Contains(line, "BUILD ")
 }
 
 // isDiagnostic reports whether a line opens with a place, as in "main.go:12: message".
@@ -74,25 +76,7 @@ func isDiagnostic(line string) bool {
 	return rest != "" && isDigit(rest[0]) && isPath(file) && !strings.Contains(file, " ")
 }
 
-// isRuling reports whether a line of prose lays down a rule or a decision.
-func isRuling(line string) bool {
-	return rulingCues().in(strings.ToLower(line))
-}
-
-func contains(text string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
-}
-
-func hasPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
+// statesRule reports whether a line of prose lays down a rule or a decision.
+func statesRule(line string) bool {
+	return ruleCues().in(strings.ToLower(line))
 }

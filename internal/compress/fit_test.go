@@ -2,7 +2,7 @@ package compress
 
 import (
 	"encoding/json"
-	stdflag "flag"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,10 +12,10 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-var fitOn = stdflag.String("fit", "", "a folder of OpenAI-style conversations to fit the weights on")
+var fitOn = flag.String("fit", "", "a folder of OpenAI-style conversations to fit the weights on")
 
-// BenchmarkFit is a tool, kept out of the tests by its name. Given -fit, it prints the weights of weights.go. It cuts each conversation at many
-// turns, and labels what the assistant went on to use without being shown it again.
+// BenchmarkFit is a tool, kept out of the tests by its name. Given -fit, it prints the weights of weights.go.
+// It cuts each conversation at many turns, and labels what the assistant went on to use without being shown it again.
 func BenchmarkFit(t *testing.B) {
 	files, _ := filepath.Glob(filepath.Join(*fitOn, "*.json"))
 	if *fitOn == "" {
@@ -25,11 +25,11 @@ func BenchmarkFit(t *testing.B) {
 	var terms, wordings []sample
 	for _, file := range files {
 		messages := readConversation(t, file)
-		turns := takeApart(messages).turns
+		turns := newHistory(messages).turns
 		for at := len(turns) / 4; at < len(turns)-2; at += max(1, len(turns)/cuts) {
 			cut, end := turns[at].messages.first, turns[min(at+horizon, len(turns))-1].messages.end
-			f := newForecast(takeApart(messages[:cut]))
-			usedTerms, usedWordings := usedUnprompted(takeApart(messages[cut:end]))
+			f := newForecast(newHistory(messages[:cut]))
+			usedTerms, usedWordings := usedUnprompted(newHistory(messages[cut:end]))
 			var newTerms, newWordings []sample
 			for id, term := range f.terms {
 				if term.shape != plainWord && term.count[instructed] == 0 {
@@ -57,7 +57,7 @@ type sample struct {
 func balanced(samples []sample) []sample {
 	used := 0.0
 	for _, s := range samples {
-		used += float64(flag(s.used))
+		used += float64(oneIf(s.used))
 	}
 	for i := range samples {
 		if samples[i].weight = 1; samples[i].used {
@@ -99,7 +99,7 @@ func fit(t testing.TB, samples []sample) string {
 		for _, s := range samples {
 			chance := float64(weights.chance(s.features))
 			for i, x := range s.features {
-				gradient[i] += s.weight * (chance - float64(flag(s.used))) * float64(x)
+				gradient[i] += s.weight * (chance - float64(oneIf(s.used))) * float64(x)
 				for j, y := range s.features {
 					curvature[i*size+j] += s.weight * chance * (1 - chance) * float64(x*y)
 				}

@@ -5,6 +5,8 @@ import (
 	"path"
 	"strings"
 	"sync"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // Two logistic models forecast what the assistant will use in its next turns: one
@@ -76,7 +78,7 @@ const shortestWording = 16
 // interest is how much a term marks the work in hand: the assistant or the task
 // names it, and few other passages do.
 func (f *forecast) interest(t *term) float32 {
-	interest := max(f.recency(&t.usage, said, 6), f.recency(&t.usage, written, 6), 0.5*flag(t.count[instructed] > 0))
+	interest := max(f.recency(&t.usage, said, 6), f.recency(&t.usage, written, 6), 0.5*oneIf(t.count[instructed] > 0))
 	if t.shape == plainWord && !t.defined {
 		return interest / (4 + float32(t.count[observed]))
 	}
@@ -106,24 +108,24 @@ func (f *forecast) fade(turn int32, half float32) float32 {
 }
 
 func (f *forecast) recency(u *usage, v voice, half float32) float32 {
-	return flag(u.count[v] > 0) * f.fade(u.last[v], half)
+	return oneIf(u.count[v] > 0) * f.fade(u.last[v], half)
 }
 
 func (f *forecast) describeUsage(out features, u *usage) features {
 	return append(out, 1,
 		log1p(f.age(max(u.last[said], u.last[written], u.last[observed], u.last[instructed]))),
 		f.recency(u, said, 4), f.recency(u, written, 4), f.recency(u, observed, 4),
-		log1p(u.count[said]), log1p(u.count[written]), log1p(u.count[observed]), flag(u.count[said]+u.count[written] > 0),
+		log1p(u.count[said]), log1p(u.count[written]), log1p(u.count[observed]), oneIf(u.count[said]+u.count[written] > 0),
 	)
 }
 
 func (f *forecast) describeTerm(out features, id int) features {
 	t := &f.terms[id]
-	isPath := flag(t.shape == filePath)
+	isPath := oneIf(t.shape == filePath)
 	own, above := f.pathInterest(t)
 	return append(f.describeUsage(out[:0], &t.usage),
-		own, above, isPath*f.recency(&t.usage, observed, 2), flag(t.count[observed] > 0),
-		isPath, flag(t.shape == typeName), flag(t.defined), log1p(int32(len(t.text))),
+		own, above, isPath*f.recency(&t.usage, observed, 2), oneIf(t.count[observed] > 0),
+		isPath, oneIf(t.shape == typeName), oneIf(t.defined), log1p(int32(len(t.text))),
 		f.termFocus[id], f.termNear[id], f.termEcho[id], log1p(f.smallest[id]),
 	)
 }
@@ -141,7 +143,7 @@ func (f *forecast) pathInterest(t *term) (own, above float32) {
 			return 0
 		}
 		word := &f.terms[id].usage
-		return max(flag(word.count[instructed] > 0), f.recency(word, said, 8), f.recency(word, written, 8))
+		return max(oneIf(word.count[instructed] > 0), f.recency(word, said, 8), f.recency(word, written, 8))
 	}
 	return interest(path.Base(t.text)), interest(path.Base(path.Dir(t.text)))
 }
@@ -153,8 +155,8 @@ func (f *forecast) describeWording(out features, id int) features {
 	p := &f.passages[f.lines[at].passage]
 	return append(f.describeUsage(out[:0], &w.usage),
 		f.focus[at], f.near[at], f.far[at], f.echo[at], log1p(int32(p.lines.end-p.lines.first)), log1p(int32(len(w.text))),
-		flag(p.voice == said), flag(looksLikeCode(w.text)), flag(hasPrefix(w.text, "#", "//", "*", ">>>", `"""`)),
-		flag(hasPrefix(w.text, "import ", "from ")), flag(isIndented(f.lines[at].text, w.text)), flag(f.isOnlyPath(at)),
+		oneIf(p.voice == said), oneIf(looksLikeCode(w.text)), oneIf(strs.HasPrefix(w.text, "#", "//", "*", ">>>", `"""`)),
+		oneIf(strs.HasPrefix(w.text, "import ", "from ")), oneIf(isIndented(f.lines[at].text, w.text)), oneIf(f.isOnlyPath(at)),
 	)
 }
 
@@ -165,7 +167,7 @@ func (f *forecast) isOnlyPath(at int32) bool {
 }
 
 func looksLikeCode(text string) bool {
-	return strings.ContainsAny(text[len(text)-1:], ":;{}()[],") || strings.Contains(text, " = ") || hasPrefix(text, "return ")
+	return strings.ContainsAny(text[len(text)-1:], ":;{}()[],") || strings.Contains(text, " = ") || strs.HasPrefix(text, "return ")
 }
 
 func isIndented(line, wording string) bool {
@@ -188,7 +190,7 @@ func log1p(count int32) float32 {
 	return float32(math.Log1p(float64(count)))
 }
 
-func flag(set bool) float32 {
+func oneIf(set bool) float32 {
 	if set {
 		return 1
 	}

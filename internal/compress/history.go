@@ -18,13 +18,14 @@ type history struct {
 	counter *tokens.Counter
 }
 
+// extent is a range of indexes.
 type extent struct{ first, end int }
 
 // turn is the messages that stand or fall together: calls and their results.
 type turn struct {
 	messages, passages, lines extent
 	pinned, hasCall           bool
-	frame                     int // tokens, with all that can be cut cut
+	frame                     int // the tokens that remain when all that can be cut is cut
 }
 
 // passage is a text of a part, or one string of a call's arguments.
@@ -58,7 +59,8 @@ type line struct {
 	worth    float32 // apart from its terms
 }
 
-func takeApart(messages []Message) *history {
+// newHistory indexes a conversation, and counts its tokens.
+func newHistory(messages []Message) *history {
 	h := &history{messages: messages, sizes: make([]int, len(messages)), counter: tokens.O200k.NewCounter()}
 	lines := 0
 	for _, message := range messages {
@@ -76,58 +78,11 @@ func takeApart(messages []Message) *history {
 	return h
 }
 
-// pinnedCount returns how many messages set the task: all before the first answer.
-func pinnedCount(messages []Message) int {
-	for index, message := range messages {
-		if message.Role != System && message.Role != User || message.has(Output) {
-			return index
-		}
-	}
-	return len(messages)
-}
-
-// lastOutputs returns, by a call's ID, the last message that answers it.
-func lastOutputs(messages []Message) map[string]int {
-	last := map[string]int{}
-	for index, message := range messages {
-		for _, part := range message.Parts {
-			if part.Kind == Output {
-				last[part.ID] = index
-			}
-		}
-	}
-	return last
-}
-
-// turnEnd returns the end of the turn that starts at first. It does not wait for a call that is never answered.
-func turnEnd(messages []Message, first int, answers map[string]int) int {
-	waiting := map[string]bool{}
-	for index := first; ; index++ {
-		for _, part := range messages[index].Parts {
-			switch {
-			case part.Kind == Call && answers[part.ID] > index:
-				waiting[part.ID] = true
-			case part.Kind == Output:
-				delete(waiting, part.ID)
-			}
-		}
-		if index+1 == len(messages) {
-			return index + 1
-		}
-		// Transcripts split one answer over several messages, and may put results between them.
-		current, next := messages[index], messages[index+1]
-		sameAnswer := next.Role == Assistant && (len(waiting) > 0 || current.Role == Assistant && !current.has(Call) && next.has(Call))
-		if !sameAnswer && !next.has(Output) {
-			return index + 1
-		}
-	}
-}
-
 func (h *history) addTurn(messages extent, pinned bool) {
 	t := turn{messages: messages, pinned: pinned, passages: extent{first: len(h.passages)}, lines: extent{first: len(h.lines)}}
 	for index := messages.first; index < messages.end; index++ {
 		t.hasCall = t.hasCall || h.messages[index].has(Call)
-		h.sizes[index] = Message{Role: h.messages[index].Role}.Tokens(tokens.O200k)
+		h.sizes[index] = h.messages[index].overhead()
 		t.frame += h.sizes[index]
 		for at, part := range h.messages[index].Parts {
 			t.frame += h.addPart(passage{turn: len(h.turns), message: index, part: at, intact: pinned}, part)
@@ -190,7 +145,7 @@ func (h *history) addPassage(p passage) string {
 			h.sizes[p.message] += cost
 		}
 		l.cost = int32(max(1, cost-min(2, size-len(l.text))))
-		h.read(&l, &p)
+		h.indexLine(&l, &p)
 		h.lines = append(h.lines, l)
 		rest = rest[size:]
 	}
@@ -201,3 +156,16 @@ func (h *history) addPassage(p passage) string {
 	}
 	return Marker
 }
+
+// total returns the tokens of the whole conversation.
+func (h *history) total() int { return h.size(extent{0, len(h.messages)}) }
+
+func (h *history) size(messages extent) int {
+	size := 0
+	for _, tokens := range h.sizes[messages.first:messages.end] {
+		size += tokens
+	}
+	return size
+}
+
+func (h *history) passageOf(line int) *passage { return &h.passages[h.lines[line].passage] }

@@ -41,7 +41,7 @@ func firstSentence(line string) int {
 // unpadded drops the spaces that align a viewer's line number.
 func unpadded(line string) string {
 	number := strings.TrimLeft(line, " ")
-	if code := skipDigits(number); len(code) < len(number) && hasPrefix(code, "\t", "→") {
+	if code := skipDigits(number); len(code) < len(number) && strs.HasPrefix(code, "\t", "→") {
 		return number
 	}
 	return line

@@ -154,7 +154,7 @@ func (i MemoryItem) isRetained(stage Stage) bool {
 
 // cutText keeps a text's most valuable lines, and at least the mark of the cut.
 func cutText(text string, budget int) string {
-	result := takeApart([]Message{{Role: Tool, Parts: []Part{{Kind: Output, Text: text}}}}).toBudget(budget + messageOverhead)
+	result := newHistory([]Message{{Role: Tool, Parts: []Part{{Kind: Output, Text: text}}}}).toBudget(budget + messageOverhead)
 	if len(result.Messages) == 0 {
 		return Marker
 	}

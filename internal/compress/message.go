@@ -1,9 +1,10 @@
-// Package compress shrinks what a model reads: conversations, command output and
-// prompts. It is deterministic, uses no model, and only ever cuts: what is kept
-// is kept word for word.
 package compress
 
-import "github.com/lingflow/lingflow/internal/tokens"
+import (
+	"slices"
+
+	"github.com/lingflow/lingflow/internal/tokens"
+)
 
 // Message is one message of a conversation, whatever format it came in.
 type Message struct {
@@ -66,14 +67,18 @@ const messageOverhead = 4
 func (m Message) Tokens(encoding *tokens.Encoding) int { return m.cost(encoding.Count) }
 
 func (m Message) cost(count func(text string) int) int {
-	total := messageOverhead
-	if m.Role == Note {
-		total = 0
-	}
+	total := m.overhead()
 	for _, part := range m.Parts {
 		total += count(part.Name) + count(part.Text) + part.Media
 	}
 	return total
+}
+
+func (m Message) overhead() int {
+	if m.Role == Note {
+		return 0
+	}
+	return messageOverhead
 }
 
 // Tokens returns what messages cost in o200k_base.
@@ -86,10 +91,5 @@ func Tokens(messages []Message) int {
 }
 
 func (m Message) has(kind Kind) bool {
-	for _, part := range m.Parts {
-		if part.Kind == kind {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(m.Parts, func(part Part) bool { return part.Kind == kind })
 }

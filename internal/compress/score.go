@@ -26,12 +26,12 @@ type Reason struct {
 const keepAbove, halveAbove, dropBelow = 80, 40, 20
 
 // Scores scores each message.
-func Scores(messages []Message) []Score { return takeApart(messages).scores() }
+func Scores(messages []Message) []Score { return newHistory(messages).scores() }
 
 // traits are what a message's lines show.
 type traits struct {
 	lines, repeated, words int
-	failure, ruling, edit  bool
+	failure, rule, edit    bool
 	referenced             map[int32]bool
 }
 
@@ -50,7 +50,7 @@ func (h *history) scores() []Score {
 			} else {
 				h.explain(score, h.messages[index], all[index], len(h.turns)-1-at)
 			}
-			score.settle()
+			score.setLevel()
 		}
 	}
 	return scores
@@ -67,7 +67,7 @@ func (h *history) observe(t *traits, p *passage) {
 			}
 		}
 		t.failure = t.failure || p.voice == observed && h.wordings[l.wording].failure
-		t.ruling = t.ruling || p.voice <= said && isRuling(l.text)
+		t.rule = t.rule || p.voice <= said && statesRule(l.text)
 		for _, id := range h.termsOf(l) {
 			t.words++
 			if term := &h.terms[id]; term.shape != plainWord && int(max(term.last[said], term.last[written], term.last[instructed])) > p.turn {
@@ -101,7 +101,7 @@ func (h *history) explain(score *Score, message Message, t traits, age int) {
 		why     string
 	}{
 		{t.failure, 22, "reports a failure"},
-		{t.ruling, 20, "states a rule or a decision"},
+		{t.rule, 20, "states a rule or a decision"},
 		{t.edit, 10, "writes code or a script"},
 		{t.lines > 0 && t.repeated*5 >= t.lines*4, -20, "is repeated later"},
 		{t.words <= 2 && !message.has(Call) && !isOutput && score.Tokens < 12, -25, "says little"},
@@ -127,7 +127,7 @@ func (s *Score) add(signal string, points int, why string) {
 	}
 }
 
-func (s *Score) settle() {
+func (s *Score) setLevel() {
 	switch s.Value = min(max(s.Value, 0), 100); {
 	case s.Value > keepAbove:
 		s.Level = "high"

@@ -52,7 +52,7 @@ func (w Window) Fit(messages []Message, used int) (result Result, compressed boo
 // Batch compresses to about target tokens. It takes more, up to limit, where the
 // pinned messages and the newest turn, which the model has yet to read, need it.
 func Batch(messages []Message, target, limit int) Result {
-	h := takeApart(messages)
+	h := newHistory(messages)
 	needed := 0
 	for index, t := range h.turns {
 		if t.pinned || index == len(h.turns)-1 {

@@ -10,23 +10,23 @@ const (
 	plainWordShare = 0.01 // a plain word against a name
 	wordingWorth   = 0.5  // a line that will be needed word for word
 	failureWorth   = 0.1
-	rulingWorth    = 0.03
+	ruleWorth      = 0.03
 	requestWorth   = 3 // a line of what the user asked for later on
 	headingWorth   = 1
 	mediaWorth     = 2
 	tokenWorth     = 1e-5 // lets spare room be filled, by the best messages first
 )
 
-// hedged flattens a forecast a little, since no conversation is quite like those it was fitted on.
-func hedged(chance float32) float32 { return float32(math.Exp(0.85 * math.Log(float64(chance)))) }
+// flattened evens out a forecast a little, since no conversation is quite like those it was fitted on.
+func flattened(chance float32) float32 { return float32(math.Exp(0.85 * math.Log(float64(chance)))) }
 
-// appraise sets the worth of every term and line.
-func (h *history) appraise(scores []Score) {
+// setWorth sets the worth of every term and line.
+func (h *history) setWorth(scores []Score) {
 	f := newForecast(h)
 	var scratch features
 	for id := range h.terms {
 		scratch = f.describeTerm(scratch, id)
-		if h.terms[id].worth = hedged(termModel.chance(scratch)); h.terms[id].shape == plainWord {
+		if h.terms[id].worth = flattened(termModel.chance(scratch)); h.terms[id].shape == plainWord {
 			h.terms[id].worth *= plainWordShare
 		}
 	}
@@ -34,7 +34,7 @@ func (h *history) appraise(scores []Score) {
 	for id, w := range h.wordings {
 		if len(w.text) >= shortestWording {
 			scratch = f.describeWording(scratch, id)
-			reuse[id] = wordingWorth * hedged(wordingModel.chance(scratch))
+			reuse[id] = wordingWorth * flattened(wordingModel.chance(scratch))
 		}
 	}
 	for index := range h.lines {
@@ -53,10 +53,10 @@ func (f *forecast) meaning(l *line, p *passage) float32 {
 		return mediaWorth * f.fade(int32(p.turn), 2)
 	case isNote && strings.HasPrefix(l.text, "#"):
 		return headingWorth
-	case p.voice == instructed && (isRuling(l.text) || !isNote && f.sizes[p.message] <= shortRequest):
+	case p.voice == instructed && (statesRule(l.text) || !isNote && f.sizes[p.message] <= shortRequest):
 		return requestWorth
-	case p.voice == said && isRuling(l.text):
-		return rulingWorth
+	case p.voice == said && statesRule(l.text):
+		return ruleWorth
 	case p.voice == observed && f.wordings[l.wording].failure:
 		return failureWorth * f.fade(int32(p.turn), 8)
 	}

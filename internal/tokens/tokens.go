@@ -1,10 +1,15 @@
 // Package tokens counts tokens exactly as tiktoken does, for OpenAI's o200k_base
 // and cl100k_base vocabularies. For other models a count is an estimate.
+//
+// A [Counter] has split.go cut a text into pieces, and merge.go join the bytes of each piece
+// into tokens by their ranks in table.go.
 package tokens
 
 import (
 	"strings"
 	"sync"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // Encoding is a vocabulary and its way of splitting text. It is safe for concurrent use.
@@ -28,19 +33,11 @@ func Count(text string) int { return O200k.Count(text) }
 // ForModel returns the encoding for a model's or an encoding's name, and whether
 // it is that model's own.
 func ForModel(model string) (encoding *Encoding, exact bool) {
-	model = strings.TrimPrefix(strings.ToLower(model), "openai:")
-	for _, family := range []struct {
-		encoding *Encoding
-		prefixes []string
-	}{
-		{O200k, []string{"o200k", "gpt-4o", "chatgpt-4o", "gpt-4.1", "gpt-4.5", "gpt-5", "gpt-oss", "o1", "o3", "o4"}},
-		{Cl100k, []string{"cl100k", "gpt-4", "gpt-3.5", "gpt-35", "text-embedding-3", "text-embedding-ada-002"}},
-	} {
-		for _, prefix := range family.prefixes {
-			if strings.HasPrefix(model, prefix) {
-				return family.encoding, true
-			}
-		}
+	switch model = strings.TrimPrefix(strings.ToLower(model), "openai:"); {
+	case strs.HasPrefix(model, "o200k", "gpt-4o", "chatgpt-4o", "gpt-4.1", "gpt-4.5", "gpt-5", "gpt-oss", "o1", "o3", "o4"):
+		return O200k, true
+	case strs.HasPrefix(model, "cl100k", "gpt-4", "gpt-3.5", "gpt-35", "text-embedding-3", "text-embedding-ada-002"):
+		return Cl100k, true
 	}
 	return O200k, false
 }

@@ -1,6 +1,9 @@
 // Package chat reads conversations in the formats that people have them in, and
 // writes a compressed one back in the same format. Fields that it does not know
 // are kept as they are.
+//
+// [Parse] picks the reader: messages.go for OpenAI and Anthropic, transcript.go for a
+// Claude Code session, or markdown.go. mod.go serves the Claude Code mod's own format.
 package chat
 
 import (

@@ -10,14 +10,15 @@ import (
 
 	"github.com/lingflow/lingflow/internal/compress"
 	"github.com/lingflow/lingflow/internal/compress/jsontext"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // mediaTokens is about what a full-size image costs. Its bytes say nothing of that.
 const mediaTokens = 1500
 
-// stored is a message in OpenAI's or Anthropic's shape. The two never clash, so
+// jsonMessage is a message in OpenAI's or Anthropic's shape. The two never clash, so
 // one reader serves both.
-type stored struct {
+type jsonMessage struct {
 	compress.Message
 	raw    string
 	fields []jsontext.Field
@@ -41,7 +42,7 @@ const (
 )
 
 func parseArray(array gjson.Result) (*Document, error) {
-	var all []stored
+	var all []jsonMessage
 	document := &Document{Format: "messages"}
 	for _, value := range array.ForEach {
 		message, err := readMessage(value)
@@ -51,10 +52,7 @@ func parseArray(array gjson.Result) (*Document, error) {
 		all, document.Messages = append(all, message), append(document.Messages, message.Message)
 	}
 	document.render = func(messages []compress.Message) string {
-		items := make([]string, len(messages))
-		for index, message := range messages {
-			items[index] = "\n" + write(all, message)
-		}
+		items := lists.Map(messages, func(message compress.Message) string { return "\n" + writeMessage(all, message) })
 		return "[" + strings.Join(items, ",") + "\n]\n"
 	}
 	return document, nil
@@ -83,8 +81,8 @@ func parseRequest(request gjson.Result) (*Document, error) {
 	return document, nil
 }
 
-func readMessage(value gjson.Result) (stored, error) {
-	m := stored{raw: value.Raw, fields: jsontext.Fields(value)}
+func readMessage(value gjson.Result) (jsonMessage, error) {
+	m := jsonMessage{raw: value.Raw, fields: jsontext.Fields(value)}
 	fields := map[string]gjson.Result{}
 	for _, field := range m.fields {
 		fields[field.Key.Str] = field.Value
@@ -127,7 +125,7 @@ func readMessage(value gjson.Result) (stored, error) {
 	return m, nil
 }
 
-func (m *stored) add(part compress.Part, from gjson.Result, at place) {
+func (m *jsonMessage) add(part compress.Part, from gjson.Result, at place) {
 	part.Origin = len(m.Parts)
 	m.Parts, m.sources = append(m.Parts, part), append(m.sources, source{from.Raw, at})
 }
@@ -189,8 +187,8 @@ func unflatten(content gjson.Result, part compress.Part) string {
 
 func textBlock(text string) string { return `{"type":"text","text":` + jsontext.Quote(text) + "}" }
 
-// write returns the JSON of a message that was cut from one of all.
-func write(all []stored, message compress.Message) string {
+// writeMessage returns the JSON of a message that was cut from one of all.
+func writeMessage(all []jsonMessage, message compress.Message) string {
 	if message.Origin == compress.Added {
 		return `{"role":"` + string(message.Role) + `","content":` + jsontext.Quote(message.Parts[0].Text) + "}"
 	}
@@ -227,7 +225,7 @@ func write(all []stored, message compress.Message) string {
 }
 
 // rewrite returns the JSON that a part was read from, with the part's new text.
-func (m *stored) rewrite(part compress.Part) string {
+func (m *jsonMessage) rewrite(part compress.Part) string {
 	from := m.sources[part.Origin]
 	switch old := m.Parts[part.Origin]; {
 	case part == old:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/compress"
 	"github.com/lingflow/lingflow/internal/compress/jsontext"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // Prune answers a Claude Code mod's session.compact event. It takes the event's
@@ -24,10 +25,7 @@ func Prune(messages []byte) (pruned []byte, result compress.Result, err error) {
 		return nil, result, errors.New("the messages to prune are not a JSON array")
 	}
 	given := array.Array()
-	history := make([]compress.Message, len(given))
-	for index, message := range given {
-		history[index] = readModMessage(message)
-	}
+	history := lists.Map(given, readModMessage)
 	size := compress.Tokens(history)
 	result = compress.Batch(history, size*keptPercent/100, size*limitPercent/100)
 	items, inTask := make([]string, len(result.Messages)), true

@@ -15,7 +15,7 @@ import (
 // Lines of kinds that we do not know pass through.
 type transcript struct {
 	lines    []string
-	messages []stored
+	messages []jsonMessage
 	lineOf   []int // by message
 }
 
@@ -92,7 +92,7 @@ func (t *transcript) render(messages []compress.Message) string {
 }
 
 func (t *transcript) rewrite(message compress.Message) string {
-	line, raw := t.lines[t.lineOf[message.Origin]], write(t.messages, message)
+	line, raw := t.lines[t.lineOf[message.Origin]], writeMessage(t.messages, message)
 	if raw == t.messages[message.Origin].raw {
 		return line
 	}

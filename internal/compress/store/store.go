@@ -17,8 +17,8 @@ import (
 	"github.com/lingflow/lingflow/internal/userconfig"
 )
 
-// Lifetime is how long an original can be expanded.
-const Lifetime = 48 * time.Hour
+// lifetime is how long an original can be expanded.
+const lifetime = 48 * time.Hour
 
 const (
 	idLength   = 10
@@ -71,7 +71,7 @@ func (s *Store) Expand(id string, selection Selection) (string, error) {
 	s.sweep()
 	original, err := os.ReadFile(filepath.Join(s.originals(), id))
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("no output has the id %s: originals expire after %.0f hours, so run the command again", id, Lifetime.Hours())
+		return "", fmt.Errorf("no output has the id %s: originals expire after %.0f hours, so run the command again", id, lifetime.Hours())
 	} else if err != nil {
 		return "", err
 	}
@@ -107,7 +107,7 @@ func (s *Store) originals() string { return filepath.Join(s.dir, "originals") }
 func (s *Store) sweep() {
 	entries, _ := os.ReadDir(s.originals())
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > Lifetime {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > lifetime {
 			_ = os.Remove(filepath.Join(s.originals(), entry.Name()))
 		}
 	}

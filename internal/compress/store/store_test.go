@@ -50,7 +50,7 @@ func TestOriginalsArePrivateAndExpire(t *testing.T) {
 	if _, err := s.Expand("../ledger.", Selection{}); err == nil || !strings.Contains(err.Error(), "not an id") {
 		t.Errorf("a path passed for an id: %v", err)
 	}
-	old := time.Now().Add(-Lifetime - time.Minute)
+	old := time.Now().Add(-lifetime - time.Minute)
 	if err := os.Chtimes(file, old, old); err != nil {
 		t.Fatal(err)
 	}
