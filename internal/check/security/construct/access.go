@@ -119,7 +119,9 @@ func (s *scan) mayBeGuardedElsewhere(route routes.Route) bool {
 	case ir.JavaScript:
 		return route.Node.Kind() != ir.Call || route.Node.Role() == ir.Decorator // Next.js and Nest
 	}
-	return route.Method == "QUERY" || route.Method == "MUTATION" || strings.Contains(route.Handler.File().Whole(), "rest_framework")
+	file := route.Handler.File()
+	return strs.OneOf(route.Method, "QUERY", "MUTATION") ||
+		s.remember(file.Root(), "Django REST framework", func() bool { return strings.Contains(file.Whole(), "rest_framework") })
 }
 
 // exposureOf says what makes a route unfit for strangers, if anything does.

@@ -58,7 +58,7 @@ func (s *scan) checkAccountTable(table ir.Node) {
 	}
 	name := strs.PhraseOf(table.Parent().Child(ir.Target).Text())
 	if name.Has("users accounts credentials creds passwords logins") && !name.Has("roles role labels names types") && mayBePassword(first.Child(ir.Value).Text()) &&
-		(first.Text() != "user" || !table.Entry("password").OK()) && strs.ContainsFold(s.file.Source, "password") {
+		(first.Text() != "user" || !table.Entry("password").OK()) && s.fileMentions("password") {
 		s.reportAccount(first.Child(ir.Value))
 	}
 }

@@ -58,7 +58,7 @@ func (s *scan) decidesAccess(read ir.Node, part requestPart) bool {
 		if test.Role() != ir.Test || !claim.reaches(test) {
 			return false
 		}
-		return part != inInput || (!s.looksAtCaller(body, 0) && isPrivileged(test) && strs.ContainsFold(body.Source(), "401", "403", "unauthori", "forbidden", "denied"))
+		return part != inInput || (!s.looksAtCaller(body, 0) && isPrivileged(test) && s.bodyMentions(read, "401 403 unauthori forbidden denied"))
 	})
 }
 
@@ -70,7 +70,7 @@ func isPrivileged(test ir.Node) bool {
 // isTakenAsCaller reports whether a value picks a record or decides something, with nothing to vouch for it.
 func (s *scan) isTakenAsCaller(read ir.Node) bool {
 	body := bodyAround(read)
-	if strs.ContainsFold(body.Source(), "verify", "hmac", "unsign", "signature", "decrypt", "jwt", "compare") {
+	if s.bodyMentions(read, "verify hmac unsign signature decrypt jwt compare") {
 		return false
 	}
 	claim := s.derive(body, func(node ir.Node) bool { return node == read })
@@ -94,7 +94,7 @@ func (s *scan) isTakenAsCaller(read ir.Node) bool {
 // isOnlyDecoded reports whether a cookie is read as JSON or Base64, with no signature checked.
 func (s *scan) isOnlyDecoded(read ir.Node) bool {
 	body := bodyAround(read)
-	if strs.ContainsFold(body.Source(), "verify", "hmac", "unsign", "sign", "decrypt", "jwt", "compare", "fernet", "serializer", "pickle", "hash") {
+	if s.bodyMentions(read, "verify hmac unsign sign decrypt jwt compare fernet serializer pickle hash") {
 		return false
 	}
 	cookie := s.derive(body, func(node ir.Node) bool { return node == read })

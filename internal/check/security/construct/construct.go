@@ -15,10 +15,12 @@
 package construct
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
@@ -37,8 +39,7 @@ func Start(pass *check.Pass) (func(*project.Source) check.Result, error) {
 		if source.Language == "" {
 			return check.Result{Findings: checkConfiguration(source), Facts: formFactsOf(source).encode()}
 		}
-		s := scan{Index: index, policy: pass.Policy, file: source.IR(), catalog: catalogs[source.Language](), callerChecks: map[callerQuery]bool{}}
-		s.routes = sync.OnceValue(func() []routes.Route { return routes.In(index, s.file) })
+		s := newScan(index, pass.Policy, source.IR())
 		s.checkBans()
 		if !isTest {
 			s.run()
@@ -51,13 +52,22 @@ func Start(pass *check.Pass) (func(*project.Source) check.Result, error) {
 // scan is the judgement of one file.
 type scan struct {
 	*resolve.Index
-	policy       *policy.Policy
-	file         *ir.File
-	catalog      *catalog
-	result       check.Result
-	routes       func() []routes.Route
-	callerChecks map[callerQuery]bool       // see looksAtCaller
-	byHandler    map[ir.Node][]routes.Route // see routesOf
+	policy  *policy.Policy
+	file    *ir.File
+	catalog *catalog
+	result  check.Result
+	routes  func() []routes.Route
+	// verifications returns the calls that verify a token.
+	verifications func() []ir.Node
+	answers       map[question]bool          // see remember
+	byHandler     map[ir.Node][]routes.Route // see routesOf
+}
+
+func newScan(index *resolve.Index, rules *policy.Policy, file *ir.File) *scan {
+	s := &scan{Index: index, policy: rules, file: file, catalog: catalogs[file.Language](), answers: map[question]bool{}}
+	s.routes = sync.OnceValue(func() []routes.Route { return routes.In(index, s.file) })
+	s.verifications = sync.OnceValue(func() []ir.Node { return lists.Filter(slices.Collect(s.file.Root().Find(ir.Call)), s.verifiesToken) })
+	return s
 }
 
 func (s *scan) run() {

@@ -40,17 +40,14 @@ func (s *scan) isBlank(cookie ir.Node) bool {
 
 // maySet reports whether a cookie's flag, given in lower case, is named near it, or may be among options that cannot be seen.
 func (s *scan) maySet(cookie ir.Node, flag string) bool {
-	namedIn := func(scope ir.Node) bool {
-		return scope.Any(func(node ir.Node) bool {
-			kind := node.Kind()
-			return ((kind == ir.Pair || kind == ir.Member) && strs.ContainsFold(node.Text(), flag)) ||
-				(kind == ir.Spread && (cookie.Contains(node) || scope.Kind() == ir.Map))
-		})
+	isFlag := func(node ir.Node) bool {
+		return (node.Kind() == ir.Pair || node.Kind() == ir.Member) && strs.ContainsFold(node.Text(), flag)
 	}
-	if options := s.Origin(cookie.Nth(ir.Arg, 2)); options.OK() && options.Kind() != ir.Pair && (options.Kind() != ir.Map || namedIn(options)) {
+	options := s.Origin(cookie.Nth(ir.Arg, 2))
+	if options.OK() && options.Kind() != ir.Pair && (options.Kind() != ir.Map || options.Any(isFlag) || hasHiddenOptions(options)) {
 		return true
 	}
-	return s.isHandedToHelper(cookie) || namedIn(bodyAround(cookie))
+	return hasHiddenOptions(cookie) || s.isHandedToHelper(cookie) || s.bodyHas(cookie, "the flag "+flag, isFlag)
 }
 
 // isHandedToHelper reports whether a Go or Java cookie goes to one of the project's functions, which may set its flags.

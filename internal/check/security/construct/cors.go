@@ -10,7 +10,7 @@ import (
 
 // judgeOrigin reports CORS that lets any origin in, by a wildcard or by echoing the request's.
 func (s *scan) judgeOrigin(at site) {
-	echoed := s.echoesOrigin(at.value) && !checksOrigin(at.node)
+	echoed := s.echoesOrigin(at.value) && !s.checksOrigin(at.node)
 	if !echoed && (!s.hasListedValue(at) || (!at.value.OK() && hasHiddenOptions(at.node))) {
 		return
 	}
@@ -21,7 +21,7 @@ func (s *scan) judgeOrigin(at site) {
 }
 
 func (s *scan) reportOrigin(at site, echoed bool) {
-	if echoed && !forDevelopment(at.node) && !isOptIn(at.node) && s.allowsCredentials(bodyAround(at.node)) {
+	if echoed && !forDevelopment(at.node) && !isOptIn(at.node) && s.allowsCredentials(at.node) {
 		s.report(at.rule, at.node, "Any origin may read responses, with the user's cookies.")
 		return
 	}
@@ -37,14 +37,14 @@ func (s *scan) echoesOrigin(value ir.Node) bool {
 }
 
 // checksOrigin reports whether the function tests the origin before it echoes it.
-func checksOrigin(echo ir.Node) bool {
-	return bodyAround(echo).Any(func(node ir.Node) bool {
+func (s *scan) checksOrigin(echo ir.Node) bool {
+	return s.bodyHas(echo, "a test of the origin", func(node ir.Node) bool {
 		return node.Kind() == ir.If && strs.ContainsFold(node.Child(ir.Test).Source(), "origin")
 	})
 }
 
-func (s *scan) allowsCredentials(scope ir.Node) bool {
-	return scope.Any(func(node ir.Node) bool {
+func (s *scan) allowsCredentials(origin ir.Node) bool {
+	return s.bodyHas(origin, "allowed credentials", func(node ir.Node) bool {
 		key, value := settingAt(node)
 		if key == "" && node.Kind() == ir.Call {
 			key, value = node.Child(ir.Callee).Text(), node.Child(ir.Arg)

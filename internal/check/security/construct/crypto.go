@@ -129,7 +129,7 @@ func (s *scan) judgeLiteral(at site) {
 		case s.policy.IsTest(literal.File().Path) || isPublicKey(literal):
 		case strings.EqualFold(literal.Text(), at.name): // a setting's name, as in an enumeration
 		case at.rule == fixedIV:
-			if literal.Kind() != ir.List || !strs.ContainsFold(bodyAround(at.node).Source(), "rand", "nextbytes") { // an array may be filled later
+			if literal.Kind() != ir.List || !s.bodyMentions(at.node, "rand nextbytes") { // an array may be filled later
 				s.report(fixedIV, at.node, "The IV is the same for every message.")
 			}
 		case inSettingsFor(literal, "test testing"):

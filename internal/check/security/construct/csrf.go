@@ -12,6 +12,7 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/routes"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
@@ -179,7 +180,7 @@ func (f formFacts) with(other formFacts) formFacts {
 // needsNoCSRF reports whether the code around shows that no cookie authenticates the request.
 func (s *scan) needsNoCSRF(node ir.Node) bool {
 	body := bodyAround(node)
-	if strs.ContainsFold(body.Source(), "stateless", "webhook", "signature", "bearer", "jwt", "api_key", "apikey") {
+	if s.bodyMentions(node, "stateless webhook signature bearer jwt api_key apikey") {
 		return true
 	}
 	for decorator := range body.Each(ir.Decorator) {
@@ -187,7 +188,8 @@ func (s *scan) needsNoCSRF(node ir.Node) bool {
 			return true
 		}
 	}
-	return body.Kind() == ir.Func && s.testsSecretHeader(body)
+	hasSecretPath := func(route routes.Route) bool { return strs.PhraseOf(route.Path).Has("token secret") }
+	return body.Kind() == ir.Func && (slices.ContainsFunc(s.routesOf(body), hasSecretPath) || s.testsSecretHeader(body))
 }
 
 // demandsToken reports whether a guard turns away those who have no token, and takes no session in its place.

@@ -74,15 +74,3 @@ func (d derivation) reaches(expr ir.Node) (found bool) {
 	})
 	return found
 }
-
-func memoised(test func(ir.Node) bool) func(ir.Node) bool {
-	known := map[ir.Node]bool{}
-	return func(node ir.Node) bool {
-		answer, asked := known[node]
-		if !asked {
-			answer = test(node)
-			known[node] = answer
-		}
-		return answer
-	}
-}

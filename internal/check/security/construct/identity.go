@@ -2,6 +2,7 @@ package construct
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
@@ -85,24 +86,14 @@ func (s *scan) asksForCaller(node ir.Node) bool {
 			strs.OneOf(nameOf(node.Child(ir.Object)), "request", "context")))
 }
 
-// looksAtCaller reports whether a function, or a helper of it, looks at who is asking.
+// looksAtCaller reports whether a function, or a helper of it to some depth, looks at who is asking.
 func (s *scan) looksAtCaller(function ir.Node, depth int) bool {
-	asked := callerQuery{function, depth}
-	if answer, known := s.callerChecks[asked]; known {
-		return answer
-	}
-	if depth == 0 {
-		s.callerChecks[asked] = function.Any(s.isIdentity)
-	} else {
-		s.callerChecks[asked] = s.looksAtCaller(function, 0) || function.Any(func(node ir.Node) bool { return s.callsCallerCheck(node, depth-1) })
-	}
-	return s.callerChecks[asked]
-}
-
-// callerQuery is a function, and how many helpers deep it is read.
-type callerQuery struct {
-	function ir.Node
-	depth    int
+	return s.remember(function, "the caller, at depth "+strconv.Itoa(depth), func() bool {
+		if depth == 0 {
+			return function.Any(s.isIdentity)
+		}
+		return s.looksAtCaller(function, 0) || function.Any(func(node ir.Node) bool { return s.callsCallerCheck(node, depth-1) })
+	})
 }
 
 func (s *scan) callsCallerCheck(call ir.Node, depth int) bool {

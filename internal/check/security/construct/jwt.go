@@ -16,8 +16,8 @@ func (s *scan) judgeUnverified(at site) {
 	if at.Is == nil {
 		severity--
 	}
-	for call := range s.file.Root().Find(ir.Call) {
-		if !s.verifiesToken(call) || call.Contains(at.node) {
+	for _, call := range s.verifications() {
+		if call.Contains(at.node) {
 			continue
 		}
 		if isAlternative(at.node, call) {

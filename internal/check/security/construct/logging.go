@@ -24,7 +24,8 @@ func (s *scan) checkLog(call ir.Node) {
 			return
 		}
 	}
-	if body := bodyAround(call); call.Any(isWholeBody) && body.Any(func(node ir.Node) bool { return mayNamePassword(node.Text()) && s.isRawPassword(node, 1) }) {
+	isPassword := func(node ir.Node) bool { return mayNamePassword(node.Text()) && s.isRawPassword(node, 1) }
+	if call.Any(isWholeBody) && s.bodyHas(call, "a raw password", isPassword) {
 		s.report(secretInLog, call, "A request that holds a password is written to the log.")
 	}
 }

@@ -66,7 +66,7 @@ func (s *scan) checkPasswordHash(call ir.Node) {
 	}
 	// These protocols fix their hash, and send the digest rather than store it.
 	if around := strs.PhraseOf(finding.ScopeOf(call)); around.Has("pwned breached breach hibp scram scramble apop cram ntlm challenge radius signature pem") ||
-		around.HasPair("digest", "auth authentication authenticator header") || strs.ContainsFold(bodyAround(call).Source(), "pwnedpasswords") {
+		around.HasPair("digest", "auth authentication authenticator header") || s.bodyMentions(call, "pwnedpasswords") {
 		s.reportAs(finding.Low, weakPasswordHash, call, "A password goes through a fast hash, which is right only where a protocol demands it.")
 		return
 	}
@@ -198,7 +198,7 @@ func (s *scan) writtenToDigest(call ir.Node) []ir.Node {
 
 // hashesPassword reports whether a digest is one that weak-password-hash speaks of.
 func (s *scan) hashesPassword(digest ir.Node) bool {
-	return bodyAround(digest).Any(func(call ir.Node) bool { return call.Kind() == ir.Call && s.hashesAsPassword(call, 0) })
+	return s.bodyHas(digest, "a password's hash", func(call ir.Node) bool { return call.Kind() == ir.Call && s.hashesAsPassword(call, 0) })
 }
 
 // isStretched reports whether a fast hash only prepares the input of a slow one.

@@ -43,14 +43,14 @@ func (s *scan) checkPasswordEntry(assign ir.Node) {
 	}
 	// A model may hash in a setter or a hook, and which model this is cannot always be told.
 	if isStoredPassword(target) && !strs.OneOf(target.Child(ir.Object).Text(), "self", "this") && s.isRawPassword(value, maxHelpers) &&
-		bodyAround(assign).Any(s.isWrite) && !s.projectMayHash() {
+		s.bodyHas(assign, "a write", s.isWrite) && !s.projectMayHash() {
 		s.judgeSaved([]ir.Node{value})
 	}
 }
 
 // checkPasswordRecord reports User(name, password) in a function that saves.
 func (s *scan) checkPasswordRecord(call ir.Node) {
-	if !isRecord(call) || !singular(strs.PhraseOf(call.Child(ir.Callee).Text())).EndsWith("user account customer member admin employee") || !bodyAround(call).Any(s.isSave) {
+	if !isRecord(call) || !singular(strs.PhraseOf(call.Child(ir.Callee).Text())).EndsWith("user account customer member admin employee") || !s.bodyHas(call, "a save", isSave) {
 		return
 	}
 	if values := append(s.passwordFields(call), slices.Collect(call.Each(ir.Arg))...); len(s.Resolve(call.Child(ir.Callee)).Nodes(resolve.Class)) > 0 || !s.projectMayHash() {
@@ -58,7 +58,7 @@ func (s *scan) checkPasswordRecord(call ir.Node) {
 	}
 }
 
-func (s *scan) isSave(call ir.Node) bool {
+func isSave(call ir.Node) bool {
 	return strs.OneOf(call.Child(ir.Callee).Text(), "save", "add", "commit", "persist", "insert")
 }
 
@@ -132,7 +132,7 @@ func (s *scan) isOnRecord(expr ir.Node) bool {
 	table := expr.Child(ir.Object)
 	switch {
 	case expr.Kind() == ir.Name:
-		return namesPassword(expr.Text()) && strs.PhraseOf(expr.Text()).Has("stored saved") && !hashingFragments.OccursInFold(s.file.Source)
+		return namesPassword(expr.Text()) && strs.PhraseOf(expr.Text()).Has("stored saved") && !s.fileMentions(hashingFragments)
 	case expr.Child(ir.Key).Kind() == ir.Number:
 		for table.Kind() == ir.Index {
 			table = table.Child(ir.Object)
@@ -275,6 +275,6 @@ func (s *scan) receivesRawPassword(param ir.Node, depth int) bool {
 			function.HasPair("check verify validate", "password") || s.routesOf(param.Parent()) != nil
 	}
 	return slices.ContainsFunc(callers, func(call ir.Node) bool {
-		return !hashingFragments.OccursInFold(bodyAround(call).Source()) && s.isRawPassword(call.ArgumentFor(param), depth-1)
+		return !s.bodyMentions(call, hashingFragments) && s.isRawPassword(call.ArgumentFor(param), depth-1)
 	})
 }

@@ -24,7 +24,9 @@ func (s *scan) checkRole(e guardedRoute, table *routeTable) bool {
 		return false
 	}
 	// Where only operators have accounts, a user is enough.
-	hasRoles := strs.Contains(s.file.Source, "is_admin", "isAdmin", "role", "/register", "/signup")
+	hasRoles := s.remember(s.file.Root(), "roles", func() bool {
+		return strs.Contains(s.file.Source, "is_admin", "isAdmin", "role", "/register", "/signup")
+	})
 	if !table.demandsRole(e.Router) && (!hasRoles || !s.showsAllGuards(e)) {
 		return false
 	}

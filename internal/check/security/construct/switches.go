@@ -18,22 +18,21 @@ func (s *scan) judgeSwitch(at site) {
 	} else if !s.hasListedValue(at) {
 		return
 	}
-	if !isIntended(at) {
+	if !s.isIntended(at) {
 		s.reportAs(s.severityOfSwitch(at), at.rule, at.node, message)
 	}
 }
 
 // isIntended reports whether the code around a setting shows that it is right there.
-func isIntended(at site) bool {
-	around := bodyAround(at.node).Source()
+func (s *scan) isIntended(at site) bool {
 	switch at.rule {
 	case debugMode, exposedInternals:
 		return isOptIn(at.node) || forDevelopment(at.node)
 	case scriptReadableCookie: // a page's scripts are meant to read a CSRF token
-		return strs.ContainsFold(around, "csrf", "xsrf") && !strs.ContainsFold(at.name, "session")
+		return s.bodyMentions(at.node, "csrf xsrf") && !strs.ContainsFold(at.name, "session")
 	}
 	// This is Go's way to put a check of one's own in place of the default.
-	return at.name == "InsecureSkipVerify" && strs.ContainsFold(around, "verifypeercertificate", "verifyconnection")
+	return at.name == "InsecureSkipVerify" && s.bodyMentions(at.node, "verifypeercertificate verifyconnection")
 }
 
 // severityOfSwitch is less for a protection that is off only under a condition, or only in development.
@@ -71,7 +70,7 @@ func (s *scan) judgeUnset(at site) {
 	isPage := func(name ir.Node) bool {
 		return name.Kind() == ir.String && strings.HasSuffix(name.Text(), ".html") && !strings.Contains(name.Text(), " ")
 	}
-	if !at.value.OK() && !hasHiddenOptions(at.node) && bodyAround(at.node).Any(isPage) {
+	if !at.value.OK() && !hasHiddenOptions(at.node) && s.bodyHas(at.node, "a page", isPage) {
 		s.report(at.rule, at.node, at.Say)
 	}
 }
@@ -101,5 +100,5 @@ func (s *scan) judgeDisabling(at site) {
 
 // rendersNoPages reports whether a call makes a Jinja environment for strings, such as file names, with no sign of HTML.
 func (s *scan) rendersNoPages(call ir.Node) bool {
-	return strings.HasSuffix(call.Child(ir.Callee).Text(), "Environment") && !strs.ContainsFold(call.Source(), "loader") && !strs.ContainsFold(s.file.Source, "html", "flask", "request")
+	return strings.HasSuffix(call.Child(ir.Callee).Text(), "Environment") && !strs.ContainsFold(call.Source(), "loader") && !s.fileMentions("html flask request")
 }

@@ -37,7 +37,7 @@ func (s *scan) checkUpload(name ir.Node) {
 
 // judgeUploadTypes reports a list of extensions, in a file that has to do with uploads, that lets in what runs.
 func (s *scan) judgeUploadTypes(at site) {
-	if strs.ContainsFold(s.file.Source, "upload") {
+	if s.fileMentions("upload") {
 		s.judgeSwitch(at)
 	}
 }

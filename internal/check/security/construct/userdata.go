@@ -35,7 +35,7 @@ func (s *scan) checkUserRows(query ir.Node) {
 		return
 	}
 	columns, table, _ := strings.Cut(strings.ToLower(s.Origin(query.Child(ir.Arg)).Source()), " from ")
-	if !strings.HasPrefix(table, "users") || !(strings.HasSuffix(columns, "select *") && strs.ContainsFold(s.file.Source, "password") || strings.Contains(columns, "password")) {
+	if !strings.HasPrefix(table, "users") || !(strings.HasSuffix(columns, "select *") && s.fileMentions("password") || strings.Contains(columns, "password")) {
 		return
 	}
 	s.examine(secretInResponse, query)
