@@ -146,3 +146,10 @@ func TestSpellings(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAttributeThatIsOnlyDeclared(t *testing.T) {
+	const text = "class Reply:\n    def __init__(self):\n        self._text: str\n        print(self._text)\n"
+	if found := checktest.Judge(t, Check, map[string]string{"a.py": text}).Findings; len(found) > 0 {
+		t.Errorf("got %+v", found)
+	}
+}

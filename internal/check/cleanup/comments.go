@@ -78,7 +78,8 @@ func commentBlocksOf(file *ir.File) []commentBlock {
 }
 
 // directives are comments that tools read.
-const directives strs.List = "lingflow: go: +build type: pragma fmt: isort: eslint oxlint deno-lint tslint jshint prettier istanbul c8 @ts- nosec #nosec Output: output: coding: coding= region endregion CHECKSTYLE"
+const directives strs.List = "lingflow: go: +build type: pragma fmt: isort: eslint oxlint deno-lint tslint jshint prettier " +
+	"istanbul c8 @ts- nosec #nosec Output: output: coding: coding= region endregion CHECKSTYLE"
 
 func isDirective(line string) bool {
 	return directives.HasPrefixOf(strings.TrimSpace(line)) || linterMarks.OccursIn(line)

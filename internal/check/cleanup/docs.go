@@ -165,6 +165,9 @@ func (c *docChecker) isFolder(folder string) bool {
 	return index < len(c.paths) && strings.HasPrefix(c.paths[index], folder+"/")
 }
 
+// linkedFiles are, besides code and documents, those that a link expects in the repository.
+const linkedFiles strs.List = ".png .svg .jpg .gif .yml .yaml .json .toml .txt"
+
 // shouldExist leaves out what a site's generator, a build or the user makes.
 func (c *docChecker) shouldExist(doc, target string, kind referenceKind) bool {
 	source := layout.IsCode(target) || strs.HasSuffix(target, ".md", ".rst")
@@ -172,7 +175,7 @@ func (c *docChecker) shouldExist(doc, target string, kind referenceKind) bool {
 		return false
 	}
 	if kind == aLink {
-		return target[0] != '/' && !strings.HasPrefix(path.Join(path.Dir(doc), target), "..") && (source || strs.HasSuffix(target, ".png", ".svg", ".jpg", ".gif", ".yml", ".yaml", ".json", ".toml", ".txt"))
+		return target[0] != '/' && !strings.HasPrefix(path.Join(path.Dir(doc), target), "..") && (source || linkedFiles.HasSuffixOf(target))
 	}
 	first, _, _ := strings.Cut(path.Clean(target), "/")
 	return source && first != ".." && (c.isFolder(first) || c.isFolder(path.Join(path.Dir(doc), first)))

@@ -75,6 +75,9 @@ func (p *packaging) packageOf(at folder) *publication {
 	return offer
 }
 
+// javaApplicationSigns are found in a build file that packages a program.
+const javaApplicationSigns strs.List = `mainClass spring-boot-maven-plugin org.springframework.boot' org.springframework.boot") <packaging>war`
+
 // declaredIn reads a folder's manifests, and returns nil if it has none.
 func (p *packaging) declaredIn(at folder) *publication {
 	var manifests string
@@ -92,7 +95,7 @@ func (p *packaging) declaredIn(at folder) *publication {
 		host, _, _ := strings.Cut(modfile.ModulePath([]byte(manifests)), "/")
 		return &publication{all: !p.programs[at] && (strings.Contains(host, ".") || !p.holders[at])}
 	case at.language == ir.Java:
-		return &publication{all: !p.holders[at] || !strs.Contains(manifests, "mainClass", "spring-boot-maven-plugin", "org.springframework.boot'", "org.springframework.boot\")", "<packaging>war")}
+		return &publication{all: !p.holders[at] || !javaApplicationSigns.OccursIn(manifests)}
 	}
 	return &publication{
 		all:     !p.holders[at] || strs.Contains(manifests, "[build-system]", "[tool.poetry]", "[metadata]", "setup(") && !strings.Contains(manifests, "package-mode = false"),

@@ -11,6 +11,9 @@ import (
 // pure reports whether running a definition or an expression changes nothing and cannot
 // fail. Names count as pure only with names: a local may be there to keep an object alive.
 func pure(node ir.Node, names bool) bool {
+	if !node.OK() { // the value of a bare declaration
+		return true
+	}
 	language := node.File().Language
 	switch node.Kind() {
 	case ir.String, ir.Number, ir.Bool, ir.Null, ir.Regex, ir.Label, ir.Pass, ir.TypeName:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // A comment of at least minRepeatedSize bytes is reported when a file has it minRepeats times.
@@ -56,7 +57,8 @@ func isSentence(text string) bool {
 
 // findDoubledComment reports a line comment that is written twice in a row, and is all that the comment block says.
 func (s *surveyor) findDoubledComment(block commentBlock) {
-	if len(block.lines) < 2 || s.file.Source[block.Start+1] == '*' || slices.ContainsFunc(block.lines, func(line string) bool { return line != block.lines[0] }) || !isSentence(block.lines[0]) {
+	allEqual := lists.Every(block.lines, func(line string) bool { return line == block.lines[0] })
+	if len(block.lines) < 2 || s.file.Source[block.Start+1] == '*' || !allEqual || !isSentence(block.lines[0]) {
 		return
 	}
 	rest := ir.Span{Start: commentsWithin(s.file, block.Span)[1].Start, End: block.End}
