@@ -100,7 +100,8 @@ const servedFolders strs.List = "public static assets"
 const browserSigns strs.List = "window. document.getElement document.querySelector document.createElement localStorage createObjectURL same-origin"
 
 // smallTables are words in the names of tables that an administrator fills, and that stay small.
-const smallTables strs.List = "config configuration setting option field role permission category categories type status tag country countries currency currencies language migration version"
+const smallTables strs.List = "config configuration setting option field role permission category categories type status tag " +
+	"country countries currency currencies language migration version"
 
 // requestBodies are how the resolved name of a request's body starts.
 const requestBodies strs.List = "net/http.Request.Body jakarta.servlet.http.HttpServletRequest.getInputStream javax.servlet.http.HttpServletRequest.getInputStream"
@@ -119,7 +120,8 @@ const (
 	columnCalls   strs.List = "Column mapped_column ForeignKey OneToOneField"
 	columnTags    strs.List = `gorm:" xorm:" db:" bun:" bson:"`
 	tableCalls    strs.List = "define init Schema pgTable mysqlTable sqliteTable"
-	droppingCalls strs.List = "drop_column drop_table rename_table RemoveField RenameField DeleteModel removeColumn renameColumn dropColumn dropColumns dropTable renameTable DropColumn RenameColumn DropTable"
+	droppingCalls strs.List = "drop_column drop_table rename_table RemoveField RenameField DeleteModel removeColumn renameColumn " +
+		"dropColumn dropColumns dropTable renameTable DropColumn RenameColumn DropTable"
 	retypingCalls strs.List = "alter_column changeColumn AlterColumn"
 )
 

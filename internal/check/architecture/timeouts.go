@@ -36,7 +36,8 @@ func (s *scan) waitsForever(call ir.Node, where timeout) bool {
 	for argument := range call.Each(ir.Arg) {
 		position++
 		// Options that are written out count wherever they stand, since JavaScript's libraries let them move.
-		holder := (position == where.argument && argument.Kind() != ir.Pair) || argument.Kind() == ir.Spread || (argument.Kind() == ir.Map && s.file.Language == ir.JavaScript && position > where.argument)
+		moved := argument.Kind() == ir.Map && s.file.Language == ir.JavaScript && position > where.argument
+		holder := moved || argument.Kind() == ir.Spread || (position == where.argument && argument.Kind() != ir.Pair)
 		if holder && !s.lacksLimit(argument, maxHops) {
 			return false
 		}

@@ -124,7 +124,8 @@ func (c *comparison) firstFile(matches func(string) bool) string {
 
 func isAPIDefinition(file string) bool {
 	extension := path.Ext(file)
-	return strs.OneOf(extension, ".proto", ".graphql", ".graphqls", ".thrift") || (strs.OneOf(extension, ".json", ".yaml", ".yml") && strs.ContainsFold(path.Base(file), "openapi", "swagger"))
+	return strs.OneOf(extension, ".proto", ".graphql", ".graphqls", ".thrift") ||
+		(strs.OneOf(extension, ".json", ".yaml", ".yml") && strs.ContainsFold(path.Base(file), "openapi", "swagger"))
 }
 
 // isConfiguration reports whether a file sets up the running product or its deployment. A tool's settings do not.

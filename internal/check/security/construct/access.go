@@ -79,7 +79,8 @@ func (s *scan) checkOpen(e guardedRoute, table *routeTable) {
 	hasUsers := table.hasGuard || (table.hasSignIn && s.showsAllGuards(e))
 	found := s.loadByKey(e.Route)
 	// A page for a user's name is commonly a public profile.
-	isPersonal := found.isPrivate() && (s.writes(e.Handler) || e.Method == http.MethodDelete || (singular(found.record).EndsWith(personalRecords) && !strs.ContainsFold(e.Path, "username")))
+	readsPersonal := singular(found.record).EndsWith(personalRecords) && !strs.ContainsFold(e.Path, "username")
+	isPersonal := found.isPrivate() && (s.writes(e.Handler) || e.Method == http.MethodDelete || readsPersonal)
 	switch exposure := s.exposureOf(e.Route); {
 	case beside.guarded >= 2 && s.hasFilterChain():
 	case beside.guarded >= 2 && beside.guarded >= 2*beside.open && !isUnguessable(e.Route) &&

@@ -50,10 +50,12 @@ func mayBePassword(text string) bool {
 	return len(text) >= 3 && len(text) < longestName && !strings.ContainsAny(text, " {}<>%?") && !strings.HasPrefix(text, "$") && !strs.ContainsFold(text, "dummy", "unused", "xxx", "***")
 }
 
+const commonAccounts strs.List = "admin root administrator user alice bob guest user1"
+
 // checkAccountTable reports USERS = {"admin": "secret"}.
 func (s *scan) checkAccountTable(table ir.Node) {
 	first := table.Child(ir.Item)
-	if first.Child(ir.Value).Kind() != ir.String || table.Parent().Kind() != ir.Assign || !strs.OneOf(first.Text(), "admin", "root", "administrator", "user", "alice", "bob", "guest", "user1") {
+	if first.Child(ir.Value).Kind() != ir.String || table.Parent().Kind() != ir.Assign || !commonAccounts.Has(first.Text()) {
 		return
 	}
 	name := strs.PhraseOf(table.Parent().Child(ir.Target).Text())

@@ -114,14 +114,19 @@ func isDefence(name string, node ir.Node) bool {
 		strs.PhraseOf(name).Has("token csrftoken protect protection middleware filter guard interceptor check verify validate cookies header")
 }
 
+// What is found in a handler that reads a form, and in one that stores something.
+const (
+	formReads  strs.List = "request.form request.post( get_argument( get_body_argument( Form( req.body FormValue( getParameter( @RequestParam @ModelAttribute"
+	writeSigns strs.List = "commit save Save update Update UPDATE insert Insert INSERT delete Delete DELETE change("
+)
+
 // sensitivityOf weighs a function that stores what a form sent. It is 0 for any other.
 func sensitivityOf(function ir.Node) int {
 	text := function.Source()
-	if strings.HasPrefix(text, "@GetMapping") || !strs.Contains(text, "request.form", "request.post(", "get_argument(", "get_body_argument(", "Form(", "req.body", "FormValue(", "getParameter(", "@RequestParam", "@ModelAttribute") ||
-		!strs.Contains(text, "commit", "save", "Save", "update", "Update", "UPDATE", "insert", "Insert", "INSERT", "delete", "Delete", "DELETE", "change(") || function.Child(ir.Body).Any(isHandlerWithin) {
+	if strings.HasPrefix(text, "@GetMapping") || !formReads.OccursIn(text) || !writeSigns.OccursIn(text) || function.Child(ir.Body).Any(isHandlerWithin) {
 		return 0
 	}
-	name := strs.PhraseOf(function.Text() + " " + function.Child(ir.Decorator).Source() + " " + function.Parent().Child(ir.Arg).Text() + " " + function.Parent().Child(ir.Target).Text())
+	name := handlerWords(function)
 	switch {
 	case name.Has("register signup signin forgot reset install setup") || name.Has("login") && !name.HasPair("login", "required"):
 		return 0

@@ -2,7 +2,6 @@ package construct
 
 import (
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
@@ -25,7 +24,7 @@ func (s *scan) checkEnumeration(function ir.Node) {
 			wrong = text
 		}
 	}
-	name := strs.PhraseOf(resolve.CalledAs(function) + " " + function.Child(ir.Decorator).Source() + " " + function.Parent().Child(ir.Arg).Text() + " " + function.Enclosing(ir.Class).Text())
+	name := append(handlerWords(function), strs.PhraseOf(function.Enclosing(ir.Class).Text())...)
 	if unknown.OK() && wrong.OK() && bodyAround(unknown).Contains(wrong) && (name.Has("login signin authenticate auth") || name.HasPair("sign log", "in")) {
 		s.report(userEnumeration, unknown, "This answer tells anyone which accounts exist.", step(wrong, "a wrong password is answered here"))
 	}

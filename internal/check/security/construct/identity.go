@@ -9,6 +9,13 @@ import (
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
+const (
+	// requestScopes name the objects on which middleware leaves what it knows of a request.
+	requestScopes strs.List = "request req g ctx c state locals context"
+	// contextGetters read such a value in Go.
+	contextGetters strs.List = "MustGet Value Locals GetString GetUint GetInt GetInt64"
+)
+
 // isIdentity reports whether a node stands for who is asking, or for their credential.
 func (s *scan) isIdentity(node ir.Node) bool {
 	switch node.Kind() {
@@ -17,7 +24,7 @@ func (s *scan) isIdentity(node ir.Node) bool {
 	case ir.Name:
 		return (namesCaller(node.Text()) && !s.isQueried(node)) || (node.Text() == "session" && isUsedAsWebSession(node))
 	case ir.Member:
-		return namesCaller(node.Text()) || (strs.OneOf(nameOf(node.Child(ir.Object)), "request", "req", "g", "ctx", "c", "state", "locals", "context") && !strs.ContainsFold(node.Text(), "agent") &&
+		return namesCaller(node.Text()) || (requestScopes.Has(nameOf(node.Child(ir.Object))) && !strs.ContainsFold(node.Text(), "agent") &&
 			strs.PhraseOf(node.Text()).Has("user userid uid session auth claims jwt token decoded account profile member tenant org organization team project actor"))
 	case ir.Call, ir.Index:
 		return s.asksForCaller(node)
@@ -71,7 +78,8 @@ func (s *scan) asksForCaller(node ir.Node) bool {
 		return false
 	}
 	method := strs.PhraseOf(callee.Text())
-	if method.Has("auth authenticate authorize authorized authorization jwt unsign signature hmac") || method.HasPair("get require verify validate check decode", "session token login claims") ||
+	if method.Has("auth authenticate authorize authorized authorization jwt unsign signature hmac") ||
+		method.HasPair("get require verify validate check decode", "session token login claims") ||
 		method.HasPair("secure signed", "cookie") || method.HasPair("api", "key") || (method.Has("verify decode parse") && strs.ContainsFold(callee.Source(), "jwt")) ||
 		(method.Has("user") && strs.OneOf(key.Text(), "r", "c", "ctx", "req", "request") && node.Count(ir.Arg) == 1) {
 		return true
@@ -80,10 +88,16 @@ func (s *scan) asksForCaller(node ir.Node) bool {
 	if key.Kind() != ir.String || !w.Has("user userid uid username authorization auth token key session sessionid sid jwt claims signature secret") || w.Has("agent csrf") {
 		return false
 	}
-	part, _ := s.requestRead(node)
-	return part == inHeader || (part == inCookie && !namesUser(w)) || (part == inInput && w.Has("token key signature secret")) ||
-		(part == "" && (strs.OneOf(callee.Text(), "MustGet", "Value", "Locals", "GetString", "GetUint", "GetInt", "GetInt64") || strs.OneOf(nameOf(callee.Child(ir.Object)), "c", "ctx", "store", "context") ||
-			strs.OneOf(nameOf(node.Child(ir.Object)), "request", "context")))
+	switch part, _ := s.requestRead(node); part {
+	case inHeader:
+		return true
+	case inCookie:
+		return !namesUser(w)
+	case inInput:
+		return w.Has("token key signature secret")
+	}
+	return contextGetters.Has(callee.Text()) || strs.OneOf(nameOf(callee.Child(ir.Object)), "c", "ctx", "store", "context") ||
+		strs.OneOf(nameOf(node.Child(ir.Object)), "request", "context")
 }
 
 // looksAtCaller reports whether a function, or a helper of it to some depth, looks at who is asking.

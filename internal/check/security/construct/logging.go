@@ -37,7 +37,8 @@ func isWholeBody(node ir.Node) bool {
 
 func isPrint(call ir.Node) bool {
 	callee := call.Child(ir.Callee)
-	return callee.Source() == "print" || (strs.OneOf(callee.Text(), "println", "printf", "Println", "Printf") && strs.OneOf(callee.Child(ir.Object).Source(), "System.out", "System.err", "fmt"))
+	return callee.Source() == "print" ||
+		(strs.OneOf(callee.Text(), "println", "printf", "Println", "Printf") && strs.OneOf(callee.Child(ir.Object).Source(), "System.out", "System.err", "fmt"))
 }
 
 func (s *scan) inHandler(node ir.Node) bool {

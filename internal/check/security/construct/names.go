@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
@@ -105,4 +106,9 @@ func namesKey(name string) bool {
 	w := strs.PhraseOf(name)
 	abbreviated := len(name) == len("uid") && strings.HasSuffix(name, "id")
 	return abbreviated || (w.EndsWith("id pk uuid userid username") && !w.Has("remote external session")) || w.HasPair("account order invoice card", "number no")
+}
+
+// handlerWords returns those that say what a handler is for: of its name, its first decorator and the path that it is registered under.
+func handlerWords(function ir.Node) strs.Phrase {
+	return strs.PhraseOf(resolve.CalledAs(function) + " " + function.Child(ir.Decorator).Source() + " " + function.Parent().Child(ir.Arg).Text())
 }
