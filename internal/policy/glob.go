@@ -36,10 +36,10 @@ type Globs []Glob
 
 // Match reports whether any pattern covers a file.
 func (g Globs) Match(file string) bool {
-	return slices.ContainsFunc(g, func(glob Glob) bool { return Match(string(glob), file) })
+	return slices.ContainsFunc(g, func(glob Glob) bool { return match(string(glob), file) })
 }
 
-// Match reports whether a [Glob] covers a file.
-func Match(pattern, file string) bool {
+// match reports whether a [Glob] covers a file.
+func match(pattern, file string) bool {
 	return layout.Within(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file)
 }

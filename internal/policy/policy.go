@@ -43,7 +43,7 @@ func New(files map[string]string) (*Policy, error) { return parse(files, layout.
 func parse(files map[string]string, folder string) (*Policy, error) {
 	p := &Policy{Constitution: defaultConstitution(), Security: defaultSecurity(), Files: files, folder: folder}
 	for _, name := range p.FilesIn(".") {
-		if !slices.ContainsFunc(knownFiles, func(pattern string) bool { return Match(pattern, name) }) {
+		if !slices.ContainsFunc(knownFiles, func(pattern string) bool { return match(pattern, name) }) {
 			return nil, fmt.Errorf("%s:1: lingflow reads no such file; choose from %s", p.Shown(name), strings.Join(knownFiles, ", "))
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/lingflow/lingflow/internal/lists"
 )
 
-// DefaultMinutes is a task's duration where nothing tells it.
-const DefaultMinutes = 15
+// defaultMinutes is a task's duration where nothing tells it.
+const defaultMinutes = 15
 
 // Plan is when and where each task runs. Times are in minutes from the start.
 type Plan struct {
@@ -72,7 +72,7 @@ func New(tasks []Task, workers []Worker, learned Learned) (*Plan, error) {
 
 func durations(tasks []Task, learned Learned) (minutes []float64, origins []string) {
 	for _, task := range tasks {
-		duration, origin := float64(DefaultMinutes), "default"
+		duration, origin := float64(defaultMinutes), "default"
 		if task.Estimate != nil {
 			duration, origin = *task.Estimate, "given"
 		} else if learned != nil {
