@@ -69,34 +69,40 @@ func (s *source) importedBy(files []string) []string {
 	})
 }
 
-// omitted returns the Python and JavaScript files that some files may import, and that coverage leaves out.
+// omitted returns the files that were loaded, and that the project keeps out of its coverage. Python's
+// coverage lists such a file with no lines. JavaScript's leaves it out, so there it is found by its import.
 func (s *source) omitted(files []string, coverage map[string]testrun.Lines) []string {
-	modules := map[string]bool{}
-	for _, file := range lists.Filter(files, isScript) {
-		addAll(modules, modulesOf(s.project.Source(file).IR()))
+	imported := map[string]bool{}
+	for _, file := range files {
+		if layout.Language(file) == ir.JavaScript {
+			addAll(imported, relativeImports(s.project.Source(file).IR()))
+		}
 	}
 	return lists.Filter(s.files, func(file string) bool {
-		return modules[stemOf(file)] && isScript(file) && len(coverage[file].Covered)+len(coverage[file].Missed) == 0 &&
-			!layout.IsTest(file) && !layout.IsVendored(file) && !testrun.IsInstalled(file)
+		lines, listed := coverage[file]
+		switch layout.Language(file) {
+		case ir.Python:
+			return listed && len(lines.Covered)+len(lines.Missed) == 0
+		case ir.JavaScript:
+			module := withoutExtension(file)
+			return !listed && (imported[module] || imported[strings.TrimSuffix(module, "/index")])
+		}
+		return false
 	})
 }
 
-// modulesOf returns the names, without folder or extension, of the files that a file may import.
-func modulesOf(file *ir.File) (stems []string) {
+// relativeImports returns the paths that a JavaScript file imports or requires, with and without their extensions.
+func relativeImports(file *ir.File) (paths []string) {
 	file.Root().Walk(func(node ir.Node) bool {
-		switch {
-		case node.Kind() == ir.Import && file.Language == ir.Python:
-			stems = append(stems, ir.LastPart(node.Text()), node.Child(ir.Key).Text())
-		case node.Kind() == ir.Import, node.Kind() == ir.String && node.Parent().Child(ir.Callee).Text() == "require":
-			stems = append(stems, path.Base(node.Text()), stemOf(node.Text()))
+		imports := node.Kind() == ir.Import && !node.Has(ir.TypeOnly)
+		requires := node.Kind() == ir.String && node.Parent().Child(ir.Callee).Text() == "require"
+		if (imports || requires) && strings.HasPrefix(node.Text(), ".") {
+			target := path.Join(path.Dir(file.Path), node.Text())
+			paths = append(paths, target, withoutExtension(target))
 		}
 		return true
 	})
-	return stems
+	return paths
 }
 
-func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
-
-func isScript(file string) bool {
-	return layout.Language(file) == ir.Python || layout.Language(file) == ir.JavaScript
-}
+func withoutExtension(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testrun"
 )
 
@@ -61,7 +62,8 @@ func (r recorder) mayHaveRun(decl declaration) bool {
 			empty, anyMeasured = false, anyMeasured || measured
 		}
 	}
-	return !empty && !anyMeasured && decl.namedIn(r.names)
+	neverRuns := strs.Contains(decl.node.Child(ir.Test).Source(), "TYPE_CHECKING", "__main__")
+	return !empty && !anyMeasured && !neverRuns && decl.namedIn(r.names)
 }
 
 func (r recorder) statement(node ir.Node) statementPrint {

@@ -73,22 +73,34 @@ func TestAScriptThatTheCodeStartsLapses(t *testing.T) {
 	}, code, tests, []change{{"worker.py", "1", "2", true}, {"other.py", "1", "2", false}})
 }
 
-func TestCodeThatCoverageLeavesOutLapses(t *testing.T) {
+func TestAFunctionThatCoverageExcludesLapses(t *testing.T) {
 	const code, tests = "shop/pay.py", "tests/test_pay.py"
 	checkLapses(t, map[string]string{
-		code: `+from shop import omitted
-+def refund(n):
-+    return capped(n) - omitted.fee()
+		code: `+import typing
+ if typing.TYPE_CHECKING:
+     import old
++def refund(n: typing.Any):
++    return capped(n)
  def capped(n):  # pragma: no cover
      return min(n, limit())
  def limit():  # pragma: no cover
      return 100
  def unused():  # pragma: no cover
      return 7`,
-		"shop/omitted.py": "def fee():\n    return 2\n\ndef spare():\n    return 9\n",
-		tests:             "from shop.pay import refund\n\ndef test_a():\n    assert refund(500) == 98\n",
+		tests: "from shop.pay import refund\n\ndef test_a():\n    assert refund(500) == 100\n",
+	}, code, tests, []change{{code, "min(", "max(", true}, {code, "100", "10", true}, {code, "7", "8", false}, {code, "old", "new", false}})
+}
+
+func TestAnImportedFileThatCoverageOmitsLapses(t *testing.T) {
+	const code, tests = "src/pay.js", "pay.test.js"
+	const fees = "export function fee() {\n  return 2;\n}\nexport function spare() {\n  return 9;\n}\n"
+	checkLapses(t, map[string]string{
+		code:                "+import { fee } from './fees';\n+const { tax } = require('../tax.js');\n+export function total() {\n+  return fee() + tax();\n }",
+		"src/fees/index.js": fees,
+		"examples/fees.js":  fees,
+		"tax.js":            "exports.tax = () => 1;\n",
+		tests:               "import { total } from './src/pay';\ntest('a', () => { expect(total()).toBe(3); });\n",
 	}, code, tests, []change{
-		{code, "min(", "max(", true}, {code, "100", "10", true}, {code, "7", "8", false},
-		{"shop/omitted.py", "2", "3", true}, {"shop/omitted.py", "9", "8", false},
+		{"src/fees/index.js", "2", "3", true}, {"tax.js", "1", "2", true}, {"src/fees/index.js", "9", "8", false}, {"examples/fees.js", "2", "3", false},
 	})
 }
