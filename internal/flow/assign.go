@@ -147,7 +147,7 @@ func (m *machine) sharedHolders(o *object, name string) []*resolve.Variable {
 	if o.scope != nil || (o.ref.Kind != resolve.Module && o.ref.Kind != resolve.Class) {
 		return nil
 	}
-	return m.index.Holders(m.file.Root(), o.ref, name)
+	return m.holders(o.ref, name)
 }
 
 // writable returns a value with an object to write into. A library's value

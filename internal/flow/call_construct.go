@@ -87,7 +87,7 @@ func (m *machine) callAccessor(c *call) *value {
 	if !found {
 		name = c.name
 	}
-	if holders := m.index.Holders(m.file.Root(), r.objects[0].ref, name); len(c.args) == 0 && len(holders) > 0 && holders[0].Defs[0].Kind() != ir.Func {
+	if holders := m.holders(r.objects[0].ref, name); len(c.args) == 0 && len(holders) > 0 && holders[0].Defs[0].Kind() != ir.Func {
 		return withGuards(m.withType(m.property(r, name), m.index.Resolve(holders[0].Defs[0])))
 	}
 	return nil

@@ -140,7 +140,7 @@ func (m *machine) declaredField(o *object, name string) *value {
 		return c.initial
 	}
 	var v *value
-	holders := m.index.Holders(m.file.Root(), o.ref, name)
+	holders := m.holders(o.ref, name)
 	for _, variable := range holders {
 		if shared := m.statics[variable]; (shared != nil && shared.value != nil) ||
 			(o.scope == nil && (isStatic(variable) || (o.ref.Kind != resolve.Instance && o.ref.Kind != resolve.Literal))) {

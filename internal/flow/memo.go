@@ -12,26 +12,42 @@ type memoIndex struct {
 	values, targets, callees map[ir.Node]resolve.Refs
 	definitions              map[ir.Node][]*resolve.Variable
 	variables                map[ir.Node]*resolve.Variable
+	qualifiedNames           map[ir.Node]string
+	holders                  map[memberKey][]*resolve.Variable
 }
 
-func (a *memoIndex) Resolve(node ir.Node) resolve.Refs {
-	return memoised(&a.values, node, a.Index.Resolve)
+type memberKey struct {
+	owner resolve.Ref
+	name  string
 }
 
-func (a *memoIndex) Targets(call ir.Node) resolve.Refs {
-	return memoised(&a.targets, call, a.Index.Targets)
+func (x *memoIndex) Resolve(node ir.Node) resolve.Refs {
+	return memoised(&x.values, node, x.Index.Resolve)
 }
 
-func (a *memoIndex) Callees(call ir.Node) resolve.Refs {
-	return memoised(&a.callees, call, a.Index.Callees)
+func (x *memoIndex) Targets(call ir.Node) resolve.Refs {
+	return memoised(&x.targets, call, x.Index.Targets)
 }
 
-func (a *memoIndex) Definitions(node ir.Node) []*resolve.Variable {
-	return memoised(&a.definitions, node, a.Index.Definitions)
+func (x *memoIndex) Callees(call ir.Node) resolve.Refs {
+	return memoised(&x.callees, call, x.Index.Callees)
 }
 
-func (a *memoIndex) Variable(node ir.Node) *resolve.Variable {
-	return memoised(&a.variables, node, a.Index.Variable)
+func (x *memoIndex) Definitions(node ir.Node) []*resolve.Variable {
+	return memoised(&x.definitions, node, x.Index.Definitions)
+}
+
+func (x *memoIndex) Variable(node ir.Node) *resolve.Variable {
+	return memoised(&x.variables, node, x.Index.Variable)
+}
+
+func (x *memoIndex) QualifiedName(def ir.Node) string {
+	return memoised(&x.qualifiedNames, def, x.Index.QualifiedName)
+}
+
+// holders returns the variables that hold a member, for the code of the machine's file.
+func (m *machine) holders(owner resolve.Ref, name string) []*resolve.Variable {
+	return memoised(&m.index.holders, memberKey{owner, name}, func(memberKey) []*resolve.Variable { return m.index.Holders(m.file.Root(), owner, name) })
 }
 
 // memoised returns a table's entry, which it computes on first use.

@@ -159,7 +159,7 @@ func (m *machine) this(node ir.Node) *value {
 func (m *machine) holderOf(variable *resolve.Variable) *value {
 	for f := m.frame; f != nil; f = f.outer {
 		if f.self != nil && (f.outer == nil || slices.ContainsFunc(f.self.objects, func(o *object) bool {
-			return slices.Contains(m.index.Holders(m.file.Root(), o.ref, variable.Name), variable)
+			return slices.Contains(m.holders(o.ref, variable.Name), variable)
 		})) {
 			return f.self
 		}
