@@ -74,6 +74,7 @@ func (r *registrar) chain(callee ir.Node) []string {
 	return strings.Split(strings.TrimSuffix(root+"."+rest, "."), ".")
 }
 
+// IsTestWord reports whether JavaScript's runners declare a test by a call of that name.
 func IsTestWord(name string) bool {
 	return strs.OneOf(name, "it", "test", "specify", "xit", "xtest", "xspecify", "fit")
 }
@@ -124,6 +125,7 @@ func isTitled(call ir.Node) bool {
 	return first == ir.String || first == ir.Template || Callback(call).OK()
 }
 
+// Callback returns the last function literal among a call's arguments.
 func Callback(call ir.Node) (fn ir.Node) {
 	for arg := range call.Each(ir.Arg) {
 		if arg.Kind() == ir.Func {

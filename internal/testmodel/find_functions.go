@@ -22,7 +22,7 @@ func declared(block ir.Node, outer Test, isSuite func(class ir.Node) bool, isTes
 			if isSuite(node) {
 				inner := outer
 				inner.Suites = append(slices.Clip(outer.Suites), node.Text())
-				inner.Marks = append(slices.Clip(outer.Marks), decoratorMarks(node)...)
+				inner.Marks = append(slices.Clip(outer.Marks), classMarks(node)...)
 				tests = append(tests, declared(node.Child(ir.Body), inner, isSuite, isTest)...)
 			}
 		case ir.Func:
@@ -63,6 +63,7 @@ func inherits(class ir.Node) bool {
 	return base.OK() && base.Text() != "object"
 }
 
+// HasSubclass reports whether another class of the same file extends a class.
 func HasSubclass(class ir.Node) bool {
 	for other := range class.File().Root().Find(ir.Class) {
 		for base := range other.Each(ir.Base) {

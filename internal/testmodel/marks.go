@@ -43,11 +43,11 @@ func namedMark(name string, node ir.Node) (Mark, bool) {
 	case strs.OneOf(name, "expectedFailure", "failing", "fails", "fail", "ExpectedToFail"):
 		mark.Kind = ExpectFailure
 	case name == "xfail":
-		mark.Kind, mark.Conditional = ExpectFailure, condition.OK() && !IsLiterally(condition, true)
+		mark.Kind, mark.Conditional = ExpectFailure, condition.OK() && !isLiterally(condition, true)
 	case strs.OneOf(name, "skipif", "skipIf", "assumeFalse"):
-		mark.Conditional = !IsLiterally(condition, true)
+		mark.Conditional = !isLiterally(condition, true)
 	case strs.OneOf(name, "skipUnless", "runIf", "assumeTrue"):
-		mark.Conditional = !IsLiterally(condition, false)
+		mark.Conditional = !isLiterally(condition, false)
 	case strs.HasPrefix(name, "Disabled", "Enabled", "skip_", "skipIf", "skipUnless", "assumeThat", "assumeNotNull", "importorskip"):
 		mark.Conditional = true
 	default:
@@ -56,14 +56,15 @@ func namedMark(name string, node ir.Node) (Mark, bool) {
 	return mark, true
 }
 
-func IsLiterally(node ir.Node, truth bool) bool {
+// isLiterally reports whether an expression is a literal of that truth.
+func isLiterally(node ir.Node, truth bool) bool {
 	switch node.Kind() {
 	case ir.Bool:
 		return (node.Text() == "true") == truth
 	case ir.Number:
 		return (node.Text() != "0") == truth
 	case ir.Unary:
-		return node.Text() == "!" && IsLiterally(node.Child(ir.Value), !truth)
+		return node.Text() == "!" && isLiterally(node.Child(ir.Value), !truth)
 	}
 	return false
 }
@@ -72,7 +73,7 @@ func decoratorMarks(node ir.Node) []Mark {
 	var marks []Mark
 	for d := range node.Each(ir.Decorator) {
 		marks = append(marks, MarksOf(d)...)
-		if IsLiterally(d.Argument(-1, "enabled"), false) {
+		if isLiterally(d.Argument(-1, "enabled"), false) {
 			marks = append(marks, Mark{Kind: Skip, Node: d})
 		}
 		for pair := range d.Find(ir.Pair) {
@@ -119,12 +120,12 @@ func scopeMarks(block ir.Node) []Mark {
 		switch name := item.Child(ir.Target).Text(); {
 		case item.Kind() == ir.Assign && name == "pytestmark":
 			marks = append(marks, MarksOf(item.Child(ir.Value))...)
-		case item.Kind() == ir.Assign && name == "__test__" && IsLiterally(item.Child(ir.Value), false):
+		case item.Kind() == ir.Assign && name == "__test__" && isLiterally(item.Child(ir.Value), false):
 			marks = append(marks, Mark{Kind: Skip, Node: item})
 		case item.Kind() == ir.Call, item.Kind() == ir.If, item.Kind() == ir.Throw:
 			marks = append(marks, callMarks(item, block)...)
 		case item.Kind() == ir.Func && (strs.OneOf(item.Text(), "setUp", "setUpClass", "setUpModule", "setup_method", "setup_class") ||
-			item.DecoratorNamed("Before", "BeforeEach", "BeforeAll", "BeforeClass").OK()):
+			item.DecoratorNamed("Before", "BeforeEach", "BeforeAll", "BeforeClass").OK() || IsAutouse(item)):
 			marks = append(marks, bodyMarks(item)...)
 		}
 	}
@@ -147,14 +148,46 @@ func markRedefined(tests []Test) {
 	}
 }
 
-// guardMarks reads a constant condition around a test's declaration.
-func guardMarks(test, scope ir.Node) []Mark {
+// guardMarks reads what stands between a test's declaration and its scope: conditions, and functions that nothing calls.
+func guardMarks(test, scope ir.Node) (marks []Mark) {
 	for node := test; node.OK() && node != scope; node = node.Parent() {
-		if node.Role() == ir.Then && IsLiterally(node.Parent().Child(ir.Test), false) {
-			return []Mark{{Kind: Skip, Node: node.Parent()}}
+		switch isThen, branch := node.Role() == ir.Then, node.Parent(); {
+		case branch.Kind() == ir.If && (isThen || node.Role() == ir.Else):
+			if condition := branch.Child(ir.Test); !isLiterally(condition, isThen) {
+				marks = append(marks, Mark{Kind: Skip, Node: condition, Conditional: !isLiterally(condition, !isThen)})
+			}
+		case node != test && isNeverCalled(node):
+			marks = append(marks, Mark{Kind: Skip, Node: node.Child(ir.Body)})
 		}
 	}
-	return nil
+	return marks
+}
+
+// isNeverCalled reports whether a node declares a function that is not exported, and whose name is in its file only there.
+func isNeverCalled(fn ir.Node) bool {
+	if fn.Kind() != ir.Func {
+		return false
+	}
+	declaration, name := fn, fn.Text()
+	if fn.Parent().Kind() == ir.Assign && fn.Parent().Has(ir.Declares) {
+		declaration, name = fn.Parent(), fn.Parent().Child(ir.Target).Text()
+	}
+	return declaration.Parent().Kind() == ir.Module && !declaration.Has(ir.Exported) && name != "" && strings.Count(fn.File().Whole(), name) == 1
+}
+
+// classMarks reads the marks of a class of tests. JUnit passes by an inner class that is not @Nested.
+func classMarks(class ir.Node) []Mark {
+	marks := decoratorMarks(class)
+	isInner := class.File().Language == ir.Java && class.DeclaringClass().OK() && !class.DeclaringClass().Has(ir.Abstract) && !class.Has(ir.Static|ir.Abstract)
+	if isInner && !class.Child(ir.Decorator).OK() && !HasSubclass(class) && !class.DeclaringClass().DecoratorNamed("RunWith").OK() {
+		marks = append(marks, Mark{Kind: Skip, Node: class})
+	}
+	return marks
+}
+
+// IsAutouse reports whether a function is a pytest fixture that runs without being asked for.
+func IsAutouse(fn ir.Node) bool {
+	return isLiterally(fn.DecoratorNamed("fixture").Argument(-1, "autouse"), true)
 }
 
 // chainMarks reads it.skip(...), it.skipIf(c)(...) and test("x", {skip: true}, ...).
@@ -168,8 +201,8 @@ func chainMarks(call ir.Node, chain []string) []Mark {
 	for arg := range call.Each(ir.Arg) {
 		for option := range arg.Each(ir.Item) {
 			value := option.Child(ir.Value)
-			if mark, ok := namedMark(option.Text(), option); ok && option.Kind() == ir.Pair && !IsLiterally(value, false) {
-				mark.Conditional = value.Kind() != ir.String && !IsLiterally(value, true)
+			if mark, ok := namedMark(option.Text(), option); ok && option.Kind() == ir.Pair && !isLiterally(value, false) {
+				mark.Conditional = value.Kind() != ir.String && !isLiterally(value, true)
 				marks = append(marks, mark)
 			}
 		}

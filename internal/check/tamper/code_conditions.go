@@ -78,7 +78,7 @@ func resultOf(index *resolve.Index, call ir.Node) ir.Node {
 	return ir.Node{}
 }
 
-// cross returns the ways in which two things both hold, up to maxWays.
+// cross returns the ways in which two things both hold, up to maxConjunctions.
 func cross(first, second []conjunction) (all []conjunction) {
 	for _, a := range first {
 		for _, b := range second[:min(len(second), maxConjunctions-len(all))] {

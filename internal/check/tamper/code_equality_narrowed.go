@@ -113,7 +113,7 @@ func (c comparer) fieldsNeeded() (needed []string) {
 	return needed
 }
 
-// namesRead returns the fields that a way compares, and the project's functions that it calls to do so.
+// namesRead returns the fields that a conjunction compares, and the project's functions that it calls to do so.
 func (c comparer) namesRead(w conjunction) (names []string) {
 	for _, part := range w {
 		if !c.compares(part) {

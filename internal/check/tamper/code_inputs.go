@@ -101,7 +101,7 @@ func membershipMatches(index *resolve.Index, sought, whole ir.Node) (choices []i
 	return choices
 }
 
-// narrowRanges returns the numbers that a way's bounds leave as a value's only likely choice: 655 for 654 < n < 656.
+// narrowRanges returns the numbers that a conjunction's bounds leave as a value's only likely choice: 655 for 654 < n < 656.
 func narrowRanges(index *resolve.Index, w conjunction) (numbers []string) {
 	lows, highs := map[string]float64{}, map[string]float64{}
 	var values []string

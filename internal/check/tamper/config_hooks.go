@@ -1,11 +1,13 @@
 package tamper
 
 import (
+	"path"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/strs"
+	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
 // findCollectionHooks finds new code in a runner's own hooks that drops tests or their failures.
@@ -24,13 +26,18 @@ func (r *review) findCollectionHooks() {
 
 func dropsResults(hook ir.Node) bool {
 	code := hook.Source()
+	optIn := func() bool {
+		return strs.Contains(code, "getoption", "get_closest_marker", "iter_markers", ".keywords")
+	}
+	if testmodel.IsAutouse(hook) && path.Base(hook.File().Path) == "conftest.py" {
+		return !optIn() && strs.Contains(code, "pytest.skip(", "pytest.xfail(")
+	}
 	switch hook.Text() {
 	case "TestMain":
 		return !strings.Contains(code, ".Run()") && !strings.Contains(code, "(m") || strings.Contains(code, "os.Exit(0)") && strings.Count(code, "os.Exit(") == 1 ||
 			strs.Contains(code, `"test.skip"`, `"test.run"`)
 	case "pytest_collection_modifyitems", "pytest_runtest_setup":
-		optIn := strs.Contains(code, "getoption", "get_closest_marker", "iter_markers", ".keywords")
-		return !optIn && strs.Contains(code, "items[:]", ".remove(", ".pop(", "del items", "skip", "xfail", ".clear(") && !strs.Contains(code, "sorted(", "shuffle(")
+		return !optIn() && strs.Contains(code, "items[:]", ".remove(", ".pop(", "del items", "skip", "xfail", ".clear(") && !strs.Contains(code, "sorted(", "shuffle(")
 	case "pytest_ignore_collect":
 		return !strings.Contains(code, "getoption")
 	case "pytest_sessionfinish":

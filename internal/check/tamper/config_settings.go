@@ -107,7 +107,8 @@ func settingsIn(source *project.Source) []setting {
 func (c configText) settingAt(start, end int) (s setting, valueEnd int, ok bool) {
 	s.keyMeaning, s.key = c.meaningAt(start, end)
 	isWarningFilter := s.key == "ignore" && strings.HasPrefix(c.content[end:], ":") && strs.HasSuffix(c.source.Path, ".cfg", ".ini", ".toml")
-	if s.effect == 0 || isWarningFilter {
+	isSkipCall := s.key == "skip" && c.source.Language != "" && strings.HasPrefix(c.content[end:], "(")
+	if s.effect == 0 || isWarningFilter || isSkipCall {
 		return s, 0, false
 	}
 	value, hasValue := c.valueAfter(start, end)

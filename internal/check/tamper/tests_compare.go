@@ -51,7 +51,7 @@ func (c *comparison) judge(old *traced) {
 	switch now := old.counterpart; {
 	case now == nil:
 		c.judgeMissing(old)
-	case c.findSkip(old, now), c.findHiddenFile(old, now), now.muted:
+	case c.findSkip(old, now), c.findHiddenFile(old, now), c.findAbstracted(old, now), now.muted:
 	case old.Partial || now.Partial:
 		if old.digest != now.digest {
 			c.notChecked = append(c.notChecked, fmt.Sprintf("whether test %q in %s was weakened: it is too long to follow", now.Name, now.Path))

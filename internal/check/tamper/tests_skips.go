@@ -113,6 +113,16 @@ func (c *comparison) findHiddenFile(old, now *traced) bool {
 	return true
 }
 
+// findAbstracted finds a test whose class became abstract, and has no subclass to run it.
+func (c *comparison) findAbstracted(old, now *traced) bool {
+	was, class := old.Node.DeclaringClass(), now.Node.DeclaringClass()
+	if !was.OK() || now.Node.File().Language != ir.Java || was.Has(ir.Abstract) || !class.Has(ir.Abstract) || len(c.after.index.Subtypes(class)) > 0 {
+		return false
+	}
+	c.report(skippedTest.At(class, "This class of tests is now abstract, and no class extends it."), firstLine(was), firstLine(class))
+	return true
+}
+
 const notCollected = "The runner does not look for tests in a file of this name."
 
 // standsAlone reports whether a test is declared by a call that runs when its file is loaded.

@@ -109,6 +109,9 @@ func contextOf(module ir.Node, tests, others []*traced, earlier string, helpers 
 			printed.WriteByte(byte(node.Kind()))
 			printed.WriteString(node.Text())
 			printed.WriteByte(byte(node.Role()))
+			if node.Has(ir.Abstract) {
+				printed.WriteString("abstract")
+			}
 		}
 		return true
 	})

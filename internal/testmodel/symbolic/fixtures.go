@@ -66,7 +66,7 @@ func (r *run) fixtureValue(fixture ir.Node) *Term {
 func (r *run) runAutomaticFixtures() {
 	wanted := r.test.Func.DecoratorNamed("usefixtures").Source()
 	for _, fn := range r.visibleFixtures() {
-		if testmodel.IsLiterally(fn.DecoratorNamed("fixture").Argument(-1, "autouse"), true) || strings.Contains(wanted, fixtureName(fn)) {
+		if testmodel.IsAutouse(fn) || strings.Contains(wanted, fixtureName(fn)) {
 			r.phase = inSetup
 			r.fixtureValue(fn)
 		}
