@@ -153,7 +153,7 @@ func (c *comparison) isStillWritten(f *fact, now *traced) bool {
 func (t *traced) distinctChecks() int {
 	seen := map[string]bool{}
 	repeats := count(t.facts, func(f *fact) bool {
-		isRepeat := seen[f.key] && f.source().OfProduct()
+		isRepeat := seen[f.key] && f.subject.Form == symbolic.Invocation && f.subject.OfProduct() && len(f.subject.Parts) > 1
 		seen[f.key] = true
 		return isRepeat
 	})

@@ -205,7 +205,7 @@ func (r *run) callOutside(node ir.Node, callee *Term, args []*Term) *Term {
 	if relation != nil {
 		return relation
 	}
-	if holder := callee.within; callee.Form == Access && r.isForEffect(node) && holder.Form != Symbol {
+	if holder := callee.within; callee.Form == Access && isForEffect(node) && holder.Form != Symbol {
 		holder.history = t
 	} else if callee.Form == Access && holder.copyOf != nil {
 		holder.escaped = true
@@ -248,9 +248,9 @@ func takesTestHandle(param ir.Node) bool {
 	return strings.HasPrefix(param.Child(ir.Type).Text(), "testing.")
 }
 
-// isForEffect reports whether a call's result is unused: it is a statement, or all of a lambda that is meant to throw.
-func (r *run) isForEffect(call ir.Node) bool {
-	return call.Role() == ir.Item || r.expecting > 0 && call.Parent().Kind() == ir.Return && call.Parent().Has(ir.Implicit)
+// isForEffect reports whether a call is a statement that may change its object. One that fail() follows is meant to throw instead.
+func isForEffect(call ir.Node) bool {
+	return call.Role() == ir.Item && testmodel.LastName(call.Next()) != "fail"
 }
 
 // waitsForCondition reports whether a function is named as those are that poll a condition, and throw if it never holds.
