@@ -61,7 +61,7 @@ func (f *finder) applyRouter(router, at ir.Node, route *Route) (outer, joined ir
 		}
 		return made.Child(ir.Callee).Child(ir.Object), made
 	}
-	route.Inherited = append(route.Inherited, items(option(made, "dependencies"))...)
+	route.Inherited = append(route.Inherited, f.dependenciesOf(made)...)
 	own, _ := f.constantText(option(made, "url_prefix", "prefix"))
 	found := f.mountOf(made)
 	if option(found.call, "url_prefix").OK() { // Flask's takes the place of the blueprint's own
@@ -70,6 +70,22 @@ func (f *finder) applyRouter(router, at ir.Node, route *Route) (outer, joined ir
 	route.Path = prefixed(f.prefixOf(found.call), prefixed(own, route.Path))
 	route.Inherited = append(route.Inherited, found.guards...)
 	return found.call.Child(ir.Callee).Child(ir.Object), found.call
+}
+
+// dependenciesOf returns what a FastAPI router is made with, also by the constructor of a project's subclass.
+func (f *finder) dependenciesOf(made ir.Node) []ir.Node {
+	dependencies := items(option(made, "dependencies"))
+	if made.Kind() != ir.Call || f.file.Language != ir.Python {
+		return dependencies
+	}
+	for _, constructor := range f.Callees(made).Nodes(resolve.Function) {
+		for call := range constructor.Find(ir.Call) {
+			if call.SimpleName() == "__init__" {
+				dependencies = append(dependencies, items(option(call, "dependencies"))...)
+			}
+		}
+	}
+	return dependencies
 }
 
 func isGroup(call ir.Node) bool {
