@@ -54,12 +54,14 @@ func inRoute(routes, name string) bool {
 	return false
 }
 
-// isSegment reports whether routes capture a name only as one segment of the path, which holds no slash.
-func isSegment(routes, name string) bool {
+// isSegment reports whether routes capture a parameter only as one segment of the path, which holds no slash.
+func isSegment(routes string, param ir.Node) bool {
+	name := param.Text()
 	captures := func(openers ...string) bool {
 		return slices.ContainsFunc(openers, func(opener string) bool { return strings.Contains(routes, opener+name+">") })
 	}
-	return captures("<", "<string:", "<str:") && !captures("<path:", "?P<")
+	inBraces := param.File().Language == ir.Python && strings.Contains(routes, "{"+name+"}") && !strings.Contains(routes, "{"+name+":")
+	return inBraces || captures("<", "<string:", "<str:") && !captures("<path:", "?P<")
 }
 
 func matchesAny(patterns []string, text string) bool {
@@ -67,7 +69,7 @@ func matchesAny(patterns []string, text string) bool {
 }
 
 func (m *machine) followsConvention(function ir.Node, handler *model.Handler) bool {
-	if len(handler.Method) > 0 && !matchesAny(handler.Method, resolve.CalledAs(function)) {
+	if len(handler.Method) > 0 && !matchesAny(handler.Method, resolve.CalledAs(function)) && !m.isExportedAs(function, handler.Method) {
 		return false
 	}
 	skipped := 0
@@ -84,6 +86,24 @@ func (m *machine) followsConvention(function ir.Node, handler *model.Handler) bo
 	}
 	owner := m.index.Owner(function)
 	return owner.OK() && slices.ContainsFunc(m.index.Supertypes(owner).Names(), func(name string) bool { return matchesAny(handler.Base, name) })
+}
+
+// isExportedAs reports whether a JavaScript module gives a function to its framework under one of some
+// names, which is not the function's own: within wrappers, or renamed in a list of exports.
+func (m *machine) isExportedAs(function ir.Node, names []string) bool {
+	if m.language != ir.JavaScript || function.Enclosing(ir.Func).OK() {
+		return false
+	}
+	holder, own := function, resolve.CalledAs(function)
+	for holder.Role() == ir.Arg {
+		holder = holder.Parent()
+	}
+	if holder != function {
+		own = holder.Parent().Child(ir.Target).Text()
+	}
+	return own != "" && slices.ContainsFunc(names, func(name string) bool {
+		return own == name && holder.Parent().Has(ir.Exported) || m.fileHolds(function.File(), " as "+name) && m.fileHolds(function.File(), own+" as "+name)
+	})
 }
 
 // hasOwnType reports whether a Python parameter is declared as a class of the project that extends

@@ -168,6 +168,19 @@ func (m *machine) declaredFor(validator, request *value, route ir.Node) (facts [
 	return facts
 }
 
+// validatorOf returns the schema behind Hono's request.valid(part): that of the route's middleware which is given the same part.
+func (m *machine) validatorOf(c *call) *schema {
+	if c.name != "valid" || len(c.argNodes) != 1 {
+		return nil
+	}
+	for middleware := range c.node.Enclosing(ir.Func).Parent().Each(ir.Arg) {
+		if declared := middleware.Nth(ir.Arg, 1); middleware.Kind() == ir.Call && declared.OK() && middleware.Child(ir.Arg).Text() == c.argNodes[0].Text() {
+			return m.detach(func() *value { return m.eval(declared) }).schema
+		}
+	}
+	return nil
+}
+
 // requestParts returns the members of a request that a validator of this name looks at.
 func requestParts(validator string) []string {
 	switch validator {

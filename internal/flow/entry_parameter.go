@@ -32,7 +32,7 @@ func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool)
 		return m.inputAt(handler.Keys, param)
 	case role == model.Input && !m.isRequest(plain):
 		labels := m.parameterLabels(&model.Source{Safe: model.NoSQL}, param)
-		if isSegment(handler.Routes, param.Text()) {
+		if isSegment(handler.Routes, param) {
 			labels = flagged(labels, confined)
 		}
 		return m.withType(m.constrained(labelled(labels), param), declared)
@@ -122,7 +122,7 @@ func (m *machine) excepted(param ir.Node, patterns []string) bool {
 }
 
 func isConstraint(annotation string) bool {
-	return strs.Contains(annotation, ".validation.", "swagger") || strings.HasSuffix(annotation, "Nullable")
+	return strs.Contains(annotation, ".validation.", "swagger", ".openapi.") || strs.HasSuffix(annotation, "Nullable", "NonNull", "Nonnull", "NotNull")
 }
 
 func ownParameters(function ir.Node) []ir.Node {

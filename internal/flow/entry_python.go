@@ -133,7 +133,9 @@ func (m *machine) dependency(param ir.Node, handler *model.Handler) *value {
 	provider := m.providerOf(param)
 	function := provider.Node
 	if provider.Kind == resolve.Class && function.OK() {
-		function = m.constructor(provider, &call{})
+		if function = m.constructor(provider, &call{}); !function.OK() {
+			return m.filledByFields(provider.Node, param)
+		}
 	}
 	if function.Kind() != ir.Func || slices.Contains(m.providers, function) || !m.spend() {
 		return nil
@@ -153,6 +155,15 @@ func (m *machine) dependency(param ir.Node, handler *model.Handler) *value {
 		return nil
 	}
 	return result
+}
+
+// filledByFields returns an instance of a model or data class, whose generated constructor takes each field as input.
+func (m *machine) filledByFields(class, param ir.Node) *value {
+	if !m.validatesItself(class) && !class.DecoratorNamed("dataclass").OK() {
+		return nil
+	}
+	input := m.conformed(labelled(m.parameterLabels(&model.Source{Safe: model.NoSQL}, param)), m.classSchema(class, 0))
+	return m.withType(input, resolve.Refs{{Kind: resolve.Instance, Node: class}})
 }
 
 // providerOf returns what Depends names in a parameter's default, its type or that type's alias.

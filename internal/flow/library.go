@@ -231,10 +231,15 @@ func (m *machine) addStaticOwners(c *call) {
 			c.owners = append(c.owners, owner)
 		}
 	}
-	if slices.Contains(c.owners, "window") || slices.Contains(c.owners, "globalThis") {
+	// A client that is kept under a computed key of the global object has that object's name beside its own.
+	if others := slices.DeleteFunc(slices.Clone(c.owners), isGlobalObject); len(others) > 0 {
+		c.owners = others
+	} else if len(c.owners) > 0 {
 		c.owners = []string{"", "window"}
 	}
 }
+
+func isGlobalObject(name string) bool { return name == "window" || name == "globalThis" }
 
 // modelled reports whether a project's own models say what one of its functions does.
 func (m *machine) modelled(c *call) bool {

@@ -19,11 +19,23 @@ func (m *machine) evalMember(node ir.Node) *value {
 	v := m.member(owner, node.Text(), node)
 	switch {
 	case len(v.labels) > 0 && m.language != ir.Python:
-		v = m.withType(v, m.index.Resolve(node))
+		v = m.unwrapped(m.withType(v, m.index.Resolve(node)), node)
 	case len(v.labels)+len(v.objects) == 0 && !v.fixed && v.schema == nil && m.namesSomething(node):
 		v = m.labelIfSource(join(v, m.static(m.index.Resolve(node))), node)
 	}
 	return withGuards(v)
+}
+
+// unwrapped returns a part of a caller's parameter as request data, where its type says that it is:
+// a project often hands its handlers the request inside a context of its own.
+func (m *machine) unwrapped(v *value, node ir.Node) *value {
+	if !m.models.Sources.Has(node.Text()) || slices.ContainsFunc(v.labels, func(l label) bool { return l.datum.origin != model.Parameter }) {
+		return v
+	}
+	if read := m.labelIfSource(v.withLabels(nil), node); len(read.labels) > 0 && read.labels[0].datum.origin == model.Request {
+		return read
+	}
+	return v
 }
 
 // namesSomething reports whether a member is worth resolving when its owner's value does not tell what it is.

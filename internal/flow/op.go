@@ -30,6 +30,10 @@ func (m *machine) operation(rule *model.Propagator, c *call) operation {
 	switch {
 	case rule.From != nil:
 		o.operands, o.place = m.slots(c, rule.From), c.writtenAt(rule.From[0], 0)
+		if rule.Op == model.Copy && c.more != nil { // the slots hold what they take of it
+			own := *c
+			own.more, o.call = nil, &own
+		}
 	case c.onInstance():
 		o.operands, o.place = append([]*value{c.receiver}, c.args...), c.receiverNode()
 	}

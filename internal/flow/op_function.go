@@ -111,8 +111,10 @@ func (m *machine) overElements(op model.Op, o operation) *value {
 	element := elementAs(over, each)
 	args := []*value{element, {kind: numeric}}
 	switch {
+	case op == model.Reduce && len(o.operands) > 2:
+		return m.accumulate(o, element)
 	case op == model.Reduce:
-		args = []*value{join(element, o.at(2)), element}
+		args[1] = element
 	case m.language == ir.Java && slices.ContainsFunc(function.objects, func(f *object) bool { return f.function().Count(ir.Parameter) == 2 }):
 		args = []*value{m.keysOf(over), element}
 	case isDictionary(over):
@@ -129,6 +131,16 @@ func (m *machine) overElements(op model.Op, o operation) *value {
 	mapped := m.listOf(result).clone()
 	mapped.labels = result.labels // an Optional, find and reduce give the element itself
 	return mapped
+}
+
+// accumulate is a reduce that is given its first total. A second pass is made if the first brought data into it.
+func (m *machine) accumulate(o operation, element *value) *value {
+	function, initial := o.at(1), m.withConstantsForgotten(o.at(2))
+	total := join(initial, m.callLater(function, o, initial, element))
+	if len(total.labels) > len(initial.labels) {
+		total = join(total, m.callLater(function, o, total, element))
+	}
+	return m.withConstantsForgotten(total)
 }
 
 // quantified is the test that all of a list's elements pass, or that any does.

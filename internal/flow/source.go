@@ -59,7 +59,7 @@ func (m *machine) fromSource(c *call, result *value) *value {
 	}
 	labels := m.resultOf(source, c)
 	if source.Into == nil {
-		return withGuards(result.widened().withLabels(labels))
+		return withGuards(m.conformed(result.widened().withLabels(labels), m.validatorOf(c)))
 	}
 	for _, slot := range source.Into {
 		data := labelled(labels)

@@ -27,6 +27,11 @@ sinks:
     call: github.com/robertkrimen/otto.*.(Run|Eval) github.com/dop251/goja.*.RunString github.com/yuin/gopher-lua.*.DoString
       github.com/traefik/yaegi/interp.*.Eval
   - class: path
+    call: github.com/spf13/afero.*.(Open|OpenFile|Create|Remove|RemoveAll|Mkdir|MkdirAll)
+  - class: path
+    call: github.com/spf13/afero.(ReadFile|WriteFile|ReadDir)
+    args: 1
+  - class: path
     call: os.(Open|OpenFile|Create|ReadFile|WriteFile|ReadDir|Remove|RemoveAll|Mkdir|MkdirAll|Chmod|Truncate) (text|html)/template.ParseFiles
     form: text
   - class: path

@@ -1,6 +1,6 @@
 types:
-  - name: database/sql.(Open|OpenDB|Tx|Conn) sql.DB.(Begin|BeginTx|Conn|Beginx|MustBegin|BeginTxx) database/sql.DB
-      github.com/jmoiron/sqlx.(DB|Tx|Open|Connect|MustConnect|MustOpen|NewDb)
+  - name: database/sql.(Open|OpenDB|Tx|Conn) sql.DB.(Begin|BeginTx|Conn|Beginx|MustBegin|BeginTxx|MustBeginTx|Connx|Unsafe) database/sql.DB
+      github.com/jmoiron/sqlx.(DB|Tx|Conn|Open|Connect|ConnectContext|MustConnect|MustOpen|NewDb)
     is: sql.DB
   - name: (gorm.io/gorm|github.com/jinzhu/gorm).(DB|Open) gorm.DB.(Model|Table|Where|Or|Not|Select|Order|Group|Having|Joins|Preload|Limit|Offset|Debug|Begin|Session|WithContext|Unscoped)
     is: gorm.DB
@@ -16,14 +16,23 @@ sinks:
     call: gorm.DB.(Updates|UpdateColumns)
     form: keys
   - class: sql
-    call: sql.DB.(Query|QueryRow|Exec|Prepare|Queryx|QueryRowx|MustExec|NamedExec|NamedQuery|Preparex)
+    call: sql.DB.(Query|QueryRow|Exec|Prepare|Queryx|QueryRowx|MustExec|NamedExec|NamedQuery|Preparex|PrepareNamed)
       gorm.DB.(Raw|Exec|Where|Or|Not|Select|Order|Group|Having|Joins|Table|Distinct|Pluck) gorm.io/gorm.Expr
       github.com/Masterminds/squirrel.Expr github.com/Masterminds/squirrel.*.(Where|OrderBy|From|Having|Suffix|Join)
       (xorm.io|github.com/go-xorm)/xorm.*.(SQL|Where|Query|Exec|OrderBy|And|Or) github.com/*beego*/orm.*.Raw
       github.com/uptrace/bun.*.(Where|OrderExpr|NewRaw) github.com/doug-martin/goqu.L
     form: text
   - class: sql
-    call: sql.DB.(QueryContext|QueryRowContext|ExecContext|PrepareContext|QueryxContext|QueryRowxContext|NamedExecContext|Get|Select)
+    call: github.com/huandu/go-sqlbuilder.*.(Where|Having|OrderBy|GroupBy|Select|SelectMore|From|Join|JoinWithOption|And|Or|SQL|Set)
+      github.com/huandu/go-sqlbuilder.Raw
+    args: 0+
+    form: text
+  - class: sql
+    call: .(Where|AndWhere|OrWhere|WhereOr|Having|OrderBy|GroupBy)
+    form: text
+    when: looks=built
+  - class: sql
+    call: sql.DB.(QueryContext|QueryRowContext|ExecContext|PrepareContext|QueryxContext|QueryRowxContext|NamedExecContext|NamedQueryContext|MustExecContext|PreparexContext|PrepareNamedContext|Get|Select)
       github.com/jackc/pgx*.(Query|QueryRow|Exec) gorm.DB.(First|Find|Last|Take|Delete)
     args: 1
     form: text
@@ -53,3 +62,8 @@ sinks:
 sanitizers:
   - class: sql
     call: github.com/lib/pq.(QuoteIdentifier|QuoteLiteral)
+propagators:
+  - call: github.com/jmoiron/sqlx.(In|Named) sql.DB.(Rebind|BindNamed)
+    from: 0
+  - call: github.com/jmoiron/sqlx.(Rebind|BindNamed)
+    from: 1

@@ -269,7 +269,7 @@ propagators:
     op: call
   - call: java.lang.System.exit
     op: stop
-  - call: java.lang.System.(getProperty|getenv) java.nio.file.Files.(exists|size|createTempFile) java.io.File.createTempFile
+  - call: java.lang.System.(getProperty|getenv) java.nio.file.Files.(exists|size|createTempFile) java.io.File.createTempFile .getClass
     op: clean
   - call: org.apache.commons.lang.(StringUtils|ArrayUtils|Strings.CS|Strings.CI).(contains|containsIgnoreCase)
     op: contains

@@ -8,7 +8,17 @@ sinks:
       org.springframework.jdbc.*.(query|queryForObject|queryForList|queryForMap|queryForRowSet|queryForInt|queryForLong|queryForStream|update|batchUpdate|execute|sql)
       (javax.persistence|org.hibernate).*.createQuery org.jooq.*.(fetch|execute|resultQuery|condition) javax.jdo.*.newQuery
       org.apache.ibatis.jdbc.SQL.(WHERE|ORDER_BY|FROM) org.jdbi.*.(createQuery|createUpdate|execute)
+      com.querydsl.*.(booleanTemplate|stringTemplate) org.hibernate.criterion.Restrictions.sqlRestriction
     form: text
+  - class: sql
+    call: com.querydsl.*.(template|numberTemplate|dateTemplate|dateTimeTemplate|simpleTemplate|comparableTemplate)
+    args: 1
+    form: text
+  - class: sql
+    call: .(where|having) org.jooq.*.(and|or|field|table|sql) io.quarkus.*panache*.(find|list|stream|count|update|delete)
+      com.baomidou.mybatisplus.*.(apply|last|exists|notExists)
+    form: text
+    when: looks=built
   - class: sql
     call: .(query|execute|executeUpdate|createQuery|update|queryForList|queryForObject)
     form: text

@@ -20,6 +20,8 @@ sources:
     safe: redirect ssrf log header
   - annotation: org.springframework.web.bind.annotation.(RequestParam|PathVariable|RequestBody|RequestHeader|CookieValue|ModelAttribute|RequestPart|MatrixVariable)
       javax.ws.rs.(QueryParam|PathParam|FormParam|HeaderParam|CookieParam|MatrixParam|BeanParam)
+      org.jboss.resteasy.reactive.(RestQuery|RestPath|RestForm|RestHeader|RestCookie|RestMatrix)
+      io.micronaut.http.annotation.(QueryValue|PathVariable|Body|Header|CookieValue)
   - name: web.Session.getAttribute
     origin: stored
 handlers:
@@ -42,12 +44,12 @@ handlers:
       Pageable SessionAttribute RequestAttribute Value
   - decorator: javax.ws.rs.(GET|POST|PUT|PATCH|DELETE)
     parameters: input
-    except: Context Suspended Auth
+    except: Context Suspended Auth File
     when: annotated=TEXT_HTML|text/html
     returns: xss
   - decorator: javax.ws.rs.(GET|POST|PUT|PATCH|DELETE)
     parameters: input
-    except: Context Suspended Auth
+    except: Context Suspended Auth File
   - base: com.opensymphony.xwork2.(ActionSupport|Action) org.apache.struts2.ActionSupport
     fields: input
   - base: org.springframework.security.*.(UserDetailsService|ReactiveUserDetailsService)

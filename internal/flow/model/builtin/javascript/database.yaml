@@ -7,15 +7,19 @@ sinks:
     call: (pg|mysql|mysql2|mysql2/promise|mssql|oracledb|sequelize|typeorm|mariadb|pg-promise).*.(query|execute|any|one|none|many)
       (sqlite3|better-sqlite3|sqlite).*.(run|get|all|each|exec|prepare) knex.raw knex.*.raw sequelize.literal sequelize.*.literal
       .($queryRawUnsafe|$executeRawUnsafe|whereRaw|orWhereRaw|havingRaw|orderByRaw|joinRaw|groupByRaw) drizzle-orm.sql.raw
-      .sequelize.(query|literal) @prisma/client.Prisma.raw
+      .sequelize.(query|literal) @prisma/client.Prisma.raw kysely.sql.raw postgres.unsafe postgres.*.unsafe @libsql/client.*.execute
     args: 0 0.text 0.sql
     form: text
     unless: self=*.prepare|*.Statement|*.PreparedStatement
   - class: sql
     call: .(query|execute|exec|run|get|all|each|prepare|raw|unsafe|any|one|none|many|oneOrNone)
-    args: 0 0.text 0.sql
+    args: 0 0.text 0.sql 0.query 0.sqlText
     form: text
     when: looks=sql
+  - class: sql
+    call: (@clickhouse/client|@clickhouse/client-web|@google-cloud/bigquery|@azure/cosmos).*.(query|command|exec|createQueryJob)
+    args: 0 0.query
+    form: text
   - class: sql
     call: .(query|execute)
     form: text

@@ -13,10 +13,12 @@ types:
     is: location
   - name: hono.Context
     is: web.Context
+  - name: hono.Hono.(get|post|put|patch|delete|all|use|route|basePath|onError|notFound) hono/tiny.Hono hono/quick.Hono @hono/zod-openapi.OpenAPIHono
+    is: hono.Hono
 sources:
   - name: web.Request.(body|query) web.Context.query
     holds: fields
-  - name: web.Request.(payload|json|formData|parseBody|text|files|on|parts) formidable*.parse formidable.parse
+  - name: web.Request.(payload|json|formData|parseBody|valid|queries|text|files|on|parts) formidable*.parse formidable.parse
   - name: web.Request.(params|param|cookies|nextUrl) web.Context.params
       web.Context.cookies.get web.Request.file.(originalname|name|buffer|toBuffer|mimetype) next/headers.(headers|cookies)
     safe: nosql
@@ -95,7 +97,7 @@ handlers:
   - call: .(query|mutation)
     parameters: input skip
     keys: input
-    when: file=rocedure receiver=input
+    when: file=rocedure receiver=input|output|use|meta
   - method: loader action
     parameters: web.Context
     when: file=@remix-run|react-router
