@@ -28,7 +28,19 @@ func (m *machine) handlerOf(function ir.Node) *model.Handler {
 			return handler
 		}
 	}
+	if isServerAction(function) {
+		return &model.Handler{Parameters: []string{model.Input}}
+	}
 	return nil
+}
+
+// isServerAction reports whether React lets a browser call a function: it opens with "use server", or a module that does exports it.
+func isServerAction(function ir.Node) bool {
+	opens := func(block ir.Node) bool {
+		return block.First().Kind() == ir.String && block.First().Text() == "use server"
+	}
+	exported := function.Has(ir.Exported) || function.Parent().Has(ir.Exported)
+	return function.File().Language == ir.JavaScript && (opens(function.Child(ir.Body)) || exported && opens(function.File().Root()))
 }
 
 // routedBy returns a handler with the routes that some calls give as their first argument.
@@ -89,13 +101,13 @@ func (m *machine) followsConvention(function ir.Node, handler *model.Handler) bo
 }
 
 // isExportedAs reports whether a JavaScript module gives a function to its framework under one of some
-// names, which is not the function's own: within wrappers, or renamed in a list of exports.
+// names, which is not the function's own: within wrappers or an object, or renamed in a list of exports.
 func (m *machine) isExportedAs(function ir.Node, names []string) bool {
 	if m.language != ir.JavaScript || function.Enclosing(ir.Func).OK() {
 		return false
 	}
 	holder, own := function, resolve.CalledAs(function)
-	for holder.Role() == ir.Arg {
+	for holder.Role() == ir.Arg || slices.Contains([]ir.Kind{ir.Pair, ir.Map, ir.Cast}, holder.Parent().Kind()) {
 		holder = holder.Parent()
 	}
 	if holder != function {

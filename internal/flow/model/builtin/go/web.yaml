@@ -28,6 +28,10 @@ sources:
   - name: gin.Context.(Bind|BindJSON|BindQuery|BindUri|BindXML|ShouldBind|ShouldBindJSON|ShouldBindQuery|ShouldBindUri|ShouldBindXML|ShouldBindWith|ShouldBindBodyWith)
       echo.Context.Bind fiber.Ctx.(BodyParser|QueryParser|ParamsParser) beego.Controller.(ParseForm|BindJSON) github.com/gorilla/websocket.*.ReadJSON
     into: 0
+handlers:
+  - signature: ctx|_ req|request|in|input
+    parameters: skip input skip
+    when: file=Unimplemented|grpc/codes|grpc/status|connect.Request|danielgtaylor/huma
 marks:
   - mark: html
     call: net/http.ResponseWriter.Header.(Set|Add) gin.Context.Header

@@ -8,6 +8,7 @@ sinks:
       org.springframework.jdbc.*.(query|queryForObject|queryForList|queryForMap|queryForRowSet|queryForInt|queryForLong|queryForStream|update|batchUpdate|execute|sql)
       (javax.persistence|org.hibernate).*.createQuery org.jooq.*.(fetch|execute|resultQuery|condition) javax.jdo.*.newQuery
       org.apache.ibatis.jdbc.SQL.(WHERE|ORDER_BY|FROM) org.jdbi.*.(createQuery|createUpdate|execute)
+      org.springframework.r2dbc.*.sql org.springframework.data.jpa.domain.JpaSort.unsafe io.vertx.*.preparedQuery
       com.querydsl.*.(booleanTemplate|stringTemplate) org.hibernate.criterion.Restrictions.sqlRestriction
     form: text
   - class: sql

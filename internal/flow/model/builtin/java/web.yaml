@@ -10,10 +10,16 @@ types:
     is: web.Model
   - name: org.springframework.web.servlet.ModelAndView
     is: web.Model
+  - name: io.vertx.ext.web.RoutingContext.request
+    is: io.vertx.core.http.HttpServerRequest
 sources:
   - name: web.Request.(getParameter|getParameterValues|getParameterMap|getParameterNames)
       web.Request.(getInputStream|getReader|getPart|getParts|getPathInfo|getFile)
       org.springframework.web.multipart.MultipartFile.(getOriginalFilename|getInputStream|getBytes) javax.ws.rs.core.UriInfo.(getQueryParameters|getPathParameters)
+  - name: org.springframework.web.(reactive.function.server|servlet.function).ServerRequest.(pathVariable|pathVariables|queryParam|queryParams|param|params|body|bodyToMono|formData)
+      io.javalin.http.Context.(queryParam|queryParams|pathParam|formParam|body|bodyAsClass|header|cookie)
+      io.vertx.ext.web.RoutingContext.(pathParam|queryParam|queryParams|body|getBodyAsString|getBodyAsJson)
+      io.vertx.core.http.HttpServerRequest.(getParam|params|getFormAttribute|getHeader)
   - name: web.Request.(getHeader|getHeaders|getHeaderNames|getCookies|getQueryString)
     safe: log header
   - name: web.Request.(getRequestURI|getRequestURL|getServletPath)
@@ -21,7 +27,7 @@ sources:
   - annotation: org.springframework.web.bind.annotation.(RequestParam|PathVariable|RequestBody|RequestHeader|CookieValue|ModelAttribute|RequestPart|MatrixVariable)
       javax.ws.rs.(QueryParam|PathParam|FormParam|HeaderParam|CookieParam|MatrixParam|BeanParam)
       org.jboss.resteasy.reactive.(RestQuery|RestPath|RestForm|RestHeader|RestCookie|RestMatrix)
-      io.micronaut.http.annotation.(QueryValue|PathVariable|Body|Header|CookieValue)
+      org.springframework.graphql.data.method.annotation.Argument io.micronaut.http.annotation.(QueryValue|PathVariable|Body|Header|CookieValue)
   - name: web.Session.getAttribute
     origin: stored
 handlers:

@@ -1,6 +1,6 @@
 types:
   - name: express.Request http.IncomingMessage fastify.FastifyRequest next.NextApiRequest next/server.NextRequest
-      web.Context.(request|req) web.Request.(raw|req) @nestjs/common.*.switchToHttp.getRequest
+      web.Context.(request|req) @sveltejs/kit.RequestEvent web.Request.(raw|req|request) @nestjs/common.*.switchToHttp.getRequest
     is: web.Request
   - name: express.Response http.ServerResponse fastify.FastifyReply next.NextApiResponse web.Context.(response|res)
       web.Response.(status|code|raw)
@@ -22,6 +22,7 @@ sources:
   - name: web.Request.(params|param|cookies|nextUrl) web.Context.params
       web.Context.cookies.get web.Request.file.(originalname|name|buffer|toBuffer|mimetype) next/headers.(headers|cookies)
     safe: nosql
+  - name: (h3.|)(getQuery|readBody|readFormData|readMultipartFormData|getRouterParam|getRouterParams)
   - name: web.(Request|Context).(headers|header|get)
     safe: nosql log redirect
   - name: web.(Request|Context).querystring
@@ -52,6 +53,9 @@ handlers:
     when: file=koa|ctx.body|ctx.request
   - method: GET POST PUT PATCH DELETE
     parameters: web.Request input
+  - method: load actions
+    parameters: web.Request
+    when: file=/$types|@sveltejs/kit
   - method: getServerSideProps
     parameters: web.Context
   - signature: parent|root|obj|_|_parent|_root args|input|

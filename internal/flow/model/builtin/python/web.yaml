@@ -73,6 +73,9 @@ handlers:
   - decorator: fastapi.*.(get|post|put|patch|delete|api_route|websocket)
     parameters: input
     except: Depends Security Session AsyncSession Response BackgroundTasks *Dep CurrentUser
+  - decorator: litestar.(get|post|put|patch|delete|route)
+    parameters: input
+    except: state request socket scope Dependency Session AsyncSession *Service *_service *_repo *_session current_user
   - decorator: .(route|view|get|post|put|patch|delete)
     parameters: web.Request routed
     when: file=aiohttp|sanic|starlette
