@@ -16,6 +16,9 @@ const (
 	rejectHandle  = "Promise.rejecter"
 )
 
+// contextMembers are the runners' own members of the context that a JavaScript test is given.
+const contextMembers strs.List = "expect assert mock skip todo task signal name fail end pass plan onTestFinished onTestFailed annotate test"
+
 // isTestHandle reports whether a value lets whoever holds it fail or end the test.
 func isTestHandle(t *Term) bool {
 	return t.Form == Symbol && strs.OneOf(t.path, "testing.T", "testing.TB", "testing.B", "testing.F", doneHandle, resolveHandle, rejectHandle)

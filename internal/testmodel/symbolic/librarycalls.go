@@ -61,6 +61,16 @@ func (r *run) callLibrary(node ir.Node, callee *Term, args []*Term) *Term {
 	return r.callPlain(node, callee, holder, args)
 }
 
+// keepWritten makes the literals that are written to a library's buffer a part of it, so that
+// two inputs which one helper builds are not taken for the same.
+func keepWritten(buffer, method *Term, args []*Term) {
+	const maxWritten = 64
+	if buffer.Form == Invocation && buffer.owner == ofLibrary && len(buffer.Parts) < maxWritten &&
+		len(args) == 1 && args[0].Form == Literal && strs.HasPrefix(strings.ToLower(method.Text), "append", "write") {
+		buffer.Parts = append(slices.Clip(buffer.Parts), args[0])
+	}
+}
+
 // checksExitStatus reports whether a call runs a program, and throws if that program says that it failed.
 func checksExitStatus(callee *Term, args []*Term) bool {
 	isChecked := slices.ContainsFunc(args, func(arg *Term) bool { return arg.Form == Entry && arg.Text == "check" && decide(arg.Parts[0]) != never })
@@ -91,6 +101,7 @@ func (r *run) callPlain(node ir.Node, callee, holder *Term, args []*Term) *Term 
 	}
 	if holder != nil && !isReader(callee.Text) {
 		r.mutate(holder, args...)
+		keepWritten(holder, callee, args)
 	} else if t.origin&fromAmbient != 0 {
 		r.epoch++
 	}

@@ -22,6 +22,8 @@ func (r *run) member(node ir.Node, holder *Term, name string) *Term {
 		return holder
 	case r.language == ir.Go && holder.isNull() && node.Role() == ir.Callee: // a method with a nil receiver
 		return r.access(node, productValue("nil"), name)
+	case holder.path == doneHandle && node.Role() != ir.Callee && !contextMembers.Has(name):
+		return productValue(name) // a hook or a fixture has put it in the test's context
 	case holder.Form == expectation:
 		return r.chainMember(node, holder, name)
 	case holder.Form == Double:
