@@ -20,6 +20,8 @@ func (r *run) escape(t *Term) {
 		t.escaped = true
 		r.callBack(t, productValue("argument"))
 		t.escaped = false
+	case t.Form == Symbol && t.owner == ofLibrary && t.path != "" && r.language == ir.Java && isAssertion(t.name()): // Assertions::assertNull
+		r.callBack(t, productValue("argument"))
 	case isTestHandle(t):
 		r.escapeHandle(t)
 	case t.Form == Entry:
