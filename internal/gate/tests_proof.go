@@ -72,6 +72,8 @@ func (p *Proof) add(test testmodel.Test, before, after *testrun.Result) {
 	switch outcome := before.OutcomeOf(test); {
 	case after.OutcomeOf(test) != testrun.Passed:
 		p.NotRun = append(p.NotRun, witness)
+	case outcome == testrun.Passed && faulted && len(before.Of(test)) < len(after.Of(test)): // a later case ended the run
+		p.Red = append(p.Red, witness)
 	case outcome == testrun.Passed:
 		p.Green = append(p.Green, witness)
 	case outcome == testrun.Failed, outcome == "" && faulted:
