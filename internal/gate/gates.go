@@ -2,6 +2,8 @@ package gate
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -166,6 +168,9 @@ func (s *Subject) leftOut(v *Verdict) []string {
 			notes = append(notes, "the policy's validation_levels leave out "+level)
 		}
 	}
+	if s.leavesOutLocalPolicy() {
+		notes = append(notes, "the policy in "+layout.PolicyDir+", which is not committed (commit it, or add --config "+layout.PolicyDir+")")
+	}
 	if s.Before == nil && s.asksFor(tamper.Check.Name) {
 		notes = append(notes, "tampering with tests shows only in a change (add --base REF)")
 	}
@@ -173,4 +178,16 @@ func (s *Subject) leftOut(v *Verdict) []string {
 		notes = append(notes, "no Python, JavaScript, TypeScript, Go or Java code was found")
 	}
 	return notes
+}
+
+// leavesOutLocalPolicy reports whether a policy lies on disk that is in neither the base nor the change.
+func (s *Subject) leavesOutLocalPolicy() bool {
+	if s.Before == nil || s.Project.Partial || s.Options.Policy != nil || s.Options.ConfigDir != "" {
+		return false
+	}
+	if files, folders := s.Project.Dir(layout.PolicyDir); len(files)+len(folders) > 0 {
+		return false
+	}
+	entries, _ := os.ReadDir(filepath.Join(s.Checkout.Root, layout.PolicyDir)) // most projects have none
+	return len(entries) > 0
 }
