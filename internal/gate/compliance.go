@@ -50,7 +50,7 @@ func (s *Subject) assessPrinciples(v *Verdict, checks []check.Check, examined []
 	for _, principle := range s.Policy.Constitution.Principles {
 		row := Compliance{Principle: principle}
 		for _, rule := range rules {
-			if covers(principle, rule.CWE...) {
+			if principle.Covers(rule.CWE...) {
 				row.Rules = append(row.Rules, rule.ID)
 			}
 		}
@@ -79,7 +79,7 @@ func (s *Subject) assessPrinciples(v *Verdict, checks []check.Check, examined []
 func (row *Compliance) addPlaces(examined []finding.Examined) {
 	var last finding.Place
 	for _, e := range examined {
-		if place := (finding.Place{Path: e.Path, Line: e.Line}); covers(row.Principle, e.CWE) && place != last {
+		if place := (finding.Place{Path: e.Path, Line: e.Line}); row.Covers(e.CWE) && place != last {
 			if last, row.Examined = place, row.Examined+1; row.Examined <= maxPlaces {
 				row.Places = append(row.Places, place)
 			}
@@ -93,17 +93,11 @@ func (s *Subject) breaks(f finding.Finding, principle policy.Principle) bool {
 	if f.Principle != "" {
 		return f.Principle == principle.ID
 	}
-	if !carriesRisk(f.Check) || !covers(principle, f.CWE...) {
+	if !carriesRisk(f.Check) || !principle.Covers(f.CWE...) {
 		return false
 	}
 	names := func(p policy.Principle) bool { return slices.Contains(p.CWE, policy.CWE(f.CWE[0])) }
 	return !principle.BuiltIn || names(principle) || !slices.ContainsFunc(s.Policy.Constitution.Principles, names)
-}
-
-func covers(principle policy.Principle, cwes ...int) bool {
-	return slices.ContainsFunc(principle.CWE, func(own policy.CWE) bool {
-		return slices.ContainsFunc(cwes, own.Includes)
-	})
 }
 
 func (s *Subject) constitutionGate(v *Verdict) Gate {
