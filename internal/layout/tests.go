@@ -40,6 +40,14 @@ func HoldsTests(file string) bool {
 	return false
 }
 
+// IsTestByNameOnly reports whether nothing but a name that product code may also have
+// makes a file a test, as with ab_test.py or routes/test.js.
+func IsTestByNameOnly(file string) bool {
+	language := Language(file)
+	return (language == ir.Python || language == ir.JavaScript) && HoldsTests(file) &&
+		!strings.Contains(stemOf(file), ".") && !inTestFolder(file) && !inFolder(file, "testdata", "spec")
+}
+
 func inTestFolder(file string) bool {
 	return inFolder(file, "test", "tests", "__tests__", "__mocks__", "__fixtures__", "__snapshots__", "e2e", "cypress",
 		"testFixtures", "androidTest", "integrationTest") || under(file, "src/it/java/")

@@ -14,6 +14,7 @@ import (
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lang"
+	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/strs"
 )
@@ -24,7 +25,7 @@ func startFlows(pass *check.Pass) (judge, error) {
 		return nil, err
 	}
 	return func(file *project.Source) (result check.Result) {
-		if pass.Policy.IsTest(file.Path) {
+		if isTestCode(pass, file.Path) {
 			return result
 		}
 		for _, code := range codeOf(file) {
@@ -34,9 +35,17 @@ func startFlows(pass *check.Pass) (judge, error) {
 	}, nil
 }
 
+// isTestCode does not go by a name alone: ab_test.py with no sign of a test in it is in the product.
+func isTestCode(pass *check.Pass, file string) bool {
+	if !layout.IsTestByNameOnly(file) || pass.Policy.Security.Paths.Tests.Match(file) {
+		return pass.Policy.IsTest(file)
+	}
+	return strs.Contains(pass.Project.Source(file).Text().Source, "assert", "expect(", ".should", "describe(", "pytest", "unittest", "django.test", "node:test")
+}
+
 func addAnalysis(result *check.Result, analysis flow.Result, code *ir.File, pass *check.Pass) {
 	for _, found := range analysis.Flows {
-		if pass.Policy.IsTest(found.Path) || (found.Origin == model.Parameter && isAsset(code)) {
+		if isTestCode(pass, found.Path) || (found.Origin == model.Parameter && isAsset(code)) {
 			continue
 		}
 		if code.Language == ir.Java && lang.IsPage(code.Path) {
