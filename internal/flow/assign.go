@@ -130,6 +130,9 @@ func (m *machine) assignMember(target ir.Node, key, v *value) {
 	if constant && len(owner.labels) > 0 { // the untrusted part is overwritten
 		m.applyFacts(factsAbout(labelled(partOf(owner.labels, name)), safeForAll(m.flat(v).labels)))
 	}
+	if constant && len(v.labels) > 1 { // it may be any one of them
+		v = asField(v, name)
+	}
 	if len(v.labels)+len(key.labels)+len(v.objects) > 0 {
 		owner = m.writable(owner, place)
 	}

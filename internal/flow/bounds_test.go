@@ -54,7 +54,9 @@ func pastBounds() map[string]string {
 		"constants by keyword":   modal + long + view + times(100, " f(x, mode='#')\n") + " f(x, mode='raw')\n",
 		"constants in a record":  "def f(x, o):\n if o['mode'] == 'raw': " + runIt + long + view + times(100, " f(x, {'mode': '#'})\n") + " f(x, {'mode': 'raw'})\n",
 		"constants in recursion": "def f(x, n):\n if n == 0: " + runIt + " else: f(x, n=n - 1)\n" + view + " f(x, n=9)\n",
-		"callbacks":              "def f(g, x): g(x)\ndef a(x): pass\ndef b(x): " + runIt + view + times(100, " f(a, x)\n") + " f(b, x)\n",
+		"a guard on a summary": "def get(d, k): return d.get(k)\ndef view(request):\n" + times(100, " f# = get(request.GET, 'f#')\n") +
+			" if f98 == 'a': os.system(f99)\n",
+		"callbacks": "def f(g, x): g(x)\ndef a(x): pass\ndef b(x): " + runIt + view + times(100, " f(a, x)\n") + " f(b, x)\n",
 		"receivers": "class A:\n def go(self, x): self.run(x)\n def run(self, x): pass\nclass B(A):\n def run(self, x): " + runIt +
 			view + times(100, " A().go(x)\n") + " B().go(x)\n",
 		"captured data":             view + " y = 'a'\n def g(): return y\n" + times(100, " g()\n") + " y = x\n os.system(g())\n",

@@ -77,11 +77,47 @@ func isASCII(text string) bool {
 
 // element returns any one of the things in a value, as taken out at node.
 func (m *machine) element(owner *value, node ir.Node) *value {
-	key := "[" + strconv.Itoa(node.ID()) + "]"
-	if index := node.Child(ir.Key); node.Kind() == ir.Index && index.Kind() == ir.Name {
-		key = "[" + index.Text() + "]"
+	if len(owner.labels) == 0 {
+		return elementAs(owner, "")
 	}
-	return elementAs(owner, key)
+	return elementAs(owner, "["+m.computedKey(node)+"]")
+}
+
+// computedKey names the part that node takes out under a key which is not constant. A guard on that
+// part holds wherever the name is the same: for one variable as the key, or else for one place on one chain of calls.
+func (m *machine) computedKey(node ir.Node) string {
+	key := node.Child(ir.Key)
+	if node.Kind() != ir.Index || key.Kind() != ir.Name {
+		return m.siteOf(node)
+	}
+	for f := m.frame; f != nil && f.call != nil; f = f.caller { // a parameter stands for its argument
+		param := parameterNamed(f.function, key.Text())
+		if !param.OK() {
+			break
+		}
+		if key = f.call.node.ArgumentFor(param); key.Kind() != ir.Name {
+			return m.siteOf(node)
+		}
+	}
+	return key.Text()
+}
+
+func parameterNamed(function ir.Node, name string) ir.Node {
+	for param := range function.Each(ir.Parameter) {
+		if param.Text() == name {
+			return param
+		}
+	}
+	return ir.Node{}
+}
+
+// siteOf names a node together with the calls that have led to it.
+func (m *machine) siteOf(node ir.Node) string {
+	site := strconv.AppendInt(nil, int64(node.ID()), 10)
+	for f := m.frame; f != nil && f.call != nil; f = f.caller {
+		site = strconv.AppendInt(append(site, '<'), int64(f.call.node.ID()), 10)
+	}
+	return string(site)
 }
 
 // each names, as a part of a datum, whatever a loop over it is given. What is

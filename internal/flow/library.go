@@ -2,7 +2,6 @@ package flow
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
@@ -105,14 +104,14 @@ func (m *machine) nameResult(c *call, result *value) *value {
 }
 
 // callKey names a call's result as a part of its receiver, so that equal calls give the same datum.
-func callKey(c *call) string {
+func (m *machine) callKey(c *call) string {
 	if len(c.args) == 0 {
 		return c.name + "()"
 	}
 	if key, constant := c.args[0].key(); constant {
 		return c.name + "(" + key + ")"
 	}
-	return c.name + "#" + strconv.Itoa(c.node.ID())
+	return c.name + "#" + m.siteOf(c.node)
 }
 
 func (m *machine) applySanitizer(c *call, result *value, classes model.Class) *value {
@@ -180,7 +179,7 @@ func (m *machine) defaultResult(c *call) *value {
 		m.forgetConstants(r)
 		return labelled(m.flat(r).labels)
 	}
-	made := &value{labels: partOf(r.labels, callKey(c)), fixed: r.fixed && r.kind == textual}
+	made := &value{labels: partOf(r.labels, m.callKey(c)), fixed: r.fixed && r.kind == textual}
 	if len(made.labels) > 0 && (m.language == ir.Java || m.language == ir.Go) {
 		made.text = r.text
 	}

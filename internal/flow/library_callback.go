@@ -39,7 +39,7 @@ func (m *machine) runCallbacks(c *call) *value {
 // callbackData returns what a library gives to the functions that it is handed.
 func (m *machine) callbackData(c *call) *value {
 	if c.onInstance() && len(c.receiver.labels) > 0 {
-		return labelled(partOf(c.receiver.labels, callKey(c)))
+		return labelled(partOf(c.receiver.labels, m.callKey(c)))
 	}
 	if source, found := m.models.Sources.First(c.owners, c.name); found && !m.anyHolds(source.Unless, c) {
 		return labelled(m.resultOf(source, c))

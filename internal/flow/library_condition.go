@@ -59,7 +59,7 @@ func (m *machine) fileHolds(file *ir.File, text string) bool {
 // requires reports whether a line of the nearest requirements.txt starts with a text.
 func (m *machine) requires(from ir.Node, text string) bool {
 	for folder := range view.FoldersAbove(from.File().Path) {
-		if list := m.index.Consult(from, path.Join(folder, "requirements.txt")); list != nil {
+		if list := m.index.Consult(path.Join(folder, "requirements.txt")); list != nil {
 			return strings.Contains("\n"+list.Text().Source, "\n"+text)
 		}
 	}

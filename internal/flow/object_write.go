@@ -64,9 +64,17 @@ func (m *machine) storeAtAnyKey(o *object, v *value) {
 	m.set(&o.rest, join(o.rest.value, v.widened()))
 	for _, f := range o.fields {
 		if f.cell.value != nil {
-			m.set(f.cell, join(f.cell.value, v))
+			m.set(f.cell, join(f.cell.value, asField(v, f.name)))
 		}
 	}
+}
+
+// asField returns a value as one of several fields may hold it. A test of that field must not vouch for the others.
+func asField(v *value, name string) *value {
+	if harms(v.labels) == 0 {
+		return v
+	}
+	return v.withLabels(derived(v.labels, "="+name))
 }
 
 func (m *machine) push(o *object, v *value, sure bool) {

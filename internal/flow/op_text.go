@@ -49,9 +49,9 @@ func (m *machine) textOp(op model.Op, o operation) *value {
 		return m.replaceOp(op, o)
 	case model.SplitText:
 		if labels := m.flat(subject).labels; o.name == "splitext" && len(labels) > 0 {
-			return m.newList(labelled(derived(labels, "stem")), labelled(madeSafe(partOf(labels, callKey(o.call)), model.Path)))
+			return m.newList(labelled(derived(labels, "stem")), labelled(madeSafe(partOf(labels, m.callKey(o.call)), model.Path)))
 		}
-		return lastPart(o)
+		return m.lastPart(o)
 	case model.CharAt:
 		return m.lookUp(subject, o.at(1), o.node)
 	}
@@ -60,7 +60,7 @@ func (m *machine) textOp(op model.Op, o operation) *value {
 
 // lastPart is a split at a slash or a dot of which only the last part is taken, as a file's
 // name or extension is. It is nil for any other split.
-func lastPart(o operation) *value {
+func (m *machine) lastPart(o operation) *value {
 	use, separator := o.node.Parent(), o.at(1)
 	taken := use.Child(ir.Key).Source()
 	fromRight := o.name == "rsplit" && o.at(2).number == 1
@@ -68,7 +68,7 @@ func lastPart(o operation) *value {
 	if !isLast || len(o.at(0).labels) == 0 || (len(o.operands) > 1 && separator.text != "/" && separator.text != ".") {
 		return nil
 	}
-	return labelled(madeSafe(partOf(o.at(0).labels, callKey(o.call)), model.Path))
+	return labelled(madeSafe(partOf(o.at(0).labels, m.callKey(o.call)), model.Path))
 }
 
 func lengthOf(v *value) *value {

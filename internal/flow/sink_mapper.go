@@ -24,7 +24,7 @@ func (m *machine) checkMapper(c *call) {
 			}
 		}
 		for _, candidate := range mapperPaths(file.Path) {
-			if source := m.index.Consult(c.node, candidate); source != nil {
+			if source := m.index.Consult(candidate); source != nil {
 				m.checkPasted(site{path: candidate, text: source.Text(), span: statementOf(source.Text().Source, method.Text())}, arguments, c)
 			}
 		}

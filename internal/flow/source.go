@@ -22,12 +22,18 @@ func (m *machine) sourceLabels(source *model.Source, name string, node ir.Node) 
 // labelIfSource returns a library's value, labelled if the models name it as a source.
 func (m *machine) labelIfSource(v *value, node ir.Node) *value {
 	for _, name := range v.names {
-		if source, found := m.models.Sources.Named(name); found && source.Into == nil && !m.anyHolds(source.Unless, nil) {
+		if source, found := m.models.Sources.Named(name); found && source.Into == nil && !m.anyHolds(source.Unless, nil) && !m.holdsPartOf(v, name) {
 			v = v.withLabels(joinLabels(v.labels, m.sourceLabels(source, name, node)))
 			v.static = false
 		}
 	}
 	return v
+}
+
+// holdsPartOf reports whether a value was taken out of a source, whose name it keeps. Labelled
+// again, it would stand for all of that source, and so would a guard on it.
+func (m *machine) holdsPartOf(v *value, source string) bool {
+	return slices.ContainsFunc(v.labels, func(l label) bool { return l.datum.root() == m.sources[source] })
 }
 
 func (m *machine) parameterLabels(source *model.Source, param ir.Node) []label {
@@ -72,7 +78,7 @@ func (m *machine) fromSource(c *call, result *value) *value {
 }
 
 func (m *machine) resultOf(source *model.Source, c *call) []label {
-	labels := partOf(m.sourceLabels(source, c.name, c.node), callKey(c))
+	labels := partOf(m.sourceLabels(source, c.name, c.node), m.callKey(c))
 	labels[0].datum.mapping = source.Fields
 	return labels
 }

@@ -108,9 +108,13 @@ func (s *summary) learn(result, given []label) {
 
 // summarised returns a function's result for some inputs, without running it.
 func (m *machine) summarised(s *summary, inputs []*value) *value {
+	return m.fromLayout(&s.layout, m.resultLabels(s, inputs))
+}
+
+func (m *machine) resultLabels(s *summary, inputs []*value) []label {
 	labels := s.own
 	if slices.Contains(s.passes[:], true) {
 		labels = joinLabels(labels, lists.Filter(m.dataIn(inputs...), func(l label) bool { return s.passes[l.datum.origin] }))
 	}
-	return m.fromLayout(&s.layout, labels)
+	return labels
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"hash/maphash"
 	"slices"
+	"strconv"
 
 	"github.com/lingflow/lingflow/internal/ir"
 )
@@ -42,7 +43,7 @@ func (m *machine) followLate(s *summary, target *object, c *call, key summaryKey
 	}
 	if known && (len(left.inputs) == 0 || m.pastSoftLimit()) { // repeating effects is less precise than running
 		m.repeatEffects(left, inputs, s.own)
-		return m.summarised(s, inputs)
+		return m.fromLayout(&s.layout, takenFrom(m.resultLabels(s, inputs), features.hash))
 	}
 	if !exact && !known {
 		c = m.withoutConstants(c)
@@ -51,6 +52,17 @@ func (m *machine) followLate(s *summary, target *object, c *call, key summaryKey
 		}
 	}
 	return m.recordEffects(left, inputs, func() *value { return m.runFor(s, target, c, key) })
+}
+
+// takenFrom returns the labels of what one kind of call takes from some data. Which part that
+// is, a summary does not know, so a guard on the result must not vouch for the whole.
+func takenFrom(labels []label, kind uint64) []label {
+	key := "call#" + strconv.FormatUint(kind, 10)
+	return relabel(labels, func(l *label) {
+		whole := l.datum
+		l.datum = whole.part(key)
+		l.datum.mapping = whole.mapping
+	})
 }
 
 func (m *machine) allowedExactRuns(function ir.Node) int {

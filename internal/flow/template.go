@@ -50,7 +50,7 @@ func (m *machine) template(c *call, name string) *template {
 // addTemplate adds the first file that a name may stand for, and those that it includes.
 func (m *machine) addTemplate(t *template, from ir.Node, name string, folders ...string) {
 	for _, file := range view.Paths(from.File().Path, name, folders, m.language) {
-		source := m.index.Consult(from, file)
+		source := m.index.Consult(file)
 		if source == nil {
 			continue
 		}
@@ -77,7 +77,7 @@ func (m *machine) configuredFolders(from ir.Node) (folders []string) {
 	own := from.File().Path
 	for folder := range view.FoldersAbove(own) {
 		for _, stem := range []string{strings.TrimSuffix(path.Base(own), path.Ext(own)), "__init__", "app", "main", "server", "index"} {
-			source := m.index.Consult(from, path.Join(folder, stem+path.Ext(own)))
+			source := m.index.Consult(path.Join(folder, stem+path.Ext(own)))
 			if source == nil {
 				continue
 			}
