@@ -12,7 +12,7 @@ import (
 // file's text through it would outlive an edit to that file.
 func TestChecksThatFollowCodeSearchTextThroughWhole(t *testing.T) {
 	search := regexp.MustCompile(`(File\(\)|[^.\w]file)\.Source[^(\[\w]`) // m.file and its like are the judged file
-	for _, folder := range []string{"flow", "routes", "testmodel", "check/papertest", "check/security", "check/security/construct"} {
+	for _, folder := range []string{"flow", "routes", "testmodel", "testmodel/symbolic", "check/papertest", "check/security", "check/security/construct"} {
 		paths, _ := filepath.Glob("../" + folder + "/*.go")
 		for _, path := range paths {
 			text, err := os.ReadFile(path)

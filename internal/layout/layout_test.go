@@ -18,9 +18,10 @@ func TestConventions(t *testing.T) {
 			app/api/test/route.ts web/src/app/tests/[id]/page.tsx pages/api/test.ts src/pages/api/db-test.js src/routes/test/+server.ts`},
 		"vendored": {IsVendored,
 			`vendor/example.com/a/service.go web/node_modules/a/b.js static/vendor/vendor.js static/vendor/backbone.router.js vendor/six.py
-			vendor/django/views.py vendor/site/app/api/route.ts vendor/modules.txt vendor/example.com/ pages/vendor/node_modules/a.js`,
+			vendor/django/views.py vendor/site/app/api/route.ts vendor/modules.txt vendor/example.com/ pages/vendor/node_modules/a.js
+			static/js/jquery-2.1.0.js public/viewer-1.2.3/viewer.js`,
 			`vendor.py vendors/a.py vendor/views.py src/vendor/vendor.controller.ts src/vendor/dto/create-vendor.dto.ts internal/vendor/store.go
-			src/main/java/shop/vendor/Payout.java src/vendor/ app/api/vendor/[id]/route.ts routes/vendor/orders.js`},
+			src/main/java/shop/vendor/Payout.java src/vendor/ app/api/vendor/[id]/route.ts routes/vendor/orders.js migrations/up-1.2.3.js static/app.js`},
 		"manifest": {IsManifest, "requirements-dev.txt requirements/base.in web/package.json", "notes.txt package-lock.json"},
 		"policy":   {IsPolicy, ".lingflow .lingflow/a.yaml sub/.LINGFLOW/a.yaml", "lingflow/a.yaml"},
 		"CI": {IsCI,

@@ -1,7 +1,9 @@
 package layout
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/strs"
@@ -12,9 +14,20 @@ func IsVendored(file string) bool {
 	if inFolder(file, "_vendor", "node_modules", "bower_components", "third_party", "third-party", "site-packages", ".venv", ".tox", ".yarn") {
 		return true
 	}
+	if IsBrowserAsset(file) && namedForRelease().MatchString(file) {
+		return true
+	}
 	above, below, found := cutAtFolder(file, "vendor")
 	return found && !isAboutVendors(above, below)
 }
+
+// IsBrowserAsset reports whether a file is a script that is served to browsers as it is.
+func IsBrowserAsset(file string) bool {
+	return Language(file) == ir.JavaScript && inFolder(file, "static", "public", "assets", "dist", "webapp")
+}
+
+// namedForRelease matches a copied library's file or folder, such as jquery-2.1.0.js.
+var namedForRelease = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[a-z][-@]v?\d+\.\d+\.\d+(/|\.js$)`) })
 
 // isAboutVendors reports whether a folder named vendor is a part of the product, as
 // in a shop, going by the path above and below it.

@@ -1,6 +1,11 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+
+	"github.com/lingflow/lingflow/internal/strs"
+)
 
 func isLower(b byte) bool  { return 'a' <= b && b <= 'z' }
 func isUpper(b byte) bool  { return 'A' <= b && b <= 'Z' }
@@ -37,25 +42,6 @@ func some(text string, pass func(byte) bool) bool {
 	return !all(text, func(b byte) bool { return !pass(b) })
 }
 
-// words splits a name at punctuation, digits and humps, into lower case.
-func words(name string) []string {
-	var found []string
-	for start := 0; start < len(name); {
-		if !isLetter(name[start]) {
-			start++
-			continue
-		}
-		capitals := prefixLength(name[start:], isUpper)
-		size := capitals + prefixLength(name[start+capitals:], isLower)
-		if capitals > 1 && size > capitals {
-			size = capitals - 1 // the last capital opens the next word: APIKey
-		}
-		found = append(found, strings.ToLower(name[start:start+size]))
-		start += size
-	}
-	return found
-}
-
 func countDigits(text string) int {
 	count := 0
 	for i := range len(text) {
@@ -64,4 +50,14 @@ func countDigits(text string) int {
 		}
 	}
 	return count
+}
+
+// words returns the words of a name that are in ASCII, as all of our lists are.
+func words(name string) []string {
+	return strs.PhraseOf(strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII {
+			return ' '
+		}
+		return r
+	}, name))
 }

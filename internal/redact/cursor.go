@@ -31,9 +31,9 @@ func (c *cursor) skip(set string) {
 }
 
 // take steps over the first of the options that comes next.
-func (c *cursor) take(options list) bool {
-	return options.any(c.text[c.pos:], func(text, option string) bool {
-		if !strings.HasPrefix(text, option) {
+func (c *cursor) take(options strs.List) bool {
+	return options.Any(func(option string) bool {
+		if !strings.HasPrefix(c.text[c.pos:], option) {
 			return false
 		}
 		c.pos += len(option)
@@ -57,7 +57,7 @@ func (s *scanner) valueOf(start, end int) (value, bool) {
 		return c.until(";& \"'`\\\r\n<", Embedded)
 	}
 	if c.take("(") {
-		if list(".equals .equalsIgnoreCase").suffixOf(s.text[start:end]) {
+		if strs.List(".equals .equalsIgnoreCase").HasSuffixOf(s.text[start:end]) {
 			return c.literal(Compared)
 		}
 		return c.lastArgument()
@@ -103,7 +103,7 @@ func (c *cursor) afterName(start int, isKey bool) (value, bool) {
 		}
 	case c.syntax == spaced && c.isDirective(start):
 		return c.assigned(true)
-	case list("PASSWORD IDENTIFIED").has(c.text[start:end]):
+	case strs.List("PASSWORD IDENTIFIED").Has(c.text[start:end]):
 		c.take("BY")
 		return c.literal(Assigned)
 	}
@@ -124,11 +124,11 @@ func (s *scanner) isDirective(start int) bool {
 
 // isInConnectionString reports whether a name is one of a string's name=value pairs.
 func (s *scanner) isInConnectionString(start int) bool {
-	const companions list = "host= server= source= user= uid= id= dbname= database= accountname= ://"
+	const companions strs.List = "host= server= source= user= uid= id= dbname= database= accountname= ://"
 	lead := s.before(start, 300)
 	inString := strings.Count(lead, `"`)%2 == 1 || strings.Count(lead, "'")%2 == 1
 	return inString && strings.IndexByte(";&? ", s.at(start-1)) >= 0 && !isQuote(s.at(start+prefixLength(s.text[start:], inName)+1)) &&
-		companions.foundIn(strs.LowerASCII(lead[strings.LastIndexAny(lead, `"'`)+1:]))
+		companions.OccursIn(strs.LowerASCII(lead[strings.LastIndexAny(lead, `"'`)+1:]))
 }
 
 // skipType steps over the "str =" of a declaration with a type.
@@ -195,7 +195,7 @@ func (c *cursor) assigned(tight bool) (value, bool) {
 
 // literal reads a quoted string, through the wrappers that only change its type.
 func (c *cursor) literal(form Form) (value, bool) {
-	const wrappers list = "[]byte( Buffer.from( SecretStr( Field(default= Field( b r u"
+	const wrappers strs.List = "[]byte( Buffer.from( SecretStr( Field(default= Field( b r u"
 	if c.syntax == parsedCode {
 		c.skip(breaks)
 	}

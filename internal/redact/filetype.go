@@ -22,22 +22,22 @@ const (
 
 func syntaxOf(file string) syntax {
 	const (
-		settingsFiles list = ".yaml .yml .ini .cfg .cnf .properties .env .npmrc .pypirc .s3cfg .boto .gemrc .my.cnf .service credentials"
-		shellFiles    list = ".sh .bash .zsh .envrc .bashrc .zshrc .profile .bash_profile .bat .cmd .mk makefile procfile"
-		spacedFiles   list = "netrc .conf dockerfile containerfile .yarnrc .msmtprc"
-		proseFiles    list = ".md .mdx .markdown .rst .txt .adoc .log"
+		settingsFiles strs.List = ".yaml .yml .ini .cfg .cnf .properties .env .npmrc .pypirc .s3cfg .boto .gemrc .my.cnf .service credentials"
+		shellFiles    strs.List = ".sh .bash .zsh .envrc .bashrc .zshrc .profile .bash_profile .bat .cmd .mk makefile procfile"
+		spacedFiles   strs.List = "netrc .conf dockerfile containerfile .yarnrc .msmtprc"
+		proseFiles    strs.List = ".md .mdx .markdown .rst .txt .adoc .log"
 	)
 	base := strs.LowerASCII(path.Base(file))
 	switch {
 	case layout.Language(file) != "":
 		return parsedCode
-	case file == "" || proseFiles.suffixOf(base):
+	case file == "" || proseFiles.HasSuffixOf(base):
 		return prose
-	case spacedFiles.suffixOf(base) || strings.HasPrefix(base, "dockerfile"):
+	case spacedFiles.HasSuffixOf(base) || strings.HasPrefix(base, "dockerfile"):
 		return spaced
-	case settingsFiles.suffixOf(base) || strings.HasPrefix(base, ".env"):
+	case settingsFiles.HasSuffixOf(base) || strings.HasPrefix(base, ".env"):
 		return settings
-	case shellFiles.suffixOf(base):
+	case shellFiles.HasSuffixOf(base):
 		return shell
 	}
 	return otherCode

@@ -32,7 +32,7 @@ func bucket(a, b byte) int { return int(a&31)<<5 | int(b&31) }
 var keywords = sync.OnceValue(func() *keywordIndex {
 	var index keywordIndex
 	for _, f := range readFormats() {
-		if ownFormats.has(f.id) || identifiers.suffixOf(f.id) {
+		if ownFormats.Has(f.id) || identifiers.HasSuffixOf(f.id) {
 			continue
 		}
 		for _, text := range f.keywords {

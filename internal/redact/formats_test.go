@@ -39,7 +39,7 @@ func TestKeysDrawnFromEachLiveFormatAreMasked(t *testing.T) {
 	drawn, found := 0, 0
 	for _, f := range readFormats() {
 		m := f.matcher()
-		if _, onlyPrefix := m.pattern.LiteralPrefix(); onlyPrefix || ownFormats.has(f.id) || identifiers.suffixOf(f.id) || len(f.keywords) == 0 {
+		if _, onlyPrefix := m.pattern.LiteralPrefix(); onlyPrefix || ownFormats.Has(f.id) || identifiers.HasSuffixOf(f.id) || len(f.keywords) == 0 {
 			continue
 		}
 		tree, err := regexpsyntax.Parse(m.pattern.String(), regexpsyntax.Perl)

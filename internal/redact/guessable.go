@@ -8,7 +8,7 @@ import (
 )
 
 // stockWords are typed for a password or key when any will do. They are also what fields are called.
-const stockWords list = "password secret admin root changeme pass test toor guest qwerty postgres mysql"
+const stockWords strs.List = "password secret admin root changeme pass test toor guest qwerty postgres mysql"
 
 // isGuessable reports whether a plain word in source is likely to be a credential that runs,
 // though it could be a name or a placeholder.
@@ -17,7 +17,7 @@ func (s *scanner) isGuessable(n name, v value) bool {
 	if s.syntax != parsedCode || !v.quoted || len(text) < 4 || !all(text, inName) || n.isPublic() || n.isLabel() || s.isInComment(v.start) {
 		return false
 	}
-	isStock, isSetting := stockWords.has(strs.LowerASCII(text)), s.isModuleSetting(n, v)
+	isStock, isSetting := stockWords.Has(strs.LowerASCII(text)), s.isModuleSetting(n, v)
 	switch last := n.words[len(n.words)-1]; {
 	case n.role == anyKey:
 		return false
@@ -29,26 +29,26 @@ func (s *scanner) isGuessable(n name, v value) bool {
 	case isStock && s.isBesideStockUser(v):
 		return true
 	}
-	isOwnWord := all(text, isLower) && !repeatsName(n, text) && !isPlaceholder(text) && !list("password passwd").foundIn(text)
+	isOwnWord := all(text, isLower) && !repeatsName(n, text) && !isPlaceholder(text) && !strs.List("password passwd").OccursIn(text)
 	return isSetting && len(n.words) > 1 && (isStock && n.hasOwner() || isOwnWord)
 }
 
 // isModuleSetting reports whether a value is given to a name in capitals, outside any class, in Python or JavaScript.
 func (s *scanner) isModuleSetting(n name, v value) bool {
 	line := s.before(v.start, 200)
-	return !some(n.text, isLower) && !list(".go .java").suffixOf(s.path) && line != "" && isLetter(line[0]) && v.form != Compared
+	return !some(n.text, isLower) && !strs.List(".go .java").HasSuffixOf(s.path) && line != "" && isLetter(line[0]) && v.form != Compared
 }
 
 // isBesideStockUser reports whether a value stands near an account or host that is written out as well.
 func (s *scanner) isBesideStockUser(v value) bool {
 	near := s.around(v.start, 100)
-	return list(`"root" 'root' "admin" 'admin' "postgres" 'postgres' "localhost" 'localhost'`).foundIn(near) && list("user login").foundIn(near)
+	return strs.List(`"root" 'root' "admin" 'admin' "postgres" 'postgres' "localhost" 'localhost'`).OccursIn(near) && strs.List("user login").OccursIn(near)
 }
 
 // isDatabaseLogin reports whether a URL in source is one that the program connects to, though its password is a stock one.
 func (s *scanner) isDatabaseLogin(at int, user, password string) bool {
-	const sampleUsers list = "user username usr name scott myuser"
+	const sampleUsers strs.List = "user username usr name scott myuser"
 	line := strs.LowerASCII(s.before(at, 120))
-	return s.syntax == parsedCode && !sampleUsers.has(strs.LowerASCII(user)) && (stockWords.has(password) || password == user) &&
-		list("postgres mysql mongo amqp redis mssql").foundIn(line) && list("database db_ _uri dsn engine( connect( client(").foundIn(line)
+	return s.syntax == parsedCode && !sampleUsers.Has(strs.LowerASCII(user)) && (stockWords.Has(password) || password == user) &&
+		strs.List("postgres mysql mongo amqp redis mssql").OccursIn(line) && strs.List("database db_ _uri dsn engine( connect( client(").OccursIn(line)
 }

@@ -32,9 +32,9 @@ func (s *scanner) judge(n name, v value) verdict {
 		}
 		return ignore
 	}
-	const publishable list = "pk_ pk. phc_ pub- sb_publishable_"
+	const publishable strs.List = "pk_ pk. phc_ pub- sb_publishable_"
 	isAddress := strings.HasPrefix(text, "0x") && len(text) == 42 // of a token's contract
-	if n.isPublic() || n.role == signingKey && s.isWorkflow() || publishable.prefixOf(text) || isAddress || s.isSearchKey(n, v) {
+	if n.isPublic() || n.role == signingKey && s.isWorkflow() || publishable.HasPrefixOf(text) || isAddress || s.isSearchKey(n, v) {
 		return hide
 	}
 	return report
@@ -56,7 +56,7 @@ func (s *scanner) fitsRole(n name, v value) bool {
 		return true
 	}
 	isProjectName := slices.Contains(strings.Split(s.path, "/"), text)
-	if n.isLabel() || s.isInComment(v.start) || s.isWorkflow() || isProjectName || !s.syntax.isCode() && stockPasswords.has(strs.LowerASCII(text)) {
+	if n.isLabel() || s.isInComment(v.start) || s.isWorkflow() || isProjectName || !s.syntax.isCode() && stockPasswords.Has(strs.LowerASCII(text)) {
 		return false
 	}
 	if isWords(text) {
@@ -69,10 +69,10 @@ func (s *scanner) fitsRole(n name, v value) bool {
 // isChosenWord reports whether a value made only of words is a password all the
 // same, and not a field's name, a label or a switch.
 func (s *scanner) isChosenWord(n name, v value) bool {
-	const switches list = "true false yes no on off required optional string str text hidden default auto prompt always never " +
+	const switches strs.List = "true false yes no on off required optional string str text hidden default auto prompt always never " +
 		"password passwd pwd pass secret token key value plain basic bearer env file keyring stdin boolean disabled enabled"
 	text := s.text[v.start:v.end]
-	if len(text) < 4 || switches.has(strs.LowerASCII(text)) || repeatsName(n, text) || strings.ContainsAny(text, ".:") || isUpper(text[0]) && !callsItselfSecret(text) {
+	if len(text) < 4 || switches.Has(strs.LowerASCII(text)) || repeatsName(n, text) || strings.ContainsAny(text, ".:") || isUpper(text[0]) && !callsItselfSecret(text) {
 		return false
 	}
 	if s.syntax == otherCode || s.syntax == prose && !v.quoted {
@@ -82,16 +82,16 @@ func (s *scanner) isChosenWord(n name, v value) bool {
 		return true
 	}
 	repeated := s.syntax != parsedCode && strings.Count(s.around(v.start, 400), text) > 1 // the user's or database's name again
-	return all(text, isLower) && !repeated && !list("password passwd pwd secret").foundIn(text) && s.isLogin(n, v)
+	return all(text, isLower) && !repeated && !strs.List("password passwd pwd secret").OccursIn(text) && s.isLogin(n, v)
 }
 
 // isLogin reports whether a password is that of a service, or stands beside its user.
 func (s *scanner) isLogin(n name, v value) bool {
-	const accounts list = `user= user: user" user' username= username: username" username' host= host: login`
+	const accounts strs.List = `user= user: user" user' username= username: username" username' host= host: login`
 	if strings.HasSuffix(n.words[len(n.words)-1], "secret") {
 		return false
 	}
-	return n.hasOwner() || v.form == Passed || accounts.foundIn(strings.ReplaceAll(s.around(v.start, 120), " ", ""))
+	return n.hasOwner() || v.form == Passed || accounts.OccursIn(strings.ReplaceAll(s.around(v.start, 120), " ", ""))
 }
 
 // isSigningSetting reports whether a literal in code is a framework's signing key,
@@ -108,7 +108,7 @@ func (s *scanner) isSigningSetting(n name, v value) bool {
 		(setting == "SECRET_KEY" || setting == "JWT_SECRET_KEY" || n.text == "app.secret_key") {
 		return !isWords(text) || !s.isInOrdinaryClass(v.start)
 	}
-	isSetting := n.words[0] != "secret" && list("jwt session cookie signing hmac encryption").foundIn(strs.LowerASCII(n.text))
+	isSetting := n.words[0] != "secret" && strs.List("jwt session cookie signing hmac encryption").OccursIn(strs.LowerASCII(n.text))
 	isSentence := strings.Contains(text, " ") && (!isLower(text[0]) || strings.Count(text, " ") >= 3)
 	return isSetting && !isSentence && !isPlaceholder(text) && !s.namesASetting(n, v)
 }
@@ -131,20 +131,20 @@ func (s *scanner) isInOrdinaryClass(at int) bool {
 	class := strings.LastIndex(s.text[:at], "\nclass ")
 	header := strs.LowerASCII(s.after(class+1, 200))
 	name := header[:prefixLength(header, func(b byte) bool { return b != '(' && b != ':' })]
-	return class >= 0 && !list("conf config configuration settings dev development prod production base local").suffixOf(name)
+	return class >= 0 && !strs.List("conf config configuration settings dev development prod production base local").HasSuffixOf(name)
 }
 
 // isSearchKey reports whether a key is the public one by which a page searches its own index.
 func (s *scanner) isSearchKey(n name, v value) bool {
 	near := s.around(v.start, 200)
-	return n.text == "apiKey" && list("algolia docsearch").foundIn(near) && strings.Contains(near, "indexname")
+	return n.text == "apiKey" && strs.List("algolia docsearch").OccursIn(near) && strings.Contains(near, "indexname")
 }
 
 // isWorkflow reports whether the file runs CI, whose services and sessions are thrown away.
 func (s *scanner) isWorkflow() bool {
-	return list(".github/workflows/ .ci/ .circleci/").prefixOf(s.path)
+	return strs.List(".github/workflows/ .ci/ .circleci/").HasPrefixOf(s.path)
 }
 
 func (s *scanner) isInComment(at int) bool {
-	return list("# // /* * ; <!--").prefixOf(strings.TrimSpace(s.before(at, 200)))
+	return strs.List("# // /* * ; <!--").HasPrefixOf(strings.TrimSpace(s.before(at, 200)))
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // anchors are parts of every name that can introduce a credential.
-const anchors list = "pass pwd secret token key auth credential login connection identified"
+const anchors strs.List = "pass pwd secret token key auth credential login connection identified"
 
 const longestName = 80
 
@@ -49,7 +49,7 @@ func (s *scanner) readNamed(start, end int) {
 	if n.role == noRole {
 		return
 	}
-	if scheme, _, spaced := strings.Cut(s.text[v.start:v.end], " "); spaced && list("bearer basic token").has(strs.LowerASCII(scheme)) {
+	if scheme, _, spaced := strings.Cut(s.text[v.start:v.end], " "); spaced && strs.List("bearer basic token").Has(strs.LowerASCII(scheme)) {
 		v.start += len(scheme) + 1
 	}
 	if verdict := s.judge(n, v); verdict != ignore {
@@ -59,16 +59,16 @@ func (s *scanner) readNamed(start, end int) {
 
 // calledName returns the name of what a call is given, or compares.
 func calledName(callee string, v value) string {
-	const logins list = "login getconnection basicauth digestauth passwordauthentication passwordcredentials passwordauthenticationtoken"
+	const logins strs.List = "login getconnection basicauth digestauth passwordauthentication passwordcredentials passwordauthenticationtoken"
 	method := ir.LastPart(callee)
 	switch {
 	case v.form == Compared:
 		return strings.TrimSuffix(strings.TrimSuffix(callee, ".equalsIgnoreCase"), ".equals")
-	case v.arguments > 1 && (logins.suffixOf(strs.LowerASCII(method)) || method == "auth"):
+	case v.arguments > 1 && (logins.HasSuffixOf(strs.LowerASCII(method)) || method == "auth"):
 		return "password"
-	case v.arguments == 1 && list("set Set with With").prefixOf(method):
+	case v.arguments == 1 && strs.List("set Set with With").HasPrefixOf(method):
 		return method
-	case v.arguments == 1 && list("password apiKey secret clientSecret").has(method) && method != callee:
+	case v.arguments == 1 && strs.List("password apiKey secret clientSecret").Has(method) && method != callee:
 		return method
 	}
 	return ""

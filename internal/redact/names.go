@@ -21,18 +21,18 @@ const (
 )
 
 const (
-	credentialWords list = "key token secret password pat"
+	credentialWords strs.List = "key token secret password pat"
 	// publicWords, anywhere in a name, say that the value is not kept secret.
-	publicWords list = "public pub publishable anon site example sample fake dummy mock test testing demo placeholder " +
+	publicWords strs.List = "public pub publishable anon site example sample fake dummy mock test testing demo placeholder " +
 		"hash hashed encrypted sha digest checksum fingerprint search algolia docsearch invalid wrong redacted masked existing " +
 		"page pagination continuation cursor idempotency"
 	// labelWords open the name of a message, field or switch that concerns a credential.
-	labelWords list = "is has use show hide enter confirm forgot forgotten reset change edit update missing require required " +
+	labelWords strs.List = "is has use show hide enter confirm forgot forgotten reset change edit update missing require required " +
 		"label msg message err error prop property param field header attr column col key pref action type kind event " +
 		"url path route icon prompt allow enable disable no bad incorrect weak empty generate create delete get list env option opt flag"
 	// suffixWords follow a credential's name without changing what it is.
-	suffixWords list = "value val str string text plain plaintext raw hex base b bytes prod production live dev staging default fallback"
-	ownerWords  list = "db database mysql postgres postgresql pg mongo mongodb redis smtp mail email ftp sftp ssh ldap admin root " +
+	suffixWords strs.List = "value val str string text plain plaintext raw hex base b bytes prod production live dev staging default fallback"
+	ownerWords  strs.List = "db database mysql postgres postgresql pg mongo mongodb redis smtp mail email ftp sftp ssh ldap admin root " +
 		"master rabbitmq amqp mqtt oracle sql jdbc datasource proxy keystore truststore bind superuser"
 )
 
@@ -45,7 +45,7 @@ type name struct {
 
 func readName(text string) name {
 	parts := words(text)
-	for len(parts) > 1 && suffixWords.has(parts[len(parts)-1]) {
+	for len(parts) > 1 && suffixWords.Has(parts[len(parts)-1]) {
 		parts = parts[:len(parts)-1]
 	}
 	n := name{text: text, words: parts}
@@ -57,8 +57,8 @@ func readName(text string) name {
 
 func roleOf(parts []string) role {
 	const (
-		signers   list = "jwt session cookie signing sign hmac csrf encryption encrypt aes cipher crypto flask django app token auth nextauth"
-		keyOwners list = "api access private auth client consumer account master admin app application license subscription service shared storage webhook"
+		signers   strs.List = "jwt session cookie signing sign hmac csrf encryption encrypt aes cipher crypto flask django app token auth nextauth"
+		keyOwners strs.List = "api access private auth client consumer account master admin app application license subscription service shared storage webhook"
 	)
 	last, previous := parts[len(parts)-1], ""
 	if len(parts) > 1 {
@@ -66,20 +66,20 @@ func roleOf(parts []string) role {
 	}
 	switch {
 	case last == "secretkey", last == "jwtsecret", last == "key" && previous == "secret",
-		last == "secret" && signers.has(previous), last == "key" && list("jwt signing hmac encryption aes").has(previous):
+		last == "secret" && signers.Has(previous), last == "key" && strs.List("jwt signing hmac encryption aes").Has(previous):
 		return signingKey
-	case list("password passwd passphrase secret").suffixOf(last), last == "requirepass":
+	case strs.List("password passwd passphrase secret").HasSuffixOf(last), last == "requirepass":
 		return password
 	case last == "pass" || last == "pwd":
-		if previous == "" || ownerWords.has(previous) || list("user auth store key default").has(previous) {
+		if previous == "" || ownerWords.Has(previous) || strs.List("user auth store key default").Has(previous) {
 			return password
 		}
-	case list("dbpass dbpwd storepass keypass").has(last):
+	case strs.List("dbpass dbpwd storepass keypass").Has(last):
 		return password
-	case list("apikey accesskey privatekey authkey").suffixOf(last), last == "key" && keyOwners.has(previous),
-		last == "token" && list("api auth access bot bearer refresh admin secret").has(previous):
+	case strs.List("apikey accesskey privatekey authkey").HasSuffixOf(last), last == "key" && keyOwners.Has(previous),
+		last == "token" && strs.List("api auth access bot bearer refresh admin secret").Has(previous):
 		return apiKey
-	case strings.HasSuffix(last, "token"), list("auth authorization credential credentials").has(last):
+	case strings.HasSuffix(last, "token"), strs.List("auth authorization credential credentials").Has(last):
 		return token
 	case last == "key":
 		return anyKey
@@ -88,13 +88,13 @@ func roleOf(parts []string) role {
 }
 
 func (n name) isPublic() bool {
-	const products list = "onepassword 1password"
-	return slices.ContainsFunc(n.words, publicWords.has) || products.suffixOf(strs.LowerASCII(n.text))
+	const products strs.List = "onepassword 1password"
+	return slices.ContainsFunc(n.words, publicWords.Has) || products.HasSuffixOf(strs.LowerASCII(n.text))
 }
 
 func (n name) isLabel() bool {
 	own := words(ir.LastPart(n.text))
-	return len(own) > 1 && labelWords.has(own[0]) && own[1] != "store"
+	return len(own) > 1 && labelWords.Has(own[0]) && own[1] != "store"
 }
 
-func (n name) hasOwner() bool { return slices.ContainsFunc(n.words, ownerWords.has) }
+func (n name) hasOwner() bool { return slices.ContainsFunc(n.words, ownerWords.Has) }

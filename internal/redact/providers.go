@@ -11,10 +11,10 @@ import (
 
 const (
 	// ownFormats are left to this package's readers, which know the file's structure.
-	ownFormats list = "generic-api-key private-key curl-auth-header curl-auth-user freemius-secret-key " +
+	ownFormats strs.List = "generic-api-key private-key curl-auth-header curl-auth-user freemius-secret-key " +
 		"hashicorp-tf-password kubernetes-secret-yaml nuget-config-password sidekiq-sensitive-url jwt-base64"
 	// identifiers end the ids of formats that name an account or are meant to be published.
-	identifiers list = "-client-id -access-id -api-id -pub-key -pub-api-key -public-key -browser-api-token twilio-api-key"
+	identifiers strs.List = "-client-id -access-id -api-id -pub-key -pub-api-key -public-key -browser-api-token twilio-api-key"
 )
 
 const (
@@ -134,7 +134,7 @@ func (f *format) identifies(value string) bool {
 // and not in that of a commit, a project or a digest.
 func namesKey(lead string) bool {
 	names := words(lead)
-	return len(names) > 0 && credentialWords.suffixOf(names[len(names)-1]) && !slices.ContainsFunc(names, publicWords.has)
+	return len(names) > 0 && credentialWords.HasSuffixOf(names[len(names)-1]) && !slices.ContainsFunc(names, publicWords.Has)
 }
 
 // inEncodedData reports whether a match is a chance piece of base64 or of a longer word.
@@ -158,28 +158,28 @@ func (s *scanner) inEncodedData(start, end int) bool {
 
 // isMadeUp reports whether a key in a live format says of itself that it is not one.
 func isMadeUp(value string) bool {
-	const marks list = "example xxxxx dummy sample placeholder redacted notreal not_real not-real changeme _test_ _test- -test- sandbox"
-	const shortMarks list = "FAKE fake Fake TEST YOUR your Your" // long keys hold these by chance
-	return marks.foundIn(strs.LowerASCII(value)) || len(value) <= 64 && shortMarks.foundIn(value) ||
+	const marks strs.List = "example xxxxx dummy sample placeholder redacted notreal not_real not-real changeme _test_ _test- -test- sandbox"
+	const shortMarks strs.List = "FAKE fake Fake TEST YOUR your Your" // long keys hold these by chance
+	return marks.OccursIn(strs.LowerASCII(value)) || len(value) <= 64 && shortMarks.OccursIn(value) ||
 		strings.HasPrefix(value, "test_") || strings.HasPrefix(value, "EZTK")
 }
 
 // isPublishable reports whether a key is of a kind that is shipped to browsers and apps.
 func (s *scanner) isPublishable(secret Secret) bool {
-	const clientUses list = "authdomain firebaseapp.com messagingsenderid firebaseconfig maps.googleapis.com/maps/api/js " +
+	const clientUses strs.List = "authdomain firebaseapp.com messagingsenderid firebaseconfig maps.googleapis.com/maps/api/js " +
 		"com.google.android.geo next_public_ vite_ react_app_ expo_public_"
-	const clientFiles list = "google-services.json GoogleService-Info.plist firebase_options.dart"
+	const clientFiles strs.List = "google-services.json GoogleService-Info.plist firebase_options.dart"
 	if secret.Name == "aws-access-token" && endsInKeyIDParameter(s.text[:secret.Start]) {
 		return true
 	}
-	return secret.Name == "gcp-api-key" && (clientFiles.has(path.Base(s.path)) || clientUses.foundIn(s.around(secret.Start, 300)))
+	return secret.Name == "gcp-api-key" && (clientFiles.Has(path.Base(s.path)) || clientUses.OccursIn(s.around(secret.Start, 300)))
 }
 
 // endsInKeyIDParameter reports whether what follows is the id of an AWS key in a link, signed or to a product, which is made to be handed out.
 func endsInKeyIDParameter(lead string) bool {
 	for _, parameter := range []string{"AWSAccessKeyId=", "SubscriptionId="} {
 		if before, found := strings.CutSuffix(lead, parameter); found {
-			return list(`? & &amp; \u0026`).suffixOf(before)
+			return strs.List(`? & &amp; \u0026`).HasSuffixOf(before)
 		}
 	}
 	return strings.HasSuffix(lead, "X-Amz-Credential=")
@@ -187,11 +187,11 @@ func endsInKeyIDParameter(lead string) bool {
 
 // isSampleToken reports whether a JWT is a well-known sample, unsigned, or grants only public access.
 func isSampleToken(token string) bool {
-	const samples list = `john 1234567890 example "anon" supabase-demo "joe"`
+	const samples strs.List = `john 1234567890 example "anon" supabase-demo "joe"`
 	parts := strings.Split(token, ".")
 	if len(parts) < 3 || len(parts[2]) < 20 {
 		return true
 	}
 	claims, _ := base64.RawURLEncoding.DecodeString(strings.TrimRight(parts[1], "="))
-	return samples.foundIn(strs.LowerASCII(string(claims)))
+	return samples.OccursIn(strs.LowerASCII(string(claims)))
 }

@@ -42,17 +42,17 @@ func (s *scanner) findURLs() {
 // isSampleLogin reports whether a login is an illustration, or the stock one of a
 // service on the developer's own machine.
 func isSampleLogin(user, password, host string) bool {
-	const sampleHosts list = "example.com example.org example.net .example .test .invalid"
-	const sampleWords list = "pass passwd password pwd secret mypass mypassword bar token x-oauth-basic x-access-token key pswd"
+	const sampleHosts strs.List = "example.com example.org example.net .example .test .invalid"
+	const sampleWords strs.List = "pass passwd password pwd secret mypass mypassword bar token x-oauth-basic x-access-token key pswd"
 	if looksGenerated(password) {
 		return false
 	}
-	if sampleWords.has(strs.LowerASCII(password)) || isWords(password) && !some(password, isLower) {
+	if sampleWords.Has(strs.LowerASCII(password)) || isWords(password) && !some(password, isLower) {
 		return true
 	}
-	local := !strings.Contains(host, ".") || list("127.0.0.1 0.0.0.0 host.docker.internal").has(host)
-	if local || sampleHosts.suffixOf(host) {
-		return password == user || stockPasswords.has(strs.LowerASCII(password)) || isWords(password) || list("host hostname server").has(host)
+	local := !strings.Contains(host, ".") || strs.List("127.0.0.1 0.0.0.0 host.docker.internal").Has(host)
+	if local || sampleHosts.HasSuffixOf(host) {
+		return password == user || stockPasswords.Has(strs.LowerASCII(password)) || isWords(password) || strs.List("host hostname server").Has(host)
 	}
 	return false
 }

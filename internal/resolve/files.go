@@ -11,7 +11,7 @@ import (
 
 // Consult returns another file for a check, whose result then rests on all of it.
 // It is nil if there is no such file.
-func (x *Index) Consult(_ ir.Node, file string) *project.Source {
+func (x *Index) Consult(file string) *project.Source {
 	if !x.has(file) {
 		return nil
 	}
@@ -28,7 +28,7 @@ func (x *Index) file(from ir.Node, file string) *ir.File {
 		return nil
 	}
 	if source := x.project.Source(file); source.Minified() && len(source.Text().Source) > largestFollowedBundle {
-		x.Consult(from, file)
+		x.Consult(file)
 		return nil
 	}
 	return x.open(file)

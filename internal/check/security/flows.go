@@ -2,11 +2,6 @@ package security
 
 import (
 	"fmt"
-	"path"
-	"regexp"
-	"slices"
-	"strings"
-	"sync"
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
@@ -16,6 +11,7 @@ import (
 	"github.com/lingflow/lingflow/internal/lang"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
@@ -40,43 +36,27 @@ func isTestCode(pass *check.Pass, file string) bool {
 	if !layout.IsTestByNameOnly(file) || pass.Policy.Security.Paths.Tests.Match(file) {
 		return pass.Policy.IsTest(file)
 	}
-	return strs.Contains(pass.Project.Source(file).Text().Source, "assert", "expect(", ".should", "describe(", "pytest", "unittest", "django.test", "node:test")
+	source := resolve.Of(pass.Project).Consult(file)
+	return source == nil || strs.Contains(source.Text().Source, "assert", "expect(", ".should", "describe(", "pytest", "unittest", "django.test", "node:test")
 }
 
 func addAnalysis(result *check.Result, analysis flow.Result, code *ir.File, pass *check.Pass) {
 	for _, found := range analysis.Flows {
-		if isTestCode(pass, found.Path) || (found.Origin == model.Parameter && isAsset(code)) {
+		if isTestCode(pass, found.Path) || (found.Origin == model.Parameter && layout.IsBrowserAsset(code.Path)) {
 			continue
 		}
 		if code.Language == ir.Java && lang.IsPage(code.Path) {
 			dropColumns(&found)
 		}
-		worded := flowFinding(found)
-		if isAsset(code) && inRelease(found.Path) {
-			worded.Severity = finding.Low
-		}
-		result.Findings = append(result.Findings, worded)
+		result.Findings = append(result.Findings, flowFinding(found))
 	}
 	for _, sink := range analysis.Sinks {
 		result.Examined = append(result.Examined, finding.Examined{CWE: FlowRule(sink.Class).CWE[0], Path: sink.Path, Line: sink.Line})
 	}
-	// A flow that was missed in a copied library would be low, and stop nothing.
-	if analysis.CutShort != "" && (!isAsset(code) || !inRelease(code.Path)) {
+	if analysis.CutShort != "" {
 		result.Unchecked = []finding.Unchecked{{Path: code.Path, Reason: "data flow was not followed in full: " + analysis.CutShort}}
 	}
 }
-
-// isAsset reports whether a file is a script that is served to browsers, whose functions are no library's interface.
-func isAsset(code *ir.File) bool {
-	return code.Language == ir.JavaScript && slices.ContainsFunc(strings.Split(path.Dir(code.Path), "/"), func(folder string) bool {
-		return strs.OneOf(folder, "static", "public", "assets", "dist", "webapp")
-	})
-}
-
-// inRelease reports whether a file or its folder is named for a release, as a copied library's is.
-func inRelease(file string) bool { return releaseFolder().MatchString(file) }
-
-var releaseFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[a-z][-@]v?\d+\.\d+\.\d+(/|\.js$)`) })
 
 var originWords = [...]string{
 	model.Request: "Request data from", model.Archive: "An archive's entry name from", model.Local: "Input from",

@@ -89,7 +89,7 @@ func (r *run) visibleFixtures() []ir.Node {
 	candidates = slices.AppendSeq(candidates, r.test.Node.File().Root().Children())
 	for folder := r.test.Path; folder != "."; {
 		folder = path.Dir(folder)
-		if conftest := r.index.Consult(r.test.Node, path.Join(folder, "conftest.py")); conftest != nil {
+		if conftest := r.index.Consult(path.Join(folder, "conftest.py")); conftest != nil {
 			candidates = slices.AppendSeq(candidates, conftest.IR().Root().Children())
 		}
 	}

@@ -17,7 +17,7 @@ func (t *Tracer) buildsGoLibrary(test testmodel.Test) bool {
 	if test.Node.File().Language != ir.Go {
 		return false
 	}
-	module := t.index.Consult(test.Node, "go.mod")
+	module := t.index.Consult("go.mod")
 	return module != nil && modfile.ModulePath([]byte(module.Text().Source)) == "std"
 }
 
@@ -40,5 +40,5 @@ func (r *run) testsLanguage() bool {
 		return r.isStd
 	}
 	above, _, inSuite := strings.Cut("/"+r.test.Path, "/test/")
-	return inSuite && r.index.Consult(r.test.Node, strings.TrimPrefix(above+"/test/regrtest.py", "/")) != nil
+	return inSuite && r.index.Consult(strings.TrimPrefix(above+"/test/regrtest.py", "/")) != nil
 }

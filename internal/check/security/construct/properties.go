@@ -39,7 +39,7 @@ func (s *scan) property(call ir.Node) (string, bool) {
 		for folder := call.File().Path; folder != "."; {
 			folder = path.Dir(folder)
 			for _, file := range []string{path.Join(folder, "resources", name), path.Join(folder, name)} {
-				if source := s.Consult(call, file); source != nil {
+				if source := s.Consult(file); source != nil {
 					if value, ok := lookUpProperty(source.Text().Source, key.Text); ok {
 						return value, true
 					}
