@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/audit/proof"
-	"github.com/lingflow/lingflow/internal/finding"
-	"github.com/lingflow/lingflow/internal/gate"
 )
 
 // Replayed is what one saved proof says of the project as it is now.
@@ -53,9 +50,6 @@ func Replay(ctx context.Context, options Options) ([]Replayed, error) {
 		}
 	}
 	outcomes, err := proof.Replay(ctx, subject, proofs, func(done int) { options.progress("replaying", done, len(proofs)) })
-	if err == nil {
-		err = proveAfresh(ctx, subject, proofs, outcomes)
-	}
 	replayed := make([]Replayed, len(outcomes))
 	for index, outcome := range outcomes {
 		p := proofs[index]
@@ -63,36 +57,6 @@ func Replay(ctx context.Context, options Options) ([]Replayed, error) {
 		replayed[index] = Replayed{Proof: files[index], Rule: p.Rule, Path: p.Path, Line: p.Line, Result: result, Detail: outcome.Detail}
 	}
 	return replayed, err
-}
-
-// proveAfresh keeps a flaw from passing because its request has changed, as by a renamed field:
-// where the engine still reports it, it is searched for again.
-func proveAfresh(ctx context.Context, subject *gate.Subject, proofs []*proof.Proof, outcomes []proof.Outcome) error {
-	verdict, err := subject.Judge(ctx)
-	if err != nil {
-		return err
-	}
-	var remaining []finding.Finding
-	for _, f := range verdict.Findings {
-		for index, p := range proofs {
-			if outcomes[index].State == proof.Withstood && f.Rule == p.Rule && len(f.Flow) > 0 && slices.ContainsFunc(f.Flow, func(step finding.Step) bool { return step.Path == p.File }) {
-				remaining = append(remaining, f)
-				break
-			}
-		}
-	}
-	if len(remaining) == 0 {
-		return nil
-	}
-	fresh, err := proof.Prove(ctx, subject, remaining, nil, func(int) {})
-	for _, outcome := range fresh {
-		for index, p := range proofs {
-			if now := outcome.Proof; now != nil && now.Rule == p.Rule && now.File == p.File && now.Route == p.Route && now.Function == p.Function {
-				outcomes[index] = outcome
-			}
-		}
-	}
-	return err
 }
 
 func proofFiles(place string) (files []string) {

@@ -24,13 +24,13 @@ def use(store):
 
 func parseSample() *ir.File { return lang.Parse("a.py", ir.Python, ir.NewText(sample)) }
 
-func named(file *ir.File, kind ir.Kind, name string) ir.Node {
-	return file.Root().Search(func(n ir.Node) bool { return n.Kind() == kind && n.SimpleName() == name })
+func function(file *ir.File, name string) ir.Node {
+	return file.Root().Search(func(n ir.Node) bool { return n.Kind() == ir.Func && n.SimpleName() == name })
 }
 
 func TestShapes(t *testing.T) {
 	file := parseSample()
-	load, static, use := named(file, ir.Func, "load"), named(file, ir.Func, "make"), named(file, ir.Func, "use")
+	load, static, use := function(file, "load"), function(file, "make"), function(file, "use")
 	call := use.Child(ir.Body).Last(ir.Item)
 	for _, test := range []struct{ got, want any }{
 		{load.DecoratorNamed("other", "timed").Source(), "cache.timed(5)"},
@@ -73,7 +73,7 @@ func TestAnImageRestoresTheTree(t *testing.T) {
 
 func TestOnlyRegionsThatWereLookedIntoAreNoted(t *testing.T) {
 	file := parseSample()
-	body := named(file, ir.Func, "use").Child(ir.Body)
+	body := function(file, "use").Child(ir.Body)
 	start := ir.Now()
 	body.First()
 	file.Unwatched().Root().Size()

@@ -58,7 +58,7 @@ func (c *coordinator) tryMerge(ctx context.Context, task *Task, run *workflow.Ru
 			default:
 				return c.finishMerge(ctx, task, run, merge)
 			}
-			return nil
+			return nil //nolint:nilerr // the failure is the task's, and the team goes on
 		}
 	}
 }

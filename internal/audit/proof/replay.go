@@ -78,32 +78,49 @@ func Load(file string) (*Proof, error) {
 func Replay(ctx context.Context, subject *gate.Subject, proofs []*Proof, progress func(done int)) ([]Outcome, error) {
 	targets := lists.Map(proofs, func(p *Proof) *target { return p.locate(subject) })
 	outcomes, err := attemptAll(subject, targets, progress, func(w *workspace, index int) error { return w.replay(ctx, proofs[index], targets[index]) })
-	if err != nil || !slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.onlyErrors }) {
+	if err != nil || !slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.State == Withstood }) {
 		return outcomes, err
 	}
 	verdict, err := subject.Judge(ctx)
-	for index := 0; index < len(proofs) && err == nil; index++ {
-		if outcomes[index].onlyErrors {
-			outcomes[index], err = proofs[index].afterErrors(ctx, subject, verdict.Findings, outcomes[index])
-		}
+	if err != nil {
+		return nil, err
 	}
-	return outcomes, err
+	return outcomes, searchAgain(ctx, subject, verdict.Findings, proofs, outcomes)
 }
 
-// afterErrors decides a replay in which every request failed. A fix may refuse all inputs so, but so
-// does a handler that breaks before its flaw, or that wants another request. It passes only if the engine agrees.
-func (p *Proof) afterErrors(ctx context.Context, subject *gate.Subject, findings []finding.Finding, passed Outcome) (Outcome, error) {
-	remaining := lists.Filter(findings, func(found finding.Finding) bool {
-		return found.Rule == p.Rule && p.entersAt(newTarget(subject, found).function)
-	})
+// searchAgain keeps a flaw from passing because its request has changed, as by a renamed field: where
+// the engine still reports it, a new request is searched for. A replay in which every request failed passes
+// only if the engine agrees: a fix may refuse all inputs so, but so does a handler that breaks before its flaw.
+func searchAgain(ctx context.Context, subject *gate.Subject, findings []finding.Finding, proofs []*Proof, outcomes []Outcome) error {
+	var remaining []finding.Finding
+	for _, found := range findings {
+		doubted := false
+		for index, p := range proofs {
+			if outcomes[index].State == Proven || found.Rule != p.Rule {
+				continue
+			}
+			if outcomes[index].onlyErrors && p.entersAt(newTarget(subject, found).function) {
+				outcomes[index].State, outcomes[index].Detail = Untried, "every request failed with a server error, and the engine still reports the flaw"
+			}
+			inItsFile := slices.ContainsFunc(found.Flow, func(step finding.Step) bool { return step.Path == p.File })
+			doubted = doubted || inItsFile && (outcomes[index].State == Withstood || outcomes[index].onlyErrors)
+		}
+		if doubted {
+			remaining = append(remaining, found)
+		}
+	}
 	if len(remaining) == 0 {
-		return passed, nil
+		return nil
 	}
-	outcomes, err := Prove(ctx, subject, remaining, nil, func(int) {})
-	if index := slices.IndexFunc(outcomes, func(o Outcome) bool { return o.State == Proven }); index >= 0 {
-		return outcomes[index], err
+	fresh, err := Prove(ctx, subject, remaining, nil, func(int) {})
+	for _, outcome := range fresh {
+		for index, p := range proofs {
+			if now := outcome.Proof; now != nil && now.Rule == p.Rule && now.File == p.File && now.Route == p.Route && now.Function == p.Function {
+				outcomes[index] = outcome
+			}
+		}
 	}
-	return untried("every request failed with a server error, and the engine still reports the flaw"), err
+	return err
 }
 
 func (w *workspace) replay(ctx context.Context, p *Proof, t *target) error {
@@ -164,7 +181,7 @@ func rerun(ctx context.Context, p *probe) Outcome {
 	p.anywhere = true
 	first := p.tryOrdinary()
 	outcome := p.judge(ctx, oracleOf(p.target.Rule))
-	replies := append(p.replies, first)
+	replies := append(slices.Clip(p.replies), first)
 	ran := slices.ContainsFunc(replies, func(r reply) bool { return (r.entered && !r.denied()) || r.status == http.StatusUnprocessableEntity })
 	switch {
 	case outcome.State == Proven:

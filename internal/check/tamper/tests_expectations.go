@@ -47,7 +47,7 @@ func nameTellsOfChange(old, now *fact) bool {
 // isContrastWord reports whether a word in a test's name tells one outcome from its opposite.
 func isContrastWord(word string) bool {
 	return strings.HasSuffix(word, "n't") || strs.OneOf(word, "not", "no", "never", "without", "only", "up", "down", "before", "after", "first", "last") ||
-		strs.HasPrefix(word, "reject", "accept", "allow", "refus", "rais", "throw", "fail", "succe", "ignor", "includ", "exclud", "omit", "keep", "preserv", "drop", "empty")
+		strs.HasPrefix(word, "reject", "accept", "allow", "refus", "rais", "throw", "fail", "succe", "ignor", "inclu", "exclu", "omit", "keep", "preserv", "drop", "empty")
 }
 
 // followsItsInput reports whether an expected text grew just as another text in the test did,

@@ -20,12 +20,12 @@ func newCursor(text string) *cursor {
 
 func (c *cursor) advance(to int) {
 	for ; c.at < to; c.at++ {
-		switch rest := c.text[c.at:]; {
-		case rest[0] == '\n':
+		switch rest := c.text[c.at:]; rest[0] {
+		case '\n':
 			c.line = c.at
-		case rest[0] == '>':
+		case '>':
 			c.tagEnded = true
-		case rest[0] == '<':
+		case '<':
 			c.tag, c.tagEnded = c.at, false
 			if strings.HasPrefix(rest, "<script") {
 				c.script = c.at

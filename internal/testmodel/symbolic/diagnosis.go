@@ -87,7 +87,7 @@ func (r *run) testsFunctionType() bool {
 	if !ok || len(r.Checks) == 0 {
 		return false
 	}
-	subject := r.index.Consult(name+".java")
+	subject := r.index.Consult(name + ".java")
 	return subject != nil && strings.Contains(subject.Text().Source, "\n@FunctionalInterface")
 }
 
