@@ -62,3 +62,21 @@ func TestDocsLinkToWhatExistsAndNameRealFlags(t *testing.T) {
 func withoutCode(markdown string) string {
 	return regexp.MustCompile("(?s)```.*?```|`[^`\n]*`").ReplaceAllString(markdown, "")
 }
+
+func TestTheArchitectureNamesEveryPackageAndOnlyRealFiles(t *testing.T) {
+	page := testenv.Read(t, "../docs/architecture.md")
+	packages, err := os.ReadDir("../internal")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, entry := range packages {
+		if !regexp.MustCompile("`(internal/)?" + entry.Name() + "[`/]").MatchString(page) {
+			t.Errorf("internal/%s is not named", entry.Name())
+		}
+	}
+	for _, match := range regexp.MustCompile("`([a-z/]+/[a-z_*]+\\.go)`").FindAllStringSubmatch(page, -1) {
+		if found, _ := filepath.Glob("../internal/" + match[1]); len(found) == 0 {
+			t.Errorf("there is no %s", match[1])
+		}
+	}
+}
