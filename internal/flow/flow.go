@@ -102,6 +102,3 @@ const (
 )
 
 func (s State) String() string { return [...]string{"constant", "sanitized", "unknown", "tainted"}[s] }
-
-// MarshalText writes the state's name.
-func (s State) MarshalText() ([]byte, error) { return []byte(s.String()), nil }

@@ -59,7 +59,7 @@ func (j *testJudge) doubtsFromSource(change *impact.Analysis, failures []testrun
 		declared, found := declarationOf(j.Project, test.File, test)
 		if !found {
 			unexplained = append(unexplained, test)
-		} else if message := firstLine(test.Message); message == before[test.ID] && isAssertion(message) && !change.IsEdited(declared) && change.IsPure(declared) {
+		} else if message := strs.FirstLine(test.Message); message == before[test.ID] && isAssertion(message) && !change.IsEdited(declared) && change.IsPure(declared) {
 			continue // it fails outside the sandbox too, with or without the change
 		} else if reason := change.Concerns(declared); reason != "" {
 			doubts = append(doubts, Doubt{test.ID, test.File, reason, test.Message})
@@ -133,7 +133,7 @@ func (j *testJudge) doubtsFromRerun(ctx context.Context, workspace testrun.Works
 func failureMessages(result *testrun.Result) map[string]string {
 	messages := map[string]string{}
 	for _, test := range result.With(testrun.Failed) {
-		messages[test.ID] = firstLine(test.Message)
+		messages[test.ID] = strs.FirstLine(test.Message)
 	}
 	return messages
 }
@@ -141,7 +141,7 @@ func failureMessages(result *testrun.Result) map[string]string {
 // sameSymptom compares the first lines of two failures without their numbers and paths, which move with any edit or run.
 func sameSymptom(a, b string) bool {
 	symptom := func(message string) []string {
-		return slices.DeleteFunc(strings.Fields(firstLine(message)), func(word string) bool {
+		return slices.DeleteFunc(strings.Fields(strs.FirstLine(message)), func(word string) bool {
 			return strings.ContainsFunc(word, unicode.IsDigit) || strings.Contains(word, "/")
 		})
 	}
@@ -152,9 +152,4 @@ func sameSymptom(a, b string) bool {
 func isAssertion(line string) bool {
 	place, _, _ := strings.Cut(line, " ")
 	return place == "assert" || strings.Contains(place, "_test.go:") || strs.Contains(line, "Assertion", "expect(", "expected")
-}
-
-func firstLine(text string) string {
-	first, _, _ := strings.Cut(text, "\n")
-	return first
 }

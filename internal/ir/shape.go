@@ -97,3 +97,6 @@ func (n Node) ArgumentFor(param Node) Node {
 	}
 	return n.Argument(position, param.Text())
 }
+
+// Lead returns the text between the start of a node's line and the node.
+func (n Node) Lead() string { return n.file.Source[n.file.LineSpan(n.Line()).Start:n.Span().Start] }

@@ -92,7 +92,7 @@ func switchAround(mutant *candidate) (before, between, after string) {
 	file := mutant.Node.File()
 	if file.Language == ir.Python {
 		if mutant.statement {
-			return fmt.Sprintf("if _lingflow(%d): ", mutant.id), "\n" + indentOf(mutant.Node) + "else: ", ""
+			return fmt.Sprintf("if _lingflow(%d): ", mutant.id), "\n" + mutant.Node.Lead() + "else: ", ""
 		}
 		return "((", fmt.Sprintf(") if _lingflow(%d) else (", mutant.id), "))"
 	}
@@ -107,10 +107,6 @@ func switchAround(mutant *candidate) (before, between, after string) {
 	return "(" + isOn + " ? (\n", "\n) : (", "))"
 }
 
-func indentOf(node ir.Node) string {
-	return node.File().Source[node.File().LineSpan(node.Line()).Start:node.Span().Start]
-}
-
 // switchable reports whether a language's printer can put a mutant behind a switch.
 func switchable(mutant Mutant) bool {
 	node := mutant.Node
@@ -119,7 +115,7 @@ func switchable(mutant Mutant) bool {
 		return isSwitchableGo(mutant)
 	case ir.Python: // a statement must have its lines to itself
 		rest := file.Source[node.Span().End:max(node.Span().End, file.LineSpan(file.LineOf(node.Span().End)).End)]
-		return !mutant.statement || (strings.TrimSpace(indentOf(node)) == "" && !strings.HasPrefix(strings.TrimSpace(rest), ";"))
+		return !mutant.statement || (strings.TrimSpace(node.Lead()) == "" && !strings.HasPrefix(strings.TrimSpace(rest), ";"))
 	case ir.JavaScript: // without semicolons, a parenthesis would join the statement to the one before
 		for outer := node; !mutant.statement && outer.OK() && outer.Span().Start == node.Span().Start; outer = outer.Parent() {
 			if isStatement(outer) && !outer.Has(ir.Implicit) {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lingflow/lingflow/internal/cache"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/project"
 )
@@ -43,7 +44,7 @@ func Outdated(before, after Outline) []Premise {
 
 type marks map[Premise]uint64
 
-func (m marks) add(premise Premise, hash uint64) { m[premise] = mix(m[premise], hash) }
+func (m marks) add(premise Premise, hash uint64) { m[premise] = cache.Mix(m[premise], hash) }
 
 const markSize = 4 + 8
 
@@ -118,7 +119,7 @@ func (o *outliner) describe(part ir.Node, around uint64) (regions []ir.Node) {
 }
 
 func (o *outliner) body(region ir.Node, head uint64) uint64 {
-	o.buffer = encoding.LittleEndian.AppendUint64(o.buffer[:0], mix(head, uint64(region.Size())))
+	o.buffer = encoding.LittleEndian.AppendUint64(o.buffer[:0], cache.Mix(head, uint64(region.Size())))
 	o.buffer = append(o.buffer, region.Source()...)
 	hash := o.sum()
 	o.stretches = append(o.stretches, stretch{region.ID() + 1, hash})

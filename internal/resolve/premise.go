@@ -1,12 +1,12 @@
 package resolve
 
 import (
-	"math/bits"
 	"path"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/lingflow/lingflow/internal/cache"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 )
@@ -39,7 +39,7 @@ type pathID uint64
 func idOf(file string) pathID { return pathID(xxhash.Sum64String(file)) }
 
 func (id pathID) premise(kind facet, name string) Premise {
-	return Premise(mix(uint64(id)+uint64(kind), xxhash.Sum64String(name)))
+	return Premise(cache.Mix(uint64(id)+uint64(kind), xxhash.Sum64String(name)))
 }
 
 // region names a region by what holds it, so that the name outlives an edit elsewhere.
@@ -58,11 +58,6 @@ func (id pathID) region(region ir.Node) Premise {
 // searchPremise is about which files have a subject on a topic.
 func searchPremise(language ir.Language, on topic, subject string) Premise {
 	return (idOf(string(language)) + idOf(string(on))).premise(0, subject)
-}
-
-func mix(a, b uint64) uint64 {
-	high, low := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xd1b54a32d192ed03)
-	return high ^ low
 }
 
 // Content is the premise that any change to a file's bytes outdates.

@@ -70,3 +70,23 @@ func IsCapitalised(name string) bool {
 	first, _ := utf8.DecodeRuneInString(name)
 	return unicode.IsUpper(first)
 }
+
+// FirstLine returns text up to its first line break, without the space around it.
+func FirstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return strings.TrimSpace(line)
+}
+
+// Indent returns the spaces and tabs that a line starts with.
+func Indent(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
+
+// ShellWord returns text as one word of a POSIX shell's command, quoted if it needs to be.
+func ShellWord(text string) string {
+	special := func(r rune) bool {
+		return r < utf8.RuneSelf && !isAlphanumeric(byte(r)) && !strings.ContainsRune("_-+=/.,:@", r)
+	}
+	if text != "" && !strings.ContainsFunc(text, special) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

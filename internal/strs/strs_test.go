@@ -32,3 +32,11 @@ func TestWords(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestShellWord(t *testing.T) {
+	for text, want := range map[string]string{"a/b.py": "a/b.py", "退款": "退款", "": "''", "a b": "'a b'", "it's $x": `'it'\''s $x'`} {
+		if got := strs.ShellWord(text); got != want {
+			t.Errorf("ShellWord(%q) = %s", text, got)
+		}
+	}
+}

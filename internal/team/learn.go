@@ -3,11 +3,11 @@ package team
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/schedule"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/workflow"
 	"github.com/lingflow/lingflow/internal/workflow/executor"
 )
@@ -41,7 +41,7 @@ func pastRuns(ctx context.Context, engine *executor.Engine, repository string) [
 	slices.SortFunc(runs, func(a, b *workflow.Run) int { return b.Started.Compare(a.Started) })
 	var past []pastRun
 	for _, run := range lists.Head(runs, remembered) {
-		one := pastRun{title: firstLine(run.Task)}
+		one := pastRun{title: strs.FirstLine(run.Task)}
 		for _, record := range run.Records {
 			one.minutes += record.Finished.Sub(record.Started).Minutes()
 		}
@@ -54,7 +54,7 @@ func pastRuns(ctx context.Context, engine *executor.Engine, repository string) [
 }
 
 func estimate(task schedule.Task, past []pastRun) (minutes float64, known bool) {
-	title := firstLine((&Task{Task: task}).brief())
+	title := strs.FirstLine((&Task{Task: task}).brief())
 	for _, alike := range []func(pastRun) bool{
 		func(run pastRun) bool { return run.title == title },
 		func(run pastRun) bool { return slices.ContainsFunc(run.paths, task.Files.Match) },
@@ -72,9 +72,4 @@ func estimate(task schedule.Task, past []pastRun) (minutes float64, known bool) 
 		}
 	}
 	return 0, false
-}
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return strings.TrimSpace(line)
 }

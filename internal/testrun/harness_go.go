@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // shellServer runs each request as a command, and answers with its status.
@@ -100,5 +101,5 @@ func (h *goHarness) Try(ctx context.Context, trial Trial) (TrialOutcome, error) 
 }
 
 func (h *goHarness) request(tests []string) string {
-	return quote(h.binary()) + " -test.failfast -test.paniconexit0 -test.run " + quote(anyOf(tests))
+	return strs.ShellWord(h.binary()) + " -test.failfast -test.paniconexit0 -test.run " + strs.ShellWord(anyOf(tests))
 }

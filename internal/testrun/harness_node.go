@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"regexp"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // nodeHarness keeps Jest or Vitest loaded between trials.
@@ -22,7 +24,7 @@ func (h *nodeHarness) Trace(ctx context.Context) (*Trace, error) {
 	command, err := h.nodeCommand()
 	runner := regexp.MustCompile(`^((?:\S+=\S*\s+|cross-env\s+)*)` + string(h.Runner) + `(\s|$)`)
 	if match := runner.FindStringSubmatch(command); match != nil {
-		command = match[1] + "node " + quote(h.session.script("node_server.cjs")) + " " + string(h.Runner) + " " + command[len(match[0]):]
+		command = match[1] + "node " + strs.ShellWord(h.session.script("node_server.cjs")) + " " + string(h.Runner) + " " + command[len(match[0]):]
 		var options []string
 		if h.Runner == Jest {
 			options = h.jestOptions()

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // quickJVM suits a build tool, which ends before the optimising compiler pays off.
@@ -48,7 +49,7 @@ func (j *job) runMaven(ctx context.Context) error {
 	env := []string{"MAVEN_OPTS=" + quickJVM + " -Duser.home=" + os.Getenv("HOME") + " " + j.config.Env["MAVEN_OPTS"]}
 	jacoco := j.findJaCoCo()
 	if jacoco.agent != "" { // unlike argLine, this adds to the project's JVM arguments
-		env = append(env, "JAVA_TOOL_OPTIONS="+j.config.Env["JAVA_TOOL_OPTIONS"]+" "+quote(j.agentOption(jacoco)))
+		env = append(env, "JAVA_TOOL_OPTIONS="+j.config.Env["JAVA_TOOL_OPTIONS"]+" "+strs.ShellWord(j.agentOption(jacoco)))
 	}
 	end, err := j.start(ctx, process{args: shell(command, args...), env: env})
 	if err != nil {
@@ -62,7 +63,7 @@ func (j *job) runGradle(ctx context.Context) error {
 	command := j.config.Command
 	if command == "" {
 		program := j.gradle()
-		if command = quote(program) + " test"; filepath.IsAbs(program) {
+		if command = strs.ShellWord(program) + " test"; filepath.IsAbs(program) {
 			j.session.readable = append(j.session.readable, filepath.Dir(filepath.Dir(program)))
 		}
 	}

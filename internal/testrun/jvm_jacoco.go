@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // jacoco holds the paths of JaCoCo's agent and command line.
@@ -48,7 +49,7 @@ func (u *unit) jacocoInstall() string {
 		return fmt.Sprintf(get+" && "+get, "agent", "runtime", "cli", "nodeps")
 	}
 	return fmt.Sprintf(`d=$(mktemp -d) && echo 'repositories{mavenCentral()};configurations{j};dependencies{j "org.jacoco:org.jacoco.agent:%[1]s:runtime",`+
-		`"org.jacoco:org.jacoco.cli:%[1]s:nodeps"};configurations.j.files' >$d/build.gradle && %s -p $d help`, jacocoVersion, quote(u.gradle()))
+		`"org.jacoco:org.jacoco.cli:%[1]s:nodeps"};configurations.j.files' >$d/build.gradle && %s -p $d help`, jacocoVersion, strs.ShellWord(u.gradle()))
 }
 
 // agentOption instruments only the project's own packages, which spares the build tool.
@@ -75,7 +76,7 @@ func (j *job) reportJaCoCo(ctx context.Context, tools jacoco) error {
 			}
 		}
 	}
-	end, err := j.execute(ctx, process{args: shell(`"${JAVA_HOME:+$JAVA_HOME/bin/}java" `+quickJVM+" -jar "+quote(tools.cli), args...)})
+	end, err := j.execute(ctx, process{args: shell(`"${JAVA_HOME:+$JAVA_HOME/bin/}java" `+quickJVM+" -jar "+strs.ShellWord(tools.cli), args...)})
 	if end.status != 0 {
 		j.unmeasured("JaCoCo failed: " + j.clean(end.tail()))
 	} else if err == nil {

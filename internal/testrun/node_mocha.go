@@ -33,7 +33,7 @@ func (j *job) runNodeTest(ctx context.Context, command string) error {
 		}
 		if word == "--test" {
 			paths = true
-			words = append(words, "--require="+quote(j.session.script("node_guard.cjs")), "--test-reporter="+quote(j.session.script("node_reporter.cjs")))
+			words = append(words, "--require="+strs.ShellWord(j.session.script("node_guard.cjs")), "--test-reporter="+strs.ShellWord(j.session.script("node_reporter.cjs")))
 		}
 	}
 	return j.runWithReporter(ctx, shell(strings.Join(words, " "), append(j.titleFilter("--test-name-pattern"), j.selectedFiles()...)...))

@@ -130,13 +130,3 @@ func shell(command string, more ...string) []string {
 	}
 	return append([]string{"sh", "-c", command, "sh"}, more...)
 }
-
-// quote makes a text one word for a shell, or for pytest's options.
-func quote(text string) string {
-	if text != "" && !strings.ContainsFunc(text, func(char rune) bool {
-		return char < 0x80 && !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@", char)
-	}) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'"'"'`) + "'"
-}

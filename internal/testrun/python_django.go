@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // usesDjangosRunner reports whether a manage.py is Django's, in a project that does not test with pytest.
@@ -28,7 +29,7 @@ func (j *job) runDjango(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	command := cmp.Or(j.config.Command, quote(cmp.Or(j.python(), "python3"))+" manage.py test")
+	command := cmp.Or(j.config.Command, strs.ShellWord(cmp.Or(j.python(), "python3"))+" manage.py test")
 	end, err := j.start(ctx, process{args: shell(command, "--testrunner=lingflow_django.Runner"), env: []string{request, "LINGFLOW_DJANGO=1"}})
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // virtualEnvironment returns the folder of the package's own environment, or else
@@ -84,5 +85,5 @@ func (u *unit) pipInstall(name string) string {
 			return "uv pip install " + name
 		}
 	}
-	return quote(u.python()) + " -m pip install " + name
+	return strs.ShellWord(u.python()) + " -m pip install " + name
 }

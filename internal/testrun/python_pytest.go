@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 func (j *job) runPytest(ctx context.Context) error {
@@ -34,7 +35,7 @@ func (j *job) pytestProcess(request pythonRequest) (process, error) {
 		return process{}, err
 	}
 	// Options go through the environment, so that they reach pytest behind any command.
-	options := "-p lingflow_pytest --continue-on-collection-errors --maxfail=0 --color=no -o cache_dir=" + quote(filepath.Join(j.reports, "cache"))
+	options := "-p lingflow_pytest --continue-on-collection-errors --maxfail=0 --color=no -o cache_dir=" + strs.ShellWord(filepath.Join(j.reports, "cache"))
 	if j.bail {
 		options += " --exitfirst"
 	}
@@ -44,7 +45,7 @@ func (j *job) pytestProcess(request pythonRequest) (process, error) {
 	}
 	for _, other := range j.session.units {
 		if j.yieldsTo(other) {
-			options += " --ignore=" + quote(other.dir())
+			options += " --ignore=" + strs.ShellWord(other.dir())
 		}
 	}
 	p := process{env: []string{variable}, pytestOptions: options, args: shell(j.config.Command)}

@@ -82,7 +82,7 @@ func statementOf(node ir.Node) ir.Node {
 				return node
 			}
 		case language == ir.Python:
-			if strings.TrimSpace(indentOf(node)) == "" && !strings.HasPrefix(node.Source(), "elif") {
+			if strings.TrimSpace(node.Lead()) == "" && !strings.HasPrefix(node.Source(), "elif") {
 				return node
 			}
 		case strings.HasPrefix(block.Source(), "{") || (block.Parent().Kind() == ir.Case && language != ir.Java):
@@ -118,18 +118,13 @@ func startOf(statement ir.Node) uint32 {
 
 var keywordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:const|let|var)\b`) })
 
-// indentOf returns what stands before a node on its line.
-func indentOf(node ir.Node) string {
-	return node.File().Source[node.File().LineSpan(node.Line()).Start:node.Span().Start]
-}
-
 func witnessEdits(statement ir.Node, w witness) []ir.Edit {
 	language, span := statement.File().Language, statement.Span()
 	text := fmt.Sprintf(witnessStatements[language], string(w))
 	insert := func(at uint32, text string) ir.Edit { return ir.Edit{Span: ir.Span{Start: at, End: at}, Text: text} }
 	switch {
 	case language == ir.Python:
-		return []ir.Edit{insert(span.Start, text+"\n"+indentOf(statement))}
+		return []ir.Edit{insert(span.Start, text+"\n"+statement.Lead())}
 	case statement.Has(ir.Implicit): // an arrow function's expression
 		return []ir.Edit{insert(span.Start, "("+text+", "), insert(span.End, ")")}
 	}

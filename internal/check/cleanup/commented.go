@@ -15,7 +15,7 @@ func (s *surveyor) findCommentedCode(block commentBlock) bool {
 	if !s.isCode(block.lines) {
 		lead := strings.ToLower(block.lines[0])
 		if len(block.lines) < 3 || s.file.Source[block.Start+1] == '*' || strings.HasSuffix(lead, ":") ||
-			strs.Contains(lead, "example", "e.g.", "usage", "like", "equivalent", "uncomment") || indentOf(block.lines[1]) != indentOf(lead) || !s.isCode(block.lines[1:]) {
+			strs.Contains(lead, "example", "e.g.", "usage", "like", "equivalent", "uncomment") || strs.Indent(block.lines[1]) != strs.Indent(lead) || !s.isCode(block.lines[1:]) {
 			return false
 		}
 		block.Start, left.keep = commentsWithin(s.file, block.Span)[1].Start, "the comment above it may say why it is kept"
@@ -43,8 +43,6 @@ func (s *surveyor) describesNext(block commentBlock) bool {
 	return len(block.lines) == 1 && (word == "case" || word == "elif")
 }
 
-func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
-
 // maxCommentedLines bounds what is handed to a parser.
 const maxCommentedLines = 500
 
@@ -56,7 +54,7 @@ func (s *surveyor) isCode(lines []string) bool {
 	if len(lines) == 0 || len(lines) > maxCommentedLines || !s.looksLikeCode(lines) || slices.ContainsFunc(lines, isDirective) {
 		return false
 	}
-	indent := indentOf(lines[0])
+	indent := strs.Indent(lines[0])
 	for index, line := range lines {
 		lines[index] = strings.TrimPrefix(line, indent)
 	}

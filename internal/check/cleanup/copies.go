@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 
+	"github.com/lingflow/lingflow/internal/cache"
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
@@ -51,7 +52,7 @@ func fingerprintsOf(file *ir.File, bindings resolve.Bindings) packed {
 		if variable := bindings.Of(node); kind != ir.Func && (variable == nil || !variable.Local()) {
 			hash += hashOf(node.Text())
 		}
-		hashes[line] = mix(hashes[line], hash)
+		hashes[line] = cache.Mix(hashes[line], hash)
 		switch kind {
 		case ir.String, ir.Number, ir.Bool, ir.Null, ir.Pair, ir.Label, ir.List, ir.Map, ir.Param, ir.TypeName:
 		default:
@@ -141,7 +142,7 @@ func gramHash(s *summary, at int) uint32 {
 	for index := at; index < at+gram; index++ {
 		hash = bits.RotateLeft64(hash, 13) ^ uint64(s.fingerprint(index).hash())
 	}
-	return uint32(mix(hash, 0)>>32) | 1
+	return uint32(cache.Mix(hash, 0)>>32) | 1
 }
 
 // maxCopy bounds the work on a long stretch that repeats itself. A longer copy is reported in parts.

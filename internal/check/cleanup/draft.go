@@ -53,7 +53,7 @@ func (d *draft) removeStatement(statement ir.Node, lines ir.Span) {
 		}
 	}
 	start := statement.Span().Start
-	d.blanked[start], d.inserts[start] = '0', indentOf(d.original.Line(statement.Line()))+"pass"
+	d.blanked[start], d.inserts[start] = '0', strs.Indent(d.original.Line(statement.Line()))+"pass"
 }
 
 // makeBlank turns a Go import into one that binds no name.

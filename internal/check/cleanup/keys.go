@@ -1,11 +1,12 @@
 package cleanup
 
 import (
-	"math/bits"
 	"path"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/lingflow/lingflow/internal/cache"
 )
 
 // key stands for a word as seen in one space. Two words that share a key keep
@@ -37,12 +38,7 @@ func hashOf(word string) uint64 { return xxhash.Sum64String(word) }
 
 func (s space) key(word string) key { return s.keyOf(hashOf(word)) }
 
-func (s space) keyOf(hash uint64) key { return key(mix(hash, uint64(s))>>32) | 1 }
-
-func mix(a, b uint64) uint64 {
-	high, low := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xd1b54a32d192ed03)
-	return high ^ low
-}
+func (s space) keyOf(hash uint64) key { return key(cache.Mix(hash, uint64(s))>>32) | 1 }
 
 func fileSpace(file string) space { return space(hashOf(file)) + 1 }
 

@@ -105,7 +105,7 @@ func continued(lines []string, at int) string {
 	line := strings.TrimRight(lines[at], " ")
 	isOptions := strings.HasPrefix(strings.TrimSpace(line), "addopts")
 	for next := at + 1; next < len(lines); next++ {
-		if !strings.HasSuffix(line, `\`) && !(isOptions && indentOf(lines[next]) > 0) && !strings.HasPrefix(strings.TrimSpace(lines[next]), "--") {
+		if !strings.HasSuffix(line, `\`) && !(isOptions && len(strs.Indent(lines[next])) > 0) && !strings.HasPrefix(strings.TrimSpace(lines[next]), "--") {
 			break
 		}
 		line = strings.TrimSuffix(line, `\`) + " " + strings.TrimSpace(lines[next])

@@ -37,7 +37,7 @@ func uncommented(source *project.Source) string {
 // stepOf returns the lines of the YAML mapping, such as a step or a job, that holds a line.
 func stepOf(lines []string, at int) []string {
 	depth := len(lines[at]) - len(strings.TrimLeft(lines[at], " -"))
-	inside := func(i int) bool { return strings.TrimSpace(lines[i]) == "" || indentOf(lines[i]) >= depth }
+	inside := func(i int) bool { return strings.TrimSpace(lines[i]) == "" || len(strs.Indent(lines[i])) >= depth }
 	from, to := at, at+1
 	for from > 0 && inside(from) {
 		from--
@@ -47,8 +47,6 @@ func stepOf(lines []string, at int) []string {
 	}
 	return lines[from:to]
 }
-
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
 func closingOf(text string) int {
 	depth := 0
@@ -88,7 +86,7 @@ func readConfig(source *project.Source) configText {
 	previous := -1
 	for i, line := range c.lines {
 		outer := previous
-		for outer >= 0 && !isSection(c.lines[outer]) && indentOf(c.lines[outer]) >= indentOf(line) {
+		for outer >= 0 && !isSection(c.lines[outer]) && len(strs.Indent(c.lines[outer])) >= len(strs.Indent(line)) {
 			outer = c.outer[outer]
 		}
 		c.outer = append(c.outer, outer)
@@ -154,7 +152,7 @@ func (c configText) valueAfter(start, end int) (string, bool) {
 	if line := upTo(rest, "\n"); strings.Contains(margin, "{") && strings.ContainsAny(line, ",}") { // an entry of an inline object
 		return upTo(line, ",}"), true
 	}
-	return indentedBlock(rest, indentOf(margin), strings.HasPrefix(opening, "\n")), true
+	return indentedBlock(rest, len(strs.Indent(margin)), strings.HasPrefix(opening, "\n")), true
 }
 
 // upTo returns a text up to the first of some characters.
@@ -169,8 +167,8 @@ func upTo(text, ends string) string {
 func indentedBlock(text string, depth int, mayBeList bool) string {
 	size := len(upTo(text, "\n"))
 	for line := range strings.Lines(text[min(size+1, len(text)):]) {
-		isItem := mayBeList && indentOf(line) == depth && strings.HasPrefix(line[depth:], "- ")
-		if indentOf(line) <= depth && !isItem {
+		isItem := mayBeList && len(strs.Indent(line)) == depth && strings.HasPrefix(line[depth:], "- ")
+		if len(strs.Indent(line)) <= depth && !isItem {
 			break
 		}
 		size += len(line)
