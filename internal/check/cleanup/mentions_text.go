@@ -86,7 +86,7 @@ func (m *mentionWalker) comment(text string) {
 	}
 	for _, tagged := range strings.Split(text, "@")[1:] {
 		tag := tagged[:len(tagged)-len(strings.TrimLeft(tagged, "abcdefghijklmnopqrstuvwxyz"))]
-		line, _, _ := strings.Cut(tagged[len(tag):], "\n")
+		line, _, _ := strings.Cut(strings.TrimLeft(tagged[len(tag):], " \t\r\n*"), "\n") // a formatter may wrap the line after the tag
 		if strs.OneOf(tag, "link", "linkplain", "linkcode", "see", "throws", "exception", "value", "jsx", "extends", "implements", "augments") {
 			line, _, _ = strings.Cut(line, "}")
 			m.code(line)
