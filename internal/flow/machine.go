@@ -76,12 +76,10 @@ type memos struct {
 // Bounds on the work for one entry point, in steps of about a node each.
 const (
 	// softLimit is where a summary starts to answer after one run of its function.
-	softLimit = 50_000
-	// maxSampledWork is where calls with inputs too large to look through are no longer run again.
-	maxSampledWork = 300_000
-	maxWork        = 3_000_000
-	maxNesting     = 2_000 // of nodes, through all calls
-	maxDepth       = 48    // of calls
+	softLimit  = 50_000
+	maxWork    = 3_000_000
+	maxNesting = 2_000 // of nodes, through all calls
+	maxDepth   = 48    // of calls
 )
 
 func newMachine(e *Engine, file *ir.File) *machine {

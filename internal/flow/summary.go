@@ -26,7 +26,6 @@ type summaryKey struct {
 	harmful  uint32 // those whose data is not safe for every class
 	safe     model.Class
 	origin   model.Origin
-	sampled  bool // an input is too large to look through, so its data counts as safe for nothing
 }
 
 // noData is the origin of a call's data when it has none.
@@ -51,7 +50,7 @@ func (m *machine) keyOf(function ir.Node, self *value, c *call) summaryKey {
 			}
 		})
 		if ended {
-			key.safe, key.sampled = 0, true
+			key.safe = 0 // the input is too large to look through
 		}
 	}
 	return key

@@ -24,10 +24,6 @@ type lateCalls struct {
 // followLate runs a function that has used up its runs, unless it has been run for a call like this one.
 func (m *machine) followLate(s *summary, target *object, c *call, key summaryKey) *value {
 	inputs := c.inputs(target.self)
-	if key.sampled && m.spent() > maxSampledWork {
-		m.cutShort = "request data has spread through more objects than the limit allows"
-		return m.summarised(s, inputs)
-	}
 	if s.late == nil {
 		s.late = &lateCalls{exact: map[uint64]*effects{}, features: map[uint64]bool{}}
 	}
