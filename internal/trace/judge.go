@@ -131,12 +131,21 @@ func (b *builder) progressOf(r *Requirement, merged bool) progress {
 			p.add(c.State == Passing, merged || (c.State != Untested && c.State != Failing), len(c.Tests) > 0)
 		}
 	}
+	b.addChildren(&p, r)
+	return p
+}
+
+// addChildren counts, in place of a child that needs no tests, those below it that do.
+func (b *builder) addChildren(p *progress, r *Requirement) {
 	for _, id := range r.Children {
-		if child := b.find(id); child.Status != Cancelled && child.needsTests {
+		switch child := b.find(id); {
+		case child.Status == Cancelled:
+		case child.needsTests:
 			p.add(child.Verified, child.Status.atLeast(Implemented), child.Status.atLeast(InProgress))
+		default:
+			b.addChildren(p, child)
 		}
 	}
-	return p
 }
 
 // judgeRequirement takes the later of the stage that was entered and the one that the work shows.
