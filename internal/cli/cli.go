@@ -9,10 +9,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/terminal"
 	"github.com/lingflow/lingflow/internal/version"
 )
@@ -36,7 +39,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
 
-	root := newRoot()
+	root := newRoot(strings.Join(lists.Head(args, 1), ""))
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -52,7 +55,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return int(statusFailed)
 }
 
-func newRoot() *cobra.Command {
+// newRoot returns the program, with the commands that a line with this first word can need.
+func newRoot(first string) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "lingflow",
 		Short:         "Make coding agents work to a spec, and prove whether their code is fit to merge",
@@ -64,24 +68,41 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee: %s --help", err, command.CommandPath())
 	})
-	for _, group := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{"Judge code", []*cobra.Command{
-			checkCommand(), explainCommand(), auditCommand(), cleanCommand(), reviewCommand(), debateCommand(), factorCommand(),
-		}},
-		{"Run agents", []*cobra.Command{
-			runCommand(), statusCommand(), approveCommand(), rejectCommand(), reviseCommand(), resumeCommand(), cancelCommand(), logCommand(),
-			planCommand(), traceCommand(), workerCommand(), serveCommand(),
-		}},
-		{"Inside a coding agent", []*cobra.Command{initCommand(), uninstallCommand(), doctorCommand(), hookCommand(), mcpCommand(), contextCommand()}},
-	} {
+	groups := commandGroups()
+	// Only what is needed is built, since a hook starts the program on every edit.
+	all := first != "--version" && !slices.ContainsFunc(groups, func(g commandGroup) bool { return g.commands[first] != nil })
+	for _, group := range groups {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
-		for _, command := range group.commands {
-			command.GroupID = group.title
-			root.AddCommand(command)
+		for name, build := range group.commands {
+			if all || name == first {
+				command := build()
+				command.GroupID = group.title
+				root.AddCommand(command)
+			}
 		}
 	}
 	return root
+}
+
+type commandGroup struct {
+	title    string
+	commands map[string]func() *cobra.Command
+}
+
+func commandGroups() []commandGroup {
+	type byName = map[string]func() *cobra.Command
+	return []commandGroup{
+		{"Judge code", byName{
+			"check": checkCommand, "explain": explainCommand, "audit": auditCommand, "clean": cleanCommand,
+			"review": reviewCommand, "debate": debateCommand, "factor": factorCommand,
+		}},
+		{"Run agents", byName{
+			"run": runCommand, "status": statusCommand, "approve": approveCommand, "reject": rejectCommand, "revise": reviseCommand,
+			"resume": resumeCommand, "cancel": cancelCommand, "log": logCommand,
+			"plan": planCommand, "trace": traceCommand, "worker": workerCommand, "serve": serveCommand,
+		}},
+		{"Inside a coding agent", byName{
+			"init": initCommand, "uninstall": uninstallCommand, "doctor": doctorCommand, "hook": hookCommand, "mcp": mcpCommand, "context": contextCommand,
+		}},
+	}
 }
