@@ -89,7 +89,7 @@ func (m *machine) runFor(s *summary, target *object, c *call, key summaryKey) *v
 	s.active--
 	if held := m.dataIn(result); len(held) > 0 {
 		s.learn(held, m.dataIn(c.inputs(target.self)...))
-		m.addToLayout(&s.layout, result, 0)
+		m.addToLayout(&s.layout, result, held, 0)
 	}
 	return result
 }

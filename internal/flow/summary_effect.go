@@ -35,7 +35,7 @@ func (m *machine) recordEffects(left *effects, inputs []*value, run func() *valu
 		if index < 0 {
 			index, left.inputs = len(left.inputs), append(left.inputs, effect{at, &dataLayout{}})
 		}
-		m.addToLayout(left.inputs[index].layout, held, 1)
+		m.addToLayout(left.inputs[index].layout, held, m.dataIn(held), 1)
 	}
 	return result
 }

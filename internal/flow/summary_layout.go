@@ -26,9 +26,9 @@ type layoutPart struct {
 // maxLayoutDepth bounds how deep a summary tells fields apart.
 const maxLayoutDepth = 3
 
-// addToLayout widens a layout to cover a value that holds data.
-func (m *machine) addToLayout(l *dataLayout, v *value, depth int) {
-	for _, held := range m.dataIn(v) {
+// addToLayout widens a layout to cover a value that holds some data.
+func (m *machine) addToLayout(l *dataLayout, v *value, data []label, depth int) {
+	for _, held := range data {
 		l.harms |= model.All &^ held.safe
 		l.origins[held.datum.origin] = true
 	}
@@ -36,12 +36,16 @@ func (m *machine) addToLayout(l *dataLayout, v *value, depth int) {
 	for _, o := range v.objects {
 		l.whole = l.whole || (len(l.parts) > 0 && (l.shape != o.shape || l.ref != o.ref))
 		for name, held := range o.parts() {
-			if l.whole || len(m.dataIn(held)) == 0 {
+			if l.whole {
+				return
+			}
+			data := m.dataIn(held)
+			if len(data) == 0 {
 				continue
 			}
 			if l.whole = name == "" && o.shape != list; !l.whole {
 				l.shape, l.ref = o.shape, o.ref
-				m.addToLayout(l.part(name), held, depth+1)
+				m.addToLayout(l.part(name), held, data, depth+1)
 			}
 		}
 	}
