@@ -76,7 +76,7 @@ func (m *machine) runEntry(target *object, handler *model.Handler, given *call) 
 		f.self = objectValue(&object{ref: resolve.Ref{Kind: resolve.Instance, Node: owner}, open: true, scope: target.scope})
 	}
 	m.metRequest = m.metRequest || handler != nil
-	library := handler == nil && m.survey(function).library
+	library := (handler == nil || handler.Guessed()) && m.survey(function).library
 	m.loadGlobals()
 	m.invoke(f, func() {
 		m.assumeRouteFacts(m.routeFacts[function])

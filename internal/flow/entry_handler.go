@@ -23,15 +23,19 @@ func (m *machine) handlerOf(function ir.Node) *model.Handler {
 			}
 		}
 	}
+	var guess *model.Handler
 	for _, handler := range m.models.Conventions {
 		if m.followsConvention(function, handler) && m.applies(handler.When, handler.Unless, c) {
-			return handler
+			if !handler.Guessed() {
+				return handler
+			}
+			guess = handler
 		}
 	}
 	if isServerAction(function) {
 		return &model.Handler{Parameters: []string{model.Input}}
 	}
-	return nil
+	return guess
 }
 
 // isServerAction reports whether React lets a browser call a function: it opens with "use server", or a module that does exports it.
@@ -92,6 +96,9 @@ func (m *machine) followsConvention(function ir.Node, handler *model.Handler) bo
 		if param := function.Nth(ir.Parameter, i+skipped); !param.OK() || !matchesAny(names, param.Text()) || m.hasOwnType(param) {
 			return false
 		}
+	}
+	if handler.Guessed() && !m.readsRequest(function, handler) {
+		return false
 	}
 	if len(handler.Base) == 0 {
 		return true

@@ -47,7 +47,7 @@ func (m *machine) register(c *call, handler *model.Handler) {
 // runRouted runs a handler, unless it has been run or will be as an entry point of its own.
 func (m *machine) runRouted(target *object, handler *model.Handler, route ir.Node) {
 	function := target.function()
-	ownEntry := target.scope == nil && m.handlerOf(function) != nil && !slices.Contains(handler.Parameters, model.Routed)
+	ownEntry := target.scope == nil && m.isKnownHandler(function) && !slices.Contains(handler.Parameters, model.Routed)
 	if m.findingRoutes || m.ranAsEntry[function] || ownEntry {
 		return
 	}
@@ -89,7 +89,7 @@ func (m *machine) findRoutes(files []*ir.File) {
 		m.frame, m.dead = &frame{function: file.Root()}, false
 		m.run(file.Root())
 		for _, function := range outermost(file.Root()) {
-			if m.dead = false; m.handlerOf(function) == nil && m.survey(function).source {
+			if m.dead = false; !m.isKnownHandler(function) && m.survey(function).source {
 				m.forceCall(functionObject(function), &call{node: function})
 			}
 		}

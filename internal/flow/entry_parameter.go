@@ -36,6 +36,8 @@ func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool)
 			labels = flagged(labels, confined)
 		}
 		return m.withType(m.constrained(labelled(labels), param), declared)
+	case role != model.Skip && handler.Guessed():
+		return m.withType(m.external(role, false), declared)
 	case role != model.Skip && role != model.Input && !m.isRequest(plain):
 		return m.labelIfSource(m.external(role, false), param)
 	case library && !m.isRequest(plain) && holdsText(plain):

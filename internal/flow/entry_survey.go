@@ -101,7 +101,7 @@ func (m *machine) survey(scope ir.Node) *survey {
 		case ir.Member:
 			m.surveyMember(s, node)
 		case ir.Pair:
-			s.sink = s.sink || m.models.Keys[node.Text()] != nil
+			s.sink = s.sink || m.models.Keys[node.Text()] != nil || m.language == ir.Go && m.models.Assignments.Has(node.Text())
 		case ir.String:
 			s.library = s.library || (isBuilding(node.Parent()) && looksLikeSQL(node.Text()))
 		}

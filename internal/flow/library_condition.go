@@ -30,6 +30,8 @@ func (m *machine) holds(condition model.Condition, c *call) bool {
 			return false
 		case condition.Test == model.InFile:
 			return m.fileHolds(c.node.File(), wanted)
+		case condition.Test == model.Named:
+			return model.Glob(wanted, path.Base(c.node.File().Path))
 		case condition.Test == model.Annotated:
 			return annotated(c.node, wanted)
 		case condition.Test == model.Later:

@@ -112,6 +112,7 @@ func (m *machine) evalMap(node ir.Node) *value {
 		m.checkKey(item, key, v)
 		m.put(o, key, v, true)
 	}
+	m.checkFields(node, result)
 	return result
 }
 

@@ -171,6 +171,20 @@ func (m *machine) checkAssignment(target ir.Node, owners []string, name string, 
 	}
 }
 
+// checkFields reports the data in a literal of a library's struct, as if each field were assigned.
+func (m *machine) checkFields(literal ir.Node, made *value) {
+	if len(made.names) == 0 {
+		return
+	}
+	for field := range literal.Each(ir.Item) {
+		if sink, found := m.models.Assignments.First(made.names, field.Text()); found {
+			if args := []*value{m.property(made, field.Text()), made}; m.applies(sink.When, sink.Unless, &call{node: field, args: args}) {
+				m.reachSink(field, sink.Class, m.interpretedBy(sink, args[:1], field.Child(ir.Value)))
+			}
+		}
+	}
+}
+
 // checkKey reports the data in an entry of a literal, or a JSX attribute, that is a sink.
 func (m *machine) checkKey(entry ir.Node, key, v *value) {
 	if len(m.models.Keys) == 0 || !key.exact {

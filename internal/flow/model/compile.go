@@ -82,9 +82,12 @@ func (e HandlerEntry) addTo(s *Set) error {
 	if len(e.Decorator)+len(e.Call)+len(e.Signature)+len(e.Base)+len(e.Method) == 0 {
 		return errors.New("a handler needs one of decorator, call, signature, base and method")
 	}
+	if len(e.Reads) > 0 && len(e.Signature) == 0 {
+		return errors.New("a handler with reads needs a signature")
+	}
 	var c compiler
 	handler := &Handler{
-		Parameters: e.Parameters.fields(), Keys: e.Keys.fields(), Fields: e.Fields == Input,
+		Parameters: e.Parameters.fields(), Keys: e.Keys.fields(), Reads: e.Reads.fields(), Fields: e.Fields == Input,
 		Base: c.names(e.Base), Method: c.names(e.Method), Except: c.names(e.Except),
 		Returns: c.classes(e.Returns), When: c.conditions(e.When), Unless: c.conditions(e.Unless),
 	}

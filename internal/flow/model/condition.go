@@ -28,11 +28,13 @@ const (
 	Later
 	Requires
 	Chained
+	Named
 )
 
 var (
 	testNames = []string{
 		Marked: "mark", InFile: "file", Annotated: "annotated", Looks: "looks", Called: "receiver", Later: "later", Requires: "requires", Chained: "then",
+		Named: "filename",
 	}
 	looks = []string{"sql", "html", "built", "slow-pattern", "record"}
 )

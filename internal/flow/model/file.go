@@ -91,6 +91,7 @@ type HandlerEntry struct {
 	Decorator  Words  `yaml:"decorator"`
 	Call       Words  `yaml:"call"`
 	Signature  Words  `yaml:"signature"`
+	Reads      Words  `yaml:"reads"`
 	Base       Words  `yaml:"base"`
 	Method     Words  `yaml:"method"`
 	Parameters Words  `yaml:"parameters"`

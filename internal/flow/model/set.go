@@ -63,11 +63,15 @@ type Handler struct {
 	Parameters   []string
 	Except       []string // globs of the types, defaults and annotations of parameters that are not input
 	Keys         []string // if any, the only parts of an input parameter that are input
+	Reads        []string // if any, it reads by key from one of these members of the signature's last parameter
 	Returns      Class
 	Fields       bool   // the text fields that have setters are input
 	Routes       string // of one function; the engine fills it in
 	When, Unless []Condition
 }
+
+// Guessed reports whether only what a function reads makes it a handler. It may be nil.
+func (h *Handler) Guessed() bool { return h != nil && len(h.Reads) > 0 }
 
 // What a handler's parameter is when it has no type.
 const (

@@ -20,8 +20,17 @@ sinks:
       gorm.DB.(Raw|Exec|Where|Or|Not|Select|Order|Group|Having|Joins|Table|Distinct|Pluck) gorm.io/gorm.Expr
       github.com/Masterminds/squirrel.Expr github.com/Masterminds/squirrel.*.(Where|OrderBy|From|Having|Suffix|Join)
       (xorm.io|github.com/go-xorm)/xorm.*.(SQL|Where|Query|Exec|OrderBy|And|Or) github.com/*beego*/orm.*.Raw
-      github.com/uptrace/bun.*.(Where|OrderExpr|NewRaw) github.com/doug-martin/goqu.L
+      github.com/uptrace/bun.*.(Where|OrderExpr|NewRaw) github.com/doug-martin/goqu.(L|Literal)
+      gorm.DB.InnerJoins github.com/Masterminds/squirrel.*.(Prefix|Column|OrderByClause|JoinClause|LeftJoin|RightJoin|InnerJoin)
+      github.com/uptrace/bun.*.(ColumnExpr|TableExpr|GroupExpr|Join|JoinOn) github.com/(uptrace/bun|go-pg/pg).(Safe|SafeQuery)
+      entgo.io/ent/dialect/sql.(Raw|Expr|ExprP) xorm.io/builder.Expr github.com/gocraft/dbr.Expr github.com/pocketbase/dbx.NewExp
+      github.com/go-jet/jet/*.(Raw|RawBool|RawString|RawStatement) github.com/*/sqlboiler/queries.Raw github.com/*/sqlboiler/queries/qm.(SQL|Where|And|Or|OrderBy)
     form: text
+  - class: sql
+    set: gorm.io/gorm/clause.(Expr|NamedExpr).SQL
+  - class: sql
+    set: gorm.io/gorm/clause.(Column|Table).Name
+    when: 1.Raw=true
   - class: sql
     call: github.com/huandu/go-sqlbuilder.*.(Where|Having|OrderBy|GroupBy|Select|SelectMore|From|Join|JoinWithOption|And|Or|SQL|Set)
       github.com/huandu/go-sqlbuilder.Raw

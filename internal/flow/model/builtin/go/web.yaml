@@ -22,6 +22,7 @@ sources:
       fiber.Ctx.(Query|Queries|Params|FormValue|FormFile|Body|Get|Cookies|OriginalURL)
       beego.Controller.(GetString|GetStrings|Input|GetFile) beego.Context.GetCookie beego.Context.Input.(Param|Query|Header|Cookie|RequestBody)
       github.com/gorilla/mux.Vars github.com/go-chi/chi.URLParam github.com/julienschmidt/httprouter.Params.ByName
+      web.Context.(Query|QueryParam|Param|Params|PathParam|URLParam|FormValue|PostFormValue|PostForm|PathValue)
       github.com/gorilla/websocket.*.ReadMessage
   - name: net/http.Request.(Header|Cookie|Cookies|Referer|UserAgent|RequestURI) gin.Context.GetHeader
     safe: log
@@ -32,6 +33,12 @@ handlers:
   - signature: ctx|_ req|request|in|input
     parameters: skip input skip
     when: file=Unimplemented|grpc/codes|grpc/status|connect.Request|danielgtaylor/huma
+  - signature: c|ctx|r|req|request
+    reads: Query QueryParam Param Params PathParam URLParam FormValue PostFormValue PostForm PathValue
+    parameters: web.Context
+  - signature: c|ctx|w|_ c|ctx|r|req|request
+    reads: Query QueryParam Param Params PathParam URLParam FormValue PostFormValue PostForm PathValue
+    parameters: skip web.Context
 marks:
   - mark: html
     call: net/http.ResponseWriter.Header.(Set|Add) gin.Context.Header

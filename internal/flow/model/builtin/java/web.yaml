@@ -20,6 +20,7 @@ sources:
       io.javalin.http.Context.(queryParam|queryParams|pathParam|formParam|body|bodyAsClass|header|cookie)
       io.vertx.ext.web.RoutingContext.(pathParam|queryParam|queryParams|body|getBodyAsString|getBodyAsJson)
       io.vertx.core.http.HttpServerRequest.(getParam|params|getFormAttribute|getHeader)
+      web.Context.(getParameter|getParam|getQueryParam|queryParam|queryParams|pathParam|formParam|param|params|query)
   - name: web.Request.(getHeader|getHeaders|getHeaderNames|getCookies|getQueryString)
     safe: log header
   - name: web.Request.(getRequestURI|getRequestURL|getServletPath)
@@ -67,6 +68,10 @@ handlers:
   - decorator: javax.websocket.OnMessage
     parameters: input
     except: Session
+  - signature: req|request|ctx|context
+    reads: getParameter getParam getQueryParam queryParam queryParams pathParam formParam param params query
+    parameters: web.Context
+    when: file=http|Http|web|Route|route|spark|jooby
 marks:
   - mark: not-html
     call: web.Response.setContentType

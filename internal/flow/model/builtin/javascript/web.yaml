@@ -13,7 +13,7 @@ types:
     is: location
   - name: hono.Context
     is: web.Context
-  - name: hono.Hono.(get|post|put|patch|delete|all|use|route|basePath|onError|notFound) hono/tiny.Hono hono/quick.Hono @hono/zod-openapi.OpenAPIHono
+  - name: hono.Hono.(get|post|put|patch|delete|all|use|route|basePath|onError|notFound|openapi) hono/tiny.Hono hono/quick.Hono @hono/zod-openapi.OpenAPIHono
     is: hono.Hono
 sources:
   - name: web.Request.(body|query) web.Context.query
@@ -56,6 +56,9 @@ handlers:
   - method: load actions
     parameters: web.Request
     when: file=/$types|@sveltejs/kit
+  - method: load actions fallback
+    parameters: web.Request
+    when: filename=+page.*|+layout.*|+server.*
   - method: getServerSideProps
     parameters: web.Context
   - signature: parent|root|obj|_|_parent|_root args|input|
@@ -81,7 +84,7 @@ handlers:
   - call: (express|fastify|restify).(get|post|put|patch|delete|all|use) (express|fastify|restify).*.(get|post|put|patch|delete|all|use)
       (http|https|http2).createServer
     parameters: web.Request web.Response
-  - call: hono.Hono.(get|post|put|patch|delete|all|use)
+  - call: hono.Hono.(get|post|put|patch|delete|all|use|on|openapi)
     parameters: web.Context
   - call: (koa|koa-router|@koa/router).(get|post|put|patch|delete|all|use)
     parameters: web.Context
@@ -119,6 +122,13 @@ handlers:
   - call: .on
     parameters: stored
     when: receiver=socket file=socket.io-client|io(|io.connect(
+  - signature: request|ctx|context|c|event
+    reads: req request query params
+    parameters: web.Request
+    unless: file=getStaticProps|addEventListener
+  - signature: request|ctx
+    reads: body payload
+    parameters: web.Request
 marks:
   - mark: not-html
     call: web.Response.(setHeader|set|header)

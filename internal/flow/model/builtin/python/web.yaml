@@ -150,6 +150,12 @@ handlers:
     parameters: class-in:serializer_class
   - method: lambda_handler
     parameters: input skip
+  - signature: req
+    reads: args query query_params params path_params form json GET POST
+    parameters: web.Request
+  - signature: ctx|context
+    reads: query query_params path_params form GET POST
+    parameters: web.Request
 marks:
   - mark: json
     call: json.dumps
