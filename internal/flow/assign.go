@@ -31,6 +31,8 @@ func (m *machine) evalAssign(node ir.Node) *value {
 		v = m.operate(operator, m.eval(target), v, node)
 	case m.language == ir.Go && target.Kind() == ir.List && node.Child(ir.Value).Kind() != ir.List:
 		v = m.spreadResults(v, target.Count(ir.Item))
+	case m.language == ir.Go && m.isStructVariable(node.Child(ir.Value)):
+		v = m.structCopy(v)
 	}
 	for target := range node.Each(ir.Target) {
 		m.assign(target, v)
@@ -53,6 +55,9 @@ func (m *machine) spreadResults(v *value, count int) *value {
 		return v
 	}
 	all := make([]*value, count)
+	if count > 2 { // each is another part of it
+		v = perhaps(v)
+	}
 	for i := range all {
 		all[i] = v
 	}
@@ -68,6 +73,7 @@ func (m *machine) assign(target ir.Node, v *value) {
 		v = v.clone()
 		v.unset = false
 	}
+	v = settled(v)
 	switch target.Kind() {
 	case ir.Name, ir.Param:
 		m.assignName(target, v)
@@ -78,15 +84,9 @@ func (m *machine) assign(target ir.Node, v *value) {
 	case ir.List, ir.Map:
 		m.unpack(target, v, m.assign)
 	case ir.Assign:
-		m.assign(target.Child(ir.Target), join(v, m.eval(target.Child(ir.Value))).widened())
+		m.assign(target.Child(ir.Target), orElse(v, m.eval(target.Child(ir.Value))).widened())
 	case ir.Unary:
-		for _, o := range m.eval(target.Child(ir.Value)).objects {
-			if o.shape == pointer {
-				m.set(o.target, v)
-			} else {
-				m.mergeInto(o, v)
-			}
-		}
+		m.assignThrough(m.eval(target.Child(ir.Value)), v)
 	case ir.Slice:
 		for _, o := range m.eval(target.Child(ir.Object)).objects {
 			m.forgetOrder(o)
@@ -94,6 +94,20 @@ func (m *machine) assign(target ir.Node, v *value) {
 		}
 	case ir.Cast, ir.Spread:
 		m.assign(target.Child(ir.Value), v)
+	}
+}
+
+// assignThrough writes to what a pointer may point at.
+func (m *machine) assignThrough(address, v *value) {
+	for _, o := range address.objects {
+		switch {
+		case o.shape != pointer:
+			m.mergeInto(o, v)
+		case len(address.objects) == 1:
+			m.set(o.target, v)
+		default:
+			m.set(o.target, settled(either(o.target.value, v)))
+		}
 	}
 }
 
@@ -108,9 +122,6 @@ func (m *machine) assignName(target ir.Node, v *value) {
 	}
 	if len(v.labels) > 0 && target.Kind() == ir.Name {
 		v = withStep(v, target, assignedTo)
-		if len(v.labels) > 1 { // it may be any one of them, so a test of it must not vouch for them all
-			v.labels = derived(v.labels, "="+variable.Name)
-		}
 	}
 	if !m.isOwnField(variable) || target.Kind() == ir.Param {
 		m.set(m.cellOf(variable), v)
@@ -127,11 +138,8 @@ func (m *machine) assignMember(target ir.Node, key, v *value) {
 	owner := deref(m.eval(place))
 	name, constant := key.key()
 	m.checkStore(target, owner, key, v)
-	if constant && len(owner.labels) > 0 { // the untrusted part is overwritten
-		m.applyFacts(factsAbout(labelled(partOf(owner.labels, name)), safeForAll(m.flat(v).labels)))
-	}
-	if constant && len(v.labels) > 1 { // it may be any one of them
-		v = asField(v, name)
+	if constant && len(owner.labels) > 0 {
+		m.overwritePart(owner, name, v)
 	}
 	if len(v.labels)+len(key.labels)+len(v.objects) > 0 {
 		owner = m.writable(owner, place)
@@ -143,6 +151,15 @@ func (m *machine) assignMember(target ir.Node, key, v *value) {
 			m.put(o, key, v, len(owner.objects) == 1)
 		}
 	}
+}
+
+// overwritePart notes that a part of some untrusted data has been replaced.
+func (m *machine) overwritePart(owner *value, name string, v *value) {
+	var facts []fact
+	for _, f := range factsAbout(owner, safeForAll(m.flat(v).labels)) {
+		facts = append(facts, f.datum.part(name).overwrite(f.safe))
+	}
+	m.applyFacts(facts)
 }
 
 // sharedHolders returns the variables behind a member of a module or class.

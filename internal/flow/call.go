@@ -126,7 +126,7 @@ func (m *machine) callEach(targets []*object, c *call) *value {
 	for _, target := range targets {
 		m.rewind(f)
 		if v := m.callObject(target, c); !m.dead {
-			result = join(result, v)
+			result = either(result, v)
 		}
 		m.leave(f)
 	}
@@ -141,7 +141,7 @@ func (m *machine) callBack(callee *value, node ir.Node, args ...*value) *value {
 		return m.callEach(targets, c)
 	}
 	if len(callee.names) == 0 {
-		return m.flatAll(args)
+		return anyOf(m.flatAll(args))
 	}
 	m.nameAfter(c, callee.names)
 	return m.callLibrary(c)

@@ -107,7 +107,7 @@ func (m *machine) skip(target *object, c *call, key summaryKey) *value {
 		m.forgetConstants(v)
 	}
 	if key.origin == model.Request {
-		return m.flatAll(c.all())
+		return anyOf(m.flatAll(c.all()))
 	}
 	return unknown
 }

@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
@@ -59,7 +60,7 @@ func (m *machine) invoke(f *frame, bind func()) *value {
 	bind()
 	m.run(f.function.Child(ir.Body))
 	if !m.dead {
-		f.result = join(f.result, m.withFactsSince(m.namedResults(), f.exits))
+		f.result = either(f.result, m.withFactsSince(m.namedResults(), f.exits))
 	}
 	m.merge(f.exits)
 	m.finish(f)
@@ -78,10 +79,7 @@ func (m *machine) invoke(f *frame, bind func()) *value {
 func (m *machine) finish(f *frame) {
 	dead := m.dead
 	m.dead, f.exits = false, nil
-	for _, c := range slices.Backward(f.deferred) {
-		m.dispatch(c)
-		m.dead = false
-	}
+	m.runDeferred(f)
 	if f.entry {
 		for i := 0; i < len(f.closures); i++ {
 			m.runUncalled(f.closures[i])
@@ -90,6 +88,32 @@ func (m *machine) finish(f *frame) {
 		entry.closures = append(entry.closures, f.closures...)
 	}
 	m.dead = dead
+}
+
+// runDeferred makes a function's deferred calls, and adds to its result the data that they leave in its named results.
+func (m *machine) runDeferred(f *frame) {
+	if len(f.deferred) == 0 {
+		return
+	}
+	before := m.fork()
+	for _, c := range slices.Backward(f.deferred) {
+		m.dispatch(c)
+		m.dead = false
+	}
+	written := m.changes(before)
+	for position, result := range slices.Collect(f.function.Each(ir.Result)) {
+		c := f.variables[m.index.Variable(result)]
+		if f.result == nil || !slices.ContainsFunc(written, func(w change) bool { return w.cell == c && len(m.dataIn(w.value)) > 0 }) {
+			continue
+		}
+		if f.function.Count(ir.Result) == 1 {
+			f.result = either(f.result, c.value)
+			return
+		}
+		for _, results := range f.result.objects {
+			m.store(results, strconv.Itoa(position), c.value, false)
+		}
+	}
 }
 
 func (m *machine) bindArguments(f *frame, c *call) {
@@ -115,8 +139,16 @@ func (m *machine) bindArguments(f *frame, c *call) {
 		if len(v.labels) > 0 {
 			v = withStep(withStep(v, c.node, passed), param, assignedTo)
 		}
-		m.bindParameter(f, param, m.typed(v, scalarType(param)))
+		m.bindParameter(f, param, m.received(v, scalarType(param)))
 	}
+}
+
+// received returns what a parameter of a written type holds once it is given a value.
+func (m *machine) received(v *value, written ir.Node) *value {
+	if m.language == ir.Go && len(v.objects) > 0 && m.isStruct(written) {
+		v = m.structCopy(v)
+	}
+	return m.typed(v, written)
 }
 
 func scalarType(param ir.Node) ir.Node {
@@ -128,7 +160,7 @@ func scalarType(param ir.Node) ir.Node {
 
 func (m *machine) bindReceiver(f *frame) {
 	if receiver := f.function.Child(ir.Receiver); receiver.OK() && f.self != nil {
-		m.assign(receiver, m.typed(f.self, receiver.Child(ir.Type)))
+		m.assign(receiver, m.received(f.self, receiver.Child(ir.Type)))
 	}
 	for result := range f.function.Each(ir.Result) {
 		if result.Text() != "" {

@@ -12,8 +12,13 @@ type datum struct {
 	origin model.Origin
 	name   string // of the parameter, where that is the origin
 	parent *datum
+	key    string // under which it is a part of its parent
 	how    string // set if it is made from its parent, rather than a part of it
 	parts  map[string]*datum
+	// original is set for a copy, and for its parts: what is shown of the original holds of it, but not the reverse.
+	original *datum
+	// replacement stands for what has been written over it. That counts for later readers, not for earlier ones.
+	replacement *datum
 	// calledInFile marks the parameter of a function that its own file calls. If it is
 	// only handed on, those calls decide what reaches the sink.
 	calledInFile   bool
@@ -34,29 +39,91 @@ func newDatum(origin model.Origin, name string, parent *datum) *datum {
 
 // part returns the datum under a key, which is the same one each time.
 func (d *datum) part(key string) *datum {
-	if d.parts[key] == nil {
-		if d.parts == nil {
-			d.parts = map[string]*datum{}
-		}
-		name := d.name
-		if _, argument, _ := strings.Cut(strings.TrimSuffix(key, ")"), "("); isIdentifier(argument) {
-			name = argument // of a getter
-		} else if isIdentifier(key) {
-			name = key
-		}
-		d.parts[key] = newDatum(d.origin, name, d)
-		if d.captures && endsIn(name, "id", "pk", "uuid", "slug", "year", "month", "day", "page") {
-			d.parts[key].declared = model.All
+	return memoised(&d.parts, key, d.newPart)
+}
+
+func (d *datum) newPart(key string) *datum {
+	name := d.name
+	_, arguments, _ := strings.Cut(key, "(")
+	if argument, _, _ := strings.Cut(arguments, ")"); isIdentifier(argument) {
+		name = argument // of a getter
+	} else if isIdentifier(key) {
+		name = key
+	}
+	part := newDatum(d.origin, name, d)
+	part.key = key
+	if d.original != nil {
+		part.original = d.original.nearestPart(key)
+	}
+	if d.captures && endsIn(name, "id", "pk", "uuid", "slug", "year", "month", "day", "page") {
+		part.declared = model.All
+	}
+	return part
+}
+
+// nearestPart returns a part from the first of a datum and its originals that has it. Making it in each would cost too much.
+func (d *datum) nearestPart(key string) *datum {
+	for d.original != nil && d.parts[key] == nil {
+		d = d.original
+	}
+	return d.part(key)
+}
+
+// copy returns a datum like this one, on which a guard vouches for nothing else.
+func (d *datum) copy() *datum {
+	copied := *d
+	copied.original, copied.parts, copied.replacement, copied.guarded = d, nil, nil, cell{datum: &copied}
+	return &copied
+}
+
+// uncopied returns the first original of a datum.
+func (d *datum) uncopied() *datum {
+	for d.original != nil {
+		d = d.original
+	}
+	return d
+}
+
+// sharedOriginal returns the nearest datum that two copies both come from.
+func (d *datum) sharedOriginal(other *datum) *datum {
+	for ; d != nil; d = d.original {
+		for o := other; o != nil; o = o.original {
+			if o == d {
+				return d
+			}
 		}
 	}
-	return d.parts[key]
+	return nil
 }
 
 func (d *datum) root() *datum {
 	for d.parent != nil {
 		d = d.parent
 	}
-	return d
+	return d.uncopied()
+}
+
+// within reports whether a datum is one of some, or a part of one.
+func (d *datum) within(wholes map[*datum]bool) bool {
+	return d != nil && (wholes[d] || d.parent.within(wholes))
+}
+
+// overwrite returns the fact that a datum's place now holds something that is safe for some classes.
+func (d *datum) overwrite(safe model.Class) fact {
+	if d.replacement == nil {
+		d.replacement = newDatum(d.origin, d.name, nil)
+	}
+	return fact{d.replacement, safe}
+}
+
+// overwritten returns the classes for which whatever now stands in a datum's place is safe.
+func (d *datum) overwritten() (safe model.Class) {
+	for ; d != nil; d = d.original {
+		if d.replacement != nil {
+			safe |= d.replacement.safe()
+		}
+	}
+	return safe
 }
 
 // url returns the datum whose host this one is.
@@ -72,8 +139,10 @@ func (d *datum) url() *datum {
 func (d *datum) safe() model.Class {
 	var safe model.Class
 	for ; d != nil; d = d.parent {
-		if safe |= d.declared | classesIn(d.guarded.value); d.addressChecked {
-			safe |= model.SSRF
+		for same := d; same != nil; same = same.original {
+			if safe |= same.declared | classesIn(same.guarded.value); same.addressChecked {
+				safe |= model.SSRF
+			}
 		}
 	}
 	return safe
@@ -87,6 +156,18 @@ func (d *datum) markAddressChecked() {
 			d.url().addressChecked = true
 			return
 		}
+	}
+}
+
+// classesInBoth returns what a guarded cell holds where two paths meet. Nothing is nil, which later merges need not carry.
+func classesInBoth(a, b *value) *value {
+	switch both := classesIn(a) & classesIn(b); both {
+	case 0:
+		return nil
+	case classesIn(a):
+		return a
+	default:
+		return numberValue(float64(both))
 	}
 }
 

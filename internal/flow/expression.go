@@ -36,11 +36,11 @@ func (m *machine) evalKind(node ir.Node) *value {
 	case ir.Member:
 		return m.evalMember(node)
 	case ir.Index:
-		return m.evalIndex(node)
+		return m.settledAt(m.evalIndex(node), node)
 	case ir.Slice:
 		return m.evalSlice(node)
 	case ir.Call:
-		return m.dispatch(m.prepare(node))
+		return m.settledAt(m.dispatch(m.prepare(node)), node)
 	case ir.Assign:
 		return m.evalAssign(node)
 	case ir.Binary:
@@ -95,7 +95,7 @@ func (m *machine) choose(test *value, then, otherwise ir.Node) *value {
 	take := func(node ir.Node) func() {
 		return func() {
 			if v := m.eval(node); !m.dead {
-				result = join(result, withGuards(v))
+				result = either(result, withGuards(v))
 			}
 		}
 	}

@@ -12,7 +12,7 @@
 //
 // The files, in an order for reading:
 //
-//	value, join            what an expression may be: labels, constants, objects and library names
+//	value, join, choice    what an expression may be: labels, constants, objects and library names
 //	datum, label, trace    a piece of untrusted data, its condition in a value, and its way there
 //	object*, reach         things with fields, and looking through them
 //	state, machine         the cells on the current path, with forks and merges; all else about a run

@@ -31,15 +31,23 @@ const (
 func factsAbout(v *value, safe model.Class) []fact {
 	var facts []fact
 	for _, l := range v.labels {
-		if safe == 0 || l.flags&chosenByKey != 0 || (l.flags&madeNumber != 0 && v.kind != textual) {
+		if safe == 0 || l.flags&(chosenByKey|uncertain) != 0 || (l.flags&madeNumber != 0 && v.kind != textual) {
 			continue // a length or a comparison says nothing of the text that it came from
 		}
-		facts = append(facts, fact{l.datum, safe})
+		facts = append(facts, fact{l.datum, safe &^ l.takenOut()})
 		if l.datum.host {
 			facts = append(facts, fact{l.datum.url(), safe & destinations})
 		}
 	}
 	return facts
+}
+
+// takenOut returns the classes whose syntax a sanitiser has removed from the value, but not from its datum.
+func (l label) takenOut() model.Class {
+	if l.flags&madeNumber != 0 {
+		return 0
+	}
+	return l.safe & model.All &^ textOnly
 }
 
 // factsIf returns what it shows that a value is true, or false.
@@ -192,7 +200,7 @@ func (m *machine) applyGuard(c *call, result *value, guard *model.Guard) *value 
 // encoder makes, rules out syntax and leaves the sender to choose what the text says.
 func unprovenBy(tested *value, slot model.Slot) model.Class {
 	if slot.Position == model.Receiver && slices.ContainsFunc(tested.labels, func(l label) bool {
-		return l.datum.parent != nil && l.datum.parent.parts[each] == l.datum
+		return l.datum.key == each
 	}) {
 		return model.TrustBoundary
 	}

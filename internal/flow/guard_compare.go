@@ -108,12 +108,12 @@ func hostFacts(v *value) []fact {
 func insideFacts(path *value) []fact {
 	var facts []fact
 	for _, l := range path.labels {
-		if l.flags&normalized == 0 {
+		if l.flags&normalized == 0 || l.uncertain() {
 			continue
 		}
 		facts = append(facts, fact{l.datum, model.Path})
-		if d := l.datum.parent; d != nil && (d.parts["parents"] == l.datum || d.parts["parent"] == l.datum) {
-			facts = append(facts, fact{d, model.Path})
+		if d := l.datum; d.key == "parents" || d.key == "parent" {
+			facts = append(facts, fact{d.parent, model.Path})
 		}
 	}
 	return facts
@@ -151,7 +151,7 @@ func absenceFacts(whole *value, absent string) []fact {
 	facts := factsAbout(whole, safeWithout(absent))
 	for _, l := range whole.labels {
 		// Between quotation marks with no other inside, a text is one literal.
-		if d := l.datum.parent; d != nil && d.parts[sliceKey] == l.datum && d.safe()&quoted != 0 && strings.ContainsAny(absent, `'"`) {
+		if d := l.datum.parent; strings.HasPrefix(l.datum.key, sliceKey) && d.safe()&quoted != 0 && strings.ContainsAny(absent, `'"`) {
 			facts = append(facts, fact{d, model.Code})
 		}
 	}

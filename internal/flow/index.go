@@ -99,7 +99,19 @@ func (m *machine) computedKey(node ir.Node) string {
 			return m.siteOf(node)
 		}
 	}
-	return key.Text()
+	return key.Text() + m.assignmentOf(key)
+}
+
+// assignmentOf tells apart the values of a variable that is assigned more than once, by the last assignment above a use.
+func (m *machine) assignmentOf(use ir.Node) string {
+	if variable := m.index.Variable(use); variable != nil && variable.Local() {
+		for i, def := range slices.Backward(variable.Defs[1:]) {
+			if def.Span().Start < use.Span().Start {
+				return "#" + strconv.Itoa(i)
+			}
+		}
+	}
+	return ""
 }
 
 func parameterNamed(function ir.Node, name string) ir.Node {
@@ -127,7 +139,11 @@ const each = "[each]"
 func elementAs(owner *value, key string) *value {
 	var v *value
 	for _, o := range owner.objects {
-		v = join(join(v, o.contents()), o.text.value)
+		held := o.contents()
+		if size, _ := o.size(); held != nil && size != 1 {
+			held = perhaps(held)
+		}
+		v = join(join(v, held), o.text.value)
 	}
 	if len(owner.labels)+len(owner.names) > 0 || len(owner.objects) == 0 || (v == nil && !owner.fixed) {
 		v = join(v, &value{labels: partOf(owner.labels, key), names: owner.names, fixed: owner.fixed})
@@ -186,8 +202,9 @@ func (m *machine) evalSlice(node ir.Node) *value {
 	case len(whole.objects) > 0:
 		return m.listOf(m.element(whole, node))
 	}
-	return &value{labels: partOf(whole.labels, sliceKey), fixed: whole.fixed, kind: whole.kind, text: whole.text}
+	stretch := sliceKey + node.Child(ir.Left).Source() + ":" + node.Child(ir.Right).Source()
+	return &value{labels: partOf(whole.labels, stretch), fixed: whole.fixed, kind: whole.kind, text: whole.text}
 }
 
-// sliceKey names any stretch of a text, as a part of its datum.
+// sliceKey opens the name of a stretch of a text, as a part of its datum.
 const sliceKey = "[:]"

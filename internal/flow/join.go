@@ -18,7 +18,7 @@ func join(a, b *value) *value {
 		mostNames = maxStaticNames
 	}
 	joined := value{
-		labels: joinLabels(a.labels, b.labels), objects: joinObjects(a.objects, b.objects),
+		labels: alternatives(a.labels, b.labels), objects: joinObjects(a.objects, b.objects),
 		names: union(a.names, b.names, mostNames), checks: joinChecks(a, b),
 		fixed: a.fixed && b.fixed, static: a.static || b.static, unset: a.unset || b.unset,
 		text: a.text, number: a.number,
@@ -140,5 +140,5 @@ func covers(old, v *value) bool {
 		return v == nil
 	}
 	return old.exact == v.exact && old.truth == v.truth && len(old.names) == len(v.names) &&
-		slices.EqualFunc(old.labels, v.labels, func(a, b label) bool { return a.safe == b.safe && a.flags == b.flags })
+		!slices.ContainsFunc(v.labels, func(l label) bool { return !slices.ContainsFunc(old.labels, l.alike) })
 }

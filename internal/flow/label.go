@@ -27,6 +27,7 @@ const (
 	chosenByKey                          // it only chose the value, as a key
 	asArgument                           // it was written as an argument in a command line, after the program
 	confined                             // as a part of a path, it can hardly climb out of its folder
+	uncertain                            // the value may be something else instead, so a test of it says nothing of the datum
 )
 
 const maxLabels = 12
@@ -94,10 +95,15 @@ func (l label) merged(other label) label {
 	if other.rank() < l.rank() {
 		l.trace = other.trace
 	}
-	const either = built | leading | inQuotes
+	const inAny = built | leading | inQuotes
 	l.safe &= other.safe
-	l.flags = l.flags&other.flags | (l.flags|other.flags)&either
+	l.flags = l.flags&other.flags | (l.flags|other.flags)&inAny
 	return l
+}
+
+// alike reports whether two labels are of one datum, or of copies of it, in the same condition.
+func (l label) alike(other label) bool {
+	return l.safe == other.safe && (l.flags^other.flags)&^uncertain == 0 && l.datum.uncopied() == other.datum.uncopied()
 }
 
 // rank orders labels from the most dangerous.
@@ -128,7 +134,10 @@ func asNumber(labels []label) []label {
 
 // partOf returns the labels of one part of a labelled value.
 func partOf(labels []label, key string) []label {
-	return relabel(labels, func(l *label) { l.datum = l.datum.part(key) })
+	return relabel(labels, func(l *label) {
+		l.datum = l.datum.part(key)
+		l.safe |= l.datum.overwritten()
+	})
 }
 
 // derived returns the labels of what is made from data in some way. Checking it

@@ -7,6 +7,7 @@ import (
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // callLibrary applies the models to a call that we cannot follow.
@@ -105,13 +106,31 @@ func (m *machine) nameResult(c *call, result *value) *value {
 
 // callKey names a call's result as a part of its receiver, so that equal calls give the same datum.
 func (m *machine) callKey(c *call) string {
-	if len(c.args) == 0 {
-		return c.name + "()"
+	key, constant := "", true
+	if len(c.args) > 0 {
+		key, constant = c.args[0].key()
 	}
-	if key, constant := c.args[0].key(); constant {
-		return c.name + "(" + key + ")"
+	if !constant || advances(c.name) {
+		return c.name + "#" + m.siteOf(c.node)
 	}
-	return c.name + "#" + m.siteOf(c.node)
+	return c.name + "(" + key + ")" + optionsOf(c)
+}
+
+// optionsOf spells the arguments after a call's first that hold no data, and may choose which part of it is taken.
+func optionsOf(c *call) (options string) {
+	for i := 1; i < len(c.args); i++ {
+		if key, constant := c.args[i].key(); constant {
+			options += "," + key
+		} else if len(c.args[i].labels) == 0 && i < len(c.argNodes) {
+			options += "," + c.argNodes[i].Source()
+		}
+	}
+	return options
+}
+
+// advances reports whether a method's name says that each call gives the next piece of something.
+func advances(name string) bool {
+	return strs.HasPrefix(name, "next", "Next", "read", "Read", "recv", "pop", "poll", "shift")
 }
 
 func (m *machine) applySanitizer(c *call, result *value, classes model.Class) *value {
@@ -172,12 +191,12 @@ func (m *machine) defaultResult(c *call) *value {
 		}
 		made := m.flatAll(c.all())
 		if made.fixed = false; len(made.labels) > 0 {
-			made.labels = madeSafe(derived(made.labels, c.name+"()"), safeByName(c.name))
+			made.labels = madeSafe(derived(made.labels, c.name+"()"+optionsOf(c)), safeByName(c.name))
 		}
 		return made
 	case len(r.objects) > 0 && (r.objects[0].container() || r.objects[0].text.value != nil || (r.objects[0].shape == opaque && c.name == "read")):
 		m.forgetConstants(r)
-		return labelled(m.flat(r).labels)
+		return anyOf(labelled(m.flat(r).labels))
 	}
 	made := &value{labels: partOf(r.labels, m.callKey(c)), fixed: r.fixed && r.kind == textual}
 	if len(made.labels) > 0 && (m.language == ir.Java || m.language == ir.Go) {

@@ -119,10 +119,11 @@ func (m *machine) evalMap(node ir.Node) *value {
 func (m *machine) evalComprehension(node ir.Node) *value {
 	o := &object{shape: list}
 	var filters []*value
+	var given *value
 	m.maybeRun(func() {
 		for clause := range node.Each(ir.Item) {
 			if clause.Kind() == ir.ForEach {
-				m.bindLoop(clause, m.eval(clause.Child(ir.Value)))
+				given = join(given, m.bindLoop(clause, m.eval(clause.Child(ir.Value))))
 			} else {
 				filters = append(filters, m.eval(clause))
 				m.assume(filters[len(filters)-1], true)
@@ -138,11 +139,11 @@ func (m *machine) evalComprehension(node ir.Node) *value {
 			m.put(o, m.eval(key).widened(), withGuards(m.eval(element)), false)
 			return
 		}
-		m.set(&o.rest, withGuards(m.eval(element)))
+		m.set(&o.rest, m.testOfEach(settled(withGuards(m.eval(element))), given))
 	})
 	made := objectValue(o)
 	if len(filters) == 1 { // it is empty only if nothing passed
-		made.checks = &checks{ifFalse: filters[0].factsIf(false)}
+		made.checks = &checks{ifFalse: m.testOfEach(filters[0], given).factsIf(false)}
 	}
 	return made
 }

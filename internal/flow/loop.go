@@ -77,14 +77,7 @@ func (m *machine) runPass(l *loop, first bool) {
 	m.run(l.node.Child(ir.Body))
 	m.merge(l.target.continues)
 	if element != nil && !m.dead {
-		l.shown = l.shown[:0]
-		m.reach(element, func(part *value) {
-			for _, held := range part.labels {
-				if safe := classesIn(held.datum.guarded.value); safe != 0 {
-					l.shown = append(l.shown, fact{held.datum, safe})
-				}
-			}
-		})
+		l.shown = m.aboutEach(m.factsSince(l.target.continues), element)
 	}
 	m.run(l.node.Child(ir.Post))
 }
@@ -118,11 +111,11 @@ func (m *machine) bindLoop(node ir.Node, over *value) *value {
 		keys = m.keysOf(over)
 	}
 	if keys != nil {
-		m.assign(key, keys)
+		m.assign(key, perhaps(keys))
 	}
 	if target.OK() {
 		element = m.typed(m.iterate(over, node), node.Child(ir.Type))
-		m.assign(target, element)
+		m.assign(target, perhaps(element))
 	}
 	return cmp.Or(join(keys, element), unknown)
 }

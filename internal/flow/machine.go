@@ -48,6 +48,7 @@ type entryRun struct {
 	workBefore   int
 	metRequest   bool // it is a handler, or has read request data
 	sources      map[string]*datum
+	readings     map[reading]*datum
 	summaries    map[summaryKey]*summary
 	mounted      map[*resolve.Variable]routeFacts // by each router's "use" so far
 	writtenFiles map[string]*object               // by path

@@ -101,6 +101,14 @@ func isGetter(function ir.Node) bool {
 
 // property returns what a value holds under a constant key.
 func (m *machine) property(owner *value, name string) *value {
+	v := m.heldUnder(owner, name)
+	if len(owner.objects) == 0 {
+		return v
+	}
+	return m.settledAs(v, reading{owner: &owner.objects[0], text: name})
+}
+
+func (m *machine) heldUnder(owner *value, name string) *value {
 	var v *value
 	for _, o := range owner.objects {
 		v = join(v, m.field(o, name, owner))

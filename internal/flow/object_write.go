@@ -49,6 +49,7 @@ func (m *machine) empty(o *object) {
 
 // store writes a field. Unless the write is sure to hit this object, the old value stays possible.
 func (m *machine) store(o *object, name string, v *value, sure bool) {
+	v = settled(v)
 	switch c := o.cell(name); {
 	case c == nil:
 		m.set(&o.rest, join(o.rest.value, v))
@@ -61,6 +62,7 @@ func (m *machine) store(o *object, name string, v *value, sure bool) {
 
 // storeAtAnyKey writes under a key that is not known.
 func (m *machine) storeAtAnyKey(o *object, v *value) {
+	v = settled(v)
 	m.set(&o.rest, join(o.rest.value, v.widened()))
 	for _, f := range o.fields {
 		if f.cell.value != nil {
@@ -83,7 +85,7 @@ func (m *machine) push(o *object, v *value, sure bool) {
 		m.set(&o.length, numberValue(float64(size+1)))
 		return
 	}
-	m.set(&o.rest, join(o.rest.value, v.widened()))
+	m.set(&o.rest, join(o.rest.value, settled(v).widened()))
 	m.set(&o.length, unknown)
 }
 
@@ -126,7 +128,7 @@ func (m *machine) extend(o *object, more *value, node ir.Node) {
 		if size, sized := o.size(); sized && size == 0 && isList(more) && !slices.ContainsFunc(more.objects, func(list *object) bool { return list.find("0") == nil }) {
 			m.push(o, m.property(more, "0"), true) // it may name a program
 		}
-		m.push(o, m.iterate(more, node), false)
+		m.push(o, allOf(m.iterate(more, node)), false)
 	}
 	for _, element := range elements {
 		m.push(o, element, true)

@@ -18,6 +18,9 @@ func (m *machine) containerOp(op model.Op, o operation) *value {
 		m.set(&builder.text, m.flat(subject))
 		return objectValue(builder)
 	case model.List:
+		if o.receiverNode().Text() == "Map" { // the models know Java's collections by one name
+			return m.dictionaryOf(o)
+		}
 		return m.restOfArguments(o.operands, o.more)
 	case model.Collect:
 		return m.collectOp(o)
@@ -102,7 +105,7 @@ func (m *machine) getOp(o operation) *value {
 		found = m.callBack(converter, o.node, found)
 	}
 	if len(o.operands) > 2 {
-		found = join(found, o.at(2))
+		found = orElse(found, o.at(2))
 	}
 	return withGuards(found)
 }

@@ -109,7 +109,7 @@ func (m *machine) overElements(op model.Op, o operation) *value {
 		return nil
 	}
 	element := elementAs(over, each)
-	args := []*value{element, {kind: numeric}}
+	args := []*value{perhaps(element), {kind: numeric}}
 	switch {
 	case op == model.Reduce && len(o.operands) > 2:
 		return m.accumulate(o, element)
@@ -120,7 +120,7 @@ func (m *machine) overElements(op model.Op, o operation) *value {
 	case isDictionary(over):
 		args[1] = m.keysOf(over)
 	}
-	result := m.callLater(function, o, args...)
+	result := m.testOfEach(m.callLater(function, o, args...), joinAll(args))
 	if op == model.Filter {
 		m.maybeRun(func() {
 			m.assume(result, true)

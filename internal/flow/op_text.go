@@ -15,7 +15,7 @@ func (m *machine) textOp(op model.Op, o operation) *value {
 	switch op {
 	case model.Copy:
 		m.runCallbacks(o.call)
-		return m.flatAll(append(slices.Clip(o.operands), cmp.Or(o.more, someConstant)))
+		return anyOf(m.flatAll(append(slices.Clip(o.operands), cmp.Or(o.more, someConstant))))
 	case model.Clean:
 		m.runCallbacks(o.call)
 		return unknown

@@ -23,7 +23,7 @@ func (m *machine) evalBinary(node ir.Node) *value {
 		if left.truth == yes {
 			return left
 		}
-		return join(left, m.eval(right))
+		return orElse(left, m.eval(right))
 	case "instanceof":
 		m.assign(node.Child(ir.Target), m.typed(left, right))
 		return unknownBool(left, someConstant)
@@ -67,7 +67,7 @@ func (m *machine) logical(and bool, left *value, right ir.Node) *value {
 	if and {
 		test = negate(orTest(negate(left), negate(second)))
 	}
-	result := join(left, second).clone()
+	result := orElse(left, second).clone()
 	if and && left.kind != boolean {
 		result = second.clone() // the left side is the result only when it is empty
 	}
@@ -92,8 +92,10 @@ func (m *machine) operate(operator string, left, right *value, node ir.Node) *va
 			return m.contains(right, m.flat(left))
 		}
 		return compare(operator, left, right)
-	case "&&", "||", "??":
-		return join(left, right)
+	case "&&":
+		return either(left, right)
+	case "||", "??":
+		return orElse(left, right)
 	}
 	if a, b := left.number, right.number; left.exact && right.exact && left.kind == numeric && right.kind == numeric {
 		return m.fold(operator, a, b)

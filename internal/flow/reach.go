@@ -82,6 +82,9 @@ func (m *machine) flat(v *value) *value {
 			flat.text = part.text
 		}
 	})
+	if len(v.objects) == 1 && len(v.labels) == 0 {
+		flat = allOf(flat)
+	}
 	return withGuards(flat)
 }
 

@@ -33,7 +33,8 @@ func (m *machine) labelIfSource(v *value, node ir.Node) *value {
 // holdsPartOf reports whether a value was taken out of a source, whose name it keeps. Labelled
 // again, it would stand for all of that source, and so would a guard on it.
 func (m *machine) holdsPartOf(v *value, source string) bool {
-	return slices.ContainsFunc(v.labels, func(l label) bool { return l.datum.root() == m.sources[source] })
+	_, call := model.Split(source)
+	return slices.ContainsFunc(v.labels, func(l label) bool { return l.datum.root() == m.sources[source] || l.datum.root() == m.sources[call] })
 }
 
 func (m *machine) parameterLabels(source *model.Source, param ir.Node) []label {

@@ -116,7 +116,7 @@ func (s *state) merge(f *fork) (added growth) {
 		if f.repeats {
 			added = max(added, c.growthTo(c.pending))
 		}
-		s.set(c, c.pending)
+		s.set(c, settled(withoutTwins(c.pending)))
 	}
 	f.ends, s.touched = nil, cells
 	return added
@@ -128,7 +128,7 @@ func (c *cell) meet(a, b *value) *value {
 	case a == b:
 		return a
 	case c.datum != nil:
-		return numberValue(float64(classesIn(a) & classesIn(b)))
+		return classesInBoth(a, b)
 	case a == nil || b == nil:
 		partial := cmp.Or(a, b)
 		if !partial.unset || partial.exact || partial.truth != maybe {
@@ -137,7 +137,7 @@ func (c *cell) meet(a, b *value) *value {
 		}
 		return partial
 	}
-	return join(a, b)
+	return either(a, b)
 }
 
 // allValuesSince returns a path on which each cell holds any value that it has had since

@@ -227,7 +227,7 @@ func (m *machine) runReturn(node ir.Node) {
 	} else if m.language == ir.Java && result.exact && f.caller != nil && f.caller.handler != nil { // a handler's helper may choose the view
 		m.checkReturnedView(node, result)
 	}
-	f.result = join(f.result, m.returning(result, node))
+	f.result = either(f.result, m.returning(result, node))
 	m.leave(f.exits)
 }
 
@@ -257,7 +257,7 @@ func (m *machine) evalYield(node ir.Node) *value {
 	if node.Has(ir.Implicit) {
 		for _, target := range slices.Backward(m.frame.jumps) {
 			if target.continues == nil && target.breaks != nil && !target.labelOnly {
-				target.result = join(target.result, v)
+				target.result = either(target.result, v)
 				m.leave(target.breaks)
 				break
 			}

@@ -63,7 +63,7 @@ func (l *dataLayout) part(name string) *dataLayout {
 func (m *machine) fromLayout(l *dataLayout, labels []label) *value {
 	labels = lists.Filter(labels, func(held label) bool { return l.origins[held.datum.origin] })
 	if l.whole || len(l.parts) == 0 || len(labels) == 0 {
-		return labelled(madeSafe(labels, model.All&^l.harms))
+		return anyOf(labelled(madeSafe(labels, model.All&^l.harms)))
 	}
 	o := &object{shape: l.shape, ref: l.ref, open: true, rest: cell{value: unknown}}
 	for _, part := range l.parts {

@@ -80,6 +80,9 @@ func inText(labels []label, before string, preceded, combined bool) []label {
 			l.flags &^= leading
 			l.safe |= model.Prototype
 		}
+		if l.flags&madeNumber != 0 { // its digits are not the text that it came from
+			l.flags |= uncertain
+		}
 		if combined {
 			l.flags |= built
 		}
