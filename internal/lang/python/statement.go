@@ -133,7 +133,7 @@ func caughtTypes(l *lowerer, n node) {
 
 func withItem(l *lowerer, n node) {
 	switch {
-	case n.Is("parenthesized_expression"), n.Is("tuple") && n.Has("as_pattern"):
+	case n.Is("parenthesized_expression"), n.Is("tuple"): // no tuple is a context manager
 		for item := range n.Children() {
 			withItem(l, item)
 		}
