@@ -41,6 +41,9 @@ func (r *run) assertThat(node ir.Node, condition *Term) {
 // callAssertion follows an assertion, or the start of one, and is nil for any other call.
 func (r *run) callAssertion(node ir.Node, callee *Term, args []*Term) *Term {
 	name, spelling := callee.name(), callee.path
+	if r.startsGoChain(node, callee, args) {
+		return r.expect(args[0], nil)
+	}
 	if callee.owner == ofProduct || (spelling == "" && !(isAssertion(name) && callee.owner == ofUnknown)) || spelling == "console.assert" {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package symbolic
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -33,6 +34,36 @@ func (r *run) startsChain(callee *Term, args []*Term) bool {
 		return len(args) == 1
 	}
 	return name == "assertWithMessage" || name == "verify" && len(args) > 0 || name == "that" && strings.Contains(callee.path, "truth")
+}
+
+// startsGoChain reports whether a call opens a statement such as Expect(x).Equals(y), by Gomega or by a kit that the project keeps.
+func (r *run) startsGoChain(node ir.Node, callee *Term, args []*Term) bool {
+	matcher := node.Parent().Parent()
+	if r.language != ir.Go || len(args) != 1 || !strs.OneOf(callee.name(), "Expect", "Ω", "That") || node.Role() != ir.Object || matcher.Kind() != ir.Call || matcher.Role() != ir.Item {
+		return false
+	}
+	if !callee.Def.OK() {
+		return strings.Contains(callee.path, "gomega")
+	}
+	kit := path.Dir(callee.Def.File().Path)
+	return kit != path.Dir(r.test.Path) && strs.HasPrefix(path.Base(kit), "assert", "expect", "test")
+}
+
+// gomega returns the condition that one of Gomega's matchers puts on a subject.
+func (r *run) gomega(subject, matcher *Term) *Term {
+	if matcher.Form != Invocation || !strings.Contains(matcher.Parts[0].path, "gomega") && matcher.owner != ofUnknown {
+		return r.operation(":matcher", subject, matcher, unknown(""))
+	}
+	name, args := matcher.name(), matcher.Parts[1:]
+	switch {
+	case name == "Not" && len(args) == 1:
+		return Negate(r.gomega(subject, args[0]))
+	case name == "HaveOccurred":
+		name = "Error"
+	case name == "Succeed":
+		name = "NoError"
+	}
+	return r.relate(name, subject, args)
 }
 
 func (r *run) expect(subject, soft *Term) *Term {
@@ -93,6 +124,9 @@ func (r *run) chainCall(node ir.Node, matcher *Term, args []*Term) *Term {
 	switch {
 	case next.verifies:
 		r.recordChain(node, &next, r.operation(":called "+name, slices.Concat([]*Term{next.subject}, args, next.pending)...))
+	case r.language == ir.Go && len(args) > 0 && strs.OneOf(name, "To", "ToNot", "NotTo", "Should", "ShouldNot"):
+		next.negated = strings.Contains(name, "Not")
+		r.recordChain(node, &next, r.gomega(next.subject, args[0]))
 	case java && name == "should":
 		next.verifies, next.pending = true, args
 	case java && name == "that" && len(args) == 1:
