@@ -11,7 +11,7 @@ import (
 
 // judgeRandom reports an ordinary generator's output that becomes a secret.
 func (s *scan) judgeRandom(at site) {
-	if s.isSecureGenerator(at.node.Child(ir.Callee).Child(ir.Object)) || s.picksFromSecrets(at.node) {
+	if s.isSecureGenerator(at.node.Child(ir.Callee).Child(ir.Object)) || s.isGivenSecureGenerator(at.node) || s.picksFromSecrets(at.node) {
 		return
 	}
 	if strs.PhraseOf(finding.ScopeOf(at.node)).Has("boundary fake faker mock dummy simulate fuzz") {
@@ -91,6 +91,11 @@ func (s *scan) isSecureGenerator(generator ir.Node) bool {
 		return true
 	}
 	return strs.ContainsFold(origin.Source(), "secure") || slices.ContainsFunc(s.Resolve(origin).Names(), func(name string) bool { return strs.ContainsFold(name, "secure") })
+}
+
+// isGivenSecureGenerator reports whether a library's call draws on a secure generator that is its last argument.
+func (s *scan) isGivenSecureGenerator(call ir.Node) bool {
+	return strs.Contains(s.Origin(call.Last(ir.Arg)).Source(), "SecureRandom")
 }
 
 // picksFromSecrets reports whether a call only chooses among secrets that exist, as a pool of API keys does.

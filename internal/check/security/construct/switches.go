@@ -77,6 +77,9 @@ func (s *scan) judgeUnset(at site) {
 
 // judgeFirst judges a list of which only the first item takes effect.
 func (s *scan) judgeFirst(at site) {
+	if path := strs.PhraseOf(s.file.Path); path.Has("settings") && path.Has("ci test tests testing") {
+		return // Django advises a fast hasher for tests
+	}
 	at.value = s.Origin(at.value).Child(ir.Item)
 	s.judgeSwitch(at)
 }
