@@ -43,6 +43,7 @@ func (m *machine) follow(target *object, c *call) *value {
 		extended.args = slices.Concat(target.bound, c.args)
 		c = &extended
 	}
+	c = withoutContext(function, c)
 	key := m.keyOf(function, target.self, c)
 	if !m.worthFollowing(target, c, key) {
 		return m.skip(target, c, key)

@@ -22,6 +22,9 @@ func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool)
 	if v := m.dependency(param, handler); v != nil {
 		return v
 	}
+	if class := m.wrapperOf(param.Child(ir.Type), wrapperDepth); class.OK() {
+		return m.wrapper(class, param, wrapperDepth)
+	}
 	plain := m.withType(unknown, declared)
 	switch role := m.roleOf(param, handler); {
 	case role == model.StoredInput:

@@ -120,7 +120,7 @@ func isBuilding(node ir.Node) bool {
 }
 
 func (m *machine) isSourceParameter(param ir.Node) bool {
-	if m.models.Parameters[param.Text()] != nil || m.annotatedSource(param) != nil {
+	if m.models.Parameters[param.Text()] != nil || m.annotatedSource(param) != nil || m.wrapperOf(param.Child(ir.Type), wrapperDepth).OK() {
 		return true
 	}
 	written := param.Child(ir.Type)

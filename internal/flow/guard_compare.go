@@ -25,6 +25,9 @@ func (m *machine) testOp(op model.Op, o operation) *value {
 		return startsWith(subject, m.flat(other))
 	case model.EndsWith:
 		return endsWith(subject, other)
+	case model.Require:
+		m.assume(subject, true)
+		return unknown
 	case model.Within, model.RequireWithin:
 		paths := m.flatAll(o.operands)
 		if paths.checks = (&checks{ifTrue: insideFacts(paths)}); op == model.RequireWithin {

@@ -42,6 +42,11 @@ func namesUserInput(name string) bool {
 	return strs.OneOf(name, "user_input", "userInput", "user_supplied", "userSupplied") || strings.HasPrefix(name, "untrusted")
 }
 
+// namesError reports whether a name is written as Go's error values are, such as ErrNotFound.
+func namesError(name string) bool {
+	return len(name) > 3 && strs.HasPrefix(name, "Err", "err") && unicode.IsUpper(rune(name[3]))
+}
+
 // namesNoText reports whether a stored field's name is that of a key, a time or a number.
 func namesNoText(name string) bool {
 	return strings.HasSuffix(strings.ToLower(name), "id") || endsIn(name, "id", "pk", "at", "on", "date", "time", "timestamp", "year", "count", "length", "size", "total",

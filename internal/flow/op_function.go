@@ -30,6 +30,9 @@ func (m *machine) functionOp(op model.Op, o operation) *value {
 		return cmp.Or(settle.target.value, unknown).widened()
 	case model.Run:
 		return m.runTask(o, o.after(0), o.named)
+	case model.Deliver:
+		m.deliver(o)
+		return nil
 	case model.Locals:
 		return m.locals()
 	case model.Globals:

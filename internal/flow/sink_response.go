@@ -38,7 +38,7 @@ func (m *machine) respondInJava(node ir.Node, class model.Class, result *value) 
 	written := node.Enclosing(ir.Func).Child(ir.Result).Child(ir.Type)
 	isText := written.Text() == "String"
 	if class&model.Redirect == 0 {
-		if isText || written.Child(ir.Arg).Text() == "String" {
+		if isText || written.Child(ir.Arg).Text() == "String" && !strs.HasSuffix(written.Text(), "Map", "List", "Set", "Collection", "Iterable", "Page") { // those go as JSON
 			m.sendBody(node, class, result)
 		}
 		return

@@ -105,7 +105,37 @@ func (m *machine) runBlock(block ir.Node) {
 
 func (m *machine) runIf(node ir.Node) {
 	m.run(node.Child(ir.Init))
-	m.branch(m.eval(node.Child(ir.Test)), func() { m.run(node.Child(ir.Then)) }, func() { m.run(node.Child(ir.Else)) })
+	before := m.factsApplied
+	way := func(taken, other ir.Role) func() {
+		return func() {
+			if m.factsApplied != before {
+				m.guardFieldsSetIn(node.Child(other))
+			}
+			m.run(node.Child(taken))
+		}
+	}
+	m.branch(m.eval(node.Child(ir.Test)), way(ir.Then, ir.Else), way(ir.Else, ir.Then))
+}
+
+// guardFieldsSetIn marks what is known so far on the fields that a short branch, which is not taken, replaces.
+// Where the two meet, such a field is then either checked or replaced.
+func (m *machine) guardFieldsSetIn(branch ir.Node) {
+	if !branch.OK() || branch.Size() > smallFunction {
+		return
+	}
+	for assignment := range branch.Find(ir.Assign) {
+		target := assignment.Child(ir.Target)
+		holder := target.Child(ir.Object)
+		if target.Kind() != ir.Member || (holder.Kind() != ir.Name && holder.Kind() != ir.This) {
+			continue
+		}
+		if owner := deref(m.eval(holder)); len(owner.objects) == 1 {
+			held := m.property(owner, target.Text())
+			if guarded := withGuards(held); guarded != held {
+				m.store(owner.objects[0], target.Text(), guarded, true)
+			}
+		}
+	}
 }
 
 // branch follows each way that a test leaves open, with what the test shows there.

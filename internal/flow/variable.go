@@ -100,6 +100,9 @@ func (m *machine) read(variable *resolve.Variable) *value {
 // initialValue returns what a variable may hold when we have not seen it set: the
 // join of what its definitions give it.
 func (m *machine) initialValue(variable *resolve.Variable, defs []ir.Node) *value {
+	if m.language == ir.Go && len(defs) == 1 && namesError(variable.Name) && resolve.Assigned(defs[0]).OK() && !variable.Local() {
+		return &value{truth: yes}
+	}
 	return m.detach(func() *value {
 		var all *value
 		for _, def := range defs {

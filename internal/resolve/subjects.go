@@ -15,6 +15,7 @@ type topic string
 const (
 	methodTopic  topic = "method"  // the methods that it defines
 	callsTopic   topic = "calls"   // the names that it calls or imports
+	listensTopic topic = "listens" // the classes of message that its functions listen for
 	extendsTopic topic = "extends" // its classes' supertypes
 	importsTopic topic = "imports" // JavaScript: the last word of each module that it imports
 	goNameTopic  topic = "name"    // Go: its folder, with each name that it declares
@@ -23,7 +24,7 @@ const (
 
 // topicsOf returns the topics on which a language's files are searched for.
 func topicsOf(language ir.Language) []topic {
-	return append(pick(language, []topic{extendsTopic}, []topic{extendsTopic, importsTopic}, []topic{goNameTopic}, []topic{extendsTopic, classTopic}), methodTopic, callsTopic)
+	return append(pick(language, []topic{extendsTopic}, []topic{extendsTopic, importsTopic}, []topic{goNameTopic}, []topic{extendsTopic, classTopic}), methodTopic, callsTopic, listensTopic)
 }
 
 // subjects lists what a file has to say on a topic, perhaps with repeats. at is
@@ -55,6 +56,12 @@ func subjects(source *project.Source, on topic, add func(subject string, at ir.N
 		for function := range root.Find(ir.Func) {
 			if function.IsMethod() {
 				add(function.Text(), function)
+			}
+		}
+	case listensTopic:
+		for function := range root.Find(ir.Func) {
+			if message := messageOf(function); message != "" {
+				name(message)
 			}
 		}
 	case callsTopic:

@@ -40,6 +40,7 @@ const (
 	EndsWith
 	Within
 	RequireWithin
+	Require
 	Match
 	MatchStart
 	MatchFull
@@ -81,6 +82,7 @@ const (
 	Catch
 	Promise
 	Run
+	Deliver
 	Call
 	Apply
 	Bind
@@ -116,14 +118,14 @@ var opNames = []string{
 	Concat: "concat", Replace: "replace", ReplaceFirst: "replace-first", ReplacePattern: "replace-pattern",
 	CharAt: "char-at", SplitText: "split", Normalize: "normalize", Screen: "screen", Host: "host",
 	Equals: "equals", Resembles: "resembles", IsType: "is-type", Contains: "contains", Position: "position",
-	StartsWith: "starts-with", EndsWith: "ends-with", Within: "within", RequireWithin: "require-within", Match: "match",
+	StartsWith: "starts-with", EndsWith: "ends-with", Within: "within", RequireWithin: "require-within", Require: "require", Match: "match",
 	MatchStart: "match-start", MatchFull: "match-full", Matcher: "matcher", Compile: "compile",
 	Builder: "builder", Write: "write", WriteFormat: "write-format", List: "list", Collect: "collect", Dict: "dict",
 	Append: "append", Prepend: "prepend", Extend: "extend", Get: "get", Put: "put", PutAbsent: "put-absent", Pop: "pop",
 	Shift: "shift", Remove: "remove", Clear: "clear", Shuffle: "shuffle", Keys: "keys", Values: "values",
 	Entries: "entries", Enumerate: "enumerate", Zip: "zip", Element: "element", Next: "next", Merge: "merge",
 	Map: "map", Reduce: "reduce", Filter: "filter", Every: "every", Some: "some", Then: "then", Catch: "catch",
-	Promise: "promise", Run: "run", Call: "call", Apply: "apply", Bind: "bind", Attribute: "attribute",
+	Promise: "promise", Run: "run", Deliver: "deliver", Call: "call", Apply: "apply", Bind: "bind", Attribute: "attribute",
 	SetAttribute: "set-attribute", Import: "import", Locals: "locals", Globals: "globals", Super: "super",
 	TupleType: "tuple-type", WithFields: "with-fields", New: "new",
 	AdmitAny: "admit-any", AdmitInert: "admit-inert", AdmitHost: "admit-host", AdmitText: "admit-text",

@@ -168,6 +168,12 @@ propagators:
   - call: .(Do|Go)
     op: run
     from: 0
+  - call: reflect.ValueOf
+    op: deliver
+    when: file=.Call(
+  - call: github.com/mehdihadeli/go-mediatr.(Send|Publish) github.com/ThreeDotsLabs/watermill/components/cqrs.*.(Send|Publish)
+    op: deliver
+    from: 0+
   - call: errors.New fmt.Errorf
     op: error
   - call: panic os.Exit log.(Fatal|Fatalf|Fatalln|Panic|Panicf)

@@ -153,6 +153,9 @@ sanitizers:
       org.springframework.util.StringUtils.(getFilename|getFilenameExtension)
   - class: regex
     call: java.util.regex.Pattern.quote
+  - class: all
+    call: org.apache.commons.codec.digest.DigestUtils.(md5Hex|sha1Hex|sha256Hex|sha384Hex|sha512Hex|sha3_256Hex) org.springframework.util.DigestUtils.md5DigestAsHex
+      org.apache.commons.codec.binary.Hex.encodeHexString java.util.HexFormat.*.formatHex
   - class: xss header log sql xpath ldap command code template
     call: java.util.Base64.*.encodeToString
 guards:
@@ -260,6 +263,13 @@ propagators:
     op: then
   - call: java.util.concurrent.CompletableFuture.(supplyAsync|runAsync) .submit
     op: run
+    from: 0
+  - call: .publishEvent com.google.common.eventbus.*.post javax.enterprise.event.Event.(fire|fireAsync) org.axonframework.*.(send|sendAndWait|query|publish)
+    op: deliver
+    from: 0
+  - call: org.springframework.util.Assert.(isTrue|state) org.apache.commons.lang.Validate.(isTrue|validState)
+      com.google.common.base.Preconditions.(checkArgument|checkState) com.google.common.base.Verify.verify
+    op: require
     from: 0
   - call: .start
     op: run

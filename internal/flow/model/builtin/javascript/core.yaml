@@ -128,6 +128,9 @@ guards:
       uuid.validate net.(isIP|isIPv4) mongoose.isValidObjectId
     class: all
 propagators:
+  - call: (@nestjs/cqrs).*.(execute|publish)
+    op: deliver
+    from: 0
   - call: parseInt parseFloat number.(parseInt|parseFloat) Math.(floor|ceil|round|min|max|abs|trunc|pow) .(charCodeAt|findIndex)
     op: number
   - call: JSON.stringify .(trimStart|trimEnd|toLocaleLowerCase)

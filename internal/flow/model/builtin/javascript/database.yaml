@@ -6,7 +6,7 @@ sinks:
   - class: sql
     call: (pg|mysql|mysql2|mysql2/promise|mssql|oracledb|sequelize|typeorm|mariadb|pg-promise).*.(query|execute|any|one|none|many)
       (sqlite3|better-sqlite3|sqlite).*.(run|get|all|each|exec|prepare) knex.raw knex.*.raw sequelize.literal sequelize.*.literal
-      .($queryRawUnsafe|$executeRawUnsafe|whereRaw|orWhereRaw|havingRaw|orderByRaw|joinRaw|groupByRaw) drizzle-orm.sql.raw
+      .($queryRawUnsafe|$executeRawUnsafe|whereRaw|andWhereRaw|orWhereRaw|havingRaw|andHavingRaw|orHavingRaw|orderByRaw|joinRaw|groupByRaw|fromRaw) drizzle-orm.sql.raw
       .sequelize.(query|literal) @prisma/client.Prisma.raw kysely.sql.raw postgres.unsafe postgres.*.unsafe @libsql/client.*.execute
     args: 0 0.text 0.sql
     form: text
