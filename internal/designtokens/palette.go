@@ -38,7 +38,7 @@ func NewPalettes(set Set) *Palettes {
 	return p
 }
 
-// For returns the palette for a file. It is nil where the kind is not defined, or not wholly known.
+// For returns the palette for a file. It is nil where tokens are not adopted, or the kind is not defined, or not wholly known.
 func (p *Palettes) For(file string, kind Kind) *Palette {
 	key := paletteKey{path.Dir(file), kind}
 	for key.folder != "." && !p.folders[key.folder] {
@@ -46,10 +46,32 @@ func (p *Palettes) For(file string, kind Kind) *Palette {
 	}
 	palette, made := p.made[key]
 	if !made {
-		palette = newPalette(kind, p.set.tokensFor(file, kind))
+		if p.set.isAdopted(file) {
+			palette = newPalette(kind, p.set.tokensFor(file, kind))
+		}
 		p.made[key] = palette
 	}
 	return palette
+}
+
+// minAdopted is how many names make a design system of variables, which most projects have a few of.
+const minAdopted = 8
+
+// isAdopted reports whether a file's project means its styles to keep to tokens.
+func (set Set) isAdopted(file string) bool {
+	names := map[string]bool{}
+	for _, source := range set {
+		if !source.governs(file) {
+			continue
+		}
+		if source.Format < Tailwind { // a file that has no other purpose
+			return true
+		}
+		for _, token := range lists.Filter(source.Tokens, Token.isProposed) {
+			names[token.Name] = true
+		}
+	}
+	return len(names) >= minAdopted
 }
 
 // tokensFor returns the tokens of the first format that defines the kind for a file,
@@ -65,7 +87,8 @@ func (set Set) tokensFor(file string, kind Kind) (tokens []Token) {
 			return nil
 		}
 		own := lists.Filter(source.Tokens, func(token Token) bool { return token.Kind == kind })
-		if slices.ContainsFunc(own, Token.isProposed) {
+		onlyAdds := source.Format == Tailwind && len(source.Tokens) < minAdopted
+		if slices.ContainsFunc(own, Token.isProposed) && !onlyAdds {
 			formats = append(formats, source.Format)
 		}
 		tokens, deferred = append(tokens, own...), deferred || source.Defers[kind]

@@ -9,6 +9,9 @@ import (
 	"github.com/lingflow/lingflow/internal/check/checktest"
 )
 
+// greys make a few variables a design system.
+const greys = ":root { --grey-1: #101820; --grey-2: #202830; --grey-3: #303840; --grey-4: #404850; --grey-5: #505860; --grey-6: #606870; --grey-7: #707880 }"
+
 func TestFixtures(t *testing.T) { checktest.Run(t, Check, "testdata/*.txtar") }
 
 func TestEveryFormatGivesTheSameJudgement(t *testing.T) {
@@ -25,7 +28,11 @@ func TestEveryFormatGivesTheSameJudgement(t *testing.T) {
 		"root.css":  ":root { --base: hsl(214.1 81.7% 50.6%); --space-md: 1rem; --radius: 4px; --font-body: Inter; --font-size-body: 16px }",
 	} {
 		var got []string
-		for _, f := range checktest.Judge(t, Check, map[string]string{name: text, "src/page.css": page}).Findings {
+		files := map[string]string{name: text, "src/page.css": page}
+		if !strings.HasPrefix(strings.ToLower(name), "design") {
+			files["greys.css"] = greys
+		}
+		for _, f := range checktest.Judge(t, Check, files).Findings {
 			judged, _, _ := strings.Cut(f.Message, " is not")
 			got = append(got, judged)
 		}
@@ -37,7 +44,7 @@ func TestEveryFormatGivesTheSameJudgement(t *testing.T) {
 }
 
 func TestTheNearestTokenIsNamed(t *testing.T) {
-	found := checktest.Judge(t, Check, map[string]string{"a.css": ":root { --ink: #111; --alarm: #d00; --paper: #fff } a { color: crimson }"}).Findings
+	found := checktest.Judge(t, Check, map[string]string{"greys.css": greys, "a.css": ":root { --ink: #111; --alarm: #d00; --paper: #fff } a { color: crimson }"}).Findings
 	if len(found) != 1 || found[0].Message != "The colour crimson is not a design token; the nearest is --alarm (#d00)." {
 		t.Errorf("got %+v", found)
 	}
@@ -49,6 +56,7 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		"b/DESIGN.md":          "---\ncolors:\n  ink: '{colors.gone}'\n---\n",
 		"c/DESIGN.md":          "# How the queue works\ncolors: none\n",
 		"d/tailwind.config.js": "module.exports = {theme: {colors: {...require('tailwindcss/colors'), ink: '#111'}}}",
+		"d/greys.css":          greys,
 		"d/a.css":              "a { color: #ef4444 }",
 	})
 	want := []string{
@@ -62,7 +70,7 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 
 func TestAnAttributeOverWindowsLinesIsJudged(t *testing.T) {
 	found := checktest.Judge(t, Check, map[string]string{
-		"a.css": ":root { --ink: #111 }", "a.html": "<p style=\"color: #111;\r\n  background: red\"\r\n class=\"a\r\n bg-[#123]\">",
+		"greys.css": greys, "a.css": ":root { --ink: #111 }", "a.html": "<p style=\"color: #111;\r\n  background: red\"\r\n class=\"a\r\n bg-[#123]\">",
 	}).Findings
 	if len(found) != 2 || found[0].Line != 2 || found[1].Line != 4 {
 		t.Errorf("got %+v", found)
