@@ -31,8 +31,14 @@ func (p *productChange) findNames(code, tests []edit, left, arrived []definition
 	for _, d := range arrived {
 		byCode[d.node.File().Path+d.digest], byName[d.name] = d, d
 	}
+	alike := map[string]int{}
 	for _, d := range left {
-		if same, found := byCode[p.newPaths[d.node.File().Path]+d.digest]; found && p.gone[d.name] && p.renamed[d.name] == "" {
+		alike[d.node.File().Path+d.digest]++
+	}
+	for _, d := range left {
+		same, found := byCode[p.newPaths[d.node.File().Path]+d.digest]
+		isTelling := d.node.Kind() == ir.Func || d.node.Kind() == ir.Class || alike[d.node.File().Path+d.digest] == 1 // fields all look alike
+		if found && isTelling && p.gone[d.name] && p.renamed[d.name] == "" {
 			p.renamed[d.name] = same.name
 		}
 		if successor, found := byName[p.renamed[d.name]]; found && documentationWords(successor.node) != "" && !isRenamedText(d, successor) {
@@ -53,14 +59,21 @@ func replacementsIn(edits []edit, gone, fresh map[string]bool) map[string]string
 	}
 	for _, e := range withMoves(edits) {
 		hunks := repo.Hunks(textOf(e.old), textOf(e.now))
-		successors := map[usage][]string{}
-		for at, name := range usagesIn(moduleOf(e.now), fresh, hunks, func(h repo.Hunk) (int, int) { return h.NewStart, h.NewEnd }) {
-			if !slices.Contains(successors[at], name) {
-				successors[at] = append(successors[at], name)
-			}
+		successors, rivals := map[usage][]string{}, map[usage][]string{}
+		for at, use := range usagesIn(moduleOf(e.now), fresh, hunks, func(h repo.Hunk) (int, int) { return h.NewStart, h.NewEnd }) {
+			successors[at] = withNameOf(successors[at], use)
 		}
-		for at, old := range usagesIn(moduleOf(e.old), gone, hunks, func(h repo.Hunk) (int, int) { return h.OldStart, h.OldEnd }) {
+		oldUses := usagesIn(moduleOf(e.old), gone, hunks, func(h repo.Hunk) (int, int) { return h.OldStart, h.OldEnd })
+		for at, use := range oldUses {
+			rivals[at] = withNameOf(rivals[at], use)
+		}
+		for at, use := range oldUses {
+			old := ir.LastPart(use.Text())
 			for _, name := range successors[at] {
+				// Where more names went than came, some were removed, and only the same code shows which was not.
+				if len(rivals[at]) > len(successors[at]) && !strings.Contains(textOf(e.now), replaceWords(use.Parent().Source(), map[string]string{old: name})) {
+					continue
+				}
 				if votes[[2]string{old, name}]++; votes[[2]string{old, name}] > votes[[2]string{old, replaced[old]}] {
 					replaced[old] = name
 				}
@@ -68,6 +81,14 @@ func replacementsIn(edits []edit, gone, fresh map[string]bool) map[string]string
 		}
 	}
 	return replaced
+}
+
+// withNameOf adds a use's name to a list that lacks it.
+func withNameOf(names []string, use ir.Node) []string {
+	if name := ir.LastPart(use.Text()); !slices.Contains(names, name) {
+		return append(names, name)
+	}
+	return names
 }
 
 // withMoves returns the edits that have code on both sides. A deleted file is set against the added one that has most of its lines.
@@ -106,8 +127,8 @@ type usage struct {
 }
 
 // usagesIn yields the uses of some names within one side of a file's hunks.
-func usagesIn(module ir.Node, names map[string]bool, hunks []repo.Hunk, lines func(repo.Hunk) (start, end int)) iter.Seq2[usage, string] {
-	return func(yield func(usage, string) bool) {
+func usagesIn(module ir.Node, names map[string]bool, hunks []repo.Hunk, lines func(repo.Hunk) (start, end int)) iter.Seq2[usage, ir.Node] {
+	return func(yield func(usage, ir.Node) bool) {
 		module.Any(func(node ir.Node) bool {
 			name := ir.LastPart(node.Text())
 			if !names[name] || node.Role() == ir.Target || !slices.Contains([]ir.Kind{ir.Name, ir.Member, ir.TypeName, ir.Pair}, node.Kind()) {
@@ -122,7 +143,7 @@ func usagesIn(module ir.Node, names map[string]bool, hunks []repo.Hunk, lines fu
 				return false
 			}
 			start, _ := lines(hunks[at])
-			return line >= start && !yield(usage{at, node.Role(), operandOf(node).Source()}, name)
+			return line >= start && !yield(usage{at, node.Role(), operandOf(node).Source()}, node)
 		})
 	}
 }
