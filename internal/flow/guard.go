@@ -181,13 +181,21 @@ func (m *machine) applyGuard(c *call, result *value, guard *model.Guard) *value 
 	var facts []fact
 	for _, slot := range guard.Args {
 		for _, arg := range m.slot(c, slot) {
-			facts = append(facts, factsAbout(arg, guard.Class&^unprovenBy(arg, slot))...)
+			if guard.Passes == model.PassesByFinding {
+				facts = append(facts, rowFacts(arg)...)
+			} else {
+				facts = append(facts, factsAbout(arg, guard.Class&^unprovenBy(arg, slot))...)
+			}
 		}
 	}
 	switch guard.Passes {
 	case model.PassesByReturning:
 		m.applyFacts(facts)
 		return withGuards(result)
+	case model.PassesByFinding:
+		result = result.widened().clone()
+		result.checks = &checks{ifTrue: facts}
+		return result
 	case model.PassesWithNoError:
 		result = result.widened().clone()
 		result.checks = &checks{ifFalse: facts}

@@ -28,6 +28,7 @@ const (
 	asArgument                           // it was written as an argument in a command line, after the program
 	confined                             // as a part of a path, it can hardly climb out of its folder
 	uncertain                            // the value may be something else instead, so a test of it says nothing of the datum
+	screened                             // as a URL, it goes through a client that tests its address
 )
 
 const maxLabels = 12

@@ -36,7 +36,7 @@ func (m *machine) callLibrary(c *call) *value {
 	if guard, found := m.models.Guards.First(c.owners, c.name); found {
 		result = m.applyGuard(c, result, guard)
 	}
-	return m.fromSource(c, m.nameResult(c, result))
+	return m.fromSource(c, m.withTransport(c, m.nameResult(c, result)))
 }
 
 // mayQuoteInError puts a call's request data in what the nearest try catches, since errors

@@ -25,7 +25,7 @@ func (m *machine) evalBinary(node ir.Node) *value {
 		}
 		return orElse(left, m.eval(right))
 	case "instanceof":
-		m.assign(node.Child(ir.Target), m.typed(left, right))
+		m.assign(node.Child(ir.Target), m.typed(m.narrowed(left, right), right))
 		return unknownBool(left, someConstant)
 	}
 	result := m.operate(operator, left, m.eval(right), node)

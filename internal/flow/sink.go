@@ -29,7 +29,7 @@ func (m *machine) checkCall(c *call) (sunk model.Class) {
 		}
 		at := siteOf(c.node)
 		at.probe = sink.Form == model.FormProbe
-		m.reachSite(at, sink.Class, m.interpretedBy(sink, args, first(c.argNodes)))
+		m.reachSite(at, sink.Class, throughClient(c, m.interpretedBy(sink, args, first(c.argNodes))))
 		if sink.Class == model.Command && sink.Form == model.FormArgv {
 			m.checkShellScript(c.node, args)
 		}

@@ -28,18 +28,18 @@ func dangerous(l label, class model.Class) bool {
 	return dangerousFromCaller(l, class)
 }
 
-// isLimited reports whether a flaw gives an attacker little: a path that can hardly leave its folder,
-// or the name of an archive's first entry, which programs read to learn its top folder.
+// isLimited reports whether a flaw gives an attacker little: a path that can hardly leave its folder or is a row's id,
+// a URL whose address is tested, or the name of an archive's first entry, which programs read to learn its top folder.
 func isLimited(l label, class model.Class) bool {
 	if class != model.Path {
-		return false
+		return class == model.SSRF && l.flags&screened != 0
 	}
 	for d := l.datum; d.origin == model.Archive && d.parent != nil; d = d.parent {
 		if d.parent.parts["0"] == d && d.parent.parent == d.root() {
 			return true
 		}
 	}
-	return l.flags&confined != 0
+	return l.flags&confined != 0 || l.safe&matchedRow != 0
 }
 
 // dangerousIfStored reports stored data only where text that somebody once typed is plainly interpreted.

@@ -81,9 +81,6 @@ func (m *machine) fromSource(c *call, result *value) *value {
 func (m *machine) resultOf(source *model.Source, c *call) []label {
 	labels := partOf(m.sourceLabels(source, c.name, c.node), m.callKey(c))
 	labels[0].datum.mapping = source.Fields
-	if strings.HasPrefix(first(c.argNodes).Text(), ":") { // a route's named segment, which holds no slash
-		return flagged(labels, confined)
-	}
 	return labels
 }
 

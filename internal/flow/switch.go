@@ -3,7 +3,9 @@ package flow
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
 )
 
@@ -42,6 +44,7 @@ func (m *machine) runCases(node ir.Node, cases []ir.Node, tests []*value, subjec
 		guard := clause.Child(ir.Test)
 		if tests[i] == nil {
 			m.assume(cmp.Or(all, falseValue), false)
+			m.applyFacts(factsAbout(subject, m.safeWithoutCases(cases)))
 			exhaustive = exhaustive || !guard.OK()
 		} else {
 			m.assume(cmp.Or(earlier, falseValue), false)
@@ -68,6 +71,26 @@ func (m *machine) runCases(node ir.Node, cases []ir.Node, tests []*value, subjec
 		m.rewind(out)
 		m.assume(cmp.Or(all, falseValue), false)
 	}
+}
+
+// safeWithoutCases returns the classes for which a character is safe that is none of a switch's cases,
+// as in an escaper's default. Only Java's and Go's literals show that the subject is one character.
+func (m *machine) safeWithoutCases(cases []ir.Node) model.Class {
+	if m.language != ir.Java && m.language != ir.Go {
+		return 0
+	}
+	listed := ""
+	for _, clause := range cases {
+		if clause.Child(ir.Test).OK() {
+			continue
+		}
+		for pattern := range clause.Each(ir.Pattern) {
+			if strings.HasPrefix(pattern.Source(), "'") {
+				listed += pattern.Text()
+			}
+		}
+	}
+	return safeWithin(func(r rune) bool { return !strings.ContainsRune(listed, r) })
 }
 
 // matches returns whether a pattern fits the subject, as a test.

@@ -76,6 +76,9 @@ func inText(labels []label, before string, preceded, combined bool) []label {
 	}
 	return relabel(labels, func(l *label) {
 		l.safe |= safe
+		if l.flags&chosenByKey != 0 { // a text of what was picked is not the prototype
+			l.safe |= model.Prototype
+		}
 		if preceded {
 			l.flags &^= leading
 			l.safe |= model.Prototype

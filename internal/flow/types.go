@@ -80,6 +80,19 @@ func (m *machine) memberName(owner, member string) string {
 	return owner + "." + member
 }
 
+// narrowed returns a value without the objects that cannot be of one of the project's classes.
+func (m *machine) narrowed(v *value, written ir.Node) *value {
+	class := m.index.Resolve(written)
+	if len(class) != 1 || !class[0].Node.OK() || len(v.objects) == 0 {
+		return v
+	}
+	v = v.clone()
+	v.objects = lists.Filter(v.objects, func(o *object) bool {
+		return o.ref.Kind != resolve.Instance || !o.ref.Exact || slices.Contains(m.lineage(o.ref.Node), class[0].Node)
+	})
+	return v
+}
+
 // typed returns a value with what its declared type adds to it.
 func (m *machine) typed(v *value, written ir.Node) *value {
 	if !written.OK() || v.exact {

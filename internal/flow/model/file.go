@@ -126,7 +126,7 @@ type GuardEntry struct {
 	Call   Words  `yaml:"call" required:"true"`
 	Class  Words  `yaml:"class" required:"true"`
 	Args   Words  `yaml:"args"`
-	Passes string `yaml:"passes" choices:"truthy,returns,no-error"`
+	Passes string `yaml:"passes" choices:"truthy,returns,no-error,found"`
 }
 
 // PropagatorEntry says how data moves through a call.

@@ -119,6 +119,7 @@ type Guard struct {
 const (
 	PassesByReturning = "returns"
 	PassesWithNoError = "no-error"
+	PassesByFinding   = "found"
 )
 
 // Propagator is how data moves through a call.

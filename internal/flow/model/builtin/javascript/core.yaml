@@ -127,6 +127,10 @@ guards:
   - call: validator.(isInt|isNumeric|isAlphanumeric|isAlpha|isUUID|isMongoId|isIn|isIP|isHexadecimal) number.(isInteger|isFinite|isSafeInteger)
       uuid.validate net.(isIP|isIPv4) mongoose.isValidObjectId
     class: all
+  - call: .(findFirst|findUnique|findOne)
+    args: 0.where
+    class: path
+    passes: found
 propagators:
   - call: (@nestjs/cqrs).*.(execute|publish)
     op: deliver
