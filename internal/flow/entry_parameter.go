@@ -22,6 +22,9 @@ func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool)
 	if v := m.dependency(param, handler); v != nil {
 		return v
 	}
+	if v := m.providedByDecorator(param); v != nil {
+		return v
+	}
 	if class := m.wrapperOf(param.Child(ir.Type), wrapperDepth); class.OK() {
 		return m.wrapper(class, param, wrapperDepth)
 	}
@@ -54,6 +57,28 @@ func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool)
 		return data
 	}
 	return m.labelIfSource(plain, param)
+}
+
+// providedByDecorator returns the request data that a project's own Nest decorator picks for a parameter, or nil.
+func (m *machine) providedByDecorator(param ir.Node) *value {
+	if m.language != ir.JavaScript || m.detached > 0 {
+		return nil
+	}
+	for decorator := range param.Each(ir.Decorator) {
+		for _, variable := range m.index.Definitions(decorator.Uncalled()) {
+			made := resolve.Assigned(variable.Defs[0])
+			if factory := made.Child(ir.Arg); made.Child(ir.Callee).Text() == "createParamDecorator" && factory.Kind() == ir.Func {
+				picked := unknown
+				m.maybeRun(func() {
+					picked = m.callBack(objectValue(functionObject(factory)), decorator, m.eval(decorator.Child(ir.Arg)), m.external("@nestjs/common.ExecutionContext", false))
+				})
+				if len(m.dataIn(picked)) > 0 {
+					return picked
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // instanceOfAttribute returns an instance of the class that an attribute of a class holds.

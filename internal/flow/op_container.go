@@ -43,6 +43,9 @@ func (m *machine) containerOp(op model.Op, o operation) *value {
 		}
 		return m.listOf(m.newList(row...))
 	case model.Element:
+		if o.name == "send" && callable(subject) { // to a queue's actor, and not to a generator
+			return m.runTask(o, o.after(0), o.named)
+		}
 		return m.element(subject, o.node)
 	case model.Next:
 		step := &object{}

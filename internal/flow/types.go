@@ -164,7 +164,11 @@ func (m *machine) zero(written ir.Node) *value {
 	case "map":
 		return objectValue(&object{shape: dictionary})
 	}
-	v := m.static(m.index.Resolve(written))
+	refs := m.index.Resolve(written)
+	if len(refs) == 1 && refs[0].Kind == resolve.Class { // as new's argument, a type is written as a value
+		refs = resolve.Refs{{Kind: resolve.Instance, Node: refs[0].Node}}
+	}
+	v := m.static(refs)
 	switch {
 	case len(v.objects) == 1 && v.objects[0].ref.Kind == resolve.Instance:
 		o := v.objects[0]

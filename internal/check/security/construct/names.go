@@ -67,9 +67,6 @@ func namesCredential(name string) bool {
 // something only as long as nobody can guess it.
 func namesUnguessable(name string) bool {
 	w := strs.PhraseOf(name)
-	if w.HasPair("anchor label color colour class name id", "for") { // it is made for the thing that follows
-		return false
-	}
 	if w.Has("count len length size index idx delay jitter ttl timeout expiry expires lifetime interval next mask masked sample sampled " +
 		"fake mock dummy type position pos page cancel cancellation vocab pad eos word content ctx context") {
 		return false

@@ -22,6 +22,8 @@ func (s *scan) judgeRandom(at site) {
 		switch w := strs.PhraseOf(to.name); {
 		case secret.node.OK() || s.policy.IsTest(to.node.File().Path) || w.Has("sleep timeout delay jitter backoff interval duration"):
 			return false
+		case w.HasPair("anchor label color colour class name id", "for") && w.EndsWith("token") && !w.Has("session reset"): // a parser's token
+			return false
 		case namesUnguessable(to.name) && (!to.called || !w.Has("get find check verify validate")):
 			secret = to
 		case !to.called && w.EndsWith("code pin") && strs.PhraseOf(finding.ScopeOf(to.node)).Has("otp verification reset sms mfa confirmation"):

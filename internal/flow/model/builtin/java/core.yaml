@@ -40,6 +40,13 @@ sinks:
     call: javax.script.*.eval groovy.lang.GroovyShell.(evaluate|parse|run) groovy.util.Eval.me org.springframework.expression.*.(parseExpression|parseRaw)
       ognl.Ognl.(getValue|parseExpression) org.mvel2.MVEL.(eval|compileExpression) javax.el.ELProcessor.eval bsh.Interpreter.eval
       org.apache.commons.jexl*.(createExpression|createScript)
+  - class: code
+    call: org.mozilla.javascript.*.evaluateString org.graalvm.polyglot.*.eval
+    args: 1
+  - class: code
+    call: org.mozilla.javascript.*.compileString org.python.util.PythonInterpreter.(exec|eval)
+  - class: template
+    call: com.samskivert.mustache.*.compile
   - class: template
     call: freemarker.template.Template freemarker.cache.StringTemplateLoader.putTemplate
     args: 1
@@ -60,10 +67,12 @@ sinks:
       java.nio.file.Files.(delete|deleteIfExists|createFile|createDirectory|createDirectories|list|walk|move)
       org.springframework.core.io.(FileSystemResource|ClassPathResource|UrlResource) .transferTo
       org.apache.commons.io.FileUtils.(readFileToString|readFileToByteArray|writeStringToFile|writeByteArrayToFile|openInputStream|forceDelete)
-      org.springframework.util.FileCopyUtils.copyToByteArray
+      org.apache.commons.io.FileUtils.(deleteDirectory|deleteQuietly|cleanDirectory|forceMkdir|openOutputStream|readLines|write|writeLines)
+      org.springframework.util.FileCopyUtils.copyToByteArray org.springframework.util.FileSystemUtils.deleteRecursively
     form: text
   - class: path
-    call: java.nio.file.Files.(copy|move) org.springframework.util.FileCopyUtils.copy org.apache.commons.io.FileUtils.(copyFile|copyInputStreamToFile)
+    call: java.nio.file.Files.(copy|move) org.springframework.util.FileCopyUtils.copy org.springframework.util.FileSystemUtils.copyRecursively
+      org.apache.commons.io.FileUtils.(copyFile|copyInputStreamToFile|copyURLToFile|copyDirectory|moveFile|moveDirectory)
     args: 1
     form: text
   - class: path

@@ -21,9 +21,9 @@ sinks:
     args: 0 0.query
     form: text
   - class: sql
-    call: .(query|execute)
+    call: .(query|execute|raw)
     form: text
-    when: receiver=*db|*pool|con|*conn|*connection|*sequelize|*database
+    when: receiver=*db|*pool|con|*conn|*connection|*sequelize|*database|*knex|tx|trx|*transaction|*queryrunner
   - class: sql
     call: .createQueryBuilder.(where|orderBy) .createQueryBuilder.*.(where|andWhere|orWhere|having|orderBy) .(andWhere|orWhere)
     form: text

@@ -64,6 +64,14 @@ sinks:
     form: text
     when: looks=built
   - class: path
+    call: shutil.make_archive
+    args: 0 2 base_name root_dir
+    form: text
+  - class: path
+    call: PIL.Image.*.save .(to_csv|to_excel|to_parquet|savefig) cv2.(imread|imwrite)
+    form: text
+    when: looks=built
+  - class: path
     call: os.(rename|replace|link|symlink) shutil.(copy|copy2|copyfile|copytree|move|unpack_archive)
     args: 0 1 src dst
   - class: path

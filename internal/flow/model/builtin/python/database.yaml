@@ -24,6 +24,10 @@ sinks:
     call: .objects.extra .objects.*.extra
     args: 0
   - class: sql
+    call: django.db.models.(Func|Aggregate) django.db.models.*.(Func|Aggregate)
+    args: function template arg_joiner
+    form: text
+  - class: sql
     call: .extra
     args: where select tables order_by
   - class: sql

@@ -122,6 +122,8 @@ handlers:
     method: get post put patch delete on_message
     parameters: input
     except: id *_id current_user user
+  - signature: request cleaned_data
+    parameters: web.Request input
   - signature: request
     method: get post put patch delete
     parameters: web.Request input
@@ -148,6 +150,12 @@ handlers:
     parameters: class-in:form_class
   - method: perform_create perform_update
     parameters: class-in:serializer_class
+  - base: rest_framework.serializers.*
+    method: validate validate_* to_internal_value
+    parameters: input
+  - base: django_filters.*FilterSet
+    signature: queryset|qs * value
+    parameters: skip skip input
   - method: lambda_handler
     parameters: input skip
   - signature: req
