@@ -32,7 +32,17 @@ func (m *machine) callObject(target *object, c *call) *value {
 		target.called = true
 		return self
 	}
+	if target.function().Has(ir.Async) && neverAwaited(c.node) { // it neither stops its caller nor gives a verdict
+		m.maybeRun(func() { m.follow(target, c) })
+		return unknown
+	}
 	return m.follow(target, c)
+}
+
+// neverAwaited reports whether a call's result is dropped, or taken as a truth.
+func neverAwaited(node ir.Node) bool {
+	parent := node.Parent()
+	return node.Kind() == ir.Call && (parent.Kind() == ir.Block || node.Role() == ir.Test || (parent.Kind() == ir.Unary && parent.Text() == "!"))
 }
 
 // follow calls one of the project's functions, or answers from its summary.

@@ -145,7 +145,7 @@ func (m *machine) bindArguments(f *frame, c *call) {
 
 // received returns what a parameter of a written type holds once it is given a value.
 func (m *machine) received(v *value, written ir.Node) *value {
-	if m.language == ir.Go && len(v.objects) > 0 && m.isStruct(written) {
+	if m.language == ir.Go && len(v.objects) > 0 && v.holdsRequestData(featureDepth) && m.isStruct(written) {
 		v = m.structCopy(v)
 	}
 	return m.typed(v, written)

@@ -149,7 +149,7 @@ func (m *machine) aboutEach(facts []fact, element *value) (all []fact) {
 		}
 	})
 	for _, f := range facts {
-		for d := f.datum; d != nil; d = d.original {
+		for _, d := range [...]*datum{f.datum, f.datum.original} { // a copy of that copy may be something else
 			if d.within(held) {
 				all = append(all, fact{d, f.safe})
 			}

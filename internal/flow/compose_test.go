@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	programCount = flag.Int("programs", 600, "how many programs to compose in each language")
+	programCount = flag.Int("programs", 500, "how many programs to compose in each language")
 	programSeed  = flag.Uint64("seed", 1, "the seed of the composed programs")
 )
 

@@ -148,7 +148,18 @@ func commonFacts(a, b []fact) []fact {
 	return both
 }
 
+// asTest returns a value with what its own truth shows: request data that is empty or absent is harmless.
+func asTest(v *value) *value {
+	if !v.verbatim || v.checks != nil || len(v.labels) != 1 || harms(v.labels) == 0 {
+		return v
+	}
+	v = v.clone()
+	v.checks = &checks{ifFalse: factsAbout(v, model.All)}
+	return v
+}
+
 func negate(v *value) *value {
+	v = asTest(v)
 	if v.truth != maybe && v.checks == nil {
 		return boolValue(v.truth == no)
 	}

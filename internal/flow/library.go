@@ -184,6 +184,11 @@ func (m *machine) propagate(c *call, sunk model.Class) *value {
 // of its receiver. A method's arguments mostly choose its result, as a query's do.
 func (m *machine) defaultResult(c *call) *value {
 	r := c.receiver
+	if side := slices.Index([]string{"getKey", "getValue"}, c.name); side >= 0 && c.onInstance() {
+		if entry, known := items(r); known && len(entry) == 2 {
+			return withGuards(entry[side])
+		}
+	}
 	switch {
 	case !c.onInstance() || (m.language == ir.Java && c.node.Child(ir.Callee).Kind() == ir.Name && len(c.owners) > 0):
 		if body := c.node.Child(ir.Body); body.Kind() == ir.Class {

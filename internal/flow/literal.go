@@ -1,9 +1,12 @@
 package flow
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
 )
@@ -73,17 +76,21 @@ func (m *machine) nameFields(o *object, node ir.Node) {
 		return
 	}
 	o.ref = declared[0]
-	position := 0
+	names := slices.Collect(o.ref.Node.Each(ir.Base))
+	if !o.ref.Node.Child(ir.Body).OK() { // a named slice
+		return
+	}
 	for member := range o.ref.Node.Child(ir.Body).Each(ir.Item) {
 		for name := range member.Find(ir.Name) {
-			if name.Role() != ir.Item && name.Role() != ir.Target {
-				continue
+			if name.Role() == ir.Item || name.Role() == ir.Target {
+				names = append(names, name)
 			}
-			if position < len(o.fields) {
-				o.fields[position].name, o.shape = name.Text(), record
-			}
-			position++
 		}
+	}
+	slices.SortFunc(names, func(a, b ir.Node) int { return cmp.Compare(a.Span().Start, b.Span().Start) })
+	for position, name := range names[:min(len(names), len(o.fields))] {
+		_, last := model.Split(name.Text())
+		o.fields[position].name, o.shape = last, record
 	}
 }
 
@@ -139,7 +146,11 @@ func (m *machine) evalComprehension(node ir.Node) *value {
 			m.put(o, m.eval(key).widened(), withGuards(m.eval(element)), false)
 			return
 		}
-		m.set(&o.rest, m.testOfEach(settled(withGuards(m.eval(element))), given))
+		made := settled(withGuards(m.eval(element)))
+		if !slices.ContainsFunc(slices.Collect(node.Each(ir.Item)), skipsSome) {
+			made = m.testOfEach(made, given)
+		}
+		m.set(&o.rest, made)
 	})
 	made := objectValue(o)
 	if len(filters) == 1 { // it is empty only if nothing passed
@@ -147,6 +158,9 @@ func (m *machine) evalComprehension(node ir.Node) *value {
 	}
 	return made
 }
+
+// skipsSome reports whether a comprehension's clause is a filter for more than what is empty.
+func skipsSome(clause ir.Node) bool { return clause.Kind() != ir.ForEach && clause.Kind() != ir.Name }
 
 func (m *machine) evalElement(node ir.Node) *value {
 	properties := &object{shape: dictionary}

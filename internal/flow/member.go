@@ -122,7 +122,7 @@ func (m *machine) heldUnder(owner *value, name string) *value {
 	if v != nil && len(owner.labels) == 0 && len(v.names) > 0 {
 		return v
 	}
-	part := &value{labels: partOf(owner.labels, name), static: owner.static, fixed: owner.fixed && len(owner.names) == 0}
+	part := &value{labels: partOf(owner.labels, name), static: owner.static, fixed: owner.fixed && len(owner.names) == 0, verbatim: true}
 	for _, ownerName := range owner.names {
 		part.names = union(part.names, []string{m.memberName(ownerName, name)}, maxNames)
 	}
@@ -143,13 +143,49 @@ func (m *machine) field(o *object, name string, owner *value) *value {
 		v = c.value
 	}
 	if rest := o.rest.value; rest != nil {
-		v = join(v, rest.withLabels(partOf(rest.labels, name)).widened())
+		v = join(v, oneOf(rest, o, name))
+	}
+	if m.language == ir.Go && o.ref.Kind == resolve.Instance {
+		promoted := m.promoted(o, name)
+		if promoted != nil && first(promoted.objects) == o {
+			return promoted
+		}
+		v = join(v, promoted)
 	}
 	if o.class != nil && o.class.find(name) != nil && o.class.find(name).value != nil {
 		return join(v, bind(o.class.find(name).value, o, owner))
 	}
 	if o.ref.Kind != resolve.Unknown {
 		v = join(v, bind(m.declaredField(o, name), o, owner))
+	}
+	return v
+}
+
+// oneOf returns what an object has under a name, of all that it holds under unknown keys.
+func oneOf(rest *value, o *object, name string) *value {
+	if o.shape != list {
+		return rest.withLabels(partOf(rest.labels, name)).widened()
+	}
+	element := rest.widened().clone()
+	element.labels, element.checks = partOf(rest.labels, "["+name+"]"), nil
+	return element
+}
+
+// promoted returns the data that a Go struct has under a name by way of the structs that it embeds, or nil.
+func (m *machine) promoted(o *object, name string) (v *value) {
+	for base := range o.ref.Node.Each(ir.Base) {
+		_, embedded := model.Split(base.Text())
+		c := o.find(embedded)
+		if embedded == name && !o.open && (c == nil || c.value == nil) && m.isStruct(base) {
+			return objectValue(o) // its fields are kept with those of the struct around it
+		}
+		if c != nil && embedded != name && c.value.holdsRequestData(featureDepth) && m.spend() {
+			m.nesting++
+			if held := m.property(c.value, name); held.holdsRequestData(featureDepth) {
+				v = join(v, held)
+			}
+			m.nesting--
+		}
 	}
 	return v
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,31 +19,66 @@ func (m *machine) isStruct(written ir.Node) bool {
 		refs[0].Node.Child(ir.Body).Child(ir.Item).OK() // a named map or slice has no fields, and is shared
 }
 
-// isStructVariable reports whether an expression is a variable that is declared as a struct, or with a literal of one.
-func (m *machine) isStructVariable(node ir.Node) bool {
-	variable := m.index.Variable(node)
-	if variable == nil {
-		return false
+// holdsStruct reports whether an expression reads a Go struct from a place that keeps it.
+func (m *machine) holdsStruct(node ir.Node) bool {
+	switch node.Kind() {
+	case ir.Unary:
+		return node.Text() == "*"
+	case ir.Index:
+		return m.isStruct(m.writtenType(node.Child(ir.Object)).Last(ir.Arg))
 	}
-	def := variable.Defs[0]
-	literal := resolve.Assigned(def)
-	return m.isStruct(def.Child(ir.Type)) || m.isStruct(def.Parent().Child(ir.Type)) ||
-		((literal.Kind() == ir.Map || literal.Kind() == ir.List) && m.isStruct(literal.Child(ir.Type)))
+	return m.isStruct(m.writtenType(node))
 }
 
-// structCopy returns a Go struct as it is assigned or passed: a write to the copy leaves the original as it was.
+// writtenType returns the type of a variable or field, as its declaration or its literal spells it.
+func (m *machine) writtenType(node ir.Node) ir.Node {
+	if node.Kind() != ir.Name && node.Kind() != ir.Member {
+		return ir.Node{}
+	}
+	if found := m.index.Definitions(node); len(found) == 1 {
+		return declaredType(found[0].Defs[0])
+	}
+	return ir.Node{}
+}
+
+func declaredType(def ir.Node) ir.Node {
+	if literal := resolve.Assigned(def); literal.Kind() == ir.Map || literal.Kind() == ir.List {
+		return literal.Child(ir.Type)
+	}
+	return cmp.Or(def.Child(ir.Type), def.Parent().Child(ir.Type))
+}
+
+// structCopy returns a Go struct as it is assigned or passed, with the structs in its fields copied too.
 func (m *machine) structCopy(v *value) *value {
+	return m.shallowCopy(v, func(o *object, name string, held *value) *value {
+		if holder := first(m.holders(o.ref, name)); holder != nil && m.isStruct(declaredType(holder.Defs[0])) && m.nesting < maxNesting {
+			m.nesting++
+			held = m.structCopy(held)
+			m.nesting--
+		}
+		return held
+	})
+}
+
+// shallowCopy returns a value whose fields can be overwritten without clearing the original's request data.
+// Each field's value is passed through copyField, unless that is nil.
+func (m *machine) shallowCopy(v *value, copyField func(o *object, name string, held *value) *value) *value {
 	v = v.clone()
 	v.objects = slices.Clone(v.objects)
 	for i, o := range v.objects {
-		if o.shape != record || !objectValue(o).holdsRequestData(1) {
+		if (o.shape != record && !o.container()) || !objectValue(o).holdsRequestData(featureDepth) {
 			continue
 		}
-		copied := &object{ref: o.ref, open: o.open, rest: cell{value: o.rest.value}, keys: cell{value: o.keys.value}}
+		copied := *o
+		copied.fields, copied.byName = nil, nil
 		for _, f := range o.fields {
-			*copied.cell(f.name) = cell{value: f.cell.value, initial: f.cell.initial}
+			c := copied.cell(f.name)
+			if c.value, c.initial = f.cell.value, f.cell.initial; c.value != nil && copyField != nil {
+				c.value = copyField(o, f.name, c.value)
+			}
 		}
-		v.objects[i] = copied
+		m.work += len(o.fields) / 4
+		v.objects[i] = &copied
 	}
 	return v
 }

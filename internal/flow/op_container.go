@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 func (m *machine) containerOp(op model.Op, o operation) *value {
@@ -104,6 +105,9 @@ func (m *machine) getOp(o operation) *value {
 		return m.lookUp(unknown, o.at(1), o.node) // of a table within a table: what it holds is a known key
 	}
 	found := m.lookUp(subject, o.at(1), o.node)
+	if strs.OneOf(o.name, "getlist", "getAll") && len(subject.objects) == 0 { // a test of a key's first value leaves its others
+		found = labelled(partOf(subject.labels, m.callKey(o.call)))
+	}
 	if converter := first(m.slot(o.call, model.Slot{Position: model.ByKeyword, Keyword: "type"})); converter != nil && !slices.Contains(converter.names, "str") {
 		found = m.callBack(converter, o.node, found)
 	}
@@ -149,8 +153,14 @@ func (m *machine) mutate(op model.Op, o operation) *value {
 		m.set(&subject.objects[0].text, before)
 	}
 	subject = m.writable(deref(subject), o.place)
+	if o.name == "computeIfAbsent" {
+		o.operands = []*value{subject, o.at(1), m.callLater(o.at(2), o, o.at(1))}
+	}
 	for _, target := range subject.objects {
 		m.mutateObject(op, target, o, len(subject.objects) == 1)
+	}
+	if op == model.PutAbsent && len(given) == 2 {
+		return m.lookUp(subject, o.at(1), o.node)
 	}
 	return subject
 }

@@ -129,7 +129,7 @@ func (m *machine) overElements(op model.Op, o operation) *value {
 			m.assume(result, true)
 			element = withGuards(element)
 		})
-		result = element
+		result = perhaps(element)
 	}
 	mapped := m.listOf(result).clone()
 	mapped.labels = result.labels // an Optional, find and reduce give the element itself

@@ -29,6 +29,8 @@ func (m *machine) textOp(op model.Op, o operation) *value {
 			return subject
 		}
 		return subject.widened()
+	case model.Clone:
+		return perhaps(m.shallowCopy(subject, nil)).widened()
 	case model.Text:
 		return m.concat(subject)
 	case model.Edit:

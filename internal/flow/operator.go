@@ -50,7 +50,7 @@ func (m *machine) evalSum(node ir.Node) *value {
 }
 
 func (m *machine) logical(and bool, left *value, right ir.Node) *value {
-	second := unknown
+	left, second := asTest(left), unknown
 	evaluate, skip := func() { second = withGuards(m.eval(right)) }, func() {}
 	if and {
 		m.branch(left, evaluate, skip)
@@ -71,7 +71,7 @@ func (m *machine) logical(and bool, left *value, right ir.Node) *value {
 	if and && left.kind != boolean {
 		result = second.clone() // the left side is the result only when it is empty
 	}
-	result.exact, result.truth, result.checks = false, test.truth, test.checks
+	result.exact, result.verbatim, result.truth, result.checks = false, false, test.truth, test.checks
 	return result
 }
 

@@ -66,7 +66,9 @@ func (m *machine) fromSource(c *call, result *value) *value {
 	}
 	labels := m.resultOf(source, c)
 	if source.Into == nil {
-		return withGuards(m.conformed(result.widened().withLabels(labels), m.validatorOf(c)))
+		read := result.widened().clone()
+		read.labels, read.verbatim = labels, true
+		return withGuards(m.conformed(read, m.validatorOf(c)))
 	}
 	for _, slot := range source.Into {
 		data := labelled(labels)

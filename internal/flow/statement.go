@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
 )
@@ -72,6 +73,8 @@ func (m *machine) runSimple(node ir.Node) {
 		m.frame.deferred = append(m.frame.deferred, c)
 		if node.Text() == "go" { // it may run at once, or after all that follows
 			m.maybeRun(func() { m.dispatch(c) })
+		} else if m.frame.exits != nil && strings.Contains(node.Source(), "recover()") { // a panic from here on is a return
+			m.keep(m.frame.exits)
 		}
 	case ir.Func, ir.Class:
 		if variable := m.index.Variable(node); variable != nil && variable.Local() {
@@ -114,7 +117,7 @@ func (m *machine) runIf(node ir.Node) {
 			m.run(node.Child(taken))
 		}
 	}
-	m.branch(m.eval(node.Child(ir.Test)), way(ir.Then, ir.Else), way(ir.Else, ir.Then))
+	m.branch(asTest(m.eval(node.Child(ir.Test))), way(ir.Then, ir.Else), way(ir.Else, ir.Then))
 }
 
 // guardFieldsSetIn marks what is known so far on the fields that a short branch, which is not taken, replaces.

@@ -27,7 +27,7 @@ func outline(v *value) string {
 // concat returns the text made of the parts, in order.
 func (m *machine) concat(parts ...*value) *value {
 	parts = slices.DeleteFunc(slices.Clone(parts), func(part *value) bool { return part.exact && part.kind == textual && part.text == "" })
-	result := &value{kind: textual, exact: true, fixed: true}
+	result := &value{kind: textual, exact: true, fixed: true, verbatim: true}
 	var text strings.Builder
 	for i, part := range parts {
 		part = m.flat(part)
@@ -40,6 +40,7 @@ func (m *machine) concat(parts ...*value) *value {
 			labels = flagged(labels, confined)
 		}
 		if len(labels) > 0 {
+			result.verbatim = result.verbatim && part.verbatim
 			own, _, _ := strings.Cut(shown, hole)
 			result.labels = joinLabels(result.labels, inText(labels, text.String()+own, i > 0, len(parts) > 1))
 		}

@@ -16,14 +16,15 @@ type value struct {
 	checks  *checks   // what its truth says about other data
 	schema  *schema   // what it admits, if it is a validation library's
 
-	kind   kind
-	text   string // a text's constant parts, with a hole for each other part
-	number float64
-	truth  truth
-	exact  bool // text or number is the whole value
-	fixed  bool // made of constants alone
-	static bool // names are of a module, class or function, not of an instance
-	unset  bool // in a cell: some path has not written it
+	kind     kind
+	text     string // a text's constant parts, with a hole for each other part
+	number   float64
+	truth    truth
+	exact    bool // text or number is the whole value
+	fixed    bool // made of constants alone
+	static   bool // names are of a module, class or function, not of an instance
+	verbatim bool // it is its data as sent, so that is empty if it is
+	unset    bool // in a cell: some path has not written it
 }
 
 type kind uint8

@@ -13,6 +13,7 @@ const (
 	Error
 	Stop
 	Same
+	Clone
 
 	Text
 	Edit
@@ -113,7 +114,7 @@ const (
 )
 
 var opNames = []string{
-	Copy: "copy", Clean: "clean", Error: "error", Stop: "stop", Same: "same",
+	Copy: "copy", Clean: "clean", Error: "error", Stop: "stop", Same: "same", Clone: "clone",
 	Text: "text", Edit: "edit", Number: "number", Length: "length", Format: "format", Join: "join", JoinPath: "join-path",
 	Concat: "concat", Replace: "replace", ReplaceFirst: "replace-first", ReplacePattern: "replace-pattern",
 	CharAt: "char-at", SplitText: "split", Normalize: "normalize", Screen: "screen", Host: "host",

@@ -183,10 +183,12 @@ propagators:
     op: edit
   - call: java.io.File.(toPath|getPath|getAbsolutePath|getAbsoluteFile|getParentFile) .(toFile|toAbsolutePath)
     from: self
-  - call: java.util.Objects.requireNonNull java.util.Optional.(of|ofNullable) collection.(ofNullable|copyOf) java.util.Arrays.(stream|copyOf)
-      java.util.Collections.(unmodifiableList|unmodifiableSet|unmodifiableMap|list) .(stream|iterator|toArray|toList|clone|distinct|sorted)
+  - call: java.util.Objects.requireNonNull java.util.Optional.(of|ofNullable) collection.(ofNullable|copyOf) java.util.Arrays.stream
+      java.util.Collections.(unmodifiableList|unmodifiableSet|unmodifiableMap|list) .(stream|iterator|toList|distinct|sorted)
       java.util.concurrent.CompletableFuture.completedFuture
     op: same
+  - call: java.util.Arrays.copyOf .(toArray|clone)
+    op: clone
   - call: text.format java.text.MessageFormat.format .formatted
     op: format
   - call: text.join
@@ -246,7 +248,7 @@ propagators:
     op: get
   - call: .(put|set|setProperty|addAttribute|addObject)
     op: put
-  - call: .putIfAbsent
+  - call: .(putIfAbsent|computeIfAbsent)
     op: put-absent
   - call: .(pop|removeLast)
     op: pop

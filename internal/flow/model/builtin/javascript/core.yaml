@@ -145,7 +145,9 @@ propagators:
     restores: redirect
   - call: decodeURIComponent decodeURI unescape he.decode
     restores: all
-  - call: Promise.(resolve|reject|all|race|any|allSettled) Object.(freeze|seal) structuredClone util.promisify .finally
+  - call: structuredClone
+    op: clone
+  - call: Promise.(resolve|reject|all|race|any|allSettled) Object.(freeze|seal) util.promisify .finally
       express-async-handler @angular/core.inject
     op: same
   - call: util.format sprintf-js.sprintf

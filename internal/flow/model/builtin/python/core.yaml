@@ -242,8 +242,10 @@ propagators:
     op: length
   - call: .(lower|upper|casefold|lstrip|rstrip|title|capitalize|translate|encode|decode|getvalue)
     op: edit
-  - call: copy.(copy|deepcopy) .(copy|to_dict|dict|model_dump) asyncio.(create_task|ensure_future|run|wait_for|shield) iter contextlib.closing
-      .(run_until_complete|result) os.fspath dataclasses.asdict vars fastapi.encoders.jsonable_encoder
+  - call: copy.(copy|deepcopy) .(copy|to_dict|dict|model_dump) dataclasses.asdict
+    op: clone
+  - call: asyncio.(create_task|ensure_future|run|wait_for|shield) iter contextlib.closing
+      .(run_until_complete|result) os.fspath vars fastapi.encoders.jsonable_encoder
     op: same
   - call: typing.cast
     op: same
