@@ -111,6 +111,7 @@ func withoutTwins(v *value) *value {
 type reading struct {
 	owner **object // the objects of the value that has a field
 	frame *frame   // or the call in which an expression stands
+	pass  *fork    // or the pass of a loop
 	text  string
 	datum *datum
 }
@@ -122,19 +123,38 @@ func (m *machine) settledAs(v *value, way reading) *value {
 	}
 	return withGuards(settledBy(v, func(d *datum) *datum {
 		way.datum = d
-		return memoised(&m.readings, way, func(reading) *datum { return d.copy() })
+		return m.copyFor(way)
 	}))
+}
+
+func (m *machine) copyFor(way reading) *datum {
+	return memoised(&m.readings, way, func(reading) *datum { return way.datum.copy() })
 }
 
 // settledAt settles the result of a call or an index, which is taken to be the same wherever a function spells it alike.
 func (m *machine) settledAt(v *value, node ir.Node) *value {
-	if !v.uncertain() {
+	if v = m.ofThisPass(v); !v.uncertain() {
 		return v
 	}
 	if advances(node.Child(ir.Callee).Text()) {
 		return settled(v)
 	}
 	return m.settledAs(v, reading{frame: m.frame, text: node.Source() + m.assignmentOf(node.Child(ir.Key))})
+}
+
+// ofThisPass returns a value with data of its own for what was just taken under a computed key, which a loop may change.
+func (m *machine) ofThisPass(v *value) *value {
+	computed := func(l label) bool { return l.datum.computed && l.datum.original == nil }
+	if len(m.passes) == 0 || !slices.ContainsFunc(v.labels, computed) {
+		return v
+	}
+	return withGuards(v.withLabels(relabel(v.labels, func(l *label) {
+		if computed(*l) {
+			for _, pass := range m.passes {
+				l.datum = m.copyFor(reading{pass: pass, datum: l.datum})
+			}
+		}
+	})))
 }
 
 // aboutEach turns facts about one element into facts about all that it may be, for a test that each has passed.

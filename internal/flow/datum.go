@@ -23,6 +23,7 @@ type datum struct {
 	// only handed on, those calls decide what reaches the sink.
 	calledInFile   bool
 	private        bool        // only its own file should call that function, so only quoted SQL is reported
+	computed       bool        // its key is not a constant
 	mapping        bool        // it is a whole form or body, and no text
 	captures       bool        // it is the parameters of a route
 	host           bool        // it is the host of the URL that its parent is
@@ -51,7 +52,7 @@ func (d *datum) newPart(key string) *datum {
 		name = key
 	}
 	part := newDatum(d.origin, name, d)
-	part.key = key
+	part.key, part.computed = key, strings.Contains(key, computedMark)
 	if d.original != nil {
 		part.original = d.original.nearestPart(key)
 	}
@@ -68,6 +69,9 @@ func (d *datum) nearestPart(key string) *datum {
 	}
 	return d.part(key)
 }
+
+// computedMark is in the name of each part whose key is not a constant.
+const computedMark = "#"
 
 // copy returns a datum like this one, on which a guard vouches for nothing else.
 func (d *datum) copy() *datum {

@@ -80,7 +80,7 @@ func (m *machine) element(owner *value, node ir.Node) *value {
 	if len(owner.labels) == 0 {
 		return elementAs(owner, "")
 	}
-	return elementAs(owner, "["+m.computedKey(node)+"]")
+	return elementAs(owner, computedMark+m.computedKey(node))
 }
 
 // computedKey names the part that node takes out under a key which is not constant. A guard on that

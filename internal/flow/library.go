@@ -111,7 +111,7 @@ func (m *machine) callKey(c *call) string {
 		key, constant = c.args[0].key()
 	}
 	if !constant || advances(c.name) {
-		return c.name + "#" + m.siteOf(c.node)
+		return c.name + computedMark + m.siteOf(c.node)
 	}
 	return c.name + "(" + key + ")" + optionsOf(c)
 }
@@ -130,7 +130,7 @@ func optionsOf(c *call) (options string) {
 
 // advances reports whether a method's name says that each call gives the next piece of something.
 func advances(name string) bool {
-	return strs.HasPrefix(name, "next", "Next", "read", "Read", "recv", "pop", "poll", "shift")
+	return strs.HasPrefix(name, "next", "Next", "read", "Read", "recv", "receive", "pop", "poll", "shift")
 }
 
 func (m *machine) applySanitizer(c *call, result *value, classes model.Class) *value {

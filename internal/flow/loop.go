@@ -44,7 +44,9 @@ func (m *machine) runPasses(l *loop, passes int) {
 		again := m.fork()
 		again.repeats = true
 		m.keep(again)
+		m.passes = append(m.passes, again)
 		m.runPass(l, pass == 1)
+		m.passes = m.passes[:len(m.passes)-1]
 		if m.dead {
 			return
 		}
@@ -77,7 +79,11 @@ func (m *machine) runPass(l *loop, first bool) {
 	m.run(l.node.Child(ir.Body))
 	m.merge(l.target.continues)
 	if element != nil && !m.dead {
-		l.shown = m.aboutEach(m.factsSince(l.target.continues), element)
+		shown := m.aboutEach(m.factsSince(l.target.continues), element)
+		if !first {
+			shown = commonFacts(l.shown, shown)
+		}
+		l.shown = shown
 	}
 	m.run(l.node.Child(ir.Post))
 }

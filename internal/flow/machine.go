@@ -25,6 +25,7 @@ type machine struct {
 
 	frame   *frame
 	catches []*catch
+	passes  []*fork // of the loops that are being run, from the outermost
 	// detached counts the evaluations under way that stand outside the path being
 	// followed, such as that of a global's initial value. They report nothing.
 	detached     int
