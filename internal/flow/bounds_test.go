@@ -141,3 +141,12 @@ func TestLongAndDeepCodeIsFollowed(t *testing.T) {
 		}
 	}
 }
+
+func TestAGetterKeepsFieldsApartAfterMuchWork(t *testing.T) {
+	program := "class Filter:\n def __init__(self, part, text): self.part, self.text = part, text\n def first(self): return self.part\n" +
+		view + " a, b = Filter(x, x), Filter('id', x)\n" + times(500, " log("+times(110, "1,")+")\n") +
+		" a.first()\n" + times(3, " os.system(b.first())\n")
+	for _, found := range analyse(t, "a.py", map[string]string{"a.py": imports + program}).Flows {
+		t.Errorf("line %d: the text reached the command", found.Line)
+	}
+}

@@ -66,12 +66,19 @@ func (m *machine) follow(target *object, c *call) *value {
 	}
 	switch {
 	case s.active > 1: // recursion
-	case s.runs < m.allowedRuns(function), key.origin == model.Request && function.Has(ir.Constructor) && !m.pastSoftLimit():
+	case s.runs < m.allowedRuns(function), onlyReturnsField(function), key.origin == model.Request && function.Has(ir.Constructor) && !m.pastSoftLimit():
 		return m.runFor(s, target, c, key)
 	case key.origin == model.Request && key.harmful != 0, harms(s.own) != 0, m.capturesRequestData(target):
 		return m.followLate(s, target, c, key)
 	}
 	return m.summarised(s, c.inputs(target.self))
+}
+
+// onlyReturnsField reports whether a function is a getter. To run it costs no more than a summary, which would blur its object's fields.
+func onlyReturnsField(function ir.Node) bool {
+	only := function.Child(ir.Body).First()
+	field := only.First()
+	return only.Kind() == ir.Return && !only.Next().OK() && (field.Kind() == ir.Name || field.Kind() == ir.Member && !field.Child(ir.Object).First().OK())
 }
 
 // Bounds on the calls that are followed although they are given no request data.

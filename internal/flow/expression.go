@@ -40,7 +40,7 @@ func (m *machine) evalKind(node ir.Node) *value {
 	case ir.Slice:
 		return m.evalSlice(node)
 	case ir.Call:
-		return m.settledAt(m.dispatch(m.prepare(node)), node)
+		return m.settledAt(m.asDeclared(m.dispatch(m.prepare(node)), node), node)
 	case ir.Assign:
 		return m.evalAssign(node)
 	case ir.Binary:

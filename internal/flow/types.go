@@ -80,6 +80,17 @@ func (m *machine) memberName(owner, member string) string {
 	return owner + "." + member
 }
 
+// asDeclared returns a Java call's result as a number, if that is what its method declares.
+func (m *machine) asDeclared(result *value, call ir.Node) *value {
+	if m.language != ir.Java || harms(result.labels) == 0 {
+		return result
+	}
+	if declared := m.index.Resolve(call); len(declared) == 1 && m.static(declared).kind == numeric {
+		return m.withType(result, declared)
+	}
+	return result
+}
+
 // narrowed returns a value without the objects that cannot be of one of the project's classes.
 func (m *machine) narrowed(v *value, written ir.Node) *value {
 	class := m.index.Resolve(written)
