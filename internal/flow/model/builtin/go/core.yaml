@@ -179,5 +179,5 @@ propagators:
   - call: panic os.Exit log.(Fatal|Fatalf|Fatalln|Panic|Panicf)
     op: stop
   - call: os.(Stat|Lstat|Getenv|CreateTemp|TempFile) context.(WithValue|WithTimeout|WithCancel) mime.TypeByExtension
-      golang.org/x/crypto/bcrypt.GenerateFromPassword
+      golang.org/x/crypto/bcrypt.GenerateFromPassword net/http.DetectContentType github.com/gabriel-vasile/mimetype.Detect
     op: clean

@@ -132,6 +132,8 @@ guards:
     class: path
     passes: found
 propagators:
+  - call: file-type.(fromBuffer|fromStream|fileTypeFromBuffer|fileTypeFromStream|fileTypeFromBlob)
+    op: clean
   - call: (@nestjs/cqrs).*.(execute|publish)
     op: deliver
     from: 0

@@ -363,6 +363,8 @@ propagators:
       flask.current_app.*.enqueue django_rq.enqueue django_q.tasks.async_task gevent.spawn
     op: run
     from: 0+
+  - call: magic.from_buffer filetype.(guess|guess_extension|guess_mime) imghdr.what
+    op: clean
   - call: .delay
     op: run
     from: self 0+
