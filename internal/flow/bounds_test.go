@@ -150,3 +150,15 @@ func TestAGetterKeepsFieldsApartAfterMuchWork(t *testing.T) {
 		t.Errorf("line %d: the text reached the command", found.Line)
 	}
 }
+
+func TestAValidatorStillVouchesAfterItsSummaryTakesOver(t *testing.T) {
+	var code strings.Builder
+	code.WriteString(imports + "def is_word(text):\n    return text.isalnum()\ndef view():\n")
+	for i := range 100 {
+		fmt.Fprintf(&code, "    a = request.args['a%d']\n    if is_word(a):\n        os.system('ls ' + a)\n", i)
+	}
+	code.WriteString("    os.system('ls ' + request.args['b'])\n")
+	if flows := analyse(t, "a.py", map[string]string{"a.py": code.String()}).Flows; len(flows) != 1 {
+		t.Errorf("got %d flows, want only the unchecked one", len(flows))
+	}
+}

@@ -66,7 +66,8 @@ func (m *machine) follow(target *object, c *call) *value {
 	}
 	switch {
 	case s.active > 1: // recursion
-	case s.runs < m.allowedRuns(function), onlyReturnsField(function), key.origin == model.Request && function.Has(ir.Constructor) && !m.pastSoftLimit():
+	case s.runs < m.allowedRuns(function), onlyReturnsField(function), key.origin == model.Request && function.Has(ir.Constructor) && !m.pastSoftLimit(),
+		key.origin == model.Request && s.runs < maxValidatorRuns && validatesText(function, c):
 		return m.runFor(s, target, c, key)
 	case key.origin == model.Request && key.harmful != 0, harms(s.own) != 0, m.capturesRequestData(target):
 		return m.followLate(s, target, c, key)

@@ -6,6 +6,7 @@ import (
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // summary is what a function has been seen to do with one kind of input. After a
@@ -61,6 +62,8 @@ const (
 	smallFunction = 160 // nodes
 	maxRuns       = 40  // of a small function, for one kind of input
 	maxLargeRuns  = 4
+	// A summary cannot say what a validator has shown of its argument.
+	maxValidatorRuns = 400
 )
 
 func (m *machine) allowedRuns(function ir.Node) int {
@@ -71,6 +74,12 @@ func (m *machine) allowedRuns(function ir.Node) int {
 		return maxRuns
 	}
 	return maxLargeRuns
+}
+
+// validatesText reports whether a call gives one plain value to a small function that is named as a check.
+func validatesText(function ir.Node, c *call) bool {
+	return len(c.args) == 1 && len(c.args[0].objects) == 0 && function.Size() <= smallFunction &&
+		strs.OneOf(first(strs.Words(function.Text())), "validate", "valid", "check", "ensure", "verify", "is")
 }
 
 // runFor runs a function, and adds what it returns to its summary.
