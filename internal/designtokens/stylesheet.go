@@ -1,6 +1,7 @@
 package designtokens
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -36,6 +37,15 @@ func readStylesheet(file *project.Source) []*Source {
 		source.Verbatim = verbatim[index].String()
 	}
 	return sources
+}
+
+// isLibraryCopy reports whether a stylesheet lies in a folder that is named for a release, as pdfjs-5.2.1 is, or among a site's plugins.
+func isLibraryCopy(file string) bool {
+	released := slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
+		version := strings.TrimPrefix(folder[strings.LastIndexAny(folder, "-@")+1:], "v")
+		return strings.Contains(version, ".") && strings.Trim(version, "0123456789.") == "" && version != "."
+	})
+	return released || strs.Contains("/"+file, "/public/plugins/", "/static/plugins/", "/public/lib/", "/static/lib/", "/static/libs/")
 }
 
 const libraryPrefixes strs.List = "bs bulma docsearch el fa fc ifm ion mat mdc pico sl swiper toastify van vp"

@@ -75,7 +75,7 @@ func Find(p *project.Project, files []*project.Source) (Set, []finding.Unchecked
 			documents, set = append(documents, d), append(set, d.Source)
 		case strings.HasPrefix(path.Base(file.Path), "tailwind.config.") && file.IR() != nil:
 			set = append(set, readTailwind(p, file))
-		case css.IsStylesheet(file.Path) && strings.Contains(file.Text().Source, "--"):
+		case css.IsStylesheet(file.Path) && strings.Contains(file.Text().Source, "--") && !isLibraryCopy(file.Path):
 			set = append(set, readStylesheet(file)...)
 		}
 	}
