@@ -31,7 +31,7 @@ func (m *machine) evalAssign(node ir.Node) *value {
 		v = m.operate(operator, m.eval(target), v, node)
 	case m.language == ir.Go && target.Kind() == ir.List && node.Child(ir.Value).Kind() != ir.List:
 		v = m.spreadResults(v, target.Count(ir.Item))
-	case m.language == ir.Go && v.holdsRequestData(featureDepth) && m.holdsStruct(node.Child(ir.Value)):
+	case m.language == ir.Go && v.holdsRequestData(featureDepth) && m.holdsStruct(node.Child(ir.Value), v):
 		v = m.structCopy(v)
 	}
 	for target := range node.Each(ir.Target) {

@@ -7,7 +7,7 @@ import (
 )
 
 // datum is one piece of untrusted data, such as a request's query or one field of
-// it. A guard vouches for a datum, and so for every copy and part of it.
+// it. A guard vouches for a datum, and so for every value that holds it or a part of it.
 type datum struct {
 	origin model.Origin
 	name   string // of the parameter, where that is the origin

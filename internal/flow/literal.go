@@ -76,10 +76,10 @@ func (m *machine) nameFields(o *object, node ir.Node) {
 		return
 	}
 	o.ref = declared[0]
-	names := slices.Collect(o.ref.Node.Each(ir.Base))
 	if !o.ref.Node.Child(ir.Body).OK() { // a named slice
 		return
 	}
+	names := slices.Collect(o.ref.Node.Each(ir.Base))
 	for member := range o.ref.Node.Child(ir.Body).Each(ir.Item) {
 		for name := range member.Find(ir.Name) {
 			if name.Role() == ir.Item || name.Role() == ir.Target {

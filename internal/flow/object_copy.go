@@ -20,10 +20,10 @@ func (m *machine) isStruct(written ir.Node) bool {
 }
 
 // holdsStruct reports whether an expression reads a Go struct from a place that keeps it.
-func (m *machine) holdsStruct(node ir.Node) bool {
+func (m *machine) holdsStruct(node ir.Node, v *value) bool {
 	switch node.Kind() {
 	case ir.Unary:
-		return node.Text() == "*"
+		return node.Text() == "*" && !isList(v) && !isDictionary(v) // a slice or a map is shared
 	case ir.Index:
 		return m.isStruct(m.writtenType(node.Child(ir.Object)).Last(ir.Arg))
 	}
