@@ -276,8 +276,11 @@ sanitizers:
   - class: path
     call: web.Request.FILES.name web.Request.FILES.*.name
 propagators:
+  - call: .from_string
+    from: 0 source
+    when: file=SandboxedEnvironment
   - call: jinja2.Template.render jinja2.*.(get_template|from_string).render mako.*.render
-    from: 0+ keywords
+    from: self 0+ keywords
     when: file=jinja2|mako
     unless: file=autoescape=True|select_autoescape
   - call: (flask|quart).(jsonify|render_template|flash) django.http.JsonResponse
