@@ -49,12 +49,15 @@ func declaredType(def ir.Node) ir.Node {
 }
 
 // structCopy returns a Go struct as it is assigned or passed, with the structs in its fields copied too.
-func (m *machine) structCopy(v *value) *value {
+func (m *machine) structCopy(v *value) *value { return m.structCopyTo(v, maxStructDepth) }
+
+// maxStructDepth bounds the levels of structs in structs, which joins can turn into a cycle.
+const maxStructDepth = 3
+
+func (m *machine) structCopyTo(v *value, depth int) *value {
 	return m.shallowCopy(v, func(o *object, name string, held *value) *value {
-		if holder := first(m.holders(o.ref, name)); holder != nil && m.isStruct(declaredType(holder.Defs[0])) && m.nesting < maxNesting {
-			m.nesting++
-			held = m.structCopy(held)
-			m.nesting--
+		if holder := first(m.holders(o.ref, name)); holder != nil && m.isStruct(declaredType(holder.Defs[0])) && depth > 1 {
+			held = m.structCopyTo(held, depth-1)
 		}
 		return held
 	})
