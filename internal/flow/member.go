@@ -179,7 +179,7 @@ func (m *machine) promoted(o *object, name string) (v *value) {
 		if embedded == name && !o.open && (c == nil || c.value == nil) && m.isStruct(base) {
 			return objectValue(o) // its fields are kept with those of the struct around it
 		}
-		if c != nil && embedded != name && c.value.holdsRequestData(featureDepth) && m.spend() {
+		if c != nil && embedded != name && c.value.holdsRequestData(featureDepth) && m.mayPromote(o, base, name) && m.spend() {
 			m.nesting++
 			if held := m.property(c.value, name); held.holdsRequestData(featureDepth) {
 				v = join(v, held)
@@ -188,6 +188,17 @@ func (m *machine) promoted(o *object, name string) (v *value) {
 		}
 	}
 	return v
+}
+
+// mayPromote reports whether a name can be a field that a struct has from one of its embedded types.
+func (m *machine) mayPromote(o *object, base ir.Node, name string) bool {
+	holder := first(m.holders(o.ref, name))
+	if holder == nil { // it may be a library's
+		return true
+	}
+	return holder.Defs[0].Kind() != ir.Func && slices.ContainsFunc(m.index.Resolve(base), func(embedded resolve.Ref) bool {
+		return slices.Contains(m.holders(embedded, name), holder)
+	})
 }
 
 // declaredField returns what an object's class or module gives it under a name.
