@@ -162,3 +162,11 @@ func TestAValidatorStillVouchesAfterItsSummaryTakesOver(t *testing.T) {
 		t.Errorf("got %d flows, want only the unchecked one", len(flows))
 	}
 }
+
+func TestACostlyEntryPointIsStillFollowedAndSaysSo(t *testing.T) {
+	busy := times(10000, " log("+times(110, "1,")+")\n")
+	program := imports + "def same(x): return x.strip()\n" + view + busy + " os.system(same(same(same(x))))\n"
+	if result := analyse(t, "a.py", map[string]string{"a.py": program}); len(result.Flows) != 1 || !result.Coarse || result.CutShort != "" {
+		t.Errorf("got %d flows, coarse %v, cut short by %q", len(result.Flows), result.Coarse, result.CutShort)
+	}
+}

@@ -68,6 +68,8 @@ type Result struct {
 	Sinks []Sink
 	// CutShort says which bound kept a part of the file from being followed, if any did.
 	CutShort string
+	// Coarse is set if an entry point grew so costly that functions were followed only once for each kind of data.
+	Coarse bool
 }
 
 // Flow is untrusted data that reaches a sink.

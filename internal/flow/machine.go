@@ -78,7 +78,9 @@ type memos struct {
 // Bounds on the work for one entry point, in steps of about a node each.
 const (
 	// softLimit is where a summary starts to answer after one run of its function.
-	softLimit  = 50_000
+	softLimit = 50_000
+	// lateLimit is where it answers for every further call. By then each step has grown dear, with the cells that paths must merge.
+	lateLimit  = 1_000_000
 	maxWork    = 3_000_000
 	maxNesting = 2_000 // of nodes, through all calls
 	maxDepth   = 48    // of calls

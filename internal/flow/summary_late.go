@@ -24,6 +24,10 @@ type lateCalls struct {
 // followLate runs a function that has used up its runs, unless it has been run for a call like this one.
 func (m *machine) followLate(s *summary, target *object, c *call, key summaryKey) *value {
 	inputs := c.inputs(target.self)
+	if m.spent() > lateLimit {
+		m.result.Coarse = true
+		return m.fromLayout(&s.layout, takenFrom(m.resultLabels(s, inputs), uint64(c.node.ID())))
+	}
 	if s.late == nil {
 		s.late = &lateCalls{exact: map[uint64]*effects{}, features: map[uint64]bool{}}
 	}

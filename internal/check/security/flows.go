@@ -53,6 +53,9 @@ func addAnalysis(result *check.Result, analysis flow.Result, code *ir.File, pass
 	for _, sink := range analysis.Sinks {
 		result.Examined = append(result.Examined, finding.Examined{CWE: FlowRule(sink.Class).CWE[0], Path: sink.Path, Line: sink.Line})
 	}
+	if analysis.Coarse {
+		result.NotChecked = []string{"repeated calls in the largest handlers of " + code.Path + ": each function was followed once"}
+	}
 	if analysis.CutShort != "" {
 		result.Unchecked = []finding.Unchecked{{Path: code.Path, Reason: "data flow was not followed in full: " + analysis.CutShort}}
 	}
