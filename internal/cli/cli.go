@@ -35,11 +35,11 @@ func (s status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 // Main runs a command line and returns its exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	putOffCollection()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
 
 	root := newRoot(strings.Join(lists.Head(args, 1), ""))
+	root.PersistentPreRun = endOnSignal
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -53,6 +53,13 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 	fmt.Fprintln(stderr, "lingflow:", terminal.SafeLines(err.Error()))
 	return int(statusFailed)
+}
+
+// endOnSignal lets a command finish tidily after Ctrl-C. A second one ends the process at once.
+func endOnSignal(command *cobra.Command, _ []string) {
+	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	command.SetContext(ctx)
 }
 
 // newRoot returns the program, with the commands that a line with this first word can need.
