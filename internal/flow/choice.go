@@ -82,7 +82,8 @@ func settledBy(v *value, copyOf func(*datum) *datum) *value {
 		return v
 	}
 	return v.withLabels(relabel(v.labels, func(l *label) {
-		if l.uncertain() && (l.safe&model.All != model.All || l.flags&madeNumber != 0) { // a test of what is harmless vouches for nothing
+		// Copies are dear, so none is made of what is harmless, or of data that could give only a medium finding.
+		if l.uncertain() && l.datum.origin < model.Parameter && (l.safe&model.All != model.All || l.flags&madeNumber != 0) {
 			l.datum = copyOf(l.datum)
 		}
 		l.flags &^= uncertain
