@@ -171,11 +171,10 @@ type writer struct {
 	other string
 }
 
-func (w *writer) chain(steps []string, value, margin string) string {
+func (w *writer) chain(steps []string, value, margin string) {
 	for _, step := range steps {
 		value = w.write(step, value, margin)
 	}
-	return value
 }
 
 // write adds a step that takes a value, and returns the name of its result.
