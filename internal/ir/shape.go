@@ -99,4 +99,9 @@ func (n Node) ArgumentFor(param Node) Node {
 }
 
 // Lead returns the text between the start of a node's line and the node.
-func (n Node) Lead() string { return n.file.Source[n.file.LineSpan(n.Line()).Start:n.Span().Start] }
+func (n Node) Lead() string {
+	if !n.OK() {
+		return ""
+	}
+	return n.file.Source[n.file.LineSpan(n.Line()).Start:n.Span().Start]
+}
