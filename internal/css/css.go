@@ -5,6 +5,7 @@ import (
 	"iter"
 	"path"
 	"strings"
+	"unicode"
 
 	"github.com/lingflow/lingflow/internal/strs"
 )
@@ -55,7 +56,7 @@ func declarationIn(statement string, offset int, within []string) (Declaration, 
 	if !IsVariable(name) {
 		name = strings.ToLower(name)
 	}
-	trimmed := strings.TrimLeft(value, " \t\r\n")
+	trimmed := strings.TrimLeftFunc(value, unicode.IsSpace)
 	offset += len(statement) - len(trimmed)
 	trimmed, _, _ = strings.Cut(trimmed, "!")
 	return Declaration{name, strings.TrimSpace(trimmed), offset, within}, true
@@ -72,7 +73,7 @@ func Split(value, separators string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for start := 0; start < len(value); {
 			end := start + indexOutside(value[start:], separators)
-			part := strings.TrimLeft(value[start:end], " \t\r\n")
+			part := strings.TrimLeftFunc(value[start:end], unicode.IsSpace)
 			if part != "" && !yield(end-len(part), strings.TrimSpace(part)) {
 				return
 			}

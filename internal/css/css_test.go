@@ -23,6 +23,7 @@ func TestDeclarations(t *testing.T) {
 
 func FuzzOffsetsPointAtValues(f *testing.F) {
 	f.Add(sheet)
+	f.Add("a:\v\u3000b")
 	f.Fuzz(func(t *testing.T, text string) {
 		for d := range Declarations(text) {
 			for offset, part := range Split(d.Value, " ,") {
