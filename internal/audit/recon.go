@@ -67,7 +67,7 @@ type sighting struct {
 func startRecon(pass *check.Pass) (func(*project.Source) check.Result, error) {
 	engine, err := flow.New(pass.Project, pass.Policy)
 	return func(source *project.Source) (result check.Result) {
-		if source.Language != "" && !pass.Policy.IsTest(source.Path) {
+		if source.Language != "" && !pass.IsTest(source.Path) {
 			result.Facts, _ = json.Marshal(sight(resolve.Of(pass.Project), engine, source.IR())) // plain values
 		}
 		return result

@@ -9,6 +9,7 @@ import (
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/testmodel/shipped"
 )
 
 // Check is a named group of rules. It sets one or more of File, Tree and Change.
@@ -55,7 +56,12 @@ type Pass struct {
 	Files []*project.Source
 	// Facts holds, for Tree, the [Result.Facts] that File gave for each of Files.
 	Facts [][]byte
+	// Shipped are the files that are in the product, although named like tests or samples.
+	Shipped shipped.Files
 }
+
+// IsTest reports whether a file is test code that is no part of the product.
+func (p *Pass) IsTest(file string) bool { return p.Policy.IsTest(file) && !p.Shipped.Has(file) }
 
 // Result is what a check found, and what it could not tell.
 type Result struct {

@@ -64,6 +64,7 @@ func (s *Subject) analyse(ctx context.Context, checks []check.Check, files []*pr
 		found, fresh = append(found, compared...), append(fresh, compared...)
 	}
 	suppressions := suppressionsInAll(files)
+	explainShipped(fresh, now.pass.Shipped)
 	s.settleFindings(verdict, found, fresh, suppressions, checks)
 	verdict.Content = contentID(files)
 	return outcome{s.gather(verdict, checks, now), s.newSuppressions(suppressions)}, nil

@@ -20,6 +20,13 @@ func (s *Subject) judgeBase(ctx context.Context, checks []check.Check, now *anal
 	if err != nil {
 		return nil, err
 	}
+	before := &analysis{pass: &check.Pass{Project: s.Before, Policy: s.Policy}}
+	if before.pass.Shipped, err = s.shippedIn(ctx, s.Before); err != nil {
+		return nil, err
+	}
+	if !slices.Equal(before.pass.Shipped.Paths(), now.pass.Shipped.Paths()) {
+		changes = nil // no premise says which files count as tests
+	}
 	judgements := make(map[string]*judgement, len(now.byFile))
 	var tasks []task
 	for index, file := range now.pass.Files {
@@ -39,7 +46,6 @@ func (s *Subject) judgeBase(ctx context.Context, checks []check.Check, now *anal
 			tasks = append(tasks, task{file: old, into: judgements[file.Old]})
 		}
 	}
-	before := &analysis{pass: &check.Pass{Project: s.Before, Policy: s.Policy}}
 	for _, path := range slices.Sorted(maps.Keys(judgements)) {
 		before.pass.Files = append(before.pass.Files, s.Before.Source(path))
 	}

@@ -29,7 +29,10 @@ type task struct {
 }
 
 // judgeWithCache judges what the last run's results no longer hold for.
-func (s *Subject) judgeWithCache(ctx context.Context, checks []check.Check, a *analysis) error {
+func (s *Subject) judgeWithCache(ctx context.Context, checks []check.Check, a *analysis) (err error) {
+	if a.pass.Shipped, err = s.shippedIn(ctx, s.Project); err != nil {
+		return err
+	}
 	// A program's own checks are not known to follow the rules of [resolve.Watcher].
 	watchable := !s.Project.Partial && len(s.Options.Extra) == 0 && parses(checks)
 	if s.memory == nil || !watchable {
@@ -41,8 +44,8 @@ func (s *Subject) judgeWithCache(ctx context.Context, checks []check.Check, a *a
 		return s.judgeFiles(ctx, checks, a.pass, tasks, a.watched)
 	}
 	entry := cache.Open("checks", s.Checkout.Root, strings.Join(namesOf(checks), ","), fmt.Sprintf("%q", s.Paths))
-	known := resultCache{}
-	if stored := entry.Read(); stored != nil && stored.String() == s.Policy.Digest() {
+	known, terms := resultCache{}, digest(append(a.pass.Shipped.Paths(), s.Policy.Digest())...)
+	if stored := entry.Read(); stored != nil && stored.String() == terms {
 		known = readResultCache(stored)
 	}
 	paths, _ := s.Project.List() // listed before
@@ -65,7 +68,7 @@ func (s *Subject) judgeWithCache(ctx context.Context, checks []check.Check, a *a
 		return err
 	}
 	entry.Write(func(w *cache.Writer) {
-		w.String(s.Policy.Digest())
+		w.String(terms)
 		known.write(w)
 	})
 	return nil

@@ -47,7 +47,7 @@ func wantWarmToEqualCold(t *testing.T, options Options, context func() string) {
 
 func TestRandomEditsGiveWhatAColdRunDoes(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // or one file's reads would hide what another's lack
-	for _, fixture := range []string{"testdata/recheck.txtar", "../check/security/testdata/flows/frameworks.txtar"} {
+	for _, fixture := range []string{"testdata/recheck.txtar", "testdata/shipped.txtar", "../check/security/testdata/flows/frameworks.txtar"} {
 		t.Run(filepath.Base(fixture), func(t *testing.T) {
 			testenv.Isolate(t)
 			dir, random, first := t.TempDir(), rand.New(rand.NewPCG(3, 4)), checktest.Load(t, fixture)

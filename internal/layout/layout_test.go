@@ -13,8 +13,9 @@ func TestConventions(t *testing.T) {
 	}{
 		"test": {IsTest,
 			`tests/helpers.py app/test_cart.py app/conftest.py cart_test.go src/cart.spec.ts src/test/java/Totals.java spec/cartSpec.js
-			e2e/site/app/api/route.ts pages/api/cart.test.ts pages/api/__mocks__/db.ts app/api/__tests__/route.ts packages/app/test/route.js`,
+			e2e/site/app/api/route.ts pages/api/cart.test.ts pages/api/__mocks__/db.ts app/api/__tests__/route.ts tests/templates/a.html testdata/src/main/java/A.java packages/app/test/route.js`,
 			`app/contest.py test/server.go src/main/java/test/Tester.java src/latest.js src/openApiSpec.ts
+			school/templates/tests/result.html src/main/java/testdata/Seed.java src/main/webapp/test/exam.jsp
 			app/api/test/route.ts web/src/app/tests/[id]/page.tsx pages/api/test.ts src/pages/api/db-test.js src/routes/test/+server.ts`},
 		"vendored": {IsVendored,
 			`vendor/example.com/a/service.go web/node_modules/a/b.js static/vendor/vendor.js static/vendor/backbone.router.js vendor/six.py

@@ -10,14 +10,15 @@ import (
 
 // IsTest reports whether a file holds tests, or their helpers or data.
 func IsTest(file string) bool {
-	if HoldsTests(file) || inFolder(file, "testdata") {
+	if HoldsTests(file) {
 		return true
 	}
-	switch language := Language(file); {
-	case language == ir.Go:
-		return false // any other Go file can be built into the product
-	case language == ir.Java && under(file, "src/main/"):
-		return false
+	language := Language(file)
+	if above, packaged := cutAtFolders(file, "src/main/"); packaged && (language == ir.Java || under(file, "src/main/resources/") || under(file, "src/main/webapp/")) {
+		return inFolder(above, "testdata") || (language != ir.Java && inTestFolder(above))
+	}
+	if isData := inFolder(file, "testdata"); isData || language == ir.Go {
+		return isData // any other Go file can be built into the product
 	}
 	return path.Base(file) == "conftest.py" || (inTestFolder(file) && !isServed(file))
 }
@@ -46,6 +47,20 @@ func IsTestByNameOnly(file string) bool {
 	language := Language(file)
 	return (language == ir.Python || language == ir.JavaScript) && HoldsTests(file) &&
 		!strings.Contains(stemOf(file), ".") && !inTestFolder(file) && !inFolder(file, "testdata", "spec")
+}
+
+// IsTestByPackageOnly reports whether a Java file is test code only by a folder that is a
+// part of its package's name, as in src/com/school/tests/Exam.java.
+func IsTestByPackageOnly(file string) bool {
+	above, _, found := cutAtFolder(file, "test", "tests")
+	return found && !inTestFolder(above) && inFolder(above, "src", "app", "java") && !strings.HasSuffix("/"+above, "/src/") && !inFolder(file, "testdata")
+}
+
+// InSampleFolder reports whether a file lies among examples, sample data or tools for tests.
+// Unlike test code, it is checked; but a credential in it is taken for a made-up one.
+func InSampleFolder(file string) bool {
+	return inFolder(file, "examples", "_examples", "samples", "fixtures", "fixture", "spec", "testing", "testsuite",
+		"test-data", "test_data", "testutil", "testutils", "test-utils", "test_utils")
 }
 
 func inTestFolder(file string) bool {

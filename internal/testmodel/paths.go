@@ -36,3 +36,8 @@ func IsTestSide(file string) bool {
 	}
 	return strs.Contains(joined.String(), "testutil", "testhelper", "testsupport", "testkit", "setuptests")
 }
+
+// ShowsSignOfTest reports whether a file's text asserts something, or names a test framework.
+func ShowsSignOfTest(text string) bool {
+	return strs.Contains(text, "assert", "expect(", ".should", "describe(", "pytest", "unittest", "django.test", "node:test", "org.junit", "org.testng")
+}

@@ -87,7 +87,7 @@ func judgeFiles(pass *check.Pass) (func(*project.Source) check.Result, error) {
 }
 
 func isProductCode(pass *check.Pass, file *project.Source) bool {
-	return file.Language != "" && !pass.Policy.IsTest(file.Path)
+	return file.Language != "" && !pass.IsTest(file.Path)
 }
 
 // scan reads one file. It resolves a name only once its spelling and its place make it matter.

@@ -61,7 +61,7 @@ func judgeChange(ctx context.Context, before, after *check.Pass, change repo.Cha
 }
 
 func readVersion(pass *check.Pass, path string) version {
-	v := version{Source: pass.Project.Source(path), index: resolve.Of(pass.Project), isTest: path != "" && pass.Policy.IsTest(path)}
+	v := version{Source: pass.Project.Source(path), index: resolve.Of(pass.Project), isTest: path != "" && pass.IsTest(path)}
 	if path == "" || v.isTest {
 		return v
 	}

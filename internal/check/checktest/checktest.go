@@ -21,6 +21,7 @@ import (
 	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/repo"
+	"github.com/lingflow/lingflow/internal/testmodel/shipped"
 )
 
 // Run runs a check on each fixture that matches glob. A fixture is a txtar
@@ -81,6 +82,8 @@ func NewPass(t testing.TB, files map[string]string) *check.Pass {
 	for _, path := range paths {
 		pass.Files = append(pass.Files, pass.Project.Source(path))
 	}
+	pass.Shipped, err = shipped.Find(t.Context(), pass.Project, rules, paths)
+	must(t, err)
 	return pass
 }
 

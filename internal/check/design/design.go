@@ -35,7 +35,7 @@ var (
 
 func gatherUses(pass *check.Pass) (func(*project.Source) check.Result, error) {
 	return func(file *project.Source) check.Result {
-		if pass.Policy.IsTest(file.Path) {
+		if pass.IsTest(file.Path) {
 			return check.Result{}
 		}
 		var facts cache.Writer

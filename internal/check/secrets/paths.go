@@ -5,23 +5,29 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
 var (
-	// Folders of documents, sample data and translations.
+	// Folders of documents, recordings and translations.
 	illustrationFolders = []string{
-		"doc", "docs", "docs_src", "documentation", "examples", "_examples", "samples", "fixtures", "fixture", "mocks", "testing",
-		"test-data", "test_data", "testutil", "testutils", "test-utils", "test_utils", "testsuite", "spec", "cassettes", "stories",
-		"locale", "locales", "i18n", "l10n", "translations",
+		"doc", "docs", "docs_src", "documentation", "mocks", "cassettes", "stories", "locale", "locales", "i18n", "l10n", "translations",
 	}
 	// Words in a file's name.
-	illustrationWords = []string{"example", "examples", "sample", "fixture", "fixtures", "fake", "mock", "mocks", "test", "tests", "openapi", "swagger"}
+	illustrationWords = []string{"example", "examples", "sample", "fake", "mock", "mocks", "openapi", "swagger"}
 	languageCodes     = []string{"ar", "cs", "da", "de", "en", "es", "fi", "fr", "he", "hu", "it", "ja", "ko", "nl", "pl", "pt", "ru", "sv", "tr", "zh"}
 	// Extensions, last or not.
 	illustrationExtensions = []string{"template", "dist", "stories", "md", "mdx", "markdown", "rst", "adoc", "po", "pot", "xlf", "arb", "snap", "lock"}
 )
+
+// isSample reports whether a file's path says that it holds data for tests or examples.
+// That does not count if the product loads it.
+func isSample(file *project.Source) bool {
+	lower := strings.ToLower(file.Path)
+	return layout.InSampleFolder(lower) || overlaps(wordsOf(path.Base(lower)), []string{"test", "tests", "fixture", "fixtures"})
+}
 
 // isIllustration reports whether a file shows credentials and does not use them.
 // Real projects keep throw-away keys and sample tokens in such files.

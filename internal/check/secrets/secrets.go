@@ -19,7 +19,10 @@ var Check = check.Check{
 	Name:  "secrets",
 	Rules: []*finding.Rule{liveCredential, hardcodedCredential, privateKey},
 	File: func(pass *check.Pass) (func(*project.Source) check.Result, error) {
-		return func(file *project.Source) check.Result { return judge(file, pass.Policy.IsTest(file.Path)) }, nil
+		return func(file *project.Source) check.Result {
+			isForTests := !pass.Shipped.Has(file.Path) && (pass.Policy.IsTest(file.Path) || isSample(file))
+			return judge(file, !isForTests && !isIllustration(file))
+		}, nil
 	},
 }
 
@@ -43,9 +46,9 @@ var (
 	}
 )
 
-func judge(file *project.Source, isTest bool) check.Result {
+func judge(file *project.Source, isReal bool) check.Result {
 	var result check.Result
-	text, isReal := file.Text(), !isTest && !isIllustration(file)
+	text := file.Text()
 	uses := sync.OnceValue(func() *usage { return usageOf(file) }) // most files need no parsing
 	for _, secret := range redact.Scan(file.Path, text.Source) {
 		span := ir.Span{Start: uint32(secret.Start), End: uint32(secret.End)}

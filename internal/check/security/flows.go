@@ -12,7 +12,7 @@ import (
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
-	"github.com/lingflow/lingflow/internal/strs"
+	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
 func startFlows(pass *check.Pass) (judge, error) {
@@ -33,11 +33,11 @@ func startFlows(pass *check.Pass) (judge, error) {
 
 // isTestCode does not go by a name alone: ab_test.py with no sign of a test in it is in the product.
 func isTestCode(pass *check.Pass, file string) bool {
-	if !layout.IsTestByNameOnly(file) || pass.Policy.Security.Paths.Tests.Match(file) {
-		return pass.Policy.IsTest(file)
+	if !layout.IsTestByNameOnly(file) || pass.Shipped.Has(file) || pass.Policy.Security.Paths.Tests.Match(file) {
+		return pass.IsTest(file)
 	}
 	source := resolve.Of(pass.Project).Consult(file)
-	return source == nil || strs.Contains(source.Text().Source, "assert", "expect(", ".should", "describe(", "pytest", "unittest", "django.test", "node:test")
+	return source == nil || testmodel.ShowsSignOfTest(source.Text().Source)
 }
 
 func addAnalysis(result *check.Result, analysis flow.Result, code *ir.File, pass *check.Pass) {

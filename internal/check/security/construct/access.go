@@ -43,7 +43,7 @@ func (s *scan) checkRoutes() {
 	table, judged := s.newRouteTable(all), map[declaration]bool{}
 	for _, e := range all {
 		// One line may declare several methods for a handler.
-		if key := (declaration{e.Handler, e.Node.Line()}); !judged[key] && e.Handler.OK() && !s.policy.IsTest(e.Handler.File().Path) {
+		if key := (declaration{e.Handler, e.Node.Line()}); !judged[key] && e.Handler.OK() && !s.pass.IsTest(e.Handler.File().Path) {
 			judged[key] = true
 			s.checkRoute(e, table)
 		}

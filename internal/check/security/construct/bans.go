@@ -14,10 +14,10 @@ import (
 
 // checkBans applies the team's own principles. A ban reaches test code only where its paths name it.
 func (s *scan) checkBans() {
-	for _, principle := range s.policy.Constitution.Principles {
+	for _, principle := range s.pass.Policy.Constitution.Principles {
 		for _, ban := range principle.Forbid {
 			covered := ban.Paths.Match(s.file.Path) || ban.Paths == nil
-			if s.policy.IsTest(s.file.Path) {
+			if s.pass.IsTest(s.file.Path) {
 				covered = covered && slices.ContainsFunc(ban.Paths, func(glob policy.Glob) bool { return strs.ContainsFold(string(glob), "test", "spec", "e2e") })
 			}
 			if covered && !ban.Except.Match(s.file.Path) {

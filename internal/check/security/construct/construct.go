@@ -21,7 +21,6 @@ import (
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lists"
-	"github.com/lingflow/lingflow/internal/policy"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/routes"
@@ -32,14 +31,14 @@ import (
 func Start(pass *check.Pass) (func(*project.Source) check.Result, error) {
 	index := resolve.Of(pass.Project)
 	return func(source *project.Source) check.Result {
-		isTest := pass.Policy.IsTest(source.Path)
+		isTest := pass.IsTest(source.Path)
 		if source.Language == "" && isTest {
 			return check.Result{}
 		}
 		if source.Language == "" {
 			return check.Result{Findings: checkConfiguration(source), Facts: formFactsOf(source).encode()}
 		}
-		s := newScan(index, pass.Policy, source.IR())
+		s := newScan(index, pass, source.IR())
 		s.checkBans()
 		if !isTest {
 			s.run()
@@ -52,7 +51,7 @@ func Start(pass *check.Pass) (func(*project.Source) check.Result, error) {
 // scan is the judgement of one file.
 type scan struct {
 	*resolve.Index
-	policy  *policy.Policy
+	pass    *check.Pass
 	file    *ir.File
 	catalog *catalog
 	result  check.Result
@@ -63,8 +62,8 @@ type scan struct {
 	byHandler     map[ir.Node][]routes.Route // see routesOf
 }
 
-func newScan(index *resolve.Index, rules *policy.Policy, file *ir.File) *scan {
-	s := &scan{Index: index, policy: rules, file: file, catalog: catalogs[file.Language](), answers: map[question]bool{}}
+func newScan(index *resolve.Index, pass *check.Pass, file *ir.File) *scan {
+	s := &scan{Index: index, pass: pass, file: file, catalog: catalogs[file.Language](), answers: map[question]bool{}}
 	s.routes = sync.OnceValue(func() []routes.Route { return routes.In(index, s.file) })
 	s.verifications = sync.OnceValue(func() []ir.Node { return lists.Filter(slices.Collect(s.file.Root().Find(ir.Call)), s.verifiesToken) })
 	return s

@@ -126,7 +126,7 @@ func (s *scan) madeFor(generator ir.Node, algorithms []string) bool {
 func (s *scan) judgeLiteral(at site) {
 	for _, literal := range s.literals(at.value) {
 		switch {
-		case s.policy.IsTest(literal.File().Path) || isPublicKey(literal):
+		case s.pass.IsTest(literal.File().Path) || isPublicKey(literal):
 		case strings.EqualFold(literal.Text(), at.name): // a setting's name, as in an enumeration
 		case at.rule == fixedIV:
 			if literal.Kind() != ir.List || !s.bodyMentions(at.node, "rand nextbytes") { // an array may be filled later

@@ -135,7 +135,7 @@ func (t *tracer) parameter(param ir.Node) {
 		calls = t.NearCallers(param.Parent())
 	}
 	for _, call := range calls {
-		if !t.policy.IsTest(call.File().Path) {
+		if !t.pass.IsTest(call.File().Path) {
 			t.trace(call.ArgumentFor(param))
 		}
 	}

@@ -268,7 +268,7 @@ func (s *scan) isRawPassword(value ir.Node, depth int) bool {
 }
 
 func (s *scan) receivesRawPassword(param ir.Node, depth int) bool {
-	callers := slices.DeleteFunc(s.NearCallers(param.Parent()), func(call ir.Node) bool { return s.policy.IsTest(call.File().Path) })
+	callers := slices.DeleteFunc(s.NearCallers(param.Parent()), func(call ir.Node) bool { return s.pass.IsTest(call.File().Path) })
 	if len(callers) == 0 {
 		function := strs.PhraseOf(resolve.CalledAs(param.Parent()))
 		return function.Has("register signup login signin authenticate") || function.HasPair("sign log", "up in") ||

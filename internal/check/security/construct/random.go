@@ -20,7 +20,7 @@ func (s *scan) judgeRandom(at site) {
 	var secret, cookie destination
 	visit := func(to destination) bool {
 		switch w := strs.PhraseOf(to.name); {
-		case secret.node.OK() || s.policy.IsTest(to.node.File().Path) || w.Has("sleep timeout delay jitter backoff interval duration"):
+		case secret.node.OK() || s.pass.IsTest(to.node.File().Path) || w.Has("sleep timeout delay jitter backoff interval duration"):
 			return false
 		case w.HasPair("anchor label color colour class name id", "for") && w.EndsWith("token") && !w.Has("session reset"): // a parser's token
 			return false
