@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  allow-parallel-runners: true
+
 linters:
   default: standard
   enable: [depguard, errorlint, nilerr, bodyclose, copyloopvar, unconvert, unparam, misspell, revive, gocritic, nolintlint, usestdlibvars]
