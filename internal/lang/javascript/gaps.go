@@ -22,6 +22,8 @@ var mask = sitter.Gaps(
 	`(import\(\s*["'][^"'\n]*["']\s*\)\.)[\w$.]+\s*(?:<|\[\])`, "", // an imported type
 	// Type arguments of a tag, as in styled.div<{ on: boolean }>`...`.
 	`[\w$)](<(?:`+inType+`|<(?:`+inType+`|<`+inType+`*>)*>)+>)\x60`, "",
+	// A tagged template may hold a backslash that opens no escape.
+	`[\w$)]\x60[^\x60]*?(\\)(?:u[[:xdigit:]]{0,3}[^[:xdigit:]{]|u\{[[:xdigit:]]*[^[:xdigit:]}]|x[[:xdigit:]]?[^[:xdigit:]])`, "_",
 	// Names that the grammars take for keywords.
 	`(?m)^\s*(i)n(?:stanceof)?(?:[_$\d]|\??:)`, "_",
 	`(?m)(?:^|[{;])\s*(a)(?:bstract|ccessor)(?:\??:|\s*=)`, "_",
