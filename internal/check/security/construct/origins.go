@@ -152,6 +152,8 @@ func (t *tracer) call(call ir.Node) {
 	}
 	switch method, receiver := strs.PhraseOf(callee.Text()), callee.Child(ir.Object); {
 	case functions != nil:
+	case t.readsSection(call):
+		t.trace(call.Argument(-1, "fallback"))
 	case isLookup(call):
 		t.found = append(t.found, call)
 		t.trace(call.Argument(1, "default"))
@@ -186,6 +188,17 @@ func (t *tracer) isLibrary(receiver ir.Node) bool {
 		isModule := !ref.Value && !strs.ContainsFold(ref.Name, "env")
 		return ref.Kind == resolve.External && (strs.ContainsFold(ref.Name, "coder") || (isModule && t.Origin(receiver).Kind() != ir.Binary))
 	})
+}
+
+// readsSection reports whether a call is configparser's get, whose second argument is a name and no default.
+func (t *tracer) readsSection(call ir.Node) bool {
+	callee := call.Child(ir.Callee)
+	if call.File().Language != ir.Python || callee.Text() != "get" || call.Count(ir.Arg) < 2 {
+		return false
+	}
+	parser := callee.Child(ir.Object).Source()
+	return slices.ContainsFunc(t.Resolve(callee).Names(), func(name string) bool { return strings.Contains(name, "ConfigParser") }) ||
+		strs.Contains(call.File().Source, parser+".has_option(", parser+".has_section(", parser+".getboolean(")
 }
 
 // isLookup reports whether a call reads a setting by name, perhaps with a default.
