@@ -124,7 +124,8 @@ func (m *machine) assignName(target ir.Node, v *value) {
 		v = withStep(v, target, assignedTo)
 	}
 	if !m.isOwnField(variable) || target.Kind() == ir.Param {
-		m.set(m.cellOf(variable), v)
+		c := m.cellOf(variable)
+		m.set(c, m.asFlag(c, v))
 		return
 	}
 	self := m.holderOf(variable)
@@ -138,6 +139,11 @@ func (m *machine) assignMember(target ir.Node, key, v *value) {
 	owner := deref(m.eval(place))
 	name, constant := key.key()
 	m.checkStore(target, owner, key, v)
+	if (name == "host" || name == "hostname") && place.Kind() == ir.Name && slices.ContainsFunc(owner.names, isURLType) {
+		owner = owner.withLabels(joinLabels(madeSafe(owner.labels, destinations), m.flat(v).labels))
+		m.assignName(place, owner)
+		return
+	}
 	if constant && len(owner.labels) > 0 {
 		m.overwritePart(owner, name, v)
 	}
@@ -151,6 +157,11 @@ func (m *machine) assignMember(target ir.Node, key, v *value) {
 			m.put(o, key, v, len(owner.objects) == 1)
 		}
 	}
+}
+
+// isURLType reports whether a name is that of JavaScript's URL, which goes wherever its host was last set to.
+func isURLType(name string) bool {
+	return name == "URL" || name == "url.URL" || name == "web.Request.nextUrl.clone"
 }
 
 // overwritePart notes that a part of some untrusted data has been replaced.

@@ -90,6 +90,9 @@ func (m *machine) runEntry(target *object, handler *model.Handler, given *call) 
 				m.applyMarks(c)
 			}
 		}
+		if handler != nil && f.self != nil {
+			m.runMarkingMethods(f.self, handler.After)
+		}
 		m.bindReceiver(f)
 		for param := range function.Each(ir.Parameter) {
 			if f.self != nil && function.TakesSelf() && param == function.Child(ir.Parameter) {
@@ -103,6 +106,18 @@ func (m *machine) runEntry(target *object, handler *model.Handler, given *call) 
 	})
 	if m.metRequest {
 		m.saveGlobals()
+	}
+}
+
+// runMarkingMethods runs those of an object's named methods that may set a mark, such as the response's type.
+func (m *machine) runMarkingMethods(self *value, names []string) {
+	marks := func(node ir.Node) bool { return node.Role() == ir.Callee && m.models.Marks.Has(node.Text()) }
+	for _, name := range names {
+		for _, method := range runnable(m.property(self, name)) {
+			if function := method.function(); function.Any(marks) {
+				m.forceCall(method, &call{node: function})
+			}
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // checks are what a value's truth shows. They travel with the value, so a test
@@ -37,6 +38,9 @@ func factsAbout(v *value, safe model.Class) []fact {
 		facts = append(facts, fact{l.datum, safe &^ l.takenOut()})
 		if l.datum.host {
 			facts = append(facts, fact{l.datum.url(), safe & destinations})
+		}
+		if safe&destinations == destinations {
+			facts = append(facts, schemeFacts(l.datum)...)
 		}
 	}
 	return facts
@@ -98,6 +102,19 @@ func (m *machine) withFactsSince(v *value, since *fork) *value {
 	v = v.clone()
 	v.checks = &checks{union(v.factsIf(true), shown, maxFacts), union(v.factsIf(false), shown, maxFacts)}
 	return v
+}
+
+// asFlag returns a value that is written over a local variable's None or false. That the variable is
+// later true shows that this place was passed, and so all that holds here.
+func (m *machine) asFlag(c *cell, v *value) *value {
+	old := c.value
+	if old == nil || c.frame != m.frame || m.frame.exits == nil || len(v.labels) > 0 || v.truth == no || v.checks != nil {
+		return v
+	}
+	if old.truth != no && len(old.factsIf(true)) == 0 { // nor has an earlier pass of a loop set it
+		return v
+	}
+	return m.withFactsSince(v, m.frame.exits)
 }
 
 func (m *machine) factsSince(since *fork) []fact {
@@ -192,18 +209,24 @@ func (m *machine) applyGuard(c *call, result *value, guard *model.Guard) *value 
 	var facts []fact
 	for _, slot := range guard.Args {
 		for _, arg := range m.slot(c, slot) {
-			if guard.Passes == model.PassesByFinding {
-				facts = append(facts, rowFacts(arg)...)
-			} else {
+			switch {
+			case guard.Passes != model.PassesByFinding && guard.Passes != model.PassesByMustFind:
 				facts = append(facts, factsAbout(arg, guard.Class&^unprovenBy(arg, slot))...)
+			case slot.Position == model.Receiver: // a query, which has the facts of its filter
+				facts = append(facts, lists.Filter(arg.factsIf(true), func(f fact) bool { return f.safe == matchedRow })...)
+			default:
+				facts = append(facts, rowFacts(arg)...)
 			}
 		}
 	}
 	switch guard.Passes {
-	case model.PassesByReturning:
+	case model.PassesByReturning, model.PassesByMustFind:
 		m.applyFacts(facts)
 		return withGuards(result)
 	case model.PassesByFinding:
+		if len(facts) == 0 {
+			return result
+		}
 		result = result.widened().clone()
 		result.checks = &checks{ifTrue: facts}
 		return result

@@ -16,6 +16,9 @@ func (m *machine) testOp(op model.Op, o operation) *value {
 	case model.Resembles:
 		return m.equal(subject.widened(), other)
 	case model.IsType:
+		if len(subject.objects) == 0 && m.isRowClass(other) { // it was looked up, and is not what was sent
+			return &value{kind: boolean, checks: &checks{ifTrue: factsAbout(subject, model.All)}}
+		}
 		return typeTest(subject, first(other.names), true)
 	case model.Contains:
 		return m.contains(subject, m.flat(other))
@@ -182,6 +185,9 @@ func startsWith(text, prefix *value) *value {
 		if fixesHost(prefix.text) || !prefix.fixed {
 			result.checks.ifTrue = append(result.checks.ifTrue, factsAbout(text, destinations)...)
 		}
+	}
+	if prefix.exact && fixesScheme(prefix.text) {
+		result.checks.ifTrue = append(result.checks.ifTrue, factsAbout(text, knownScheme)...)
 	}
 	return result
 }

@@ -84,6 +84,9 @@ func matchTest(text, pattern *value, atStart, atEnd bool) *value {
 	case !atStart:
 		result.checks.ifFalse, result.labels = factsAbout(text, ruledOut(parsed)), madeSafe(text.labels, safe)
 	}
+	if fromStart && fixesScheme(regex.LiteralPrefix(parsed)) {
+		result.checks.ifTrue = append(result.checks.ifTrue, factsAbout(text, knownScheme)...)
+	}
 	return result
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
@@ -46,13 +47,29 @@ func (m *machine) lookUp(owner, key *value, node ir.Node) *value {
 		return v
 	}
 	v := m.element(owner, node).clone()
-	if len(key.labels) > 0 && len(m.dataIn(owner)) == 0 {
-		v.checks = &checks{ifTrue: factsAbout(key, model.All&^model.Prototype)}
+	if len(key.labels) > 0 {
+		if safe := m.safeAsKeyOf(owner); safe != 0 {
+			v.checks = &checks{ifTrue: factsAbout(key, safe)}
+		}
 	}
 	if m.language == ir.JavaScript && key.kind != numeric {
 		v.labels = joinLabels(v.labels, chosenBy(key))
 	}
 	return v
+}
+
+// safeAsKeyOf returns the classes for which a text is safe if a table has something under it.
+func (m *machine) safeAsKeyOf(table *value) model.Class {
+	knowsKeys := func(o *object) bool {
+		return (o.shape == dictionary || o.shape == opaque) && (o.keys.value != nil || o.rest.value == nil)
+	}
+	switch {
+	case len(table.labels) == 0 && lists.Every(table.objects, knowsKeys): // its values may be anyone's
+		return safeForAll(keysChosenIn(table).labels) &^ model.Prototype
+	case len(m.dataIn(table)) == 0:
+		return model.All &^ model.Prototype
+	}
+	return 0
 }
 
 // chosenBy returns the labels of a value that untrusted data picked by its key,

@@ -82,6 +82,9 @@ func (m *machine) applyMarks(c *call) {
 				m.marks[mark.Name] = &cell{}
 			}
 			m.set(m.marks[mark.Name], trueValue)
+			if undone := m.marks[mark.Clears]; undone != nil {
+				m.set(undone, nil)
+			}
 		}
 	}
 }
@@ -152,7 +155,7 @@ func (m *machine) propagate(c *call, sunk model.Class) *value {
 	rule, found := m.models.Propagators.First(owners, c.name)
 	found = found && m.applies(rule.When, rule.Unless, c)
 	if c.receiver != nil && c.receiver.schema != nil && (!found || rule.Op.Group() != model.OnSchema) {
-		return c.receiver // a refinement that says nothing of syntax
+		return refinedBy(c.receiver, c) // which that says nothing of syntax
 	}
 	if len(c.args) == 0 { // a record's component may have the name of a library's method
 		if result := m.callAccessor(c); result != nil {
@@ -262,7 +265,7 @@ func (m *machine) addStaticOwners(c *call) {
 	}
 }
 
-func isGlobalObject(name string) bool { return name == "window" || name == "globalThis" }
+func isGlobalObject(name string) bool { return strs.OneOf(name, "window", "globalThis", "global") }
 
 // modelled reports whether a project's own models say what one of its functions does.
 func (m *machine) modelled(c *call) bool {

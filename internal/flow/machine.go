@@ -70,6 +70,8 @@ type memos struct {
 	freeVariables   map[ir.Node][]*resolve.Variable
 	aliases         map[string]bool // the file's own names for what the models may name
 	calledNames     map[string]bool
+	globalMembers   map[fileText]*value // by the file that assigns one, and its name
+	admittedBy      map[*datum]*schema  // the schema that made a datum
 	fileTexts       map[fileText]bool
 	templates       map[string]*template
 	templateFolders map[ir.Node][]string // as each file's application sets them

@@ -18,12 +18,27 @@ func (m *machine) evalMember(node ir.Node) *value {
 	owner := deref(m.eval(node.Child(ir.Object)))
 	v := m.member(owner, node.Text(), node)
 	switch {
+	case v.static && m.language == ir.JavaScript && slices.ContainsFunc(owner.names, isGlobalObject) && m.keepsOnGlobal(node):
+		v = m.keptOnGlobal(node)
 	case len(v.labels) > 0 && m.language != ir.Python:
 		v = m.unwrapped(m.withType(v, m.index.Resolve(node)), node)
 	case len(v.labels)+len(v.objects) == 0 && !v.fixed && v.schema == nil && m.namesSomething(node):
-		v = m.labelIfSource(join(v, m.static(m.index.Resolve(node))), node)
+		resolved := m.static(m.index.Resolve(node))
+		if m.language != ir.Java && len(owner.names) > 0 && !v.static { // a part of an instance
+			resolved = asInstance(resolved)
+		}
+		v = m.labelIfSource(join(v, resolved), node)
 	}
 	return withGuards(v)
+}
+
+// asInstance returns a value whose names are not those of a module, so that its methods' results do not hold their arguments.
+func asInstance(v *value) *value {
+	if v.static {
+		v = v.clone()
+		v.static = false
+	}
+	return v
 }
 
 // unwrapped returns a part of a caller's parameter as request data, where its type says that it is:
@@ -122,7 +137,7 @@ func (m *machine) heldUnder(owner *value, name string) *value {
 	if v != nil && len(owner.labels) == 0 && len(v.names) > 0 {
 		return v
 	}
-	part := &value{labels: partOf(owner.labels, name), static: owner.static, fixed: owner.fixed && len(owner.names) == 0, verbatim: true}
+	part := &value{labels: partOf(owner.labels, name), static: owner.static && !m.isRequest(owner), fixed: owner.fixed && len(owner.names) == 0, verbatim: true}
 	for _, ownerName := range owner.names {
 		part.names = union(part.names, []string{m.memberName(ownerName, name)}, maxNames)
 	}
@@ -224,11 +239,27 @@ func (m *machine) declaredField(o *object, name string) *value {
 	if len(holders) == 0 {
 		if refs := m.index.MemberFor(m.file.Root(), o.ref, name); len(refs) > 0 {
 			v = m.static(refs)
+			if m.language == ir.Python && o.ref.Kind == resolve.Instance { // a library's base class keeps it there
+				v = asInstance(v)
+			}
+		}
+		if m.language == ir.JavaScript && o.ref.Kind == resolve.Module {
+			v = cmp.Or(m.exportedWrapper(o.ref, name), v)
 		}
 	}
 	if v != nil {
 		if c := o.cell(name); c != nil {
 			c.initial = v
+		}
+	}
+	return v
+}
+
+// exportedWrapper returns the function that a module makes by a call as it exports it, or nil.
+func (m *machine) exportedWrapper(module resolve.Ref, name string) (v *value) {
+	for _, made := range m.index.ExportingCalls(module, name) {
+		if result := m.detach(func() *value { return m.eval(made) }); callable(result) {
+			v = join(v, result)
 		}
 	}
 	return v

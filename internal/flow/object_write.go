@@ -137,9 +137,9 @@ func (m *machine) extend(o *object, more *value, node ir.Node) {
 
 // mergeInto copies another value's entries into an object.
 func (m *machine) mergeInto(o *object, from *value) {
-	if len(from.labels) > 0 {
-		m.storeAtAnyKey(o, labelled(from.labels))
-		m.set(&o.keys, join(o.keys.value, labelled(from.labels)))
+	if labels := m.spreadOver(o, from.labels); len(labels) > 0 {
+		m.storeAtAnyKey(o, labelled(labels))
+		m.set(&o.keys, join(o.keys.value, labelled(labels)))
 	} else if !from.fixed {
 		m.storeAtAnyKey(o, unknown)
 	}

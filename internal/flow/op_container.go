@@ -30,6 +30,9 @@ func (m *machine) containerOp(op model.Op, o operation) *value {
 	case model.Get:
 		return m.getOp(o)
 	case model.Keys:
+		if slices.Contains(subject.names, "Object.prototype") {
+			return m.newList(textValue(prototypeKey), someConstant)
+		}
 		return m.listOf(m.keysOf(subject))
 	case model.Values:
 		return m.listOf(m.element(subject, o.node))

@@ -2,6 +2,8 @@ package flow
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 )
@@ -26,7 +28,9 @@ func (m *machine) schemaOp(op model.Op, o operation) *value {
 		key, _ := o.at(0).constantText()
 		return &value{truth: yes, schema: &schema{}, text: o.name + "." + key}
 	}
-	return &value{truth: yes, schema: own.with(admitted(op, o.at(0))), text: cmp.Or(o.receiver, unknown).text}
+	added := admitted(op, o.at(0))
+	added.closed = added.closed && !slices.ContainsFunc(o.owners, func(owner string) bool { return strings.HasPrefix(owner, "yup") }) // it keeps unknown keys
+	return &value{truth: yes, schema: own.with(added), text: cmp.Or(o.receiver, unknown).text}
 }
 
 // admitted returns the schema that one call of a validation library describes.
@@ -44,8 +48,9 @@ func admitted(op model.Op, operand *value) *schema {
 		probe, whole := labelled([]label{{datum: newDatum(model.Request, "", nil)}}), op == model.AdmitMatchFull
 		return &schema{safe: first(matchTest(probe, operand, whole, whole).factsIf(true)).safe}
 	}
-	fields := &schema{safe: keyed}
+	fields := &schema{safe: keyed, closed: len(operand.objects) == 1 && isDictionary(operand)}
 	for _, o := range operand.objects {
+		fields.closed = fields.closed && o.rest.value == nil
 		for _, f := range o.fields {
 			fields.fields = append(fields.fields, schemaField{f.name, (&schema{}).with(cmp.Or(f.cell.value, unknown).schema)})
 		}

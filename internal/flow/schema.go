@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // schema is what a validation library lets through. nil lets anything through.
 type schema struct {
 	safe   model.Class // for all that it admits
 	fields []schemaField
+	closed bool // what it returns has no other keys than its fields
 }
 
 type schemaField struct {
@@ -26,13 +28,54 @@ func (s *schema) with(other *schema) *schema {
 	case other == nil:
 		return s
 	}
-	both := &schema{safe: s.safe | other.safe, fields: slices.Clone(other.fields)}
+	both := &schema{safe: s.safe | other.safe, fields: slices.Clone(other.fields), closed: s.closed && other.keepsClosed() || other.closed && s.keepsClosed()}
 	for _, f := range s.fields { // a later field replaces an earlier one
 		if other.field(f.name) == nil {
 			both.fields = append(both.fields, f)
 		}
 	}
 	return both
+}
+
+// keepsClosed reports whether a schema that is joined to a closed one adds no unknown keys.
+func (s *schema) keepsClosed() bool { return s.closed || s.safe == 0 && len(s.fields) == 0 }
+
+// refinedBy returns a schema's value after a call that no model names, which may add keys unless it is known not to.
+func refinedBy(declared *value, c *call) *value {
+	if !declared.schema.closed || len(c.args) == 0 || strs.OneOf(c.name, "refine", "superRefine", "describe", "meta", "openapi", "pick", "omit", "partial", "required") {
+		return declared
+	}
+	declared = declared.clone()
+	declared.schema = &schema{safe: declared.schema.safe, fields: declared.schema.fields}
+	return declared
+}
+
+// schemaOf returns the schema that a datum, or a whole that it is a field of, came out of.
+func (m *machine) schemaOf(d *datum) *schema {
+	for same := d; same != nil; same = same.original {
+		if s := m.admittedBy[same]; s != nil {
+			return s
+		}
+	}
+	if d.parent == nil || d.how != "" || d.key == "" {
+		return nil
+	}
+	return m.schemaOf(d.parent).field(d.key)
+}
+
+// spreadOver writes the fields of what a closed schema returned into an object, and returns the labels of all other data.
+func (m *machine) spreadOver(o *object, labels []label) (others []label) {
+	for _, l := range labels {
+		s := m.schemaOf(l.datum)
+		if s == nil || !s.closed {
+			others = append(others, l)
+			continue
+		}
+		for _, f := range s.fields {
+			m.store(o, f.name, withGuards(labelled(partOf([]label{l}, f.name))), false)
+		}
+	}
+	return others
 }
 
 func (s *schema) field(name string) *schema {
@@ -69,7 +112,7 @@ func schemaFacts(s *schema, v *value) []fact {
 	}
 	var facts []fact
 	for _, l := range v.labels {
-		facts = append(facts, (&schema{s.safe &^ keyed, s.fields}).facts(l.datum)...)
+		facts = append(facts, (&schema{safe: s.safe &^ keyed, fields: s.fields}).facts(l.datum)...)
 	}
 	for _, o := range v.objects {
 		facts = append(facts, schemaFacts(s, labelled(cmp.Or(o.rest.value, unknown).labels))...)
@@ -90,6 +133,7 @@ func (m *machine) conformed(v *value, s *schema) *value {
 	}
 	made := v.withLabels(relabel(v.labels, func(l *label) {
 		l.datum = newDatum(l.datum.origin, l.datum.name, l.datum)
+		memoised(&m.admittedBy, l.datum, func(*datum) *schema { return s })
 		for _, f := range s.facts(l.datum) {
 			f.datum.declared |= f.safe
 		}

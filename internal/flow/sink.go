@@ -116,7 +116,7 @@ func (m *machine) asMarkup(v *value, written ir.Node, raw bool) *value {
 
 // schemeOf returns the request data that may make a link a "javascript:" one.
 func schemeOf(link *value) *value {
-	return fromRequest(link).keeping(func(l label) bool { return l.flags&leading != 0 && l.safe&model.Redirect == 0 })
+	return fromRequest(link).keeping(func(l label) bool { return l.flags&leading != 0 && l.safe&(model.Redirect|knownScheme) == 0 })
 }
 
 // textOf returns a value without what it holds as a container or record.

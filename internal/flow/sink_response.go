@@ -65,7 +65,10 @@ func (m *machine) sendBody(node ir.Node, class model.Class, body *value) {
 	}
 }
 
-var plainResponse = model.Condition{Test: model.Marked, Values: []string{"not-html"}}
+var (
+	plainResponse = model.Condition{Test: model.Marked, Values: []string{"not-html"}}
+	htmlResponse  = model.Condition{Test: model.Marked, Values: []string{"html"}}
+)
 
 func (m *machine) declaresPlainText(response *value) (found bool) {
 	m.reach(response, func(part *value) {

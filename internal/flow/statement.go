@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
 )
 
@@ -257,6 +258,8 @@ func (m *machine) runReturn(node ir.Node) {
 	}
 	if f.handler != nil && f.handler.Returns != 0 {
 		result = m.respond(node, f.handler, result)
+	} else if f.entry && f.handler != nil && m.language == ir.JavaScript && m.holds(htmlResponse, nil) { // Fastify and hapi send what is returned
+		m.sendBody(node, model.XSS, result)
 	} else if m.language == ir.Java && result.exact && f.caller != nil && f.caller.handler != nil { // a handler's helper may choose the view
 		m.checkReturnedView(node, result)
 	}

@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"slices"
+
 	"github.com/lingflow/lingflow/internal/ir"
 )
 
@@ -94,7 +96,21 @@ func (b *binder) declare(node ir.Node) {
 		b.export(node.Child(ir.Key).Text(), node)
 	case ir.Name:
 		b.declareTarget(node)
+	case ir.Call:
+		if b.file.Language == ir.JavaScript && assignsToExports(node) {
+			b.wildcards = append(b.wildcards, slices.Collect(node.Each(ir.Arg))[1:]...)
+		}
 	}
+}
+
+// assignsToExports reports whether a call is Object.assign(exports, ...), which exports all that its further arguments have.
+func assignsToExports(call ir.Node) bool {
+	callee := call.Child(ir.Callee)
+	if callee.Text() != "assign" || callee.Child(ir.Object).Text() != "Object" {
+		return false
+	}
+	target := call.Child(ir.Arg)
+	return isModuleExports(target) || target.Kind() == ir.Name && target.Text() == "exports"
 }
 
 func (b *binder) declareDefinition(node ir.Node) {

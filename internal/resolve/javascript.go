@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // wholeModule is the name under which "module.exports = x" is kept.
@@ -60,7 +61,7 @@ func (q *query) exported(module ir.Node, name string) Refs {
 		}
 		found := q.memberOfEach(module, q.load(whole), name)
 		for _, wildcard := range u.allWildcards() {
-			more := q.memberOfEach(wildcard, q.javaScriptModule(wildcard, wildcard.Text()), name)
+			more := q.memberOfEach(wildcard, q.exportedWhole(wildcard), name)
 			if len(more) > 0 && more[0].Kind > External {
 				return more
 			}
@@ -68,6 +69,54 @@ func (q *query) exported(module ir.Node, name string) Refs {
 		}
 		return found
 	})
+}
+
+// ExportingCalls returns the calls whose results a CommonJS module exports under a name, with no variable to hold them.
+// What such a call makes of its arguments, as a wrapper does of a function, shows only when it is run.
+func (x *Index) ExportingCalls(module Ref, name string) (calls []ir.Node) {
+	x.ask(func(q *query) Refs {
+		calls = q.callsUnder(module, name, maxSpreads)
+		return nil
+	})
+	return calls
+}
+
+// maxSpreads bounds how many objects, each spread into the next, a name is looked for in.
+const maxSpreads = 6
+
+func (q *query) callsUnder(owner Ref, name string, depth int) (calls []ir.Node) {
+	var values []ir.Node
+	var spread Refs
+	switch {
+	case depth == 0 || !owner.Node.OK() || owner.Node.File().Language != ir.JavaScript:
+	case owner.Kind == Module:
+		for _, export := range q.unit(owner.Node.File()).exportsOf(name) {
+			if export.Kind() == ir.Member {
+				values = append(values, Assigned(export))
+			}
+		}
+		spread = q.load(q.exportedAs(owner.Node, wholeModule))
+	case owner.Node.Kind() == ir.Map:
+		for item := range owner.Node.Each(ir.Item) {
+			if item.Kind() == ir.Spread {
+				spread = spread.with(q.value(item.Child(ir.Value)))
+			} else if item.Text() == name {
+				values = append(values, item.Child(ir.Value))
+			}
+		}
+	}
+	for _, inner := range spread {
+		calls = append(calls, q.callsUnder(inner, name, depth-1)...)
+	}
+	return append(calls, lists.Filter(values, func(value ir.Node) bool { return value.Kind() == ir.Call })...)
+}
+
+// exportedWhole returns the module of an "export *", or the value that is assigned into the exports.
+func (q *query) exportedWhole(wildcard ir.Node) Refs {
+	if wildcard.Role() == ir.Arg {
+		return q.value(wildcard)
+	}
+	return q.javaScriptModule(wildcard, wildcard.Text())
 }
 
 // exportedAs returns what a module's export statements and assignments give under a name.

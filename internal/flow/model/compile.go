@@ -87,7 +87,7 @@ func (e HandlerEntry) addTo(s *Set) error {
 	}
 	var c compiler
 	handler := &Handler{
-		Parameters: e.Parameters.fields(), Keys: e.Keys.fields(), Reads: e.Reads.fields(), Fields: e.Fields == Input,
+		Parameters: e.Parameters.fields(), Keys: e.Keys.fields(), Reads: e.Reads.fields(), After: e.After.fields(), Fields: e.Fields == Input,
 		Base: c.names(e.Base), Method: c.names(e.Method), Except: c.names(e.Except),
 		Returns: c.classes(e.Returns), When: c.conditions(e.When), Unless: c.conditions(e.Unless),
 	}
@@ -133,6 +133,6 @@ func (e PropagatorEntry) addTo(s *Set) error {
 
 func (e MarkEntry) addTo(s *Set) error {
 	var c compiler
-	mark := &Mark{Name: e.Mark, When: c.conditions(e.When), Unless: c.conditions(e.Unless)}
+	mark := &Mark{Name: e.Mark, Clears: e.Clears, When: c.conditions(e.When), Unless: c.conditions(e.Unless)}
 	return errors.Join(c.err, s.Marks.add(e.Call, mark))
 }

@@ -94,6 +94,7 @@ type HandlerEntry struct {
 	Reads      Words  `yaml:"reads"`
 	Base       Words  `yaml:"base"`
 	Method     Words  `yaml:"method"`
+	After      Words  `yaml:"after"`
 	Parameters Words  `yaml:"parameters"`
 	Fields     string `yaml:"fields" choices:"input"`
 	Keys       Words  `yaml:"keys"`
@@ -126,7 +127,7 @@ type GuardEntry struct {
 	Call   Words  `yaml:"call" required:"true"`
 	Class  Words  `yaml:"class" required:"true"`
 	Args   Words  `yaml:"args"`
-	Passes string `yaml:"passes" choices:"truthy,returns,no-error,found"`
+	Passes string `yaml:"passes" choices:"truthy,returns,no-error,found,must-find"`
 }
 
 // PropagatorEntry says how data moves through a call.
@@ -143,6 +144,7 @@ type PropagatorEntry struct {
 // MarkEntry names calls that change how later sinks behave.
 type MarkEntry struct {
 	Mark   string `yaml:"mark" required:"true"`
+	Clears string `yaml:"clears"`
 	Call   Words  `yaml:"call" required:"true"`
 	When   Words  `yaml:"when"`
 	Unless Words  `yaml:"unless"`

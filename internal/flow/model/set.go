@@ -64,6 +64,7 @@ type Handler struct {
 	Except       []string // globs of the types, defaults and annotations of parameters that are not input
 	Keys         []string // if any, the only parts of an input parameter that are input
 	Reads        []string // if any, it reads by key from one of these members of the signature's last parameter
+	After        []string // methods of its class that the framework calls first, and whose marks hold in it
 	Returns      Class
 	Fields       bool   // the text fields that have setters are input
 	Routes       string // of one function; the engine fills it in
@@ -120,6 +121,7 @@ const (
 	PassesByReturning = "returns"
 	PassesWithNoError = "no-error"
 	PassesByFinding   = "found"
+	PassesByMustFind  = "must-find" // it raises unless it finds a row
 )
 
 // Propagator is how data moves through a call.
@@ -134,7 +136,7 @@ type Propagator struct {
 
 // Mark is a call that changes how later sinks behave.
 type Mark struct {
-	Name         string
+	Name, Clears string
 	When, Unless []Condition
 }
 

@@ -1,4 +1,6 @@
 types:
+  - name: ssrf-req-filter request-filtering-agent.(useAgent|RequestFilteringHttpAgent|RequestFilteringHttpsAgent|globalHttpAgent|globalHttpsAgent)
+    is: web.ScreeningAgent
   - name: Number boolean Boolean BigInt bigint Date
     is: number
   - name: String string
@@ -131,7 +133,19 @@ guards:
     args: 0.where
     class: path
     passes: found
+  - call: .(findByPk|findById|findOneBy)
+    class: path
+    passes: found
+  - call: .(findFirstOrThrow|findUniqueOrThrow|findOneOrFail)
+    args: 0.where
+    class: path
+    passes: must-find
+  - call: .findOneByOrFail
+    class: path
+    passes: must-find
 propagators:
+  - call: Request
+    from: 0
   - call: file-type.(fromBuffer|fromStream|fileTypeFromBuffer|fileTypeFromStream|fileTypeFromBlob)
     op: clean
   - call: (@nestjs/cqrs).*.(execute|publish)
@@ -144,12 +158,12 @@ propagators:
   - call: JSON.parse qs.parse
     restores: nosql mass-assignment prototype
   - call: .searchParams
-    restores: redirect
+    restores: redirect ssrf
   - call: decodeURIComponent decodeURI unescape he.decode
     restores: all
   - call: structuredClone
     op: clone
-  - call: Promise.(resolve|reject|all|race|any|allSettled) Object.(freeze|seal) util.promisify .finally
+  - call: Promise.(resolve|reject|all|race|any|allSettled) Object.(freeze|seal|defineProperty|defineProperties|setPrototypeOf) util.promisify .finally
       express-async-handler @angular/core.inject
     op: same
   - call: util.format sprintf-js.sprintf
@@ -200,7 +214,7 @@ propagators:
     op: remove
   - call: .(sort|reverse|splice|fill)
     op: shuffle
-  - call: Object.keys
+  - call: Object.(keys|getOwnPropertyNames) Reflect.ownKeys
     op: keys
   - call: Object.values
     op: values

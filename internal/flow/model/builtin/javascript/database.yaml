@@ -32,7 +32,11 @@ sinks:
     call: .(findOne|findOneAndUpdate|findOneAndDelete|findOneAndRemove|updateOne|updateMany|deleteOne|deleteMany|countDocuments)
     unless: 0.where=* 0.include=* receiver=*repository|*repo file=sequelize|typeorm|@prisma
   - class: nosql
-    call: (mongoose|mongodb|marsdb|nedb).*.(find|findOne|update|updateOne|deleteOne|remove|count|aggregate|exists) .collection.(find|update|remove)
+    call: (mongoose|mongodb|marsdb|nedb).*.(find|findOne|update|updateOne|deleteOne|remove|count|aggregate|exists) .collection.(find|remove)
+  # With one argument, it updates a row that is called collection.
+  - class: nosql
+    call: .collection.update
+    when: 1=*
   - class: code
     key: $where
   - class: mass-assignment
@@ -51,3 +55,9 @@ sanitizers:
   - class: sql
     call: (mysql|mysql2|sqlstring).(escape|escapeId) (mysql|mysql2|mysql2/promise|sequelize).*.(escape|escapeId)
       .(escapeId|escapeLiteral|escapeIdentifier) pg-format pg-format.(ident|literal) (mysql|mysql2|sqlstring).format
+propagators:
+  # The row holds what was written to it.
+  - call: .PrismaClient*.(create|update)
+    op: dict
+    from: 0.data
+    when: 0.data=*

@@ -3,7 +3,7 @@ types:
       web.Context.(request|req) @sveltejs/kit.RequestEvent web.Request.(raw|req|request) @nestjs/common.*.switchToHttp.getRequest
     is: web.Request
   - name: express.Response http.ServerResponse fastify.FastifyReply next.NextApiResponse web.Context.(response|res)
-      web.Response.(status|code|raw)
+      web.Response.(status|code|raw|type|contentType|header|headers|set|cookie)
     is: web.Response
   - name: koa.(Context|ParameterizedContext)
     is: web.Context
@@ -105,11 +105,12 @@ handlers:
     parameters: input skip
     keys: input
     when: file=rocedure receiver=input|output|use|meta
-  - method: loader action
+  - method: loader action clientLoader clientAction
     parameters: web.Context
-    when: file=@remix-run|react-router
+    when: file=@remix-run|react-router|/+types/
   - method: Page *Page generateMetadata
     parameters: input skip
+    keys: params searchParams
     when: file=searchParams
   - signature: form|formData
     parameters: input skip
@@ -141,10 +142,40 @@ marks:
     call: web.Response.writeHead
     when: 1.Content-Type=*
     unless: 1.Content-Type=*html*|*svg*
+  - mark: html
+    clears: not-html
+    call: web.Response.(setHeader|set|header)
+    when: 0=content-type 1=*html*|*svg*
+  - mark: html
+    clears: not-html
+    call: web.Response.(type|contentType)
+    when: 0=*html*|*svg*
+  - mark: html
+    clears: not-html
+    call: web.Response.(headers|set)
+    when: 0.Content-Type=*html*|*svg*
+  - mark: html
+    clears: not-html
+    call: web.Response.(headers|set)
+    when: 0.content-type=*html*|*svg*
 sinks:
   - class: xss
-    call: web.Response.(send|write|end) web.Response.*.send
+    call: web.Response.(write|end)
     form: text
+    unless: mark=not-html
+  - class: xss
+    call: web.Response.send web.Response.*.send
+    form: text
+    unless: mark=not-html file='fastify|"fastify
+  # Fastify sends a text as text/plain, unless it is told otherwise.
+  - class: xss
+    call: web.Response.send web.Response.*.send
+    form: text
+    when: file='fastify|"fastify mark=html
+  - class: xss
+    call: web.Response.send web.Response.*.send
+    form: text
+    when: file='fastify|"fastify file='express'|"express"
     unless: mark=not-html
   - class: xss
     set: web.Context.body

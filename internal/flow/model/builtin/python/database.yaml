@@ -64,6 +64,33 @@ sanitizers:
   - class: sql
     call: (psycopg|psycopg2).sql.(Identifier|Literal|Placeholder) (pymysql|MySQLdb).escape_string pymysql.converters.escape_string
       .(quote_name|quote_ident|quote_identifier) psycopg2.extensions.(quote_ident|adapt)
+guards:
+  - call: django.shortcuts.get_object_or_404 .objects.get .objects.*.get
+    args: keywords
+    class: path
+    passes: must-find
+  - call: .query.get_or_404
+    class: path
+    passes: must-find
+  - call: .objects.filter .objects.*.filter .filter_by
+    args: keywords
+    class: path
+    passes: found
+  - call: .query.get
+    class: path
+    passes: found
+  - call: .session.get sqlalchemy.*Session.get
+    args: 1
+    class: path
+    passes: found
+  - call: .(first|exists|one_or_none)
+    args: self
+    class: path
+    passes: found
+  - call: .(first_or_404|one_or_404|one)
+    args: self
+    class: path
+    passes: must-find
 propagators:
   - call: (psycopg|psycopg2).sql.SQL.(format|join) sqlalchemy.(select|insert|update|delete|and_|or_|bindparam) sqlalchemy.*.(select|insert|update|delete)
       sqlmodel.select django.shortcuts.(get_object_or_404|get_list_or_404) django.contrib.auth.authenticate django.db.models.(Q|Value|When)

@@ -3,6 +3,9 @@ types:
     is: schema.Model
 propagators:
   - call: (rest_framework|django.forms|wtforms)*.(IntegerField|FloatField|DecimalField|BooleanField|DateField|DateTimeField|UUIDField|ChoiceField|SlugField)
+      (rest_framework|django.forms)*.(MultipleChoiceField|TypedChoiceField|TypedMultipleChoiceField|TimeField|DurationField|NullBooleanField|SplitDateTimeField)
+      django.forms*.(ModelChoiceField|ModelMultipleChoiceField) django_scopes.forms.(SafeModelChoiceField|SafeModelMultipleChoiceField)
+      rest_framework*.(PrimaryKeyRelatedField|SlugRelatedField|HyperlinkedRelatedField)
       marshmallow*.(Int|Integer|Float|Decimal|Bool|Boolean|Date|DateTime|UUID|Enum) pydantic.(conint|confloat)
       marshmallow*.OneOf wtforms*.(AnyOf|UUID) django.core.validators.validate_slug
     op: admit-inert

@@ -120,6 +120,7 @@ handlers:
     unless: file=flask_smorest|flask_rest|apiflask
   - base: flask_restful.Resource flask_restx.Resource flask.views.MethodView tornado.*Handler
     method: get post put patch delete on_message
+    after: set_default_headers initialize prepare
     parameters: input
     except: id *_id current_user user
   - signature: request cleaned_data
@@ -173,7 +174,11 @@ marks:
     unless: 0=*<*
   - mark: not-html
     call: .(set_header|send_header)
-    when: 0=content-type 1=*json*|text/plain*
+    when: 0=content-type 1=*json*|text/plain*|text/csv*|text/event-stream*|*octet-stream*
+  - mark: html
+    clears: not-html
+    call: .(set_header|send_header)
+    when: 0=content-type 1=*html*|*svg*
 sinks:
   - class: xss
     call: (flask|quart).(make_response|Response) werkzeug.wrappers.Response django.http.(HttpResponse|HttpResponseBadRequest|HttpResponseNotFound|HttpResponseForbidden|HttpResponseServerError)
@@ -276,6 +281,10 @@ sanitizers:
   - class: path
     call: web.Request.FILES.name web.Request.FILES.*.name
 propagators:
+  - call: tornado.httpclient.HTTPRequest
+    from: 0 url
+  - call: tornado.httputil.url_concat
+    from: 0 url
   - call: .from_string
     from: 0 source
     when: file=SandboxedEnvironment
