@@ -15,6 +15,9 @@ import (
 // judgeFacts accounts for each thing that a test checked and no longer does.
 func (c *comparison) judgeFacts(old, now *traced) {
 	lost := c.lostFacts(old)
+	if c.findOptionalThrow(lost, now) {
+		return
+	}
 	lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.judgeSuccessor(f, now) })
 	for _, alike := range []func(old, now *fact) bool{sameOutcome, sameStatement, sameShape, anyOther} {
 		lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.judgeReplacement(f, now, alike) })
