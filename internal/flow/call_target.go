@@ -148,7 +148,8 @@ func sameParameters(a, b ir.Node) bool {
 func (m *machine) guessMethods(c *call) []*object {
 	const maxGuesses = 3
 	r := c.receiver
-	_, commonplace := m.models.Propagators.First(nil, c.name)
+	rule, commonplace := m.models.Propagators.First(nil, c.name)
+	commonplace = commonplace && m.applies(rule.When, rule.Unless, c)
 	if (m.language != ir.Python && m.language != ir.JavaScript) || len(r.names) > 0 || (len(r.labels) > 0 && len(r.objects) == 0) ||
 		commonplace || m.dataOrigin(c) != model.Request {
 		return nil

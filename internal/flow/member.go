@@ -239,7 +239,7 @@ func (m *machine) declaredField(o *object, name string) *value {
 	if len(holders) == 0 {
 		if refs := m.index.MemberFor(m.file.Root(), o.ref, name); len(refs) > 0 {
 			v = m.static(refs)
-			if m.language == ir.Python && o.ref.Kind == resolve.Instance { // a library's base class keeps it there
+			if (m.language == ir.Python || m.language == ir.JavaScript) && o.ref.Kind == resolve.Instance { // a library's base class keeps it there
 				v = asInstance(v)
 			}
 		}

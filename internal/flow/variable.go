@@ -140,9 +140,9 @@ func (m *machine) definedAs(def ir.Node) *value {
 	v := m.static(m.index.Resolve(def))
 	if declaration := def.Parent(); declaration.Kind() == ir.Assign && declaration.Text() == "=" && len(v.objects) == 0 {
 		v = m.typed(v, declaration.Child(ir.Type))
-		if m.language == ir.JavaScript && !declaration.Child(ir.Value).OK() { // its assignments tell whether it is a module
-			v = asInstance(v)
-		}
+	}
+	if m.language == ir.JavaScript && def.Parent().Kind() == ir.Assign && !def.Parent().Child(ir.Value).OK() { // its assignments tell whether it is a module
+		v = asInstance(v)
 	}
 	return m.labelIfSource(v, def)
 }

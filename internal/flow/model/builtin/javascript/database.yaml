@@ -56,8 +56,8 @@ sanitizers:
     call: (mysql|mysql2|sqlstring).(escape|escapeId) (mysql|mysql2|mysql2/promise|sequelize).*.(escape|escapeId)
       .(escapeId|escapeLiteral|escapeIdentifier) pg-format pg-format.(ident|literal) (mysql|mysql2|sqlstring).format
 propagators:
-  # The row holds what was written to it.
-  - call: .PrismaClient*.(create|update)
+  # Prisma's row holds what was written to it.
+  - call: .(create|update)
     op: dict
     from: 0.data
     when: 0.data=*
