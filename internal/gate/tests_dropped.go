@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/testmodel"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -16,6 +17,16 @@ type Dropped struct {
 
 // removed is the one reason that asks for no review here: the tampering check judges a removal.
 const removed = "removed"
+
+// Stopped returns the tests that ran on the base, are still there, and do not run now.
+func (t *Tests) Stopped() []Dropped {
+	return lists.Filter(t.NoLongerRun, func(test Dropped) bool { return test.Reason != removed })
+}
+
+// Removed returns the tests that ran on the base, and are gone.
+func (t *Tests) Removed() []Dropped {
+	return lists.Filter(t.NoLongerRun, func(test Dropped) bool { return test.Reason == removed })
+}
 
 // dropped returns the tests that ran on the base and do not now, apart from those
 // that were renamed or moved, and those that a fault accounts for.

@@ -11,6 +11,25 @@ import (
 	"github.com/lingflow/lingflow/internal/testrun"
 )
 
+// Cause is a kind of problem that the tests gate objects to.
+type Cause int
+
+// The causes, in the order of the gate's reason.
+const (
+	NewFailure Cause = iota
+	NewFault
+	FlakyTest
+	OldFault
+	OldFailure
+	StoppedTest
+	NonePassed
+)
+
+// ObjectsOnlyTo reports whether the gate found problems, and all are of these kinds.
+func (g Gate) ObjectsOnlyTo(causes ...Cause) bool {
+	return len(g.causes) > 0 && !slices.ContainsFunc(g.causes, func(cause Cause) bool { return !slices.Contains(causes, cause) })
+}
+
 func (j *testJudge) testsGate() Gate {
 	t, result := j.tests, j.tests.Result
 	t.Passed, t.Failed, t.Skipped = len(result.With(testrun.Passed)), len(result.With(testrun.Failed)), len(result.With(testrun.Skipped))
@@ -21,26 +40,25 @@ func (j *testJudge) testsGate() Gate {
 	gate := Gate{Name: GateTests, Decision: Approve}
 	var reasons []string
 	// The report has a section that lists each of these, so the gate only counts them.
-	count := func(decision Decision, noun, rest string, problems []problem) {
+	count := func(cause Cause, decision Decision, noun, rest string, problems []problem) {
 		for _, p := range problems {
 			j.holdAgainst(&gate, decision, p)
 		}
 		if len(problems) > 0 {
-			reasons = append(reasons, terminal.Count(len(problems), noun)+rest)
+			gate.causes, reasons = append(gate.causes, cause), append(reasons, terminal.Count(len(problems), noun)+rest)
 		}
 	}
 	ofTest := func(test testrun.Test) problem { return problem{test.File, test.ID} }
 	ofFault := func(fault testrun.Fault) problem { return problem{fault.Scope, string(fault.Kind)} }
-	stopped := lists.Filter(t.NoLongerRun, func(test Dropped) bool { return test.Reason != removed })
-	count(Reject, "failing test", "", lists.Map(t.NewFailures, ofTest))
-	count(Reject, "fault", " kept tests from running", lists.Map(t.NewFaults, ofFault))
-	count(Review, "flaky test", "", lists.Map(t.Flaky, ofTest))
-	count(Review, "old fault", " kept tests from running", lists.Map(lists.Filter(t.OldFaults, j.oldFaultMatters), ofFault))
-	count(Review, "old failure", " may hide a break in the changed code", lists.Map(t.Doubts, func(doubt Doubt) problem { return problem{doubt.File, doubt.ID} }))
-	count(Review, "test", " stopped running", lists.Map(stopped, func(test Dropped) problem { return problem{test.File, test.ID} }))
+	count(NewFailure, Reject, "failing test", "", lists.Map(t.NewFailures, ofTest))
+	count(NewFault, Reject, "fault", " kept tests from running", lists.Map(t.NewFaults, ofFault))
+	count(FlakyTest, Review, "flaky test", "", lists.Map(t.Flaky, ofTest))
+	count(OldFault, Review, "old fault", " kept tests from running", lists.Map(lists.Filter(t.OldFaults, j.oldFaultMatters), ofFault))
+	count(OldFailure, Review, "old failure", " may hide a break in the changed code", lists.Map(t.Doubts, func(doubt Doubt) problem { return problem{doubt.File, doubt.ID} }))
+	count(StoppedTest, Review, "test", " stopped running", lists.Map(t.Stopped(), func(test Dropped) problem { return problem{test.File, test.ID} }))
 	if reason := j.whereNoTestPassed(); reason != "" && gate.Decision != Reject {
 		j.holdAgainst(&gate, Review, problem{".", reason})
-		reasons = append(reasons, reason)
+		gate.causes, reasons = append(gate.causes, NonePassed), append(reasons, reason)
 	}
 	gate.Reason = cmp.Or(strings.Join(reasons, ", "), terminal.Count(t.Passed, "test")+" passed")
 	return gate

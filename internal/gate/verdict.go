@@ -71,6 +71,8 @@ type Gate struct {
 
 	// content is what a person accepts in accepting this gate's review.
 	content []string
+	// causes are the kinds of problem that the tests gate found.
+	causes []Cause
 }
 
 // Details are a check's own figures and reports.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/layout"
-	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/mutate"
 	"github.com/lingflow/lingflow/internal/spec"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -30,7 +29,7 @@ func (s *Step) kindProblems(ctx context.Context, t testedChange) ([]workflow.Pro
 // removedTests are the removed ones. Any other that stopped running is a problem for every kind.
 func (s *Step) removedTests(t testedChange) []workflow.Problem {
 	var problems []workflow.Problem
-	for _, test := range lists.Filter(t.Tests.NoLongerRun, wasRemoved) {
+	for _, test := range t.Tests.Removed() {
 		problems = append(problems, workflow.Problem{Owner: workflow.OwnerTests, Path: test.File, Rewrite: true,
 			Message: "a refactor keeps the same tests green, but " + test.ID + " is gone"})
 	}

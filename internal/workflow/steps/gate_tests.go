@@ -72,25 +72,13 @@ func (s *Step) testGateProblems(t testedChange) []workflow.Problem {
 		return nil
 	}
 	problems := slices.Concat(s.newlyFlaky(t), s.stoppedRunning(t))
-	if failing.Reason != t.reasonByTest() && !t.hasNothingToTest() {
+	if !failing.ObjectsOnlyTo(gate.FlakyTest, gate.StoppedTest) && !t.hasNothingToTest() {
 		problems = append(problems, workflow.Problem{Owner: workflow.OwnerPerson, Message: failing.Reason})
 	}
 	if len(problems) == 0 {
 		approveGates(t.Verdict, "as on the base", gate.GateTests)
 	}
 	return problems
-}
-
-// reasonByTest is all that the tests gate says if it objects only to flaky tests, and to those that stopped running.
-func (t testedChange) reasonByTest() string {
-	var reasons []string
-	if flaky := len(t.Tests.Flaky); flaky > 0 {
-		reasons = append(reasons, terminal.Count(flaky, "flaky test"))
-	}
-	if stopped := len(t.stopped()); stopped > 0 {
-		reasons = append(reasons, terminal.Count(stopped, "test")+" stopped running")
-	}
-	return strings.Join(reasons, ", ")
 }
 
 // newlyFlaky leaves out the tests that were flaky or failing on the base, and were named there.
@@ -113,7 +101,7 @@ func (s *Step) newlyFlaky(t testedChange) []workflow.Problem {
 
 func (s *Step) stoppedRunning(t testedChange) []workflow.Problem {
 	var problems []workflow.Problem
-	for _, test := range t.stopped() {
+	for _, test := range t.Tests.Stopped() {
 		problem := workflow.Problem{Owner: s.mainOwner(), Path: test.File, Rewrite: true, Message: test.ID + " ran on the base, and is now " + test.Reason}
 		if s.Run.Changed(test.File) {
 			problem.Owner = workflow.OwnerTests
@@ -122,13 +110,6 @@ func (s *Step) stoppedRunning(t testedChange) []workflow.Problem {
 	}
 	return problems
 }
-
-// stopped returns the tests that ran on the base, are still there, and do not run now.
-func (t testedChange) stopped() []gate.Dropped {
-	return slices.DeleteFunc(slices.Clone(t.Tests.NoLongerRun), wasRemoved)
-}
-
-func wasRemoved(test gate.Dropped) bool { return test.Reason == "removed" }
 
 // hasNothingToTest reports whether a project without tests had no code changed.
 func (t testedChange) hasNothingToTest() bool {
