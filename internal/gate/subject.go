@@ -158,13 +158,12 @@ func (s *Subject) openChange(ctx context.Context, base *repo.Commit) (repo.Tree,
 		change, err := s.Checkout.ChangeSince(ctx, base)
 		return s.Checkout, change, err
 	}
-	staged, err := s.Checkout.Git.Staged(ctx)
+	staged, change, err := s.Checkout.Git.Staged(ctx, base)
 	if err != nil {
 		return nil, nil, err
 	}
 	s.commits = append(s.commits, staged)
-	change, err := s.Checkout.Git.Diff(ctx, base.ID, staged.ID)
-	return staged, change, err
+	return staged, change, nil
 }
 
 func (s *Subject) setBase(base repo.Tree, change repo.Change) {

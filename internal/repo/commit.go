@@ -3,11 +3,9 @@ package repo
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -158,21 +156,4 @@ func (g *Git) rawDiff(ctx context.Context, sides ...string) (Change, error) {
 	}
 	change.sort()
 	return change, nil
-}
-
-// Staged opens the tree that a commit would record now. Inside a git hook, that
-// is the index which git names.
-func (g *Git) Staged(ctx context.Context) (*Commit, error) {
-	indexed := g
-	if index := os.Getenv("GIT_INDEX_FILE"); index != "" {
-		indexed = NewGit(g.Dir, g.WorkTree, append(slices.Clone(g.Env), "GIT_INDEX_FILE="+index)...)
-	}
-	id, err := indexed.Run(ctx, "write-tree")
-	if failure, ok := errors.AsType[*GitError](err); ok && strings.Contains(failure.Stderr, ": unmerged (") {
-		file, _, _ := strings.Cut(failure.Stderr, ": unmerged (")
-		return nil, fmt.Errorf("%s has a merge conflict, so there is no next commit to judge yet; resolve it and run git add", file)
-	} else if err != nil {
-		return nil, err
-	}
-	return g.Commit(ctx, id)
 }
