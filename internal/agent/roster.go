@@ -91,8 +91,11 @@ func (r *Roster) Flag() string { return r.flag }
 // Name returns the name of a role's backend, or "" if it has none.
 func (r *Roster) Name(role string) string { return cmp.Or(r.settings.Roles[role], r.settings.Default) }
 
-// Unpriced says why a budget in dollars cannot hold one of the backends, or returns nil.
-func (r *Roster) Unpriced() error {
+// Holds returns nil, or why a budget that is only in dollars cannot stop one of the backends.
+func (r *Roster) Holds(budget Budget) error {
+	if budget.USD == 0 || budget.Tokens > 0 {
+		return nil
+	}
 	for _, name := range slices.Sorted(maps.Keys(r.backends)) {
 		if backend, ok := r.backends[name].(Unpriced); ok {
 			if err := backend.Unpriced(); err != nil {

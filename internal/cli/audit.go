@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -39,8 +38,8 @@ func auditCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&o.BackendName, "agent", "", "the `BACKEND` that examines what the engine cannot settle, and judges")
-	budgetFlag(command, &o.Budget)
-	flags.Int64Var(&o.Budget.Tokens, "budget-tokens", defaultAuditTokens, "spend at most this many `TOKENS`; 0 is no limit")
+	o.Budget.Tokens = defaultAuditTokens
+	budgetFlags(command, &o.Budget, spendAtMost)
 	flags.BoolVar(&o.Prove, "prove", false, "try each finding with a harmless marker, on a copy of the project in the sandbox")
 	flags.BoolVar(&o.replay, "replay", false, "run the saved proofs, each of which passes once its flaw is fixed")
 	flags.StringVar(&o.ProofDir, "proofs", "", "keep proofs in this `DIR`; --replay also takes one proof's file")
@@ -54,9 +53,6 @@ func auditCommand() *cobra.Command {
 }
 
 func (o *auditOptions) run(command *cobra.Command) error {
-	if o.Budget.Tokens < 0 {
-		return errors.New("a budget must be 0 or more")
-	}
 	if o.BackendName != "" {
 		roster, err := backends.Choose(o.BackendName)
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,17 +75,38 @@ func (d *dollars) Type() string   { return "USD" }
 
 func (d *dollars) Set(value string) error {
 	amount, err := strconv.ParseFloat(value, 64)
-	if err != nil || !(amount >= 0) {
-		return errors.New("a budget must be a number, 0 or more")
+	if err != nil || !(amount > 0) || math.IsInf(amount, 0) {
+		return errNoBudget
 	}
 	*d = dollars(amount)
 	return nil
 }
 
-// budgetFlag adds --budget to a command that is no run.
-func budgetFlag(command *cobra.Command, budget *agent.Budget) {
-	command.Flags().Var((*dollars)(&budget.USD), "budget", "spend at most this many `USD`")
+// tokenCount is a flag that takes a number of tokens to spend.
+type tokenCount int64
+
+func (t *tokenCount) String() string { return strconv.FormatInt(int64(*t), 10) }
+func (t *tokenCount) Type() string   { return "TOKENS" }
+
+func (t *tokenCount) Set(value string) error {
+	count, err := strconv.ParseInt(value, 0, 64)
+	if err != nil || count <= 0 {
+		return errNoBudget
+	}
+	*t = tokenCount(count)
+	return nil
 }
+
+// errNoBudget refuses 0 too, which an [agent.Budget] takes for no limit.
+var errNoBudget = errors.New("a budget must be a number, more than 0")
+
+// budgetFlags adds --budget and --token-budget, whose defaults are in budget. effect is followed by the unit.
+func budgetFlags(command *cobra.Command, budget *agent.Budget, effect string) {
+	command.Flags().Var((*dollars)(&budget.USD), "budget", effect+" `USD`")
+	command.Flags().Var((*tokenCount)(&budget.Tokens), "token-budget", effect+" `TOKENS`")
+}
+
+const spendAtMost = "spend at most this many"
 
 // agentOptions are the flags of a command that puts one piece of work to a model.
 type agentOptions struct {
@@ -95,7 +117,7 @@ type agentOptions struct {
 func (o *agentOptions) addFlags(command *cobra.Command, usage string) {
 	command.Flags().StringVar(&o.agent, "agent", "", usage)
 	command.Flags().BoolVar(&o.request.Sandbox.Disabled, "no-sandbox", false, "run the agent's program without the sandbox")
-	budgetFlag(command, &o.request.Budget)
+	budgetFlags(command, &o.request.Budget, spendAtMost)
 }
 
 // consult calls ask with the chosen backend, and meanwhile shows what is being done.
@@ -103,6 +125,9 @@ func (o *agentOptions) consult(command *cobra.Command, step, doing string, ask f
 	backend, err := backends.Choose(o.agent)
 	if err != nil {
 		return err
+	}
+	if err := backend.Holds(o.request.Budget); err != nil {
+		return fmt.Errorf("--budget cannot be kept, so nothing was asked. Add --token-budget, or give a price.\n%w", err)
 	}
 	progress := terminal.NewProgress(command.ErrOrStderr())
 	defer progress.Done()

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,11 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lingflow/lingflow/internal/agent/backends"
+	"github.com/lingflow/lingflow/internal/agent"
 	"github.com/lingflow/lingflow/internal/hook/tasklist"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/report"
-	"github.com/lingflow/lingflow/internal/sandbox"
 	"github.com/lingflow/lingflow/internal/schedule"
 	"github.com/lingflow/lingflow/internal/spec"
 	"github.com/lingflow/lingflow/internal/team"
@@ -22,11 +22,9 @@ import (
 )
 
 type planOptions struct {
-	workers     int
-	format      string
-	from, agent string
-	taskList    string
-	sandbox     sandbox.Options
+	agentOptions
+	workers                int
+	format, from, taskList string
 }
 
 func planCommand() *cobra.Command {
@@ -53,8 +51,7 @@ func planCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.IntVar(&o.workers, "workers", schedule.DefaultWorkers, "how many workers there are, unless the file names them")
 	flags.StringVar(&o.from, "from", "", "have the analyst split this `SPEC` into tasks")
-	flags.StringVar(&o.agent, "agent", "", "the analyst's `BACKEND`: claude, codex, anthropic:MODEL, openai:MODEL or cmd:PATH")
-	flags.BoolVar(&o.sandbox.Disabled, "no-sandbox", false, "run the analyst without the sandbox")
+	o.addFlags(command, "the analyst's `BACKEND`: claude, codex, anthropic:MODEL, openai:MODEL or cmd:PATH")
 	flags.StringVar(&o.taskList, "export-claude", "", "write the plan as the Claude Code task `LIST` of this name, with owners")
 	formatFlag(command, &o.format)
 	return command
@@ -128,18 +125,17 @@ func (o *planOptions) split(command *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
-	roster, err := backends.Choose(o.agent)
-	if err != nil {
-		return err
-	}
 	checkout, err := repo.Open(".")
 	if err != nil {
 		return err
 	}
-	progress := terminal.NewProgress(command.ErrOrStderr())
-	progress.Update("the analyst is splitting the spec", 0, 0)
-	tasks, spent, err := team.Split(command.Context(), roster, checkout, large, o.sandbox)
-	if progress.Done(); spent.Tokens() > 0 {
+	var tasks []byte
+	var spent agent.Usage
+	err = o.consult(command, "plan", "the analyst is splitting the spec", func(ctx context.Context, analyst agent.Backend, request agent.Request) (err error) {
+		tasks, spent, err = team.Split(ctx, analyst, request, checkout, large)
+		return err
+	})
+	if spent.Tokens() > 0 {
 		fmt.Fprintf(command.ErrOrStderr(), "The analyst used %d tokens.\n", spent.Tokens())
 	}
 	if err == nil {

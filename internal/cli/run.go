@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lingflow/lingflow/internal/agent"
 	"github.com/lingflow/lingflow/internal/agent/backends"
 	"github.com/lingflow/lingflow/internal/sandbox"
 	"github.com/lingflow/lingflow/internal/team"
@@ -36,15 +37,7 @@ func (o *driveOptions) addFlags(command *cobra.Command) {
 }
 
 func (o *driveOptions) addBudgetFlags(command *cobra.Command) {
-	command.Flags().Float64Var(&o.budget.USD, "budget", 0, "stop for a person once the run has spent this many `USD`")
-	command.Flags().Int64Var(&o.budget.Tokens, "token-budget", 0, "stop for a person once the run has spent this many `TOKENS`")
-	command.PreRunE = func(command *cobra.Command, _ []string) error {
-		flags := command.Flags()
-		if (flags.Changed("budget") && o.budget.USD == 0) || (flags.Changed("token-budget") && o.budget.Tokens == 0) {
-			return errors.New("a budget must be more than 0; leave the flag out for no limit")
-		}
-		return o.budget.Validate()
-	}
+	budgetFlags(command, (*agent.Budget)(&o.budget), "stop for a person once the run has spent this many")
 }
 
 // openEngine returns the engine on the user's own runs.

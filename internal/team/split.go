@@ -16,7 +16,6 @@ import (
 	"github.com/lingflow/lingflow/internal/citation"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
-	"github.com/lingflow/lingflow/internal/sandbox"
 	"github.com/lingflow/lingflow/internal/schedule"
 	"github.com/lingflow/lingflow/internal/spec"
 	"github.com/lingflow/lingflow/internal/testrun"
@@ -44,7 +43,7 @@ type proposal struct {
 
 // Split has the analyst divide a spec into tasks, and returns them as a tasks file that can be
 // planned and leaves no criterion out. The analyst reads a copy of the project without its ignored files.
-func Split(ctx context.Context, analyst agent.Backend, checkout *repo.Checkout, whole *spec.Spec, options sandbox.Options) (_ []byte, _ agent.Usage, err error) {
+func Split(ctx context.Context, analyst agent.Backend, request agent.Request, checkout *repo.Checkout, whole *spec.Spec) (_ []byte, _ agent.Usage, err error) {
 	workspace, err := os.MkdirTemp("", "lingflow-plan-")
 	if err != nil {
 		return nil, agent.Usage{}, err
@@ -62,14 +61,13 @@ func Split(ctx context.Context, analyst agent.Backend, checkout *repo.Checkout, 
 		prompt += "- " + criterion.ID + " " + redact.Text(criterion.Text) + "\n"
 	}
 	var file []byte
-	answer, err := agent.Ask(ctx, analyst, agent.Request{
-		Role: "analyst", Step: "plan", Attempt: 1, Workspace: workspace, Checkout: checkout.Root, Sandbox: options,
-		System: splitInstructions, Prompt: prompt, Schema: json.RawMessage(splitSchema),
-		Validate: func(answer json.RawMessage) (err error) {
-			file, err = tasksFile(answer, whole)
-			return err
-		},
-	})
+	request.Role, request.Workspace, request.Checkout = "analyst", workspace, checkout.Root
+	request.System, request.Prompt, request.Schema = splitInstructions, prompt, json.RawMessage(splitSchema)
+	request.Validate = func(answer json.RawMessage) (err error) {
+		file, err = tasksFile(answer, whole)
+		return err
+	}
+	answer, err := agent.Ask(ctx, analyst, request)
 	return file, answer.Usage, err
 }
 

@@ -73,10 +73,10 @@ var errUnpriced = errors.New("a budget in dollars cannot stop this run")
 
 // checkPrices keeps a run whose only limit is in dollars from spending what it cannot count.
 func checkPrices(r *workflow.Run, roster *agent.Roster) error {
-	if r.Budget.USD == 0 || r.Budget.Tokens > 0 || r.UnpricedAllowed {
+	if r.UnpricedAllowed {
 		return nil
 	}
-	if err := roster.Unpriced(); err != nil {
+	if err := roster.Holds(agent.Budget(r.Budget)); err != nil {
 		return fmt.Errorf("%w: %w", errUnpriced, err)
 	}
 	return nil
