@@ -42,6 +42,7 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_TOKEN: ${{ inputs.token }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
+        PULL_REQUEST_BASE: ${{ github.event.pull_request.base.sha }}
         PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
         MERGE_GROUP_REF: ${{ github.event.merge_group.head_ref }}
       run: PATH="$RUNNER_TEMP/lingflow:$PATH" bash "$GITHUB_ACTION_PATH/action/check.sh"

@@ -13,6 +13,10 @@ refuse() {
 if [[ -n $PULL_REQUEST_HEAD ]] && ! git merge-base --is-ancestor "$PULL_REQUEST_HEAD" HEAD; then
   refuse "The checkout does not hold the pull request's last commit. Check out its head or its merge, with fetch-depth: 0."
 fi
+# GitHub's merge is made on the base branch as it is now, while the event names it as it was. Others' work lies between the two.
+if [[ -n $PULL_REQUEST_HEAD && $INPUT_BASE == "$PULL_REQUEST_BASE" && $(git rev-parse --verify --quiet 'HEAD^2') == "$PULL_REQUEST_HEAD" ]]; then
+  INPUT_BASE=$(git rev-parse 'HEAD^1')
+fi
 for switch in "$INPUT_TESTS" "$INPUT_MUTATE"; do
   [[ $switch =~ ^(true|false|)$ ]] || refuse "The inputs tests and mutate must be true or false."
 done

@@ -16,8 +16,9 @@ import (
 	"github.com/lingflow/lingflow/internal/testenv"
 )
 
-func TestOnlyAnotherMaintainerAcceptsAReviewInTheAction(t *testing.T) {
-	t.Parallel()
+// action returns a function that runs the Action's step in dir, on a pull request with one review or none, and the summary's file.
+func action(t *testing.T, dir string) (run func(review string, variables ...string) (int, string), summary string) {
+	t.Helper()
 	bin, scratch := t.TempDir(), t.TempDir()
 	if output, err := exec.Command("go", "build", "-o", bin, "../action/accepted").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
@@ -30,22 +31,57 @@ func TestOnlyAnotherMaintainerAcceptsAReviewInTheAction(t *testing.T) {
 		}
 		fmt.Fprintf(w, `{"data":{"repository":{"pullRequest":{"author":{"login":"author"},"latestOpinionatedReviews":{"nodes":[%s]}}}}}`, reviews.Load())
 	}))
-	defer api.Close()
-	dir := testenv.Repository(t, map[string]string{"app.py": "print(1)\n"})
-	testenv.Write(t, dir, map[string]string{"deploy.sh": "true\n"})
+	t.Cleanup(api.Close)
 	script, _ := filepath.Abs("../action/check.sh")
-	summary := filepath.Join(scratch, "summary.md")
-	run := func(review string, variables ...string) (int, string) {
+	summary = filepath.Join(scratch, "summary.md")
+	return func(review string, variables ...string) (int, string) {
 		reviews.Store(review)
 		step := exec.Command("bash", script)
 		step.Dir, step.Env = dir, append(testenv.Environment(t.TempDir()), "PATH="+bin+":"+os.Getenv("PATH"),
 			"RUNNER_TEMP="+scratch, "GITHUB_STEP_SUMMARY="+summary, "GITHUB_GRAPHQL_URL="+api.URL, "GITHUB_REPOSITORY=team/shop",
 			"PULL_REQUEST=7", "INPUT_TOKEN=dummy", "INPUT_BASE=main", "INPUT_TESTS=false", "INPUT_MUTATE=false", "INPUT_FAIL_ON=review",
-			"PULL_REQUEST_HEAD=main", "MERGE_GROUP_REF=")
+			"PULL_REQUEST_BASE=main", "PULL_REQUEST_HEAD=main", "MERGE_GROUP_REF=")
 		step.Env = append(step.Env, variables...)
 		output, _ := step.CombinedOutput()
 		return step.ProcessState.ExitCode(), string(output)
+	}, summary
+}
+
+func TestTheActionLeavesOutWhatTheBaseBranchGainedSince(t *testing.T) {
+	t.Parallel()
+	dir := testenv.Repository(t, map[string]string{"app.py": "print(1)\n"})
+	git := func(args ...string) string { return strings.TrimSpace(testenv.Git(t, dir, args...)) }
+	commit := func(branch, file string) string {
+		git("checkout", "-q", "-b", branch, "main")
+		testenv.Write(t, dir, map[string]string{file: "pass\n"})
+		git("add", file)
+		git("commit", "-m", branch)
+		return git("rev-parse", "HEAD")
 	}
+	run, _ := action(t, dir)
+	code, script := commit("code", "new.py"), commit("script", "deploy.sh")
+	for _, test := range []struct {
+		first, second, head, base string
+		want                      int
+	}{
+		{script, code, code, "main", 0},
+		{code, script, script, "main", 3},
+		{script, code, "HEAD", "main", 3},          // the author's own merge
+		{script, code, code, "refs/heads/main", 3}, // a base that the workflow chose
+	} {
+		git("checkout", "-q", "--detach", test.first)
+		git("merge", "--no-edit", test.second)
+		if status, log := run("", "PULL_REQUEST_HEAD="+git("rev-parse", test.head), "INPUT_BASE="+test.base); status != test.want {
+			t.Errorf("%+v: exit status %d\n%s", test, status, log)
+		}
+	}
+}
+
+func TestOnlyAnotherMaintainerAcceptsAReviewInTheAction(t *testing.T) {
+	t.Parallel()
+	dir := testenv.Repository(t, map[string]string{"app.py": "print(1)\n"})
+	testenv.Write(t, dir, map[string]string{"deploy.sh": "true\n"})
+	run, summary := action(t, dir)
 
 	status, log := run("")
 	written, _ := os.ReadFile(summary)
