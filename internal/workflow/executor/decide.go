@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/persist"
 	"github.com/lingflow/lingflow/internal/redact"
 	"github.com/lingflow/lingflow/internal/repo"
 	"github.com/lingflow/lingflow/internal/spec"
@@ -31,6 +32,9 @@ func (e *Engine) Decide(ctx context.Context, id string, answer workflow.Answer) 
 	}
 	run, err := e.Load(ctx, id)
 	if err != nil {
+		return err
+	}
+	if _, err := e.Store.Journal(ctx, id); errors.Is(err, persist.ErrNewer) { // a damaged one must not keep a person from cancelling
 		return err
 	}
 	if answer.By == (repo.Identity{}) {
