@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/lingflow/lingflow/internal/markdown"
 	"github.com/lingflow/lingflow/internal/strictyaml"
@@ -14,8 +15,8 @@ import (
 
 // criterionPattern takes an item apart into the prefix and number of its id, its tag and its text.
 var criterionPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^[*_`\\[]*((?i:AC)-?|[A-Z]{1,5}-)(\\d+)" +
-		"[*_`\\]]*[*_:：.)\\s\\p{Zs}]*(?:[\\[(【（]((?i:boundary|error))[\\])】）])?[*_:：—–\\s\\p{Zs}]*(.*)")
+	return regexp.MustCompile("^[*_`\\[(（【]*((?i:AC)\\p{Pd}?|[A-Z]{1,5}\\p{Pd})(\\d+)" +
+		"[*_`\\]）】]*[*_:：.)\\s\\p{Zs}]*(?:[\\[(【（]((?i:boundary|error))[\\])】）])?[*_:：—–\\s\\p{Zs}]*(.*)")
 })
 
 // criteriaOf takes the items that open with AC-n. In a spec without any, it numbers
@@ -27,7 +28,7 @@ func criteriaOf(file string, blocks []markdown.Block) ([]Criterion, error) {
 		if b.Kind != markdown.Item || match == nil {
 			continue
 		}
-		prefix, number := strings.ToUpper(strings.TrimSuffix(match[1], "-")), match[2]
+		prefix, number := strings.ToUpper(strings.TrimRightFunc(match[1], unicode.IsPunct)), match[2]
 		criterion := Criterion{Tag: strings.ToLower(match[3]), Text: match[4], Line: b.Line}
 		if prefix == "AC" {
 			criterion.ID = "AC-" + cmp.Or(strings.TrimLeft(number, "0"), "0")

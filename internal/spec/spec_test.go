@@ -32,6 +32,10 @@ func TestCriteria(t *testing.T) {
 			"- AC-1 plain\n* **AC-2** [Boundary]: bold\n  goes on\n1. [ ] AC-03: [error] `x` fails\n- **AC-4 [error]** both\n- AC-5：退款\n- AC-6 `f()` is 1\n- AC-7 -1 is refused",
 			[]string{"1 AC-1||plain", "2 AC-2|boundary|bold goes on", "4 AC-3|error|`x` fails", "5 AC-4|error|both", "6 AC-5||退款", "7 AC-6||`f()` is 1", "8 AC-7||-1 is refused"},
 		},
+		"as word processors and models write them": {
+			"- AC\u20111 no break\n- AC\u20132 a dash\n- (AC-3) round\n- 【AC-4】退款",
+			[]string{"1 AC-1||no break", "2 AC-2||a dash", "3 AC-3||round", "4 AC-4||退款"},
+		},
 		"saved on Windows": {"\ufeff---\r\nkind: Fix\r\n---\r\n- AC-1 one\r\n", []string{"4 AC-1||one"}},
 		"not criteria": {
 			"AC-1 in prose\n\n```\n- AC-2 an example\n```\n<!--\n- AC-3 dropped\n-->\n- see AC-4\n- SEC-001 a principle\n- UTF-8 text\n- AC-9 real",
