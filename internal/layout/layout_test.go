@@ -30,7 +30,7 @@ func TestConventions(t *testing.T) {
 			".github/dependabot.yml actions.yml Jenkinsfile.md action.json"},
 		"unanalysed": {func(file string) bool { return Unanalysed(file) != "" },
 			`Dockerfile.prod db/1.SQL Makefile .claude/settings.json .cursor/hooks.json App.vue docker-compose-prod.yml compose.prod.yaml
-			.devcontainer/devcontainer.json`,
+			.devcontainer/devcontainer.json app.wsgi DEPLOY.PY Main.JS form.cgi tasks/db.rake`,
 			"README a.py uv.lock logo.svg Dockerfile.md .claude/commands/fix.md .cursor/rules/style.mdc compose.css"},
 	} {
 		for want, files := range map[bool]string{true: test.yes, false: test.no} {

@@ -10,12 +10,13 @@ import (
 const (
 	shellScript   = "a shell script"
 	otherLanguage = "code in a language that lingflow does not read"
+	oddlyNamed    = "source under an extension that lingflow does not read"
 )
 
 // IsCode reports whether a file is program text, in any language.
 func IsCode(file string) bool {
 	what := Unanalysed(file)
-	return Language(file) != "" || what == shellScript || what == otherLanguage
+	return Language(file) != "" || what == shellScript || what == otherLanguage || what == oddlyNamed
 }
 
 // Unanalysed returns what a file is, in a word or two, if it can run but
@@ -31,6 +32,8 @@ func Unanalysed(file string) string {
 		return ""
 	case isContainerFile(base):
 		return "a container file"
+	case Language(base) != "", strs.HasSuffix(base, ".wsgi", ".tac", ".es6", ".gs"):
+		return oddlyNamed
 	}
 	switch base {
 	case "makefile", "gnumakefile", "justfile", "taskfile.yml", "taskfile.yaml", "cmakelists.txt", "meson.build", "rakefile",
@@ -38,7 +41,7 @@ func Unanalysed(file string) string {
 		return "a build script"
 	}
 	switch path.Ext(base) {
-	case ".sh", ".bash", ".zsh", ".fish", ".ksh", ".ps1", ".psm1", ".bat", ".cmd":
+	case ".sh", ".bash", ".zsh", ".fish", ".ksh", ".ps1", ".psm1", ".bat", ".cmd", ".csh", ".command":
 		return shellScript
 	case ".sql", ".psql", ".ddl":
 		return "SQL"
@@ -54,7 +57,8 @@ func Unanalysed(file string) string {
 	case ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".m", ".mm", ".s", ".asm", ".rs", ".rb", ".erb", ".php", ".phtml",
 		".pl", ".pm", ".lua", ".cs", ".fs", ".vb", ".vbs", ".kt", ".scala", ".groovy", ".clj", ".swift", ".dart", ".ex",
 		".exs", ".erl", ".hs", ".ml", ".r", ".jl", ".zig", ".nim", ".sol", ".tcl", ".awk", ".pyx", ".ipynb", ".vue",
-		".svelte", ".astro", ".coffee", ".jsp", ".jspx", ".aspx", ".cshtml", ".cu":
+		".svelte", ".astro", ".coffee", ".jsp", ".jspx", ".aspx", ".cshtml", ".cu", ".asp", ".ashx", ".razor", ".cfm", ".cgi", ".fcgi",
+		".rake", ".gemspec", ".cljs", ".cljc", ".elm", ".fsx", ".csx", ".gsp", ".heex", ".pxd", ".pxi", ".f90", ".pas":
 		return otherLanguage
 	}
 	return ""
