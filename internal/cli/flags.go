@@ -13,6 +13,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/agent"
 	"github.com/lingflow/lingflow/internal/agent/backends"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/terminal"
 )
 
@@ -38,6 +39,16 @@ func choiceFlag(command *cobra.Command, value *string, name, usage string, valid
 	*value = valid[0]
 	command.Flags().Var(choice{value, valid}, name, usage)
 	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(valid, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+// listFlag adds a flag that takes several of a few words, between commas. usage has a %s for the words.
+func listFlag(command *cobra.Command, values *[]string, name, usage string, valid []string) {
+	command.Flags().StringSliceVar(values, name, nil, fmt.Sprintf(usage, strings.Join(valid, ", ")))
+	complete := func(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		earlier := typed[:strings.LastIndexByte(typed, ',')+1]
+		return lists.Map(valid, func(word string) string { return earlier + word }), cobra.ShellCompDirectiveNoFileComp
+	}
+	_ = command.RegisterFlagCompletionFunc(name, complete) // the flag exists
 }
 
 // formatFlag adds --format with text, json and any further formats.

@@ -39,7 +39,7 @@ func checkCommand() *cobra.Command {
 	flags := command.Flags()
 	baseFlag(command, &o.Base, "", "judge the change since the merge base with `REF`, untracked files included")
 	flags.BoolVar(&o.Staged, "staged", false, "judge what is staged for the next commit")
-	flags.StringSliceVar(&o.Only, "only", nil, "run only these `CHECKS`: "+strings.Join(gate.CheckNames(), ", "))
+	listFlag(command, &o.Only, "only", "run only these `CHECKS`: %s", gate.CheckNames())
 	flags.BoolVar(&o.Tests.Run, "tests", false, "run the project's tests in the sandbox, with coverage")
 	flags.BoolVar(&o.Tests.Mutate, "mutate", false, "also mutate the code, to see whether the tests notice")
 	sandboxFlags(command, &o.Tests.AllowNetwork, &o.Tests.NoSandbox, "the tests")

@@ -41,7 +41,7 @@ func (o *setupOptions) command(use, short, defaultHosts string) *cobra.Command {
 		Long: short + ".\nThe edits are shown first. Without a terminal or --yes nothing is written, and the exit status is 3.",
 		RunE: func(command *cobra.Command, _ []string) error { return o.run(command) },
 	}
-	command.Flags().StringSliceVar(&o.hosts, "host", nil, "`HOSTS` among "+strings.Join(setup.Hosts(), ", ")+"; the default is "+defaultHosts)
+	listFlag(command, &o.hosts, "host", "`HOSTS` among %s; the default is "+defaultHosts, setup.Hosts())
 	command.Flags().BoolVarP(&o.yes, "yes", "y", false, "write the edits without asking")
 	formatFlag(command, &o.format)
 	return command
