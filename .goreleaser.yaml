@@ -18,7 +18,8 @@ builds:
 
 archives:
   - formats: [tar.gz]
-    files: [LICENSE, README.md, CHANGELOG.md, "completions/*", "docs/**/*.md", "docs/*.md", "schemas/*.json", "examples/**"]
+    files: [LICENSE, README.md, CHANGELOG.md, "completions/*", "docs/**/*.md", "docs/*.md", "docs/images/*", "schemas/*.json", "examples/**",
+      example_test.go, "internal/workflow/presets/*", "internal/flow/model/builtin/**"] # the manual links to these
 
 changelog:
   disable: true
