@@ -70,6 +70,9 @@ func (s *Subject) noteUnlisted(ctx context.Context, verdict *Verdict) error {
 	if modules := lists.Filter(s.Checkout.Submodules(), s.InScope); len(modules) > 0 {
 		verdict.NotChecked = append(verdict.NotChecked, fmt.Sprintf("what is in %s, such as %s (run lingflow there)", terminal.Count(len(modules), "submodule"), modules[0]))
 	}
+	if folders := lists.Filter(s.Checkout.Unreadable(), s.InScope); len(folders) > 0 {
+		verdict.NotChecked = append(verdict.NotChecked, fmt.Sprintf("what is in %s that could not be opened, such as %s", terminal.Count(len(folders), "folder"), folders[0]))
+	}
 	if s.Before != nil || len(s.Paths) > 0 {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -30,6 +31,7 @@ type Checkout struct {
 type gaps struct {
 	missing    bool // some tracked file is not on disk
 	submodules []string
+	unreadable []string // folders
 }
 
 // Open returns the checkout of the project that holds dir: its git repository,
@@ -124,20 +126,32 @@ func (c *Checkout) list(ctx context.Context) ([]string, error) {
 		defer os.RemoveAll(scratch)
 		git = NewGit(scratch, c.Root)
 	}
-	paths, err := git.Records(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	var warnings bytes.Buffer
+	output, err := git.run(ctx, nil, &warnings, []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard"})
 	if err != nil {
 		return nil, err
 	}
+	paths, found := records(output), &gaps{unreadable: unreadableIn(warnings.String())}
 	if c.Git != nil {
-		paths = c.onDisk(paths)
+		paths = c.onDisk(paths, found)
 	}
-	paths, err = c.enterNestedRepositories(ctx, paths)
+	paths, err = c.enterNestedRepositories(ctx, paths, found)
+	c.gaps.Store(found)
 	return lists.Union(paths), err
 }
 
-func (c *Checkout) onDisk(paths []string) []string {
-	found := &gaps{}
-	defer c.gaps.Store(found)
+// unreadableIn returns the folders that git could not look into. It only warns of them.
+func unreadableIn(warnings string) (folders []string) {
+	for line := range strings.Lines(warnings) {
+		if rest, found := strings.CutPrefix(line, "warning: could not open directory '"); found {
+			folder, _, _ := strings.Cut(rest, "': ")
+			folders = append(folders, strings.TrimSuffix(folder, "/"))
+		}
+	}
+	return folders
+}
+
+func (c *Checkout) onDisk(paths []string, found *gaps) []string {
 	return slices.DeleteFunc(paths, func(file string) bool {
 		info, err := c.Stat(strings.TrimSuffix(file, "/"))
 		if err == nil && info.IsDir() && !strings.HasSuffix(file, "/") {
@@ -157,21 +171,33 @@ func (c *Checkout) Submodules() []string {
 	return nil
 }
 
+// Unreadable returns the folders in which [Checkout.List] could not look for untracked files.
+func (c *Checkout) Unreadable() []string {
+	if found := c.gaps.Load(); found != nil {
+		return found.unreadable
+	}
+	return nil
+}
+
 // enterNestedRepositories replaces each untracked repository, which git lists as
 // "folder/", with its files.
-func (c *Checkout) enterNestedRepositories(ctx context.Context, paths []string) ([]string, error) {
+func (c *Checkout) enterNestedRepositories(ctx context.Context, paths []string, found *gaps) ([]string, error) {
 	var all []string
 	for _, file := range paths {
 		if !strings.HasSuffix(file, "/") {
 			all = append(all, file)
 			continue
 		}
-		inner, err := NewCheckout(filepath.Join(c.Root, file), nil).list(ctx)
+		nested := NewCheckout(filepath.Join(c.Root, file), nil)
+		inner, err := nested.list(ctx)
 		if err != nil {
 			return nil, err
 		}
 		for _, name := range inner {
 			all = append(all, file+name)
+		}
+		for _, folder := range nested.Unreadable() {
+			found.unreadable = append(found.unreadable, file+folder)
 		}
 	}
 	return all, nil

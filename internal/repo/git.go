@@ -48,9 +48,12 @@ func (g *Git) Run(ctx context.Context, args ...string) (string, error) {
 
 // Pipe is Run with standard input.
 func (g *Git) Pipe(ctx context.Context, input io.Reader, args ...string) (string, error) {
+	return g.run(ctx, input, &bytes.Buffer{}, args)
+}
+
+func (g *Git) run(ctx context.Context, input io.Reader, stderr *bytes.Buffer, args []string) (string, error) {
 	command := g.command(ctx, args...)
-	var stderr bytes.Buffer
-	command.Stdin, command.Stderr = input, &stderr
+	command.Stdin, command.Stderr = input, stderr
 	output, err := command.Output()
 	if ctx.Err() != nil {
 		return "", ctx.Err()
