@@ -108,7 +108,7 @@ func (r *run) dispatch(node ir.Node, callee *Term, args []*Term) *Term {
 	case callee.stub != nil:
 		return r.callDouble(node, callee.stub, args)
 	}
-	for _, known := range []func(ir.Node, *Term, []*Term) *Term{r.callOnClosure, r.callHandle, r.callMocking, r.callAssertion} {
+	for _, known := range []func(ir.Node, *Term, []*Term) *Term{r.callOnClosure, r.callHandle, r.callMocking, r.callCypress, r.callAssertion} {
 		if result := known(node, callee, args); result != nil {
 			return result
 		}

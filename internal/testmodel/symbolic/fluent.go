@@ -148,6 +148,17 @@ func (r *run) chainCall(node ir.Node, matcher *Term, args []*Term) *Term {
 	return t
 }
 
+// callCypress follows cy.get(...).should("not.have.length", 2), whose first argument spells a chai chain. It gives its subject back.
+func (r *run) callCypress(node ir.Node, callee *Term, args []*Term) *Term {
+	if callee.Form != Access || !strs.OneOf(callee.Text, "should", "and") || !strings.HasPrefix(callee.path, "cy.") || len(args) == 0 || args[0].Literal != ir.String {
+		return nil
+	}
+	words := strings.Split(args[0].Text, ".")
+	c := &chain{subject: callee.Parts[0], negated: slices.Contains(words, "not")}
+	r.recordChain(node, c, r.matcherCondition(c, words[len(words)-1], args[1:]))
+	return c.subject
+}
+
 func (r *run) matcherCondition(c *chain, name string, args []*Term) *Term {
 	subject := c.subject
 	if meaning, _, _ := meaningOf(name); c.rejects && meaning != "throws" {
