@@ -124,7 +124,10 @@ func (b *binder) declareDefinition(node ir.Node) {
 	case node.Child(ir.Receiver).OK():
 		b.define(b.file.Root(), methodName(node), node, 0)
 	case node.Role() == ir.Item || node.Parent().Kind() == ir.Export:
-		b.define(scope, name, node, 0)
+		number := b.define(scope, name, node, 0)
+		if function := b.function(); node.Kind() == ir.Class && function.Kind() == ir.Func && staticallyTyped(node) { // written types look it up there
+			b.members[slot{scope: int32(function.ID()), name: name}] = number
+		}
 	default: // an expression's name is seen only from within
 		if node.Kind() == ir.Func {
 			b.define(node, name, node, 0)
