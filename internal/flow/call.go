@@ -107,13 +107,19 @@ func (m *machine) dispatch(c *call) *value {
 	targets := m.targets(c)
 	m.nameCallee(c, targets)
 	m.checkOtherCallees(c)
+	if len(targets) == 0 {
+		m.guessSinks(c)
+		m.guessDecoder(c)
+	}
 	if len(targets) == 0 || m.modelled(c) {
 		return m.callLibrary(c)
 	}
 	if m.models.Calls.Has(c.name) && c.receiver != nil && len(c.receiver.names) > 0 {
 		m.checkCall(c) // the receiver may be the library's as well
 	}
-	return m.callEach(targets, c)
+	result := m.callEach(targets, c)
+	m.runKeptCallbacks(c)
+	return result
 }
 
 // callEach follows a call into each function that it may run.

@@ -16,6 +16,7 @@ func (m *machine) runFile() {
 	functions := outermost(root)
 	m.spreadLibrary(functions)
 	m.runEntries(root, functions)
+	m.runAdapted(root)
 	if len(m.saved) > 0 { // what reads them may be written first
 		clear(m.ranAsEntry)
 		m.runEntries(root, functions)

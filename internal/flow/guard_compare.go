@@ -171,7 +171,7 @@ func startsWith(text, prefix *value) *value {
 	result := unknownBool(text, prefix)
 	result.checks = &checks{}
 	switch start, _ := prefix.constantText(); {
-	case len(prefix.labels) > 0:
+	case slices.ContainsFunc(prefix.labels, func(l label) bool { return l.flags&madeNumber == 0 }):
 	case start == "//":
 		result.checks.ifFalse = factsAbout(text, model.Redirect)
 	case strings.HasPrefix(start, ".."):

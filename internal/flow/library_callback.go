@@ -36,6 +36,19 @@ func (m *machine) runCallbacks(c *call) *value {
 	return returned
 }
 
+// runKeptCallbacks runs the closures over request data that a Go or Java function of the project's was given and has kept for later,
+// as a generated query builder does.
+func (m *machine) runKeptCallbacks(c *call) {
+	if m.language != ir.Go && m.language != ir.Java {
+		return
+	}
+	for i, written := range c.argNodes {
+		if kept := first(c.args[i].objects); written.Kind() == ir.Func && kept != nil && !kept.called && m.capturesRequestData(kept) {
+			m.maybeRun(func() { m.callObject(kept, &call{node: c.node, more: unknown}) })
+		}
+	}
+}
+
 // callbackData returns what a library gives to the functions that it is handed.
 func (m *machine) callbackData(c *call) *value {
 	if c.onInstance() && len(c.receiver.labels) > 0 {

@@ -13,10 +13,13 @@ func (m *machine) newList(elements ...*value) *value {
 	return objectValue(o)
 }
 
-func (m *machine) newResults(results []*value) *value {
-	v := m.newList(results...)
-	v.objects[0].multipleResults = true
-	return v
+// newResults returns those of a Go function. They are no write on one path, which a merge with the other returns would blur.
+func newResults(results []*value) *value {
+	o := &object{shape: list, multipleResults: true, length: cell{value: numberValue(float64(len(results)))}}
+	for i, result := range results[:min(len(results), maxElements)] {
+		o.cell(strconv.Itoa(i)).value = settled(result)
+	}
+	return objectValue(o)
 }
 
 // listOf returns a list of unknown length.

@@ -23,7 +23,9 @@ func (m *machine) deliverOne(message *value, at ir.Node) {
 			continue
 		}
 		for _, listener := range m.index.Listeners(at, held.ref.Node) {
-			args := append(slices.Repeat([]*value{unknown}, listener.Count(ir.Parameter)-1), objectValue(held).withLabels(message.labels))
+			params := slices.Collect(listener.Each(ir.Parameter))
+			args := slices.Repeat([]*value{unknown}, len(params))
+			args[slices.Index(params, resolve.MessageParameter(listener))] = objectValue(held).withLabels(message.labels)
 			var self *value
 			if owner := m.index.Owner(listener); owner.OK() {
 				self = m.static(resolve.Refs{{Kind: resolve.Instance, Node: owner}})

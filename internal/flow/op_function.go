@@ -7,7 +7,9 @@ import (
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 func (m *machine) functionOp(op model.Op, o operation) *value {
@@ -17,6 +19,10 @@ func (m *machine) functionOp(op model.Op, o operation) *value {
 		return m.quantified(op == model.Every, o)
 	case model.Map, model.Reduce, model.Filter:
 		return m.overElements(op, o)
+	case model.OrElse:
+		return m.orElseOp(o)
+	case model.CommandLine:
+		return m.commandOp(o)
 	case model.Then:
 		if !callable(function) && len(function.names) == 0 {
 			return nil
@@ -112,6 +118,9 @@ func (m *machine) overElements(op model.Op, o operation) *value {
 		return nil
 	}
 	element := elementAs(over, each)
+	if m.language == ir.Java && isPlainInstance(over) { // an Optional is kept as what it holds
+		element = over.widened()
+	}
 	args := []*value{perhaps(element), {kind: numeric}}
 	switch {
 	case op == model.Reduce && len(o.operands) > 2:
@@ -134,6 +143,32 @@ func (m *machine) overElements(op model.Op, o operation) *value {
 	mapped := m.listOf(result).clone()
 	mapped.labels = result.labels // an Optional, find and reduce give the element itself
 	return mapped
+}
+
+// isPlainInstance reports whether a value is only instances of the project's classes that hold no elements.
+func isPlainInstance(v *value) bool {
+	return len(v.objects) > 0 && lists.Every(v.objects, func(o *object) bool { return o.ref.Kind == resolve.Instance && o.rest.value == nil })
+}
+
+// orElseOp takes the value out of an Optional, or else the fallback. The project's own objects keep their fields apart.
+func (m *machine) orElseOp(o operation) *value {
+	held, fallback := o.at(0), o.at(1)
+	if isList(held) && strs.OneOf(o.place.Child(ir.Callee).Text(), "map", "flatMap", "filter") { // these give a list of one
+		held = elementAs(&value{objects: held.objects}, "").clone()
+		held.labels = joinLabels(held.labels, o.at(0).labels)
+	}
+	if callable(fallback) {
+		fallback = m.callLater(fallback, o)
+	}
+	if o.name == "orElseThrow" {
+		fallback = nullValue
+	}
+	if isPlainInstance(held) && (isPlainInstance(fallback) || fallback.kind == null) {
+		return either(held, fallback).widened()
+	}
+	made := anyOf(m.flatAll([]*value{held, fallback})).clone()
+	made.fixed = held.fixed && fallback.fixed
+	return made
 }
 
 // accumulate is a reduce that is given its first total. A second pass is made if the first brought data into it.

@@ -14,7 +14,8 @@ func (m *machine) schemaOp(op model.Op, o operation) *value {
 	case model.Parse, model.TryParse:
 		return m.parseOp(op, o)
 	case model.CheckTags:
-		return &value{checks: &checks{ifFalse: schemaFacts(tagSchema(deref(o.at(0)), "validate"), deref(o.at(0)))}}
+		checked := deref(o.at(0))
+		return &value{checks: &checks{ifFalse: append(schemaFacts(tagSchema(checked, "validate"), checked), untypedFacts(checked)...)}}
 	case model.Outcome:
 		return &value{kind: boolean, checks: &checks{ifTrue: m.claimed}}
 	case model.AdmitAny:

@@ -21,6 +21,8 @@ func (m *machine) textOp(op model.Op, o operation) *value {
 		return unknown
 	case model.Error:
 		return &value{truth: yes, labels: m.flatAll(o.operands).labels}
+	case model.WrapError:
+		return subject
 	case model.Stop:
 		m.throw(m.flatAll(o.operands))
 		return unknown

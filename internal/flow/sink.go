@@ -30,9 +30,7 @@ func (m *machine) checkCall(c *call) (sunk model.Class) {
 		at := siteOf(c.node)
 		at.probe = sink.Form == model.FormProbe
 		m.reachSite(at, sink.Class, throughClient(c, m.interpretedBy(sink, args, first(c.argNodes))))
-		if sink.Class == model.Command && sink.Form == model.FormArgv {
-			m.checkShellScript(c.node, args)
-		}
+		m.checkShellScript(c.node, sink, args)
 	}
 	return sunk
 }
@@ -168,6 +166,7 @@ const anyKey = "[]"
 func (m *machine) checkAssignment(target ir.Node, owners []string, name string, v *value) {
 	if sink, found := m.models.Assignments.First(owners, name); found && m.applies(sink.When, sink.Unless, &call{node: target, args: []*value{v}}) {
 		m.reachSink(target.Parent(), sink.Class, m.interpretedBy(sink, []*value{v}, target.Parent().Child(ir.Value)))
+		m.checkShellScript(target.Parent(), sink, []*value{v})
 	}
 }
 
@@ -180,6 +179,7 @@ func (m *machine) checkFields(literal ir.Node, made *value) {
 		if sink, found := m.models.Assignments.First(made.names, field.Text()); found {
 			if args := []*value{m.property(made, field.Text()), made}; m.applies(sink.When, sink.Unless, &call{node: field, args: args}) {
 				m.reachSink(field, sink.Class, m.interpretedBy(sink, args[:1], field.Child(ir.Value)))
+				m.checkShellScript(field, sink, args[:1])
 			}
 		}
 	}

@@ -36,7 +36,10 @@ var shells = []string{"sh", "bash", "zsh", "dash", "ksh", "ash", "cmd", "cmd.exe
 var evaluators = []string{"python -c", "python3 -c", "node -e", "node -p", "node --eval", "perl -e", "ruby -e", "php -r"}
 
 // checkShellScript reports the data that a program's arguments give to a shell as its script.
-func (m *machine) checkShellScript(node ir.Node, args []*value) {
+func (m *machine) checkShellScript(node ir.Node, sink *model.Sink, args []*value) {
+	if sink.Class != model.Command || sink.Form != model.FormArgv {
+		return
+	}
 	var words []*value
 	for _, arg := range args {
 		if all, known := items(arg); known {
@@ -63,4 +66,17 @@ func (m *machine) checkShellScript(node ir.Node, args []*value) {
 			return
 		}
 	}
+}
+
+// commandOp returns Go's Cmd with its words in Args, to which a program may add before it runs them.
+func (m *machine) commandOp(o operation) *value {
+	command := &object{shape: opaque}
+	words := slices.Clone(o.operands)
+	for i, word := range words {
+		if !word.exact { // it has been judged, and the command's output does not hold it
+			words[i] = unknown
+		}
+	}
+	m.store(command, "Args", m.newList(words...), true)
+	return &value{objects: []*object{command}}
 }

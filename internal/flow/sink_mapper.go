@@ -11,12 +11,13 @@ import (
 )
 
 // checkMapper reports the data that a MyBatis mapper pastes into its SQL with ${...},
-// in an annotation of the method or in the mapper's XML file.
+// in an annotation of the method or in the mapper's XML file, and that JDBI pastes in for @Define.
 func (m *machine) checkMapper(c *call) {
 	if m.language != ir.Java || c.node.Kind() != ir.Call || c.receiver == nil || len(c.receiver.objects) == 0 || len(m.flatAll(c.args).labels) == 0 {
 		return
 	}
 	for _, method := range m.index.Targets(c.node).Nodes(resolve.Function) {
+		m.checkDefined(method, c)
 		file, arguments := method.File(), m.mapperArguments(method, c)
 		for decorator := range method.Each(ir.Decorator) {
 			if strs.OneOf(decorator.SimpleName(), "Select", "Insert", "Update", "Delete") {
@@ -27,6 +28,16 @@ func (m *machine) checkMapper(c *call) {
 			if source := m.index.Consult(candidate); source != nil {
 				m.checkPasted(site{path: candidate, text: source.Text(), span: statementOf(source.Text().Source, method.Text())}, arguments, c)
 			}
+		}
+	}
+}
+
+func (m *machine) checkDefined(method ir.Node, c *call) {
+	for i, arg := range c.args {
+		if param := method.Nth(ir.Parameter, i); param.DecoratorNamed("Define", "DefineList").OK() {
+			at := siteOf(param)
+			at.name = "the mapper " + c.name
+			m.recordSink(at, model.SQL, withStep(m.concat(unknown, m.typed(arg, param.Child(ir.Type))), c.node, passed))
 		}
 	}
 }

@@ -115,6 +115,9 @@ func (m *machine) runIf(node ir.Node) {
 			if m.factsApplied != before {
 				m.guardFieldsSetIn(node.Child(other))
 			}
+			if m.language == ir.Go && taken == ir.Then {
+				m.assumeFailed(node.Child(ir.Test))
+			}
 			m.run(node.Child(taken))
 		}
 	}
@@ -247,11 +250,11 @@ func (m *machine) runReturn(node ir.Node) {
 	case expression.Has(ir.Tuple) && expression.Kind() == ir.List && m.language == ir.Go:
 		var results []*value
 		for item := range expression.Each(ir.Item) {
-			results = append(results, m.returning(m.eval(item), node))
+			results = append(results, m.returning(m.evalResult(item), node))
 		}
-		result = m.newResults(results)
+		result = newResults(results)
 	default:
-		result = m.eval(expression)
+		result = m.evalResult(expression)
 	}
 	if m.dead {
 		return
@@ -285,7 +288,7 @@ func (m *machine) namedResults() *value {
 	case 1:
 		return results[0]
 	}
-	return m.newResults(results)
+	return newResults(results)
 }
 
 func (m *machine) evalYield(node ir.Node) *value {

@@ -113,6 +113,9 @@ func (m *machine) typed(v *value, written ir.Node) *value {
 }
 
 func (m *machine) withType(v *value, refs resolve.Refs) *value {
+	if m.language == ir.Go {
+		m.instantiate(v, refs)
+	}
 	declared := m.static(lists.Filter(refs, func(ref resolve.Ref) bool {
 		// The objects that we saw made say more than their declared class, unless that is an enumeration.
 		addsClass := ref.Kind == resolve.Instance && (len(v.objects) == 0 || (len(v.labels) > 0 && isEnumeration(ref)))

@@ -11,6 +11,7 @@ const (
 	Copy Op = iota
 	Clean
 	Error
+	WrapError
 	Stop
 	Same
 	Clone
@@ -75,6 +76,7 @@ const (
 	Merge
 
 	Map
+	OrElse
 	Reduce
 	Filter
 	Every
@@ -95,6 +97,7 @@ const (
 	Super
 	TupleType
 	WithFields
+	CommandLine
 	New
 
 	AdmitAny
@@ -114,7 +117,7 @@ const (
 )
 
 var opNames = []string{
-	Copy: "copy", Clean: "clean", Error: "error", Stop: "stop", Same: "same", Clone: "clone",
+	Copy: "copy", Clean: "clean", Error: "error", WrapError: "wrap-error", Stop: "stop", Same: "same", Clone: "clone",
 	Text: "text", Edit: "edit", Number: "number", Length: "length", Format: "format", Join: "join", JoinPath: "join-path",
 	Concat: "concat", Replace: "replace", ReplaceFirst: "replace-first", ReplacePattern: "replace-pattern",
 	CharAt: "char-at", SplitText: "split", Normalize: "normalize", Screen: "screen", Host: "host",
@@ -125,10 +128,10 @@ var opNames = []string{
 	Append: "append", Prepend: "prepend", Extend: "extend", Get: "get", Put: "put", PutAbsent: "put-absent", Pop: "pop",
 	Shift: "shift", Remove: "remove", Clear: "clear", Shuffle: "shuffle", Keys: "keys", Values: "values",
 	Entries: "entries", Enumerate: "enumerate", Zip: "zip", Element: "element", Next: "next", Merge: "merge",
-	Map: "map", Reduce: "reduce", Filter: "filter", Every: "every", Some: "some", Then: "then", Catch: "catch",
+	Map: "map", OrElse: "or-else", Reduce: "reduce", Filter: "filter", Every: "every", Some: "some", Then: "then", Catch: "catch",
 	Promise: "promise", Run: "run", Deliver: "deliver", Call: "call", Apply: "apply", Bind: "bind", Attribute: "attribute",
 	SetAttribute: "set-attribute", Import: "import", Locals: "locals", Globals: "globals", Super: "super",
-	TupleType: "tuple-type", WithFields: "with-fields", New: "new",
+	TupleType: "tuple-type", WithFields: "with-fields", CommandLine: "command", New: "new",
 	AdmitAny: "admit-any", AdmitInert: "admit-inert", AdmitHost: "admit-host", AdmitText: "admit-text",
 	AdmitMatch: "admit-match", AdmitMatchFull: "admit-match-full", AdmitFields: "admit-fields", AdmitEach: "admit-each",
 	AdmitAll: "admit-all", AdmitPart: "admit-part", Parse: "parse", TryParse: "try-parse", CheckTags: "check-tags",

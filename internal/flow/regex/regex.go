@@ -52,20 +52,29 @@ func Anchored(re *syntax.Regexp, side Side) bool {
 	return false
 }
 
-// LiteralPrefix returns the text that every match starts with, leaving out a choice of fixed words.
+// LiteralPrefix returns the text that every match starts with, leaving out a choice of fixed words and the name of a subdomain.
 func LiteralPrefix(re *syntax.Regexp) string {
 	var prefix strings.Builder
-	for _, sub := range re.Sub {
+	for i, sub := range re.Sub {
 		switch {
 		case re.Op != syntax.OpConcat || MayMatch(sub, '@'):
 			return prefix.String()
 		case sub.Op == syntax.OpLiteral:
 			prefix.WriteString(string(sub.Rune))
-		case sub.Op == syntax.OpStar || sub.Op == syntax.OpPlus:
+		case (sub.Op == syntax.OpStar || sub.Op == syntax.OpPlus) && !isSubdomain(re.Sub[i:]):
 			return prefix.String()
 		}
 	}
 	return prefix.String()
+}
+
+// isSubdomain reports whether the first of a pattern's parts stays within a host's name, and the next is a domain of two labels or more.
+func isSubdomain(parts []*syntax.Regexp) bool {
+	if len(parts) < 2 || parts[1].Op != syntax.OpLiteral || strings.ContainsFunc(`/\?#:`, func(r rune) bool { return MayMatch(parts[0], r) }) {
+		return false
+	}
+	domain, _, _ := strings.Cut(string(parts[1].Rune), "/")
+	return strings.HasPrefix(domain, ".") && strings.Contains(strings.Trim(domain, "."), ".")
 }
 
 // OpensOwnPath reports whether every match starts with one slash and no second, and so names no host.

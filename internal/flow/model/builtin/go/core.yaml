@@ -5,6 +5,8 @@ types:
     is: text
   - name: map []
     is: collection
+  - name: os/exec.(Command|CommandContext)
+    is: os/exec.Cmd
   - name: io/ioutil
     is: os
 sources:
@@ -22,6 +24,9 @@ sinks:
     args: 1+
     form: argv
   - class: command
+    set: os/exec.Cmd.(Path|Args)
+    form: argv
+  - class: command
     call: golang.org/x/crypto/ssh.*.(Run|Output|CombinedOutput|Start)
   - class: code
     call: github.com/robertkrimen/otto.*.(Run|Eval) github.com/dop251/goja.*.RunString github.com/yuin/gopher-lua.*.DoString
@@ -32,7 +37,8 @@ sinks:
     call: github.com/spf13/afero.(ReadFile|WriteFile|ReadDir)
     args: 1
   - class: path
-    call: os.(Open|OpenFile|Create|ReadFile|WriteFile|ReadDir|Remove|RemoveAll|Mkdir|MkdirAll|Chmod|Truncate) (text|html)/template.ParseFiles
+    call: os.(Open|OpenFile|Create|ReadFile|WriteFile|ReadDir|Remove|RemoveAll|Mkdir|MkdirAll|Chmod|Chown|Truncate|OpenRoot|DirFS|CopyFS)
+      (text|html)/template.(ParseFiles|ParseGlob) (text|html)/template.*.(ParseFiles|ParseGlob) path/filepath.(Walk|WalkDir|Glob) archive/zip.OpenReader
     form: text
   - class: path
     call: os.(Rename|Symlink|Link)
@@ -171,11 +177,25 @@ propagators:
   - call: reflect.ValueOf
     op: deliver
     when: file=.Call(
-  - call: github.com/mehdihadeli/go-mediatr.(Send|Publish) github.com/ThreeDotsLabs/watermill/components/cqrs.*.(Send|Publish)
+  - call: github.com/mehdihadeli/go-mediatr.(Send|Publish) github.com/ThreeDotsLabs/watermill/components/cqrs.*.(Send|SendWithModifiedMessage|Publish)
     op: deliver
     from: 0+
-  - call: errors.New fmt.Errorf
+  - call: os/exec.Command
+    op: command
+    from: 0+
+  - call: os/exec.CommandContext
+    op: command
+    from: 1+
+  # What these decode is signed.
+  - call: github.com/*/jwt*.ParseWithClaims github.com/*/jwt*.*.ParseWithClaims
+    from: 0
+  - call: github.com/gorilla/securecookie.*.Decode github.com/gorilla/securecookie.DecodeMulti
+    op: clean
+  - call: errors.New fmt.Errorf github.com/pkg/errors.(New|Errorf) github.com/labstack/echo.NewHTTPError github.com/gofiber/fiber.NewError connectrpc.com/connect.NewError
+      google.golang.org/grpc/status.(Error|Errorf)
     op: error
+  - call: github.com/pkg/errors.(Wrap|Wrapf|WithStack|WithMessage|WithMessagef)
+    op: wrap-error
   - call: panic os.Exit log.(Fatal|Fatalf|Fatalln|Panic|Panicf)
     op: stop
   - call: os.(Stat|Lstat|Getenv|CreateTemp|TempFile) context.(WithValue|WithTimeout|WithCancel) mime.TypeByExtension

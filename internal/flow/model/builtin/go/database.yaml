@@ -1,8 +1,9 @@
 types:
   - name: database/sql.(Open|OpenDB|Tx|Conn) sql.DB.(Begin|BeginTx|Conn|Beginx|MustBegin|BeginTxx|MustBeginTx|Connx|Unsafe) database/sql.DB
-      github.com/jmoiron/sqlx.(DB|Tx|Conn|Open|Connect|ConnectContext|MustConnect|MustOpen|NewDb)
+      github.com/jmoiron/sqlx.(DB|Tx|Conn|Open|Connect|ConnectContext|MustConnect|MustOpen|NewDb|Ext|ExtContext)
     is: sql.DB
   - name: (gorm.io/gorm|github.com/jinzhu/gorm).(DB|Open) gorm.DB.(Model|Table|Where|Or|Not|Select|Order|Group|Having|Joins|Preload|Limit|Offset|Debug|Begin|Session|WithContext|Unscoped)
+      gorm.DB.(Clauses|Scopes|Omit|Distinct|InnerJoins|Attrs|Assign|Set|Count)
     is: gorm.DB
 sources:
   - name: sql.DB.*.Scan database/sql.(Row|Rows).Scan
@@ -17,14 +18,8 @@ sinks:
     form: keys
   - class: sql
     call: sql.DB.(Query|QueryRow|Exec|Prepare|Queryx|QueryRowx|MustExec|NamedExec|NamedQuery|Preparex|PrepareNamed)
-      gorm.DB.(Raw|Exec|Where|Or|Not|Select|Order|Group|Having|Joins|Table|Distinct|Pluck) gorm.io/gorm.Expr
-      github.com/Masterminds/squirrel.Expr github.com/Masterminds/squirrel.*.(Where|OrderBy|From|Having|Suffix|Join)
-      (xorm.io|github.com/go-xorm)/xorm.*.(SQL|Where|Query|Exec|OrderBy|And|Or) github.com/*beego*/orm.*.Raw
-      github.com/uptrace/bun.*.(Where|OrderExpr|NewRaw) github.com/doug-martin/goqu.(L|Literal)
-      gorm.DB.InnerJoins github.com/Masterminds/squirrel.*.(Prefix|Column|OrderByClause|JoinClause|LeftJoin|RightJoin|InnerJoin)
-      github.com/uptrace/bun.*.(ColumnExpr|TableExpr|GroupExpr|Join|JoinOn) github.com/(uptrace/bun|go-pg/pg).(Safe|SafeQuery)
-      entgo.io/ent/dialect/sql.(Raw|Expr|ExprP) xorm.io/builder.Expr github.com/gocraft/dbr.Expr github.com/pocketbase/dbx.NewExp
-      github.com/go-jet/jet/*.(Raw|RawBool|RawString|RawStatement) github.com/*/sqlboiler/queries.Raw github.com/*/sqlboiler/queries/qm.(SQL|Where|And|Or|OrderBy)
+      gorm.DB.(Raw|Exec|Where|Or|Not|Select|Order|Group|Having|Joins|InnerJoins|Table|Distinct|Pluck) gorm.io/gorm.Expr
+      github.com/*beego*/orm.*.Raw github.com/jackc/pgx*.Batch.Queue
     form: text
   - class: sql
     set: gorm.io/gorm/clause.(Expr|NamedExpr).SQL
@@ -32,17 +27,12 @@ sinks:
     set: gorm.io/gorm/clause.(Column|Table).Name
     when: 1.Raw=true
   - class: sql
-    call: github.com/huandu/go-sqlbuilder.*.(Where|Having|OrderBy|GroupBy|Select|SelectMore|From|Join|JoinWithOption|And|Or|SQL|Set)
-      github.com/huandu/go-sqlbuilder.Raw
-    args: 0+
-    form: text
-  - class: sql
     call: .(Where|AndWhere|OrWhere|WhereOr|Having|OrderBy|GroupBy)
     form: text
     when: looks=built
   - class: sql
     call: sql.DB.(QueryContext|QueryRowContext|ExecContext|PrepareContext|QueryxContext|QueryRowxContext|NamedExecContext|NamedQueryContext|MustExecContext|PreparexContext|PrepareNamedContext|Get|Select)
-      github.com/jackc/pgx*.(Query|QueryRow|Exec) gorm.DB.(First|Find|Last|Take|Delete)
+      github.com/jackc/pgx*.(Query|QueryRow|Exec) gorm.DB.(First|Find|Last|Take|Delete|Preload|FirstOrCreate|FirstOrInit)
     args: 1
     form: text
   - class: sql

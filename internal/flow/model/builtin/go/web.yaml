@@ -13,8 +13,6 @@ types:
     is: net/http.Request
   - name: gin.Context.Writer echo.Context.Response beego.Context.ResponseWriter
     is: net/http.ResponseWriter
-  - name: net/http.DefaultClient
-    is: net/http.Client
 sources:
   - name: net/http.Request.(URL|Body|Form|PostForm|MultipartForm|FormValue|PostFormValue|PathValue|FormFile|MultipartReader|BasicAuth)
       gin.Context.(Query|DefaultQuery|GetQuery|QueryArray|QueryMap|Param|Params|PostForm|DefaultPostForm|GetPostForm|PostFormArray|Cookie|GetRawData|FormFile)
@@ -27,12 +25,19 @@ sources:
   - name: net/http.Request.(Header|Cookie|Cookies|Referer|UserAgent|RequestURI) gin.Context.GetHeader
     safe: log
   - name: gin.Context.(Bind|BindJSON|BindQuery|BindUri|BindXML|ShouldBind|ShouldBindJSON|ShouldBindQuery|ShouldBindUri|ShouldBindXML|ShouldBindWith|ShouldBindBodyWith)
-      echo.Context.Bind fiber.Ctx.(BodyParser|QueryParser|ParamsParser) beego.Controller.(ParseForm|BindJSON) github.com/gorilla/websocket.*.ReadJSON
+      echo.Context.Bind fiber.Ctx.(BodyParser|QueryParser|ParamsParser) fiber.Ctx.Bind.(All|Body|JSON|XML|Form|Query|URI|Header|Cookie)
+      beego.Controller.(ParseForm|BindJSON) github.com/gorilla/websocket.*.ReadJSON
     into: 0
 handlers:
   - signature: ctx|_ req|request|in|input
     parameters: skip input skip
-    when: file=Unimplemented|grpc/codes|grpc/status|connect.Request|danielgtaylor/huma
+    when: file=Unimplemented|grpc/codes|grpc/status|connect.Request|danielgtaylor/huma|twitchtv/twirp|RequestObject
+  - signature: ctx|_
+    parameters: skip input
+    except: obj
+    when: filename=*.resolvers.go
+  - signature: w|_ r|req params
+    parameters: skip skip input
   - signature: c|ctx|r|req|request
     reads: Query QueryParam Param Params PathParam URLParam FormValue PostFormValue PostForm PathValue
     parameters: web.Context
@@ -62,6 +67,9 @@ sinks:
     when: 0=net/http.ResponseWriter
     unless: mark=not-html
   - class: xss
+    call: github.com/a-h/templ.Raw
+    form: markup
+  - class: xss
     call: html/template.*.Execute
     args: self 1
     form: view
@@ -77,9 +85,9 @@ sinks:
     call: echo.Context.(HTML|HTMLBlob)
     args: 1
   - class: xss
-    call: gin.Context.Data
+    call: gin.Context.Data echo.Context.(Blob|Stream)
     args: 2
-    when: 1=*html*
+    when: 1=*html*|*svg*
   - class: xss
     call: gin.Context.String
     args: 1+
@@ -94,7 +102,7 @@ sinks:
     call: (gin|echo|beego).Context.Redirect
     args: 1
   - class: redirect
-    call: fiber.Ctx.Redirect beego.Controller.Redirect
+    call: fiber.Ctx.Redirect fiber.Ctx.Redirect.To beego.Controller.Redirect
   - class: redirect
     call: net/http.ResponseWriter.Header.(Set|Add) gin.Context.Header
     args: 1
@@ -103,19 +111,10 @@ sinks:
     call: net/http.ServeFile
     args: 2
   - class: path
-    call: (gin|echo).Context.(File|FileAttachment|Attachment) fiber.Ctx.(SendFile|Download) beego.Context.Output.Download
+    call: (gin|echo).Context.(File|FileAttachment|Attachment|Inline) fiber.Ctx.(SendFile|Download) beego.Context.Output.Download
   - class: path
     call: gin.Context.SaveUploadedFile fiber.Ctx.SaveFile beego.Controller.SaveToFile
     args: 1
-  - class: ssrf
-    call: net/http.(Get|Head|Post|PostForm) net/http.Client.(Get|Head|Post|PostForm) github.com/go-resty/resty.*.(Get|Post)
-      net/http/httputil.NewSingleHostReverseProxy
-  - class: ssrf
-    call: net/http.NewRequest net.(Dial|DialTimeout)
-    args: 1
-  - class: ssrf
-    call: net/http.NewRequestWithContext
-    args: 2
 propagators:
   - call: html/template.(Must|ParseFiles) html/template.*.(ParseFiles|Parse)
     from: 0

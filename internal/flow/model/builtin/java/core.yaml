@@ -37,7 +37,8 @@ sinks:
   - class: command
     call: org.apache.commons.exec.CommandLine.parse com.jcraft.jsch.ChannelExec.setCommand
   - class: code
-    call: javax.script.*.eval groovy.lang.GroovyShell.(evaluate|parse|run) groovy.util.Eval.me org.springframework.expression.*.(parseExpression|parseRaw)
+    call: javax.script.*.eval groovy.lang.GroovyShell.(evaluate|parse|run) groovy.util.Eval.me groovy.lang.GroovyClassLoader.parseClass
+      org.springframework.expression.*.(parseExpression|parseRaw)
       ognl.Ognl.(getValue|parseExpression) org.mvel2.MVEL.(eval|compileExpression) javax.el.ELProcessor.eval bsh.Interpreter.eval
       org.apache.commons.jexl*.(createExpression|createScript)
   - class: code
@@ -115,13 +116,26 @@ sinks:
     args: 0+
     form: text
   - class: ssrf
+    call: org.apache.commons.io.IOUtils.(toString|toByteArray) com.google.common.io.Resources.(toString|toByteArray) org.springframework.core.io.UrlResource
+    when: 0=java.net.UR*
+  - class: ssrf
+    call: io.micronaut.http.HttpRequest.create
+    args: 1
+  - class: ssrf
     call: java.net.URL.(openConnection|openStream|getContent) java.net.URI.*.(openConnection|openStream)
     args: self
   - class: ssrf
-    call: org.springframework.web.client.RestTemplate.(getForObject|getForEntity|postForObject|postForEntity|exchange|execute)
+    call: org.springframework.web.client.RestTemplate.(getForObject|getForEntity|postForObject|postForEntity|postForLocation|patchForObject|headForHeaders|put|delete|exchange|execute)
+      org.springframework.web.*.(RestClient|WebClient).create org.springframework.web.*Client*.baseUrl javax.ws.rs.client.*.target
+      io.micronaut.http.HttpRequest.(GET|HEAD|OPTIONS|POST|PUT|PATCH|DELETE) io.micronaut.http.client.HttpClient.create
+      io.vertx.*WebClient*.(getAbs|headAbs|postAbs|putAbs|patchAbs|deleteAbs) retrofit2.Retrofit.Builder*.baseUrl okhttp3.Request.Builder.*.url
+      org.eclipse.microprofile.rest.client.RestClientBuilder.*.(baseUri|baseUrl) org.eclipse.jgit.api.*.(setURI|setRemote) java.sql.DriverManager.getConnection
       org.springframework.web.*Client*.uri java.net.http.HttpRequest.newBuilder java.net.http.HttpRequest.*.uri okhttp3.Request.Builder.url
-      org.apache.(http|hc).*.(HttpGet|HttpPost|HttpPut|HttpDelete) org.jsoup.Jsoup.connect java.net.Socket
+      org.apache.(http|hc).*.(HttpGet|HttpHead|HttpPost|HttpPut|HttpPatch|HttpDelete) org.jsoup.Jsoup.connect java.net.Socket
       org.apache.(http|hc).*.fluent.Request.(Get|Post|get|post) org.apache.commons.httpclient.methods.(GetMethod|PostMethod) cn.hutool.http.(HttpUtil|HttpRequest).(get|post)
+  - class: ssrf
+    call: io.micronaut.*Client*.(retrieve|exchange)
+    unless: 0=io.micronaut.http.*
   - class: code
     call: java.lang.Class.forName java.lang.ClassLoader.loadClass
     form: request
@@ -132,9 +146,10 @@ sinks:
     call: com.alibaba.fastjson.JSON.(parse|parseObject) com.fasterxml.jackson.*ObjectMapper.readValue
     when: file=AutoType|enableDefaultTyping|LaissezFaireSubTypeValidator
   - class: path
-    call: java.util.Scanner java.io.(PrintWriter|PrintStream)
+    call: java.util.Scanner java.io.(PrintWriter|PrintStream) javax.ws.rs.core.Response.ok javax.ws.rs.core.Response.*.entity
+      com.google.common.io.Files.(toByteArray|toString|touch) org.apache.poi.*Factory.create
     form: text
-    when: 0=java.io.File
+    when: 0=java.io.File|java.nio.file.Path*
 marks:
   - mark: new-xml-parser
     call: javax.xml.*.(newInstance|newFactory) org.xml.sax.helpers.XMLReaderFactory.createXMLReader org.dom4j.io.SAXReader
@@ -219,7 +234,7 @@ propagators:
   - call: java.net.URLDecoder.decode java.util.Base64.*.decode org.apache.commons.codec.binary.Base64.decodeBase64
     from: 0
     restores: all
-  - call: java.util.Base64.*.(encode|encodeToString) .(readValue|readTree|fromJson|orElse|replaceFirst)
+  - call: java.util.Base64.*.(encode|encodeToString) .(readValue|readTree|fromJson|replaceFirst)
     from: self 0
   - call: java.lang.(StringBuilder|StringBuffer) java.io.(StringWriter|ByteArrayOutputStream)
     op: builder
@@ -262,6 +277,8 @@ propagators:
     op: element
   - call: .(map|flatMap|forEach|ifPresent)
     op: map
+  - call: .(orElse|orElseGet|orElseThrow)
+    op: or-else
   - call: .reduce
     op: reduce
   - call: .allMatch
@@ -272,10 +289,11 @@ propagators:
     op: filter
   - call: .(thenApply|thenAccept|thenCompose|thenApplyAsync|thenAcceptAsync)
     op: then
-  - call: java.util.concurrent.CompletableFuture.(supplyAsync|runAsync) .submit
+  - call: java.util.concurrent.CompletableFuture.(supplyAsync|runAsync) .submit org.springframework.transaction.support.Transaction(Template|Operations).execute
     op: run
     from: 0
-  - call: .publishEvent com.google.common.eventbus.*.post javax.enterprise.event.Event.(fire|fireAsync) org.axonframework.*.(send|sendAndWait|query|publish)
+  - call: .(publishEvent|publishEventAsync) com.google.common.eventbus.*.post javax.enterprise.event.Event*.(fire|fireAsync)
+      org.axonframework.*.(send|sendAndWait|query|publish|apply)
     op: deliver
     from: 0
   - call: org.springframework.util.Assert.(isTrue|state) org.apache.commons.lang.Validate.(isTrue|validState)

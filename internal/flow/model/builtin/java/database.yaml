@@ -7,10 +7,14 @@ sinks:
       .(prepareStatement|prepareCall|executeQuery|createNativeQuery|createSQLQuery)
       org.springframework.jdbc.*.(query|queryForObject|queryForList|queryForMap|queryForRowSet|queryForInt|queryForLong|queryForStream|update|batchUpdate|execute|sql)
       (javax.persistence|org.hibernate).*.createQuery org.jooq.*.(fetch|execute|resultQuery|condition) javax.jdo.*.newQuery
-      org.apache.ibatis.jdbc.SQL.(WHERE|ORDER_BY|FROM) org.jdbi.*.(createQuery|createUpdate|execute)
+      org.apache.ibatis.jdbc.SQL.(WHERE|ORDER_BY|FROM) org.jdbi.*.(createQuery|createUpdate|createCall|createScript|prepareBatch|select|execute)
       org.springframework.r2dbc.*.sql org.springframework.data.jpa.domain.JpaSort.unsafe io.vertx.*.preparedQuery
       com.querydsl.*.(booleanTemplate|stringTemplate) org.hibernate.criterion.Restrictions.sqlRestriction
     form: text
+  - class: sql
+    call: .(define|defineList)
+    args: 1+
+    when: file=org.jdbi
   - class: sql
     call: com.querydsl.*.(template|numberTemplate|dateTemplate|dateTimeTemplate|simpleTemplate|comparableTemplate)
     args: 1
