@@ -198,7 +198,7 @@ func (t *tracer) readsSection(call ir.Node) bool {
 	}
 	parser := callee.Child(ir.Object).Source()
 	return slices.ContainsFunc(t.Resolve(callee).Names(), func(name string) bool { return strings.Contains(name, "ConfigParser") }) ||
-		strs.Contains(call.File().Source, parser+".has_option(", parser+".has_section(", parser+".getboolean(")
+		strs.Contains(call.File().Whole(), parser+".has_option(", parser+".has_section(", parser+".getboolean(")
 }
 
 // isLookup reports whether a call reads a setting by name, perhaps with a default.
