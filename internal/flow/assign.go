@@ -103,7 +103,7 @@ func (m *machine) assignThrough(address, v *value) {
 		switch {
 		case o.shape != pointer:
 			m.mergeInto(o, v)
-		case len(address.objects) == 1:
+		case address.isOneObject():
 			m.set(o.target, v)
 		default:
 			m.set(o.target, settled(either(o.target.value, v)))
@@ -130,7 +130,7 @@ func (m *machine) assignName(target ir.Node, v *value) {
 	}
 	self := m.holderOf(variable)
 	for _, o := range self.objects {
-		m.store(o, variable.Name, v, len(self.objects) == 1)
+		m.store(o, variable.Name, v, self.isOneObject())
 	}
 }
 
@@ -154,7 +154,7 @@ func (m *machine) assignMember(target ir.Node, key, v *value) {
 		if holders := m.sharedHolders(o, name); constant && len(holders) > 0 {
 			m.set(m.cellOf(holders[0]), v)
 		} else {
-			m.put(o, key, v, len(owner.objects) == 1)
+			m.put(o, key, v, owner.isOneObject())
 		}
 	}
 }
@@ -229,7 +229,7 @@ func (m *machine) unpack(pattern ir.Node, v *value, give func(ir.Node, *value)) 
 
 func (m *machine) remainder(pattern ir.Node, v *value, position int, taken []string) *value {
 	if pattern.Kind() == ir.Map {
-		rest := &object{shape: dictionary}
+		rest := m.fresh(&object{shape: dictionary})
 		m.mergeInto(rest, v)
 		for _, name := range taken {
 			m.store(rest, name, someConstant, true)

@@ -79,7 +79,7 @@ func (m *machine) addArgument(c *call, arg ir.Node) {
 	v := m.eval(arg)
 	keyed := arg.Kind() == ir.Pair || (arg.Kind() == ir.Spread && arg.Has(ir.Named))
 	if keyed && c.named == nil {
-		c.named = objectValue(&object{shape: dictionary})
+		c.named = objectValue(m.fresh(&object{shape: dictionary}))
 	}
 	switch elements, known := items(v); {
 	case arg.Kind() == ir.Pair:

@@ -13,7 +13,7 @@ func (m *machine) construct(class *object, c *call) *value {
 	if m.language == ir.Go { // a conversion
 		return m.withType(nth(c.args, 0), resolve.Refs{{Kind: resolve.Instance, Node: class.ref.Node}})
 	}
-	o := &object{ref: resolve.Ref{Kind: resolve.Instance, Node: class.ref.Node, Exact: true}, scope: class.scope, class: class}
+	o := m.fresh(&object{ref: resolve.Ref{Kind: resolve.Instance, Node: class.ref.Node, Exact: true}, scope: class.scope, class: class})
 	if body := c.node.Child(ir.Body); body.Kind() == ir.Class {
 		o = m.anonymous(body)
 	} else if node := class.ref.Node; m.language == ir.Java && o.scope == nil && node.Enclosing(ir.Class).OK() && !node.Has(ir.Static) {
@@ -79,7 +79,7 @@ func (m *machine) callAccessor(c *call) *value {
 	}
 	if name, found := accessor(c.name, "set"); found && len(c.args) == 1 {
 		for _, o := range r.objects {
-			m.store(o, name, c.args[0], len(r.objects) == 1)
+			m.store(o, name, c.args[0], r.isOneObject())
 		}
 		return r
 	}

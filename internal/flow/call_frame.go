@@ -16,15 +16,15 @@ type frame struct {
 	outer    *frame // of the function that it is written in
 	caller   *frame
 	call     *call // nil for an entry point
+	born     moment
 	depth    int
 	idle     int // how many calls in a row, up to this one, were given no data
 	self     *value
 	handler  *model.Handler
 	entry    bool // called from outside, not by code that we follow
 
-	variables map[*resolve.Variable]*cell
-	cells     []*cell
-	captured  bool // a closure can read its variables
+	variables smallMap[*resolve.Variable, *cell]
+	captured  bool // a closure or a pointer can read its variables
 	finished  bool
 	closures  []*object
 
@@ -36,14 +36,13 @@ type frame struct {
 	deferred    []*call
 }
 
-// gone reports whether nothing can read the frame's variables any more.
-func (f *frame) gone() bool { return f != nil && f.finished && !f.captured }
+// goneAt reports whether nothing can read the frame's variables where a fork's paths meet.
+func (f *frame) goneAt(meeting *fork) bool {
+	return f != nil && !f.captured && (f.finished || (f.exits == meeting && len(f.deferred) == 0))
+}
 
 func (m *machine) newFrame(target *object) *frame {
-	f := &frame{
-		function: target.function(), outer: target.scope, caller: m.frame, depth: m.frame.depth + 1,
-		variables: map[*resolve.Variable]*cell{},
-	}
+	f := &frame{function: target.function(), outer: target.scope, caller: m.frame, depth: m.frame.depth + 1}
 	if !f.function.Has(ir.Arrow) || m.language == ir.Python {
 		f.self = target.self
 	}
@@ -57,6 +56,7 @@ func (m *machine) newFrame(target *object) *frame {
 func (m *machine) invoke(f *frame, bind func()) *value {
 	m.frame = f
 	f.exits, f.factsBefore = m.fork(), m.factsApplied
+	f.exits.returns, f.born = true, m.birth()
 	bind()
 	m.run(f.function.Child(ir.Body))
 	if !m.dead {
@@ -102,7 +102,7 @@ func (m *machine) runDeferred(f *frame) {
 	}
 	written := m.changes(before)
 	for position, result := range slices.Collect(f.function.Each(ir.Result)) {
-		c := f.variables[m.index.Variable(result)]
+		c := f.variables.find(m.index.Variable(result))
 		if f.result == nil || !slices.ContainsFunc(written, func(w change) bool { return w.cell == c && len(m.dataIn(w.value)) > 0 }) {
 			continue
 		}
@@ -209,7 +209,7 @@ func (m *machine) restOfArguments(args []*value, more *value) *value {
 }
 
 func (m *machine) restOfNamed(named *value, taken []string) *value {
-	rest := &object{shape: dictionary}
+	rest := m.fresh(&object{shape: dictionary})
 	if named != nil {
 		m.mergeInto(rest, named)
 	}

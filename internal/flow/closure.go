@@ -42,7 +42,7 @@ func (m *machine) captured(closure *object) (cells []*cell) {
 	}
 	for _, variable := range memoised(&m.freeVariables, closure.ref.Node, m.freeVariablesOf) {
 		for f := closure.scope; f != nil; f = f.outer {
-			if c := f.variables[variable]; c != nil {
+			if c := f.variables.find(variable); c != nil {
 				cells = append(cells, c)
 			}
 		}

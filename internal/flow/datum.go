@@ -9,16 +9,17 @@ import (
 // datum is one piece of untrusted data, such as a request's query or one field of
 // it. A guard vouches for a datum, and so for every value that holds it or a part of it.
 type datum struct {
-	origin model.Origin
-	name   string // of the parameter, where that is the origin
-	parent *datum
-	key    string // under which it is a part of its parent
-	how    string // set if it is made from its parent, rather than a part of it
-	parts  map[string]*datum
+	name    string // of the parameter, where that is the origin
+	parent  *datum
+	key     string // under which it is a part of its parent
+	how     string // set if it is made from its parent, rather than a part of it
+	parts   smallMap[string, *datum]
+	guarded *cell // the classes that guards have ruled out on this path, once any has
 	// original is set for a copy, and for its parts: what is shown of the original holds of it, but not the reverse.
 	original *datum
 	// replacement stands for what has been written over it. That counts for later readers, not for earlier ones.
 	replacement *datum
+	origin      model.Origin
 	// calledInFile marks the parameter of a function that its own file calls. If it is
 	// only handed on, those calls decide what reaches the sink.
 	calledInFile   bool
@@ -29,18 +30,33 @@ type datum struct {
 	host           bool        // it is the host of the URL that its parent is
 	addressChecked bool        // its address was tested, which is how a request is kept out of a private network
 	declared       model.Class // the classes that a schema has ruled out
-	guarded        cell        // the classes that guards have ruled out on this path
 }
 
 func newDatum(origin model.Origin, name string, parent *datum) *datum {
-	d := &datum{origin: origin, name: name, parent: parent}
-	d.guarded.datum = d
-	return d
+	return &datum{origin: origin, name: name, parent: parent}
+}
+
+func (d *datum) guardedCell() *cell {
+	if d.guarded == nil {
+		d.guarded = &cell{datum: d}
+	}
+	return d.guarded
+}
+
+// shown returns the classes that guards on the datum itself have ruled out on this path.
+func (d *datum) shown() model.Class {
+	if d.guarded == nil {
+		return 0
+	}
+	return classesIn(d.guarded.value)
 }
 
 // part returns the datum under a key, which is the same one each time.
 func (d *datum) part(key string) *datum {
-	return memoised(&d.parts, key, d.newPart)
+	if known := d.parts.find(key); known != nil {
+		return known
+	}
+	return d.parts.add(key, d.newPart(key))
 }
 
 func (d *datum) newPart(key string) *datum {
@@ -64,7 +80,7 @@ func (d *datum) newPart(key string) *datum {
 
 // nearestPart returns a part from the first of a datum and its originals that has it. Making it in each would cost too much.
 func (d *datum) nearestPart(key string) *datum {
-	for d.original != nil && d.parts[key] == nil {
+	for d.original != nil && d.parts.find(key) == nil {
 		d = d.original
 	}
 	return d.part(key)
@@ -76,7 +92,7 @@ const computedMark = "#"
 // copy returns a datum like this one, on which a guard vouches for nothing else.
 func (d *datum) copy() *datum {
 	copied := *d
-	copied.original, copied.parts, copied.replacement, copied.guarded = d, nil, nil, cell{datum: &copied}
+	copied.original, copied.parts, copied.replacement, copied.guarded = d, smallMap[string, *datum]{}, nil, nil
 	return &copied
 }
 
@@ -144,7 +160,7 @@ func (d *datum) safe() model.Class {
 	var safe model.Class
 	for ; d != nil; d = d.parent {
 		for same := d; same != nil; same = same.original {
-			if safe |= same.declared | classesIn(same.guarded.value); same.addressChecked {
+			if safe |= same.declared | same.shown(); same.addressChecked {
 				safe |= model.SSRF
 			}
 		}

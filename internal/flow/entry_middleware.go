@@ -226,8 +226,8 @@ func reachFunctions(v *value, depth int, visit func(*object)) {
 		if o.function().Child(ir.Body).OK() {
 			visit(o)
 		} else if o.container() && depth > 0 {
-			for _, f := range o.fields {
-				reachFunctions(cmp.Or(f.cell.value, unknown), depth-1, visit)
+			for _, f := range o.fields.entries {
+				reachFunctions(cmp.Or(f.item.value, unknown), depth-1, visit)
 			}
 		}
 	}

@@ -79,12 +79,14 @@ func (m *machine) applyFacts(facts []fact) {
 		return
 	}
 	m.factsApplied++
-	m.work += len(m.frame.cells) / 4
+	m.work += len(m.frame.variables.entries) / 4
 	for _, f := range facts {
-		m.set(&f.datum.guarded, numberValue(float64(classesIn(f.datum.guarded.value)|f.safe)))
+		if known := f.datum.shown(); f.safe&^known != 0 {
+			m.set(f.datum.guardedCell(), numberValue(float64(known|f.safe)))
+		}
 	}
-	for _, c := range m.frame.cells {
-		if c.value != nil {
+	for _, variable := range m.frame.variables.entries {
+		if c := variable.item; c.value != nil {
 			m.set(c, withGuards(c.value))
 		}
 	}
@@ -121,8 +123,8 @@ func (m *machine) factsSince(since *fork) []fact {
 	m.work += (len(m.undo) - since.mark) / 16
 	var shown []fact
 	for _, old := range m.undo[since.mark:] {
-		if d := old.cell.datum; d != nil && classesIn(d.guarded.value) != 0 && len(shown) < maxFacts {
-			if f := (fact{d, classesIn(d.guarded.value)}); !slices.Contains(shown, f) {
+		if d := old.cell.datum; d != nil && d.shown() != 0 && len(shown) < maxFacts {
+			if f := (fact{d, d.shown()}); !slices.Contains(shown, f) {
 				shown = append(shown, f)
 			}
 		}

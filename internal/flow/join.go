@@ -23,6 +23,9 @@ func join(a, b *value) *value {
 		fixed: a.fixed && b.fixed, static: a.static || b.static, unset: a.unset || b.unset, verbatim: a.verbatim && b.verbatim,
 		text: a.text, number: a.number,
 	}
+	if len(joined.objects) > 0 {
+		joined.besides = max(a.besidesObjects(), b.besidesObjects())
+	}
 	if len(b.text) > len(a.text) {
 		joined.text = b.text
 	}
@@ -46,10 +49,20 @@ func join(a, b *value) *value {
 	return joined.clone()
 }
 
+func (v *value) besidesObjects() besides {
+	switch {
+	case len(v.objects) > 0:
+		return v.besides
+	case v.kind == null && v.exact:
+		return orNull
+	}
+	return orAnything
+}
+
 // same reports whether two values are alike, given that the first was joined from the second.
 func (v *value) same(other *value) bool {
 	return v.kind == other.kind && v.truth == other.truth && v.exact == other.exact && v.fixed == other.fixed &&
-		v.static == other.static && v.unset == other.unset && v.verbatim == other.verbatim && v.checks == other.checks && v.schema == other.schema &&
+		v.static == other.static && v.besides == other.besides && v.unset == other.unset && v.verbatim == other.verbatim && v.checks == other.checks && v.schema == other.schema &&
 		len(v.text) == len(other.text) && len(v.objects) == len(other.objects) && len(v.names) == len(other.names) &&
 		slices.Equal(v.labels, other.labels)
 }
@@ -100,14 +113,14 @@ func (o *object) addsTo(others []*object, depth int) bool {
 		return false
 	}
 	known := make([]*value, 0, 2*maxObjects)
-	for _, f := range o.fields {
+	for _, f := range o.fields.entries {
 		known = known[:0]
 		for _, other := range others {
-			if c := other.find(f.name); c != nil && c.value != nil {
+			if c := other.find(f.key); c != nil && c.value != nil {
 				known = append(known, c.value)
 			}
 		}
-		if f.cell.value.addsTo(known, depth-1) {
+		if f.item.value.addsTo(known, depth-1) {
 			return true
 		}
 	}
@@ -119,19 +132,21 @@ func (o *object) addsTo(others []*object, depth int) bool {
 }
 
 func (v *value) addsTo(known []*value, depth int) bool {
-	if v == nil {
+	if v == nil || slices.Contains(known, v) {
 		return false
 	}
 	classes, sameTruth, sameConstant := harms(v.labels), len(known) > 0, len(known) > 0
-	var objects []*object
+	objects := make([]*object, 0, 4*maxObjects)
 	for _, other := range known {
 		classes &^= harms(other.labels)
 		sameTruth = sameTruth && other.truth != maybe && other.truth == known[0].truth
 		sameConstant = sameConstant && other.sameConstant(known[0])
-		objects = append(objects, other.objects...)
+		if len(v.objects) > 0 {
+			objects = append(objects, other.objects...)
+		}
 	}
 	return classes != 0 || (sameTruth && v.truth != known[0].truth) || (sameConstant && !v.sameConstant(known[0])) ||
-		slices.ContainsFunc(v.objects, func(o *object) bool { return o.addsTo(objects, depth) })
+		slices.ContainsFunc(v.objects, func(o *object) bool { return !slices.Contains(objects, o) && o.addsTo(objects, depth) })
 }
 
 // covers reports whether a loop that turned old into v has learned nothing by it.

@@ -45,7 +45,7 @@ func (m *machine) evalTemplate(node ir.Node) *value {
 }
 
 func (m *machine) evalList(node ir.Node) *value {
-	o := &object{shape: list}
+	o := m.fresh(&object{shape: list})
 	m.set(&o.length, numberValue(0))
 	afterOption := false
 	for item := range node.Each(ir.Item) {
@@ -88,14 +88,14 @@ func (m *machine) nameFields(o *object, node ir.Node) {
 		}
 	}
 	slices.SortFunc(names, func(a, b ir.Node) int { return cmp.Compare(a.Span().Start, b.Span().Start) })
-	for position, name := range names[:min(len(names), len(o.fields))] {
+	for position, name := range names[:min(len(names), len(o.fields.entries))] {
 		_, last := model.Split(name.Text())
-		o.fields[position].name, o.shape = last, record
+		o.fields.entries[position].key, o.shape = last, record
 	}
 }
 
 func (m *machine) evalMap(node ir.Node) *value {
-	result := objectValue(&object{shape: dictionary})
+	result := objectValue(m.fresh(&object{shape: dictionary}))
 	if written := node.Child(ir.Type); written.OK() && written.Text() != "map" {
 		result = m.zero(written)
 	}
@@ -124,7 +124,7 @@ func (m *machine) evalMap(node ir.Node) *value {
 }
 
 func (m *machine) evalComprehension(node ir.Node) *value {
-	o := &object{shape: list}
+	o := m.fresh(&object{shape: list})
 	var filters []*value
 	var given *value
 	m.maybeRun(func() {
@@ -163,7 +163,7 @@ func (m *machine) evalComprehension(node ir.Node) *value {
 func skipsSome(clause ir.Node) bool { return clause.Kind() != ir.ForEach && clause.Kind() != ir.Name }
 
 func (m *machine) evalElement(node ir.Node) *value {
-	properties := &object{shape: dictionary}
+	properties := m.fresh(&object{shape: dictionary})
 	for attribute := range node.Each(ir.Arg) {
 		v := m.eval(attribute.Child(ir.Value))
 		if attribute.Kind() == ir.Spread {

@@ -42,7 +42,7 @@ func (m *machine) runLoop(node ir.Node) {
 func (m *machine) runPasses(l *loop, passes int) {
 	for pass := 1; ; pass++ {
 		again := m.fork()
-		again.repeats = true
+		again.pass = l.target
 		m.keep(again)
 		m.passes = append(m.passes, again)
 		m.runPass(l, pass == 1)
@@ -143,15 +143,37 @@ const (
 	spreadToVariable
 )
 
+// onlyWritten reports whether a cell is a variable that had no value before a pass, and that the pass set before it
+// read it. The next pass would do the same, and could differ only in what it holds at a jump out of the loop.
+func (c *cell) onlyWritten() bool {
+	return c.value == nil && c.frame != nil && !c.frame.captured && !c.readUnset
+}
+
 func (c *cell) growthTo(v *value) growth {
-	if c.datum != nil || covers(c.value, v) {
+	if c.datum != nil {
 		return unchanged
 	}
-	switch old := cmp.Or(c.value, unknown); {
+	old := cmp.Or(c.value, unknown)
+	if covers(c.value, v) {
+		return growthOfObjects(old, v)
+	}
+	switch {
 	case old.exact == v.exact && old.truth == v.truth && harms(v.labels)&^harms(old.labels) == 0:
-		return grown
+		return max(grown, growthOfObjects(old, v))
 	case c.frame != nil && !c.frame.finished:
 		return spreadToVariable
 	}
 	return spreadToField
+}
+
+func growthOfObjects(old, v *value) (added growth) {
+	for _, o := range cmp.Or(v, unknown).objects {
+		if slices.Contains(old.objects, o) {
+			continue
+		}
+		if added = grown; o.addsTo(old.objects, featureDepth) {
+			return spreadToField
+		}
+	}
+	return added
 }

@@ -65,6 +65,7 @@ type routing struct {
 
 // memos hold what depends on the code alone.
 type memos struct {
+	externals       map[externalKey]*value
 	spellings       map[string]string
 	surveys         map[ir.Node]*survey
 	freeVariables   map[ir.Node][]*resolve.Variable
@@ -92,7 +93,7 @@ func newMachine(e *Engine, file *ir.File) *machine {
 	return &machine{
 		file: file, language: file.Language, index: &memoIndex{Index: e.index}, models: e.models.For(file.Language),
 		templateCache: &e.templates, seed: maphash.MakeSeed(),
-		statics: map[*resolve.Variable]*cell{}, definitions: map[resolve.Ref]*value{}, marks: map[string]*cell{},
+		state: state{now: 1}, statics: map[*resolve.Variable]*cell{}, definitions: map[resolve.Ref]*value{}, marks: map[string]*cell{},
 		requestGlobals: &object{shape: opaque}, ranAsEntry: map[ir.Node]bool{},
 		memos:   memos{surveys: map[ir.Node]*survey{}},
 		routing: routing{routeFacts: map[ir.Node]routeFacts{}},
@@ -130,6 +131,21 @@ func (m *machine) spend() bool {
 func (m *machine) spent() int { return m.work - m.workBefore }
 
 func (m *machine) pastSoftLimit() bool { return m.spent() > softLimit }
+
+// birth returns the moment for something that is made now.
+func (m *machine) birth() moment {
+	if m.detached > 0 {
+		return 0
+	}
+	return m.now
+}
+
+// fresh marks an object as one that only the current path has.
+func (m *machine) fresh(o *object) *object {
+	born := m.birth()
+	o.rest.born, o.keys.born, o.length.born, o.text.born = born, born, born, born
+	return o
+}
 
 // detach evaluates something that does not belong to the current path, and keeps
 // the objects that it makes whichever way that path is undone.

@@ -125,8 +125,15 @@ func (m *machine) property(owner *value, name string) *value {
 
 func (m *machine) heldUnder(owner *value, name string) *value {
 	var v *value
+	other := owner.besides
 	for _, o := range owner.objects {
-		v = join(v, m.field(o, name, owner))
+		held := m.field(o, name, owner)
+		if v = join(v, held); held == nil {
+			other = max(other, orNull)
+		}
+	}
+	if v != nil && other != nothingElse {
+		v = v.widened().withBesides(max(other, v.besides))
 	}
 	if len(owner.objects) > 0 && len(owner.labels)+len(owner.names) == 0 {
 		if v == nil && !owner.fixed {
@@ -140,6 +147,9 @@ func (m *machine) heldUnder(owner *value, name string) *value {
 	part := &value{labels: partOf(owner.labels, name), static: owner.static && !m.isRequest(owner), fixed: owner.fixed && len(owner.names) == 0, verbatim: true}
 	for _, ownerName := range owner.names {
 		part.names = union(part.names, []string{m.memberName(ownerName, name)}, maxNames)
+	}
+	if v != nil && len(owner.labels) == 0 { // the names are those of its type, not of another value
+		return join(v, part).withBesides(v.besides)
 	}
 	return join(v, part)
 }

@@ -16,12 +16,11 @@ type object struct {
 	ref   resolve.Ref // what the project defines it as, if anything
 	open  bool        // it was made out of our sight, so its fields and subtype are unknown
 
-	fields []field
-	byName map[string]*cell // the fields again, once they are many
-	rest   cell             // values under keys that are not known
-	keys   cell             // untrusted keys
-	length cell             // of a list
-	text   cell             // what was written to a builder
+	fields smallMap[string, *cell]
+	rest   cell // values under keys that are not known
+	keys   cell // untrusted keys
+	length cell // of a list
+	text   cell // what was written to a builder
 
 	target          *cell           // of a pointer
 	scope           *frame          // around a function or class
@@ -32,7 +31,7 @@ type object struct {
 	wrapped         *wrappedHandler // of a handler, as its decorators are given it
 	called          bool            // of a function, in our sight
 	multipleResults bool            // a list that is the results of a Go function
-	stamp           int             // of the last walk that passed it
+	stamp           uint32          // of the last walk that passed it
 }
 
 type shape uint8
@@ -46,11 +45,6 @@ const (
 	resolver   // the function that settles a promise, whose result is its target
 	tupleClass // makes tuples with its fields
 )
-
-type field struct {
-	name string
-	cell *cell
-}
 
 // Bounds on the keys that an object tells apart; further ones count as unknown keys.
 const (
@@ -83,8 +77,8 @@ func (o *object) definition() ir.Node {
 // parts yields what an object holds: its fields by name, and all else under "".
 func (o *object) parts() iter.Seq2[string, *value] {
 	return func(yield func(string, *value) bool) {
-		for _, f := range o.fields {
-			if held := cmp.Or(f.cell.value, f.cell.initial); held != nil && !yield(f.name, held) {
+		for _, f := range o.fields.entries {
+			if held := cmp.Or(f.item.value, f.item.initial); held != nil && !yield(f.key, held) {
 				return
 			}
 		}
@@ -98,34 +92,15 @@ func (o *object) parts() iter.Seq2[string, *value] {
 
 func (o *object) container() bool { return o.shape == list || o.shape == dictionary }
 
-func (o *object) find(name string) *cell {
-	if o.byName != nil {
-		return o.byName[name]
-	}
-	for _, f := range o.fields {
-		if f.name == name {
-			return f.cell
-		}
-	}
-	return nil
-}
+func (o *object) find(name string) *cell { return o.fields.find(name) }
 
 // cell returns the place of a field, or nil if the object is full.
 func (o *object) cell(name string) *cell {
 	c := o.find(name)
-	if c != nil || len(o.fields) == maxFields || (o.shape == list && len(o.fields) == maxElements) {
+	if c != nil || len(o.fields.entries) == maxFields || (o.shape == list && len(o.fields.entries) == maxElements) {
 		return c
 	}
-	c = &cell{}
-	if o.fields = append(o.fields, field{name, c}); len(o.fields) > maxElements {
-		if o.byName == nil {
-			o.byName = map[string]*cell{}
-		}
-		for _, f := range o.fields[len(o.byName):] {
-			o.byName[f.name] = f.cell
-		}
-	}
-	return c
+	return o.fields.add(name, &cell{born: o.rest.born})
 }
 
 func (o *object) size() (int, bool) { return cmp.Or(o.length.value, unknown).integer() }
@@ -133,8 +108,8 @@ func (o *object) size() (int, bool) { return cmp.Or(o.length.value, unknown).int
 // contents returns the join of an object's values, or nil if it has none.
 func (o *object) contents() *value {
 	all := o.rest.value
-	for _, f := range o.fields {
-		all = join(all, f.cell.value)
+	for _, f := range o.fields.entries {
+		all = join(all, f.item.value)
 	}
 	if o.target != nil {
 		all = join(all, o.target.value)
@@ -144,7 +119,7 @@ func (o *object) contents() *value {
 
 // items returns the elements of a value that is one list of known length.
 func items(v *value) ([]*value, bool) {
-	if len(v.objects) != 1 || len(v.labels) > 0 {
+	if len(v.objects) != 1 || len(v.labels) > 0 || v.besides != nothingElse {
 		return nil, false
 	}
 	size, known := v.objects[0].size()

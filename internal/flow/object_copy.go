@@ -73,14 +73,14 @@ func (m *machine) shallowCopy(v *value, copyField func(o *object, name string, h
 			continue
 		}
 		copied := *o
-		copied.fields, copied.byName = nil, nil
-		for _, f := range o.fields {
-			c := copied.cell(f.name)
-			if c.value, c.initial = f.cell.value, f.cell.initial; c.value != nil && copyField != nil {
-				c.value = copyField(o, f.name, c.value)
+		copied.fields = smallMap[string, *cell]{}
+		for _, f := range o.fields.entries {
+			c := copied.cell(f.key)
+			if c.value, c.initial = f.item.value, f.item.initial; c.value != nil && copyField != nil {
+				c.value = copyField(o, f.key, c.value)
 			}
 		}
-		m.work += len(o.fields) / 4
+		m.work += len(o.fields.entries) / 4
 		v.objects[i] = &copied
 	}
 	return v

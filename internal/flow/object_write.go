@@ -8,7 +8,7 @@ import (
 )
 
 func (m *machine) newList(elements ...*value) *value {
-	o := &object{shape: list}
+	o := m.fresh(&object{shape: list})
 	m.refill(o, elements)
 	return objectValue(o)
 }
@@ -24,7 +24,7 @@ func newResults(results []*value) *value {
 
 // listOf returns a list of unknown length.
 func (m *machine) listOf(element *value) *value {
-	o := &object{shape: list}
+	o := m.fresh(&object{shape: list})
 	m.set(&o.rest, element)
 	return objectValue(o)
 }
@@ -39,8 +39,8 @@ func (m *machine) refill(o *object, elements []*value) {
 }
 
 func (m *machine) empty(o *object) {
-	for _, f := range o.fields {
-		m.set(f.cell, nil)
+	for _, f := range o.fields.entries {
+		m.set(f.item, nil)
 	}
 	for _, c := range []*cell{&o.rest, &o.keys, &o.text} {
 		m.set(c, nil)
@@ -67,9 +67,9 @@ func (m *machine) store(o *object, name string, v *value, sure bool) {
 func (m *machine) storeAtAnyKey(o *object, v *value) {
 	v = settled(v)
 	m.set(&o.rest, join(o.rest.value, v.widened()))
-	for _, f := range o.fields {
-		if f.cell.value != nil {
-			m.set(f.cell, join(f.cell.value, asField(v, f.name)))
+	for _, f := range o.fields.entries {
+		if f.item.value != nil {
+			m.set(f.item, join(f.item.value, asField(v, f.key)))
 		}
 	}
 }
@@ -95,8 +95,8 @@ func (m *machine) push(o *object, v *value, sure bool) {
 // forgetOrder forgets where a list's elements are.
 func (m *machine) forgetOrder(o *object) {
 	all := o.contents()
-	for _, f := range o.fields {
-		m.set(f.cell, nil)
+	for _, f := range o.fields.entries {
+		m.set(f.item, nil)
 	}
 	m.set(&o.rest, all)
 	m.set(&o.length, unknown)
@@ -105,9 +105,9 @@ func (m *machine) forgetOrder(o *object) {
 // forgetConstants forgets the constants in a value that is handed to code which we do not follow.
 func (m *machine) forgetConstants(v *value) {
 	for _, o := range v.objects {
-		for _, f := range o.fields {
-			if old := f.cell.value; old != nil && (old.kind != textual || old.text == "") {
-				m.set(f.cell, old.widened())
+		for _, f := range o.fields.entries {
+			if old := f.item.value; old != nil && (old.kind != textual || old.text == "") {
+				m.set(f.item, old.widened())
 			}
 		}
 		if o.target != nil && o.target.value != nil {
@@ -151,9 +151,9 @@ func (m *machine) mergeInto(o *object, from *value) {
 			m.storeAtAnyKey(o, source.rest.value)
 		}
 		m.set(&o.keys, join(o.keys.value, source.keys.value))
-		for _, f := range slices.Clone(source.fields) {
-			if v := f.cell.value; v != nil {
-				m.store(o, f.name, v, len(from.objects) == 1 && !v.unset)
+		for _, f := range slices.Clone(source.fields.entries) {
+			if v := f.item.value; v != nil {
+				m.store(o, f.key, v, len(from.objects) == 1 && from.besides == nothingElse && !v.unset)
 			}
 		}
 	}
@@ -182,7 +182,7 @@ func (m *machine) put(o *object, key, v *value, sure bool) {
 
 // removeKey takes an entry out of a container, by its key, its position or its value.
 func (m *machine) removeKey(owner, key *value) {
-	if len(owner.objects) != 1 {
+	if !owner.isOneObject() {
 		return
 	}
 	o := owner.objects[0]

@@ -12,7 +12,7 @@ import (
 func (m *machine) containerOp(op model.Op, o operation) *value {
 	switch subject := o.at(0); op {
 	case model.Builder:
-		builder := &object{shape: opaque}
+		builder := m.fresh(&object{shape: opaque})
 		if subject.kind == numeric || len(o.operands) == 0 {
 			subject = textValue("")
 		}
@@ -70,7 +70,7 @@ func (m *machine) collectOp(o operation) *value {
 }
 
 func (m *machine) dictionaryOf(o operation) *value {
-	made := &object{shape: dictionary}
+	made := m.fresh(&object{shape: dictionary})
 	switch subject := o.at(0); {
 	case len(o.operands) > 1:
 		for pair := range slices.Chunk(o.operands, 2) {
@@ -160,7 +160,7 @@ func (m *machine) mutate(op model.Op, o operation) *value {
 		o.operands = []*value{subject, o.at(1), m.callLater(o.at(2), o, o.at(1))}
 	}
 	for _, target := range subject.objects {
-		m.mutateObject(op, target, o, len(subject.objects) == 1)
+		m.mutateObject(op, target, o, subject.isOneObject())
 	}
 	if op == model.PutAbsent && len(given) == 2 {
 		return m.lookUp(subject, o.at(1), o.node)

@@ -54,7 +54,7 @@ func (m *machine) functionOp(op model.Op, o operation) *value {
 		return m.attribute(subject, function, o.node)
 	case model.SetAttribute:
 		for _, target := range subject.objects {
-			m.put(target, function, o.at(2), len(subject.objects) == 1)
+			m.put(target, function, o.at(2), subject.isOneObject())
 		}
 		return unknown
 	case model.TupleType:

@@ -22,9 +22,10 @@ func (m *machine) imported(name *value, from ir.Node) *value {
 // locals returns a dictionary of the running function's variables.
 func (m *machine) locals() *value {
 	all := &object{shape: dictionary}
-	for _, c := range m.frame.cells {
-		if c.value != nil {
-			m.store(all, c.name, withGuards(c.value), true)
+	m.frame.captured = true
+	for _, variable := range m.frame.variables.entries {
+		if v := variable.item.value; v != nil {
+			m.store(all, variable.key.Name, withGuards(v), true)
 		}
 	}
 	return objectValue(all)
@@ -68,7 +69,7 @@ func tupleType(names *value) *value {
 			class.cell(name)
 		}
 	}
-	if len(class.fields) == 0 {
+	if len(class.fields.entries) == 0 {
 		return nil
 	}
 	return objectValue(class)
@@ -77,17 +78,17 @@ func tupleType(names *value) *value {
 // newTuple returns what a call of a tupleType makes, which holds each field by its name and by its position.
 func (m *machine) newTuple(class *object, c *call) *value {
 	tuple := &object{shape: list, class: class}
-	for position, f := range class.fields {
+	for position, f := range class.fields.entries {
 		v := cmp.Or(c.more, unknown)
 		if position < len(c.args) {
 			v = c.args[position]
 		} else if c.named != nil {
-			v = join(c.more, m.property(c.named, f.name))
+			v = join(c.more, m.property(c.named, f.key))
 		}
 		m.store(tuple, strconv.Itoa(position), v, true)
-		m.store(tuple, f.name, v, true)
+		m.store(tuple, f.key, v, true)
 	}
-	m.set(&tuple.length, numberValue(float64(len(class.fields))))
+	m.set(&tuple.length, numberValue(float64(len(class.fields.entries))))
 	return objectValue(tuple)
 }
 
@@ -103,8 +104,8 @@ func (m *machine) withFields(original, named *value) *value {
 		m.mergeInto(made, &value{objects: []*object{o}, fixed: true})
 		m.mergeInto(made, named)
 		if o.class != nil && o.class.shape == tupleClass {
-			for position, f := range o.class.fields {
-				m.store(made, strconv.Itoa(position), m.property(objectValue(made), f.name), true)
+			for position, f := range o.class.fields.entries {
+				m.store(made, strconv.Itoa(position), m.property(objectValue(made), f.key), true)
 			}
 		}
 		copies.objects = append(copies.objects, made)

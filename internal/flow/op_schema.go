@@ -52,8 +52,8 @@ func admitted(op model.Op, operand *value) *schema {
 	fields := &schema{safe: keyed, closed: len(operand.objects) == 1 && isDictionary(operand)}
 	for _, o := range operand.objects {
 		fields.closed = fields.closed && o.rest.value == nil
-		for _, f := range o.fields {
-			fields.fields = append(fields.fields, schemaField{f.name, (&schema{}).with(cmp.Or(f.cell.value, unknown).schema)})
+		for _, f := range o.fields.entries {
+			fields.fields = append(fields.fields, schemaField{f.key, (&schema{}).with(cmp.Or(f.item.value, unknown).schema)})
 		}
 	}
 	return fields.with(operand.schema)

@@ -69,7 +69,7 @@ func (m *machine) logical(and bool, left *value, right ir.Node) *value {
 	}
 	result := orElse(left, second).clone()
 	if and && left.kind != boolean {
-		result = second.clone() // the left side is the result only when it is empty
+		result = second.withBesides(max(second.besides, orNull)).clone() // the left side is the result only when it is empty
 	}
 	result.exact, result.verbatim, result.truth, result.checks = false, false, test.truth, test.checks
 	return result
@@ -228,7 +228,11 @@ func (m *machine) address(operand ir.Node) *value {
 	if len(v.objects) > 0 || operand.Kind() != ir.Name || variable == nil {
 		return v
 	}
-	return objectValue(&object{shape: pointer, target: m.cellOf(variable)})
+	target := m.cellOf(variable)
+	if target.frame != nil {
+		target.frame.captured = true
+	}
+	return objectValue(&object{shape: pointer, target: target})
 }
 
 func deref(v *value) *value {

@@ -31,8 +31,8 @@ func (w *walk) through(v *value) {
 			continue
 		}
 		o.stamp = w.stamp
-		w.fields += 1 + len(o.fields)
-		w.work += 1 + len(o.fields)/4
+		w.fields += 1 + len(o.fields.entries)
+		w.work += 1 + len(o.fields.entries)/4
 		for _, held := range o.parts() {
 			w.through(held)
 		}

@@ -116,8 +116,8 @@ func schemaFacts(s *schema, v *value) []fact {
 	}
 	for _, o := range v.objects {
 		facts = append(facts, schemaFacts(s, labelled(cmp.Or(o.rest.value, unknown).labels))...)
-		for _, f := range o.fields {
-			facts = append(facts, schemaFacts(s.field(f.name), f.cell.value)...)
+		for _, f := range o.fields.entries {
+			facts = append(facts, schemaFacts(s.field(f.key), f.item.value)...)
 		}
 	}
 	return facts
@@ -155,9 +155,9 @@ func (m *machine) conform(o *object, s *schema) {
 			m.set(c, m.conformed(labelled(c.value.labels), s))
 		}
 	}
-	for _, f := range o.fields {
-		if f.cell.value != nil {
-			m.set(f.cell, m.conformed(f.cell.value, s.field(f.name)))
+	for _, f := range o.fields.entries {
+		if f.item.value != nil {
+			m.set(f.item, m.conformed(f.item.value, s.field(f.key)))
 		}
 	}
 }

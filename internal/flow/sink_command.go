@@ -47,8 +47,8 @@ func (m *machine) checkShellScript(node ir.Node, sink *model.Sink, args []*value
 		} else if !isList(arg) {
 			words = append(words, arg)
 		} else {
-			for _, f := range arg.objects[0].fields {
-				words = append(words, cmp.Or(f.cell.value, someConstant))
+			for _, f := range arg.objects[0].fields.entries {
+				words = append(words, cmp.Or(f.item.value, someConstant))
 			}
 			words = append(words, cmp.Or(arg.objects[0].rest.value, someConstant))
 		}

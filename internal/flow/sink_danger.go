@@ -35,7 +35,7 @@ func isLimited(l label, class model.Class) bool {
 		return class == model.SSRF && l.flags&screened != 0
 	}
 	for d := l.datum; d.origin == model.Archive && d.parent != nil; d = d.parent {
-		if d.parent.parts["0"] == d && d.parent.parent == d.root() {
+		if d.parent.parts.find("0") == d && d.parent.parent == d.root() {
 			return true
 		}
 	}

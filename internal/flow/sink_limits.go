@@ -94,5 +94,5 @@ func holdsScreeningAgent(options *value) bool {
 		c := options.objects[0].find(key)
 		return c != nil && c.value != nil && slices.Contains(c.value.names, screeningAgent)
 	}
-	return len(options.objects) == 1 && (screens("agent") || screens("httpAgent") && screens("httpsAgent"))
+	return options.isOneObject() && (screens("agent") || screens("httpAgent") && screens("httpsAgent"))
 }

@@ -54,7 +54,7 @@ func (m *machine) mapperArguments(method ir.Node, c *call) []*value {
 		m.store(byName, name, m.typed(arg, param.Child(ir.Type)), true)
 	}
 	if len(c.args) == 1 {
-		return []*value{objectValue(byName), byName.fields[0].cell.value}
+		return []*value{objectValue(byName), byName.fields.entries[0].item.value}
 	}
 	return []*value{objectValue(byName)}
 }

@@ -77,8 +77,8 @@ func namesView(text ir.Node) bool {
 // checkReturnedView reports the template that a Java handler names, which shows what it put in its model.
 func (m *machine) checkReturnedView(node ir.Node, name *value) {
 	args := []*value{name}
-	for _, c := range m.frame.cells {
-		if v := c.value; v != nil && len(v.objects) > 0 && slices.Contains(v.names, viewModelType) {
+	for _, variable := range m.frame.variables.entries {
+		if v := variable.item.value; v != nil && len(v.objects) > 0 && slices.Contains(v.names, viewModelType) {
 			args = append(args, &value{objects: v.objects})
 		}
 	}

@@ -11,14 +11,19 @@ type cell struct {
 	// initial is what the cell held before the analysis wrote it, worked out on first use.
 	initial *value
 	frame   *frame // set for a local variable
-	name    string // of that variable
 	datum   *datum // set where the value is the classes that a guard has ruled out
+	born    moment // when its object or call began; 0 if other paths may know it too
+	// readUnset is set once a variable may have been read on a path that had not written it.
+	readUnset bool
 
 	// Scratch space of changes and merge.
-	stamp   int
-	pending *value
-	ends    int
+	stamp uint32
+	slot  int32
 }
+
+// moment orders what happens on a path. What is made after a point is not on the paths that
+// leave from there, so how it was filled needs neither undoing nor merging.
+type moment int32
 
 // change is a cell with one of its values.
 type change struct {
@@ -31,28 +36,40 @@ type change struct {
 type state struct {
 	undo  []change // the values that were overwritten
 	dead  bool     // no path reaches this point
-	stamp int      // tells one pass over cells or objects from the next
+	stamp uint32   // tells one pass over cells or objects from the next
 	work  int      // the steps taken
+	now   moment   // moves on with each statement, and wherever a path may leave
 
-	scratch []change // reused by changes
-	touched []*cell  // reused by merge
+	scratch []change  // reused by changes
+	touched []meeting // reused by merge
 }
 
 // fork gathers the paths that leave one point and meet at another.
 type fork struct {
 	mark    int
+	made    moment
+	returns bool // it gathers a function's exits, so no other path knows what the call has made
 	ends    [][]change
-	repeats bool // it is a pass of a loop, for which merge measures growth
+	pass    *jumpTarget // the loop that it is a pass of, for which merge measures growth
+}
+
+// meeting is what a cell holds on those of a fork's paths that have written it.
+type meeting struct {
+	change
+	ends int
 }
 
 func (s *state) set(c *cell, v *value) {
-	if c.value != v {
+	if c.value != v && c.born != s.now {
 		s.undo = append(s.undo, change{c, c.value})
-		c.value = v
 	}
+	c.value = v
 }
 
-func (s *state) fork() *fork { return &fork{mark: len(s.undo)} }
+func (s *state) fork() *fork {
+	s.now++
+	return &fork{mark: len(s.undo), made: s.now}
+}
 
 // keep records the current path as one that reaches the fork's meeting point.
 func (s *state) keep(f *fork) {
@@ -70,11 +87,12 @@ func (s *state) leave(f *fork) {
 // changes returns the current value of each cell that was written since a fork.
 func (s *state) changes(f *fork) []change {
 	s.stamp++
+	s.now++
 	s.work += (len(s.undo) - f.mark) / 16
 	changes := s.scratch[:0]
 	for _, old := range s.undo[f.mark:] {
-		if c := old.cell; c.stamp != s.stamp && !c.frame.gone() {
-			c.stamp = s.stamp
+		if c := old.cell; c.stamp != s.stamp && !c.frame.goneAt(f) {
+			c.stamp, c.slot = s.stamp, int32(len(changes))
 			changes = append(changes, change{c, c.value})
 		}
 	}
@@ -101,22 +119,27 @@ func (s *state) merge(f *fork) (added growth) {
 		s.work += len(end) / 4
 		for _, change := range end {
 			if c := change.cell; c.stamp != s.stamp {
-				c.stamp, c.pending, c.ends = s.stamp, change.value, 1
-				cells = append(cells, c)
+				c.stamp, c.slot = s.stamp, int32(len(cells))
+				cells = append(cells, meeting{change, 1})
 			} else {
-				c.pending = c.meet(c.pending, change.value)
-				c.ends++
+				met := &cells[c.slot]
+				met.value, met.ends = c.meet(met.value, change.value), met.ends+1
 			}
 		}
 	}
-	for _, c := range cells {
-		if c.ends < len(f.ends) {
-			c.pending = c.meet(c.value, c.pending)
+	for _, met := range cells {
+		c, v := met.cell, met.value
+		if met.ends < len(f.ends) {
+			v = c.meet(c.value, v)
 		}
-		if f.repeats {
-			added = max(added, c.growthTo(c.pending))
+		if f.pass != nil && (f.pass.left || !c.onlyWritten()) {
+			added = max(added, c.growthTo(v))
 		}
-		s.set(c, settled(withoutTwins(c.pending)))
+		if v = settled(withoutTwins(v)); f.returns && c.born >= f.made {
+			c.value = v
+		} else {
+			s.set(c, v)
+		}
 	}
 	f.ends, s.touched = nil, cells
 	return added
@@ -144,16 +167,10 @@ func (c *cell) meet(a, b *value) *value {
 // the fork, which is where an exception may leave it.
 func (s *state) allValuesSince(f *fork) []change {
 	changes := s.changes(f)
-	for _, change := range changes {
-		change.cell.pending = change.value
-	}
 	for _, old := range s.undo[f.mark:] {
 		if c := old.cell; c.stamp == s.stamp {
-			c.pending = c.meet(c.pending, old.value)
+			changes[c.slot].value = c.meet(changes[c.slot].value, old.value)
 		}
-	}
-	for i := range changes {
-		changes[i].value = changes[i].cell.pending
 	}
 	return changes
 }

@@ -13,6 +13,7 @@ import (
 type jumpTarget struct {
 	label     string
 	labelOnly bool // an unlabelled break passes it by
+	left      bool // a jump has left it early
 	breaks    *fork
 	continues *fork
 	gotos     *fork
@@ -31,6 +32,7 @@ func (m *machine) run(node ir.Node) {
 		return
 	}
 	m.nesting++
+	m.now++
 	switch node.Kind() {
 	case ir.Block, ir.Module:
 		m.runBlock(node)
@@ -191,7 +193,9 @@ func (m *machine) runJump(node ir.Node) {
 		case "continue":
 			way = target.continues
 		}
-		if way != nil && (target.label == label || (label == "" && !target.labelOnly)) {
+		found := way != nil && (target.label == label || (label == "" && !target.labelOnly))
+		target.left = target.left || !found || way != target.continues
+		if found {
 			m.leave(way)
 			return
 		}

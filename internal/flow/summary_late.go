@@ -96,9 +96,9 @@ func (m *machine) withoutConstants(c *call) *call {
 
 func (m *machine) widenFields(v *value, depth int) {
 	for _, o := range v.objects {
-		for _, f := range o.fields {
-			if held := f.cell.value; held != nil && depth > 0 {
-				m.set(f.cell, held.widened())
+		for _, f := range o.fields.entries {
+			if held := f.item.value; held != nil && depth > 0 {
+				m.set(f.item, held.widened())
 				m.widenFields(held, depth-1)
 			}
 		}
@@ -127,8 +127,8 @@ func (m *machine) featuresOf(inputs []*value, target *object) features {
 	for i, v := range inputs {
 		f.add(v, place{position: i}, featureDepth)
 	}
-	for _, c := range m.captured(target) {
-		f.add(c.value, place{-1, c.name}, 1)
+	for i, c := range m.captured(target) {
+		f.add(c.value, place{position: -1 - i}, 1)
 	}
 	for _, feature := range f.structure {
 		f.hash += feature

@@ -65,7 +65,7 @@ func (m *machine) fromLayout(l *dataLayout, labels []label) *value {
 	if l.whole || len(l.parts) == 0 || len(labels) == 0 {
 		return anyOf(labelled(madeSafe(labels, model.All&^l.harms)))
 	}
-	o := &object{shape: l.shape, ref: l.ref, open: true, rest: cell{value: unknown}}
+	o := m.fresh(&object{shape: l.shape, ref: l.ref, open: true, rest: cell{value: unknown}})
 	for _, part := range l.parts {
 		if held := m.fromLayout(part.layout, labels); part.name == "" {
 			m.storeAtAnyKey(o, held)

@@ -40,6 +40,16 @@ const (
 
 // external returns a library's definition, or an instance of it.
 func (m *machine) external(name string, static bool) *value {
+	return memoised(&m.externals, externalKey{name, static}, m.newExternal)
+}
+
+type externalKey struct {
+	name   string
+	static bool
+}
+
+func (m *machine) newExternal(key externalKey) *value {
+	name, static := key.name, key.static
 	v := &value{names: []string{name}, static: static}
 	if (name == numberType || name == booleanType) && !static {
 		v.kind = numeric
@@ -176,7 +186,7 @@ func (m *machine) zero(written ir.Node) *value {
 	case "[]":
 		return m.newList()
 	case "map":
-		return objectValue(&object{shape: dictionary})
+		return objectValue(m.fresh(&object{shape: dictionary}))
 	}
 	refs := m.index.Resolve(written)
 	if len(refs) == 1 && refs[0].Kind == resolve.Class { // as new's argument, a type is written as a value
@@ -187,7 +197,7 @@ func (m *machine) zero(written ir.Node) *value {
 	case len(v.objects) == 1 && v.objects[0].ref.Kind == resolve.Instance:
 		o := v.objects[0]
 		o.open, o.ref.Exact = false, !o.ref.Node.Has(ir.Abstract)
-		return objectValue(o)
+		return objectValue(m.fresh(o))
 	case v.kind == numeric || slices.Contains(v.names, textType):
 		return &value{names: v.names, kind: v.kind, fixed: true}
 	}

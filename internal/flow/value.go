@@ -20,11 +20,12 @@ type value struct {
 	text     string // a text's constant parts, with a hole for each other part
 	number   float64
 	truth    truth
-	exact    bool // text or number is the whole value
-	fixed    bool // made of constants alone
-	static   bool // names are of a module, class or function, not of an instance
-	verbatim bool // it is its data as sent, so that is empty if it is
-	unset    bool // in a cell: some path has not written it
+	exact    bool    // text or number is the whole value
+	fixed    bool    // made of constants alone
+	static   bool    // names are of a module, class or function, not of an instance
+	verbatim bool    // it is its data as sent, so that is empty if it is
+	besides  besides // what else it may be than one of its objects
+	unset    bool    // in a cell: some path has not written it
 }
 
 type kind uint8
@@ -112,6 +113,27 @@ func (v *value) key() (string, bool) {
 func (v *value) integer() (int, bool) { return int(v.number), v.exact && v.kind == numeric }
 
 func (v *value) constantText() (string, bool) { return v.text, v.exact && v.kind == textual }
+
+// besides says how far a value's objects stand for it. Only if wholly can their constants rule a branch out.
+type besides uint8
+
+const (
+	nothingElse besides = iota
+	orNull              // or another empty value, which takes no write
+	orAnything
+)
+
+// isOneObject reports whether a write to a value can only be to its one object.
+func (v *value) isOneObject() bool { return len(v.objects) == 1 && v.besides != orAnything }
+
+func (v *value) withBesides(other besides) *value {
+	if v.besides == other || len(v.objects) == 0 {
+		return v
+	}
+	v = v.clone()
+	v.besides = other
+	return v
+}
 
 // widened returns the value without the certainty that prunes branches.
 func (v *value) widened() *value {

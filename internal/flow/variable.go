@@ -69,17 +69,16 @@ func (m *machine) cellOf(variable *resolve.Variable) *cell {
 		}
 		return m.statics[variable]
 	}
-	c := f.variables[variable]
-	if c == nil {
-		c = &cell{frame: f, name: variable.Name}
-		f.variables[variable], f.cells = c, append(f.cells, c)
+	if c := f.variables.find(variable); c != nil {
+		return c
 	}
-	return c
+	return f.variables.add(variable, &cell{frame: f, born: f.born})
 }
 
 // read returns what a variable holds, which on paths that have not set it is its initial value.
 func (m *machine) read(variable *resolve.Variable) *value {
 	c := m.cellOf(variable)
+	c.readUnset = c.readUnset || c.value == nil || c.value.unset
 	switch {
 	case c.value != nil && c.frame != nil && c.frame != m.frame && len(variable.Defs) > 1:
 		return c.value.widened() // another closure may have set it
