@@ -117,8 +117,30 @@ func (m *machine) dispatch(c *call) *value {
 	if m.models.Calls.Has(c.name) && c.receiver != nil && len(c.receiver.names) > 0 {
 		m.checkCall(c) // the receiver may be the library's as well
 	}
-	result := m.callEach(targets, c)
+	result := m.callKnownOrOther(targets, c)
 	m.runKeptCallbacks(c)
+	return result
+}
+
+// callKnownOrOther follows a call whose callee or receiver may also be something that we do not know, or be absent.
+func (m *machine) callKnownOrOther(targets []*object, c *call) *value {
+	subject := cmp.Or(c.receiver, c.callee)
+	other := max(subject.besides, c.callee.besides)
+	switch {
+	case other == nothingElse, other == orNull && !c.node.Has(ir.Optional) && !c.node.Child(ir.Callee).Has(ir.Optional):
+		return m.callEach(targets, c)
+	case m.language == ir.Go, m.language == ir.Java, subject.besides == nothingElse: // its type or its receiver says which code runs
+		return m.callEach(targets, c).widened()
+	}
+	result := nullValue
+	if other == orAnything {
+		result = anyOf(labelled(m.flatAll(c.all()).labels))
+	}
+	m.maybeRun(func() {
+		if v := m.callEach(targets, c); !m.dead {
+			result = either(v, result)
+		}
+	})
 	return result
 }
 

@@ -31,6 +31,10 @@ func (m *machine) callLibrary(c *call) *value {
 		result = m.throughFile(c, result)
 	}
 	if classes, found := m.models.Sanitizers.First(c.owners, c.name); found {
+		for _, other := range m.otherCallees(c) {
+			its, _ := m.models.Sanitizers.First(other.owners, other.name)
+			classes &= its
+		}
 		result = m.applySanitizer(c, result, classes)
 	}
 	if guard, found := m.models.Guards.First(c.owners, c.name); found {

@@ -103,11 +103,16 @@ func (m *machine) forgetOrder(o *object) {
 }
 
 // forgetConstants forgets the constants in a value that is handed to code which we do not follow.
-func (m *machine) forgetConstants(v *value) {
+func (m *machine) forgetConstants(v *value) { m.forgetConstantsTo(v, featureDepth) }
+
+func (m *machine) forgetConstantsTo(v *value, depth int) {
 	for _, o := range v.objects {
 		for _, f := range o.fields.entries {
 			if old := f.item.value; old != nil && (old.kind != textual || old.text == "") {
 				m.set(f.item, old.widened())
+				if depth > 1 && o.shape == dictionary { // as a deep merge does
+					m.forgetConstantsTo(old, depth-1)
+				}
 			}
 		}
 		if o.target != nil && o.target.value != nil {
@@ -182,16 +187,19 @@ func (m *machine) put(o *object, key, v *value, sure bool) {
 
 // removeKey takes an entry out of a container, by its key, its position or its value.
 func (m *machine) removeKey(owner, key *value) {
-	if !owner.isOneObject() {
-		return
-	}
-	o := owner.objects[0]
-	if o.shape != list {
-		if name, constant := key.key(); constant {
-			m.store(o, name, someConstant, true)
+	for _, o := range owner.objects {
+		switch name, constant := key.key(); {
+		case o.shape == list:
+			m.removeElement(o, owner, key)
+		case constant:
+			m.store(o, name, someConstant, owner.isOneObject())
+		default:
+			m.widenFields(objectValue(o), 1)
 		}
-		return
 	}
+}
+
+func (m *machine) removeElement(o *object, owner, key *value) {
 	all, known := items(owner)
 	at, byPosition := key.integer()
 	if !byPosition {

@@ -27,6 +27,9 @@ func (m *machine) functionOp(op model.Op, o operation) *value {
 		if !callable(function) && len(function.names) == 0 {
 			return nil
 		}
+		if failed := o.at(2); callable(failed) {
+			return join(m.callLater(function, o, subject), m.callLater(failed, o, unknown))
+		}
 		return m.callLater(function, o, subject)
 	case model.Catch:
 		return join(subject, m.callLater(function, o, subject))

@@ -43,13 +43,24 @@ func (m *machine) checkOtherCallees(c *call) {
 	if len(c.callee.names) >= maxStaticNames && m.dataOrigin(c) == model.Request {
 		m.cutShort = "a call may be of more library functions than the limit allows"
 	}
+	for _, other := range m.otherCallees(c) {
+		m.checkCall(other)
+	}
+}
+
+// otherCallees returns a call as it would be of each library function of another name that its callee may be.
+func (m *machine) otherCallees(c *call) (others []*call) {
+	if c.receiver != nil || !c.callee.static {
+		return nil
+	}
 	for _, name := range c.callee.names {
 		if _, last := model.Split(name); last != c.name {
 			other := *c
 			m.nameAfter(&other, []string{name})
-			m.checkCall(&other)
+			others = append(others, &other)
 		}
 	}
+	return others
 }
 
 // callsResult reports whether a call is of what a library has made, such as a compiled template, which has its maker's name.

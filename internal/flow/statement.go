@@ -20,12 +20,6 @@ type jumpTarget struct {
 	result    *value // of a switch that is an expression
 }
 
-// catch is a try statement that is being run.
-type catch struct {
-	throws *fork
-	thrown *value
-}
-
 // run executes a statement on the current path.
 func (m *machine) run(node ir.Node) {
 	if m.dead || !node.OK() || !m.spend() {
@@ -59,10 +53,7 @@ func (m *machine) run(node ir.Node) {
 func (m *machine) runSimple(node ir.Node) {
 	switch node.Kind() {
 	case ir.With:
-		for item := range node.Each(ir.Item) {
-			m.eval(item)
-		}
-		m.run(node.Child(ir.Body))
+		m.runWith(node)
 	case ir.Assert:
 		if test := m.eval(node.Child(ir.Test)); m.language != ir.Java { // Java's are off unless asked for
 			m.assume(test, true)
@@ -203,45 +194,6 @@ func (m *machine) runJump(node ir.Node) {
 }
 
 // runTry starts each handler from every state that the body may have been interrupted in.
-func (m *machine) runTry(node ir.Node) {
-	finally := node.Child(ir.Finally)
-	after := m.fork()
-	c := &catch{throws: m.fork()}
-	handled := node.Child(ir.Handler).OK()
-	if handled {
-		m.catches = append(m.catches, c)
-	}
-	m.run(node.Child(ir.Body))
-	if handled {
-		m.catches = m.catches[:len(m.catches)-1]
-	}
-	interrupted := slices.Concat(c.throws.ends, [][]change{m.allValuesSince(after)})
-	m.run(node.Child(ir.Else))
-	for handler := range node.Each(ir.Handler) {
-		m.leave(after)
-		m.merge(&fork{mark: after.mark, ends: interrupted})
-		m.assign(handler.Child(ir.Target), cmp.Or(c.thrown, unknown).widened())
-		m.run(handler.Child(ir.Body))
-	}
-	if finally.OK() { // also on the ways out that do not come here
-		m.leave(after)
-		m.merge(&fork{mark: after.mark, ends: interrupted})
-		m.run(finally)
-		m.dead = true
-	}
-	m.merge(after)
-	m.run(finally)
-}
-
-func (m *machine) throw(thrown *value) {
-	if len(m.catches) > 0 {
-		c := m.catches[len(m.catches)-1]
-		c.thrown = join(c.thrown, thrown)
-		m.keep(c.throws)
-	}
-	m.dead = true
-}
-
 func (m *machine) runReturn(node ir.Node) {
 	f, expression := m.frame, node.Child(ir.Value)
 	if f.exits == nil {

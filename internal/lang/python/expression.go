@@ -5,6 +5,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	s "github.com/lingflow/lingflow/internal/lang/sitter"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 func expressionRules() s.Rules {
@@ -32,13 +33,13 @@ func expressionRules() s.Rules {
 		"await":                      s.Shape(ir.Await, s.All(ir.Value)),
 		"yield":                      s.Shape(ir.Yield, s.FlagsIf("from", ir.Rest), s.All(ir.Value)),
 		"dictionary":                 s.Shape(ir.Map, s.All(ir.Item)),
-		"list set list_pattern":      s.Shape(ir.List, s.All(ir.Item)),
+		"list set list_pattern":      s.Shape(ir.List, items),
 		"as_pattern":                 asPattern,
 		"as_pattern_target":          aliasTarget,
 		"for_in_clause":              s.Shape(ir.ForEach, s.FlagsIf("async", ir.Async), s.Field("left", ir.Target), s.Field("right", ir.Value)),
 
 		"tuple expression_list pattern_list tuple_pattern":            tuple,
-		"list_splat list_splat_pattern":                               s.Shape(ir.Spread, s.All(ir.Value)),
+		"list_splat list_splat_pattern":                               splat,
 		"dictionary_splat dictionary_splat_pattern":                   s.Shape(ir.Spread, s.Flags(ir.Named), s.All(ir.Value)),
 		"parenthesized_expression parenthesized_list_splat if_clause": s.Inner,
 
@@ -63,8 +64,37 @@ func tuple(l *lowerer, n node, role ir.Role) {
 	}
 	l.Open(ir.List, role, n.Span())
 	l.Mark(ir.Tuple)
-	l.Children(n, ir.Item)
+	items(l, n)
 	l.Close()
+}
+
+func items(l *lowerer, n node) {
+	for item := range n.Children() {
+		element(l, item, ir.Item)
+	}
+}
+
+// element lowers an item or argument. The grammar reads [*a.b()] as [(*a).b()], so the star is moved out here, and left out by splat.
+func element(l *lowerer, n node, role ir.Role) {
+	if !isOperation(n) || !strings.HasPrefix(n.Source(), "*") {
+		l.Lower(n, role)
+		return
+	}
+	l.Open(ir.Spread, role, n.Span())
+	l.Lower(n, ir.Value)
+	l.Close()
+}
+
+func splat(l *lowerer, n node, role ir.Role) {
+	if parent := n.Parent(); isOperation(parent) && parent.First() == n {
+		l.Children(n, role)
+	} else {
+		l.Wrap(ir.Spread, n, role, ir.Value)
+	}
+}
+
+func isOperation(n node) bool {
+	return strs.OneOf(n.Type(), "attribute", "call", "subscript", "binary_operator", "boolean_operator", "comparison_operator", "conditional_expression")
 }
 
 // aliasTarget lowers what follows "as", which the grammar renames.
@@ -116,7 +146,7 @@ func arguments(l *lowerer, n node, role ir.Role) {
 		} else if keywords && !strings.HasPrefix(arg.Source(), "*") {
 			l.Reject(arg, "a positional argument follows a keyword argument")
 		}
-		l.Lower(arg, role)
+		element(l, arg, role)
 	}
 }
 
