@@ -177,6 +177,7 @@ func (m *machine) propagate(c *call, sunk model.Class) *value {
 	returned := m.runCallbacks(c)
 	for _, v := range c.all() {
 		m.forgetConstants(v)
+		m.widenFields(v, featureDepth) // as a loader of settings does
 	}
 	switch {
 	case sunk == model.Path && len(c.args) > 0: // whoever picks the file may have put it there

@@ -283,7 +283,7 @@ func (m *machine) initialField(o *object, variable *resolve.Variable, defs []ir.
 		return m.closure(def, o.scope)
 	case o.open && m.frameOf(variable) == nil:
 		return m.read(variable)
-	case o.open || len(defs) > 1 || def.Kind() == ir.Func || def.Kind() == ir.Class:
+	case o.open || len(defs) > 1 || def.Kind() == ir.Func || def.Kind() == ir.Class || m.isConfigured(variable):
 	case assigned.OK(): // a new object's own copy
 		return m.detach(func() *value {
 			m.frame.outer = o.scope

@@ -103,16 +103,11 @@ func (m *machine) forgetOrder(o *object) {
 }
 
 // forgetConstants forgets the constants in a value that is handed to code which we do not follow.
-func (m *machine) forgetConstants(v *value) { m.forgetConstantsTo(v, featureDepth) }
-
-func (m *machine) forgetConstantsTo(v *value, depth int) {
+func (m *machine) forgetConstants(v *value) {
 	for _, o := range v.objects {
 		for _, f := range o.fields.entries {
 			if old := f.item.value; old != nil && (old.kind != textual || old.text == "") {
 				m.set(f.item, old.widened())
-				if depth > 1 && o.shape == dictionary { // as a deep merge does
-					m.forgetConstantsTo(old, depth-1)
-				}
 			}
 		}
 		if o.target != nil && o.target.value != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 func (m *machine) evalName(node ir.Node) *value {
@@ -109,7 +110,7 @@ func (m *machine) initialValue(variable *resolve.Variable, defs []ir.Node) *valu
 			m.dead = false
 		}
 		all = cmp.Or(all, unknown)
-		if len(defs) > 1 || !isStable(variable, all) {
+		if len(defs) > 1 || !isStable(variable, all) || m.isConfigured(variable) {
 			return m.withConstantsForgotten(all)
 		}
 		return all
@@ -124,6 +125,21 @@ func isStable(variable *resolve.Variable, v *value) bool {
 		return false
 	}
 	return declared || (v.kind == textual && v.text != "") || v.kind == regexKind
+}
+
+// isConfigured reports whether what a variable is declared with is only a default, which a library replaces:
+// an annotated field, a field of a class of settings, or a Go variable whose address is handed out.
+func (m *machine) isConfigured(variable *resolve.Variable) bool {
+	switch declaration := variable.Defs[0].Parent(); {
+	case declaration.Kind() != ir.Assign || declaration.Has(ir.Constant):
+		return false
+	case m.language == ir.Go:
+		return variable.Scope.Kind() == ir.Module && strs.ContainsWord(declaration.File().Whole(), "&"+variable.Name)
+	case m.language == ir.Python && variable.Scope.Kind() == ir.Class:
+		return slices.ContainsFunc(m.index.Supertypes(variable.Scope).Names(), func(base string) bool { return strings.HasSuffix(base, "Settings") })
+	default:
+		return declaration.Child(ir.Decorator).OK()
+	}
 }
 
 // definedAs returns what one definition gives to its variable.
