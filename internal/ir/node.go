@@ -140,6 +140,9 @@ func (n Node) Child(role Role) Node { return n.Nth(role, 0) }
 
 // Nth returns the child at index, from 0, among those in the role.
 func (n Node) Nth(role Role, index int) Node {
+	if kind := n.Kind(); (kind == Block || kind == Module) && role != Item && role < Doc {
+		return Node{} // or each statement that asked its parent would pass all the others
+	}
 	n.enter()
 	for id, after := n.id+1, n.record().after; id < after; id = n.file.nodes[id].after {
 		if n.file.nodes[id].role == role {

@@ -21,6 +21,9 @@ type unit struct {
 	imports      []ir.Node        // each Import at the top of the file
 	constructors map[ir.Node]Refs // by class
 
+	findUses sync.Once
+	uses     [][]int32 // by a variable's number in bound, the nodes that have it
+
 	mu      sync.RWMutex
 	answers map[question]answer
 }

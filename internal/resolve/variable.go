@@ -27,16 +27,25 @@ func (v *Variable) shared() bool { return v.member || !v.Local() }
 // Uses returns the Names in the variable's own file that read it, and for a field
 // the Members of this or self.
 func (x *Index) Uses(variable *Variable) []ir.Node {
-	file := variable.Scope.File()
-	bound := x.unit(file).bound
-	number := bound[variable.Defs[0].ID()]
+	u := x.unit(variable.Scope.File())
+	u.findUses.Do(u.listUses)
+	end := variable.Scope.ID() + variable.Scope.Size()
 	var uses []ir.Node
-	for id, end := variable.Scope.ID(), variable.Scope.ID()+variable.Scope.Size(); id < end; id++ {
-		if bound[id] == number && reads(file.Node(id)) {
-			uses = append(uses, file.Node(id))
+	for _, id := range u.uses[u.bound[variable.Defs[0].ID()]] {
+		if node := u.file.Node(int(id)); variable.Scope.ID() <= node.ID() && node.ID() < end && reads(node) {
+			uses = append(uses, node)
 		}
 	}
 	return uses
+}
+
+func (u *unit) listUses() {
+	u.uses = make([][]int32, len(u.variables)+1)
+	for id, number := range u.bound {
+		if number != 0 {
+			u.uses[number] = append(u.uses[number], int32(id))
+		}
+	}
 }
 
 func reads(node ir.Node) bool {

@@ -33,7 +33,7 @@ func (s *scan) checkRoutes() {
 	}
 	for at, e := range all {
 		if !e.guard.OK() && e.Handler.OK() && !e.public {
-			all[at].guard = s.testOfCaller(e.Handler)
+			all[at].guard = remember(s, e.Handler, "a test of the caller", func() ir.Node { return s.testOfCaller(e.Handler) })
 		}
 	}
 	type declaration struct {
@@ -108,8 +108,10 @@ func (s *scan) showsAllGuards(e guardedRoute) bool {
 
 // hasFilterChain reports whether Spring Security decides on every request, so that annotations only add to that.
 func (s *scan) hasFilterChain() bool {
-	return s.file.Language == ir.Java && (s.Partial() || slices.ContainsFunc(slices.Concat(s.CallsNamed(s.file.Root(), "anyRequest"), s.CallsNamed(s.file.Root(), "anyExchange")),
-		func(call ir.Node) bool { return call.Parent().Text() != "permitAll" }))
+	return s.file.Language == ir.Java && (s.Partial() || remember(s, s.file.Root(), "a filter chain", func() bool {
+		return slices.ContainsFunc(slices.Concat(s.CallsNamed(s.file.Root(), "anyRequest"), s.CallsNamed(s.file.Root(), "anyExchange")),
+			func(call ir.Node) bool { return call.Parent().Text() != "permitAll" })
+	}))
 }
 
 // mayBeGuardedElsewhere reports whether a route's framework is commonly given one guard for all in its settings.
@@ -122,7 +124,7 @@ func (s *scan) mayBeGuardedElsewhere(route routes.Route) bool {
 	}
 	file := route.Handler.File()
 	return strs.OneOf(route.Method, "QUERY", "MUTATION") ||
-		s.remember(file.Root(), "Django REST framework", func() bool { return strings.Contains(file.Whole(), "rest_framework") })
+		remember(s, file.Root(), "Django REST framework", func() bool { return strings.Contains(file.Whole(), "rest_framework") })
 }
 
 // exposureOf says what makes a route unfit for strangers, if anything does.
@@ -131,7 +133,7 @@ func (s *scan) exposureOf(route routes.Route) string {
 	case opensWithSetting(route.Handler):
 	case strs.PhraseOf(route.Path).Has(operatorWords) && !strs.PhraseOf(route.Path).HasPair("is", "admin") && !isStub(route.Handler):
 		return "is for the site's operators"
-	case route.Handler.Any(s.listsUsers):
+	case s.has(route.Handler, "a list of users", s.listsUsers):
 		return "lists the users"
 	}
 	return ""
@@ -151,14 +153,14 @@ func opensWithSetting(handler ir.Node) bool {
 
 // changes reports whether a route may change what is stored.
 func (s *scan) changes(route routes.Route) bool {
-	return (!route.Reads() && route.Method != routes.Any && !s.handlerReads(route.Handler)) || route.Handler.Any(s.isWrite)
+	return (!route.Reads() && route.Method != routes.Any && !s.handlerReads(route.Handler)) || s.has(route.Handler, "a write", s.isWrite)
 }
 
 // hasSideEffects reports whether an open route does more than show something. Where many are open, its method alone does not say so.
 func (s *scan) hasSideEffects(route routes.Route, open int) bool {
 	const few = 2
 	if route.Reads() || route.Method == routes.Any { // its helpers may only fill a cache
-		return route.Handler.Any(s.isWrite)
+		return s.has(route.Handler, "a write", s.isWrite)
 	}
 	return route.Method == http.MethodDelete || s.writes(route.Handler) || (open <= few && s.changes(route) && !isStub(route.Handler) && !setsPreference(route.Handler))
 }
@@ -170,8 +172,8 @@ func setsPreference(handler ir.Node) bool {
 
 // writes reports whether a handler, or a helper that it calls, changes what is stored.
 func (s *scan) writes(handler ir.Node) bool {
-	return handler.Child(ir.Body).Any(func(call ir.Node) bool {
-		return s.isWrite(call) || (call.Kind() == ir.Call && slices.ContainsFunc(s.helpersOf(call), func(helper ir.Node) bool { return helper.Any(s.isWrite) }))
+	return s.has(handler.Child(ir.Body), "a write, or a helper's", func(call ir.Node) bool {
+		return s.isWrite(call) || (call.Kind() == ir.Call && slices.ContainsFunc(s.helpersOf(call), func(helper ir.Node) bool { return s.has(helper, "a write", s.isWrite) }))
 	})
 }
 

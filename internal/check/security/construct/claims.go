@@ -52,14 +52,11 @@ func mayNameClaim(text string) bool {
 // decidesAccess reports whether a value is a condition. A parameter may only choose a filter or be
 // validated, so its condition must also turn the caller away, and not ask who the caller is.
 func (s *scan) decidesAccess(read ir.Node, part requestPart) bool {
-	body := bodyAround(read)
-	claim := s.derive(body, func(node ir.Node) bool { return node == read })
-	return body.Any(func(test ir.Node) bool {
-		if test.Role() != ir.Test || !claim.reaches(test) {
-			return false
-		}
-		return part != inInput || (!s.looksAtCaller(body, 0) && isPrivileged(test) && s.bodyMentions(read, "401 403 unauthori forbidden denied"))
-	})
+	if part != inInput {
+		return s.firstSink(read, "conditions", itselfIf(func(test ir.Node) bool { return test.Role() == ir.Test })).OK()
+	}
+	return s.firstSink(read, "privileges", itselfIf(func(test ir.Node) bool { return test.Role() == ir.Test && isPrivileged(test) })).OK() &&
+		!s.looksAtCaller(bodyAround(read), 0) && s.bodyMentions(read, "401 403 unauthori forbidden denied")
 }
 
 // isPrivileged reports whether a condition speaks of administrators, and is not a list of the allowed roles.
@@ -69,36 +66,31 @@ func isPrivileged(test ir.Node) bool {
 
 // isTakenAsCaller reports whether a value picks a record or decides something, with nothing to vouch for it.
 func (s *scan) isTakenAsCaller(read ir.Node) bool {
-	body := bodyAround(read)
 	if s.bodyMentions(read, "verify hmac unsign signature decrypt jwt compare") {
 		return false
 	}
-	claim := s.derive(body, func(node ir.Node) bool { return node == read })
-	return body.Any(func(node ir.Node) bool {
+	return s.firstSink(read, "callers", itselfIf(func(node ir.Node) bool {
 		switch node.Kind() {
 		case ir.Binary:
-			return node.Text() == "==" && claim.reaches(node) && strs.ContainsFold(node.Source(), "admin")
+			return node.Text() == "==" && strs.ContainsFold(node.Source(), "admin")
 		case ir.Call:
 			_, _, loads := s.recordOf(node)
 			if w := strs.PhraseOf(node.Child(ir.Callee).Text()); !loads {
 				loads = w.Has("user profile account") || (w.Has("get find load fetch") && len(s.helpersOf(node)) > 0)
 			}
-			return loads && !read.Contains(node) && claim.reaches(node)
+			part, _ := s.requestRead(node)
+			return loads && part == ""
 		case ir.Return:
-			return claim.reaches(node) && strs.PhraseOf(body.Text()).Has("user")
+			return strs.PhraseOf(bodyAround(read).Text()).Has("user")
 		}
 		return false
-	})
+	})).OK()
 }
 
 // isOnlyDecoded reports whether a cookie is read as JSON or Base64, with no signature checked.
 func (s *scan) isOnlyDecoded(read ir.Node) bool {
-	body := bodyAround(read)
-	if s.bodyMentions(read, "verify hmac unsign sign decrypt jwt compare fernet serializer pickle hash") {
-		return false
-	}
-	cookie := s.derive(body, func(node ir.Node) bool { return node == read })
-	return body.Any(func(call ir.Node) bool {
-		return call.Kind() == ir.Call && strs.ContainsFold(call.Child(ir.Callee).Source(), "b64decode", "base64", "json.loads", "json.parse", "atob") && cookie.reaches(call)
-	})
+	return !s.bodyMentions(read, "verify hmac unsign sign decrypt jwt compare fernet serializer pickle hash") &&
+		s.firstSink(read, "decoders", itselfIf(func(call ir.Node) bool {
+			return call.Kind() == ir.Call && strs.ContainsFold(call.Child(ir.Callee).Source(), "b64decode", "base64", "json.loads", "json.parse", "atob")
+		})).OK()
 }

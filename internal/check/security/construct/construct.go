@@ -19,6 +19,7 @@ import (
 	"sync"
 
 	"github.com/lingflow/lingflow/internal/check"
+	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
@@ -58,12 +59,13 @@ type scan struct {
 	routes  func() []routes.Route
 	// verifications returns the calls that verify a token.
 	verifications func() []ir.Node
-	answers       map[question]bool          // see remember
+	answers       map[question]any           // see remember
+	lines         map[*finding.Rule][]int    // those of the findings so far, sorted
 	byHandler     map[ir.Node][]routes.Route // see routesOf
 }
 
 func newScan(index *resolve.Index, pass *check.Pass, file *ir.File) *scan {
-	s := &scan{Index: index, pass: pass, file: file, catalog: catalogs[file.Language](), answers: map[question]bool{}}
+	s := &scan{Index: index, pass: pass, file: file, catalog: catalogs[file.Language](), answers: map[question]any{}, lines: map[*finding.Rule][]int{}}
 	s.routes = sync.OnceValue(func() []routes.Route { return routes.In(index, s.file) })
 	s.verifications = sync.OnceValue(func() []ir.Node { return lists.Filter(slices.Collect(s.file.Root().Find(ir.Call)), s.verifiesToken) })
 	return s

@@ -194,7 +194,7 @@ func (s *scan) needsNoCSRF(node ir.Node) bool {
 		}
 	}
 	hasSecretPath := func(route routes.Route) bool { return strs.PhraseOf(route.Path).Has("token secret") }
-	return body.Kind() == ir.Func && (slices.ContainsFunc(s.routesOf(body), hasSecretPath) || s.testsSecretHeader(body))
+	return body.Kind() == ir.Func && (slices.ContainsFunc(s.routesOf(body), hasSecretPath) || remember(s, body, "a secret header", func() bool { return s.testsSecretHeader(body) }))
 }
 
 // demandsToken reports whether a guard turns away those who have no token, and takes no session in its place.

@@ -103,7 +103,10 @@ func (f *follower) into(target ir.Node, mayReturn bool) {
 		return
 	}
 	if variable := f.Variable(target); variable != nil {
-		for _, use := range f.Uses(variable) {
+		for _, use := range remember(f.scan, variable.Defs[0], "uses", func() []ir.Node { return f.Uses(variable) }) {
+			if len(f.seen) > maxVisits {
+				return
+			}
 			f.from(use, mayReturn)
 		}
 	}

@@ -14,7 +14,9 @@ const refusals strs.List = "401 403 unauthori unauthenticated forbidden denied l
 // authentication returns the first guard that demands a user, by its name or by what it does.
 func (s *scan) authentication(guards []ir.Node) ir.Node {
 	for _, guard := range guards {
-		if namedAsAuthentication(guard) || (!namedAsLenient(guard) && slices.ContainsFunc(s.codeOf(guard), s.rejectsStrangers)) {
+		if remember(s, guard, "authentication", func() bool {
+			return namedAsAuthentication(guard) || (!namedAsLenient(guard) && slices.ContainsFunc(s.codeOf(guard), s.rejectsStrangers))
+		}) {
 			return guard
 		}
 	}
@@ -22,7 +24,7 @@ func (s *scan) authentication(guards []ir.Node) ir.Node {
 }
 
 func (s *scan) rejectsStrangers(guard ir.Node) bool {
-	return refusals.OccursInFold(guard.Source()) && s.looksAtCaller(guard, 1)
+	return s.sourceMentions(guard, refusals) && s.looksAtCaller(guard, 1)
 }
 
 func namedAsLenient(guard ir.Node) bool {

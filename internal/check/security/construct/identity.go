@@ -102,7 +102,7 @@ func (s *scan) asksForCaller(node ir.Node) bool {
 
 // looksAtCaller reports whether a function, or a helper of it to some depth, looks at who is asking.
 func (s *scan) looksAtCaller(function ir.Node, depth int) bool {
-	return s.remember(function, "the caller, at depth "+strconv.Itoa(depth), func() bool {
+	return remember(s, function, "the caller, at depth "+strconv.Itoa(depth), func() bool {
 		if depth == 0 {
 			return function.Any(s.isIdentity)
 		}

@@ -75,7 +75,7 @@ func (t *tracer) variable(expr ir.Node) {
 			t.initialisers(variable, variable.Scope.File())
 			t.initialisers(variable, expr.File())
 		}
-		for _, def := range variable.Defs {
+		for _, def := range lists.Head(variable.Defs, maxVisits) {
 			t.annotatedDefault(def)
 			switch value := resolve.Assigned(def); {
 			case def.Kind() == ir.Param:
@@ -95,20 +95,23 @@ func (t *tracer) variable(expr ir.Node) {
 
 // initialisers traces what a file's Config{Key: v} or Config(key=v) gives to a field.
 func (t *tracer) initialisers(field *resolve.Variable, file *ir.File) {
-	for pair := range file.Root().Find(ir.Pair) {
-		if made := pair.Parent(); pair.Text() == field.Name && ir.LastPart(made.First().Text()) == field.Scope.Text() {
-			t.trace(pair.Child(ir.Value))
-		}
+	pairs := t.nodesBy(file, ir.Pair, "initialisers", func(pair ir.Node) string { return ir.LastPart(pair.Parent().First().Text()) + "." + pair.Text() })
+	for _, pair := range lists.Head(pairs[field.Scope.Text()+"."+field.Name], maxVisits) {
+		t.trace(pair.Child(ir.Value))
 	}
 }
 
 // configured traces what the same file stores under the key of config["KEY"].
 func (t *tracer) configured(read ir.Node) {
-	for assign := range read.File().Root().Find(ir.Assign) {
-		target := assign.Child(ir.Target)
-		if target.Kind() == ir.Index && nameOf(read) != "" && nameOf(target) == nameOf(read) && nameOf(target.First()) == nameOf(read.First()) {
-			t.trace(resolve.Assigned(target))
+	entryOf := func(index ir.Node) string {
+		if index.Kind() != ir.Index || nameOf(index) == "" {
+			return ""
 		}
+		return nameOf(index.First()) + "." + nameOf(index)
+	}
+	stores := t.nodesBy(read.File(), ir.Assign, "entries", func(assign ir.Node) string { return entryOf(assign.Child(ir.Target)) })
+	for _, assign := range lists.Head(stores[entryOf(read)], maxVisits) {
+		t.trace(resolve.Assigned(assign.Child(ir.Target)))
 	}
 }
 

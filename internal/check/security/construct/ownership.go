@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/routes"
 	"github.com/lingflow/lingflow/internal/strs"
@@ -38,16 +39,18 @@ func (s *scan) isGuardedByObject(route routes.Route) bool {
 	}
 	return slices.ContainsFunc(slices.Concat(route.Guards, route.Inherited), func(guard ir.Node) bool {
 		return slices.ContainsFunc(s.codeOf(guard), func(code ir.Node) bool {
-			return keyReads.OccursInFold(code.Source()) && s.looksAtCaller(code, 1)
+			return s.sourceMentions(code, keyReads) && s.looksAtCaller(code, 1)
 		})
 	})
 }
 
 // checksOwner reports whether a handler ever brings the caller and the record together, or tests the caller's role.
 func (s *scan) checksOwner(route routes.Route) bool {
-	if testsPrivilege(route.Handler.Child(ir.Body)) {
-		return true
-	}
+	return s.testsPrivilege(route.Handler.Child(ir.Body)) ||
+		remember(s, route.Handler, "an owner"+keysOf(route), func() bool { return s.joinsCallerAndRecord(route) })
+}
+
+func (s *scan) joinsCallerAndRecord(route routes.Route) bool {
 	caller, record := s.callerIn(route.Handler), s.derive(route.Handler, s.isKeyOf(route))
 	return route.Handler.Child(ir.Body).Any(func(node ir.Node) bool {
 		switch {
@@ -75,8 +78,7 @@ func (s *scan) isOutput(call ir.Node) bool {
 func (s *scan) isKeyOf(route routes.Route) func(ir.Node) bool {
 	return func(node ir.Node) bool {
 		if node.Kind() == ir.Param {
-			inPath := node.Text() != "" && (strings.Contains(route.Path, node.Text()+">") || strings.Contains(route.Path, "{"+node.Text()+"}"))
-			return node.Parent() == route.Handler && !isIdentityParameter(node) && (inPath || namesKey(node.Text())) && !strs.PhraseOf(node.Text()).EndsWith("key token code secret slug")
+			return node.Parent() == route.Handler && !isIdentityParameter(node) && (isInPath(node, route) || namesKey(node.Text())) && !strs.PhraseOf(node.Text()).EndsWith("key token code secret slug")
 		}
 		if node.Kind() == ir.Call && node.Child(ir.Callee).Text() == "URLParam" {
 			return namesKey(node.Nth(ir.Arg, 1).Text())
@@ -87,6 +89,20 @@ func (s *scan) isKeyOf(route routes.Route) func(ir.Node) bool {
 		part, _ := s.requestRead(node)
 		return part == inInput || (node.Kind() == ir.Member && s.isBodyOf(route.Handler, node.Child(ir.Object)))
 	}
+}
+
+func isInPath(param ir.Node, route routes.Route) bool {
+	return param.Text() != "" && strs.Contains(route.Path, param.Text()+">", "{"+param.Text()+"}")
+}
+
+// keysOf spells all that isKeyOf takes from a route's path, so that the routes of one handler can share an answer.
+func keysOf(route routes.Route) (keys string) {
+	for param := range route.Handler.Each(ir.Parameter) {
+		if isInPath(param, route) {
+			keys += " " + param.Text()
+		}
+	}
+	return keys
 }
 
 // fetches reports whether a call gives a record, or something else that is no longer the key that it was given.
@@ -114,7 +130,11 @@ type load struct {
 }
 
 // loadByKey returns the first place where a handler reaches a private record by the request's key, or else any record.
-func (s *scan) loadByKey(route routes.Route) (first load) {
+func (s *scan) loadByKey(route routes.Route) load {
+	return remember(s, route.Handler, "a load, "+route.Method+keysOf(route), func() load { return s.findLoad(route) })
+}
+
+func (s *scan) findLoad(route routes.Route) (first load) {
 	if !route.Handler.Any(s.isKeyOf(route)) {
 		return first
 	}
@@ -140,19 +160,30 @@ func (s *scan) loadsIn(function ir.Node, keys derivation, depth int) (loads []lo
 			continue
 		}
 		for _, helper := range s.helpersOf(call) {
-			if depth <= 1 || s.looksAtCaller(helper, 1) || testsPrivilege(helper) {
+			if depth <= 1 || s.looksAtCaller(helper, 1) || s.testsPrivilege(helper) {
 				continue
 			}
-			given := s.deriveUntil(helper, func(node ir.Node) bool {
-				return node.Kind() == ir.Param && node.Parent() == helper && keys.reaches(call.ArgumentFor(node))
-			}, s.fetches)
-			for _, inner := range s.loadsIn(helper, given, depth-1) {
+			for _, inner := range s.loadsThrough(call, helper, keys, depth-1) {
 				inner.call = call
 				loads = append(loads, inner)
 			}
 		}
 	}
 	return loads
+}
+
+// loadsThrough returns a helper's loads by the keys that a call gives it, one for each kind of record.
+func (s *scan) loadsThrough(call, helper ir.Node, keys derivation, depth int) []load {
+	given := lists.Filter(slices.Collect(helper.Each(ir.Parameter)), func(param ir.Node) bool { return keys.reaches(call.ArgumentFor(param)) })
+	return remember(s, helper, fmt.Sprint("loads by ", lists.Map(given, ir.Node.ID), depth), func() []load {
+		seen := map[question]bool{}
+		return lists.Filter(s.loadsIn(helper, s.deriveUntil(helper, func(node ir.Node) bool { return slices.Contains(given, node) }, s.fetches), depth), func(l load) bool {
+			kind := question{l.model, strings.Join(l.record, " ")}
+			isFirst := !seen[kind]
+			seen[kind] = true
+			return isFirst
+		})
+	})
 }
 
 // onlyTestsExistence reports whether a record is fetched for nothing but the 404 that its absence gives.

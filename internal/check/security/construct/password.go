@@ -2,6 +2,7 @@ package construct
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/finding"
@@ -171,17 +172,24 @@ func (s *scan) hashed(call ir.Node, depth int) []ir.Node {
 	}
 	var args []ir.Node
 	for _, function := range s.Callees(call).Nodes(resolve.Function) {
-		for inner := range function.Find(ir.Call) {
-			for _, data := range s.hashed(inner, depth-1) {
-				s.ingredients(data, func(node ir.Node) {
-					if node.Kind() == ir.Param && node.Parent() == function && !s.isPassword(data) && !s.isStretched(inner) {
-						args = append(args, call.ArgumentFor(node))
-					}
-				})
-			}
+		for _, param := range remember(s, function, "hashed at depth "+strconv.Itoa(depth), func() []ir.Node { return s.hashedParameters(function, depth-1) }) {
+			args = append(args, call.ArgumentFor(param))
 		}
 	}
 	return args
+}
+
+func (s *scan) hashedParameters(function ir.Node, depth int) (params []ir.Node) {
+	for call := range function.Find(ir.Call) {
+		for _, data := range s.hashed(call, depth) {
+			s.ingredients(data, func(node ir.Node) {
+				if node.Kind() == ir.Param && node.Parent() == function && !slices.Contains(params, node) && !s.isPassword(data) && !s.isStretched(call) {
+					params = append(params, node)
+				}
+			})
+		}
+	}
+	return params
 }
 
 // writtenToDigest returns the data of Go's io.WriteString(hash, data) and its like.

@@ -2,10 +2,12 @@ package construct
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 )
@@ -73,7 +75,9 @@ func (s *scan) judgeSaved(values []ir.Node) {
 func (s *scan) projectMayHash() bool {
 	const hashers = "generate_password_hash make_password set_password hashpw hash hashSync hash_password hashPassword encrypt scrypt scryptSync " +
 		"pbkdf2 pbkdf2Sync pbkdf2_hmac GenerateFromPassword PasswordType BCryptPasswordEncoder createDelegatingPasswordEncoder md5 sha1 sha256 sha512 createHash"
-	return s.Partial() || slices.ContainsFunc(strings.Fields(hashers), func(name string) bool { return s.CallsNamed(s.file.Root(), name) != nil })
+	return s.Partial() || remember(s, s.file.Root(), "hashing in the project", func() bool {
+		return slices.ContainsFunc(strings.Fields(hashers), func(name string) bool { return s.CallsNamed(s.file.Root(), name) != nil })
+	})
 }
 
 // checkPasswordCookie reports set_cookie("password", password).
@@ -90,11 +94,11 @@ func (s *scan) checkPasswordComparison(comparison, stored, typed ir.Node) {
 		stored, typed = typed, stored
 	}
 	function := bodyAround(comparison)
-	repeated := slices.ContainsFunc(s.result.Findings, func(found finding.Finding) bool {
-		return found.Rule == plaintextPassword.ID && found.Line >= function.Line() && found.Line <= comparison.Line()
-	})
+	repeated := s.reportedBetween(plaintextPassword, function.Line(), comparison.Line())
 	if !repeated && s.isOnRecord(stored) && s.isRawPassword(typed, maxHelpers) && !strs.PhraseOf(comparison.Source()).Has("confirm confirmation repeat again new") &&
-		!hashingFragments.OccursInFold(strings.ReplaceAll(codeText(function), "compare_digest", "")) {
+		!remember(s, function, "hashing besides a comparison", func() bool {
+			return hashingFragments.OccursInFold(strings.ReplaceAll(codeText(function), "compare_digest", ""))
+		}) {
 		s.examine(plaintextPassword, comparison)
 		s.reportAs(finding.Medium, plaintextPassword, comparison, "A stored password is compared with the one that was typed, so it is not hashed.")
 	}
@@ -156,37 +160,23 @@ func (s *scan) judgeStored(at ir.Node, values []ir.Node, message string) {
 
 // mayHash reports whether the function, or the model that it saves, has to do with hashing.
 func (s *scan) mayHash(at ir.Node) bool {
-	body := bodyAround(at)
-	if hashingFragments.OccursInFold(codeText(body)) {
-		return true
-	}
-	for name := range body.Find(ir.Name) {
-		if !strs.IsCapitalised(name.Text()) {
-			continue
+	return s.codeMentions(bodyAround(at), hashingFragments) || s.bodyHas(at, "a model that hashes", func(name ir.Node) bool {
+		if name.Kind() != ir.Name || !strs.IsCapitalised(name.Text()) {
+			return false
 		}
-		for _, model := range s.Definitions(name) {
-			if s.modelMayHash(model.Defs[0]) {
-				return true
-			}
-		}
-		// A schema's file may hash in a hook before saving.
-		if name.File().Language != ir.Python && slices.ContainsFunc(s.filesBehind(name), func(file *ir.File) bool { return hashingFragments.OccursInFold(file.Whole()) }) {
-			return true
-		}
-	}
-	return false
+		return slices.ContainsFunc(s.Definitions(name), func(model *resolve.Variable) bool { return s.modelMayHash(model.Defs[0]) }) ||
+			// A schema's file may hash in a hook before saving.
+			name.File().Language != ir.Python && slices.ContainsFunc(s.filesBehind(name), func(file *ir.File) bool { return s.mentions(file, hashingFragments) })
+	})
 }
 
 // modelMayHash looks at a Python class alone, unless it inherits from the project's own or its file has hooks.
 func (s *scan) modelMayHash(def ir.Node) bool {
-	text := def.File().Whole()
 	if def.File().Language != ir.Python || def.Kind() != ir.Class {
-		return hashingFragments.OccursInFold(text)
+		return s.mentions(def.File(), hashingFragments)
 	}
-	if strs.Contains(text, "listens_for", "@receiver", "event.listen") {
-		return true
-	}
-	return slices.ContainsFunc(append(s.Supertypes(def).Nodes(resolve.Class), def), func(class ir.Node) bool { return (hashingFragments + " passwordtype").OccursInFold(codeText(class)) })
+	return s.mentions(def.File(), "listens_for @receiver event.listen") ||
+		slices.ContainsFunc(append(s.Supertypes(def).Nodes(resolve.Class), def), func(class ir.Node) bool { return s.codeMentions(class, hashingFragments+" passwordtype") })
 }
 
 // filesBehind returns the project's files that a name is imported from.
@@ -205,29 +195,40 @@ func (s *scan) filesBehind(name ir.Node) []*ir.File {
 // passwordFields returns the values that a call's or literal's records get as their password.
 func (s *scan) passwordFields(expr ir.Node) []ir.Node {
 	var values []ir.Node
-	scopes := []ir.Node{expr}
+	var inRecords []ir.Node
 	for name := range expr.Find(ir.Name) {
 		if variable := s.Variable(name); variable != nil && variable.Local() && !namesPassword(name.Text()) {
-			for _, def := range variable.Defs {
-				if value := resolve.Assigned(def); isRecord(value) {
-					scopes = append(scopes, value)
-				}
-			}
-			for _, use := range s.Uses(variable) { // user.password = x, user.setPassword(x)
-				if field := use.Parent(); field.Kind() == ir.Member && namesPassword(field.Text()) {
-					values = append(values, resolve.Assigned(field))
-					if field.Text() == "setPassword" && s.file.Language == ir.Java {
-						values = append(values, field.Parent().Child(ir.Arg))
-					}
-				}
+			given := remember(s, variable.Defs[0], "passwords", func() givenPasswords { return s.passwordsGivenTo(variable) })
+			values, inRecords = append(values, given.byField...), append(inRecords, given.byRecord...)
+		}
+	}
+	return append(append(values, passwordPairs(expr)...), inRecords...)
+}
+
+// givenPasswords are what a variable gets as its password: by user.password = x, or with a whole record.
+type givenPasswords struct{ byField, byRecord []ir.Node }
+
+func (s *scan) passwordsGivenTo(variable *resolve.Variable) (given givenPasswords) {
+	for _, def := range variable.Defs {
+		if value := resolve.Assigned(def); isRecord(value) {
+			given.byRecord = append(given.byRecord, passwordPairs(value)...)
+		}
+	}
+	for _, use := range s.Uses(variable) {
+		if field := use.Parent(); field.Kind() == ir.Member && namesPassword(field.Text()) {
+			given.byField = append(given.byField, resolve.Assigned(field))
+			if field.Text() == "setPassword" && s.file.Language == ir.Java {
+				given.byField = append(given.byField, field.Parent().Child(ir.Arg))
 			}
 		}
 	}
-	for _, scope := range scopes {
-		for pair := range scope.Find(ir.Pair) {
-			if namesPassword(pair.Text()) {
-				values = append(values, pair.Child(ir.Value))
-			}
+	return givenPasswords{lists.Head(given.byField, maxVisits), lists.Head(given.byRecord, maxVisits)}
+}
+
+func passwordPairs(record ir.Node) (values []ir.Node) {
+	for pair := range record.Find(ir.Pair) {
+		if namesPassword(pair.Text()) {
+			values = append(values, pair.Child(ir.Value))
 		}
 	}
 	return values
@@ -256,7 +257,11 @@ func (s *scan) isRawPassword(value ir.Node, depth int) bool {
 			(strs.PhraseOf(value.Source()).Has("request req r c ctx form body data payload json params input dto args") && !isStoredPassword(value))
 	}
 	defs := s.localDefs(value)
-	return len(defs) > 0 && !slices.ContainsFunc(defs, func(def ir.Node) bool {
+	return len(defs) > 0 && remember(s, defs[0], "raw at depth "+strconv.Itoa(depth), func() bool { return s.allGetRawPassword(defs, depth) })
+}
+
+func (s *scan) allGetRawPassword(defs []ir.Node, depth int) bool {
+	return !slices.ContainsFunc(defs, func(def ir.Node) bool {
 		switch assigned := resolve.Assigned(def); {
 		case def.Kind() == ir.Param:
 			return !s.receivesRawPassword(def, depth)

@@ -29,13 +29,15 @@ func (s *scan) property(call ir.Node) (string, bool) {
 	if !ok || call.Kind() != ir.Call || call.File().Language != ir.Java {
 		return "", false
 	}
-	names := []string{}
-	for text := range call.File().Root().Find(ir.String) {
-		if strings.HasSuffix(text.Text(), ".properties") {
-			names = append(names, strings.TrimPrefix(text.Text(), "classpath:"))
+	names := remember(s, call.File().Root(), "properties", func() (names []string) {
+		for text := range call.File().Root().Find(ir.String) {
+			if name := strings.TrimPrefix(text.Text(), "classpath:"); strings.HasSuffix(name, ".properties") && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
 		}
-	}
-	for _, name := range append(names, "application.properties") {
+		return append(names, "application.properties")
+	})
+	for _, name := range names {
 		for folder := call.File().Path; folder != "."; {
 			folder = path.Dir(folder)
 			for _, file := range []string{path.Join(folder, "resources", name), path.Join(folder, name)} {

@@ -7,8 +7,11 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 )
 
-func (s *scan) reported(rule *finding.Rule) bool {
-	return slices.ContainsFunc(s.result.Findings, func(found finding.Finding) bool { return found.Rule == rule.ID })
+func (s *scan) reported(rule *finding.Rule) bool { return len(s.lines[rule]) > 0 }
+
+func (s *scan) reportedBetween(rule *finding.Rule, first, last int) bool {
+	at, _ := slices.BinarySearch(s.lines[rule], first)
+	return at < len(s.lines[rule]) && s.lines[rule][at] <= last
 }
 
 func (s *scan) examine(rule *finding.Rule, node ir.Node) {
@@ -25,6 +28,8 @@ func (s *scan) reportAs(severity finding.Severity, rule *finding.Rule, node ir.N
 	found := findingAt(rule, node, message)
 	found.Severity, found.Related = severity, related
 	s.result.Findings = append(s.result.Findings, found)
+	at, _ := slices.BinarySearch(s.lines[rule], found.Line+1)
+	s.lines[rule] = slices.Insert(s.lines[rule], at, found.Line)
 }
 
 // findingAt underlines a node, but of a chain of calls over several lines only the last link.

@@ -3,6 +3,7 @@ package construct
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -24,7 +25,7 @@ func (s *scan) checkRole(e guardedRoute, table *routeTable) bool {
 		return false
 	}
 	// Where only operators have accounts, a user is enough.
-	hasRoles := s.remember(s.file.Root(), "roles", func() bool {
+	hasRoles := remember(s, s.file.Root(), "roles", func() bool {
 		return strs.Contains(s.file.Source, "is_admin", "isAdmin", "role", "/register", "/signup")
 	})
 	if !table.demandsRole(e.Router) && (!hasRoles || !s.showsAllGuards(e)) {
@@ -37,21 +38,27 @@ func (s *scan) checkRole(e guardedRoute, table *routeTable) bool {
 }
 
 func (s *scan) checksPrivilege(function ir.Node, depth int) bool {
-	return testsPrivilege(function) || (depth > 0 && function.Child(ir.Body).Any(func(call ir.Node) bool {
+	return s.testsPrivilege(function) || (depth > 0 && s.has(function.Child(ir.Body), "privilege at depth "+strconv.Itoa(depth), func(call ir.Node) bool {
 		return call.Kind() == ir.Call && slices.ContainsFunc(s.helpersOf(call), func(helper ir.Node) bool { return s.checksPrivilege(helper, depth-1) })
 	}))
 }
 
 // privilege returns the first guard of a route that asks for more than a user.
 func (s *scan) privilege(route routes.Route) ir.Node {
-	for _, guard := range slices.Concat(route.Guards, route.Inherited) {
-		written := strings.NewReplacer("permission_classes", "", "permissions.Is", "", "permissions.Allow", "").Replace(guard.Source())
-		if (guard.Kind() != ir.Func && strs.PhraseOf(written).Has(privilegeWords+" access secured passes") && !isDescriptive(guard)) || namesRight(guard) ||
-			slices.ContainsFunc(s.codeOf(guard), func(code ir.Node) bool { return s.rejectsStrangers(code) && testsPrivilege(code) }) {
-			return guard
+	for _, guards := range [][]ir.Node{route.Guards, route.Inherited} {
+		for _, guard := range guards {
+			if remember(s, guard, "privilege", func() bool { return s.asksForPrivilege(guard) }) {
+				return guard
+			}
 		}
 	}
 	return ir.Node{}
+}
+
+func (s *scan) asksForPrivilege(guard ir.Node) bool {
+	written := strings.NewReplacer("permission_classes", "", "permissions.Is", "", "permissions.Allow", "").Replace(guard.Source())
+	return (guard.Kind() != ir.Func && strs.PhraseOf(written).Has(privilegeWords+" access secured passes") && !isDescriptive(guard)) || namesRight(guard) ||
+		slices.ContainsFunc(s.codeOf(guard), func(code ir.Node) bool { return s.rejectsStrangers(code) && s.testsPrivilege(code) })
 }
 
 // namesRight reports whether a guard is told which right to demand, as in auth("manageUsers").
@@ -61,8 +68,8 @@ func namesRight(guard ir.Node) bool {
 }
 
 // testsPrivilege reports whether code has a condition on a role or an owner, or calls something named as such a check.
-func testsPrivilege(code ir.Node) bool {
-	return code.Any(func(node ir.Node) bool {
+func (s *scan) testsPrivilege(code ir.Node) bool {
+	return s.has(code, "a test of privilege", func(node ir.Node) bool {
 		if node.Role() == ir.Test {
 			return strs.PhraseOf(node.Source()).Has(privilegeWords + " group groups")
 		}
@@ -102,7 +109,7 @@ func (s *scan) checkClaimedRole(route routes.Route) {
 		})
 		return compares || (caller.reaches(test) && strs.PhraseOf(test.Source()).Has(privilegeWords))
 	})
-	if route.Handler.Any(s.isWrite) && !vetted {
+	if s.has(route.Handler, "a write", s.isWrite) && !vetted {
 		s.report(selfAssignedRole, read, fmt.Sprintf("%s stores the role that the request names, so a user can choose to be an administrator.", routeName(route)))
 	}
 }

@@ -48,13 +48,12 @@ func (s *scan) withGuard(route routes.Route) guardedRoute {
 
 func (s *scan) newRouteTable(all []guardedRoute) *routeTable {
 	table := &routeTable{siblings: map[siblingKey]siblings{}}
+	byRouter := map[ir.Node][]guardedRoute{}
 	table.demandsRole = memoised(func(router ir.Node) bool {
-		return slices.ContainsFunc(all, func(e guardedRoute) bool {
-			return e.Router == router && (s.privilege(e.Route).OK() || testsPrivilege(e.Handler))
-		})
+		return slices.ContainsFunc(byRouter[router], func(e guardedRoute) bool { return s.privilege(e.Route).OK() || s.testsPrivilege(e.Handler) })
 	})
 	for _, e := range all {
-		if e.inherited {
+		if byRouter[e.Router] = append(byRouter[e.Router], e); e.inherited {
 			continue
 		}
 		table.hasGuard, table.hasSignIn = table.hasGuard || e.guard.OK(), table.hasSignIn || signsIn(e.Route)

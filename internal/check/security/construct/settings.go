@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lists"
+	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
@@ -87,16 +88,23 @@ func (s *scan) receiversOf(options ir.Node) []string {
 	}
 	names := s.Resolve(options).Names()
 	if target := options.Parent().Child(ir.Target); options.Role() == ir.Value && s.Variable(target) != nil {
-		for _, use := range s.Uses(s.Variable(target)) {
-			if use.Parent().Kind() == ir.Spread || use.Parent().Kind() == ir.Pair {
-				use = use.Parent()
-			}
-			if use.Role() == ir.Arg {
-				names = append(names, s.namesOf(use.Parent().Child(ir.Callee))...)
-			}
-		}
+		variable := s.Variable(target)
+		names = append(names, remember(s, variable.Defs[0], "takers", func() []string { return s.takersOf(variable) })...)
 	}
 	return names
+}
+
+// takersOf returns the names of the calls that are given a variable.
+func (s *scan) takersOf(variable *resolve.Variable) (names []string) {
+	for _, use := range s.Uses(variable) {
+		if use.Parent().Kind() == ir.Spread || use.Parent().Kind() == ir.Pair {
+			use = use.Parent()
+		}
+		if use.Role() == ir.Arg {
+			names = append(names, s.namesOf(use.Parent().Child(ir.Callee))...)
+		}
+	}
+	return lists.Union(names)
 }
 
 // hasListedValue reports whether a site's value, or an item of it, is one of those that its entry lists.

@@ -17,11 +17,7 @@ func (s *scan) checkUpload(name ir.Node) {
 		return
 	}
 	body := bodyAround(name)
-	sent := s.derive(body, func(node ir.Node) bool { return node == name })
-	store := body.Search(func(call ir.Node) bool {
-		return call.Kind() == ir.Call && storesFile(call) && (slices.ContainsFunc(slices.Collect(call.Each(ir.Arg)), sent.reaches) ||
-			(sent.reaches(call.Child(ir.Callee)) && call.Child(ir.Callee).Text() == "write_bytes"))
-	})
+	store := s.firstSink(name, "files", storedBy)
 	if !store.OK() {
 		return
 	}
@@ -30,7 +26,7 @@ func (s *scan) checkUpload(name ir.Node) {
 	if strs.OneOf(store.Child(ir.Callee).Text(), "cb", "callback") { // multer's filter is given apart from its storage
 		scope = s.file.Root()
 	}
-	if !typeChecks.OccursInFold(codeText(scope)) && !s.testsKind(body) {
+	if !s.codeMentions(scope, typeChecks) && !s.testsKind(body) {
 		s.report(unrestrictedUpload, store, "An uploaded file is stored with whatever extension its sender gave it.", step(name, "the sender's name for it"))
 	}
 }
@@ -48,7 +44,7 @@ func (s *scan) isUpload(name ir.Node) bool {
 	case "originalname", "originalFilename", "getOriginalFilename", "getSubmittedFileName":
 		return true
 	case "Filename":
-		return strs.Contains(bodyAround(name).Source(), "FormFile", "MultipartForm")
+		return s.bodySpells(name, "FormFile", "MultipartForm")
 	case "filename", "name":
 		return s.isSentFile(name.Child(ir.Object))
 	}
@@ -69,6 +65,18 @@ func (s *scan) isSentFile(file ir.Node) bool {
 const storingCalls strs.List = "save write_bytes mv writeFile writeFileSync createWriteStream rename renameSync cb callback " +
 	"SaveUploadedFile SaveFile Create OpenFile WriteFile transferTo copy write FileOutputStream"
 
+// storedBy returns what says where a call stores a file.
+func storedBy(call ir.Node) []ir.Node {
+	if call.Kind() != ir.Call || !storesFile(call) {
+		return nil
+	}
+	inputs := slices.Collect(call.Each(ir.Arg))
+	if callee := call.Child(ir.Callee); callee.Text() == "write_bytes" {
+		return append(inputs, callee)
+	}
+	return inputs
+}
+
 func storesFile(call ir.Node) bool {
 	method := call.Child(ir.Callee).Text()
 	if method == "open" {
@@ -81,11 +89,11 @@ func storesFile(call ir.Node) bool {
 
 // testsKind reports whether a function has a condition on a file's type, or leaves that to a helper.
 func (s *scan) testsKind(body ir.Node) bool {
-	return body.Any(func(node ir.Node) bool {
+	return s.has(body, "a test of a file's kind", func(node ir.Node) bool {
 		if node.Role() == ir.Test || node.Kind() == ir.Switch {
 			w := strs.PhraseOf(node.Source())
 			return w.Has("ext exts extension extensions extname suffix splitext rsplit mime allowed valid png jpg pdf csv") || w.HasPair("content", "type")
 		}
-		return node.Kind() == ir.Call && slices.ContainsFunc(s.helpersOf(node), func(helper ir.Node) bool { return typeChecks.OccursInFold(codeText(helper)) })
+		return node.Kind() == ir.Call && slices.ContainsFunc(s.helpersOf(node), func(helper ir.Node) bool { return s.codeMentions(helper, typeChecks) })
 	})
 }

@@ -1,8 +1,10 @@
 package construct
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -39,15 +41,16 @@ func (s *scan) checkUserRows(query ir.Node) {
 		return
 	}
 	s.examine(secretInResponse, query)
-	passes := func(call ir.Node) bool {
-		return s.keepsText(call) || strs.OneOf(call.Child(ir.Callee).Text(), "jsonify", "json")
-	}
-	rows := s.derive(bodyAround(query), func(node ir.Node) bool { return node == query })
-	sent := bodyAround(query).Search(func(arg ir.Node) bool {
-		whole := arg.Role() == ir.Arg || arg.Role() == ir.Value && arg.Parent().Kind() == ir.Pair
-		return whole && s.holdsRows(arg, query) && rows.reaches(arg) && strs.OneOf(s.sentAt(arg, passes).Child(ir.Callee).Text(), "jsonify", "json", "JsonResponse", "json_response")
-	})
-	if sent.OK() {
+	fetched := s.firstSink(query, "rows", itselfIf(func(arg ir.Node) bool { return s.holdsFetched(arg) && s.isSentAsJSON(arg) }))
+	awaited := s.nodesBy(s.file, ir.Member, "rows that are sent", func(arg ir.Node) string {
+		if result := arg.Child(ir.Object); arg.Text() == "rows" && s.isSentAsJSON(arg) {
+			if from := s.Origin(result).Child(ir.Value); from.OK() && bodyAround(from).Contains(arg) {
+				return strconv.Itoa(from.ID())
+			}
+		}
+		return ""
+	})[strconv.Itoa(query.ID())]
+	if sent := earlier(fetched, cmp.Or(awaited...)); sent.OK() {
 		s.report(secretInResponse, sent, "Users' rows are sent to the client with their passwords.", step(query, "selected here"))
 	}
 }
@@ -65,28 +68,35 @@ func (s *scan) checkUserRecord(send ir.Node) {
 		query := s.Origin(value).Child(ir.Value) // what is awaited
 		model := query.Child(ir.Callee).Child(ir.Object)
 		if model.Text() != "User" || !strs.PhraseOf(query.Child(ir.Callee).Text()).Has("find create") || strs.ContainsFold(query.Source(), "attributes", "select", "password") ||
-			(query.Count(ir.Arg) > 1 && query.Nth(ir.Arg, 1).Kind() == ir.String) || strs.Contains(bodyAround(send).Source(), "delete ", "password = undefined", "password = null") {
+			(query.Count(ir.Arg) > 1 && query.Nth(ir.Arg, 1).Kind() == ir.String) || s.bodySpells(send, "delete ", "password = undefined", "password = null") {
 			continue
 		}
 		s.examine(secretInResponse, send)
 		if slices.ContainsFunc(s.filesBehind(model), func(file *ir.File) bool {
-			return strs.ContainsFold(file.Whole(), "password") && !strs.ContainsFold(file.Whole(), "tojson", "select", "transform", "defaultscope", "private", "hidden", "plugin")
+			return s.mentions(file, "password") && !s.mentions(file, "tojson select transform defaultscope private hidden plugin")
 		}) && !s.reported(secretInResponse) {
 			s.report(secretInResponse, send, "A user's whole record is sent to the client, with the password or its hash.", step(query, "loaded here"))
 		}
 	}
 }
 
-// holdsRows reports whether an expression is nothing but what a query fetched.
-func (s *scan) holdsRows(expr, query ir.Node) bool {
-	var fetched bool
-	if expr.Kind() == ir.Member {
-		fetched = expr.Text() == "rows" && s.Origin(expr.Child(ir.Object)).Child(ir.Value) == query // what is awaited
-	} else if expr.Kind() == ir.Name {
-		defs := s.localDefs(expr)
-		fetched = len(defs) == 1 && strs.OneOf(resolve.Assigned(defs[0]).Child(ir.Callee).Text(), "fetchall", "fetchone")
+// holdsFetched reports whether a name is nothing but what a cursor fetched.
+func (s *scan) holdsFetched(name ir.Node) bool {
+	if name.Kind() != ir.Name {
+		return false
 	}
-	return fetched && !strs.Contains(bodyAround(expr).Source(), ".pop(", "del ", "delete ")
+	defs := s.localDefs(name)
+	return len(defs) == 1 && strs.OneOf(resolve.Assigned(defs[0]).Child(ir.Callee).Text(), "fetchall", "fetchone")
+}
+
+// isSentAsJSON reports whether an argument or a field goes to the client whole.
+func (s *scan) isSentAsJSON(value ir.Node) bool {
+	passes := func(call ir.Node) bool {
+		return s.keepsText(call) || strs.OneOf(call.Child(ir.Callee).Text(), "jsonify", "json")
+	}
+	whole := value.Role() == ir.Arg || value.Role() == ir.Value && value.Parent().Kind() == ir.Pair
+	return whole && !s.bodySpells(value, ".pop(", "del ", "delete ") &&
+		strs.OneOf(s.sentAt(value, passes).Child(ir.Callee).Text(), "jsonify", "json", "JsonResponse", "json_response")
 }
 
 // checkSerializer reports a serialiser of users that gives out every column, or the password.
