@@ -56,6 +56,15 @@ func TestKeyStaysOutOfTheFinding(t *testing.T) {
 	}
 }
 
+func TestARawPasswordIsFoundAfterManyOtherValues(t *testing.T) {
+	code := "from flask import request\ndef register():\n    user = {}\n" + strings.Repeat("    user = {'password': ''}\n", 500) +
+		"    password = request.form['password']\n    user = {'password': password}\n    db.users.insert_one(user)\n"
+	found := checktest.Judge(t, constructs, map[string]string{"app.py": code}).Findings
+	if len(found) != 1 || found[0].Rule != "plaintext-password" {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestBanNamesItsPrinciple(t *testing.T) {
 	found := checktest.Judge(t, constructs, map[string]string{
 		".lingflow/constitution.yaml": "principles:\n  - {id: T-1, forbid: [{call: [eval]}]}\n",

@@ -75,7 +75,10 @@ func (t *tracer) variable(expr ir.Node) {
 			t.initialisers(variable, variable.Scope.File())
 			t.initialisers(variable, expr.File())
 		}
-		for _, def := range lists.Head(variable.Defs, maxVisits) {
+		for _, def := range variable.Defs {
+			if len(t.seen) > maxVisits {
+				return
+			}
 			t.annotatedDefault(def)
 			switch value := resolve.Assigned(def); {
 			case def.Kind() == ir.Param:

@@ -7,7 +7,6 @@ import (
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
-	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 )
@@ -194,8 +193,7 @@ func (s *scan) filesBehind(name ir.Node) []*ir.File {
 
 // passwordFields returns the values that a call's or literal's records get as their password.
 func (s *scan) passwordFields(expr ir.Node) []ir.Node {
-	var values []ir.Node
-	var inRecords []ir.Node
+	var values, inRecords []ir.Node
 	for name := range expr.Find(ir.Name) {
 		if variable := s.Variable(name); variable != nil && variable.Local() && !namesPassword(name.Text()) {
 			given := remember(s, variable.Defs[0], "passwords", func() givenPasswords { return s.passwordsGivenTo(variable) })
@@ -222,7 +220,19 @@ func (s *scan) passwordsGivenTo(variable *resolve.Variable) (given givenPassword
 			}
 		}
 	}
-	return givenPasswords{lists.Head(given.byField, maxVisits), lists.Head(given.byRecord, maxVisits)}
+	return givenPasswords{s.decisive(given.byField), s.decisive(given.byRecord)}
+}
+
+// decisive keeps the values that can decide a finding: the first, the first that is named as a password, and the first raw one.
+func (s *scan) decisive(values []ir.Node) (kept []ir.Node) {
+	named := slices.IndexFunc(values, func(value ir.Node) bool { return namesPassword(nameOf(value)) })
+	raw := slices.IndexFunc(values, func(value ir.Node) bool { return s.isRawPassword(value, maxHelpers) })
+	for at, value := range values {
+		if at == 0 || at == named || at == raw {
+			kept = append(kept, value)
+		}
+	}
+	return kept
 }
 
 func passwordPairs(record ir.Node) (values []ir.Node) {
