@@ -10,6 +10,8 @@
 // a tree, and region.go notes which parts of one were looked into.
 package ir
 
+import "sync"
+
 // Language is a subject language. TypeScript and JSX count as JavaScript.
 type Language string
 
@@ -45,6 +47,7 @@ type File struct {
 
 	regions []region
 	read    lastRead
+	derived sync.Map // see Derived
 }
 
 // Root returns the file's Module.

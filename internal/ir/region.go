@@ -11,8 +11,9 @@ import (
 // Body of a Class or a Func. A file notes when each region was last looked into,
 // so that a cache can tell what a reader cannot have seen.
 type region struct {
-	id      int32
-	entered lastRead
+	id         int32
+	entered    lastRead
+	throughout atomic.Uint64 // one past the moment at which all the regions in it were last entered
 }
 
 // regionRole says what a node has to do with regions.
@@ -100,8 +101,22 @@ func (n Node) enterText() {
 
 func (n Node) noteRegions(end int32) {
 	regions := n.file.regions
-	for index := sort.Search(len(regions), func(i int) bool { return regions[i].id >= n.id }); index < len(regions) && regions[index].id < end; index++ {
+	from := func(id int32) int { return sort.Search(len(regions), func(i int) bool { return regions[i].id >= id }) }
+	first := from(n.id)
+	if first == len(regions) || regions[first].id >= end {
+		return
+	}
+	// A reader may ask for one large class or module at each of its members.
+	outermost, now := &regions[first], clock.Load()
+	after := n.file.nodes[outermost.id].after
+	if after <= end && outermost.throughout.Load() > now {
+		first = from(after)
+	}
+	for index := first; index < len(regions) && regions[index].id < end; index++ {
 		regions[index].entered.note()
+	}
+	if after <= end && outermost.throughout.Load() <= now {
+		outermost.throughout.Store(now + 1)
 	}
 }
 

@@ -41,3 +41,13 @@ func Union[T cmp.Ordered](lists ...[]T) []T {
 	slices.Sort(all)
 	return slices.Compact(all)
 }
+
+// GroupBy returns the items of each key, in order.
+func GroupBy[T any, K comparable](items []T, keyOf func(T) K) map[K][]T {
+	groups := map[K][]T{}
+	for _, item := range items {
+		key := keyOf(item)
+		groups[key] = append(groups[key], item)
+	}
+	return groups
+}
