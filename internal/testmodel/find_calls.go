@@ -93,6 +93,9 @@ func (r *registrar) collect(scope ir.Node, outer Test) {
 		if call.Kind() != ir.Call || call.Role() == ir.Callee || call.Count(ir.Arg) == 0 {
 			return true
 		}
+		if name := call.Child(ir.Callee); name.Kind() == ir.Member && !isModifier(name.Text()) {
+			return true // before each link of a long chain is spelled out
+		}
 		chain := r.chain(call.Child(ir.Callee))
 		if len(chain) == 0 || slices.ContainsFunc(chain[1:], func(name string) bool { return !isModifier(name) }) {
 			return true

@@ -65,14 +65,23 @@ func inherits(class ir.Node) bool {
 
 // HasSubclass reports whether another class of the same file extends a class.
 func HasSubclass(class ir.Node) bool {
-	for other := range class.File().Root().Find(ir.Class) {
-		for base := range other.Each(ir.Base) {
-			if base.Text() == class.Text() {
-				return true
-			}
+	return ir.Derived(class.File(), classesOf).extended[class.Text()]
+}
+
+// classes holds the names of those that a file declares with no base, and of those that it extends.
+type classes struct{ baseless, extended map[string]bool }
+
+func classesOf(file *ir.File) classes {
+	all := classes{map[string]bool{}, map[string]bool{}}
+	for class := range file.Root().Find(ir.Class) {
+		if _, known := all.baseless[class.Text()]; !known {
+			all.baseless[class.Text()] = !class.Child(ir.Base).OK()
+		}
+		for base := range class.Each(ir.Base) {
+			all.extended[base.Text()] = true
 		}
 	}
-	return false
+	return all
 }
 
 func extendsTestCase(class ir.Node) bool {
@@ -121,12 +130,7 @@ func goTests(file *ir.File) []Test {
 
 // embedsNothing reports whether a file declares a type that embeds nothing, and so is no suite.
 func embedsNothing(file *ir.File, name string) bool {
-	for class := range file.Root().Find(ir.Class) {
-		if class.Text() == name {
-			return !class.Child(ir.Base).OK()
-		}
-	}
-	return false
+	return ir.Derived(file, classesOf).baseless[name]
 }
 
 func isGoTest(fn ir.Node) bool {

@@ -98,19 +98,29 @@ func MarksOf(node ir.Node) (marks []Mark) {
 		return marks
 	}
 	if node.Kind() == ir.Name {
-		for item := range node.File().Root().Children() {
-			if value := item.Child(ir.Value); item.Kind() == ir.Assign && item.Child(ir.Target).Text() == node.Text() {
-				if mark, ok := namedMark(LastName(value), value); ok {
-					mark.Node = node
-					return []Mark{mark}
-				}
-			}
+		if mark, ok := ir.Derived(node.File(), markVariablesOf)[node.Text()]; ok {
+			mark.Node = node
+			return []Mark{mark}
 		}
 	}
 	if mark, ok := namedMark(LastName(node), node); ok {
 		return []Mark{mark}
 	}
 	return nil
+}
+
+// markVariables holds the first mark that a module gives to each of its variables.
+type markVariables map[string]Mark
+
+func markVariablesOf(file *ir.File) markVariables {
+	marks := markVariables{}
+	for item := range file.Root().Children() {
+		name, value := item.Child(ir.Target).Text(), item.Child(ir.Value)
+		if mark, ok := namedMark(LastName(value), value); ok && item.Kind() == ir.Assign && marks[name].Kind == 0 {
+			marks[name] = mark
+		}
+	}
+	return marks
 }
 
 // scopeMarks reads the statements of a module or class that mark all its tests.
@@ -172,7 +182,13 @@ func isNeverCalled(fn ir.Node) bool {
 	if fn.Parent().Kind() == ir.Assign && fn.Parent().Has(ir.Declares) {
 		declaration, name = fn.Parent(), fn.Parent().Child(ir.Target).Text()
 	}
-	return declaration.Parent().Kind() == ir.Module && !declaration.Has(ir.Exported) && name != "" && strings.Count(fn.File().Whole(), name) == 1
+	return declaration.Parent().Kind() == ir.Module && !declaration.Has(ir.Exported) && name != "" && occursOnce(fn.File().Whole(), name, int(declaration.Span().Start))
+}
+
+// occursOnce looks from an offset onwards first, since a function is mostly called soon after it is declared.
+func occursOnce(text, name string, from int) bool {
+	_, rest, _ := strings.Cut(text[from:], name)
+	return !strings.Contains(rest, name) && strings.Count(text, name) == 1
 }
 
 // classMarks reads the marks of a class of tests. JUnit passes by an inner class that is not @Nested.

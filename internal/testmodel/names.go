@@ -1,22 +1,39 @@
 package testmodel
 
-import "github.com/lingflow/lingflow/internal/ir"
+import (
+	"slices"
+	"strings"
+
+	"github.com/lingflow/lingflow/internal/ir"
+)
 
 // Dotted returns the names of a chain such as a.b(x).c, as "a.b.c".
 func Dotted(node ir.Node) string {
-	switch node.Kind() {
-	case ir.Name, ir.This, ir.TypeName:
-		return node.Text()
-	case ir.Member:
-		return Dotted(node.Child(ir.Object)) + "." + node.Text()
-	case ir.Call, ir.Template:
-		return Dotted(node.Child(ir.Callee))
-	case ir.Index:
-		return Dotted(node.Child(ir.Object))
-	case ir.Await, ir.Cast:
-		return Dotted(node.Child(ir.Value))
+	var names []string
+	for {
+		switch node.Kind() {
+		case ir.Member:
+			names, node = append(names, node.Text()), node.Child(ir.Object)
+		case ir.Call, ir.Template:
+			node = node.Child(ir.Callee)
+		case ir.Index:
+			node = node.Child(ir.Object)
+		case ir.Await, ir.Cast:
+			node = node.Child(ir.Value)
+		case ir.Name, ir.This, ir.TypeName:
+			return joinBackwards(node.Text(), names)
+		default:
+			return joinBackwards("", names)
+		}
 	}
-	return ""
+}
+
+func joinBackwards(first string, rest []string) string {
+	if rest == nil {
+		return first
+	}
+	slices.Reverse(rest)
+	return first + "." + strings.Join(rest, ".")
 }
 
 // LastName returns the last name of a chain such as a.b(x).c.

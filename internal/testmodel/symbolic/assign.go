@@ -75,7 +75,7 @@ func (r *run) assigned(node ir.Node) *Term {
 
 func (r *run) isUnread(target ir.Node) bool {
 	variable := r.index.Variable(target)
-	return target.Kind() == ir.Name && (target.Text() == "_" || variable == nil || !slices.ContainsFunc(r.index.Uses(variable), func(use ir.Node) bool {
+	return target.Kind() == ir.Name && (target.Text() == "_" || variable == nil || !slices.ContainsFunc(r.uses(variable), func(use ir.Node) bool {
 		return use.Parent().Child(ir.Target).Text() != "_" && !isLogging(testmodel.LastName(use.Enclosing(ir.Call)))
 	}))
 }

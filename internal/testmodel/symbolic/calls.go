@@ -46,9 +46,9 @@ func (r *run) callee(call ir.Node) *Term {
 	targets := r.targets(call)
 	if functions := targets.Nodes(resolve.Function); len(functions) > 0 {
 		switch fn := functions[0]; {
-		case found != nil && (!fn.Child(ir.Body).OK() || !testmodel.IsTestSide(fn.File().Path)):
+		case found != nil && (!fn.Child(ir.Body).OK() || !r.isTestSide(fn.File().Path)):
 			return found
-		case !testmodel.IsTestSide(fn.File().Path):
+		case !r.isTestSide(fn.File().Path):
 			return r.productSymbol(fn, fn.Text())
 		case holder == nil || holder.Form != object && holder.Form != class:
 			return r.definition(fn, r.globals)
@@ -146,7 +146,7 @@ func (r *run) callHelper(node ir.Node, helper *Term, args []*Term) *Term {
 	if strs.HasPrefix(name, "assertRaises", "assertWarns") {
 		name = helper.Text // the node is the assertion that was given the helper to call
 	}
-	if soundsLikeAssertion(name) {
+	if r.soundsLikeAssertion(name) {
 		drivesProduct := r.productCalls > productCalls && r.logCalls == logCalls && result.isNull()
 		if len(r.Checks) == checks && r.Unknown == wasUnknown && isStatement(node) && !drivesProduct {
 			r.recordFlaw(node, HollowHelper)
@@ -228,7 +228,7 @@ func (r *run) noteHiddenCheck(node ir.Node, callee, call *Term) {
 	name, isUnknown := callee.name(), callee.owner == ofUnknown
 	isHarmless := isLogging(name) || callee.Form == Access && isReader(name)
 	switch {
-	case soundsLikeAssertion(name) && (isUnknown || mayAssert(callee)):
+	case r.soundsLikeAssertion(name) && (isUnknown || mayAssert(callee)):
 		r.record(Check{Node: node, Holds: call})
 	case isUnknown && !isHarmless, waitsForCondition(name) && len(call.Parts) > 1:
 		r.markUnknown()

@@ -25,6 +25,7 @@ type snapshot struct {
 // uncopied returns the original in place of its copy, if nothing has happened since and copying is not the test's purpose.
 func (r *run) uncopied(t, other *Term) *Term {
 	taken, isCopy := r.copies[t]
+	r.askedOfTest = r.askedOfTest || isCopy
 	if isCopy && taken.of == other && taken.epoch == r.epoch && !r.test.Says("copy", "copie", "clon", "spread", "plain", "serializ", "convert", "iter") {
 		return other
 	}

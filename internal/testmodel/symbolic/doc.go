@@ -10,7 +10,7 @@
 // The files, in reading order:
 //
 //   - The model: tracer, term, flaw, checks, diagnosis, limits.
-//   - The runner: runner, tables, hooks, fixtures, handles.
+//   - The runner: runner, tables, hooks, checkpoint, fixtures, handles.
 //   - The languages: statements, loops, branches, exceptions, contexts, promises, expressions,
 //     literals, names, members, assign, objects, gotypes, calls, invoke, escape.
 //   - Assertions: assertions, fluent, relations, truth.

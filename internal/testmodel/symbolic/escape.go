@@ -64,7 +64,7 @@ func (r *run) isShared(variable *resolve.Variable) bool {
 		fn := node.Enclosing(ir.Func)
 		return fn != home && !isEntryPoint(fn)
 	}
-	shared = slices.ContainsFunc(variable.Defs, elsewhere) || slices.ContainsFunc(r.index.Uses(variable), func(use ir.Node) bool {
+	shared = slices.ContainsFunc(variable.Defs, elsewhere) || slices.ContainsFunc(r.uses(variable), func(use ir.Node) bool {
 		return use.Parent().Kind() == ir.Unary && use.Parent().Text() == "&" || (isMutation(use) && elsewhere(use))
 	})
 	r.shared[variable] = shared
@@ -94,19 +94,25 @@ func (r *run) isHandedOut(variable *resolve.Variable, value *Term) bool {
 	if empty && variable.Scope.File() != r.test.Node.File() {
 		return true
 	}
-	return slices.ContainsFunc(r.index.Uses(variable), func(use ir.Node) bool {
-		if r.test.Node.Contains(use) {
+	isOutsideTest := func(uses []ir.Node) bool { // they are in order
+		if len(uses) == 0 {
 			return false
 		}
-		passed := use.Role() == ir.Arg && !strs.OneOf(testmodel.LastName(use.Parent()), "parametrize", "each", "len")
-		return isMutation(use) && value.Form != Double || (empty && (passed || use.Role() == ir.Value && use.Parent().Kind() != ir.ForEach))
-	})
+		r.lookAt(uses[0])
+		return !r.test.Node.Contains(uses[0]) || !r.test.Node.Contains(uses[len(uses)-1])
+	}
+	return value.Form != Double && isOutsideTest(r.mutatingUses(variable)) || empty && isOutsideTest(r.escapingUses(variable))
+}
+
+func isPassedOn(use ir.Node) bool {
+	return use.Role() == ir.Arg && !strs.OneOf(testmodel.LastName(use.Parent()), "parametrize", "each", "len") ||
+		use.Role() == ir.Value && use.Parent().Kind() != ir.ForEach
 }
 
 // isReadByOthers reports whether a helper sets a variable that some other function reads, which may have been handed out before.
 func (r *run) isReadByOthers(variable *resolve.Variable) bool {
 	fn := r.frame.fn
-	return variable != nil && fn != r.test.Func && !fn.Contains(variable.Scope) && slices.ContainsFunc(r.index.Uses(variable), func(use ir.Node) bool {
+	return variable != nil && fn != r.test.Func && !fn.Contains(variable.Scope) && slices.ContainsFunc(r.uses(variable), func(use ir.Node) bool {
 		return !fn.Contains(use) && use.Enclosing(ir.Func).Role() == ir.Arg && use.Enclosing(ir.Func) != r.test.Func
 	})
 }

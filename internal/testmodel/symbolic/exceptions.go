@@ -112,7 +112,7 @@ func (r *run) keepsOutcome(handler ir.Node) bool {
 
 func (r *run) isReadLater(name, handler ir.Node) bool {
 	variable := r.index.Variable(name)
-	return variable == nil || slices.ContainsFunc(r.index.Uses(variable), func(use ir.Node) bool {
+	return variable == nil || slices.ContainsFunc(r.uses(variable), func(use ir.Node) bool {
 		return !handler.Contains(use) && !isLogging(testmodel.LastName(use.Enclosing(ir.Call)))
 	})
 }

@@ -6,14 +6,16 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
 // fixture returns the value of a pytest fixture. asker is the fixture that wants it, if one does.
 func (r *run) fixture(name string, asker ir.Node) *Term {
-	for _, fn := range r.visibleFixtures() {
-		if fn != asker && fixtureName(fn) == name {
+	for _, fn := range r.visibleFixtures(func(all *fixtures) []ir.Node { return all.byName[name] }) {
+		if fn != asker {
 			return r.fixtureValue(fn)
 		}
 	}
@@ -65,34 +67,48 @@ func (r *run) fixtureValue(fixture ir.Node) *Term {
 
 func (r *run) runAutomaticFixtures() {
 	wanted := r.test.Func.DecoratorNamed("usefixtures").Source()
-	for _, fn := range r.visibleFixtures() {
-		if testmodel.IsAutouse(fn) || strings.Contains(wanted, fixtureName(fn)) {
-			r.phase = inSetup
-			r.fixtureValue(fn)
-		}
+	for _, fn := range r.visibleFixtures(func(all *fixtures) []ir.Node { return all.unasked(wanted) }) {
+		r.phase = inSetup
+		r.fixtureValue(fn)
 	}
 }
 
-// visibleFixtures returns the fixtures that the test can ask for, nearest first.
-func (r *run) visibleFixtures() []ir.Node {
-	scope := r.self.Def
-	if !scope.OK() {
-		scope = r.test.Node.File().Root()
-	}
-	if found, known := r.fixtures[scope]; known {
-		return found
-	}
-	var candidates []ir.Node
+// fixtures are those of one class or file.
+type fixtures struct {
+	byName map[string][]ir.Node
+	// unasked returns those that are automatic, or named in a usefixtures mark.
+	unasked func(mark string) []ir.Node
+}
+
+// visibleFixtures returns a choice of the fixtures that the test can ask for, nearest first.
+func (r *run) visibleFixtures(choose func(*fixtures) []ir.Node) (chosen []ir.Node) {
+	var scopes []ir.Node
 	for class := r.self.Def; class.OK(); class = class.Enclosing(ir.Class) {
-		candidates = append(candidates, r.methodsOf(class)...)
+		scopes = append(scopes, class)
 	}
-	candidates = slices.AppendSeq(candidates, r.test.Node.File().Root().Children())
-	for folder := r.test.Path; folder != "."; {
-		folder = path.Dir(folder)
-		if conftest := r.index.Consult(path.Join(folder, "conftest.py")); conftest != nil {
-			candidates = slices.AppendSeq(candidates, conftest.IR().Root().Children())
+	for _, scope := range slices.Concat(scopes, []ir.Node{r.test.Node.File().Root()}, r.conftests(r.test.Path)) {
+		chosen = append(chosen, choose(r.fixturesOf(scope))...)
+	}
+	return chosen
+}
+
+func (t *Tracer) findFixtures(scope ir.Node) *fixtures {
+	candidates := slices.Collect(scope.Children())
+	if scope.Kind() == ir.Class {
+		candidates = t.methodsOf(scope)
+	}
+	all := lists.Filter(candidates, func(fn ir.Node) bool { return fn.Kind() == ir.Func && fn.DecoratorNamed("fixture").OK() })
+	return &fixtures{lists.GroupBy(all, fixtureName), memoize(func(mark string) []ir.Node {
+		return lists.Filter(all, func(fn ir.Node) bool { return testmodel.IsAutouse(fn) || strings.Contains(mark, fixtureName(fn)) })
+	})}
+}
+
+// findConftests returns the modules of the conftest.py files above a test's, nearest first.
+func (t *Tracer) findConftests(file string) (modules []ir.Node) {
+	for _, folder := range layout.Upwards(path.Dir(file)) {
+		if conftest := t.index.Consult(path.Join(folder, "conftest.py")); conftest != nil {
+			modules = append(modules, conftest.IR().Root())
 		}
 	}
-	r.fixtures[scope] = slices.DeleteFunc(candidates, func(fn ir.Node) bool { return fn.Kind() != ir.Func || !fn.DecoratorNamed("fixture").OK() })
-	return r.fixtures[scope]
+	return modules
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
@@ -34,7 +35,7 @@ func (r *run) hookArguments(hook ir.Node) []*Term {
 
 // hooks returns the functions that a runner calls before or after the test, outermost first.
 func (r *run) hooks(when phase) []ir.Node {
-	key := hookScope{r.test.Node.Parent(), r.self.Def, when}
+	key := r.hookScope(when)
 	hooks, known := r.knownHooks[key]
 	if !known {
 		hooks = r.findHooks(when)
@@ -49,16 +50,25 @@ type hookScope struct {
 	when         phase
 }
 
+func (r *run) hookScope(when phase) hookScope {
+	return hookScope{r.test.Node.Parent(), r.self.Def, when}
+}
+
+var (
+	setupPrefixes    = []string{"setup", "asyncsetup", "before"}
+	teardownPrefixes = []string{"teardown", "asyncteardown", "after"}
+)
+
 func (r *run) findHooks(when phase) []ir.Node {
-	prefixes := []string{"setup", "asyncsetup", "before"}
+	prefixes := setupPrefixes
 	if when == inTeardown {
-		prefixes = []string{"teardown", "asyncteardown", "after"}
+		prefixes = teardownPrefixes
 	}
 	isHook := func(name string) bool { return strs.HasPrefix(strings.ToLower(name), prefixes...) }
 	var hooks []ir.Node
 	if r.language == ir.JavaScript {
 		for block := r.test.Node.Parent(); block.OK(); block = block.Parent() {
-			hooks = append(calledHooks(block, isHook), hooks...)
+			hooks = append(lists.Map(lists.Filter(r.calledHooks(block), func(call ir.Node) bool { return isHook(testmodel.LastName(call)) }), testmodel.Callback), hooks...)
 		}
 		return hooks
 	}
@@ -66,8 +76,8 @@ func (r *run) findHooks(when phase) []ir.Node {
 		var own []ir.Node
 		for _, method := range r.methodsOf(class) {
 			annotated := slices.ContainsFunc(slices.Collect(method.Each(ir.Decorator)), func(d ir.Node) bool { return isHook(testmodel.LastName(d)) })
-			overridden := slices.ContainsFunc(own, func(other ir.Node) bool { return other.Text() == method.Text() })
-			if (annotated || isHookName(method.Text()) && isHook(method.Text())) && !overridden {
+			isNamesake := func(other ir.Node) bool { return other.Text() == method.Text() }
+			if (annotated || isHook(method.Text()) && isHookName(method.Text())) && !slices.ContainsFunc(own, isNamesake) {
 				own = append(own, method)
 			}
 		}
@@ -82,14 +92,17 @@ func isHookName(name string) bool {
 		" tearDown asyncTearDown teardown_method TearDownTest").Has(name)
 }
 
-func calledHooks(block ir.Node, isHook func(string) bool) (hooks []ir.Node) {
+// calledHooks returns a block's calls that may register a hook.
+func calledHooks(block ir.Node) []ir.Node {
+	return callsIn(block, func(call ir.Node) bool {
+		return strs.HasPrefix(strings.ToLower(testmodel.LastName(call)), slices.Concat(setupPrefixes, teardownPrefixes)...) && testmodel.Callback(call).OK()
+	})
+}
+
+// callsIn returns the calls that pass a test among a node's statements, if it has any.
+func callsIn(block ir.Node, wanted func(ir.Node) bool) []ir.Node {
 	if block.Kind() != ir.Block && block.Kind() != ir.Module {
 		return nil
 	}
-	for call := range block.Children() {
-		if call.Kind() == ir.Call && isHook(testmodel.LastName(call)) && testmodel.Callback(call).OK() {
-			hooks = append(hooks, testmodel.Callback(call))
-		}
-	}
-	return hooks
+	return lists.Filter(slices.Collect(block.Children()), func(call ir.Node) bool { return call.Kind() == ir.Call && wanted(call) })
 }

@@ -25,6 +25,7 @@ func (r *run) startHelper(call ir.Node, helper *Term, args []*Term) (result *Ter
 
 func (r *run) enter(closure *Term, args []*Term, onYield func(*Term)) *Term {
 	closure.invoked = true
+	r.lookAt(closure.Def)
 	if !closure.Def.Child(ir.Body).OK() || len(r.active) >= maxDepth || r.recursions(closure.Def) > 1 || r.isTooFar(closure.Def) {
 		r.markUnknown()
 		return unknown(closure.Text)

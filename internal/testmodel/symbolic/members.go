@@ -40,7 +40,7 @@ func (r *run) member(node ir.Node, holder *Term, name string) *Term {
 		return r.length(holder)
 	case holder.Form == Record && holder.isComplete() && (len(holder.Parts) > 0 || r.language == ir.Go) && r.language != ir.Python && node.Role() != ir.Callee:
 		return zeroOf(holder, name)
-	case holder.ref.Kind == resolve.Module:
+	case holder.module != nil:
 		return r.moduleMember(node, holder, name)
 	case holder.Form == Symbol && holder.owner == ofUnknown && r.language == ir.Java && holder.path == "" && node.OK():
 		return r.imported(node)
@@ -73,30 +73,30 @@ func (r *run) access(node ir.Node, holder *Term, name string) *Term {
 	return t
 }
 
-func (r *run) moduleMember(node ir.Node, module *Term, name string) *Term {
-	if double := r.patched[moduleName(module)+"."+name]; double != nil {
+func (r *run) moduleMember(node ir.Node, holder *Term, name string) *Term {
+	if double := r.patched[moduleName(holder)+"."+name]; double != nil {
 		return double
 	}
 	var t *Term
 	if node.OK() {
 		t = r.imported(node)
 	}
-	if (t == nil || (t.owner == ofUnknown && t.path == "")) && module.ref.Node.OK() {
-		t = r.termFor(r.index.Member(module.ref, name), name)
+	if (t == nil || (t.owner == ofUnknown && t.path == "")) && holder.module.Node.OK() {
+		t = r.termFor(r.index.Member(*holder.module, name), name)
 	}
-	if t == nil || (module.owner == ofProduct && t.Form == Symbol && t.owner != ofProduct && !isAssertion(t.Text)) {
-		t = &Term{Form: Symbol, Text: name, origin: fromProduct, owner: module.owner}
+	if t == nil || (holder.owner == ofProduct && t.Form == Symbol && t.owner != ofProduct && !isAssertion(t.Text)) {
+		t = &Term{Form: Symbol, Text: name, origin: fromProduct, owner: holder.owner}
 		r.use(t)
 	}
 	return t
 }
 
 // moduleName returns a Python module's own name, whatever it was imported as.
-func moduleName(module *Term) string {
-	if !module.ref.Node.OK() {
-		return module.Text
+func moduleName(holder *Term) string {
+	if holder.module == nil || !holder.module.Node.OK() {
+		return holder.Text
 	}
-	return path.Base(strings.TrimSuffix(strings.TrimSuffix(module.ref.Node.File().Path, ".py"), "/__init__"))
+	return path.Base(strings.TrimSuffix(strings.TrimSuffix(holder.module.Node.File().Path, ".py"), "/__init__"))
 }
 
 // item returns whole[key].

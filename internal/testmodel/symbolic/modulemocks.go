@@ -71,13 +71,12 @@ func (r *run) escapeMocks() {
 // runStandingSpies follows the spies that a file or suite sets up outside its hooks.
 func (r *run) runStandingSpies() {
 	for block := r.test.Node.Parent(); block.OK(); block = block.Parent() {
-		if block.Kind() != ir.Block && block.Kind() != ir.Module {
-			continue
-		}
-		for call := range block.Children() {
-			if call.Kind() == ir.Call && strs.HasPrefix(testmodel.Dotted(call), "jest.spyOn.", "vi.spyOn.") {
-				r.eval(call)
-			}
+		for _, call := range r.standingSpies(block) {
+			r.eval(call)
 		}
 	}
+}
+
+func standingSpies(block ir.Node) []ir.Node {
+	return callsIn(block, func(call ir.Node) bool { return strs.HasPrefix(testmodel.Dotted(call), "jest.spyOn.", "vi.spyOn.") })
 }

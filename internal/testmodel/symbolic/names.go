@@ -7,7 +7,6 @@ import (
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
-	"github.com/lingflow/lingflow/internal/testmodel"
 )
 
 func (r *run) variable(node ir.Node) *Term {
@@ -19,7 +18,7 @@ func (r *run) variable(node ir.Node) *Term {
 		return r.imported(node)
 	}
 	if variable.Defs[0].Kind() == ir.Import {
-		if last := variable.Defs[len(variable.Defs)-1]; last.Kind() == ir.Func && last.Parent().Kind() == ir.Module && testmodel.IsTestSide(last.File().Path) {
+		if last := variable.Defs[len(variable.Defs)-1]; last.Kind() == ir.Func && last.Parent().Kind() == ir.Module && r.isTestSide(last.File().Path) {
 			return r.definition(last, r.globals) // it takes the place of what was imported
 		}
 		return r.imported(node)
@@ -73,7 +72,7 @@ func (r *run) read(variable *resolve.Variable, at ir.Node) *Term {
 func (r *run) initial(variable *resolve.Variable) *Term {
 	def := variable.Defs[0]
 	switch {
-	case !testmodel.IsTestSide(def.File().Path) && !r.isFollowed(def):
+	case !r.isTestSide(def.File().Path) && !r.isFollowed(def):
 		return r.productSymbol(def, variable.Name)
 	case def.Kind() == ir.Class && r.language == ir.Python && variable.Defs[len(variable.Defs)-1].Kind() != ir.Class && r.home(variable) == r.globals:
 		return unknown(variable.Name) // C = wrap(C)
@@ -100,6 +99,9 @@ func (r *run) initial(variable *resolve.Variable) *Term {
 		return unknown(variable.Name)
 	}
 	if assign.Child(ir.Target).Kind() == ir.Map { // of const {a, b} = require(...), a test uses only what it reads
+		for _, t := range r.Uses[uses:] {
+			delete(r.used, usedName{t.Text, t.Def})
+		}
 		r.Uses = r.Uses[:uses]
 	}
 	if (value.mutable() || value.Form == Double) && r.isHandedOut(variable, value) {
@@ -183,12 +185,12 @@ func (r *run) fromRef(ref resolve.Ref, name string) *Term {
 	case ref.Kind == resolve.External:
 		return r.external(ref.Name)
 	case ref.Kind == resolve.Module:
-		t := &Term{Form: Symbol, Text: name, ref: ref, origin: fromProduct, owner: ofProduct}
-		if (ref.Node.OK() && testmodel.IsTestSide(ref.Node.File().Path)) || (!ref.Node.OK() && testmodel.IsTestSide(ref.Path+"/_")) {
+		t := &Term{Form: Symbol, Text: name, module: new(ref), origin: fromProduct, owner: ofProduct}
+		if (ref.Node.OK() && r.isTestSide(ref.Node.File().Path)) || (!ref.Node.OK() && r.isTestSide(ref.Path+"/_")) {
 			t.origin, t.owner = 0, ofUnknown
 		}
 		return t
-	case !testmodel.IsTestSide(ref.Node.File().Path) && !r.isFollowed(ref.Node):
+	case !r.isTestSide(ref.Node.File().Path) && !r.isFollowed(ref.Node):
 		return r.productSymbol(ref.Node, name)
 	case ref.Kind == resolve.Instance:
 		return &Term{Form: object, Def: ref.Node, escaped: true, origin: fromProduct}
@@ -214,9 +216,14 @@ func (r *run) productSymbol(def ir.Node, name string) *Term {
 
 // use notes that the test takes a name from the product.
 func (r *run) use(t *Term) {
-	if !r.stopsEarly && !slices.ContainsFunc(r.Uses, func(other *Term) bool { return other.Text == t.Text && other.Def == t.Def }) {
-		r.Uses = append(r.Uses, t)
+	if name := (usedName{t.Text, t.Def}); !r.stopsEarly && !r.used[name] {
+		r.Uses, r.used[name] = append(r.Uses, t), true
 	}
+}
+
+type usedName struct {
+	text string
+	def  ir.Node
 }
 
 func (r *run) external(spelling string) *Term {

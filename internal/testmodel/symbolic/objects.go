@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
@@ -71,24 +72,42 @@ func (r *run) superOf(node ir.Node) *Term {
 	switch {
 	case len(parents) == 0 || r.frame.this == nil:
 		return unknown("super")
-	case parents[0].Kind == resolve.Class && testmodel.IsTestSide(parents[0].Node.File().Path):
+	case parents[0].Kind == resolve.Class && r.isTestSide(parents[0].Node.File().Path):
 		r.frame.this.field("")
 		return &Term{Form: object, Def: parents[0].Node, fields: r.frame.this.fields, this: r.frame.this}
 	}
 	return r.termFor(parents[:1], "super")
 }
 
-// lineage returns a class and those of its ancestors that the tests define.
-func (r *run) lineage(class ir.Node) []ir.Node {
+// findLineage returns a class and those of its ancestors that the tests define.
+func (t *Tracer) findLineage(class ir.Node) []ir.Node {
 	classes := []ir.Node{class}
 	if class.Child(ir.Base).OK() {
-		for _, parent := range r.supertypes(class).Nodes(resolve.Class) {
-			if testmodel.IsTestSide(parent.File().Path) {
+		for _, parent := range t.supertypes(class).Nodes(resolve.Class) {
+			if t.isTestSide(parent.File().Path) {
 				classes = append(classes, parent)
 			}
 		}
 	}
 	return classes
+}
+
+type classMember struct {
+	class ir.Node
+	name  string
+}
+
+// membersOf returns a class's own methods and fields by name.
+func membersOf(class ir.Node) map[string][]ir.Node {
+	members := map[string][]ir.Node{}
+	for member := range class.Child(ir.Body).Children() {
+		if member.Kind() == ir.Func {
+			members[member.Text()] = append(members[member.Text()], member)
+		} else if name := member.Child(ir.Target).Text(); member.Kind() == ir.Assign {
+			members[name] = append(members[name], member)
+		}
+	}
+	return members
 }
 
 func (r *run) inheritsProduct(class ir.Node) bool {
@@ -98,7 +117,7 @@ func (r *run) inheritsProduct(class ir.Node) bool {
 	parents := r.supertypes(class)
 	return len(parents) == 0 && r.language != ir.Go || slices.ContainsFunc(parents, func(parent resolve.Ref) bool {
 		if parent.Kind == resolve.Class {
-			return !testmodel.IsTestSide(parent.Node.File().Path) && !parent.Node.Has(ir.Abstract)
+			return !r.isTestSide(parent.Node.File().Path) && !parent.Node.Has(ir.Abstract)
 		}
 		return r.language != ir.Go && r.libraryKind(parent.Name) == unknownLibrary
 	})
@@ -117,11 +136,11 @@ func (r *run) objectMember(node ir.Node, holder *Term, name string) *Term {
 		}
 	}
 	for _, class := range r.lineage(holder.Def) {
-		for member := range class.Child(ir.Body).Children() {
-			if member.Kind() == ir.Func && member.Text() == name && (r.language != ir.Java || !node.OK() || node.Role() == ir.Callee || strings.Contains(node.Source(), "::")) {
+		for _, member := range r.membersOf(class)[name] {
+			if member.Kind() == ir.Func && (r.language != ir.Java || !node.OK() || node.Role() == ir.Callee || strings.Contains(node.Source(), "::")) {
 				return r.method(holder, member)
 			}
-			if member.Kind() == ir.Assign && member.Child(ir.Target).Text() == name {
+			if member.Kind() == ir.Assign {
 				return r.declaredField(holder, member)
 			}
 		}
@@ -180,8 +199,8 @@ func (r *run) declaredField(holder *Term, field ir.Node) *Term {
 }
 
 func (r *run) inheritedMember(holder *Term, name string) *Term {
-	refs := r.index.Member(resolve.Ref{Kind: resolve.Instance, Node: holder.Def}, name)
-	if functions := refs.Nodes(resolve.Function); len(functions) > 0 && testmodel.IsTestSide(functions[0].File().Path) {
+	refs := r.inherited(classMember{holder.Def, name})
+	if functions := refs.Nodes(resolve.Function); len(functions) > 0 && r.isTestSide(functions[0].File().Path) {
 		return r.method(holder, functions[0])
 	}
 	if len(refs) > 0 && refs[0].Kind == resolve.External && !refs[0].Value {
@@ -280,17 +299,23 @@ func (r *run) callMethods(t *Term) {
 	}
 }
 
-func (r *run) methodsOf(class ir.Node) []ir.Node {
-	var methods []ir.Node
-	for _, class := range r.lineage(class) {
-		scope := class.Child(ir.Body)
-		if r.language == ir.Go {
-			scope = class.File().Root()
+func (t *Tracer) findMethods(class ir.Node) (methods []ir.Node) {
+	for _, class := range t.lineage(class) {
+		if class.OK() && class.File().Language == ir.Go {
+			methods = append(methods, t.goMethods(class.File().Root())[class.Text()]...)
+			continue
 		}
-		for member := range scope.Children() {
-			if member.Kind() == ir.Func && (r.language != ir.Go || member.Child(ir.Receiver).Child(ir.Type).Text() == class.Text()) {
-				methods = append(methods, member)
-			}
+		methods = append(methods, lists.Filter(slices.Collect(class.Child(ir.Body).Children()), func(member ir.Node) bool { return member.Kind() == ir.Func })...)
+	}
+	return methods
+}
+
+// goMethods returns a file's methods by their receiver's type.
+func goMethods(module ir.Node) map[string][]ir.Node {
+	methods := map[string][]ir.Node{}
+	for fn := range module.Children() {
+		if owner := fn.Child(ir.Receiver).Child(ir.Type).Text(); fn.Kind() == ir.Func {
+			methods[owner] = append(methods[owner], fn)
 		}
 	}
 	return methods
@@ -334,5 +359,5 @@ func (r *run) isOwnDecorator(d ir.Node) bool {
 		d = d.Child(ir.Callee)
 	}
 	refs := r.resolved(d)
-	return len(refs) > 0 && (refs[0].Kind == resolve.Function || refs[0].Kind == resolve.Class) && !testmodel.IsTestSide(refs[0].Node.File().Path)
+	return len(refs) > 0 && (refs[0].Kind == resolve.Function || refs[0].Kind == resolve.Class) && !r.isTestSide(refs[0].Node.File().Path)
 }

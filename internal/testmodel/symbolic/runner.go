@@ -20,9 +20,14 @@ func (r *run) runTest() {
 		r.self = &Term{Form: Record, open: true, escaped: true, owner: ofLibrary, origin: fromProduct}
 	}
 	r.globals.this, r.site = r.self, r.test.Node
-	r.eachRow(r.tables(), &row{named: map[string]*Term{}}, func(given *row) {
+	tables := r.tables()
+	r.eachRow(tables, &row{named: map[string]*Term{}}, func(given *row) {
 		clear(r.fixtureValues)
-		r.runHooks(inSetup)
+		if r.stopsEarly && len(tables) == 0 && r.steps == 0 {
+			r.setUp()
+		} else {
+			r.runHooks(inSetup)
+		}
 		var args []*Term
 		r.outsideBody(func() { args = r.testArguments(given) })
 		r.declaredExpectations()

@@ -45,19 +45,18 @@ const (
 // Term is a value in a test, told by how it was made. Locals, helpers, fixtures
 // and table rows leave no trace in it.
 type Term struct {
+	Text  string
+	Parts []*Term
+	// Def is the definition of a product's Symbol, or of a Closure.
+	Def     ir.Node
 	Form    Form
 	Literal ir.Kind
-	Text    string
-	Parts   []*Term
-	// Def is the definition of a product's Symbol, or of a Closure.
-	Def ir.Node
 
-	origin origin
-	owner  owner
-	path   string // a library's spelling of it
-	epoch  int    // how many calls that may change things came before it
-
-	connectives int // how many && and || it holds, up to one past maxConnectives
+	origin      origin
+	owner       owner
+	connectives int32  // how many && and || it holds, up to one past maxConnectives
+	path        string // a library's spelling of it
+	epoch       int    // how many calls that may change things came before it
 
 	names   []string // by which the test took it from the product
 	fields  map[string]*cell
@@ -67,7 +66,7 @@ type Term struct {
 	stub    *Term // what a double returns, or the double that stands in for this
 	this    *Term
 	frame   *frame
-	ref     resolve.Ref
+	module  *resolve.Ref // what a Symbol stands for, if it is a module
 	chain   *chain
 
 	escaped      bool // the product may have read, changed or called it

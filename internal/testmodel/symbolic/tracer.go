@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/testmodel"
 )
@@ -44,25 +45,48 @@ type Trace struct {
 type Tracer struct {
 	index      *resolve.Index
 	shared     map[*resolve.Variable]bool
-	fixtures   map[ir.Node][]ir.Node
 	knownHooks map[hookScope][]ir.Node
 	factories  map[*ir.File]map[*ir.File]ir.Node
 
-	resolved, targets, supertypes func(ir.Node) resolve.Refs
-	definitions                   func(ir.Node) []*resolve.Variable
-	usesSpyOn, hasSubclass        func(ir.Node) bool
-	libraryKinds                  func(libraryName) libraryKind
+	checkpoint     *checkpoint // of the latest diagnosis that had one
+	minSharedSteps int
+
+	// These remember their answers.
+	resolved, targets, supertypes    func(ir.Node) resolve.Refs
+	definitions                      func(ir.Node) []*resolve.Variable
+	inherited                        func(classMember) resolve.Refs
+	uses, escapingUses, mutatingUses func(*resolve.Variable) []ir.Node
+	lineage, methodsOf               func(class ir.Node) []ir.Node
+	membersOf, goMethods             func(ir.Node) map[string][]ir.Node
+	calledHooks, standingSpies       func(block ir.Node) []ir.Node
+	fixturesOf                       func(scope ir.Node) *fixtures
+	conftests                        func(file string) []ir.Node
+	usesSpyOn, hasSubclass           func(ir.Node) bool
+	isTestSide, soundsLikeAssertion  func(string) bool
+	libraryKinds                     func(libraryName) libraryKind
 }
 
 // NewTracer returns a tracer that reads other files only through the index.
 func NewTracer(index *resolve.Index) *Tracer {
-	return &Tracer{
-		index: index, shared: map[*resolve.Variable]bool{}, fixtures: map[ir.Node][]ir.Node{}, factories: map[*ir.File]map[*ir.File]ir.Node{},
-		resolved: memoize(index.Resolve), targets: memoize(index.Targets), supertypes: memoize(index.Supertypes), definitions: memoize(index.Definitions),
-		knownHooks: map[hookScope][]ir.Node{}, hasSubclass: memoize(testmodel.HasSubclass),
-		usesSpyOn:    memoize(func(module ir.Node) bool { return strings.Contains(module.File().Whole(), "spyOn") }),
-		libraryKinds: memoize(func(name libraryName) libraryKind { return kindOfLibrary(name.language, name.spelling) }),
+	t := &Tracer{
+		index: index, shared: map[*resolve.Variable]bool{}, knownHooks: map[hookScope][]ir.Node{},
+		factories: map[*ir.File]map[*ir.File]ir.Node{}, minSharedSteps: minSharedSteps,
 	}
+	t.resolved, t.targets, t.supertypes = memoize(index.Resolve), memoize(index.Targets), memoize(index.Supertypes)
+	t.definitions, t.uses = memoize(index.Definitions), memoize(index.Uses)
+	t.inherited = memoize(func(m classMember) resolve.Refs {
+		return index.Member(resolve.Ref{Kind: resolve.Instance, Node: m.class}, m.name)
+	})
+	t.escapingUses = memoize(func(variable *resolve.Variable) []ir.Node { return lists.Filter(t.uses(variable), isPassedOn) })
+	t.mutatingUses = memoize(func(variable *resolve.Variable) []ir.Node { return lists.Filter(t.uses(variable), isMutation) })
+	t.lineage, t.methodsOf = memoize(t.findLineage), memoize(t.findMethods)
+	t.membersOf, t.goMethods, t.hasSubclass = memoize(membersOf), memoize(goMethods), memoize(testmodel.HasSubclass)
+	t.calledHooks, t.standingSpies = memoize(calledHooks), memoize(standingSpies)
+	t.fixturesOf, t.conftests = memoize(t.findFixtures), memoize(t.findConftests)
+	t.usesSpyOn = memoize(func(module ir.Node) bool { return strings.Contains(module.File().Whole(), "spyOn") })
+	t.isTestSide, t.soundsLikeAssertion = memoize(testmodel.IsTestSide), memoize(soundsLikeAssertion)
+	t.libraryKinds = memoize(func(name libraryName) libraryKind { return kindOfLibrary(name.language, name.spelling) })
+	return t
 }
 
 // memoize returns a lookup that asks once about each thing. Helpers and table rows
@@ -135,6 +159,11 @@ type run struct {
 	countsAssertions bool // the test says how many assertions must run
 	teardownChecks   bool // a teardown checks something
 
+	// These say which other tests can share the setup.
+	lookedAt    []ir.Node
+	askedOfTest bool
+
+	used        map[usedName]bool // the keys of Uses
 	deadCode    []deadCode
 	unusedMocks []*Term // the mocked exports that the product has had no chance to call
 	closures    []*Term
@@ -152,7 +181,7 @@ const (
 func (t *Tracer) trace(test testmodel.Test, stopsEarly bool) Trace {
 	r := &run{
 		Tracer: t, test: test, language: test.Node.File().Language, stopsEarly: stopsEarly, isStd: t.buildsGoLibrary(test), globals: &frame{},
-		symbols: map[resolve.Ref]*Term{}, fixtureValues: map[ir.Node]*Term{}, evaluating: map[ir.Node]bool{},
+		symbols: map[resolve.Ref]*Term{}, fixtureValues: map[ir.Node]*Term{}, evaluating: map[ir.Node]bool{}, used: map[usedName]bool{},
 	}
 	r.frame = r.globals
 	r.runTest()
