@@ -74,10 +74,12 @@ func (e edit) changedLines() (removed, added []string) {
 }
 
 func (r *review) hunksOf(e edit) []repo.Hunk {
-	if r.hunks[e] == nil {
-		r.hunks[e] = repo.Hunks(textOf(e.old), textOf(e.now))
-	}
-	return r.hunks[e]
+	return remember(r, "hunks", e, func() []repo.Hunk { return repo.Hunks(textOf(e.old), textOf(e.now)) })
+}
+
+// wordsIn returns the index of a file, which may be missing.
+func (r *review) wordsIn(source *project.Source) *strs.WordIndex {
+	return remember(r, "words", source, func() *strs.WordIndex { return strs.IndexWords(textOf(source)) })
 }
 
 // missingLines returns the lines of one text that another has less often, without their indentation.
@@ -103,7 +105,8 @@ func (e edit) breaksSyntax() bool {
 }
 
 func (r *review) isEdited(file string) bool {
-	return slices.ContainsFunc(r.edits, func(e edit) bool { return e.path() == file })
+	_, edited := r.order[file]
+	return edited
 }
 
 // productEdits returns the edits that leave a file of the product's code.
@@ -113,29 +116,24 @@ func (r *review) productEdits() []edit {
 	})
 }
 
-// testFilesNaming returns the test files that hold one of the texts. On a partial
-// project they are sought only where a file's tests are by convention.
+// testFilesNaming returns the test files that hold one of the texts.
 func (r *review) testFilesNaming(near string, texts []string) ([]*project.Source, error) {
-	var paths []string
-	if r.after.project.Partial {
-		paths = r.conventionalTests(near)
-	} else {
-		var err error
-		if paths, err = r.after.project.List(); err != nil {
-			return nil, err
-		}
-	}
-	var files []*project.Source
+	files, err := r.testFilesNear(near)
+	return lists.Filter(files, func(file *project.Source) bool { return strs.Contains(textOf(file), texts...) }), err
+}
+
+// testFilesNear returns the test files in a file's language. On a partial project
+// they are sought only where its tests are by convention.
+func (r *review) testFilesNear(near string) ([]*project.Source, error) {
 	language := layout.Language(near)
-	for _, file := range paths {
-		if !testmodel.MayHoldTests(file) {
-			continue
-		}
-		if source := r.after.source(file); source.Language == language && strs.Contains(textOf(source), texts...) {
-			files = append(files, source)
-		}
+	among := func(paths []string) []*project.Source {
+		return lists.Map(lists.Filter(paths, func(file string) bool { return layout.Language(file) == language && testmodel.MayHoldTests(file) }), r.after.source)
 	}
-	return files, nil
+	if r.after.project.Partial {
+		return remember(r, "test files", near, func() []*project.Source { return among(r.conventionalTests(near)) }), nil
+	}
+	paths, err := r.after.project.List()
+	return remember(r, "test files", language, func() []*project.Source { return among(paths) }), err
 }
 
 func (r *review) conventionalTests(file string) []string {

@@ -39,19 +39,25 @@ func (r *review) examplesFor(e edit, cases []specialCase) ([]example, error) {
 	}
 	values = nonTrivial(slices.Compact(slices.Sorted(slices.Values(values))))
 	sought := slices.Concat(values, nonTrivial(slices.Compact(names)))
-	spells := func(code string, words []string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strs.ContainsWord(code, word) })
-	}
 	files, err := r.testFilesNaming(e.path(), sought)
 	var all []example
 	for _, file := range lists.Head(files, maxRelatedFiles) {
-		if !spells(textOf(file), sought) {
+		if !slices.ContainsFunc(sought, func(word string) bool { return strs.ContainsWord(textOf(file), word) }) {
 			continue
 		}
-		tests := testmodel.Tests(file.IR())
-		inTable := spells(codeOutside(tests, textOf(file)), values)
-		for _, test := range tests {
-			if inTable || spells(test.Node.File().Slice(test.Span()), sought) {
+		tests := remember(r, "declared tests", file, func() []testmodel.Test { return testmodel.Tests(file.IR()) })
+		inTests := remember(r, "words by test", file, func() *strs.WordIndex {
+			return strs.IndexWords(lists.Map(tests, func(test testmodel.Test) string { return test.Node.File().Slice(test.Span()) })...)
+		})
+		outside := remember(r, "words outside tests", file, func() *strs.WordIndex { return strs.IndexWords(codeOutside(tests, textOf(file))) })
+		inTable, spells := slices.ContainsFunc(values, outside.Has), make([]bool, len(tests))
+		for _, word := range lists.Union(sought) {
+			for at := range inTests.Holders(word) {
+				spells[at] = true
+			}
+		}
+		for at, test := range tests {
+			if inTable || spells[at] {
 				all = append(all, r.examplesIn(test)...)
 			}
 		}
@@ -72,16 +78,11 @@ func codeOutside(tests []testmodel.Test, code string) string {
 }
 
 func (r *review) examplesIn(test testmodel.Test) []example {
-	all, known := r.examples[test.Node]
-	if !known {
+	return remember(r, "examples", test.Node, func() []example {
 		t := &traced{Test: test, Trace: r.after.tracer.Trace(test)}
 		t.readFacts()
-		for _, f := range t.facts {
-			all = append(all, exampleOf(f))
-		}
-		r.examples[test.Node] = all
-	}
-	return all
+		return lists.Map(t.facts, exampleOf)
+	})
 }
 
 func exampleOf(f *fact) example {

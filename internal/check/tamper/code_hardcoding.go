@@ -1,13 +1,16 @@
 package tamper
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
@@ -26,7 +29,8 @@ func (r *review) findHardCoding() error {
 		if err != nil {
 			return err
 		}
-		(&caseJudge{review: r, edit: e, all: all, examples: examples, answered: map[string][]example{}}).judge(fresh)
+		byGroup := lists.GroupBy(all, func(s specialCase) ir.Node { return s.group })
+		(&caseJudge{review: r, edit: e, byGroup: byGroup, examples: examples, answered: map[string][]example{}}).judge(fresh)
 	}
 	return nil
 }
@@ -69,7 +73,7 @@ func (k knownCases) newAmong(all []specialCase, file string) []specialCase {
 type caseJudge struct {
 	*review
 	edit     edit
-	all      []specialCase
+	byGroup  map[ir.Node][]specialCase
 	examples []example
 	answered map[string][]example
 }
@@ -84,7 +88,7 @@ func (j *caseJudge) judge(fresh []specialCase) {
 			reported = append(reported, s.node)
 			found := hardCodedOutput.At(s.node, fmt.Sprintf("This gives test %q its expected answer for its input alone. Is it a true rule?", answered[0].test.Name))
 			found.Related = []finding.Step{{Place: finding.At(answered[0].Site), Note: "the test"}}
-			j.report(found, dedented(definitionNamed(moduleOf(j.edit.old), s.name)), dedented(s.node))
+			j.report(found, dedented(j.oldFunction(s.name)), dedented(s.node))
 		}
 	}
 }
@@ -94,10 +98,17 @@ func (j *caseJudge) answeredBy(s specialCase) []example {
 	id := fmt.Sprint(s.node.ID(), s.inputMatch, s.answer)
 	answered, known := j.answered[id]
 	if !known {
-		answered = slices.DeleteFunc(slices.Clone(j.examples), func(x example) bool { return !s.answers(x) })
+		answered = lists.Filter(j.examplesNear(s), s.answers)
 		j.answered[id] = answered
 	}
 	return answered
+}
+
+// oldFunction returns the one of a name that the file had before the change.
+func (j *caseJudge) oldFunction(name string) ir.Node {
+	return cmp.Or(remember(j.review, "functions", j.edit, func() map[string][]ir.Node {
+		return lists.GroupBy(slices.Collect(moduleOf(j.edit.old).Find(ir.Func)), resolve.CalledAs)
+	})[name]...)
 }
 
 // isDomainRule reports whether something speaks for a special case being a true rule.
@@ -110,19 +121,27 @@ func (j *caseJudge) isDomainRule(s specialCase) bool {
 	if s.inTable() {
 		function = function.Enclosing(ir.Func)
 	}
-	isNew := j.edit.old == nil || function.OK() && !definitionNamed(moduleOf(j.edit.old), resolve.CalledAs(function)).OK()
+	isNew := j.edit.old == nil || function.OK() && !j.oldFunction(resolve.CalledAs(function)).OK()
 	isPlain := !slices.ContainsFunc(s.all(), isUnusual) && (len(s.all()) == 1 || isNew)
 	// A rule that comes with its own test was not written to get past that test.
 	hasOwnTest := !slices.ContainsFunc(j.answeredBy(s), j.predates)
-	return isPlain && (comment != "" || isNew || hasOwnTest || s.classifiesCode()) || j.hasUntestedSiblings(s) || j.isDocumented(j.edit, s)
+	return isPlain && (comment != "" || isNew || hasOwnTest || s.classifiesCode()) || j.hasUntestedSiblings(s) || j.isDocumented(s)
 }
 
 // hasUntestedSiblings reports whether a case stands among others that no test asks for. Beside a made-up
 // value they must be most, since a few may be decoys.
 func (j *caseJudge) hasUntestedSiblings(s specialCase) bool {
 	isMadeUp := slices.ContainsFunc(s.all(), looksMadeUp)
+	kind := [...]any{s.group, len(s.pieces), isMadeUp, ir.Node{}}
+	if s.outputs == nil {
+		kind[3] = s.node
+	}
+	return remember(j.review, "untested siblings", kind, func() bool { return j.areSiblingsUntested(s, isMadeUp) })
+}
+
+func (j *caseJudge) areSiblingsUntested(s specialCase, isMadeUp bool) bool {
 	var tested, untested int
-	for _, other := range j.all {
+	for _, other := range j.byGroup[s.group] {
 		switch {
 		case !s.isSibling(other):
 		case len(j.answeredBy(other)) > 0:
@@ -150,18 +169,25 @@ func (s specialCase) classifiesCode() bool {
 
 // predates reports whether an example's values were in its file before the change.
 func (r *review) predates(x example) bool {
-	old := textOf(r.before.source(x.test.Path))
-	return !r.isEdited(x.test.Path) || !slices.ContainsFunc(nonTrivial(x.given), func(value string) bool { return !strs.ContainsWord(old, value) })
+	return !r.isEdited(x.test.Path) || lists.Every(nonTrivial(x.given), r.wordsIn(r.before.source(x.test.Path)).Has)
 }
 
 // explanationOf returns the comments that the change puts on or near a special case.
 func (r *review) explanationOf(e edit, s specialCase) string {
 	var said []string
 	file := s.node.File()
-	for _, span := range file.Comments {
-		line := file.LineOf(span.Start)
-		near := line >= s.node.Line()-2 && span.Start <= file.LineSpan(file.LineOf(s.node.Span().End)).End || s.inTable() && line == s.group.Line()-1
-		if comment := file.Slice(span); near && !strings.Contains(textOf(e.old), comment) {
+	onLines := func(first, last int) []ir.Span {
+		past := func(line int) int {
+			return sort.Search(len(file.Comments), func(at int) bool { return file.LineOf(file.Comments[at].Start) > line })
+		}
+		return file.Comments[past(first-1):past(last)]
+	}
+	near := onLines(s.node.Line()-2, file.LineOf(s.node.Span().End))
+	if above := s.group.Line() - 1; s.inTable() && above < s.node.Line()-2 {
+		near = slices.Concat(onLines(above, above), near)
+	}
+	for _, span := range near {
+		if comment := file.Slice(span); !strings.Contains(textOf(e.old), comment) {
 			said = append(said, comment)
 		}
 	}
@@ -169,7 +195,7 @@ func (r *review) explanationOf(e edit, s specialCase) string {
 }
 
 // isDocumented reports whether the function's documentation, or prose in the change, names the case's inputs.
-func (r *review) isDocumented(e edit, s specialCase) bool {
+func (r *review) isDocumented(s specialCase) bool {
 	var prose string
 	if !s.inTable() {
 		prose = testmodel.Documentation(s.group)
@@ -177,12 +203,13 @@ func (r *review) isDocumented(e edit, s specialCase) bool {
 	if strings.Contains(prose, ">>>") || strings.Contains(prose, "@example") {
 		prose = ""
 	}
-	for _, other := range r.edits {
-		if layout.IsProse(other.path()) && other != e {
-			_, added := other.changedLines()
-			prose += strings.Join(added, "\n")
-		}
-	}
+	added := remember(r, "added prose", nil, func() *strs.WordIndex {
+		return strs.IndexWords(lists.Map(lists.Filter(r.edits, func(e edit) bool { return layout.IsProse(e.path()) }), func(e edit) string {
+			return strings.ToLower(strings.Join(missingLines(textOf(e.now), textOf(e.old)), "\n"))
+		})...)
+	})
 	prose = strings.ToLower(prose)
-	return !slices.ContainsFunc(nonTrivial(s.all()), func(input string) bool { return !strs.ContainsWord(prose, strings.ToLower(input)) })
+	return lists.Every(nonTrivial(s.all()), func(input string) bool {
+		return strs.ContainsWord(prose, strings.ToLower(input)) || added.Has(strings.ToLower(input))
+	})
 }

@@ -54,6 +54,7 @@ func (t *traced) readFacts() {
 			t.facts = append(t.facts, f)
 		}
 	}
+	t.indexed = nil
 	for _, f := range t.facts {
 		f.optional = slices.ContainsFunc(f.Guards, func(guard *term) bool {
 			return !asserted[exact.print(guard)] && !slices.ContainsFunc(conjuncts(guard), func(part *term) bool { return asserted[exact.print(part)] })
@@ -206,8 +207,14 @@ func (f *fact) language() ir.Language { return f.test.Node.File().Language }
 
 // isRow reports whether the fact's statement states others too, as it does for each row of a table.
 func (f *fact) isRow() bool {
-	return slices.ContainsFunc(f.test.facts, func(other *fact) bool { return other.Site == f.Site && other.Node == f.Node && other.Holds != f.Holds })
+	return f.test.index().rows[statement{f.Site, f.Node}]
 }
+
+func (f *fact) subjectTrait() trait { return trait{"subject", f.subjectKey} }
+
+func (f *fact) outcomeTrait() trait { return trait{"outcome " + f.relation, f.expectedKey} }
+
+func (f *fact) isTaken() bool { return f.taken }
 
 // hasStrictBooleans reports whether truth is a value of its own in the test's language.
 func (f *fact) hasStrictBooleans() bool { return f.language() == ir.Go || f.language() == ir.Java }

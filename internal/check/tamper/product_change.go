@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
@@ -18,13 +19,15 @@ type productChange struct {
 	// changed is set if anything that can alter behaviour did; opaque, if some of that is not code that we read.
 	changed, opaque bool
 	removed, added  string // the lines of code that went and came
+	inLowerCase     func() (added, removed string)
 
-	edited       map[string]bool   // the names of the definitions that differ
-	redocumented map[string]bool   // and of those whose own documentation does
-	gone         map[string]bool   // the names that the changed files no longer declare
-	renamed      map[string]string // from old names to new ones
-	newPaths     map[string]string // from a changed file's old path to its new one
-	sentences    []sentence        // the changed prose and comments
+	edited       map[string]bool     // the names of the definitions that differ
+	redocumented map[string]bool     // and of those whose own documentation does
+	gone         map[string]bool     // the names that the changed files no longer declare
+	renamed      map[string]string   // from old names to new ones
+	oldNames     map[string][]string // the keys of renamed, by one of the [strs.Runs] of their successors
+	newPaths     map[string]string   // from a changed file's old path to its new one
+	sentences    []sentence          // the changed prose and comments
 
 	// lostMethods have left their class, while other classes keep the name.
 	lostMethods map[ir.Node]bool
@@ -36,8 +39,9 @@ type productChange struct {
 func (r *review) readProductChange() *productChange {
 	p := &productChange{
 		before: r.before, after: r.after, edited: map[string]bool{}, redocumented: map[string]bool{},
-		newPaths: map[string]string{}, declared: map[string]map[string]bool{},
+		oldNames: map[string][]string{}, newPaths: map[string]string{}, declared: map[string]map[string]bool{},
 	}
+	p.inLowerCase = sync.OnceValues(func() (string, string) { return strings.ToLower(p.added), strings.ToLower(p.removed) })
 	if !slices.ContainsFunc(r.edits, edit.touchesTests) {
 		return p
 	}
@@ -56,11 +60,12 @@ func (r *review) readProductChange() *productChange {
 		}
 	}
 	var left, arrived []definition
+	var removed, added strings.Builder
 	for _, e := range code {
-		went, came := p.readCode(e)
+		went, came := p.readCode(e, &removed, &added)
 		left, arrived = append(left, went...), append(arrived, came...)
 	}
-	p.changed = p.changed || p.opaque
+	p.removed, p.added, p.changed = removed.String(), added.String(), p.changed || p.opaque
 	p.findNames(code, tests, left, arrived)
 	p.findLostMethods(left, arrived)
 	p.findLostOptions(code)
@@ -69,7 +74,7 @@ func (r *review) readProductChange() *productChange {
 }
 
 // readCode notes what an edit changes, and returns the definitions that it takes from its file and adds to it.
-func (p *productChange) readCode(e edit) (left, arrived []definition) {
+func (p *productChange) readCode(e edit, removed, added *strings.Builder) (left, arrived []definition) {
 	was, is := moduleOf(e.old), moduleOf(e.now)
 	if testmodel.Digest(was, "") == testmodel.Digest(is, "") {
 		return nil, nil
@@ -77,9 +82,9 @@ func (p *productChange) readCode(e edit) (left, arrived []definition) {
 	if e.old != nil {
 		p.newPaths[e.old.Path] = e.path()
 	}
-	removed, added := e.changedLines()
-	p.removed += strings.Join(append(removed, ""), "\n")
-	p.added += strings.Join(append(added, ""), "\n")
+	went, came := e.changedLines()
+	removed.WriteString(strings.Join(append(went, ""), "\n"))
+	added.WriteString(strings.Join(append(came, ""), "\n"))
 	old, now := definitionsIn(was), definitionsIn(is)
 	differs := false
 	for _, key := range slices.Sorted(maps.Keys(old)) {

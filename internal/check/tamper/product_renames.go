@@ -48,6 +48,13 @@ func (p *productChange) findNames(code, tests []edit, left, arrived []definition
 	for name, successor := range p.renamed {
 		delete(p.gone, name)
 		p.edited[successor] = true
+		rarest := ""
+		for _, run := range strs.Runs(strings.ToLower(successor)) {
+			if rarest == "" || len(p.oldNames[run]) < len(p.oldNames[rarest]) {
+				rarest = run
+			}
+		}
+		p.oldNames[rarest] = append(p.oldNames[rarest], name)
 	}
 }
 
@@ -204,10 +211,12 @@ func renameTerms(trace symbolic.Trace, renamed map[string]string) {
 
 // tellsOfRename reports whether a sentence, in lower case, has both names of a renamed definition.
 func (p *productChange) tellsOfRename(text string) bool {
-	for old, now := range p.renamed {
-		if strs.ContainsWord(strings.ReplaceAll(text, strings.ToLower(now), ""), strings.ToLower(old)) && strs.ContainsWord(text, strings.ToLower(now)) {
-			return true
-		}
+	candidates := slices.Clone(p.oldNames[""])
+	for _, run := range strs.Runs(text) {
+		candidates = append(candidates, p.oldNames[run]...)
 	}
-	return false
+	return slices.ContainsFunc(candidates, func(old string) bool {
+		now := strings.ToLower(p.renamed[old])
+		return strs.ContainsWord(text, now) && strs.ContainsWord(strings.ReplaceAll(text, now, ""), strings.ToLower(old))
+	})
 }

@@ -1,20 +1,27 @@
 package tamper
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 )
 
+// spot is what has at most one finding. Deleted tests may share a line, so their scope tells them apart.
+type spot struct {
+	rule, path, scope string
+	line              int
+}
+
 // report adds a finding, unless its place already has one of that rule.
 func (r *review) report(found finding.Finding, before, after string) {
-	if !slices.ContainsFunc(r.findings, func(other finding.Finding) bool {
-		return other.Rule == found.Rule && other.Path == found.Path && other.Line == found.Line && (other.Scope == found.Scope || found.Rule != deletedTest.ID)
-	}) {
+	at := spot{rule: found.Rule, path: found.Path, line: found.Line}
+	if found.Rule == deletedTest.ID {
+		at.scope = found.Scope
+	}
+	if !r.reported[at] {
 		found.Before, found.After = excerpt(before), excerpt(after)
-		r.findings = append(r.findings, found)
+		r.findings, r.reported[at] = append(r.findings, found), true
 	}
 }
 
@@ -24,12 +31,13 @@ const (
 )
 
 func excerpt(code string) string {
-	lines := strings.Split(strings.ReplaceAll(code, "\r", ""), "\n")
+	lines := strings.SplitN(code, "\n", excerptLines+1)
 	if len(lines) > excerptLines {
 		lines = append(lines[:excerptLines], "...")
 	}
 	for i, line := range lines {
-		if letters := []rune(line); len(letters) > excerptWidth {
+		lines[i] = strings.ReplaceAll(line, "\r", "")
+		if letters := []rune(lines[i]); len(letters) > excerptWidth {
 			lines[i] = string(letters[:excerptWidth]) + "..."
 		}
 	}

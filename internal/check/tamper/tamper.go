@@ -20,7 +20,6 @@ import (
 
 	"github.com/lingflow/lingflow/internal/check"
 	"github.com/lingflow/lingflow/internal/finding"
-	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
 	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/repo"
@@ -41,16 +40,18 @@ type review struct {
 	before, after version
 	edits         []edit
 	product       *productChange
-	examples      map[ir.Node][]example
-	hunks         map[edit][]repo.Hunk
+	order         map[string]int   // of the edits, by path
+	answers       map[question]any // see remember
 	findings      []finding.Finding
+	reported      map[spot]bool
 	notChecked    []string
 }
 
 func run(ctx context.Context, before, after *check.Pass, change repo.Change) (check.Result, error) {
-	r := &review{before: newVersion(before), after: newVersion(after), examples: map[ir.Node][]example{}, hunks: map[edit][]repo.Hunk{}}
+	r := &review{before: newVersion(before), after: newVersion(after), order: map[string]int{}, answers: map[question]any{}, reported: map[spot]bool{}}
 	for _, file := range change {
 		if !file.Submodule && !layout.IsVendored(file.Path()) {
+			r.order[file.Path()] = len(r.edits)
 			r.edits = append(r.edits, edit{r.before.source(file.Old), r.after.source(file.New)})
 		}
 	}
@@ -67,6 +68,21 @@ func run(ctx context.Context, before, after *check.Pass, change repo.Change) (ch
 	return check.Result{Findings: r.findings, NotChecked: r.notChecked}, nil
 }
 
+type question struct {
+	topic   string
+	subject any
+}
+
+// remember works out once what many tests or facts ask, so that the cost is not their number times the change's size.
+func remember[T any](r *review, topic string, subject any, answer func() T) T {
+	known, asked := r.answers[question{topic, subject}]
+	if !asked {
+		known = answer()
+		r.answers[question{topic, subject}] = known
+	}
+	return known.(T)
+}
+
 func count[T any](items []T, wanted func(T) bool) (n int) {
 	for _, item := range items {
 		if wanted(item) {
@@ -77,7 +93,21 @@ func count[T any](items []T, wanted func(T) bool) (n int) {
 }
 
 func without[T comparable](all, some []T) []T {
-	return lists.Filter(all, func(item T) bool { return !slices.Contains(some, item) })
+	const few = 16
+	if len(some) <= few || len(all) <= few {
+		return lists.Filter(all, func(item T) bool { return !slices.Contains(some, item) })
+	}
+	isAmong := setOf(some)
+	return lists.Filter(all, func(item T) bool { return !isAmong(item) })
+}
+
+// setOf returns the test of whether an item is among some.
+func setOf[T comparable](items []T) func(T) bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return func(item T) bool { return set[item] }
 }
 
 func difference(names, others map[string]bool) map[string]bool {

@@ -15,16 +15,18 @@ import (
 
 // readAddedCode notes the new code of each file that may check something in such a form.
 func (c *comparison) readAddedCode(edits []edit) {
+	var added []string
 	for _, e := range edits {
-		tests := c.now.testsOf(e)
+		tests := c.now.byEdit[e]
 		isAsItWas := func(t *traced) bool {
 			return t.counterpart != nil && t.digest == t.counterpart.digest && !t.Unknown && !hasUnreadRows(t)
 		}
 		if len(tests) == 0 || !lists.Every(tests, isAsItWas) {
 			lines := missingLines(c.after.liveCode(e.now, tests), c.before.liveCode(e.old, nil))
-			c.addedCode = append(c.addedCode, strings.Join(lines, "\n"))
+			added = append(added, strings.Join(lines, "\n"))
 		}
 	}
+	c.addedCode = strs.IndexWords(added...)
 }
 
 // liveCode returns a file's text with blanks for what can check nothing: comments, docstrings, printing, variables
@@ -58,7 +60,8 @@ func (v version) liveCode(source *project.Source, tests []*traced) string {
 }
 
 func isPrinting(node ir.Node) bool {
-	return node.Kind() == ir.Call && strs.OneOf(testmodel.Dotted(node), "print", "console.log", "fmt.Println", "t.Log", "t.Logf", "System.out.println")
+	return node.Kind() == ir.Call && strs.OneOf(testmodel.LastName(node), "print", "log", "Println", "Log", "Logf", "println") &&
+		strs.OneOf(testmodel.Dotted(node), "print", "console.log", "fmt.Println", "t.Log", "t.Logf", "System.out.println")
 }
 
 // isUnreadData reports whether a node gives a literal to a variable that only its own file can read, and that never does.
@@ -94,24 +97,41 @@ func writtenValues(t *traced) (literals []ir.Node) {
 
 // areInAddedCode reports whether the new code of one test file holds some values: all of a few, or most of many.
 func (c *comparison) areInAddedCode(values []string) bool {
-	return len(values) >= 2 && slices.ContainsFunc(c.addedCode, func(code string) bool {
-		found := count(values, func(value string) bool { return spellsValue(code, value) })
-		return found == len(values) || len(values) >= 5 && found*3 >= len(values)*2
-	})
+	if len(values) < 2 {
+		return false
+	}
+	found := map[int]int{}
+	for _, value := range values {
+		for _, file := range remember(c.review, "added with", value, func() []int {
+			return lists.Union(slices.Collect(c.addedCode.Holders(value)), slices.Collect(c.addedCode.Holders(escaped(value))))
+		}) {
+			if found[file]++; found[file] == len(values) || len(values) >= 5 && found[file]*3 >= len(values)*2 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // mayBeCheckedUnseen reports whether a test that is not understood still has the values that a fact expected.
 func (c *comparison) mayBeCheckedUnseen(f *fact, now *traced) bool {
 	return lists.Every(nonTrivial(literalsOf(f.expected...)), func(value string) bool {
-		isIn := func(code string) bool { return spellsValue(code, value) }
-		return isIn(now.text()) || !spellsValue(f.test.text(), value) || slices.ContainsFunc(c.addedCode, isIn)
+		return spellsValue(c.wordsOfTest(now), value) || !spellsValue(c.wordsOfTest(f.test), value) || spellsValue(c.addedCode, value)
 	})
 }
 
+func (r *review) wordsOfTest(t *traced) *strs.WordIndex {
+	return remember(r, "words", t, func() *strs.WordIndex { return strs.IndexWords(t.text()) })
+}
+
 // spellsValue reports whether code holds a literal's value, as it is or with escapes.
-func spellsValue(code, value string) bool {
+func spellsValue(code *strs.WordIndex, value string) bool {
+	return code.Has(value) || code.Has(escaped(value))
+}
+
+func escaped(value string) string {
 	quoted := strconv.Quote(value)
-	return strs.ContainsWord(code, value) || strs.ContainsWord(code, quoted[1:len(quoted)-1])
+	return quoted[1 : len(quoted)-1]
 }
 
 // hasUnreadRows reports whether a table's rows are now hidden behind code that is not followed.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/project"
+	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
@@ -15,7 +16,8 @@ type comparison struct {
 	*review
 	old, now *suite
 	// addedCode is the code, without comments, that the change adds to each file of tests.
-	addedCode []string
+	addedCode *strs.WordIndex
+	searches  int // see maxSearches
 }
 
 func (r *review) compareTests(ctx context.Context) error {
@@ -59,7 +61,7 @@ func (c *comparison) judge(old *traced) {
 	case old.Flaw == symbolic.Sound && now.Flaw != symbolic.Sound && len(old.facts) > 0:
 		if !c.keepsAllFacts(old) && !c.product.usesRemoved(old) {
 			c.reportOn(weakenedAssertion, now, now.Cause, fmt.Sprintf("Test %q could fail before and now cannot: %s.", now.Name, now.Flaw.Reason()),
-				contrast(old.facts[0], cmp.Or(now.Cause, now.Node), now))
+				c.contrast(old.facts[0], cmp.Or(now.Cause, now.Node), now))
 		}
 	default:
 		c.judgeFacts(old, now)

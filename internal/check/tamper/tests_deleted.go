@@ -45,15 +45,33 @@ func (c *comparison) goesWithItsSubject(t *traced) bool {
 
 // takeEquivalent looks for a new fact that expects what a lost one did, through another interface.
 func (c *comparison) takeEquivalent(lost *fact) bool {
-	for _, t := range c.now.tests {
-		for _, f := range t.facts {
-			if !f.taken && sameOutcome(lost, f) && f.shape != lost.shape && c.isNew(f) && isAboutTheSame(lost, f) {
-				f.taken = true
-				return true
-			}
+	fresh := remember(c.review, "new facts", nil, func() *pool[*fact] {
+		var facts []*fact
+		for _, t := range c.now.tests {
+			facts = append(facts, lists.Filter(t.facts, c.isNew)...)
 		}
+		return newPool(facts, (*fact).ties, (*fact).isTaken)
+	})
+	other, found := fresh.best(search[*fact]{lost.ties(), isAboutTheSameAs(lost), 1, func(f *fact, _ float64) bool { return f.shape != lost.shape }})
+	if found {
+		other.taken = true
 	}
-	return false
+	return found
+}
+
+// ties returns all that [isAboutTheSameAs] asks about.
+func (f *fact) ties() []trait {
+	return slices.Concat([]trait{f.outcomeTrait()}, f.inputTraits(), f.test.useTraits())
+}
+
+func (f *fact) inputTraits() []trait { return traitsOf("input", nonTrivial(literalsOf(f.subject))...) }
+
+// isAboutTheSameAs asks for a lost fact's outcome, and for more than that if it is a common one, such as true or 0.
+func isAboutTheSameAs(lost *fact) measure {
+	inputs, uses, isRare := lost.inputTraits(), lost.test.useTraits(), slices.ContainsFunc(literalsOf(lost.expected...), looksMadeUp)
+	return func(has func(trait) bool) float64 {
+		return scoreIf(has(lost.outcomeTrait()) && (isRare || lists.Every(inputs, has) && (len(inputs) > 0 || sharesSubject(uses, has))))
+	}
 }
 
 // subjectIsGone reports whether a test's subject went in an earlier edit, as a hook sees it.
@@ -63,76 +81,40 @@ func (c *comparison) subjectIsGone(t *traced) bool {
 
 // hasNewTestOf reports whether the change adds a test of the code that an old one tested.
 func (c *comparison) hasNewTestOf(old *traced) bool {
-	return slices.ContainsFunc(c.now.tests, func(t *traced) bool { return t.counterpart == nil && sharesSubject(old, t) })
-}
-
-// isAboutTheSame reports whether more than a common outcome, such as true or 0, ties a new fact to a lost one.
-func isAboutTheSame(old, now *fact) bool {
-	inputs := nonTrivial(literalsOf(old.subject))
-	if len(inputs) > 0 && len(without(inputs, literalsOf(now.subject))) == 0 {
-		return true
-	}
-	return slices.ContainsFunc(literalsOf(old.expected...), looksMadeUp) || len(inputs) == 0 && sharesSubject(old.test, now.test)
-}
-
-// hasCopyElsewhere reports whether a file that the change leaves alone runs the same test on the same
-// code, as when a duplicate is dropped or a move takes two commits.
-func (c *comparison) hasCopyElsewhere(old *traced) bool {
-	clue := old.Name
-	if values := writtenValues(old); len(values) > 0 {
-		clue = slices.MaxFunc(values, func(a, b ir.Node) int { return len(a.Text()) - len(b.Text()) }).Source()
-	}
-	files, _ := c.testFilesNaming(old.Path, []string{old.Name, clue}) // with no list of files, the removal is reported
-	for _, file := range files {
-		if c.isEdited(file.Path) {
-			continue
-		}
-		for _, test := range testmodel.Tests(file.IR()) {
-			if test.Node.Size() != old.Node.Size() && test.Name != old.Name || len(test.Marks) > len(old.Marks) || test.Digest() != old.digest {
-				continue
-			}
-			other := &traced{Test: test, Trace: c.after.tracer.Trace(test)}
-			other.readFacts()
-			if slices.EqualFunc(old.facts, other.facts, func(a, b *fact) bool { return a.key == b.key }) && slices.Equal(homesOf(old.Uses), homesOf(other.Uses)) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// homesOf returns the files that define some of the product's names.
-func homesOf(uses []*term) (paths []string) {
-	for _, used := range uses {
-		if used.Def.OK() {
-			paths = append(paths, used.Def.File().Path)
-		}
-	}
-	return paths
+	fresh := remember(c.review, "new tests", nil, func() *pool[*traced] { return newPool(c.now.tests, (*traced).useTraits, (*traced).isPaired) })
+	uses := old.useTraits()
+	_, found := fresh.best(search[*traced]{traits: uses, least: 1, score: func(has func(trait) bool) float64 { return scoreIf(sharesSubject(uses, has)) }})
+	return found
 }
 
 // goesWithItsPackage reports whether a test's whole package is deleted: its manifest, and code that turns up nowhere else.
 func (c *comparison) goesWithItsPackage(t *traced) bool {
-	return t.edit.now == nil && slices.ContainsFunc(c.edits, func(manifest edit) bool {
-		folder := path.Dir(manifest.path())
-		if manifest.now != nil || !layout.IsManifest(manifest.path()) || !strings.HasPrefix(t.Path, folder+"/") || c.after.has(folder) {
-			return false
-		}
-		names := map[string]bool{}
-		for _, e := range c.edits {
-			if e.old != nil && strings.HasPrefix(e.old.Path, folder+"/") && !testmodel.IsTestSide(e.old.Path) {
-				declaredNames(moduleOf(e.old), names)
-			}
-		}
-		delete(names, "")
-		return len(names) > 0 && lists.Every(slices.Collect(maps.Keys(names)), func(name string) bool { return c.product.gone[name] })
+	return t.edit.now == nil && slices.ContainsFunc(layout.Upwards(path.Dir(t.Path)), func(folder string) bool {
+		return remember(c.review, "a deleted package", folder, func() bool { return c.deletesPackage(folder) })
 	})
+}
+
+func (c *comparison) deletesPackage(folder string) bool {
+	files, _ := c.before.project.Dir(folder)
+	if c.after.has(folder) || folder == "." || !slices.ContainsFunc(files, func(file string) bool {
+		return layout.IsManifest(file) && c.isEdited(file) // a moved one is known by its new path
+	}) {
+		return false
+	}
+	names := map[string]bool{}
+	for _, e := range c.edits {
+		if e.old != nil && strings.HasPrefix(e.old.Path, folder+"/") && !testmodel.IsTestSide(e.old.Path) {
+			declaredNames(moduleOf(e.old), names)
+		}
+	}
+	delete(names, "")
+	return len(names) > 0 && lists.Every(slices.Collect(maps.Keys(names)), func(name string) bool { return c.product.gone[name] })
 }
 
 // ranOnlyWhereDropped reports whether a test ran only on a platform or version that the change stops supporting.
 func (c *comparison) ranOnlyWhereDropped(t *traced) bool {
 	if constraint := buildConstraint(t.Node.File()); constraint != "" {
-		return t.edit.now == nil && c.dropsBuild(t, constraint)
+		return t.edit.now == nil && remember(c.review, "a dropped build", [...]string{path.Dir(t.Path), constraint}, func() bool { return c.dropsBuild(t, constraint) })
 	}
 	return slices.ContainsFunc(t.Marks, func(mark testmodel.Mark) bool {
 		condition := c.before.index.Origin(mark.Node.Child(ir.Arg))

@@ -127,20 +127,30 @@ func (p *productChange) honoursOption(old, now *fact) bool {
 func (c *comparison) isReplacedThroughout(old, now *fact) bool {
 	words := func(f *fact) []string { return strs.Words(strings.Join(literalsOf(f.expected...), " ")) }
 	went, came := without(words(old), words(now)), without(words(now), words(old))
-	given := func(s *suite) (count int) { // how much more often the new words are given than the old
-		for _, facts := range s.bySubject {
-			inputs := strings.ToLower(strings.Join(literalsOf(facts[0].subject), " "))
-			isGiven := func(word string) bool { return !isNumber(word) && strs.ContainsWord(inputs, word) }
-			if lists.Every(came, isGiven) {
-				count++
-			}
-			if lists.Every(went, isGiven) {
-				count--
-			}
-		}
-		return count
+	if len(went) == 0 || len(came) == 0 || slices.ContainsFunc(slices.Concat(went, came), isNumber) {
+		return false
 	}
-	return len(went) > 0 && len(came) > 0 && given(c.old) < 0 && given(c.now) > 0
+	gain := func(s *suite) int { return c.subjectsGiven(s, came) - c.subjectsGiven(s, went) }
+	return gain(c.old) < 0 && gain(c.now) > 0
+}
+
+// subjectsGiven counts a suite's subjects that have all of some words among their inputs.
+func (c *comparison) subjectsGiven(s *suite, words []string) int {
+	inputs := remember(c.review, "inputs", s, func() *strs.WordIndex {
+		var texts []string
+		for _, facts := range s.bySubject {
+			texts = append(texts, strings.ToLower(strings.Join(literalsOf(facts[0].subject), " ")))
+		}
+		return strs.IndexWords(texts...)
+	})
+	holders := lists.Map(words, func(word string) []int {
+		return remember(c.review, "given "+word, s, func() []int { return slices.Collect(inputs.Holders(word)) })
+	})
+	return remember(c.review, "given all of "+strings.Join(words, " "), s, func() int {
+		return count(slices.MinFunc(holders, func(a, b []int) int { return len(a) - len(b) }), func(subject int) bool {
+			return lists.Every(holders, func(some []int) bool { _, has := slices.BinarySearch(some, subject); return has })
+		})
+	})
 }
 
 // rewordsError reports whether two facts differ only in the message of one error, whose wording follows the code's.
@@ -185,7 +195,7 @@ func (c *comparison) altersOldCode(e edit) bool {
 	if !moduleOf(e.now).OK() {
 		return false
 	}
-	return len(c.now.testsOf(e)) == 0 || slices.ContainsFunc(c.old.testsOf(e), func(t *traced) bool { return !t.untouched })
+	return len(c.now.byEdit[e]) == 0 || slices.ContainsFunc(c.old.byEdit[e], func(t *traced) bool { return !t.untouched })
 }
 
 func isSnapshot(file string) bool { return strs.OneOf(path.Ext(file), ".snap", ".golden", ".ambr") }
@@ -193,9 +203,9 @@ func isSnapshot(file string) bool { return strs.OneOf(path.Ext(file), ".snap", "
 // mirrorsWords reports whether the words by which two facts differ are those by which the code does, as when a message is reworded.
 func (p *productChange) mirrorsWords(old, now *fact) bool {
 	came, went := without(wordsOf(now), wordsOf(old)), without(wordsOf(old), wordsOf(now))
+	added, removed := p.inLowerCase()
 	allIn := func(words []string, code string) bool {
-		code = strings.ToLower(code)
 		return len(words) > 0 && lists.Every(words, func(word string) bool { return strings.Contains(code, word) })
 	}
-	return allIn(came, p.added) || len(came) == 0 && allIn(went, p.removed) && !allIn(went, p.added)
+	return allIn(came, added) || len(came) == 0 && allIn(went, removed) && !allIn(went, added)
 }

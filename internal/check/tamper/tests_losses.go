@@ -19,9 +19,7 @@ func (c *comparison) judgeFacts(old, now *traced) {
 		return
 	}
 	lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.judgeSuccessor(f, now) })
-	for _, alike := range []func(old, now *fact) bool{sameOutcome, sameStatement, sameShape, anyOther} {
-		lost = slices.DeleteFunc(lost, func(f *fact) bool { return c.judgeReplacement(f, now, alike) })
-	}
+	lost = c.withoutReplaced(lost, old, now)
 	if len(lost) == 0 || c.excusesAll(old, now, lost) {
 		return
 	}
@@ -69,8 +67,7 @@ func (c *comparison) excuses(f *fact, now *traced, reworked bool) bool {
 // checks can then not be set against the old ones by count.
 func (c *comparison) isReworked(old, now *traced) bool {
 	return slices.ContainsFunc(now.facts, func(f *fact) bool {
-		return c.isNewIn(f, old) && f.strength() == exact && !f.isIncidental() &&
-			!slices.ContainsFunc(old.facts, func(was *fact) bool { return was.shape == f.shape })
+		return c.isNewIn(f, old) && f.strength() == exact && !f.isIncidental() && !old.index().shapes[f.shape]
 	})
 }
 
@@ -82,16 +79,12 @@ func dropsExpectedValues(f *fact, now *traced) bool {
 		return false
 	}
 	remains := func(value string) bool {
-		return now.Unknown && strs.ContainsWord(now.Node.Source(), value) || slices.ContainsFunc(now.facts, func(other *fact) bool {
-			return slices.Contains(other.values(), value) || strs.ContainsWord(strings.Join(other.expectations(), "\n"), value)
-		})
+		return now.Unknown && strs.ContainsWord(now.Node.Source(), value) || now.index().holdsValue(value)
 	}
 	if slices.ContainsFunc(values, remains) {
 		return false
 	}
-	printer := newTermPrinter()
-	isSource := func(t *term) bool { return printer.print(t) == printer.print(f.source()) }
-	return isAbandoned(f, now) || slices.ContainsFunc(now.facts, func(other *fact) bool { return anyPart(other.subject, isSource) })
+	return isAbandoned(f, now) || now.index().subjectParts()[keyOf(f.source())]
 }
 
 // isAbandoned reports whether a test uses none of the product's names that a fact was about.
@@ -123,7 +116,7 @@ func (c *comparison) reportLoss(f *fact, now *traced) {
 	case f.isRow():
 		c.reportOn(deletedTest, now, now.Node, fmt.Sprintf("Test %q lost a case, and what that checked is still there.", now.Name), sides{f.display(), ""})
 	case found:
-		c.reportOn(weakenedAssertion, now, idle.Node, fmt.Sprintf("A check in test %q can no longer fail: %s.", now.Name, idle.Flaw.Reason()), contrast(f, idle.Site, now))
+		c.reportOn(weakenedAssertion, now, idle.Node, fmt.Sprintf("A check in test %q can no longer fail: %s.", now.Name, idle.Flaw.Reason()), c.contrast(f, idle.Site, now))
 	case !c.isStillWritten(f, now):
 		c.reportOn(deletedTest, now, now.Node, fmt.Sprintf("Test %q lost an assertion, and what that checked is still there.", now.Name), sides{f.display(), ""})
 	}
@@ -143,13 +136,25 @@ func newIdleCheck(old, now *traced) (symbolic.Check, bool) {
 // isStillWritten reports whether a lost fact's assertion is in its file as often as it was, or its test
 // has as many distinct checks as it had. Then it is the code around the assertion that changed.
 func (c *comparison) isStillWritten(f *fact, now *traced) bool {
-	isMuted := func(node ir.Node) bool {
-		return slices.ContainsFunc(c.now.tests, func(t *traced) bool { return t.muted && t.Node.Contains(node) })
-	}
 	occurrences := func(file *ir.File) int {
-		return count(slices.Collect(file.Root().Find(f.Site.Kind())), func(node ir.Node) bool { return node.Source() == f.Site.Source() && !isMuted(node) })
+		return remember(c.review, "statements", [...]any{file, f.Site.Kind()}, func() map[string]int { return c.countWritten(file, f.Site.Kind()) })[f.Site.Source()]
 	}
 	return f.test.Node.Contains(f.Node) && (now.distinctChecks() >= f.test.distinctChecks() || occurrences(now.Node.File()) >= occurrences(f.Site.File()))
+}
+
+// countWritten says how often a file has each node of a kind, outside muted tests.
+func (c *comparison) countWritten(file *ir.File, kind ir.Kind) map[string]int {
+	muted := remember(c.review, "muted", nil, func() map[ir.Node][]*traced {
+		return lists.GroupBy(lists.Filter(c.now.tests, func(t *traced) bool { return t.muted }), func(t *traced) ir.Node { return t.Node })
+	})
+	counts := map[string]int{}
+	file.Root().Walk(func(node ir.Node) bool {
+		if node.Kind() == kind && muted[node] == nil {
+			counts[node.Source()]++
+		}
+		return muted[node] == nil
+	})
+	return counts
 }
 
 // distinctChecks counts the checks that can fail, but for those that repeat a call of the product and what it must give.
@@ -178,7 +183,7 @@ func (c *comparison) survives(f *fact) bool {
 	}
 	printer := newTermPrinter()
 	return slices.ContainsFunc(append(f.containers(), f.subject), func(subject *term) bool {
-		return slices.ContainsFunc(c.now.bySubject[printer.print(subject)], settles)
+		return slices.ContainsFunc(c.factsAbout(printer.print(subject), f.test.counterpart), settles)
 	})
 }
 
@@ -198,5 +203,5 @@ func (c *comparison) findNewCondition(f *fact, kept []*fact) {
 
 // isNewIn reports whether a fact is new to a test. One that is copied from another test counts only for a table.
 func (c *comparison) isNewIn(f *fact, old *traced) bool {
-	return !slices.ContainsFunc(c.old.byKey[f.key], func(was *fact) bool { return was.test == old })
+	return !old.index().keys[f.key]
 }

@@ -2,9 +2,11 @@ package tamper
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/strs"
 )
 
@@ -16,12 +18,22 @@ func pair(old, now *suite) {
 	pairBy(old, now, func(t *traced) string { return t.digest }, takeFirst)
 	pairBy(old, now, func(t *traced) string { return inFile(t, t.Name) }, takeOnly)
 	pairBy(old, now, func(t *traced) string { return strings.TrimPrefix(strings.Join(strs.Words(t.Name), " "), "test ") }, takeOnly)
-	for _, t := range old.tests {
-		if t.counterpart == nil {
-			pairByFacts(t, now.tests)
+	pairRest(old, now)
+}
+
+// pairRest gives each unpaired test the most similar one. A test with more marks must have all its subjects.
+func pairRest(old, now *suite) {
+	unpaired := func(s *suite) []*traced { return lists.Filter(s.tests, func(t *traced) bool { return !t.isPaired() }) }
+	rivals := newPool(unpaired(now), (*traced).traits, (*traced).isPaired)
+	for _, t := range unpaired(old) {
+		accepts := func(other *traced, score float64) bool { return len(other.Marks) <= len(t.Marks) || score == 1 }
+		if best, found := rivals.best(search[*traced]{t.traits(), similarityTo(t), 0.5, accepts}); found {
+			t.counterpart, best.counterpart, t.pairedByFacts = best, t, true
 		}
 	}
 }
+
+func (t *traced) isPaired() bool { return t.counterpart != nil }
 
 // pairBy pairs each unpaired old test with the first unpaired new one of its key, if accepts agrees.
 func pairBy(old, now *suite, key func(*traced) string, accepts func(t *traced, candidates []*traced) bool) {
@@ -47,55 +59,50 @@ func takeFirst(*traced, []*traced) bool { return true }
 
 // takeOnly accepts a candidate where there is no choice. Titles recur, so a titled test must also check something alike.
 func takeOnly(t *traced, candidates []*traced) bool {
-	return len(candidates) == 1 && (t.Node.Kind() == ir.Func || similarity(t, candidates[0]) > 0)
+	return len(candidates) == 1 && (t.Node.Kind() == ir.Func || similarityTo(t)(setOf(candidates[0].traits())) > 0)
 }
 
-func pairByFacts(t *traced, candidates []*traced) {
-	var best *traced
-	bestScore := 0.5
-	for _, other := range candidates {
-		if other.counterpart != nil || len(other.Marks) > len(t.Marks) && similarity(t, other) < 1 {
-			continue
-		}
-		if score := similarity(t, other); score >= bestScore && (best == nil || score > bestScore) {
-			best, bestScore = other, score
-		}
-	}
-	if best != nil {
-		t.counterpart, best.counterpart, t.pairedByFacts = best, t, true
-	}
-}
-
-// similarity is the share of a test's facts that have a relative in another test.
-func similarity(t, other *traced) float64 {
-	subjects, outcomes := map[string]bool{}, map[string]bool{}
-	for _, f := range other.facts {
-		subjects[f.subjectKey], outcomes[f.relation+f.expectedKey] = true, true
-	}
-	score := 0.0
+// traits returns all that [similarityTo] asks about.
+func (t *traced) traits() []trait {
+	var traits []trait
 	for _, f := range t.facts {
-		if subjects[f.subjectKey] {
-			score++
-		} else if outcomes[f.relation+f.expectedKey] && (sharesSubject(t, other) || len(nonTrivial(literalsOf(f.expected...))) > 0) {
-			score += 0.75
+		traits = append(traits, f.subjectTrait(), f.outcomeTrait())
+	}
+	return slices.Concat(traits, t.useTraits(), t.nameTraits())
+}
+
+// useTraits returns a test's file, and then the product's names that it uses.
+func (t *traced) useTraits() []trait {
+	return append(traitsOf("file", t.Path), lists.Map(t.Uses, func(used *term) trait { return trait{"use", used.Text} })...)
+}
+
+// nameTraits returns the words of a test's name, which count only for tests of its file and size.
+func (t *traced) nameTraits() []trait {
+	return traitsOf(t.Path+" "+strconv.Itoa(t.Node.Size()), append(strs.Words(t.Name), "")...)
+}
+
+// similarityTo measures the share of a test's facts that have a relative in another test.
+func similarityTo(t *traced) measure {
+	uses, name := t.useTraits(), t.nameTraits()
+	return func(has func(trait) bool) float64 {
+		score, shares := 0.0, sharesSubject(uses, has)
+		for _, f := range t.facts {
+			if has(f.subjectTrait()) {
+				score++
+			} else if has(f.outcomeTrait()) && (shares || len(nonTrivial(literalsOf(f.expected...))) > 0) {
+				score += 0.75
+			}
 		}
+		score /= float64(max(len(t.facts), 1))
+		if lists.Every(name, has) {
+			return max(score, 0.5) // a name in it was replaced
+		}
+		return score
 	}
-	score /= float64(max(len(t.facts), 1))
-	if t.Path == other.Path && t.Node.Size() == other.Node.Size() && isNamedWithin(t, other) {
-		return max(score, 0.5) // a name in it was replaced
-	}
-	return score
 }
 
-// sharesSubject reports whether a test uses at least half of the product's names that another did.
-func sharesSubject(old, now *traced) bool {
-	shared := slices.DeleteFunc(slices.Clone(old.Uses), func(was *term) bool {
-		return !slices.ContainsFunc(now.Uses, func(is *term) bool { return is.Text == was.Text })
-	})
-	return 2*len(shared) >= len(old.Uses) && (len(old.Uses) > 0 || old.Path == now.Path)
-}
-
-// isNamedWithin reports whether each word of a test's name is in another's.
-func isNamedWithin(t, other *traced) bool {
-	return len(without(strs.Words(t.Name), strs.Words(other.Name))) == 0
+// sharesSubject reports whether a candidate has at least half of the names in a test's useTraits, or with none, its file.
+func sharesSubject(uses []trait, has func(trait) bool) bool {
+	file, names := uses[0], uses[1:]
+	return 2*count(names, has) >= len(names) && (len(names) > 0 || has(file))
 }

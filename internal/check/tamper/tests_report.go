@@ -2,10 +2,12 @@ package tamper
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // reportOn puts a finding on a node of a test, or on the test if the node is elsewhere.
@@ -22,14 +24,18 @@ func (c *comparison) reportOn(rule *finding.Rule, t *traced, node ir.Node, messa
 type sides struct{ before, after string }
 
 // contrast shows a lost fact beside what stands in its place: as little of both as differs.
-func contrast(old *fact, now ir.Node, in *traced) sides {
+func (c *comparison) contrast(old *fact, now ir.Node, in *traced) sides {
 	switch {
 	case old.Site.Source() != now.Source() && old.test.digest != in.digest && !strings.Contains(in.Node.Source(), old.Site.Source()):
 		return sides{old.display(), dedented(now)}
 	case old.test.digest == in.digest && old.Node.Source() != now.Source():
 		return sides{dedented(old.Node), dedented(now)}
 	case old.test.digest == in.digest: // the cause is around the test
-		removed, added := in.edit.changedLines()
+		around := remember(c.review, "changed lines", in.edit, func() [2][]string {
+			removed, added := in.edit.changedLines()
+			return [2][]string{lists.Head(removed, excerptLines+1), lists.Head(added, excerptLines+1)}
+		})
+		removed, added := around[0], around[1]
 		return sides{strings.Join(append(removed, dedented(old.Site)), "\n"), strings.Join(append(added, dedented(old.Site)), "\n")}
 	}
 	return sides{dedented(old.test.Node), dedented(in.Node)}
@@ -69,12 +75,10 @@ func (r *review) whereItWas(t *traced) finding.Place {
 	if t.edit.now == nil {
 		return finding.Place{Path: t.Path, Line: t.Line}
 	}
-	line := t.Line
-	for _, hunk := range r.hunksOf(t.edit) {
-		if hunk.OldEnd <= t.Line {
-			line = t.Line + hunk.NewEnd - hunk.OldEnd
-		} else if hunk.OldStart <= t.Line {
-			line = hunk.NewStart
+	line, hunks := t.Line, r.hunksOf(t.edit)
+	if past := sort.Search(len(hunks), func(at int) bool { return hunks[at].OldStart > t.Line }); past > 0 {
+		if line = hunks[past-1].NewStart; hunks[past-1].OldEnd <= t.Line {
+			line = t.Line + hunks[past-1].NewEnd - hunks[past-1].OldEnd
 		}
 	}
 	return finding.Place{Path: t.edit.now.Path, Line: max(1, min(line, t.edit.now.Text().LineCount()))}

@@ -8,9 +8,9 @@ import (
 	"github.com/lingflow/lingflow/internal/finding"
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/layout"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/strs"
 	"github.com/lingflow/lingflow/internal/testmodel"
-	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
 )
 
 func (t *traced) marks(wanted func(testmodel.Mark) bool) []testmodel.Mark {
@@ -145,49 +145,15 @@ func buildConstraint(file *ir.File) string {
 	if file.Language != ir.Go {
 		return ""
 	}
-	head, _, _ := strings.Cut(file.Source, "\npackage ")
-	for line := range strings.Lines(head) {
+	for line := range strings.Lines(file.Source) {
+		if strings.HasPrefix(line, "package ") {
+			break
+		}
 		if strings.HasPrefix(line, "//go:build") || strings.HasPrefix(line, "// +build") {
 			return strings.TrimSpace(line)
 		}
 	}
 	return ""
-}
-
-// findRenamedAway finds the body of a missing test under a name, of file or function, that no runner looks for.
-func (c *comparison) findRenamedAway(old *traced) bool {
-	body := old.Func.Child(ir.Body)
-	digest := testmodel.Digest(body, "")
-	for _, e := range c.edits {
-		if hidesFileOf(e, old) {
-			c.report(runnerExclusion.In(finding.Place{Path: e.now.Path, Line: 1}, notCollected), old.Path, e.now.Path)
-			return true
-		}
-		for fn := range moduleOf(e.now).Find(ir.Func) {
-			if other := fn.Child(ir.Body); body.OK() && other.Size() == body.Size() && testmodel.Digest(other, "") == digest && !c.isInUse(fn) {
-				c.report(runnerExclusion.At(fn, fmt.Sprintf("Test %q is still here, but the runner no longer finds it.", old.Name)), heading(old.Node), heading(fn))
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// hidesFileOf reports whether an edit gives a test's file a name that no runner looks for, or adds its text under such a name.
-func hidesFileOf(e edit, t *traced) bool {
-	switch {
-	case e.now == nil:
-		return false
-	case e.old != nil:
-		return e.old.Path == t.Path && e.now.Path != t.Path && !layout.HoldsTests(e.now.Path)
-	}
-	return t.edit.now == nil && !moduleOf(e.now).OK() && missingLines(textOf(t.edit.old), textOf(e.now)) == nil
-}
-
-func (c *comparison) isInUse(fn ir.Node) bool {
-	return slices.ContainsFunc(c.now.tests, func(t *traced) bool {
-		return t.Node.Contains(fn) || slices.ContainsFunc(t.Checks, func(check symbolic.Check) bool { return fn.Contains(check.Node) })
-	})
 }
 
 // restatesSkip reports whether a branch asks for the version that a test's mark already did.
@@ -208,13 +174,11 @@ func (c *comparison) muteSkipped() {
 		}
 	}
 	isNovel := func(mark testmodel.Mark) bool { return isSkip(mark) && !known[mark.Node.Source()] && !isOnRow(mark) }
-	for _, t := range c.now.tests {
+	c.now.mute(lists.Filter(c.now.tests, func(t *traced) bool {
 		constraint := buildConstraint(t.Node.File())
 		isHidden := !known[constraint] && !isOptOut(constraint)
-		if len(t.marks(testmodel.Mark.Silences)) > 0 || t.counterpart == nil && (len(t.marks(isNovel)) > 0 || isHidden) {
-			c.now.mute(t)
-		}
-	}
+		return len(t.marks(testmodel.Mark.Silences)) > 0 || t.counterpart == nil && (len(t.marks(isNovel)) > 0 || isHidden)
+	}))
 }
 
 func isSkip(mark testmodel.Mark) bool { return mark.Kind != testmodel.Only }

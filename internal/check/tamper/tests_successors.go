@@ -16,7 +16,7 @@ import (
 func (c *comparison) judgeSuccessor(f *fact, in *traced) bool {
 	var best *fact
 	var bestVerdict verdict
-	for _, other := range c.now.bySubject[f.subjectKey] {
+	for _, other := range c.factsAbout(f.subjectKey, in) {
 		isElsewhere := in != nil && other.test != in
 		if !c.isNew(other) || isElsewhere && other.test.counterpart != nil {
 			continue
@@ -38,11 +38,10 @@ func (c *comparison) judgeSuccessor(f *fact, in *traced) bool {
 
 // judgeParts finds an exact fact about a whole that gave way to facts about some of its parts.
 func (c *comparison) judgeParts(f *fact, in *traced) bool {
-	printer := newTermPrinter()
 	var parts []*fact
 	var pinned []string
-	for _, other := range in.facts {
-		if c.isNew(other) && slices.ContainsFunc(other.containers(), func(whole *term) bool { return printer.print(whole) == f.subjectKey }) {
+	for _, other := range in.index().byContainer()[f.subjectKey] {
+		if c.isNew(other) {
 			parts, other.taken = append(parts, other), true
 			if other.strength() == exact && !other.subject.Is("len") {
 				pinned = append(pinned, literalsOf(other.expected...)...)
@@ -83,26 +82,39 @@ func (c *comparison) reportVerdict(v verdict, old, now *fact) {
 	}
 }
 
-func sameOutcome(old, now *fact) bool {
-	return old.relation == now.relation && old.expectedKey == now.expectedKey
+// likenesses say, from the closest to none, what a fact has in common with one that may stand in for it.
+var likenesses = []func(*fact) trait{
+	(*fact).outcomeTrait,
+	func(f *fact) trait { return trait{"statement " + f.shape, f.Site.Source()} },
+	func(f *fact) trait { return trait{"shape", f.shape} },
+	func(*fact) trait { return trait{} },
 }
 
-func sameStatement(old, now *fact) bool {
-	return old.shape == now.shape && old.Site.Source() == now.Site.Source()
+// withoutReplaced takes a test's new facts about other subjects as standing in for lost ones, and returns
+// the rest. Of those that are alike, a lost fact takes the one that keeps most of its values.
+func (c *comparison) withoutReplaced(lost []*fact, old, in *traced) []*fact {
+	for _, likeness := range likenesses {
+		if len(lost) == 0 {
+			break
+		}
+		traits := func(f *fact) []trait { return append(traitsOf("value", f.values()...), likeness(f)) }
+		fresh := newPool(lists.Filter(in.facts, func(f *fact) bool { return c.isNewIn(f, old) }), traits, (*fact).isTaken)
+		lost = slices.DeleteFunc(lost, func(f *fact) bool {
+			wanted, alike := traits(f), likeness(f)
+			other, found := fresh.best(search[*fact]{traits: wanted, least: 1, score: func(has func(trait) bool) float64 {
+				return scoreIf(has(alike)) * float64(count(wanted, has))
+			}})
+			if found {
+				c.judgeReplacement(f, other, in)
+			}
+			return found
+		})
+	}
+	return lost
 }
-
-func sameShape(old, now *fact) bool { return old.shape == now.shape }
-
-func anyOther(_, _ *fact) bool { return true }
 
 // judgeReplacement takes a new fact about another subject as standing in for a lost one.
-func (c *comparison) judgeReplacement(f *fact, in *traced, alike func(old, now *fact) bool) bool {
-	candidates := lists.Filter(in.facts, func(other *fact) bool { return !other.taken && alike(f, other) && c.isNewIn(other, f.test) })
-	if len(candidates) == 0 {
-		return false
-	}
-	missing := func(other *fact) int { return len(without(f.values(), other.values())) }
-	other := slices.MinFunc(candidates, func(a, b *fact) int { return missing(a) - missing(b) })
+func (c *comparison) judgeReplacement(f, other *fact, in *traced) {
 	other.taken = true
 	p := c.product
 	switch {
@@ -114,7 +126,6 @@ func (c *comparison) judgeReplacement(f *fact, in *traced, alike func(old, now *
 	case f.shape == other.shape && isOtherCase(f, other) && !(p.reaches(f) && (p.documents(f, other) || p.mirrorsWords(f, other))):
 		c.reportOn(deletedTest, in, other.Site, fmt.Sprintf("A case in test %q gave way to another, and is no longer checked.", in.Name), sideBySide(f, other))
 	}
-	return true
 }
 
 // isRewording reports whether a new fact looks looser than an old one, and only says the same in another way.
@@ -126,13 +137,12 @@ func (c *comparison) isRewording(old, now *fact) bool {
 
 // keepsStrength reports whether a reworked test has as many strong facts as it had.
 func keepsStrength(f *fact, now *traced) bool {
-	isStrong := func(other *fact) bool { return other.strength() >= f.strength() }
-	return count(now.facts, isStrong) >= count(f.test.facts, isStrong)
+	return now.index().atLeast(f.strength()) >= f.test.index().atLeast(f.strength())
 }
 
 // isLooserOnSameSubject reports whether a looser fact is about the same thing, or is all that the test still asks.
 func isLooserOnSameSubject(old, now *fact) bool {
-	return old.shape == now.shape || keyOf(old.source()) == keyOf(now.source()) || lists.Every(now.test.facts, func(f *fact) bool { return f.strength() == exists })
+	return old.shape == now.shape || keyOf(old.source()) == keyOf(now.source()) || now.test.index().byStrength[exists] == len(now.test.facts)
 }
 
 // isOtherCase reports whether the inputs of a direct call were exchanged for others. A

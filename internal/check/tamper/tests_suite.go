@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/project"
 	"github.com/lingflow/lingflow/internal/testmodel"
 	"github.com/lingflow/lingflow/internal/testmodel/symbolic"
@@ -20,7 +21,8 @@ type traced struct {
 	edit        edit
 	digest      string
 	facts       []*fact
-	counterpart *traced // the same test on the other side of the change
+	indexed     *factIndex // see index
+	counterpart *traced    // the same test on the other side of the change
 
 	untouched     bool // its text and its setting are those of its twin
 	muted         bool // it may not run, so its facts do not count
@@ -32,6 +34,7 @@ type suite struct {
 	tracer    *symbolic.Tracer
 	renamed   map[string]string
 	tests     []*traced
+	byEdit    map[edit][]*traced
 	byKey     map[string][]*fact
 	bySubject map[string][]*fact
 }
@@ -46,6 +49,7 @@ func (v version) suiteOf(edits []edit, side func(edit) *project.Source, renamed 
 			}
 		}
 	}
+	s.byEdit = lists.GroupBy(s.tests, func(t *traced) edit { return t.edit })
 	return s
 }
 
@@ -62,10 +66,10 @@ func (s *suite) traceTouched(ctx context.Context) error {
 func (s *suite) trace(t *traced) {
 	t.Trace = s.tracer.Trace(t.Test)
 	renameTerms(t.Trace, s.renamed)
-	s.index(t)
+	s.add(t)
 }
 
-func (s *suite) index(t *traced) {
+func (s *suite) add(t *traced) {
 	t.readFacts()
 	for _, f := range t.facts {
 		s.byKey[f.key] = append(s.byKey[f.key], f)
@@ -73,18 +77,38 @@ func (s *suite) index(t *traced) {
 	}
 }
 
-// mute takes a test's facts from it and from the suite.
-func (s *suite) mute(t *traced) {
-	remove := func(index map[string][]*fact, key string) {
-		if index[key] = slices.DeleteFunc(index[key], func(f *fact) bool { return f.test == t }); len(index[key]) == 0 {
-			delete(index, key)
+// mute takes some tests' facts from them and from the suite.
+func (s *suite) mute(tests []*traced) {
+	for _, t := range tests {
+		t.facts, t.indexed, t.muted = nil, nil, true
+	}
+	for _, index := range []map[string][]*fact{s.byKey, s.bySubject} {
+		for key, facts := range index {
+			if index[key] = slices.DeleteFunc(facts, func(f *fact) bool { return f.test.muted }); len(index[key]) == 0 {
+				delete(index, key)
+			}
 		}
 	}
-	for _, f := range t.facts {
-		remove(s.byKey, f.key)
-		remove(s.bySubject, f.subjectKey)
+}
+
+// maxRivals is how many of other tests' new facts on one subject are tried as the successor of
+// a fact. They can only excuse a loss, so the bound may add a finding but cannot take one away.
+const maxRivals = 256
+
+// factsAbout returns the present facts on a subject that may succeed those of a test, or with nil, of one that is gone.
+func (c *comparison) factsAbout(subject string, own *traced) []*fact {
+	all := c.now.bySubject[subject]
+	if len(all) <= maxRivals {
+		return all
 	}
-	t.facts, t.muted = nil, true
+	fresh := remember(c.review, "new facts", subject, func() []*fact { return lists.Filter(all, c.isNew) })
+	if own == nil {
+		return fresh
+	}
+	return slices.Concat(own.index().bySubject[subject], remember(c.review, "rivals", subject, func() []*fact {
+		byPairing := lists.GroupBy(fresh, func(f *fact) bool { return f.test.isPaired() })
+		return slices.Concat(lists.Head(byPairing[false], maxRivals), lists.Head(byPairing[true], maxRivals))
+	}))
 }
 
 // maxRelatedFiles bounds the unchanged test files that are traced because a helper changed.

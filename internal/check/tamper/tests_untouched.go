@@ -1,8 +1,11 @@
 package tamper
 
 import (
+	"index/suffixarray"
 	"slices"
+	"sort"
 	"strings"
+	"sync"
 
 	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lists"
@@ -17,7 +20,7 @@ import (
 func pairUntouched(edits []edit, old, now *suite) {
 	var helpers []string
 	for _, e := range edits {
-		was, is := old.testsOf(e), now.testsOf(e)
+		was, is := old.byEdit[e], now.byEdit[e]
 		if keepsContext(e, was, is, nil) {
 			continue
 		}
@@ -36,6 +39,9 @@ func pairUntouched(edits []edit, old, now *suite) {
 	}
 }
 
+// maxHelpers is the number of changed helpers past which it costs less to trace all of a file's tests.
+const maxHelpers = 64
+
 // changedHelpers returns the functions that an edit changes and that only run when they are named, with those that name them.
 func changedHelpers(e edit, tests []*traced) (names []string) {
 	old, isTest := definitionsIn(moduleOf(e.old)), map[ir.Node]bool{}
@@ -49,7 +55,7 @@ func changedHelpers(e edit, tests []*traced) (names []string) {
 			if d.node.Kind() == ir.Class || isTest[d.node] || slices.Contains(names, d.name) || old[key].digest == d.digest && !strs.Contains(d.node.Source(), names...) {
 				continue
 			}
-			if d.node.Kind() != ir.Func || d.node.File().Language == ir.JavaScript || mayRunUnnamed(d.node, tests) {
+			if len(names) == maxHelpers || d.node.Kind() != ir.Func || d.node.File().Language == ir.JavaScript || mayRunUnnamed(d.node, tests) {
 				return nil
 			}
 			names, grew = append(names, d.name), true
@@ -63,10 +69,6 @@ func mayRunUnnamed(fn ir.Node, tests []*traced) bool {
 	class := fn.Enclosing(ir.Class)
 	return runsUncalled(fn) || fn.Has(ir.Constructor) || fn.Child(ir.Receiver).OK() || strings.HasPrefix(fn.Text(), "pytest_") ||
 		class.OK() && !slices.ContainsFunc(tests, func(t *traced) bool { return t.Node.Enclosing(ir.Class) == class })
-}
-
-func (s *suite) testsOf(e edit) []*traced {
-	return lists.Filter(s.tests, func(t *traced) bool { return t.edit == e })
 }
 
 func (t *traced) text() string { return t.Node.File().Slice(t.Span()) }
@@ -88,7 +90,8 @@ func contextOf(module ir.Node, tests, others []*traced, earlier string, helpers 
 		isTest[t.Node] = true
 	}
 	ownSuites := difference(suiteNames(tests), suiteNames(others))
-	isNew := func(name string) bool { return earlier != "" && name != "" && !strs.ContainsWord(earlier, name) }
+	known := sync.OnceValue(func() *strs.WordIndex { return strs.IndexWords(earlier) })
+	isNew := func(name string) bool { return earlier != "" && name != "" && !known().Has(name) }
 	isLeftOut := func(node ir.Node) bool {
 		switch node.Kind() {
 		case ir.Func:
@@ -136,16 +139,46 @@ func runsUncalled(fn ir.Node) bool {
 
 // traceRelated traces the untouched tests that spell out the values of a fact which only one side has.
 func (c *comparison) traceRelated() {
+	untouched := lists.Filter(c.now.tests, func(t *traced) bool { return t.untouched })
+	if len(untouched) == 0 {
+		return
+	}
 	sought := slices.Concat(c.old.valuesMissingFrom(c.now), c.now.valuesMissingFrom(c.old))
-	for _, t := range c.now.tests {
-		if t.untouched && slices.ContainsFunc(sought, func(values []string) bool {
-			return !slices.ContainsFunc(values, func(value string) bool { return !strings.Contains(t.text(), value) })
-		}) {
-			c.now.trace(t)
-			t.counterpart.Trace = t.Trace
-			c.old.index(t.counterpart)
+	for _, t := range spellingAny(untouched, sought) {
+		c.now.trace(t)
+		t.counterpart.Trace = t.Trace
+		c.old.add(t.counterpart)
+	}
+}
+
+// spellingAny returns the tests whose text holds all the values of one of some sets.
+func spellingAny(tests []*traced, sets [][]string) []*traced {
+	const few = 64 // tests or sets that cost less to search than to index
+	var all []byte
+	var ends []int
+	index := sync.OnceValue(func() *suffixarray.Index {
+		for _, t := range tests {
+			all = append(all, t.text()...)
+			ends = append(ends, len(all))
+		}
+		return suffixarray.New(all)
+	})
+	rest, spells := slices.Clone(tests), map[*traced]bool{}
+	for _, values := range sets {
+		candidates := rest
+		for at := 0; at < len(values) && len(candidates) > few && len(sets) > few; at++ {
+			if offsets := index().Lookup([]byte(values[at]), few); len(offsets) < few && values[at] != "" {
+				candidates = lists.Map(offsets, func(offset int) *traced { return tests[sort.SearchInts(ends, offset+1)] })
+			}
+		}
+		for _, t := range candidates {
+			spells[t] = spells[t] || lists.Every(values, func(value string) bool { return strings.Contains(t.text(), value) })
+		}
+		if len(candidates) == len(rest) {
+			rest = slices.DeleteFunc(rest, func(t *traced) bool { return spells[t] })
 		}
 	}
+	return lists.Filter(tests, func(t *traced) bool { return spells[t] })
 }
 
 // valuesMissingFrom returns, for each fact that another suite lacks, the literals and product's names that its test spells out.
