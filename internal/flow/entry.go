@@ -101,7 +101,9 @@ func (m *machine) runEntry(target *object, handler *model.Handler, given *call) 
 			} else if v := m.passedOn(given, param); v != nil {
 				m.bindParameter(f, param, v)
 			} else {
-				m.bindParameter(f, param, m.parameter(param, handler, library))
+				v := m.parameter(param, handler, library)
+				m.metRequest = m.metRequest || m.isRequest(v)
+				m.bindParameter(f, param, v)
 			}
 		}
 	})
