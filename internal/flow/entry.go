@@ -15,6 +15,7 @@ func (m *machine) runFile() {
 	m.findAliases(root)
 	functions := outermost(root)
 	m.spreadLibrary(functions)
+	m.spreadThroughFields(functions)
 	m.runEntries(root, functions)
 	m.runAdapted(root)
 	if len(m.saved) > 0 { // what reads them may be written first

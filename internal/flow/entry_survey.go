@@ -58,6 +58,34 @@ func (m *machine) spreadLibrary(functions []ir.Node) {
 	}
 }
 
+// spreadThroughFields marks the methods that read a field which another of the file's may fill from a source.
+func (m *machine) spreadThroughFields(functions []ir.Node) {
+	filled := map[string]bool{}
+	for _, function := range functions {
+		if !function.IsMethod() || !m.survey(function).source {
+			continue
+		}
+		for assignment := range function.Find(ir.Assign) {
+			if target := assignment.Child(ir.Target); isOwnField(target) {
+				filled[target.Text()] = true
+			}
+		}
+	}
+	if len(filled) == 0 {
+		return
+	}
+	for _, function := range functions {
+		if s := m.survey(function); !s.source && s.calls {
+			s.source = function.Any(func(node ir.Node) bool { return isOwnField(node) && filled[node.Text()] })
+		}
+	}
+}
+
+func isOwnField(node ir.Node) bool {
+	owner := node.Child(ir.Object)
+	return node.Kind() == ir.Member && (owner.Kind() == ir.This || owner.Kind() == ir.Name && owner.Text() == "self")
+}
+
 func callsAny(function ir.Node, names ...string) bool {
 	return function.Any(func(node ir.Node) bool { return node.Role() == ir.Callee && slices.Contains(names, node.Text()) })
 }
