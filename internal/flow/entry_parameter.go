@@ -19,6 +19,9 @@ func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool)
 	if source := m.annotatedSource(param); source != nil {
 		return m.withType(m.constrained(labelled(m.parameterLabels(source, param)), param), declared)
 	}
+	if v := m.parsedArgument(param); v != nil {
+		return v
+	}
 	if v := m.dependency(param, handler); v != nil {
 		return v
 	}

@@ -116,7 +116,7 @@ func (m *machine) survey(scope ir.Node) *survey {
 			if scope.Kind() == ir.Module {
 				return false
 			}
-			s.source = s.source || m.handlerOf(node) != nil
+			s.source = s.source || m.handlerOf(node) != nil || len(m.argumentParsers(node)) > 0
 		case ir.Class:
 			return scope.Kind() != ir.Module
 		case ir.Param:
