@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 )
 
 // call is a call whose receiver and arguments have been evaluated.
@@ -150,10 +151,14 @@ func (m *machine) callEach(targets []*object, c *call) *value {
 		return m.callObject(targets[0], c)
 	}
 	var result *value
-	f := m.fork()
+	f, onlyMocks := m.fork(), lists.Every(targets, m.isMock)
 	for _, target := range targets {
 		m.rewind(f)
-		if v := m.callObject(target, c); !m.dead {
+		v := m.callObject(target, c)
+		if !onlyMocks && m.isMock(target) { // it keeps its arguments in a receiver that stands for the real object too
+			m.dead = true
+		}
+		if !m.dead {
 			result = either(result, v)
 		}
 		m.leave(f)

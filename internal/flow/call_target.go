@@ -63,6 +63,15 @@ func (m *machine) targets(c *call) []*object {
 	return targets
 }
 
+// isMock reports whether a method stands in for a real one in tests. Go keeps its mocks in ordinary packages, so names count too.
+func (m *machine) isMock(target *object) bool {
+	method := target.function()
+	if !method.IsMethod() {
+		return false
+	}
+	return strs.HasPrefix(m.index.Owner(method).Text(), "Mock", "mock", "Fake", "fake") && m.language == ir.Go || m.isTest != nil && m.isTest(method.File().Path)
+}
+
 // isAbstract reports whether a method only stands for its overriders.
 func isAbstract(function ir.Node) bool {
 	if !function.OK() {

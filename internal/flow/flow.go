@@ -39,6 +39,9 @@ import (
 
 // Engine analyses the files of one project. It is safe for concurrent use.
 type Engine struct {
+	// IsTest, if set, tells test code, whose implementations of the product's interfaces are mocks.
+	IsTest func(path string) bool
+
 	index     *resolve.Index
 	models    *model.Library
 	templates templateCache

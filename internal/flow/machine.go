@@ -16,6 +16,7 @@ type machine struct {
 	index         *memoIndex
 	models        *model.Set
 	templateCache *templateCache
+	isTest        func(path string) bool
 
 	state
 	entryRun
@@ -92,7 +93,7 @@ const (
 func newMachine(e *Engine, file *ir.File) *machine {
 	return &machine{
 		file: file, language: file.Language, index: &memoIndex{Index: e.index}, models: e.models.For(file.Language),
-		templateCache: &e.templates, seed: maphash.MakeSeed(),
+		templateCache: &e.templates, isTest: e.IsTest, seed: maphash.MakeSeed(),
 		state: state{now: 1}, statics: map[*resolve.Variable]*cell{}, definitions: map[resolve.Ref]*value{}, marks: map[string]*cell{},
 		requestGlobals: &object{shape: opaque}, ranAsEntry: map[ir.Node]bool{},
 		memos:   memos{surveys: map[ir.Node]*survey{}},

@@ -20,6 +20,7 @@ func startFlows(pass *check.Pass) (judge, error) {
 	if err != nil {
 		return nil, err
 	}
+	engine.IsTest = func(file string) bool { return isTestCode(pass, file) }
 	return func(file *project.Source) (result check.Result) {
 		if isTestCode(pass, file.Path) {
 			return result
