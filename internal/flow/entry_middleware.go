@@ -212,7 +212,7 @@ func (m *machine) callNext(next *nextCalls, c *call) {
 
 // forErrorHandler allows for an error handler, whose first parameter is the error.
 func forErrorHandler(handler *model.Handler, function ir.Node) *model.Handler {
-	if !strings.HasPrefix(function.Child(ir.Parameter).Text(), "err") {
+	if !strings.HasPrefix(function.Child(ir.Parameter).Text(), "err") || first(handler.Parameters) == model.Skip {
 		return handler
 	}
 	own := *handler

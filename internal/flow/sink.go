@@ -89,7 +89,7 @@ func (m *machine) interpretedBy(sink *model.Sink, args []*value, written ir.Node
 		case model.FormRequest:
 			arg = fromRequest(textOf(arg))
 		case model.FormKeys:
-			arg = keysChosenIn(arg)
+			arg = join(keysChosenIn(arg), m.keysOfListed(arg))
 		default:
 			if arg = m.flat(arg); i > 0 && looksLikeHTML(args[0].text) { // a format's values
 				arg = arg.withLabels(flagged(arg.labels, built))
@@ -145,6 +145,14 @@ func keysChosenIn(v *value) *value {
 	keys := &value{labels: v.labels, fixed: v.fixed}
 	for _, o := range v.objects {
 		keys = join(keys, o.keys.value)
+	}
+	return keys
+}
+
+// keysOfListed returns the data that chooses the keys of the conditions in a list, or nil.
+func (m *machine) keysOfListed(v *value) (keys *value) {
+	if isList(v) {
+		m.reach(v, func(part *value) { keys = join(keys, keysChosenIn(&value{objects: part.objects, fixed: true})) })
 	}
 	return keys
 }

@@ -198,11 +198,16 @@ func (m *machine) zero(written ir.Node) *value {
 		o := v.objects[0]
 		o.open, o.ref.Exact = false, !o.ref.Node.Has(ir.Abstract)
 		return objectValue(m.fresh(o))
+	case slices.Contains(v.names, sliceType):
+		return m.newList()
 	case v.kind == numeric || slices.Contains(v.names, textType):
 		return &value{names: v.names, kind: v.kind, fixed: true}
 	}
 	return &value{names: v.names, objects: []*object{{shape: opaque}}, fixed: true}
 }
+
+// sliceType is the models' name for a Go library's named slices.
+const sliceType = "slice"
 
 // findEntry finds the entry for what a name or member resolves to.
 func findEntry[T any](m *machine, index *model.Index[T], node ir.Node) (entry T, found bool) {

@@ -96,6 +96,9 @@ propagators:
     op: length
   - call: strings.(ToLower|ToUpper|TrimSpace|Trim|TrimPrefix|TrimSuffix|TrimLeft|TrimRight|Clone|Repeat) path/filepath.(ToSlash|FromSlash)
     op: same
+  # Its keys are the struct's field names.
+  - call: github.com/fatih/structs.Map
+    op: clone
   - call: .(String|Bytes)
     op: edit
   - call: fmt.Sprintf

@@ -1,5 +1,7 @@
 # The parts of query builders and mappers that take SQL as text. Those that quote a name, as bun's Order does, are left out.
 types:
+  - name: github.com/Masterminds/squirrel.(And|Or)
+    is: slice
   - name: github.com/uptrace/bun.(DB|NewDB|IDB|Tx|Conn)
     is: bun.DB
   - name: (github.com/go-gorp/gorp|gopkg.in/gorp).(DbMap|Transaction|SqlExecutor) gorp.DB.(Begin|WithContext)
@@ -46,6 +48,9 @@ sinks:
     args: 2
     form: text
 propagators:
+  # A conversion.
+  - call: slice github.com/Masterminds/squirrel.(And|Or)
+    op: same
   - call: github.com/gocraft/dbr.(Eq|Neq|Gt|Gte|Lt|Lte|Like|NotLike|I)
     op: clean
   - call: xorm.io/builder.(In|NotIn)

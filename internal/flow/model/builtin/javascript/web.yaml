@@ -68,6 +68,8 @@ handlers:
     parameters: input
     when: receiver=socket|ws file=socket.io|WebSocket
     unless: 0=connect*|disconnect*|error|close file=socket.io-client|document.|window.
+  - call: formidable*.parse formidable.parse
+    parameters: skip input web.Request.files
   - call: passport-local passport-local.Strategy
     parameters: input input skip
   - call: addEventListener
