@@ -183,3 +183,36 @@ func BenchmarkParse(b *testing.B) {
 		})
 	}
 }
+
+func TestOperatorsGroupAsTheLanguageSays(t *testing.T) {
+	for _, c := range []struct{ name, written, plain string }{
+		{"a.ts", "x = a + b!.c!.d", "x = a + (b.c.d)"},
+		{"a.ts", "x = a && !b!.c", "x = a && !(b.c)"},
+		{"a.ts", `x = a && b!.c === "d"`, `x = a && (b.c === "d")`},
+		{"a.tsx", "x = !f<T>(a.b, c)", "x = !(f<T>(a.b, c))"},
+		{"a.ts", "x = await f<T>(a).b", "x = await (f<T>(a).b)"},
+		{"A.java", "class A { int x = (a.b) + c.d(); }", "class A { int x = a.b + c.d(); }"},
+		{"a.py", "x = [*a.b(), *c + d]", "x = [*(a.b()), *(c + d)]"},
+		{"a.py", "if (x := a if b else c if d else e): pass", "if (x := (a if b else c if d else e)): pass"},
+		{"a.py", "with a if b else c if d else e as f: pass", "with (a if b else c if d else e) as f: pass"},
+	} {
+		written, plain := parse(c.name, c.written), parse(c.name, c.plain)
+		if got, want := written.Root().String(), plain.Root().String(); got != want || len(written.Errors)+len(plain.Errors) > 0 {
+			t.Errorf("%s: got %s %v, want %s", c.written, got, written.Errors, want)
+		}
+	}
+}
+
+func TestACallWithAModulesTypeIsACall(t *testing.T) {
+	awaited := parse("a.ts", `await vi.importActual<typeof import("./a")>("./a")`).Root().First().First()
+	if awaited.Kind() != ir.Call || awaited.Child(ir.Arg).Text() != "./a" {
+		t.Errorf("got %s", awaited)
+	}
+}
+
+func TestATagsTypeArgumentsCountAsUses(t *testing.T) {
+	tag := parse("a.tsx", "styled.div<{ on: Props }>`a`").Root().First()
+	if !tag.Any(func(n ir.Node) bool { return n.Role() == ir.Mention && n.Text() == "Props" }) {
+		t.Errorf("got %s", tag)
+	}
+}

@@ -124,11 +124,13 @@ func call(l *lowerer, n node, role ir.Role) {
 	if text := n.Field("arguments"); text.Is("template_string") {
 		l.Open(ir.Template, role, span)
 		l.Lower(callee, ir.Callee)
+		blankedMentions(l, n)
 		templateItems(l, text)
 	} else {
 		l.Open(ir.Call, role, span)
 		l.MarkIf(n.Has("optional_chain") || n.Has("?."), ir.Optional)
 		l.Lower(callee, ir.Callee)
+		blankedMentions(l, n)
 		arguments(l, n)
 	}
 	l.Close()

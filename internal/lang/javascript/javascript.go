@@ -31,7 +31,7 @@ func grammar(language unsafe.Pointer) *sitter.Grammar {
 
 // Parse lowers a file in the dialect that its extension names.
 func Parse(file string, text *ir.Text) *ir.File {
-	frontEnd := sitter.FrontEnd{Language: ir.JavaScript, Mask: mask}
+	frontEnd := sitter.FrontEnd{Language: ir.JavaScript, Mask: mask, Misleading: misleading}
 	switch extension := path.Ext(file); {
 	case strs.OneOf(extension, ".ts", ".mts", ".cts", ".vue", ".svelte"):
 		frontEnd.Grammars = append(frontEnd.Grammars, typescript)
@@ -40,7 +40,7 @@ func Parse(file string, text *ir.Text) *ir.File {
 	case strs.Contains(text.Source, "@flow", "@noflow"):
 		frontEnd.Grammars = append(frontEnd.Grammars, javascript, tsx, typescript)
 	default:
-		frontEnd.Grammars = append(frontEnd.Grammars, javascript)
+		frontEnd.Grammars, frontEnd.Misleading = append(frontEnd.Grammars, javascript), nil
 	}
 	return frontEnd.Parse(file, text)
 }

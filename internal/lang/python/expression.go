@@ -28,7 +28,7 @@ func expressionRules() s.Rules {
 		"comparison_operator":        comparisons,
 		"unary_operator":             s.Shape(ir.Unary, s.Text("operator"), s.All(ir.Value)),
 		"not_operator":               s.Shape(ir.Unary, s.FixedText("!"), s.All(ir.Value)),
-		"conditional_expression":     s.Shape(ir.Choice, conditional),
+		"conditional_expression":     conditional,
 		"named_expression":           s.Shape(ir.Assign, s.FixedText("="), s.Field("name", ir.Target), s.Field("value", ir.Value)),
 		"await":                      s.Shape(ir.Await, s.All(ir.Value)),
 		"yield":                      s.Shape(ir.Yield, s.FlagsIf("from", ir.Rest), s.All(ir.Value)),
@@ -171,11 +171,46 @@ func logical(l *lowerer, n node) {
 	}
 }
 
-func conditional(l *lowerer, n node) {
-	then := n.First()
+// conditional lowers a choice. The grammar gives a := before it, or an "as" after it, to one branch alone.
+func conditional(l *lowerer, n node, role ir.Role) {
+	then, last := n.First(), n.Last()
+	for last.Is("conditional_expression") {
+		last = last.Last()
+	}
+	var target node
+	switch {
+	case then.Is("named_expression"):
+		target = then.Field("name")
+	case last.Is("as_pattern") && inHeader(last):
+		target = last.Field("alias")
+	default:
+		choice(l, n, role)
+		return
+	}
+	l.Open(ir.Assign, role, n.Span())
+	l.SetText("=")
+	l.Lower(target, ir.Target)
+	choice(l, n, ir.Value)
+	l.Close()
+}
+
+func choice(l *lowerer, n node, role ir.Role) {
+	then, otherwise := n.First(), n.Last()
+	l.Open(ir.Choice, role, n.Span())
 	l.Lower(then.Next(), ir.Test)
+	if then.Is("named_expression") {
+		then = then.Field("value")
+	}
 	l.Lower(then, ir.Then)
-	l.Lower(then.Next().Next(), ir.Else)
+	switch {
+	case otherwise.Is("conditional_expression"):
+		choice(l, otherwise, ir.Else)
+	case otherwise.Is("as_pattern") && inHeader(otherwise):
+		l.Lower(otherwise.First(), ir.Else)
+	default:
+		l.Lower(otherwise, ir.Else)
+	}
+	l.Close()
 }
 
 // comparisons lowers a < b < c as a < b && b < c.

@@ -81,7 +81,7 @@ func pattern(l *lowerer, n, before node, role ir.Role) {
 
 func asPattern(l *lowerer, n node, role ir.Role) {
 	if !n.First().Is("case_pattern") {
-		// The grammar binds "as" tighter than a conditional or a lambda.
+		// The grammar binds "as" tighter than a lambda.
 		if !inHeader(n) {
 			l.Reject(n, `"as" is not allowed here`)
 		}

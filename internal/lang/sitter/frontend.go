@@ -15,6 +15,8 @@ type FrontEnd struct {
 	// It is called only for a file that did not parse, whose tree is root. Spans
 	// and texts still come from the file as written.
 	Mask func(input []byte, root Node)
+	// Misleading returns the syntax around which a tree without errors is wrongly grouped. It is blanked, and the file read again.
+	Misleading func(root Node) []ir.Span
 }
 
 // maxMaskRounds bounds the reparsing of a file in which one gap hides another.
@@ -58,7 +60,7 @@ func (f FrontEnd) bestTree(source string) (best *tree, fault uint32) {
 	for _, grammar := range f.Grammars {
 		t := f.parseMasked(grammar(), source, input)
 		if !t.broken || t.refusal != nil {
-			return t, 0
+			return f.regrouped(t), 0
 		}
 		broken = append(broken, t)
 	}
@@ -79,6 +81,28 @@ func (f FrontEnd) parseMasked(g *Grammar, source, input string) *tree {
 		}
 		t.free()
 		t = g.parse(source, string(masked))
+	}
+	return t
+}
+
+// regrouped returns the tree of a file without its misleading syntax.
+func (f FrontEnd) regrouped(t *tree) *tree {
+	for round := 0; round < maxMaskRounds && f.Misleading != nil && t.refusal == nil; round++ {
+		spans := f.Misleading(t.root())
+		if len(spans) == 0 {
+			break
+		}
+		masked := []byte(t.input)
+		for _, span := range spans {
+			Overwrite(masked[span.Start:span.End], "")
+		}
+		next := t.grammar.parse(t.source, string(masked))
+		if next.broken || next.refusal != nil {
+			next.free()
+			break
+		}
+		t.free()
+		t = next
 	}
 	return t
 }
