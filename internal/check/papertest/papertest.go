@@ -23,6 +23,7 @@ func start(pass *check.Pass) (func(*project.Source) check.Result, error) {
 		if !testmodel.MayHoldTests(source.Path) || strings.Contains(source.Text().Source, "\npytestmark = pytest.mark.benchmark") {
 			return result
 		}
+		result.NotChecked = unread(source.IR())
 		tracer := symbolic.NewTracer(resolve.Of(pass.Project))
 		for _, test := range testmodel.Tests(source.IR()) {
 			if test.Skipped || isBenchmark(test) {
