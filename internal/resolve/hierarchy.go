@@ -122,8 +122,26 @@ const maxEmbeddings = 4
 func (x *Index) hasMethod(class, wanted ir.Node) bool {
 	return slices.ContainsFunc(x.Member(Ref{Kind: Instance, Node: class}, wanted.Text()), func(have Ref) bool {
 		return have.Kind == External || (have.Kind == Function &&
-			have.Node.Count(ir.Parameter) == wanted.Count(ir.Parameter) && have.Node.Count(ir.Result) == wanted.Count(ir.Result))
+			have.Node.Count(ir.Parameter) == wanted.Count(ir.Parameter) && have.Node.Count(ir.Result) == wanted.Count(ir.Result) &&
+			!x.takeOtherTypes(have.Node, wanted))
 	})
+}
+
+// takeOtherTypes reports whether two Go methods are known to take different types of the project's in one position.
+func (x *Index) takeOtherTypes(a, b ir.Node) bool {
+	declared := func(method ir.Node, position int) ir.Node {
+		refs := x.Resolve(method.Nth(ir.Parameter, position).Child(ir.Type))
+		if len(refs) != 1 || refs[0].Kind != Instance || !refs[0].Node.Child(ir.Body).First().OK() { // an alias has no members of its own
+			return ir.Node{}
+		}
+		return refs[0].Node
+	}
+	for position := range a.Count(ir.Parameter) {
+		if own, other := declared(a, position), declared(b, position); own.OK() && other.OK() && own != other {
+			return true
+		}
+	}
+	return false
 }
 
 // methodsBelow returns the methods with a name that a class's subtypes define.
