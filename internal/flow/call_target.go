@@ -69,7 +69,7 @@ func (m *machine) isMock(target *object) bool {
 	if !method.IsMethod() {
 		return false
 	}
-	return strs.HasPrefix(m.index.Owner(method).Text(), "Mock", "mock", "Fake", "fake") && m.language == ir.Go || m.isTest != nil && m.isTest(method.File().Path)
+	return strs.HasPrefix(method.Child(ir.Receiver).Child(ir.Type).Text(), "Mock", "mock", "Fake", "fake") || m.isTest != nil && m.isTest(method.File().Path)
 }
 
 // isAbstract reports whether a method only stands for its overriders.
