@@ -239,3 +239,4 @@ sinks:
 sanitizers:
   - class: path
     call: web.Request.files.(path|filename|filepath|tempFilePath) web.Request.files.*.(path|filename|filepath|tempFilePath)
+      formidable*.parse.*.filepath formidable.parse.*.filepath
