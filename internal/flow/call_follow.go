@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/ir"
+	"github.com/lingflow/lingflow/internal/lists"
 	"github.com/lingflow/lingflow/internal/resolve"
 )
 
@@ -32,17 +33,30 @@ func (m *machine) callObject(target *object, c *call) *value {
 		target.called = true
 		return self
 	}
-	if target.function().Has(ir.Async) && neverAwaited(c.node) { // it neither stops its caller nor gives a verdict
+	if target.function().Has(ir.Async) && m.neverAwaited(c.node) { // it neither stops its caller nor gives a verdict
 		m.maybeRun(func() { m.follow(target, c) })
 		return unknown
 	}
 	return m.follow(target, c)
 }
 
-// neverAwaited reports whether a call's result is dropped, or taken as a truth.
-func neverAwaited(node ir.Node) bool {
+// neverAwaited reports whether a call's result is dropped, or only taken as a truth.
+func (m *machine) neverAwaited(node ir.Node) bool {
+	if node.Kind() != ir.Call {
+		return false
+	}
 	parent := node.Parent()
-	return node.Kind() == ir.Call && (parent.Kind() == ir.Block || node.Role() == ir.Test || (parent.Kind() == ir.Unary && parent.Text() == "!"))
+	if target := parent.Child(ir.Target); parent.Kind() == ir.Assign && target.Kind() == ir.Name {
+		variable := m.index.Variable(target)
+		return variable != nil && variable.Local() && lists.Every(m.index.Uses(variable), takenAsTruth)
+	}
+	return parent.Kind() == ir.Block || takenAsTruth(node)
+}
+
+func takenAsTruth(node ir.Node) bool {
+	parent := node.Parent()
+	isLogical := parent.Kind() == ir.Binary && (parent.Text() == "&&" || parent.Text() == "||")
+	return (node.Role() == ir.Test && parent.Kind() != ir.Case) || (parent.Kind() == ir.Unary && parent.Text() == "!") || (isLogical && takenAsTruth(parent))
 }
 
 // follow calls one of the project's functions, or answers from its summary.

@@ -28,7 +28,7 @@ func (m *machine) evalKind(node ir.Node) *value {
 	case ir.Null:
 		return nullValue
 	case ir.Regex:
-		return regexLiteral(node)
+		return compiled(textValue(node.Text()), node.Child(ir.Arg).Text())
 	case ir.Name:
 		return m.evalName(node)
 	case ir.This:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
 	"github.com/lingflow/lingflow/internal/lists"
 )
 
@@ -23,6 +24,9 @@ func (m *machine) testOp(op model.Op, o operation) *value {
 	case model.Contains:
 		return m.contains(subject, m.flat(other))
 	case model.Position:
+		if takenAsTruth(o.node) { // -1 is true, and 0 is false
+			return &value{kind: numeric}
+		}
 		return m.position(subject, other)
 	case model.StartsWith:
 		return startsWith(subject, m.flat(other))
@@ -42,7 +46,10 @@ func (m *machine) testOp(op model.Op, o operation) *value {
 		matcher.names, matcher.truth = []string{"java.util.regex.Matcher"}, maybe
 		return matcher
 	case model.Compile:
-		return &value{kind: regexKind, text: subject.text, exact: subject.exact, fixed: subject.fixed, truth: yes, number: float64(len(o.after(0)))}
+		return compiled(subject, m.flagsOf(o))
+	}
+	if m.language == ir.Python {
+		other = compiled(other, m.flagsOf(o))
 	}
 	if len(o.operands) == 1 {
 		subject, other = &value{kind: textual, labels: subject.labels}, subject

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lingflow/lingflow/internal/flow/model"
 	"github.com/lingflow/lingflow/internal/flow/regex"
+	"github.com/lingflow/lingflow/internal/ir"
 )
 
 // dangerousCharacters lists the characters without all of which a class of sink cannot be subverted.
@@ -50,6 +51,31 @@ func safeWithout(absent string) model.Class {
 		return safeWithin(func(r rune) bool { return r != rune(absent[0]) })
 	}
 	return 0
+}
+
+// compiled returns a pattern with its flags, as JavaScript spells them. Its number is 1 if it is global.
+func compiled(pattern *value, flags string) *value {
+	re := &value{kind: regexKind, text: pattern.text, exact: pattern.exact, fixed: pattern.fixed, truth: yes}
+	if strings.Contains(flags, "m") {
+		re.text = "(?m)" + re.text
+	}
+	if strings.Contains(flags, "g") {
+		re.number = 1
+	}
+	return re
+}
+
+// flagsOf returns those that a call gives to its pattern.
+func (m *machine) flagsOf(o operation) string {
+	if m.language == ir.JavaScript {
+		return o.at(1).text
+	}
+	for arg := range o.node.Each(ir.Arg) {
+		if arg.Any(func(n ir.Node) bool { return n.Text() == "MULTILINE" || (n.Kind() == ir.Member && n.Text() == "M") }) {
+			return "m"
+		}
+	}
+	return ""
 }
 
 // parsePattern returns nil for a pattern that is not constant, or cannot be read. Such a one shows nothing.

@@ -29,6 +29,7 @@ const (
 	confined                             // as a part of a path, it can hardly climb out of its folder
 	uncertain                            // the value may be something else instead, so a test of it says nothing of the datum
 	screened                             // as a URL, it goes through a client that tests its address
+	shellQuoted                          // it is safe in a command only while it stands outside other quotation marks
 )
 
 const maxLabels = 12

@@ -145,7 +145,11 @@ func (m *machine) applySanitizer(c *call, result *value, classes model.Class) *v
 	if len(labels) == 0 {
 		labels = m.labelsOrStored(m.flatAll(m.operation(&model.Propagator{}, c).operands), c.node)
 	}
+	quotes := classes == model.Command && strs.ContainsFold(c.name, "quote", "escape", "join")
 	return &value{fixed: result.fixed, labels: relabel(derived(labels, c.name+"()"), func(l *label) {
+		if quotes && l.safe&model.Command == 0 {
+			l.flags |= shellQuoted
+		}
 		l.safe, l.flags = l.safe|classes, l.flags&^madeNumber
 	})}
 }

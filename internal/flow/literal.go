@@ -183,10 +183,3 @@ func (m *machine) evalElement(node ir.Node) *value {
 }
 
 // regexLiteral returns a JavaScript pattern. Its number is 1 if it replaces every match.
-func regexLiteral(node ir.Node) *value {
-	literal := &value{kind: regexKind, text: node.Text(), exact: true, fixed: true, truth: yes}
-	if strings.Contains(node.Child(ir.Arg).Text(), "g") {
-		literal.number = 1
-	}
-	return literal
-}

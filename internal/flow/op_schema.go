@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
+	"github.com/lingflow/lingflow/internal/ir"
 )
 
 func (m *machine) schemaOp(op model.Op, o operation) *value {
@@ -68,6 +69,9 @@ func (m *machine) parseOp(op model.Op, o operation) *value {
 	}
 	facts, parsed := schemaFacts(s, data), m.conformed(data, s).widened().clone()
 	parsed.names = nil // it is no longer the source itself
+	if m.language == ir.JavaScript && (o.name == "validate" || strings.HasSuffix(o.name, "Async")) && m.neverAwaited(o.node) {
+		return unknown
+	}
 	if op == model.Parse {
 		m.maybeRun(func() { m.throw(unknown) })
 		m.applyFacts(facts)

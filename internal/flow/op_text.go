@@ -168,10 +168,19 @@ func (m *machine) replaceOp(op model.Op, o operation) *value {
 	if callable(replacement) {
 		replacement = m.callBack(replacement, o.node, unknown)
 	}
-	if op == model.ReplaceFirst && old.number == 0 { // no g flag
+	if (op == model.ReplaceFirst && old.number == 0) || m.replacesOnlySome(o) { // no g flag, or a count
 		old = unknown
 	}
 	return m.replaced(text, old, replacement, op == model.ReplacePattern, o.node)
+}
+
+func (m *machine) replacesOnlySome(o operation) bool {
+	position := 3
+	if o.onInstance() {
+		position--
+	}
+	count := first(m.slots(o.call, []model.Slot{{Position: position}, {Position: model.ByKeyword, Keyword: "count"}}))
+	return count != nil && (!count.exact || count.number > 0)
 }
 
 // replaced returns a text with every occurrence of something taken out or escaped.

@@ -296,7 +296,8 @@ propagators:
     op: is-type
   - call: json.(load|loads) (ujson|orjson|simplejson).loads yaml.safe_load ast.literal_eval bson.json_util.loads tornado.escape.json_decode
     restores: nosql mass-assignment
-  - call: urllib.parse.(unquote|unquote_plus) html.unescape base64.(b64decode|urlsafe_b64decode|decodebytes)
+  - call: urllib.parse.(unquote|unquote_plus) html.unescape base64.(b64decode|urlsafe_b64decode|decodebytes|b32decode|b16decode)
+      bytes.fromhex binascii.(unhexlify|a2b_hex|a2b_base64)
     restores: all
   - call: .(substitute|safe_substitute|format_map|with_name|with_suffix|center|ljust|rjust)
     from: self 0+ keywords
