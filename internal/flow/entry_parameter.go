@@ -43,6 +43,8 @@ func (m *machine) parameter(param ir.Node, handler *model.Handler, library bool)
 		labels := m.parameterLabels(&model.Source{Safe: model.NoSQL}, param)
 		if isSegment(handler.Routes, param) {
 			labels = flagged(labels, confined)
+		} else if strings.Contains(handler.Routes, "<path:"+param.Text()+">") { // Werkzeug's does not match a first slash
+			labels = madeSafe(labels, relative)
 		}
 		return m.withType(m.constrained(labelled(labels), param), declared)
 	case role != model.Skip && handler.Guessed():

@@ -30,6 +30,8 @@ func (m *machine) testOp(op model.Op, o operation) *value {
 		return m.position(subject, other)
 	case model.StartsWith:
 		return startsWith(subject, m.flat(other))
+	case model.IsAbsolute:
+		return startsWith(m.flat(subject).widened(), textValue("/"))
 	case model.EndsWith:
 		return endsWith(subject, other)
 	case model.Require:
@@ -88,6 +90,8 @@ func (m *machine) equal(a, b *value) *value {
 		result.checks = &checks{ifTrue: factsAbout(a, model.All)}
 		if b.text == prototypeKey {
 			result.checks.ifFalse = factsAbout(a, model.Prototype)
+		} else if len(a.labels) == 1 && b.text == "/" && a.labels[0].datum.key == "0" { // a text's first character
+			result.checks.ifFalse = []fact{{a.labels[0].datum.parent, relative}}
 		}
 	case len(b.labels) == 0:
 		result.checks = &checks{ifTrue: append(hostFacts(a), insideFacts(a)...)}
@@ -124,7 +128,7 @@ func insideFacts(path *value) []fact {
 		if l.flags&normalized == 0 || l.uncertain() {
 			continue
 		}
-		facts = append(facts, fact{l.datum, model.Path})
+		facts = append(facts, fact{l.datum, model.Path | relative})
 		if d := l.datum; d.key == "parents" || d.key == "parent" {
 			facts = append(facts, fact{d.parent, model.Path})
 		}
@@ -187,8 +191,13 @@ func startsWith(text, prefix *value) *value {
 		result.checks.ifTrue = factsAbout(text, quoted)
 	case start == "__":
 		result.checks.ifFalse = factsAbout(text, model.Prototype)
-	case start != "/":
-		result.checks.ifTrue = insideFacts(text)
+	case start == "/":
+		result.checks.ifFalse = factsAbout(text, relative)
+	default:
+		result.checks.ifTrue = append(insideFacts(text), factsAbout(text, relative)...)
+		if !prefix.exact { // as os.sep is
+			result.checks.ifFalse = factsAbout(text, relative)
+		}
 		if fixesHost(prefix.text) || !prefix.fixed {
 			result.checks.ifTrue = append(result.checks.ifTrue, factsAbout(text, destinations)...)
 		}

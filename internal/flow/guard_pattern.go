@@ -14,14 +14,17 @@ var dangerousCharacters = [...]struct {
 	class      model.Class
 	characters string
 }{
-	{model.SQL | model.XPath, "'"},
-	{model.Command, ";|&$`"},
+	{model.SQL | model.XPath | noApostrophe, "'"},
+	{noDoubleQuote, `"`},
+	{noKeyword, " \t("},
+	{noKeyword, "eouEOU"},
+	{model.Command, ";|&$`\n"},
 	{model.Code, "("},
 	{model.Template, "{"},
 	{model.LDAP, "*()"},
 	{model.Header | model.Log, "\n"},
-	{model.XSS | model.XXE, "<"},
-	{model.Path, "/"},
+	{model.XSS | model.XXE | noTag, "<"},
+	{model.Path | relative, "/"},
 	{model.Redirect, "/:"},
 	{model.Path | model.SSRF, "."},
 	{model.Prototype, "_"},
@@ -44,7 +47,7 @@ func safeWithin(allowed func(rune) bool) model.Class {
 func safeWithout(absent string) model.Class {
 	switch {
 	case strings.HasPrefix(absent, "..") || strings.HasSuffix(absent, ".."):
-		return model.Path
+		return model.Path | noDots
 	case absent == prototypeKey:
 		return model.Prototype
 	case len(absent) == 1:
@@ -97,8 +100,8 @@ func matchTest(text, pattern *value, atStart, atEnd bool) *value {
 		return result
 	}
 	safe := safeWithin(func(r rune) bool { return regex.MayMatch(parsed, r) })
-	fromStart := atStart || regex.Anchored(parsed, regex.Start)
-	keepsHost := fromStart && (fixesHost(regex.LiteralPrefix(parsed)) || regex.OpensOwnPath(parsed, pattern.text))
+	fromStart, prefix := atStart || regex.Anchored(parsed, regex.Start), regex.LiteralPrefix(parsed)
+	keepsHost := fromStart && (fixesHost(prefix) || regex.OpensOwnPath(parsed, pattern.text))
 	switch {
 	case fromStart && (atEnd || regex.Anchored(parsed, regex.End)):
 		if safe |= textOnly; keepsHost {
@@ -110,7 +113,10 @@ func matchTest(text, pattern *value, atStart, atEnd bool) *value {
 	case !atStart:
 		result.checks.ifFalse, result.labels = factsAbout(text, ruledOut(parsed)), madeSafe(text.labels, safe)
 	}
-	if fromStart && fixesScheme(regex.LiteralPrefix(parsed)) {
+	if fromStart && prefix != "" && prefix[0] != '/' {
+		result.checks.ifTrue = append(result.checks.ifTrue, factsAbout(text, relative)...)
+	}
+	if fromStart && fixesScheme(prefix) {
 		result.checks.ifTrue = append(result.checks.ifTrue, factsAbout(text, knownScheme)...)
 	}
 	return result
@@ -125,6 +131,10 @@ func ruledOut(re *syntax.Regexp) model.Class {
 		return safeWithout(string(re.Rune))
 	case syntax.OpCharClass:
 		return safeWithin(func(r rune) bool { return !regex.MayMatch(re, r) })
+	case syntax.OpConcat:
+		if len(re.Sub) == 2 && re.Sub[0].Op == syntax.OpBeginText {
+			return ruledOut(re.Sub[1]) & relative
+		}
 	case syntax.OpAlternate:
 		var safe model.Class
 		for _, sub := range re.Sub {

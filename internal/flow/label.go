@@ -30,6 +30,7 @@ const (
 	uncertain                            // the value may be something else instead, so a test of it says nothing of the datum
 	screened                             // as a URL, it goes through a client that tests its address
 	shellQuoted                          // it is safe in a command only while it stands outside other quotation marks
+	sqlQuoted                            // and so in SQL
 )
 
 const maxLabels = 12

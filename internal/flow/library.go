@@ -30,12 +30,12 @@ func (m *machine) callLibrary(c *call) *value {
 	if sunk == model.Path && m.language == ir.Python && (c.name == "open" || c.name == "save") {
 		result = m.throughFile(c, result)
 	}
-	if classes, found := m.models.Sanitizers.First(c.owners, c.name); found {
+	if sanitizer, found := m.models.Sanitizers.First(c.owners, c.name); found {
 		for _, other := range m.otherCallees(c) {
 			its, _ := m.models.Sanitizers.First(other.owners, other.name)
-			classes &= its
+			sanitizer.Class &= its.Class
 		}
-		result = m.applySanitizer(c, result, classes)
+		result = m.applySanitizer(c, result, sanitizer)
 	}
 	if guard, found := m.models.Guards.First(c.owners, c.name); found {
 		result = m.applyGuard(c, result, guard)
@@ -140,18 +140,12 @@ func advances(name string) bool {
 	return strs.HasPrefix(name, "next", "Next", "read", "Read", "recv", "receive", "pop", "poll", "shift")
 }
 
-func (m *machine) applySanitizer(c *call, result *value, classes model.Class) *value {
+func (m *machine) applySanitizer(c *call, result *value, sanitizer model.Sanitizer) *value {
 	labels := result.labels
 	if len(labels) == 0 {
 		labels = m.labelsOrStored(m.flatAll(m.operation(&model.Propagator{}, c).operands), c.node)
 	}
-	quotes := classes == model.Command && strs.ContainsFold(c.name, "quote", "escape", "join")
-	return &value{fixed: result.fixed, labels: relabel(derived(labels, c.name+"()"), func(l *label) {
-		if quotes && l.safe&model.Command == 0 {
-			l.flags |= shellQuoted
-		}
-		l.safe, l.flags = l.safe|classes, l.flags&^madeNumber
-	})}
+	return &value{fixed: result.fixed, labels: relabel(derived(labels, c.name+"()"), func(l *label) { protect(l, sanitizer) })}
 }
 
 // propagate returns a library call's result, and does what it does to its arguments.

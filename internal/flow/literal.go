@@ -181,5 +181,3 @@ func (m *machine) evalElement(node ir.Node) *value {
 	}
 	return unknown
 }
-
-// regexLiteral returns a JavaScript pattern. Its number is 1 if it replaces every match.

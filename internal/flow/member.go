@@ -72,8 +72,8 @@ func (m *machine) member(owner *value, name string, node ir.Node) *value {
 			v = decoded(readAs(rule.Op, v), rule.Restores)
 		}
 	}
-	if classes, found := m.models.Sanitizers.First(owner.names, name); found && node.Role() != ir.Callee {
-		v = v.safeFor(classes)
+	if sanitizer, found := m.models.Sanitizers.First(owner.names, name); found && node.Role() != ir.Callee {
+		v = v.withLabels(relabel(v.labels, func(l *label) { protect(l, sanitizer) }))
 	}
 	if len(owner.labels) > 0 {
 		return v

@@ -73,12 +73,7 @@ func decoded(v *value, classes model.Class) *value {
 		return v
 	}
 	return v.withLabels(relabel(v.labels, func(l *label) {
-		if l.safe&model.All == model.All {
-			return
-		}
 		l.flags &^= confined
-		if l.safe &^= classes; l.datum.safe()&classes != 0 { // what was checked was the encoded form
-			l.datum = newDatum(l.datum.origin, l.datum.name, nil)
-		}
+		l.expose(classes)
 	}))
 }

@@ -36,7 +36,7 @@ func (m *machine) textOp(op model.Op, o operation) *value {
 	case model.Text:
 		return m.concat(subject)
 	case model.Edit:
-		return m.concat(subject).widened()
+		return m.edit(o)
 	case model.Number:
 		return &value{kind: numeric, fixed: subject.fixed, labels: asNumber(m.flatAll(o.operands).labels)}
 	case model.Length:
@@ -60,6 +60,17 @@ func (m *machine) textOp(op model.Op, o operation) *value {
 		return m.lookUp(subject, o.at(1), o.node)
 	}
 	return readAs(op, labelled(partOf(m.flat(subject).labels, "host")))
+}
+
+func (m *machine) edit(o operation) *value {
+	text := m.concat(o.at(0)).widened()
+	switch {
+	case o.name == "stringify":
+		return text.safeFor(jsonText)
+	case (o.name == "strip" || o.name == "lstrip") && strings.Contains(o.at(1).text, "/"):
+		return text.safeFor(relative)
+	}
+	return text
 }
 
 // lastPart is a split at a slash or a dot of which only the last part is taken, as a file's
@@ -124,7 +135,9 @@ func (m *machine) joinPath(o operation, normalizes bool) *value {
 	var parts []*value
 	for i, part := range append(slices.Clip(o.operands), cmp.Or(o.more, textValue(""))) {
 		if i > 0 && i < len(o.operands) {
-			parts = append(parts, textValue("/"))
+			if parts = append(parts, textValue("/")); m.takesRoot(o) {
+				part = asLaterPath(part)
+			}
 		}
 		parts = append(parts, part)
 	}
@@ -193,7 +206,7 @@ func (m *machine) replaced(text, old, replacement *value, isPattern bool, at ir.
 		if parsed := parsePattern(old); parsed != nil {
 			safe = ruledOut(parsed)
 		}
-		if strings.Contains(old.text, `\.\./`) {
+		if strs.Contains(old.text, `\.\./`, `\.\.\/`) && safe&relative == 0 {
 			safe &^= model.Path
 		}
 	case old.exact && !strings.Contains(old.text, "../"): // taking "../" out of "....//" leaves one
@@ -201,6 +214,9 @@ func (m *machine) replaced(text, old, replacement *value, isPattern bool, at ir.
 	}
 	if (old.text == `"` || old.text == "`") && replacement.text == old.text+old.text { // an identifier's quoting
 		safe |= model.SQL
+	}
+	if strings.HasPrefix(replacement.text, `\`) { // a script's escape, and not a page's
+		safe &^= noTag
 	}
 	if safe&model.XSS != 0 {
 		text = text.withLabels(m.labelsOrStored(text, at))

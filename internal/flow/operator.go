@@ -115,14 +115,18 @@ func (m *machine) pythonOperator(operator string, left, right *value) *value {
 			args = []*value{right}
 		}
 		text := m.format(left, args, right, true)
-		if classes, found := m.models.Sanitizers.First(left.names, "__mod__"); found {
-			text = text.safeFor(classes)
+		if sanitizer, found := m.models.Sanitizers.First(left.names, "__mod__"); found {
+			text = text.safeFor(sanitizer.Class)
 		}
 		return text
 	case operator == "/" && left.kind != numeric && right.kind != numeric:
-		path := m.concat(left, textValue("/"), right).clone()
+		path := m.concat(left, textValue("/"), asLaterPath(right)).clone()
 		path.names = []string{"pathlib.Path"}
-		path.labels = relabel(path.labels, func(l *label) { l.flags &^= normalized })
+		path.labels = relabel(path.labels, func(l *label) {
+			if l.safe&noDots == 0 {
+				l.flags &^= normalized
+			}
+		})
 		return path
 	case operator == "-" && left.kind != numeric && len(m.flat(right).labels) == 0 && len(left.objects) > 0:
 		outside := left.widened().clone()

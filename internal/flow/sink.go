@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lingflow/lingflow/internal/flow/model"
@@ -26,6 +27,9 @@ func (m *machine) checkCall(c *call) (sunk model.Class) {
 		if sink.Form == model.FormView {
 			m.checkView(c, args)
 			continue
+		}
+		if sink.Class == model.XSS && args[0].exact && strings.HasSuffix(c.name, "printf") { // its format says where each value stands
+			args = append(slices.Clip(args), fromRequest(m.format(args[0], args[1:], someConstant, true)))
 		}
 		at := siteOf(c.node)
 		at.probe = sink.Form == model.FormProbe

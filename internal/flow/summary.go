@@ -26,6 +26,7 @@ type summaryKey struct {
 	tainted  uint32
 	harmful  uint32 // those whose data is not safe for every class
 	safe     model.Class
+	partial  model.Class // what protections of the data rest on
 	origin   model.Origin
 }
 
@@ -46,7 +47,7 @@ func (m *machine) keyOf(function ir.Node, self *value, c *call) summaryKey {
 			for _, l := range part.labels {
 				key.tainted, key.safe, key.origin = key.tainted|bit, key.safe&l.safe, min(key.origin, l.datum.origin)
 				if l.safe&model.All != model.All {
-					key.harmful |= bit
+					key.harmful, key.partial = key.harmful|bit, key.partial|l.safe&partial
 				}
 			}
 		})

@@ -39,10 +39,8 @@ func (m *machine) concat(parts ...*value) *value {
 		if len(labels) > 0 && m.language == ir.Python && opensFileName(text.String()) {
 			labels = flagged(labels, confined)
 		}
-		if slices.ContainsFunc(labels, func(l label) bool { return l.flags&shellQuoted != 0 }) && opensShellQuote(text.String()) {
-			labels = relabel(labels, undoShellQuoting)
-		}
 		if len(labels) > 0 {
+			labels = placed(labels, text.String(), shown == hole)
 			result.verbatim = result.verbatim && part.verbatim
 			own, _, _ := strings.Cut(shown, hole)
 			result.labels = joinLabels(result.labels, inText(labels, text.String()+own, i > 0, len(parts) > 1))
@@ -64,29 +62,6 @@ func (m *machine) concat(parts ...*value) *value {
 
 func opensSQLValue(before string) bool {
 	return strs.HasSuffix(before, "'", "'%") && strings.Count(before, "'")%2 == 1 && looksLikeSQL(before)
-}
-
-func opensShellQuote(before string) bool {
-	var open byte
-	for at := 0; at < len(before); at++ {
-		switch c := before[at]; {
-		case c == '\\' && open != '\'':
-			at++
-		case c == open:
-			open = 0
-		case open == 0 && (c == '\'' || c == '"'):
-			open = c
-		case open == '"' && strings.HasPrefix(before[at:], "$("): // quoting starts anew in there
-			return false
-		}
-	}
-	return open != 0 && len(before) < maxText
-}
-
-func undoShellQuoting(l *label) {
-	if l.flags&shellQuoted != 0 {
-		l.safe, l.flags = l.safe&^model.Command, l.flags&^shellQuoted
-	}
 }
 
 // opensFileName reports whether a text ends within a name, as "report-" does. Unless the

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/lingflow/lingflow/internal/strs"
 )
 
 // format fills a format's placeholders: those of printf, or else those in braces.
@@ -37,6 +39,9 @@ func (m *machine) format(format *value, args []*value, named *value, printf bool
 		}
 		if printf && strings.ContainsAny(placeholder[len(placeholder)-1:], "dfxXeg") {
 			arg = &value{labels: asNumber(m.flat(arg).labels), fixed: arg.fixed}
+		}
+		if (printf && strs.HasSuffix(placeholder, "q", "r")) || strings.Contains(placeholder, "!r") { // it is put in quotation marks
+			arg = &value{labels: flagged(m.flat(arg).labels, built), fixed: arg.fixed}
 		}
 		parts, rest = append(parts, arg.widened()), after
 	}

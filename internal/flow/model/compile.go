@@ -112,7 +112,7 @@ func (e SinkEntry) addTo(s *Set) error {
 
 func (e SanitizerEntry) addTo(s *Set) error {
 	class, err := parseClasses(e.Class.fields())
-	return errors.Join(err, s.Sanitizers.add(e.Call, class))
+	return errors.Join(err, s.Sanitizers.add(e.Call, Sanitizer{class, e.Only}))
 }
 
 func (e GuardEntry) addTo(s *Set) error {

@@ -118,8 +118,9 @@ type SinkEntry struct {
 
 // SanitizerEntry names calls whose result is safe for some classes.
 type SanitizerEntry struct {
-	Call  Words `yaml:"call" required:"true"`
-	Class Words `yaml:"class" required:"true"`
+	Call  Words  `yaml:"call" required:"true"`
+	Class Words  `yaml:"class" required:"true"`
+	Only  string `yaml:"only" choices:"in-quotes,outside-quotes,between-tags"`
 }
 
 // GuardEntry names calls that vouch for an argument.

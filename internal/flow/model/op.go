@@ -40,6 +40,7 @@ const (
 	Position
 	StartsWith
 	EndsWith
+	IsAbsolute
 	Within
 	RequireWithin
 	Require
@@ -122,7 +123,7 @@ var opNames = []string{
 	Concat: "concat", Replace: "replace", ReplaceFirst: "replace-first", ReplacePattern: "replace-pattern",
 	CharAt: "char-at", SplitText: "split", Normalize: "normalize", Screen: "screen", Host: "host",
 	Equals: "equals", Resembles: "resembles", IsType: "is-type", Contains: "contains", Position: "position",
-	StartsWith: "starts-with", EndsWith: "ends-with", Within: "within", RequireWithin: "require-within", Require: "require", Match: "match",
+	StartsWith: "starts-with", EndsWith: "ends-with", IsAbsolute: "is-absolute", Within: "within", RequireWithin: "require-within", Require: "require", Match: "match",
 	MatchStart: "match-start", MatchFull: "match-full", Matcher: "matcher", Compile: "compile",
 	Builder: "builder", Write: "write", WriteFormat: "write-format", List: "list", Collect: "collect", Dict: "dict",
 	Append: "append", Prepend: "prepend", Extend: "extend", Get: "get", Put: "put", PutAbsent: "put-absent", Pop: "pop",

@@ -18,7 +18,7 @@ type Set struct {
 	Assignments Index[*Sink]
 	Keys        map[string]*Sink // entries of literals, and JSX attributes
 
-	Sanitizers  Index[Class]
+	Sanitizers  Index[Sanitizer]
 	Guards      Index[*Guard]
 	Propagators Index[*Propagator]
 	Marks       Index[*Mark]
@@ -107,6 +107,19 @@ const (
 	FormMarkup = "markup"
 	// FormRaw is FormMarkup that turns a framework's escaping off, so a value of unknown origin counts too.
 	FormRaw = "raw"
+)
+
+// Sanitizer is a call whose result is safe for some classes, perhaps only in one kind of place in a text.
+type Sanitizer struct {
+	Class Class
+	Only  string
+}
+
+// The places that a sanitizer may be limited to.
+const (
+	InQuotes      = "in-quotes"
+	OutsideQuotes = "outside-quotes"
+	BetweenTags   = "between-tags"
 )
 
 // Guard is a call that vouches for its arguments.

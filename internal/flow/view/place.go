@@ -55,6 +55,24 @@ func (c *cursor) placeAt(offset int) (Place, bool) {
 	return Script, runsInTag(tag)
 }
 
+// After returns the place that follows the start of a page, whether escaped output is unsafe there,
+// and the quotation mark of the attribute that it is in, if any.
+func After(start string) (place Place, unsafe bool, quote rune) {
+	c := newCursor(start)
+	place, unsafe = c.placeAt(len(start))
+	if c.tag < 0 || c.tagEnded {
+		return place, unsafe, 0
+	}
+	for _, r := range start[c.tag:] {
+		if r == quote {
+			quote = 0
+		} else if quote == 0 && (r == '"' || r == '\'') {
+			quote = r
+		}
+	}
+	return place, unsafe, quote
+}
+
 func runsInline(scriptTag string) bool {
 	return (!strings.Contains(scriptTag, "type=") || strings.Contains(scriptTag, "javascript")) && !strings.Contains(scriptTag, "src=")
 }

@@ -64,7 +64,10 @@ sinks:
     unless: 0=*%q*
 sanitizers:
   - class: xss
-    call: html.EscapeString (text|html)/template.(HTMLEscapeString|JSEscapeString|HTMLEscaper) .(Sanitize|SanitizeBytes)
+    call: html.EscapeString (text|html)/template.(HTMLEscapeString|HTMLEscaper)
+    only: in-quotes
+  - class: xss
+    call: (text|html)/template.JSEscapeString .(Sanitize|SanitizeBytes)
   - class: xss log header
     call: encoding/json.(Marshal|MarshalIndent)
   - class: xss header log path ssrf redirect template
@@ -75,6 +78,7 @@ sanitizers:
     call: path/filepath.(Base|Ext) path.(Base|Ext) github.com/cyphar/filepath-securejoin.SecureJoin
   - class: command
     call: github.com/alessio/shellescape.Quote al.essio.dev/pkg/shellescape.Quote github.com/kballard/go-shellquote.Join
+    only: outside-quotes
   - class: ldap
     call: github.com/go-ldap/ldap.EscapeFilter
   - class: all

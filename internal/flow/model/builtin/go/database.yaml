@@ -61,6 +61,7 @@ sinks:
 sanitizers:
   - class: sql
     call: github.com/lib/pq.(QuoteIdentifier|QuoteLiteral)
+    only: outside-quotes
 propagators:
   - call: github.com/jmoiron/sqlx.(In|Named) sql.DB.(Rebind|BindNamed)
     from: 0

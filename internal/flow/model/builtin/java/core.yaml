@@ -159,13 +159,20 @@ marks:
     when: 0=*disallow-doctype-decl|*external-general-entities|*ACCESS_EXTERNAL_DTD|*SUPPORT_DTD|*EXTERNAL_ENTITIES
 sanitizers:
   - class: xss
-    call: org.owasp.encoder.Encode.(forHtml|forHtmlContent|forHtmlAttribute|forJavaScript|forXml) .(encodeForHTML|encodeForHTMLAttribute|encodeForJavaScript)
-      org.springframework.web.util.HtmlUtils.(htmlEscape|htmlEscapeDecimal|htmlEscapeHex) org.jsoup.Jsoup.clean org.owasp.html.*.sanitize
-      org.apache.commons.lang.StringEscapeUtils.(escapeHtml|escapeHtml3|escapeHtml4|escapeXml|escapeXml10|escapeXml11|escapeEcmaScript)
+    call: org.owasp.encoder.Encode.(forHtml|forHtmlAttribute|forXml) .encodeForHTML org.springframework.web.util.HtmlUtils.(htmlEscape|htmlEscapeDecimal|htmlEscapeHex)
+      org.apache.commons.lang.StringEscapeUtils.(escapeHtml|escapeHtml3|escapeHtml4|escapeXml|escapeXml10|escapeXml11)
+    only: in-quotes
+  - class: xss
+    call: org.owasp.encoder.Encode.forHtmlContent org.jsoup.Jsoup.clean
+    only: between-tags
+  - class: xss
+    call: org.owasp.encoder.Encode.forJavaScript .(encodeForHTMLAttribute|encodeForJavaScript) org.owasp.html.*.sanitize
+      org.apache.commons.lang.StringEscapeUtils.escapeEcmaScript
   - class: xss header log path ssrf redirect template
     call: java.net.URLEncoder.encode .encodeForURL
   - class: sql
     call: .encodeForSQL org.apache.commons.lang.StringEscapeUtils.escapeSql
+    only: in-quotes
   - class: ldap
     call: .(encodeForLDAP|encodeForDN) org.springframework.ldap.support.LdapEncoder.(filterEncode|nameEncode)
   - class: xpath
@@ -210,6 +217,8 @@ propagators:
     op: join
   - call: java.io.File java.nio.file.Paths.get java.nio.file.Path.of java.nio.file.*.(resolve|resolveSibling)
     op: join-path
+  - call: .isAbsolute
+    op: is-absolute
   - call: .(normalize|toRealPath|getCanonicalPath|getCanonicalFile)
     op: normalize
   - call: .concat

@@ -106,15 +106,21 @@ sinks:
     when: looks=record
 sanitizers:
   - class: xss
-    call: escape-html he.(encode|escape) lodash.escape validator.escape sanitize-html xss xss.filterXSS html-entities.encode
-      (dompurify|isomorphic-dompurify|DOMPurify).sanitize .sanitize (handlebars|Handlebars).escapeExpression xss-filters.inHTMLData
-      node-esapi.encoder.encodeForHTML serialize-javascript
+    call: escape-html he.(encode|escape) lodash.escape validator.escape html-entities.encode (handlebars|Handlebars).escapeExpression
+      node-esapi.encoder.encodeForHTML
+    only: in-quotes
+  - class: xss
+    call: sanitize-html xss xss.filterXSS (dompurify|isomorphic-dompurify|DOMPurify).sanitize xss-filters.inHTMLData
+    only: between-tags
+  - class: xss
+    call: .sanitize serialize-javascript
   - class: xss header log path ssrf redirect template
     call: encodeURIComponent querystring.(escape|stringify) qs.stringify
   - class: xss header log
     call: encodeURI escape
   - class: command
     call: shell-quote.quote shell-escape shescape.quote
+    only: outside-quotes
   - class: path
     call: path.(basename|extname) sanitize-filename
   - class: regex
@@ -172,6 +178,8 @@ propagators:
     op: join
   - call: path.(join|resolve|normalize) fs.(realpath|realpathSync)
     op: normalize
+  - call: path.isAbsolute
+    op: is-absolute
   - call: path.relative
     op: normalize
     from: 1

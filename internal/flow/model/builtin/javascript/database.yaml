@@ -54,7 +54,10 @@ sinks:
 sanitizers:
   - class: sql
     call: (mysql|mysql2|sqlstring).(escape|escapeId) (mysql|mysql2|mysql2/promise|sequelize).*.(escape|escapeId)
-      .(escapeId|escapeLiteral|escapeIdentifier) pg-format pg-format.(ident|literal) (mysql|mysql2|sqlstring).format
+      .(escapeId|escapeLiteral|escapeIdentifier) pg-format.(ident|literal)
+    only: outside-quotes
+  - class: sql
+    call: pg-format (mysql|mysql2|sqlstring).format
 propagators:
   # Prisma's row holds what was written to it.
   - call: .(create|update)

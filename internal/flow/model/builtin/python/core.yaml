@@ -194,10 +194,16 @@ sanitizers:
     call: pathlib.Path.(name|stem|suffix|suffixes)
   - class: command
     call: (shlex|pipes).quote shlex.join
+    only: outside-quotes
   - class: xss
     call: html.escape cgi.escape markupsafe.(escape|escape_silent) markupsafe.Markup.escape flask.escape jinja2.escape
-      bleach.clean nh3.clean xml.sax.saxutils.(escape|quoteattr) django.utils.html.(escape|conditional_escape|escapejs|strip_tags)
-      tornado.escape.xhtml_escape
+      xml.sax.saxutils.escape django.utils.html.(escape|conditional_escape) tornado.escape.xhtml_escape
+    only: in-quotes
+  - class: xss
+    call: bleach.clean nh3.clean django.utils.html.strip_tags
+    only: between-tags
+  - class: xss
+    call: xml.sax.saxutils.quoteattr django.utils.html.escapejs
   - class: xss header log sql xpath ldap command code template redirect ssrf
     call: urllib.parse.(quote|quote_plus|urlencode)
   - class: path
@@ -258,6 +264,8 @@ propagators:
     op: join-path
   - call: os.path.(realpath|abspath|normpath) .resolve
     op: normalize
+  - call: os.path.isabs .is_absolute
+    op: is-absolute
   - call: .is_relative_to os.path.commonpath
     op: within
   - call: .relative_to

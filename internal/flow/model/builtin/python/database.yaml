@@ -62,8 +62,11 @@ sinks:
     form: keys
 sanitizers:
   - class: sql
-    call: (psycopg|psycopg2).sql.(Identifier|Literal|Placeholder) (pymysql|MySQLdb).escape_string pymysql.converters.escape_string
-      .(quote_name|quote_ident|quote_identifier) psycopg2.extensions.(quote_ident|adapt)
+    call: (psycopg|psycopg2).sql.(Identifier|Literal|Placeholder) .(quote_name|quote_ident|quote_identifier) psycopg2.extensions.(quote_ident|adapt)
+    only: outside-quotes
+  - class: sql
+    call: (pymysql|MySQLdb).escape_string pymysql.converters.escape_string
+    only: in-quotes
 guards:
   - call: django.shortcuts.get_object_or_404 .objects.get .objects.*.get
     args: keywords
