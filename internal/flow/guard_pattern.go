@@ -96,6 +96,9 @@ func matchTest(text, pattern *value, atStart, atEnd bool) *value {
 		return result
 	}
 	parsed := parsePattern(pattern)
+	if parsed == nil || strings.HasPrefix(regex.LiteralPrefix(parsed), "http") { // so links are found in a text
+		result.labels = madeSafe(text.labels, knownScheme)
+	}
 	if parsed == nil {
 		return result
 	}
@@ -107,11 +110,11 @@ func matchTest(text, pattern *value, atStart, atEnd bool) *value {
 		if safe |= textOnly; keepsHost {
 			safe |= destinations
 		}
-		result.checks.ifTrue, result.labels = factsAbout(text, safe), madeSafe(text.labels, safe)
+		result.checks.ifTrue, result.labels = factsAbout(text, safe), madeSafe(result.labels, safe)
 	case keepsHost:
 		result.checks.ifTrue = factsAbout(text, destinations)
 	case !atStart:
-		result.checks.ifFalse, result.labels = factsAbout(text, ruledOut(parsed)), madeSafe(text.labels, safe)
+		result.checks.ifFalse, result.labels = factsAbout(text, ruledOut(parsed)), madeSafe(result.labels, safe)
 	}
 	if fromStart && prefix != "" && prefix[0] != '/' {
 		result.checks.ifTrue = append(result.checks.ifTrue, factsAbout(text, relative)...)

@@ -145,7 +145,8 @@ func (m *machine) applySanitizer(c *call, result *value, sanitizer model.Sanitiz
 	if len(labels) == 0 {
 		labels = m.labelsOrStored(m.flatAll(m.operation(&model.Propagator{}, c).operands), c.node)
 	}
-	return &value{fixed: result.fixed, labels: relabel(derived(labels, c.name+"()"), func(l *label) { protect(l, sanitizer) })}
+	whole := len(c.args) > 0 && (c.args[0].verbatim || c.args[0].escaped)
+	return &value{fixed: result.fixed, escaped: whole, labels: relabel(derived(labels, c.name+"()"), func(l *label) { protect(l, sanitizer) })}
 }
 
 // propagate returns a library call's result, and does what it does to its arguments.

@@ -223,7 +223,7 @@ func (m *machine) replaced(text, old, replacement *value, isPattern bool, at ir.
 	}
 	inserted := inText(m.flat(replacement).labels, "", true, true)
 	return &value{
-		kind: textual, text: text.text, fixed: text.fixed && replacement.fixed,
+		kind: textual, text: text.text, fixed: text.fixed && replacement.fixed, escaped: text.verbatim || text.escaped,
 		labels: joinLabels(madeSafe(text.labels, safe|textOnly), inserted),
 	}
 }

@@ -57,7 +57,7 @@ func protect(l *label, s model.Sanitizer) {
 
 // placed returns the labels of a part that is written after some text, less the protections that fail there.
 // A protection is taken away only where the text shows that it fails.
-func placed(labels []label, before string, alone bool) []label {
+func placed(part *value, labels []label, before string) []label {
 	isPartial := func(l label) bool { return l.flags&(shellQuoted|sqlQuoted) != 0 || l.safe&partial != 0 }
 	if before == "" || len(before) >= maxText || !slices.ContainsFunc(labels, isPartial) {
 		return labels
@@ -66,13 +66,13 @@ func placed(labels []label, before string, alone bool) []label {
 		if l.flags&shellQuoted != 0 && opensShellQuote(before) {
 			l.safe, l.flags = l.safe&^model.Command, l.flags&^shellQuoted
 		}
-		if !alone || l.flags&built != 0 || l.datum.origin != model.Request { // it may bring quotation marks of its own
+		if outline(part) != hole || l.flags&built != 0 || l.datum.origin != model.Request { // it may bring quotation marks of its own
 			return
 		}
 		if failsInSQL(*l, before) {
 			l.expose(model.SQL)
 		}
-		if failsInPage(*l, before) {
+		if failsInPage(*l, before, part.escaped) {
 			l.expose(model.XSS)
 		}
 	})
@@ -112,7 +112,7 @@ func failsInSQL(l label, before string) bool {
 	}
 }
 
-func failsInPage(l label, before string) bool {
+func failsInPage(l label, before string, whole bool) bool {
 	if l.safe&noTag == 0 || !looksLikeHTML(before[max(0, strings.LastIndexByte(before, '<')):]) {
 		return false
 	}
@@ -122,8 +122,8 @@ func failsInPage(l label, before string) bool {
 		return l.safe&model.Code == 0
 	case !unprotected || l.safe&model.Code != 0:
 		return false
-	case place == view.Link:
-		return l.safe&(model.Redirect|knownScheme) == 0
+	case place == view.Link: // a URL that was picked out of a text is mostly found by its scheme
+		return whole && l.safe&(model.Redirect|knownScheme) == 0
 	}
 	return l.safe&(jsonText|model.Header) == 0 // Python's JSON is known by having no line break
 }

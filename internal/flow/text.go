@@ -40,7 +40,7 @@ func (m *machine) concat(parts ...*value) *value {
 			labels = flagged(labels, confined)
 		}
 		if len(labels) > 0 {
-			labels = placed(labels, text.String(), shown == hole)
+			labels = placed(part, labels, text.String())
 			result.verbatim = result.verbatim && part.verbatim
 			own, _, _ := strings.Cut(shown, hole)
 			result.labels = joinLabels(result.labels, inText(labels, text.String()+own, i > 0, len(parts) > 1))
