@@ -32,7 +32,7 @@ func (m *machine) targets(c *call) []*object {
 		}
 		return targets
 	case callee.Kind() == ir.This || callee.Child(ir.Object).IsSuper():
-		return implementations(m.index.Callees(c.node).Nodes(resolve.Function), m.this(callee))
+		return m.superTargets(c, m.this(callee))
 	case m.language == ir.Java:
 		targets = m.javaMethods(c)
 	case len(c.receiver.objects) > 0:

@@ -98,7 +98,7 @@ func (m *machine) runTask(o operation, args []*value, named *value) *value {
 	return result
 }
 
-// runPackedTask is handOver with the arguments in a list and a dictionary.
+// runPackedTask is runTask with the arguments in a list and a dictionary.
 func (m *machine) runPackedTask(o operation) *value {
 	var args []*value
 	var named *value

@@ -119,7 +119,16 @@ func (m *machine) typed(v *value, written ir.Node) *value {
 	if !written.OK() || v.exact {
 		return v
 	}
-	return m.withType(v, m.index.Resolve(written))
+	declared := m.index.Resolve(written)
+	if m.language == ir.Python && len(v.objects) > 0 && lists.Every(v.objects, (*object).container) {
+		declared = lists.Filter(declared, func(ref resolve.Ref) bool { return !namesCollection(m.spell(ref.Name)) })
+	}
+	return m.withType(v, declared)
+}
+
+// namesCollection reports whether a Python type says no more of a list or a dictionary than its elements do.
+func namesCollection(name string) bool {
+	return strs.OneOf(name, "list", "tuple", "set", "frozenset", "dict", "collection")
 }
 
 func (m *machine) withType(v *value, refs resolve.Refs) *value {

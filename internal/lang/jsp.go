@@ -15,9 +15,9 @@ const servletHead = "class Page { void serve(javax.servlet.http.HttpServletReque
 
 var (
 	jspTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<%--.*?--%>|<%([=@!]?)(.*?)%>`) })
-	// A tag of a library is matched so that the expressions in it are not.
+	// A tag of a library and an escaped opener are matched so that the expressions in them are not.
 	jspOutput = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)<%.*?%>|<\w+:\w+\s(?:"[^"]*"|[^">])*>|\$\{\s*param\.\w+\s*\}`)
+		return regexp.MustCompile(`(?s)<%.*?%>|<\w+:\w+\s(?:"[^"]*"|[^">])*>|\\\$\{|\$\{\s*param\.\w+\s*\}`)
 	})
 	jspImport = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bimport\s*=\s*"([^"]*)"`) })
 )

@@ -41,8 +41,8 @@ var (
 		`each\s+(?P<name>\w+)(?:\s*,\s*\w+)?\s+in\s+(?P<list>[\w.]+)`, `(?m)^\s*(?:include|extends)\s+([\w./-]+)`)
 	thymeleaf = compile(`th:utext="([^"]*)"|\[\((.*?)\)\]`,
 		`th:each="\s*(?P<name>\w+)[^:"]*:\s*\$\{(?P<list>[\w.]+)`, `th:(?:insert|replace)="~?\{?([\w/-]+)`)
-	// A tag of a library is matched so that the expressions in it are not.
-	jsp = compile(`<c:out\s+value="\$\{([^}]*)\}"\s+escapeXml="false"[^>]*>|<\w+:\w+\s(?:"[^"]*"|[^">])*>|\$\{\s*([\w.]+)\s*\}`,
+	// A tag of a library and an escaped opener are matched so that the expressions in them are not.
+	jsp = compile(`<c:out\s+value="\$\{([^}]*)\}"\s+escapeXml="false"[^>]*>|<\w+:\w+\s(?:"[^"]*"|[^">])*>|\\\$\{|\$\{\s*([\w.]+)\s*\}`,
 		`<c:forEach\s+(?:items="\$\{(?P<list>[\w.]+)\}"\s+var="(?P<name>\w+)"|var="(?P<name>\w+)"\s+items="\$\{(?P<list>[\w.]+)\}")`, `include\s+(?:file|page)=`+quotedName)
 	// Go escapes all but what passes through a function of the program's, which is known by its name.
 	golang = compile(`\{\{-?\s*(?:`+goBypass+`\s+([$.\w]+)|([$.\w]+)\s*\|\s*`+goBypass+`)\s*-?\}\}`,
