@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -15,9 +16,13 @@ func (m *machine) superTargets(c *call, self *value) []*object {
 	if m.language != ir.Python || len(self.objects) == 0 {
 		return implementations(inherited, self)
 	}
+	after := c.node.Enclosing(ir.Class)
+	if named := c.receiverNode().Child(ir.Arg); named.OK() { // super(Class, self)
+		after = cmp.Or(first(m.index.Resolve(named).Nodes(resolve.Class)), after)
+	}
 	for _, o := range self.objects {
 		found := inherited
-		if next := m.nextMethod(o.ref.Node, c.node.Enclosing(ir.Class), c.name); next.OK() {
+		if next := m.nextMethod(o.ref.Node, after, c.name); next.OK() {
 			found = []ir.Node{next}
 		}
 		for _, method := range found {

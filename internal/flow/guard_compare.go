@@ -29,7 +29,7 @@ func (m *machine) testOp(op model.Op, o operation) *value {
 		}
 		return m.position(subject, other)
 	case model.StartsWith:
-		return startsWith(subject, m.flat(other))
+		return m.startsWithAny(subject, other)
 	case model.IsAbsolute:
 		return startsWith(m.flat(subject).widened(), textValue("/"))
 	case model.EndsWith:
@@ -173,6 +173,18 @@ func absenceFacts(whole *value, absent string) []fact {
 		}
 	}
 	return facts
+}
+
+// startsWithAny is the test for a prefix, or for any of a tuple of them.
+func (m *machine) startsWithAny(text, prefixes *value) (test *value) {
+	all, known := items(prefixes)
+	if !known || len(all) == 0 {
+		all = []*value{prefixes}
+	}
+	for _, prefix := range all {
+		test = orTest(test, startsWith(text, m.flat(prefix)))
+	}
+	return test
 }
 
 func startsWith(text, prefix *value) *value {

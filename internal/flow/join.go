@@ -20,7 +20,7 @@ func join(a, b *value) *value {
 	joined := value{
 		labels: alternatives(a.labels, b.labels), objects: joinObjects(a.objects, b.objects),
 		names: union(a.names, b.names, mostNames), checks: joinChecks(a, b),
-		fixed: a.fixed && b.fixed, static: a.static || b.static, unset: a.unset || b.unset, verbatim: a.verbatim && b.verbatim, escaped: a.escaped && b.escaped,
+		fixed: a.fixed && b.fixed, static: a.static || b.static, unset: a.unset || b.unset, verbatim: a.verbatim && b.verbatim,
 		text: a.text, number: a.number,
 	}
 	if len(joined.objects) > 0 {
@@ -62,8 +62,7 @@ func (v *value) besidesObjects() besides {
 // same reports whether two values are alike, given that the first was joined from the second.
 func (v *value) same(other *value) bool {
 	return v.kind == other.kind && v.truth == other.truth && v.exact == other.exact && v.fixed == other.fixed &&
-		v.static == other.static && v.besides == other.besides && v.unset == other.unset && v.checks == other.checks && v.schema == other.schema &&
-		v.verbatim == other.verbatim && v.escaped == other.escaped &&
+		v.static == other.static && v.besides == other.besides && v.unset == other.unset && v.verbatim == other.verbatim && v.checks == other.checks && v.schema == other.schema &&
 		len(v.text) == len(other.text) && len(v.objects) == len(other.objects) && len(v.names) == len(other.names) &&
 		slices.Equal(v.labels, other.labels)
 }

@@ -35,7 +35,7 @@ func (m *machine) callLibrary(c *call) *value {
 			its, _ := m.models.Sanitizers.First(other.owners, other.name)
 			sanitizer.Class &= its.Class
 		}
-		result = m.applySanitizer(c, result, sanitizer)
+		result = m.applySanitizer(c, result, m.asCalled(sanitizer, c))
 	}
 	if guard, found := m.models.Guards.First(c.owners, c.name); found {
 		result = m.applyGuard(c, result, guard)
@@ -145,8 +145,7 @@ func (m *machine) applySanitizer(c *call, result *value, sanitizer model.Sanitiz
 	if len(labels) == 0 {
 		labels = m.labelsOrStored(m.flatAll(m.operation(&model.Propagator{}, c).operands), c.node)
 	}
-	whole := len(c.args) > 0 && (c.args[0].verbatim || c.args[0].escaped)
-	return &value{fixed: result.fixed, escaped: whole, labels: relabel(derived(labels, c.name+"()"), func(l *label) { protect(l, sanitizer) })}
+	return &value{fixed: result.fixed, labels: relabel(derived(labels, c.name+"()"), func(l *label) { protect(l, sanitizer) })}
 }
 
 // propagate returns a library call's result, and does what it does to its arguments.
@@ -203,7 +202,10 @@ func (m *machine) defaultResult(c *call) *value {
 		}
 		made := m.flatAll(c.all())
 		if made.fixed = false; len(made.labels) > 0 {
-			made.labels = madeSafe(derived(made.labels, c.name+"()"+optionsOf(c)), safeByName(c.name))
+			made.labels = derived(made.labels, c.name+"()"+optionsOf(c))
+			if _, known := m.models.Sanitizers.First(c.owners, c.name); !known {
+				made.labels = madeSafe(made.labels, safeByName(c.name))
+			}
 		}
 		return made
 	case len(r.objects) > 0 && (r.objects[0].container() || r.objects[0].text.value != nil || (r.objects[0].shape == opaque && c.name == "read")):

@@ -181,7 +181,8 @@ func (m *machine) replaceOp(op model.Op, o operation) *value {
 	if callable(replacement) {
 		replacement = m.callBack(replacement, o.node, unknown)
 	}
-	if (op == model.ReplaceFirst && old.number == 0) || m.replacesOnlySome(o) { // no g flag, or a count
+	matchesOnce := old.kind == regexKind && strings.HasPrefix(old.text, "^") && !strings.Contains(old.text, "|")
+	if !matchesOnce && ((op == model.ReplaceFirst && old.number == 0) || m.replacesOnlySome(o)) { // no g flag, or a count
 		old = unknown
 	}
 	return m.replaced(text, old, replacement, op == model.ReplacePattern, o.node)
@@ -223,7 +224,7 @@ func (m *machine) replaced(text, old, replacement *value, isPattern bool, at ir.
 	}
 	inserted := inText(m.flat(replacement).labels, "", true, true)
 	return &value{
-		kind: textual, text: text.text, fixed: text.fixed && replacement.fixed, escaped: text.verbatim || text.escaped,
+		kind: textual, text: text.text, fixed: text.fixed && replacement.fixed,
 		labels: joinLabels(madeSafe(text.labels, safe|textOnly), inserted),
 	}
 }

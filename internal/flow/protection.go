@@ -23,6 +23,20 @@ const (
 	partial = noApostrophe | noTag | noDots
 )
 
+// asCalled returns a sanitizer as a call sets it up. Python's escape functions are told whether to take quotation marks.
+func (m *machine) asCalled(s model.Sanitizer, c *call) model.Sanitizer {
+	if m.language != ir.Python || c.name != "escape" || s.Only == "" {
+		return s
+	}
+	switch option := c.node.Argument(1, "quote"); {
+	case option.Text() == "false":
+		s.Only = model.BetweenTags
+	case option.OK(), c.node.Argument(1, "entities").OK():
+		s.Only = model.InQuotes
+	}
+	return s
+}
+
 // protect records in a label what a sanitizer has done to its data.
 func protect(l *label, s model.Sanitizer) {
 	gained := s.Class &^ l.safe
@@ -57,7 +71,7 @@ func protect(l *label, s model.Sanitizer) {
 
 // placed returns the labels of a part that is written after some text, less the protections that fail there.
 // A protection is taken away only where the text shows that it fails.
-func placed(part *value, labels []label, before string) []label {
+func placed(labels []label, before string) []label {
 	isPartial := func(l label) bool { return l.flags&(shellQuoted|sqlQuoted) != 0 || l.safe&partial != 0 }
 	if before == "" || len(before) >= maxText || !slices.ContainsFunc(labels, isPartial) {
 		return labels
@@ -66,13 +80,13 @@ func placed(part *value, labels []label, before string) []label {
 		if l.flags&shellQuoted != 0 && opensShellQuote(before) {
 			l.safe, l.flags = l.safe&^model.Command, l.flags&^shellQuoted
 		}
-		if outline(part) != hole || l.flags&built != 0 || l.datum.origin != model.Request { // it may bring quotation marks of its own
+		if l.flags&built != 0 || l.datum.origin != model.Request { // it may bring quotation marks of its own
 			return
 		}
 		if failsInSQL(*l, before) {
 			l.expose(model.SQL)
 		}
-		if failsInPage(*l, before, part.escaped) {
+		if failsInPage(*l, before) {
 			l.expose(model.XSS)
 		}
 	})
@@ -108,11 +122,11 @@ func failsInSQL(l label, before string) bool {
 	case last == "by": // a list of columns has spaces; to do harm there takes a subquery
 		return l.safe&model.Code == 0
 	default:
-		return strs.HasSuffix(last, "=", "<", ">") || strs.OneOf(last, "select", "from", "where", "and", "or", "limit", "offset")
+		return strs.HasSuffix(last, "=", "<", ">") || strs.OneOf(last, "select", "from", "where", "and", "or", "limit", "offset", "like", "ilike", "between", "having", "join", "update", "into")
 	}
 }
 
-func failsInPage(l label, before string, whole bool) bool {
+func failsInPage(l label, before string) bool {
 	if l.safe&noTag == 0 || !looksLikeHTML(before[max(0, strings.LastIndexByte(before, '<')):]) {
 		return false
 	}
@@ -123,9 +137,20 @@ func failsInPage(l label, before string, whole bool) bool {
 	case !unprotected || l.safe&model.Code != 0:
 		return false
 	case place == view.Link: // a URL that was picked out of a text is mostly found by its scheme
-		return whole && l.safe&(model.Redirect|knownScheme) == 0
+		return !l.datum.cutOut() && l.safe&(model.Redirect|knownScheme) == 0
 	}
 	return l.safe&(jsonText|model.Header) == 0 // Python's JSON is known by having no line break
+}
+
+// cutOut reports whether a datum is a piece of a text, so that how it starts is not the sender's choice.
+func (d *datum) cutOut() bool {
+	for ; d != nil; d = d.parent {
+		cuts := strs.HasPrefix(strings.ToLower(d.key), "split", "rsplit", "partition", "rpartition", "slice", "substr", "find", "match", "search", "exec", "group")
+		if (cuts && strings.Contains(d.key, "(")) || strings.HasPrefix(d.key, sliceKey) {
+			return true
+		}
+	}
+	return false
 }
 
 // takesRoot reports whether a call that joins paths drops all before an absolute one.
@@ -135,11 +160,9 @@ func (m *machine) takesRoot(o operation) bool {
 
 // asLaterPath returns a part of a path in such a join. That it has no ".." does not keep it in the folder.
 func asLaterPath(part *value) *value {
-	if !part.verbatim {
-		return part
-	}
 	return part.withLabels(relabel(part.labels, func(l *label) {
-		if safe := l.safe | l.datum.safe(); safe&(noDots|relative) == noDots && l.flags&(leading|confined) == leading && l.datum.origin == model.Request {
+		safe := l.safe | l.datum.safe()
+		if safe&(noDots|relative) == noDots && l.flags&(leading|confined) == leading && l.datum.origin == model.Request && !l.datum.cutOut() {
 			l.safe, l.flags = safe, l.flags|normalized
 			l.expose(model.Path)
 		}

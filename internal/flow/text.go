@@ -40,9 +40,12 @@ func (m *machine) concat(parts ...*value) *value {
 			labels = flagged(labels, confined)
 		}
 		if len(labels) > 0 {
-			labels = placed(part, labels, text.String())
+			labels = placed(labels, text.String())
 			result.verbatim = result.verbatim && part.verbatim
-			own, _, _ := strings.Cut(shown, hole)
+			own, _, open := strings.Cut(shown, hole)
+			if !open && len(shown) < maxText { // a default, which stands in place of the data and not before it
+				own = ""
+			}
 			result.labels = joinLabels(result.labels, inText(labels, text.String()+own, i > 0, len(parts) > 1))
 		}
 		result.exact, result.fixed = result.exact && part.exact, result.fixed && part.fixed

@@ -24,7 +24,6 @@ type value struct {
 	fixed    bool    // made of constants alone
 	static   bool    // names are of a module, class or function, not of an instance
 	verbatim bool    // it is its data as sent, so that is empty if it is
-	escaped  bool    // it was verbatim, and has only been escaped since
 	besides  besides // what else it may be than one of its objects
 	unset    bool    // in a cell: some path has not written it
 }

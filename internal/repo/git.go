@@ -167,6 +167,9 @@ type UnknownRefError struct {
 }
 
 func (e *UnknownRefError) Error() string {
+	if e.Shallow && !strings.HasPrefix(e.Ref, "origin/") {
+		return fmt.Sprintf("%q is not in this shallow clone; if it is a branch, write origin/%s, and fetch it with: %s", e.Ref, e.Ref, unshallowCommand)
+	}
 	if e.Shallow {
 		return fmt.Sprintf("%q is not in this shallow clone; fetch it with: %s", e.Ref, unshallowCommand)
 	}

@@ -196,11 +196,11 @@ sanitizers:
     call: (shlex|pipes).quote shlex.join
     only: outside-quotes
   - class: xss
-    call: html.escape cgi.escape markupsafe.(escape|escape_silent) markupsafe.Markup.escape flask.escape jinja2.escape
-      xml.sax.saxutils.escape django.utils.html.(escape|conditional_escape) tornado.escape.xhtml_escape
+    call: html.escape markupsafe.(escape|escape_silent) markupsafe.Markup.escape flask.escape jinja2.escape
+      django.utils.html.(escape|conditional_escape) tornado.escape.xhtml_escape
     only: in-quotes
   - class: xss
-    call: bleach.clean nh3.clean django.utils.html.strip_tags
+    call: cgi.escape xml.sax.saxutils.escape bleach.clean nh3.clean django.utils.html.strip_tags
     only: between-tags
   - class: xss
     call: xml.sax.saxutils.quoteattr django.utils.html.escapejs
