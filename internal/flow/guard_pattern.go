@@ -97,7 +97,7 @@ func matchTest(text, pattern *value, atStart, atEnd bool) *value {
 	}
 	parsed := parsePattern(pattern)
 	if parsed == nil || strings.HasPrefix(regex.LiteralPrefix(parsed), "http") { // so links are found in a text
-		result.labels = madeSafe(text.labels, knownScheme)
+		result.labels = flagged(text.labels, foundLink)
 	}
 	if parsed == nil {
 		return result

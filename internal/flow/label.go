@@ -31,6 +31,7 @@ const (
 	screened                             // as a URL, it goes through a client that tests its address
 	shellQuoted                          // it is safe in a command only while it stands outside other quotation marks
 	sqlQuoted                            // and so in SQL
+	foundLink                            // it was picked out by a pattern that may be for links
 )
 
 const maxLabels = 12

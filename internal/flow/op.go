@@ -74,6 +74,8 @@ func decoded(v *value, classes model.Class) *value {
 	}
 	return v.withLabels(relabel(v.labels, func(l *label) {
 		l.flags &^= confined
-		l.expose(classes)
+		if l.expose(classes); classes&model.Path != 0 {
+			l.safe &^= noDots | relative
+		}
 	}))
 }

@@ -207,8 +207,11 @@ func (m *machine) replaced(text, old, replacement *value, isPattern bool, at ir.
 		if parsed := parsePattern(old); parsed != nil {
 			safe = ruledOut(parsed)
 		}
-		if strs.Contains(old.text, `\.\./`, `\.\.\/`) && safe&relative == 0 {
-			safe &^= model.Path
+		if strs.Contains(old.text, `\.\./`, `\.\.\/`) {
+			safe &^= model.Path | noDots
+		}
+		if strings.HasPrefix(old.text, "^") && !strs.HasSuffix(old.text, "+", "*") { // a second slash stays
+			safe &^= relative
 		}
 	case old.exact && !strings.Contains(old.text, "../"): // taking "../" out of "....//" leaves one
 		safe = safeWithout(old.text)

@@ -137,7 +137,7 @@ func failsInPage(l label, before string) bool {
 	case !unprotected || l.safe&model.Code != 0:
 		return false
 	case place == view.Link: // a URL that was picked out of a text is mostly found by its scheme
-		return !l.datum.cutOut() && l.safe&(model.Redirect|knownScheme) == 0
+		return l.flags&foundLink == 0 && !l.datum.cutOut() && l.safe&(model.Redirect|knownScheme) == 0
 	}
 	return l.safe&(jsonText|model.Header) == 0 // Python's JSON is known by having no line break
 }
