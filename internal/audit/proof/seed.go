@@ -4,6 +4,7 @@ import (
 	"crypto/pbkdf2"
 	"crypto/sha256"
 	"database/sql"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -16,6 +17,7 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sys/unix"
 	_ "modernc.org/sqlite" // registers the driver
 
 	"github.com/lingflow/lingflow/internal/ir"
@@ -126,7 +128,7 @@ func (s *seed) eachDatabase(use func(*sql.DB)) {
 	seen := map[string]bool{}
 	for _, folder := range s.Folders {
 		_ = filepath.WalkDir(folder, func(file string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.IsDir() && strs.OneOf(entry.Name(), "node_modules", "site-packages", "go-build", "cache") {
+			if err == nil && entry.IsDir() && holdsNoData(file) {
 				return fs.SkipDir
 			}
 			if err == nil && entry.Type().IsRegular() && !seen[file] && isDatabase(file) {
@@ -139,6 +141,11 @@ func (s *seed) eachDatabase(use func(*sql.DB)) {
 			return nil
 		})
 	}
+}
+
+// holdsNoData reports whether a folder is a toolchain's. One that lies under /tmp is mounted there read-only, and may be huge.
+func holdsNoData(folder string) bool {
+	return strs.OneOf(filepath.Base(folder), "node_modules", "site-packages", "go-build", "cache") || errors.Is(unix.Access(folder, unix.W_OK), unix.EROFS)
 }
 
 func isDatabase(file string) bool {
